@@ -1,0 +1,43 @@
+/* Reporting failures, and reading the caller's growable structs. */
+#ifndef GP_BASE_ERROR_H
+#define GP_BASE_ERROR_H
+
+#include <glpick/base.h>
+
+#if defined(__GNUC__)
+#define GP_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define GP_PRINTF(format_index)
+#endif
+
+#define GP_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns from the calling function if `call` fails. */
+#define GP_TRY(call)                                                                               \
+    do {                                                                                           \
+        const glpick_status gp_try_status = (call);                                                \
+        if (gp_try_status < 0)                                                                     \
+            return gp_try_status;                                                                  \
+    } while (0)
+
+/* `error` may be NULL. */
+void gp_error_set(glpick_error *error, glpick_status status, const char *format, ...) GP_PRINTF(3);
+
+/* Records a failure and evaluates to `status`. A macro, so that analysers see the value. */
+#define GP_FAIL(error, status, ...) (gp_error_set(error, status, __VA_ARGS__), (status))
+#define GP_FAIL_MEMORY(error) GP_FAIL(error, GLPICK_ERROR_MEMORY, "out of memory")
+#define GP_FAIL_ARGUMENT(error, ...) GP_FAIL(error, GLPICK_ERROR_ARGUMENT, __VA_ARGS__)
+
+/* Copies the caller's struct into `ours`, zeroing the fields that its release lacked. A newer
+ * caller's extra fields must be zero, since ignoring them would change the meaning. */
+glpick_status gp_struct_read(void *ours, size_t our_size, const void *theirs, const char *type,
+                             glpick_error *error);
+/* Checks that an output struct is there and has its size set. */
+glpick_status gp_struct_check(const void *theirs, const char *type, glpick_error *error);
+/* Fills as much of a checked output struct as the caller has room for, and keeps its size. */
+void gp_struct_write(void *theirs, const void *ours, size_t our_size);
+
+#define GP_STRUCT_READ(type, ours, theirs, error)                                                  \
+    gp_struct_read(ours, sizeof(type), theirs, #type, error)
+
+#endif
