@@ -1,0 +1,1 @@
+# The shaded picture, private to the two apps.

@@ -1,0 +1,21 @@
+/* The entry to `glpick view`. */
+#ifndef GLPICK_APPS_VIEWER_VIEWER_H
+#define GLPICK_APPS_VIEWER_VIEWER_H
+
+#include <glpick/base.h>
+
+struct camera;
+
+typedef struct viewer_options {
+    const char *const *files; /* none shows the demo scene */
+    size_t file_count;
+    const struct camera *camera; /* the view options as given, not yet fitted to a scene */
+    const char *selection_path;  /* --selection, or NULL */
+    bool overwrite;              /* --overwrite: saving replaces the original file */
+} viewer_options;
+
+/* Runs until the window is closed. On failure, with no display too, it prints nothing: the caller
+ * prints the error. */
+glpick_status viewer_run(const viewer_options *options, glpick_error *error);
+
+#endif
