@@ -26,9 +26,9 @@ function(glpick_require name)
 endfunction()
 
 # Generates a glad 2 loader, <glad/gl.h>, as the object library NAME. With MX its functions are
-# in a GladGLContext and not in globals.
+# in a GladGLContext and not in globals. MERGE joins several APIs in that one header.
 function(glpick_generate_glad name)
-  cmake_parse_arguments(arg "MX" "API" "EXTENSIONS" ${ARGN})
+  cmake_parse_arguments(arg "MX;MERGE" "API" "EXTENSIONS" ${ARGN})
   find_program(GLPICK_GLAD glad)
   if(NOT GLPICK_GLAD)
     glpick_missing("the glad 2 generator" python3-glad)
@@ -39,9 +39,13 @@ function(glpick_generate_glad name)
   if(arg_MX)
     set(mx --mx)
   endif()
+  set(merge "")
+  if(arg_MERGE)
+    set(merge --merge)
+  endif()
   add_custom_command(
     OUTPUT ${out}/src/gl.c ${out}/include/glad/gl.h
-    COMMAND ${GLPICK_GLAD} --quiet --reproducible --out-path ${out} --api ${arg_API}
+    COMMAND ${GLPICK_GLAD} --quiet --reproducible --out-path ${out} --api ${arg_API} ${merge}
             --extensions=${extensions} c ${mx}
     COMMENT "Generating the GL loader ${name}" VERBATIM)
   add_library(${name} OBJECT ${out}/src/gl.c)

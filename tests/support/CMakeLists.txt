@@ -1,0 +1,9 @@
+glpick_generate_glad(test_glad MERGE API gl:compatibility=4.6,gles2=3.0
+                     EXTENSIONS GL_ARB_clip_control GL_EXT_clip_control GL_MESA_pack_invert)
+
+# Assertions, cameras, a seeded generator and the GL context: include "support/NAME.h".
+add_library(test_support STATIC cameras.c check.c context.c random.c)
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_support PUBLIC test_glad glpick::glpick glpick_dep::cmocka m
+                                          $<TARGET_NAME_IF_EXISTS:glpick::headless>)
+glpick_warnings(test_support)

@@ -1,0 +1,25 @@
+/* The GL context that a test runs in, chosen by GLPICK_TEST_CONTEXT: egl (the default), osmesa or
+ * es. A context that cannot be made fails the test; it is never skipped. */
+#ifndef TEST_SUPPORT_CONTEXT_H
+#define TEST_SUPPORT_CONTEXT_H
+
+#include <glad/gl.h>
+#include <glpick/headless.h>
+
+/* Makes a current context and loads glad's functions. Under "es" it is an ES one, whatever the
+ * profile. End it with glpick_headless_destroy. */
+glpick_headless *test_context_create(glpick_profile profile);
+bool test_context_is_es(void);
+/* True on Mesa's reference rasteriser, where large scenes take too long. Needs a context. */
+bool test_context_is_softpipe(void);
+
+/* For cmocka_run_group_tests: one core context for the group, which is each test's `*state`. */
+int test_context_setup(void **state);
+int test_context_teardown(void **state);
+
+/* Links a program from sources without a #version line, or fails the test. `geometry` may be NULL.
+ * `captured` names an output for transform feedback, or is NULL. */
+GLuint test_program(const char *vertex, const char *geometry, const char *fragment,
+                    const char *captured);
+
+#endif
