@@ -1,0 +1,24 @@
+/* Hits and selections as JSON, the same from every command and from the viewer. */
+#ifndef APP_ANSWERS_H
+#define APP_ANSWERS_H
+
+#include "common/document.h"
+
+#define SELECTION_FILE_VERSION 1
+
+/* "point", "line", "triangle", "quad" or "polygon". */
+const char *hit_kind_name(glpick_kind kind);
+/* "point", "line", "face", "group" or "object". */
+const char *element_kind_name(glpick_element_kind kind);
+
+/* One JSON object, {"hit":false} for a miss. */
+void hit_add_json(text *out, const document *doc, const glpick_hit *hit);
+
+/* "version":1,"kind":...,"selection":[...] with no braces, so that a file can add members. */
+void selection_add_json_members(text *out, const document *doc, glpick_selection *selection);
+/* A new selection from those members of `root`. Other members are the caller's. NULL on failure.
+ * Read the file with json_read_file. */
+glpick_selection *selection_from_json(const document *doc, const struct json_t *root,
+                                      glpick_error *error);
+
+#endif

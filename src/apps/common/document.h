@@ -1,0 +1,66 @@
+/* What the user opened: mesh files and scene files, in one scene, with names and materials. */
+#ifndef APP_DOCUMENT_H
+#define APP_DOCUMENT_H
+
+#include "common/camera.h"
+
+#include <glpick/formats.h>
+#include <glpick/glpick.h>
+
+/* A mesh file, once for each time that it is named. */
+typedef struct document_source {
+    char *path;
+    glpick_model *model;
+    glpick_object *objects; /* one for each part */
+    struct document_source *next;
+} document_source;
+
+typedef struct document_object {
+    glpick_object handle;
+    char *name;
+    const document_source *source; /* NULL for a draw in a scene file */
+    glpick_part_info part;         /* colours, UVs and materials; all zero without a source */
+    const char *draw_mode;         /* the mode's name for a draw in a scene file, else NULL */
+    char **group_names;            /* by tag, from a scene file; use document_group_name */
+    size_t group_count;
+    bool has_color;
+    double color[3]; /* sRGB, 0 to 1, from a scene file */
+} document_object;
+
+/* Read its fields freely, and change the scene through the library. Add or remove no objects. */
+typedef struct document {
+    glpick_scene *scene;
+    document_object *objects; /* by object number */
+    size_t object_count, object_capacity;
+    document_source *sources;
+    double clip_planes[4 * GLPICK_MAX_CLIP_PLANES]; /* those of the scene files */
+    size_t clip_plane_count;
+    scene_box box; /* round the scene as it was loaded; a unit box if there is nothing to see */
+} document;
+
+/* All zero is the default: warnings go to standard error, and so does progress on a terminal. */
+typedef struct document_options {
+    bool outside_folder;       /* a model's references may leave its folder */
+    glpick_warning_fn warning; /* takes the warnings in place of standard error */
+    void *warning_context;
+} document_options;
+
+/* Loads all of the files, or returns NULL. `options` may be NULL. */
+document *document_load(const char *const *paths, size_t count, const document_options *options,
+                        glpick_error *error);
+/* A scene file's text. `name` stands for its path. */
+document *document_load_text(const char *name, const char *json, size_t length,
+                             glpick_error *error);
+/* Destroy the scene's pickers and selections first. Takes NULL. */
+void document_destroy(document *doc);
+
+/* NULL if the tag has no name. */
+const char *document_group_name(const document *doc, uint32_t object, uint32_t tag);
+
+/* Saves the file that the object came from (all of a glTF file's objects), or the mesh of a draw,
+ * with its moved vertices. The path's extension chooses the format. `warning` may be NULL for
+ * standard error. */
+bool document_save(const document *doc, uint32_t object, const char *path,
+                   glpick_warning_fn warning, void *warning_context, glpick_error *error);
+
+#endif
