@@ -1,0 +1,92 @@
+/* Keeps a tree's boxes round its items as they move. */
+#include "geometry/tree.h"
+
+#include <float.h>
+
+/* Half a float's range: a box's size then fits a float too. */
+#define FLOAT_LIMIT ((double)FLT_MAX / 2)
+
+/* Rounding to a float moves a number by less than this shift does. */
+static float float_below(double value) {
+    return (float)gp_clamp(value - fabs(value) * (double)FLT_EPSILON, -FLOAT_LIMIT, FLOAT_LIMIT);
+}
+
+static void fit_leaf(const gp_tree *tree, const gp_tree_source *source, gp_node *node,
+                     uint32_t lane) {
+    const gp_box box =
+        source->bound(source->context, tree->items + node->child[lane], node->leaf_size[lane]);
+    double low[3], high[3];
+    gp_vec3_store(low, gp_sub(box.min, tree->origin));
+    gp_vec3_store(high, gp_sub(box.max, tree->origin));
+    for (int axis = 0; axis < 3; axis++) {
+        node->bounds[0][axis][lane] = float_below(low[axis]);
+        node->bounds[1][axis][lane] = -float_below(-high[axis]);
+    }
+}
+
+static void fit_lane(gp_node *node, uint32_t lane, const gp_node *child) {
+    for (int axis = 0; axis < 3; axis++) {
+        const float *lows = child->bounds[0][axis], *highs = child->bounds[1][axis];
+        float low = lows[0], high = highs[0];
+        for (uint32_t i = 1; i < child->lanes; i++) {
+            low = lows[i] < low ? lows[i] : low;
+            high = highs[i] > high ? highs[i] : high;
+        }
+        node->bounds[0][axis][lane] = low;
+        node->bounds[1][axis][lane] = high;
+    }
+}
+
+static bool holds(gp_box outer, gp_box inner) {
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
+}
+
+static void refit_node(gp_tree *tree, const gp_tree_source *source, gp_node *node,
+                       const gp_box *place) {
+    for (uint32_t lane = 0; lane < node->lanes; lane++) {
+        if (place && !holds(gp_lane_box(node, lane), *place))
+            continue;
+        if (node->leaf_size[lane]) {
+            fit_leaf(tree, source, node, lane);
+        } else {
+            gp_node *child = &tree->nodes[node->child[lane]];
+            refit_node(tree, source, child, place);
+            fit_lane(node, lane, child);
+        }
+    }
+}
+
+void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_box *old_place) {
+    if (!tree->node_count)
+        return;
+    gp_box place;
+    if (old_place)
+        place =
+            (gp_box){gp_sub(old_place->min, tree->origin), gp_sub(old_place->max, tree->origin)};
+    refit_node(tree, source, tree->nodes, old_place ? &place : NULL);
+    tree->refits += old_place ? 1 : tree->item_count;
+
+    gp_node top;
+    fit_lane(&top, 0, tree->nodes);
+    const gp_box box = gp_lane_box(&top, 0);
+    tree->box = (gp_box){gp_add(box.min, tree->origin), gp_add(box.max, tree->origin)};
+}
+
+double gp_tree_spread(const gp_tree *tree) {
+    double spread = 0;
+    for (uint32_t i = 0; i < tree->node_count; i++)
+        for (uint32_t lane = 0; lane < tree->nodes[i].lanes; lane++) {
+            const gp_vec3 size = gp_box_size(gp_lane_box(&tree->nodes[i], lane));
+            spread += size.x >= 0 ? gp_dot(size, size) : 0;
+        }
+    return spread;
+}
+
+bool gp_tree_is_worn(gp_tree *tree) {
+    /* Looking costs a pass over the nodes, so it waits for as much work in refits. */
+    if (tree->refits <= tree->item_count / 64)
+        return false;
+    tree->refits = 0;
+    return gp_tree_spread(tree) > 3 * tree->built_spread;
+}

@@ -1,0 +1,255 @@
+#include "geometry/triangulate.h"
+
+#include "geometry/tree.h"
+
+/* Up to this many corners, looking at each is quicker than a tree. */
+enum { SMALL_POLYGON = 32 };
+
+bool gp_quad_is_flipped(const gp_vec3 corners[4]) {
+    const gp_vec3 normal = gp_cross(gp_sub(corners[2], corners[0]), gp_sub(corners[3], corners[1]));
+    bool reflex[4];
+    for (int i = 0; i < 4; i++) {
+        const gp_vec3 turn =
+            gp_triangle_normal(corners[(i + 3) % 4], corners[i], corners[(i + 1) % 4]);
+        reflex[i] = gp_dot(turn, normal) < 0;
+    }
+    return (reflex[1] || reflex[3]) && !reflex[0] && !reflex[2];
+}
+
+typedef struct corner {
+    double x, y;
+    uint32_t previous, next;
+    bool clipped, queued;
+} corner;
+
+/* The polygon, laid flat and counter-clockwise, as its ears come off. */
+typedef struct ring {
+    corner *corners;
+    uint32_t count, left;
+    uint32_t any;    /* a corner that is left */
+    uint32_t *queue; /* corners that may have become ears, in a circular buffer */
+    uint32_t queue_start, queue_length;
+    uint32_t *reflex; /* only a corner that was not convex at the start can block an ear */
+    uint32_t reflex_count;
+    gp_tree reflex_tree;
+    const corner *ear[3];
+    uint32_t *triangles;
+} ring;
+
+static double turn(const corner *a, const corner *b, const corner *c) {
+    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
+}
+
+static double turn_at(const ring *polygon, uint32_t i) {
+    const corner *all = polygon->corners;
+    return turn(&all[all[i].previous], &all[i], &all[all[i].next]);
+}
+
+static bool coincide(const corner *a, const corner *b) {
+    return a->x == b->x && a->y == b->y;
+}
+
+static void lay_flat(ring *polygon, const gp_vec3 *corners) {
+    const uint32_t count = polygon->count;
+    gp_vec3 sum = {0, 0, 0};
+    for (uint32_t i = 1; i + 1 < count; i++)
+        sum = gp_add(sum, gp_triangle_normal(corners[0], corners[i], corners[i + 1]));
+    double normal[3];
+    gp_vec3_store(normal, sum);
+    int dropped = fabs(normal[0]) > fabs(normal[1]) ? 0 : 1;
+    dropped = fabs(normal[2]) >= fabs(normal[dropped]) ? 2 : dropped;
+    const double side = normal[dropped] < 0 ? -1 : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        double place[3];
+        gp_vec3_store(place, gp_sub(corners[i], corners[0]));
+        polygon->corners[i] = (corner){.x = place[(dropped + 1) % 3],
+                                       .y = place[(dropped + 2) % 3] * side,
+                                       .previous = i ? i - 1 : count - 1,
+                                       .next = i + 1 < count ? i + 1 : 0};
+    }
+}
+
+static void clip(ring *polygon, uint32_t i) {
+    corner *tip = &polygon->corners[i];
+    *polygon->triangles++ = tip->previous;
+    *polygon->triangles++ = i;
+    *polygon->triangles++ = tip->next;
+    polygon->corners[tip->previous].next = tip->next;
+    polygon->corners[tip->next].previous = tip->previous;
+    tip->clipped = true;
+    polygon->any = tip->next;
+    polygon->left--;
+}
+
+/* Clips repeated corners, which would hide a reflex turn, and says whether the rest is convex. */
+static bool is_convex(ring *polygon) {
+    const corner *all = polygon->corners;
+    for (uint32_t i = 0; i < polygon->count && polygon->left > 2; i++)
+        if (coincide(&all[i], &all[all[i].next]))
+            clip(polygon, i);
+    bool convex = true;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const corner *before = &all[all[i].previous], *at = &all[i], *after = &all[at->next];
+        const double bend = turn(before, at, after);
+        if (at->clipped || bend > 0)
+            continue;
+        polygon->reflex[polygon->reflex_count++] = i;
+        const double onward =
+            (at->x - before->x) * (after->x - at->x) + (at->y - before->y) * (after->y - at->y);
+        convex &= bend == 0 && onward > 0;
+    }
+    return convex;
+}
+
+static gp_box bound_reflex(const void *context, const uint32_t *items, uint32_t count) {
+    const ring *polygon = context;
+    gp_box box = gp_box_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        const corner *at = &polygon->corners[polygon->reflex[items[i]]];
+        if (!at->clipped)
+            box = gp_box_with(box, (gp_vec3){at->x, at->y, 0});
+    }
+    return box;
+}
+
+static bool blocks(const ring *polygon, uint32_t reflex_place) {
+    const corner *at = &polygon->corners[polygon->reflex[reflex_place]];
+    for (int side = 0; side < 3; side++)
+        if (coincide(at, polygon->ear[side]) ||
+            turn(polygon->ear[side], polygon->ear[(side + 1) % 3], at) < 0)
+            return false;
+    return !at->clipped;
+}
+
+static bool none_blocks(void *context, const uint32_t *items, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (blocks(context, items[i]))
+            return false;
+    return true;
+}
+
+static bool is_ear(ring *polygon, uint32_t i) {
+    const double bend = turn_at(polygon, i);
+    if (bend <= 0)
+        return bend == 0;
+    const corner *all = polygon->corners;
+    polygon->ear[0] = &all[all[i].previous];
+    polygon->ear[1] = &all[i];
+    polygon->ear[2] = &all[all[i].next];
+    if (!polygon->reflex_tree.node_count) {
+        for (uint32_t place = 0; place < polygon->reflex_count; place++)
+            if (blocks(polygon, place))
+                return false;
+        return true;
+    }
+    gp_plane sides[7];
+    gp_box box = gp_box_empty();
+    for (int side = 0; side < 3; side++) {
+        const corner *from = polygon->ear[side], *to = polygon->ear[(side + 1) % 3];
+        const gp_vec3 inward = {from->y - to->y, to->x - from->x, 0};
+        const gp_vec3 start = {from->x, from->y, 0};
+        sides[4 + side] = (gp_plane){inward, -gp_dot(inward, start)};
+        box = gp_box_with(box, start);
+    }
+    sides[0] = (gp_plane){{1, 0, 0}, -box.min.x};
+    sides[1] = (gp_plane){{-1, 0, 0}, box.max.x};
+    sides[2] = (gp_plane){{0, 1, 0}, -box.min.y};
+    sides[3] = (gp_plane){{0, -1, 0}, box.max.y};
+    return gp_tree_visit(&polygon->reflex_tree, sides, 7, none_blocks, polygon);
+}
+
+static void enqueue(ring *polygon, uint32_t i) {
+    corner *at = &polygon->corners[i];
+    if (at->queued)
+        return;
+    at->queued = true;
+    polygon->queue[(polygon->queue_start + polygon->queue_length++) % polygon->count] = i;
+}
+
+/* Every other corner first: neighbouring ears in a row would make a fan of slivers. */
+static void enqueue_all(ring *polygon) {
+    for (uint32_t parity = 0; parity < 2; parity++)
+        for (uint32_t n = 0, i = polygon->any; n < polygon->left; n++) {
+            if (n % 2 == parity)
+                enqueue(polygon, i);
+            i = polygon->corners[i].next;
+        }
+}
+
+static void clip_and_requeue(ring *polygon, uint32_t i) {
+    clip(polygon, i);
+    enqueue(polygon, polygon->corners[i].previous);
+    enqueue(polygon, polygon->corners[i].next);
+}
+
+static void clip_ears(ring *polygon) {
+    const gp_tree_source source = {bound_reflex, polygon};
+    /* A polygon that crosses itself runs out of ears. Searching it again is rationed, to keep
+     * the time in step with its size. */
+    uint64_t searches = 8 * (uint64_t)polygon->count;
+    uint32_t left_at_search = UINT32_MAX, left_at_refit = polygon->left;
+    while (polygon->left > 2) {
+        if (polygon->left < left_at_refit / 2) {
+            gp_tree_refit(&polygon->reflex_tree, &source, NULL);
+            left_at_refit = polygon->left;
+        }
+        if (polygon->queue_length) {
+            const uint32_t i = polygon->queue[polygon->queue_start];
+            polygon->queue_start = (polygon->queue_start + 1) % polygon->count;
+            polygon->queue_length--;
+            polygon->corners[i].queued = false;
+            if (is_ear(polygon, i))
+                clip_and_requeue(polygon, i);
+        } else if (polygon->left < left_at_search && searches >= polygon->left) {
+            searches -= polygon->left;
+            left_at_search = polygon->left;
+            enqueue_all(polygon);
+        } else {
+            clip_and_requeue(polygon, polygon->any);
+        }
+    }
+}
+
+static bool triangulate_ring(const gp_allocator *allocator, ring *polygon, const gp_vec3 *corners) {
+    uint32_t *triangles = polygon->triangles;
+    lay_flat(polygon, corners);
+    if (is_convex(polygon)) {
+        for (uint32_t i = 1; i + 1 < polygon->count; i++) {
+            *triangles++ = 0;
+            *triangles++ = i;
+            *triangles++ = i + 1;
+        }
+        return true;
+    }
+    const gp_tree_source source = {bound_reflex, polygon};
+    if (polygon->reflex_count > SMALL_POLYGON &&
+        !gp_tree_build(&polygon->reflex_tree, allocator, &source, 0, polygon->reflex_count, NULL))
+        return false;
+    clip_ears(polygon);
+    gp_tree_free(&polygon->reflex_tree, allocator);
+    return true;
+}
+
+bool gp_triangulate(const gp_allocator *allocator, const gp_vec3 *corners, uint32_t count,
+                    uint32_t *triangles) {
+    corner few_corners[SMALL_POLYGON];
+    uint32_t few_numbers[2 * SMALL_POLYGON];
+    const bool small = count <= SMALL_POLYGON;
+    corner *flat = small ? few_corners : gp_allocate(allocator, count, sizeof *flat);
+    uint32_t *numbers = small ? few_numbers : gp_allocate(allocator, count, 2 * sizeof *numbers);
+    bool done = flat && numbers;
+    if (done) {
+        ring polygon = {.corners = flat,
+                        .count = count,
+                        .left = count,
+                        .queue = numbers,
+                        .reflex = numbers + count,
+                        .triangles = triangles};
+        done = triangulate_ring(allocator, &polygon, corners);
+    }
+    if (!small) {
+        gp_free(allocator, flat);
+        gp_free(allocator, numbers);
+    }
+    return done;
+}

@@ -1,0 +1,76 @@
+#include "geometry/vector.h"
+
+#include <float.h>
+
+size_t gp_first_not_finite(const double *numbers, size_t count) {
+    size_t i = 0;
+    while (i < count && isfinite(numbers[i]))
+        i++;
+    return i;
+}
+
+bool gp_is_singular(const gp_affine *map) {
+    /* Against the size of the terms that cancel, so that no scale counts as singular. */
+    const gp_vec3 a = gp_abs(map->x.normal), b = gp_abs(map->y.normal), c = gp_abs(map->z.normal);
+    const double terms = a.x * (b.y * c.z + b.z * c.y) + a.y * (b.z * c.x + b.x * c.z) +
+                         a.z * (b.x * c.y + b.y * c.x);
+    const double determinant = fabs(gp_determinant(map));
+    return !(determinant > 8 * DBL_EPSILON * terms && determinant > DBL_MIN);
+}
+
+gp_affine gp_inverse(const gp_affine *map) {
+    const gp_vec3 x = map->x.normal, y = map->y.normal, z = map->z.normal;
+    const double factor = 1 / gp_determinant(map);
+    const gp_vec3 a = gp_scale(gp_cross(y, z), factor), b = gp_scale(gp_cross(z, x), factor),
+                  c = gp_scale(gp_cross(x, y), factor);
+    gp_affine inverse = {{{a.x, b.x, c.x}, 0}, {{a.y, b.y, c.y}, 0}, {{a.z, b.z, c.z}, 0}};
+    const gp_vec3 shift = gp_apply_linear(&inverse, gp_translation(map));
+    inverse.x.offset = -shift.x;
+    inverse.y.offset = -shift.y;
+    inverse.z.offset = -shift.z;
+    return inverse;
+}
+
+const char *gp_affine_from_matrix(gp_affine *map, const double matrix[16]) {
+    for (int i = 0; i < 16; i++)
+        if (!(fabs(matrix[i]) <= GP_MAX_COORDINATE))
+            return "has a number that is NaN, infinite or above 1e30";
+    /* A product or an inverse made in floats leaves this much in the last row. */
+    const double rounding = 8 * (double)FLT_EPSILON;
+    const gp_plane last = gp_matrix_row(matrix, 3);
+    if (gp_largest(last.normal) > rounding || fabs(last.offset - 1) > rounding)
+        return "is not affine: its last row must be 0 0 0 1 (matrices are column-major)";
+    *map =
+        (gp_affine){gp_matrix_row(matrix, 0), gp_matrix_row(matrix, 1), gp_matrix_row(matrix, 2)};
+    return gp_is_singular(map) ? "is singular" : NULL;
+}
+
+void gp_affine_to_matrix(double matrix[16], const gp_affine *map) {
+    const gp_plane rows[4] = {map->x, map->y, map->z, {{0, 0, 0}, 1}};
+    for (int row = 0; row < 4; row++) {
+        matrix[row] = rows[row].normal.x;
+        matrix[4 + row] = rows[row].normal.y;
+        matrix[8 + row] = rows[row].normal.z;
+        matrix[12 + row] = rows[row].offset;
+    }
+}
+
+static void range_over(gp_plane plane, gp_box box, double *low, double *high) {
+    const gp_vec3 n = plane.normal;
+    const gp_vec3 a = {n.x * box.min.x, n.y * box.min.y, n.z * box.min.z};
+    const gp_vec3 b = {n.x * box.max.x, n.y * box.max.y, n.z * box.max.z};
+    const gp_vec3 least = gp_lower(a, b), most = gp_upper(a, b);
+    /* Summed as gp_plane_at sums, and rounding is monotonic. */
+    *low = least.x + least.y + least.z + plane.offset;
+    *high = most.x + most.y + most.z + plane.offset;
+}
+
+gp_box gp_apply_box(const gp_affine *map, gp_box box) {
+    if (gp_box_is_empty(box))
+        return box;
+    gp_box mapped;
+    range_over(map->x, box, &mapped.min.x, &mapped.max.x);
+    range_over(map->y, box, &mapped.min.y, &mapped.max.y);
+    range_over(map->z, box, &mapped.min.z, &mapped.max.z);
+    return mapped;
+}

@@ -1,0 +1,189 @@
+/* Vectors, boxes and affine maps in double precision, which cglm does not have. */
+#ifndef GP_GEOMETRY_VECTOR_H
+#define GP_GEOMETRY_VECTOR_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#define GP_PI 3.14159265358979323846
+/* The largest coordinate. Squares of it fit a double, and it fits the tree's floats. */
+#define GP_MAX_COORDINATE 1e30
+
+typedef struct gp_vec3 {
+    double x, y, z;
+} gp_vec3;
+
+typedef struct gp_box {
+    gp_vec3 min, max;
+} gp_box;
+
+/* The function normal . p + offset. As a half-space, it keeps what is not negative. */
+typedef struct gp_plane {
+    gp_vec3 normal;
+    double offset;
+} gp_plane;
+
+/* An affine map, as the function that gives each coordinate. */
+typedef struct gp_affine {
+    gp_plane x, y, z;
+} gp_affine;
+
+/* Unlike fmin and fmax, these are one instruction. */
+static inline double gp_min(double a, double b) {
+    return a < b ? a : b;
+}
+static inline double gp_max(double a, double b) {
+    return a > b ? a : b;
+}
+static inline double gp_clamp(double value, double low, double high) {
+    return gp_min(gp_max(value, low), high);
+}
+
+static inline gp_vec3 gp_vec3_load(const double *xyz) {
+    return (gp_vec3){xyz[0], xyz[1], xyz[2]};
+}
+static inline void gp_vec3_store(double *xyz, gp_vec3 a) {
+    xyz[0] = a.x;
+    xyz[1] = a.y;
+    xyz[2] = a.z;
+}
+static inline gp_vec3 gp_add(gp_vec3 a, gp_vec3 b) {
+    return (gp_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+static inline gp_vec3 gp_sub(gp_vec3 a, gp_vec3 b) {
+    return (gp_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+static inline gp_vec3 gp_scale(gp_vec3 a, double factor) {
+    return (gp_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+static inline gp_vec3 gp_abs(gp_vec3 a) {
+    return (gp_vec3){fabs(a.x), fabs(a.y), fabs(a.z)};
+}
+static inline gp_vec3 gp_lower(gp_vec3 a, gp_vec3 b) {
+    return (gp_vec3){gp_min(a.x, b.x), gp_min(a.y, b.y), gp_min(a.z, b.z)};
+}
+static inline gp_vec3 gp_upper(gp_vec3 a, gp_vec3 b) {
+    return (gp_vec3){gp_max(a.x, b.x), gp_max(a.y, b.y), gp_max(a.z, b.z)};
+}
+static inline double gp_dot(gp_vec3 a, gp_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+static inline gp_vec3 gp_cross(gp_vec3 a, gp_vec3 b) {
+    return (gp_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+static inline double gp_length(gp_vec3 a) {
+    return sqrt(gp_dot(a, a));
+}
+static inline double gp_largest(gp_vec3 a) {
+    return gp_max(fabs(a.x), gp_max(fabs(a.y), fabs(a.z)));
+}
+static inline bool gp_equal(gp_vec3 a, gp_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+/* A zero vector stays zero. */
+static inline gp_vec3 gp_unit(gp_vec3 a) {
+    const double length = gp_length(a);
+    return length > 0 ? gp_scale(a, 1 / length) : a;
+}
+/* Exact at both ends. */
+static inline gp_vec3 gp_mix(gp_vec3 a, gp_vec3 b, double t) {
+    return t == 1 ? b : gp_add(a, gp_scale(gp_sub(b, a), t));
+}
+/* Twice the area, towards the counter-clockwise side. */
+static inline gp_vec3 gp_triangle_normal(gp_vec3 a, gp_vec3 b, gp_vec3 c) {
+    return gp_cross(gp_sub(b, a), gp_sub(c, a));
+}
+/* For weights that sum to 1. Differences keep the detail of a triangle far from the origin. */
+static inline gp_vec3 gp_blend(const gp_vec3 corners[3], const double weights[3]) {
+    return gp_add(corners[0], gp_add(gp_scale(gp_sub(corners[1], corners[0]), weights[1]),
+                                     gp_scale(gp_sub(corners[2], corners[0]), weights[2])));
+}
+/* False for NaN too. */
+static inline bool gp_in_range(gp_vec3 a) {
+    return fabs(a.x) <= GP_MAX_COORDINATE && fabs(a.y) <= GP_MAX_COORDINATE &&
+           fabs(a.z) <= GP_MAX_COORDINATE;
+}
+
+static inline gp_box gp_box_empty(void) {
+    return (gp_box){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+}
+static inline bool gp_box_is_empty(gp_box box) {
+    return box.min.x > box.max.x;
+}
+static inline gp_box gp_box_with(gp_box box, gp_vec3 point) {
+    return (gp_box){gp_lower(box.min, point), gp_upper(box.max, point)};
+}
+static inline gp_box gp_box_join(gp_box a, gp_box b) {
+    return (gp_box){gp_lower(a.min, b.min), gp_upper(a.max, b.max)};
+}
+static inline gp_vec3 gp_box_center(gp_box box) {
+    return gp_scale(gp_add(box.min, box.max), 0.5);
+}
+static inline gp_vec3 gp_box_size(gp_box box) {
+    return gp_sub(box.max, box.min);
+}
+/* `corner` is from 0 to 7. */
+static inline gp_vec3 gp_box_corner(gp_box box, int corner) {
+    return (gp_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                     corner & 4 ? box.max.z : box.min.z};
+}
+
+static inline double gp_plane_at(gp_plane plane, gp_vec3 point) {
+    return gp_dot(plane.normal, point) + plane.offset;
+}
+static inline gp_plane gp_plane_scale(gp_plane plane, double factor) {
+    return (gp_plane){gp_scale(plane.normal, factor), plane.offset * factor};
+}
+/* a + factor * b */
+static inline gp_plane gp_plane_add(gp_plane a, gp_plane b, double factor) {
+    return (gp_plane){gp_add(a.normal, gp_scale(b.normal, factor)), a.offset + b.offset * factor};
+}
+
+static inline gp_affine gp_affine_identity(void) {
+    return (gp_affine){{{1, 0, 0}, 0}, {{0, 1, 0}, 0}, {{0, 0, 1}, 0}};
+}
+static inline gp_vec3 gp_apply(const gp_affine *map, gp_vec3 point) {
+    return (gp_vec3){gp_plane_at(map->x, point), gp_plane_at(map->y, point),
+                     gp_plane_at(map->z, point)};
+}
+static inline gp_vec3 gp_apply_linear(const gp_affine *map, gp_vec3 direction) {
+    return (gp_vec3){gp_dot(map->x.normal, direction), gp_dot(map->y.normal, direction),
+                     gp_dot(map->z.normal, direction)};
+}
+static inline gp_vec3 gp_translation(const gp_affine *map) {
+    return (gp_vec3){map->x.offset, map->y.offset, map->z.offset};
+}
+/* The same function, of the points that go into `map`. */
+static inline gp_plane gp_pull_back(gp_plane plane, const gp_affine *map) {
+    gp_plane pulled = {{0, 0, 0}, plane.offset};
+    pulled = gp_plane_add(pulled, map->x, plane.normal.x);
+    pulled = gp_plane_add(pulled, map->y, plane.normal.y);
+    return gp_plane_add(pulled, map->z, plane.normal.z);
+}
+/* `inner` first, then `outer`. */
+static inline gp_affine gp_compose(const gp_affine *outer, const gp_affine *inner) {
+    return (gp_affine){gp_pull_back(outer->x, inner), gp_pull_back(outer->y, inner),
+                       gp_pull_back(outer->z, inner)};
+}
+static inline double gp_determinant(const gp_affine *map) {
+    return gp_dot(map->x.normal, gp_cross(map->y.normal, map->z.normal));
+}
+
+/* One row of a column-major 4x4 matrix. */
+static inline gp_plane gp_matrix_row(const double matrix[16], int row) {
+    return (gp_plane){{matrix[row], matrix[4 + row], matrix[8 + row]}, matrix[12 + row]};
+}
+
+/* The place of the first number that is NaN or infinite, or `count`. */
+size_t gp_first_not_finite(const double *numbers, size_t count);
+bool gp_is_singular(const gp_affine *map);
+/* `map` must not be singular. */
+gp_affine gp_inverse(const gp_affine *map);
+/* Returns NULL, or why the matrix is not an invertible affine one, to follow its name. */
+const char *gp_affine_from_matrix(gp_affine *map, const double matrix[16]);
+void gp_affine_to_matrix(double matrix[16], const gp_affine *map);
+/* A box that holds the mapped box, whatever the rounding. */
+gp_box gp_apply_box(const gp_affine *map, gp_box box);
+
+#endif

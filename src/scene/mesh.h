@@ -1,0 +1,154 @@
+/* A mesh: positions, and the primitives that were assembled over them.
+ *
+ * Whatever the draw mode was, primitives are kept as plain lists of corners, in the user's order.
+ * A piece is what the trees hold: a point, a line segment, or one triangle of a face. */
+#ifndef GP_SCENE_MESH_H
+#define GP_SCENE_MESH_H
+
+#include "geometry/tree.h"
+
+#include <glpick/scene.h>
+#include <string.h>
+
+enum { GP_DIMENSIONS = 3 };
+
+/* A mesh's primitives of one dimension. */
+typedef struct gp_part {
+    uint32_t count, piece_count;
+    uint32_t size;           /* corners of each primitive, or 0 where `offsets` tells */
+    uint32_t first_vertex;   /* without `corners`, the vertices run on from this one */
+    const uint32_t *corners; /* vertex numbers */
+    uint32_t *owned_corners; /* the same, unless they are borrowed */
+    uint32_t *offsets;       /* each primitive's first place in `corners`, and the end */
+    uint32_t *tags;
+    uint8_t *flipped;      /* quads: whether the diagonal joins corners 1 and 3 */
+    uint32_t *triangles;   /* mixed sizes: each piece's three corner numbers in its face */
+    uint32_t *piece_faces; /* mixed sizes: each piece's face */
+    gp_tree tree;
+} gp_part;
+
+typedef struct gp_mesh {
+    const unsigned char *positions;
+    unsigned char *owned_positions;
+    size_t stride;
+    glpick_position_type position_type;
+    uint32_t vertex_count;
+    gp_part parts[GP_DIMENSIONS];
+    gp_box box;        /* round all parts */
+    bool all_polygons; /* drawn as GLPICK_POLYGON, so that three corners are a polygon too */
+    bool corner_uvs;
+    bool has_holes, has_blending; /* in any of its materials */
+    float *uvs;
+    glpick_material **materials;
+    size_t material_count;
+    uint32_t *face_materials;
+    size_t users;
+    uint64_t id, revision;
+} gp_mesh;
+
+typedef struct gp_piece {
+    uint32_t primitive;
+    uint32_t first_corner, corner_count; /* the primitive's range in its part */
+    uint32_t corners[3];                 /* numbers within the primitive; dimension + 1 of them */
+    uint32_t vertices[3];
+} gp_piece;
+
+glpick_status gp_mesh_create(const gp_allocator *allocator, const glpick_mesh_desc *desc,
+                             gp_mesh **created, glpick_error *error);
+/* Drops one user. Takes NULL. */
+void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh);
+glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
+                           const glpick_move_desc *move, glpick_error *error);
+
+static inline size_t gp_position_size(glpick_position_type type) {
+    return 3 * (type == GLPICK_DOUBLE ? sizeof(double) : sizeof(float));
+}
+
+/* The host's array need not be aligned. */
+static inline gp_vec3 gp_read_position(const unsigned char *bytes, glpick_position_type type) {
+    if (type == GLPICK_DOUBLE) {
+        gp_vec3 position;
+        memcpy(&position, bytes, sizeof position);
+        return position;
+    }
+    float x, y, z;
+    memcpy(&x, bytes, sizeof x);
+    memcpy(&y, bytes + sizeof x, sizeof y);
+    memcpy(&z, bytes + 2 * sizeof x, sizeof z);
+    return (gp_vec3){x, y, z};
+}
+
+static inline gp_vec3 gp_mesh_position(const gp_mesh *mesh, uint32_t vertex) {
+    return gp_read_position(mesh->positions + vertex * mesh->stride, mesh->position_type);
+}
+
+/* The vertex at a place in the part's list of corners. */
+static inline uint32_t gp_part_vertex(const gp_part *part, uint32_t place) {
+    return part->corners ? part->corners[place] : part->first_vertex + place;
+}
+
+static inline uint32_t gp_first_corner(const gp_part *part, uint32_t primitive) {
+    return part->size ? primitive * part->size : part->offsets[primitive];
+}
+
+static inline uint32_t gp_corner_count(const gp_part *part, uint32_t primitive) {
+    return part->size ? part->size : part->offsets[primitive + 1] - part->offsets[primitive];
+}
+
+/* A primitive's pieces run from this one to the next primitive's first. */
+static inline uint32_t gp_first_piece(const gp_part *part, uint32_t primitive) {
+    if (!part->size)
+        return part->offsets[primitive] - 2 * primitive;
+    return part->size == 4 ? 2 * primitive : primitive;
+}
+
+static inline uint32_t gp_piece_primitive(const gp_part *part, uint32_t piece) {
+    if (!part->size)
+        return part->piece_faces[piece];
+    return part->size == 4 ? piece / 2 : piece;
+}
+
+static inline uint32_t gp_part_tag(const gp_part *part, uint32_t primitive) {
+    return part->tags ? part->tags[primitive] : GLPICK_NONE;
+}
+
+/* A point or a segment repeats its last corner, so that all three can always be read. */
+static inline gp_piece gp_part_piece(const gp_part *part, uint32_t number) {
+    static const uint8_t QUAD_HALVES[2][2][3] = {{{0, 1, 2}, {0, 2, 3}}, {{1, 2, 3}, {1, 3, 0}}};
+    gp_piece piece;
+    piece.primitive = gp_piece_primitive(part, number);
+    piece.first_corner = gp_first_corner(part, piece.primitive);
+    piece.corner_count = gp_corner_count(part, piece.primitive);
+    for (uint32_t i = 0; i < 3; i++) {
+        if (part->size == 4)
+            piece.corners[i] = QUAD_HALVES[part->flipped[piece.primitive]][number & 1][i];
+        else if (part->size)
+            piece.corners[i] = i < part->size ? i : part->size - 1;
+        else
+            piece.corners[i] = part->triangles[3 * (size_t)number + i];
+        piece.vertices[i] = gp_part_vertex(part, piece.first_corner + piece.corners[i]);
+    }
+    return piece;
+}
+
+/* The same vertices alone, for inner loops. */
+static inline void gp_piece_vertices(const gp_part *part, uint32_t number, uint32_t vertices[3]) {
+    if (part->size == 3 && part->corners)
+        memcpy(vertices, part->corners + 3 * (size_t)number, 3 * sizeof *vertices);
+    else
+        memcpy(vertices, gp_part_piece(part, number).vertices, 3 * sizeof *vertices);
+}
+
+/* Whether the side from corner `side` of a piece to its next is a segment or a face's edge, and
+ * not a diagonal or of no length. */
+static inline bool gp_piece_has_edge(const gp_piece *piece, uint32_t side) {
+    const uint32_t next = side == 2 ? 0 : side + 1;
+    if (piece->vertices[side] == piece->vertices[next])
+        return false;
+    if (piece->corner_count == 2)
+        return side == 0;
+    return piece->corners[next] == piece->corners[side] + 1 ||
+           (piece->corners[next] == 0 && piece->corners[side] + 1 == piece->corner_count);
+}
+
+#endif
