@@ -29,6 +29,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(core)
+add_subdirectory(headless)
 if(GLPICK_FORMATS)
   add_subdirectory(formats)
 endif()

@@ -1,5 +1,8 @@
 /* A GL context with no window, for servers and CI. Link glpick::headless. EGL and OSMesa are
- * loaded at run time, so a program starts where neither is installed. */
+ * loaded at run time, so a program starts where neither is installed.
+ *
+ * Threads: a context is current on one thread at a time. Contexts are independent: each thread may
+ * make, use and destroy its own. A driver, once loaded, stays for the life of the process. */
 #ifndef GLPICK_HEADLESS_H
 #define GLPICK_HEADLESS_H
 
@@ -34,15 +37,17 @@ typedef struct glpick_headless_desc {
  * to install. */
 GLPICK_API glpick_headless *glpick_headless_create(const glpick_headless_desc *desc,
                                                    glpick_error *error);
-/* Takes NULL. */
+/* It must not be current on another thread. Takes NULL. */
 GLPICK_API void glpick_headless_destroy(glpick_headless *context);
+/* Replaces this thread's current context, of either backend. */
 GLPICK_API glpick_status glpick_headless_make_current(glpick_headless *context,
                                                       glpick_error *error);
 /* Makes it no longer current, so that another thread can take it. */
 GLPICK_API void glpick_headless_release(glpick_headless *context);
-/* For glpick_picker_create, and for loading your own GL functions. */
+/* For glpick_picker_create, and for loading your own GL functions. The two backends' functions
+ * are not interchangeable. */
 GLPICK_API glpick_gl_loader glpick_headless_loader(const glpick_headless *context);
-/* The one in use; never GLPICK_BACKEND_AUTO. */
+/* The one in use; GLPICK_BACKEND_AUTO only for NULL. */
 GLPICK_API glpick_backend glpick_headless_backend(const glpick_headless *context);
 
 #ifdef __cplusplus

@@ -1,0 +1,93 @@
+#include "base/error.h"
+#include "headless/backend.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct glpick_headless {
+    const gp_backend *backend;
+    void *context;
+    glpick_gl_loader loader;
+};
+
+/* In the order that GLPICK_BACKEND_AUTO tries them. */
+static const gp_backend *const backends[] = {&gp_egl_backend, &gp_osmesa_backend};
+
+const char *gp_profile_name(glpick_profile profile) {
+    static const char *const names[] = {[GLPICK_PROFILE_CORE] = "OpenGL 3.3 core",
+                                        [GLPICK_PROFILE_COMPATIBILITY] = "OpenGL 3.3 compatibility",
+                                        [GLPICK_PROFILE_ES] = "OpenGL ES 3.0"};
+    return names[profile];
+}
+
+static glpick_status read_desc(const glpick_headless_desc *desc, glpick_headless_desc *wanted,
+                               glpick_error *error) {
+    *wanted = (glpick_headless_desc){GLPICK_SIZED(glpick_headless_desc)};
+    if (desc)
+        GP_TRY(GP_STRUCT_READ(glpick_headless_desc, wanted, desc, error));
+    if ((unsigned)wanted->backend > GLPICK_BACKEND_OSMESA)
+        return GP_FAIL_ARGUMENT(error, "unknown backend %d", (int)wanted->backend);
+    if ((unsigned)wanted->profile > GLPICK_PROFILE_ES)
+        return GP_FAIL_ARGUMENT(error, "unknown profile %d", (int)wanted->profile);
+    return GLPICK_OK;
+}
+
+static glpick_status start(glpick_headless *headless, const glpick_headless_desc *desc,
+                           glpick_error *error) {
+    glpick_headless_desc wanted;
+    GP_TRY(read_desc(desc, &wanted, error));
+    glpick_error failure = {.status = GLPICK_ERROR_UNSUPPORTED};
+    char reasons[sizeof failure.message] = "";
+    for (size_t i = 0; i < GP_COUNT_OF(backends); i++) {
+        const gp_backend *backend = backends[i];
+        if (wanted.backend != GLPICK_BACKEND_AUTO && wanted.backend != backend->id)
+            continue;
+        headless->backend = backend;
+        headless->context = backend->create(wanted.profile, &headless->loader, &failure);
+        if (headless->context)
+            return GLPICK_OK;
+        const size_t used = strlen(reasons);
+        (void)snprintf(reasons + used, sizeof reasons - used,
+                       " %s: %.300s (on Debian or Ubuntu: apt install %s).", backend->name,
+                       failure.message, backend->packages);
+    }
+    return GP_FAIL(error, failure.status, "cannot make an %s context.%s",
+                   gp_profile_name(wanted.profile), reasons);
+}
+
+glpick_headless *glpick_headless_create(const glpick_headless_desc *desc, glpick_error *error) {
+    glpick_headless *headless = calloc(1, sizeof *headless);
+    const glpick_status status = headless ? start(headless, desc, error) : GP_FAIL_MEMORY(error);
+    if (status < 0) {
+        free(headless);
+        return NULL;
+    }
+    return headless;
+}
+
+void glpick_headless_destroy(glpick_headless *context) {
+    if (!context)
+        return;
+    context->backend->destroy(context->context);
+    free(context);
+}
+
+glpick_status glpick_headless_make_current(glpick_headless *context, glpick_error *error) {
+    if (!context)
+        return GP_FAIL_ARGUMENT(error, "the context is NULL");
+    return context->backend->make_current(context->context, error);
+}
+
+void glpick_headless_release(glpick_headless *context) {
+    if (context)
+        context->backend->release(context->context);
+}
+
+glpick_gl_loader glpick_headless_loader(const glpick_headless *context) {
+    return context ? context->loader : NULL;
+}
+
+glpick_backend glpick_headless_backend(const glpick_headless *context) {
+    return context ? context->backend->id : GLPICK_BACKEND_AUTO;
+}

@@ -1,0 +1,168 @@
+/* Contexts without a window: each backend and profile, and several contexts at once. */
+#include "support/check.h"
+
+#include <GL/glcorearb.h>
+#include <glpick/headless.h>
+#include <pthread.h>
+
+#define LOAD(context, type, name) ((type)glpick_headless_loader(context)(name))
+
+static const glpick_backend backends[] = {GLPICK_BACKEND_EGL, GLPICK_BACKEND_OSMESA};
+
+static glpick_headless *create(glpick_backend backend, glpick_profile profile,
+                               glpick_error *error) {
+    const glpick_headless_desc desc = {GLPICK_SIZED(glpick_headless_desc), .backend = backend,
+                                       .profile = profile};
+    return glpick_headless_create(&desc, error);
+}
+
+/* A context with a one-pixel framebuffer that it clears to `mark`. */
+static glpick_headless *create_marked(glpick_backend backend, int mark) {
+    glpick_headless *context = create(backend, GLPICK_PROFILE_CORE, NULL);
+    if (!context)
+        return NULL;
+    GLuint framebuffer, color;
+    LOAD(context, PFNGLGENRENDERBUFFERSPROC, "glGenRenderbuffers")(1, &color);
+    LOAD(context, PFNGLBINDRENDERBUFFERPROC, "glBindRenderbuffer")(GL_RENDERBUFFER, color);
+    LOAD(context, PFNGLRENDERBUFFERSTORAGEPROC, "glRenderbufferStorage")
+    (GL_RENDERBUFFER, GL_RGBA8, 1, 1);
+    LOAD(context, PFNGLGENFRAMEBUFFERSPROC, "glGenFramebuffers")(1, &framebuffer);
+    LOAD(context, PFNGLBINDFRAMEBUFFERPROC, "glBindFramebuffer")(GL_FRAMEBUFFER, framebuffer);
+    LOAD(context, PFNGLFRAMEBUFFERRENDERBUFFERPROC, "glFramebufferRenderbuffer")
+    (GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, color);
+    LOAD(context, PFNGLCLEARCOLORPROC, "glClearColor")((float)mark / 255, 0, 0, 1);
+    return context;
+}
+
+/* The mark of whichever context is current, through this one's functions. */
+static int drawn_mark(const glpick_headless *context) {
+    unsigned char pixel[4] = {0};
+    LOAD(context, PFNGLCLEARPROC, "glClear")(GL_COLOR_BUFFER_BIT);
+    LOAD(context, PFNGLREADPIXELSPROC, "glReadPixels")
+    (0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    return pixel[0];
+}
+
+static void each_backend_gives_the_profile_asked_for(void **state) {
+    (void)state;
+    const GLint masks[] = {GL_CONTEXT_CORE_PROFILE_BIT, GL_CONTEXT_COMPATIBILITY_PROFILE_BIT};
+    for (int i = 0; i < 4; i++) {
+        glpick_error error;
+        glpick_headless *context = create(backends[i / 2], (glpick_profile)(i % 2), &error);
+        assert_that(context, "%s", error.message);
+        assert_int_equal(glpick_headless_backend(context), backends[i / 2]);
+        GLint mask = 0;
+        LOAD(context, PFNGLGETINTEGERVPROC, "glGetIntegerv")(GL_CONTEXT_PROFILE_MASK, &mask);
+        assert_int_equal(mask, masks[i % 2]);
+        glpick_headless_destroy(context);
+    }
+}
+
+static void only_egl_gives_opengl_es(void **state) {
+    (void)state;
+    glpick_error error;
+    glpick_headless *context = create(GLPICK_BACKEND_AUTO, GLPICK_PROFILE_ES, &error);
+    assert_that(context, "%s", error.message);
+    const GLubyte *version = LOAD(context, PFNGLGETSTRINGPROC, "glGetString")(GL_VERSION);
+    assert_memory_equal(version, "OpenGL ES 3", 11);
+    glpick_headless_destroy(context);
+    assert_null(create(GLPICK_BACKEND_OSMESA, GLPICK_PROFILE_ES, &error));
+    assert_int_equal(error.status, GLPICK_ERROR_UNSUPPORTED);
+}
+
+static void an_unknown_backend_or_profile_is_refused(void **state) {
+    (void)state;
+    glpick_error error;
+    assert_null(create((glpick_backend)7, GLPICK_PROFILE_CORE, &error));
+    assert_string_equal(error.message, "unknown backend 7");
+    assert_null(create(GLPICK_BACKEND_AUTO, (glpick_profile)7, &error));
+    assert_string_equal(error.message, "unknown profile 7");
+}
+
+static void contexts_of_any_two_backends_take_turns_and_outlive_each_other(void **state) {
+    (void)state;
+    for (int i = 0; i < 4; i++) {
+        glpick_headless *first = create_marked(backends[i / 2], 10);
+        glpick_headless *second = create_marked(backends[i % 2], 20);
+        assert_true(first && second);
+        for (int turn = 0; turn < 3; turn++) {
+            assert_int_equal(glpick_headless_make_current(first, NULL), GLPICK_OK);
+            assert_int_equal(drawn_mark(first), 10);
+            assert_int_equal(glpick_headless_make_current(second, NULL), GLPICK_OK);
+            assert_int_equal(drawn_mark(second), 20);
+        }
+        glpick_headless_release(first);
+        assert_int_equal(drawn_mark(second), 20);
+        glpick_headless_destroy(first);
+        assert_int_equal(drawn_mark(second), 20);
+        glpick_headless_destroy(second);
+    }
+}
+
+typedef struct worker {
+    glpick_backend backend;
+    glpick_headless *context;
+    int mark;
+    int right_answers;
+} worker;
+
+static void *make_use_and_destroy(void *argument) {
+    worker *self = argument;
+    for (int round = 0; round < 4; round++) {
+        glpick_headless *context = create_marked(self->backend, self->mark);
+        for (int i = 0; context && i < 25; i++)
+            self->right_answers += drawn_mark(context) == self->mark;
+        glpick_headless_destroy(context);
+    }
+    return NULL;
+}
+
+static void two_threads_make_use_and_destroy_their_own_contexts(void **state) {
+    (void)state;
+    for (int i = 0; i < 2; i++) {
+        worker workers[] = {{.backend = backends[i], .mark = 30},
+                            {.backend = backends[i], .mark = 40}};
+        pthread_t threads[2];
+        for (int k = 0; k < 2; k++)
+            assert_int_equal(pthread_create(&threads[k], NULL, make_use_and_destroy, &workers[k]),
+                             0);
+        for (int k = 0; k < 2; k++)
+            assert_int_equal(pthread_join(threads[k], NULL), 0);
+        assert_int_equal(workers[0].right_answers, 100);
+        assert_int_equal(workers[1].right_answers, 100);
+    }
+}
+
+static void *borrow(void *argument) {
+    worker *self = argument;
+    if (glpick_headless_make_current(self->context, NULL) == GLPICK_OK)
+        self->right_answers += drawn_mark(self->context) == self->mark;
+    glpick_headless_release(self->context);
+    return NULL;
+}
+
+static void a_released_context_moves_to_another_thread(void **state) {
+    (void)state;
+    for (int i = 0; i < 2; i++) {
+        worker other = {.context = create_marked(backends[i], 50), .mark = 50};
+        assert_non_null(other.context);
+        glpick_headless_release(other.context);
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, borrow, &other), 0);
+        assert_int_equal(pthread_join(thread, NULL), 0);
+        assert_int_equal(other.right_answers, 1);
+        glpick_headless_destroy(other.context);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_threads_make_use_and_destroy_their_own_contexts),
+        cmocka_unit_test(each_backend_gives_the_profile_asked_for),
+        cmocka_unit_test(only_egl_gives_opengl_es),
+        cmocka_unit_test(an_unknown_backend_or_profile_is_refused),
+        cmocka_unit_test(contexts_of_any_two_backends_take_turns_and_outlive_each_other),
+        cmocka_unit_test(a_released_context_moves_to_another_thread),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
