@@ -1,0 +1,375 @@
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <glpick/drag.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An axis whose image is shorter than this share of its length is seen end-on. */
+#define END_ON_RATIO 0.01
+/* How many times deeper than at the press a point may go along an axis. */
+#define MAX_RECESSION 100.0
+
+typedef struct moving_vertex {
+    uint64_t mesh_id;
+    glpick_dragged_vertex at;
+    bool in_grabbed_instance;
+} moving_vertex;
+
+struct glpick_drag {
+    gp_allocator allocator;
+    glpick_scene *scene;
+    glpick_view view;
+    double press[2];
+    double anchor[3];        /* the grabbed point, in world space */
+    double anchor_cursor[3]; /* its cursor coordinates and depth */
+    double offset[3];        /* what the vertices have now, in world space */
+    moving_vertex *vertices; /* in order of mesh and vertex */
+    size_t count;
+    uint32_t *numbers; /* scratch for moves */
+    double *positions;
+};
+
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static void cross(const double a[3], const double b[3], double out[3]) {
+    for (int i = 0; i < 3; i++)
+        out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+}
+
+static glpick_status scene_status(const glpick_drag *drag, glpick_status status,
+                                  glpick_error *error) {
+    if (status < 0)
+        return GP_FAIL(error, status, "%s", glpick_scene_error(drag->scene));
+    return status;
+}
+
+static int compare_identity(const void *left, const void *right) {
+    const moving_vertex *a = left, *b = right;
+    if (a->mesh_id != b->mesh_id)
+        return a->mesh_id < b->mesh_id ? -1 : 1;
+    return (a->at.vertex > b->at.vertex) - (a->at.vertex < b->at.vertex);
+}
+
+/* Of a vertex's copies, the one under the cursor comes first, and then the first drawn. */
+static int compare_copies(const void *left, const void *right) {
+    const moving_vertex *a = left, *b = right;
+    const int identity = compare_identity(a, b);
+    if (identity)
+        return identity;
+    if (a->in_grabbed_instance != b->in_grabbed_instance)
+        return a->in_grabbed_instance ? -1 : 1;
+    if (a->at.object.index != b->at.object.index)
+        return a->at.object.index < b->at.object.index ? -1 : 1;
+    return (a->at.instance > b->at.instance) - (a->at.instance < b->at.instance);
+}
+
+static bool same_instance(const glpick_dragged_vertex *a, const glpick_dragged_vertex *b) {
+    return a->object.index == b->object.index && a->instance == b->instance;
+}
+
+static glpick_status select_hit(glpick_selection *selection, const glpick_hit *hit) {
+    glpick_element element = {hit->object, hit->instance, hit->vertices[0], 0};
+    if (hit->kind == GLPICK_KIND_LINE)
+        element.other = hit->vertices[1];
+    else if (hit->kind != GLPICK_KIND_POINT)
+        element.number = hit->primitive;
+    return glpick_selection_edit(selection, GLPICK_REPLACE, &element, 1);
+}
+
+static glpick_status list_vertices(glpick_drag *drag, glpick_selection *vertices,
+                                   const glpick_hit *hit, glpick_error *error) {
+    const size_t count = glpick_selection_count(vertices);
+    drag->vertices = gp_allocate(&drag->allocator, count, sizeof *drag->vertices);
+    drag->numbers = gp_allocate(&drag->allocator, count, sizeof *drag->numbers);
+    drag->positions = gp_allocate(&drag->allocator, count, 3 * sizeof *drag->positions);
+    if (!drag->vertices || !drag->numbers || !drag->positions)
+        return GP_FAIL_MEMORY(error);
+
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    glpick_element element;
+    for (size_t i = 0; i < count; i++) {
+        moving_vertex *vertex = &drag->vertices[i];
+        glpick_selection_get(vertices, i, &element);
+        if (i == 0 || element.object.index != vertex[-1].at.object.index)
+            GP_TRY(scene_status(drag, glpick_object_get_info(drag->scene, element.object, &info),
+                                error));
+        *vertex =
+            (moving_vertex){.mesh_id = info.mesh_id,
+                            .at = {element.object, element.instance, element.number, {0}},
+                            .in_grabbed_instance = element.object.index == hit->object.index &&
+                                                   element.instance == hit->instance};
+        GP_TRY(scene_status(drag,
+                            glpick_object_get_positions(drag->scene, element.object, element.number,
+                                                        1, vertex->at.start),
+                            error));
+    }
+    qsort(drag->vertices, count, sizeof *drag->vertices, compare_copies);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || compare_identity(&drag->vertices[drag->count - 1], &drag->vertices[i]))
+            drag->vertices[drag->count++] = drag->vertices[i];
+    return GLPICK_OK;
+}
+
+static glpick_status gather(glpick_drag *drag, const glpick_hit *hit, glpick_selection *selection,
+                            glpick_error *error) {
+    const glpick_element_kind kind = selection ? glpick_selection_kind(selection)
+                                     : hit->kind == GLPICK_KIND_POINT ? GLPICK_VERTICES
+                                     : hit->kind == GLPICK_KIND_LINE  ? GLPICK_EDGES
+                                                                      : GLPICK_FACES;
+    glpick_selection *copy = glpick_selection_create(drag->scene, kind);
+    if (!copy)
+        return GP_FAIL_MEMORY(error);
+    glpick_status status = selection ? glpick_selection_combine(copy, GLPICK_REPLACE, selection)
+                                     : select_hit(copy, hit);
+    if (status == GLPICK_OK)
+        status = glpick_selection_convert(copy, GLPICK_VERTICES, false);
+    if (status == GLPICK_OK)
+        status = list_vertices(drag, copy, hit, error);
+    else
+        gp_error_set(error, status, "%s", glpick_selection_error(copy));
+    glpick_selection_destroy(copy);
+    return status;
+}
+
+static glpick_status begin(glpick_drag *drag, const glpick_view *view, const glpick_hit *their_hit,
+                           glpick_selection *selection, glpick_error *error) {
+    glpick_hit hit;
+    GP_TRY(GP_STRUCT_READ(glpick_view, &drag->view, view, error));
+    drag->view.struct_size = sizeof drag->view;
+    /* A hit is ours, so a newer caller's extra fields are results, and may be left out. */
+    GP_TRY(gp_struct_check(their_hit, "glpick_hit", error));
+    memset(&hit, 0, sizeof hit);
+    memcpy(&hit, their_hit,
+           their_hit->struct_size < sizeof hit ? their_hit->struct_size : sizeof hit);
+
+    if (hit.kind == GLPICK_MISS)
+        return GP_FAIL_ARGUMENT(error, "a miss cannot be dragged");
+    if (hit.kind == GLPICK_KIND_BOUNDS && !selection)
+        return GP_FAIL_ARGUMENT(error, "a hit on a bounding volume needs a selection to drag");
+    if (!isfinite(drag->press[0]) || !isfinite(drag->press[1]))
+        return GP_FAIL_ARGUMENT(error, "the cursor position is not finite");
+    memcpy(drag->anchor, hit.position, sizeof drag->anchor);
+    GP_TRY(glpick_project(&drag->view, drag->anchor, drag->anchor_cursor, error));
+    if (isnan(drag->anchor_cursor[0]))
+        return GP_FAIL_ARGUMENT(error, "the hit lies behind the eye of this view");
+    return gather(drag, &hit, selection, error);
+}
+
+glpick_drag *glpick_drag_create(glpick_scene *scene, const glpick_view *view, const glpick_hit *hit,
+                                double x, double y, glpick_selection *selection,
+                                glpick_error *error) {
+    if (!scene) {
+        gp_error_set(error, GLPICK_ERROR_ARGUMENT, "the scene is NULL");
+        return NULL;
+    }
+    const gp_allocator allocator = {0};
+    glpick_drag *drag = gp_allocate(&allocator, 1, sizeof *drag);
+    if (!drag) {
+        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    *drag = (glpick_drag){.allocator = allocator, .scene = scene, .press = {x, y}};
+    if (begin(drag, view, hit, selection, error) < 0) {
+        glpick_drag_destroy(drag);
+        return NULL;
+    }
+    return drag;
+}
+
+void glpick_drag_destroy(glpick_drag *drag) {
+    if (!drag)
+        return;
+    const gp_allocator allocator = drag->allocator;
+    gp_free(&allocator, drag->vertices);
+    gp_free(&allocator, drag->numbers);
+    gp_free(&allocator, drag->positions);
+    gp_free(&allocator, drag);
+}
+
+/* Solves matrix * local = world for a direction, by Cramer's rule. */
+static void to_object_space(const double matrix[16], const double world[3], double local[3]) {
+    for (int i = 0; i < 3; i++) {
+        double row[3];
+        cross(&matrix[4 * ((i + 1) % 3)], &matrix[4 * ((i + 2) % 3)], row);
+        local[i] = dot(row, world) / dot(row, &matrix[4 * i]);
+    }
+}
+
+/* Each run of vertices of one instance is one move. */
+static glpick_status write_offset(glpick_drag *drag, const double offset[3], glpick_error *error) {
+    for (size_t first = 0, count = 0; first < drag->count; first += count) {
+        const glpick_dragged_vertex *head = &drag->vertices[first].at;
+        double matrix[16], local[3];
+        GP_TRY(scene_status(
+            drag, glpick_object_get_matrix(drag->scene, head->object, head->instance, matrix),
+            error));
+        to_object_space(matrix, offset, local);
+        for (count = 0; first + count < drag->count; count++) {
+            const glpick_dragged_vertex *vertex = &drag->vertices[first + count].at;
+            if (!same_instance(vertex, head))
+                break;
+            drag->numbers[count] = vertex->vertex;
+            for (size_t k = 0; k < 3; k++) /* Adding zero would turn -0 into +0. */
+                drag->positions[3 * count + k] =
+                    local[k] == 0 ? vertex->start[k] : vertex->start[k] + local[k];
+        }
+        const glpick_move_desc move = {GLPICK_SIZED(glpick_move_desc),
+                                       .position_type = GLPICK_DOUBLE, .positions = drag->positions,
+                                       .vertices = drag->numbers, .count = count};
+        GP_TRY(scene_status(drag, glpick_object_move_vertices(drag->scene, head->object, &move),
+                            error));
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status set_offset(glpick_drag *drag, const double offset[3], glpick_error *error) {
+    const glpick_status status = write_offset(drag, offset, error);
+    if (status < 0)
+        write_offset(drag, drag->offset, NULL);
+    else
+        memcpy(drag->offset, offset, sizeof drag->offset);
+    return status;
+}
+
+/* The world-space step that moves the grabbed point by this much on screen, at its own depth. */
+static glpick_status screen_step(const glpick_drag *drag, double dx, double dy, double step[3],
+                                 glpick_error *error) {
+    const double *start = drag->anchor_cursor;
+    double from[3], to[3];
+    GP_TRY(glpick_unproject(&drag->view, start, from, error));
+    GP_TRY(glpick_unproject(&drag->view, (double[]){start[0] + dx, start[1] + dy, start[2]}, to,
+                            error));
+    for (int k = 0; k < 3; k++)
+        step[k] = to[k] - from[k];
+    return GLPICK_OK;
+}
+
+static double clip_w(const glpick_view *view, const double world[3]) {
+    double w = 0;
+    for (int row = 0; row < 4; row++) {
+        const double *m = &view->view[row];
+        w += view->projection[4 * row + 3] *
+             (m[0] * world[0] + m[4] * world[1] + m[8] * world[2] + m[12]);
+    }
+    return w;
+}
+
+/* How far along the axis the grabbed point's image is nearest to its start plus (dx, dy). A short
+ * probe gives the line's image, and the ratio of clip w undoes the perspective along it. */
+static glpick_status follow_axis(const glpick_drag *drag, double dx, double dy,
+                                 const double axis[3], double *distance, glpick_error *error) {
+    double unit_step[3], probe[3], probe_cursor[3];
+    GP_TRY(screen_step(drag, 1, 0, unit_step, error));
+    const double probe_length = sqrt(dot(unit_step, unit_step));
+    for (int k = 0; k < 3; k++)
+        probe[k] = drag->anchor[k] + probe_length * axis[k];
+    GP_TRY(glpick_project(&drag->view, probe, probe_cursor, error));
+
+    const double image[2] = {probe_cursor[0] - drag->anchor_cursor[0],
+                             probe_cursor[1] - drag->anchor_cursor[1]};
+    const double image_squared = image[0] * image[0] + image[1] * image[1];
+    *distance = 0;
+    if (!(image_squared >= END_ON_RATIO * END_ON_RATIO))
+        return GLPICK_OK;
+    const double growth = clip_w(&drag->view, probe) / clip_w(&drag->view, drag->anchor);
+    double along = (dx * image[0] + dy * image[1]) / image_squared;
+    if (growth - along * (growth - 1) < growth / MAX_RECESSION)
+        along = (growth - growth / MAX_RECESSION) / (growth - 1);
+    *distance = probe_length * along / (growth - along * (growth - 1));
+    return GLPICK_OK;
+}
+
+static glpick_status unit_axis(const double axis[3], double unit[3], glpick_error *error) {
+    const double length = hypot(hypot(axis[0], axis[1]), axis[2]);
+    if (!(length > 0) || !isfinite(length))
+        return GP_FAIL_ARGUMENT(error, "the axis must be finite and not zero");
+    for (int k = 0; k < 3; k++)
+        unit[k] = axis[k] / length;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_drag_move(glpick_drag *drag, double x, double y, const double axis[3],
+                               glpick_error *error) {
+    if (!drag)
+        return GP_FAIL_ARGUMENT(error, "the drag is NULL");
+    if (!isfinite(x) || !isfinite(y))
+        return GP_FAIL_ARGUMENT(error, "the cursor position is not finite");
+    const double dx = x - drag->press[0], dy = y - drag->press[1];
+    double offset[3], distance;
+    if (axis) {
+        GP_TRY(unit_axis(axis, offset, error));
+        GP_TRY(follow_axis(drag, dx, dy, offset, &distance, error));
+        for (int k = 0; k < 3; k++)
+            offset[k] *= distance;
+    } else {
+        GP_TRY(screen_step(drag, dx, dy, offset, error));
+    }
+    return set_offset(drag, offset, error);
+}
+
+glpick_status glpick_drag_move_to(glpick_drag *drag, const double position[3], const double axis[3],
+                                  glpick_error *error) {
+    if (!drag || !position)
+        return GP_FAIL_ARGUMENT(error, "the %s is NULL", drag ? "position" : "drag");
+    double offset[3];
+    for (int k = 0; k < 3; k++) {
+        if (!isfinite(position[k]))
+            return GP_FAIL_ARGUMENT(error, "the position is not finite");
+        offset[k] = position[k] - drag->anchor[k];
+    }
+    if (axis) {
+        double unit[3];
+        GP_TRY(unit_axis(axis, unit, error));
+        const double distance = dot(offset, unit);
+        for (int k = 0; k < 3; k++)
+            offset[k] = distance * unit[k];
+    }
+    return set_offset(drag, offset, error);
+}
+
+glpick_status glpick_drag_reset(glpick_drag *drag, glpick_error *error) {
+    if (!drag)
+        return GP_FAIL_ARGUMENT(error, "the drag is NULL");
+    return set_offset(drag, (double[]){0, 0, 0}, error);
+}
+
+bool glpick_drag_get_vertex(const glpick_drag *drag, size_t index, glpick_dragged_vertex *vertex) {
+    if (!drag || !vertex || index >= drag->count)
+        return false;
+    *vertex = drag->vertices[index].at;
+    return true;
+}
+
+static bool any_moves(const glpick_drag *drag, uint64_t mesh_id, const uint32_t *vertices,
+                      size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const moving_vertex key = {.mesh_id = mesh_id, .at.vertex = vertices[i]};
+        if (bsearch(&key, drag->vertices, drag->count, sizeof key, compare_identity))
+            return true;
+    }
+    return false;
+}
+
+bool glpick_drag_filter(void *context, const glpick_hit *candidate) {
+    const glpick_drag *drag = context;
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    if (!drag || !candidate || glpick_object_get_info(drag->scene, candidate->object, &info) < 0)
+        return false;
+    size_t count = candidate->vertex_count;
+    if (count <= GP_COUNT_OF(candidate->vertices))
+        return !any_moves(drag, info.mesh_id, candidate->vertices, count);
+
+    uint32_t *corners = gp_allocate(&drag->allocator, count, sizeof *corners);
+    const bool still =
+        corners &&
+        glpick_object_get_primitive(drag->scene, candidate->object, candidate->dimension,
+                                    candidate->primitive, corners, count, &count) == GLPICK_OK &&
+        !any_moves(drag, info.mesh_id, corners, candidate->vertex_count);
+    gp_free(&drag->allocator, corners);
+    return still;
+}
