@@ -1,0 +1,60 @@
+// A lit face, or with TINT, a flat wash over one. WIRE draws its true edges.
+uniform vec4 base_color;
+uniform vec4 wire_color;
+uniform float wire_width_px;
+uniform float pixel_scale; // target pixels to one pixel of the picture
+uniform float alpha_cutoff;
+uniform vec2 opacity; // the result's alpha is x times the surface's, plus y
+uniform sampler2D image;
+
+#if !TINT
+in vec4 corner_color;
+flat in float light;
+#endif
+#if WIRE
+in vec3 corner_edge_weights;
+#endif
+#if TEXTURED || PATTERN
+in vec2 corner_uv;
+#endif
+out vec4 result;
+
+void main() {
+#if TINT
+    result = base_color;
+#else
+#if PATTERN
+    vec4 surface = texture(image, corner_uv);
+#elif TEXTURED
+    vec4 surface = base_color * corner_color * texture(image, corner_uv);
+#else
+    vec4 surface = base_color * corner_color;
+#endif
+    // The constant keeps the shape of a black surface readable.
+    result = vec4((0.95 * surface.rgb + 0.05) * light, opacity.x * surface.a + opacity.y);
+#endif
+
+#if WIRE
+    // A weight falls to 0 along a true edge, and stays at 1 where the edge is a diagonal.
+    vec3 dx = dFdx(corner_edge_weights), dy = dFdy(corner_edge_weights);
+    vec3 heights = inversesqrt(max(dx * dx + dy * dy, 1e-12)) / pixel_scale;
+    vec3 cover = clamp(0.5 * wire_width_px + 0.5 - corner_edge_weights * heights, 0.0, 1.0);
+    // Edges fade before they crowd into a solid mass.
+    cover *= smoothstep(1.0, 9.0, heights / wire_width_px);
+    result = mix(result, vec4(wire_color.rgb, 1.0),
+                 wire_color.a * max(cover.x, max(cover.y, cover.z)));
+#endif
+
+#if CUT_OUT
+    // The nearest texel decides, as it does for a pick.
+    vec2 size = vec2(textureSize(image, 0));
+    if (base_color.a * textureLod(image, (floor(corner_uv * size) + 0.5) / size, 0.0).a < alpha_cutoff)
+        discard;
+#endif
+#if OVER_PICTURE
+    // `image` is the finished picture's depth, sampled up to a pixel from this fragment's centre.
+    float front = texelFetch(image, ivec2(gl_FragCoord.xy), 0).r;
+    if (gl_FragCoord.z - fwidth(gl_FragCoord.z) - 1e-6 > front)
+        result.a *= 0.15;
+#endif
+}

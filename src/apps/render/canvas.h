@@ -1,0 +1,31 @@
+/* An antialiased offscreen picture: multisampled, or supersampled where the driver cannot. */
+#ifndef APP_RENDER_CANVAS_H
+#define APP_RENDER_CANVAS_H
+
+#include "render/gpu.h"
+
+/* All zero is one without storage. */
+typedef struct canvas {
+    int width, height;
+    int pixel_scale; /* drawn pixels to one of the picture's, along each side */
+    GLuint drawing, drawing_buffers[2];
+    GLuint picture, picture_color, picture_depth; /* a framebuffer and its two textures */
+} canvas;
+
+/* The longest side that a canvas can have at its best quality. */
+int canvas_max_side(const GladGLContext *gl);
+/* Does nothing if it has that size already. */
+bool canvas_resize(canvas *target, const GladGLContext *gl, int width, int height,
+                   glpick_error *error);
+void canvas_release(canvas *target, const GladGLContext *gl);
+
+/* Binds it for drawing, and sets the viewport. */
+void canvas_begin(const canvas *target, const GladGLContext *gl);
+/* Resolves what was drawn into the picture, which is left bound for reading. */
+void canvas_finish(const canvas *target, const GladGLContext *gl);
+
+/* Reads the bound read framebuffer as RGBA, top row first, into rows `row_pixels` apart. */
+void framebuffer_read(const GladGLContext *gl, int width, int height, size_t row_pixels,
+                      uint8_t *rgba);
+
+#endif

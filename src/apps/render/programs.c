@@ -1,0 +1,63 @@
+#include "render/programs.h"
+
+#include "common/text.h"
+
+static const unsigned char face_vertex[] = {
+#include "render_face.vert.inc"
+};
+static const unsigned char face_fragment[] = {
+#include "render_face.frag.inc"
+};
+static const unsigned char stroke_vertex[] = {
+#include "render_stroke.vert.inc"
+};
+static const unsigned char stroke_geometry[] = {
+#include "render_stroke.geom.inc"
+};
+static const unsigned char stroke_fragment[] = {
+#include "render_stroke.frag.inc"
+};
+
+static GLuint link_variant(const GladGLContext *gl, unsigned features, size_t clip_plane_count,
+                           glpick_error *error) {
+    static const char *const names[] = {"STROKE",  "LINES", "TEXTURED", "CUT_OUT",
+                                        "PATTERN", "WIRE",  "TINT",     "OVER_PICTURE"};
+    static const shader_sources faces = {face_vertex, NULL, face_fragment};
+    static const shader_sources strokes = {stroke_vertex, stroke_geometry, stroke_fragment};
+    text defines = {0};
+    text_add_format(&defines, "#define CLIP_PLANES %zu\n", clip_plane_count);
+    for (size_t bit = 0; bit < COUNT_OF(names); bit++)
+        text_add_format(&defines, "#define %s %u\n", names[bit], features >> bit & 1);
+    const GLuint name =
+        gpu_link(gl, features & FEATURE_STROKE ? &strokes : &faces, text_string(&defines), error);
+    text_free(&defines);
+    return name;
+}
+
+const program *program_find(program_cache *cache, const GladGLContext *gl, unsigned features,
+                            size_t clip_plane_count, glpick_error *error) {
+    for (size_t i = 0; i < cache->count; i++)
+        if (cache->items[i].features == features &&
+            cache->items[i].clip_plane_count == clip_plane_count)
+            return &cache->items[i];
+
+    program linked = {.features = features,
+                      .clip_plane_count = clip_plane_count,
+                      .name = link_variant(gl, features, clip_plane_count, error)};
+    if (!linked.name)
+        return NULL;
+#define FIND_UNIFORM(uniform) linked.uniform = gl->GetUniformLocation(linked.name, #uniform);
+    PROGRAM_UNIFORMS(FIND_UNIFORM)
+#undef FIND_UNIFORM
+    if (LIST_PUSH(*cache, linked))
+        return &cache->items[cache->count - 1];
+    gl->DeleteProgram(linked.name);
+    failure_set(error, GLPICK_ERROR_MEMORY, "out of memory");
+    return NULL;
+}
+
+void program_cache_release(program_cache *cache, const GladGLContext *gl) {
+    for (size_t i = 0; i < cache->count; i++)
+        gl->DeleteProgram(cache->items[i].name);
+    LIST_FREE(*cache);
+}

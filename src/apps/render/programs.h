@@ -1,0 +1,57 @@
+/* The picture's shader programs. Each set of features is its own program, linked when it is first
+ * wanted, since a software rasteriser pays for every branch that it does not take. */
+#ifndef APP_RENDER_PROGRAMS_H
+#define APP_RENDER_PROGRAMS_H
+
+#include "render/gpu.h"
+#include "render/list.h"
+
+/* Without STROKE, a program draws faces. The shaders say what each of these does. */
+enum program_features {
+    FEATURE_STROKE = 1 << 0,
+    FEATURE_LINES = 1 << 1,
+    FEATURE_TEXTURED = 1 << 2,
+    FEATURE_CUT_OUT = 1 << 3,
+    FEATURE_PATTERN = 1 << 4,
+    FEATURE_WIRE = 1 << 5,
+    FEATURE_TINT = 1 << 6,
+    FEATURE_OVER_PICTURE = 1 << 7
+};
+
+#define PROGRAM_UNIFORMS(X)                                                                        \
+    X(to_eye)                                                                                      \
+    X(projection)                                                                                  \
+    X(normal_to_eye)                                                                               \
+    X(planes)                                                                                      \
+    X(pattern_scale)                                                                               \
+    X(base_color)                                                                                  \
+    X(wire_color)                                                                                  \
+    X(wire_width_px)                                                                               \
+    X(pixel_scale)                                                                                 \
+    X(alpha_cutoff)                                                                                \
+    X(opacity)                                                                                     \
+    X(vertex_color_share)                                                                          \
+    X(viewport_px)                                                                                 \
+    X(width_px)                                                                                    \
+    X(lift_px)                                                                                     \
+    X(spacing_scale)                                                                               \
+    X(rim_shade)
+
+/* A uniform that the program lacks is -1, which GL ignores. */
+typedef struct program {
+    unsigned features;
+    size_t clip_plane_count;
+    GLuint name;
+#define DECLARE_UNIFORM(uniform) GLint uniform;
+    PROGRAM_UNIFORMS(DECLARE_UNIFORM)
+#undef DECLARE_UNIFORM
+} program;
+
+typedef LIST(program) program_cache;
+
+/* Valid until the next call. NULL on failure. */
+const program *program_find(program_cache *cache, const GladGLContext *gl, unsigned features,
+                            size_t clip_plane_count, glpick_error *error);
+void program_cache_release(program_cache *cache, const GladGLContext *gl);
+
+#endif

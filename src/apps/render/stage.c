@@ -1,0 +1,83 @@
+#include "render/stage.h"
+
+typedef struct mesh_user {
+    uint64_t mesh_id;
+    size_t object;
+} mesh_user;
+
+static int compare_users(const void *left, const void *right) {
+    const mesh_user *a = left, *b = right;
+    if (a->mesh_id != b->mesh_id)
+        return a->mesh_id < b->mesh_id ? -1 : 1;
+    return (a->object > b->object) - (a->object < b->object);
+}
+
+/* Objects that share a mesh share its buffers. */
+static bool upload_meshes(renderer *drawer, glpick_error *error) {
+    const document *doc = drawer->doc;
+    mesh_user *users = calloc(doc->object_count + 1, sizeof *users);
+    drawer->meshes = calloc(doc->object_count + 1, sizeof *drawer->meshes);
+    drawer->object_meshes = calloc(doc->object_count + 1, sizeof(mesh_buffers *));
+    if (!users || !drawer->meshes || !drawer->object_meshes) {
+        free(users);
+        return FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i < doc->object_count; i++) {
+        glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+        glpick_object_get_info(doc->scene, doc->objects[i].handle, &info);
+        users[i] = (mesh_user){info.mesh_id, i};
+    }
+    qsort(users, doc->object_count, sizeof *users, compare_users);
+    bool ok = true;
+    for (size_t i = 0; ok && i < doc->object_count; i++) {
+        if (i == 0 || users[i].mesh_id != users[i - 1].mesh_id)
+            ok = mesh_buffers_fill(&drawer->meshes[drawer->mesh_count++], drawer->gl, doc->scene,
+                                   &doc->objects[users[i].object], &drawer->textures, error);
+        drawer->object_meshes[users[i].object] = &drawer->meshes[drawer->mesh_count - 1];
+    }
+    free(users);
+    return ok;
+}
+
+renderer *renderer_create(const GladGLContext *gl, const document *doc, glpick_error *error) {
+    renderer *drawer = calloc(1, sizeof *drawer);
+    if (!drawer) {
+        failure_set(error, GLPICK_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    drawer->gl = gl;
+    drawer->doc = doc;
+    if (upload_meshes(drawer, error))
+        return drawer;
+    renderer_destroy(drawer);
+    return NULL;
+}
+
+void renderer_destroy(renderer *drawer) {
+    if (!drawer)
+        return;
+    for (size_t i = 0; i < drawer->mesh_count; i++)
+        mesh_buffers_release(&drawer->meshes[i], drawer->gl);
+    marks_release(&drawer->marks, drawer->gl);
+    program_cache_release(&drawer->programs, drawer->gl);
+    texture_store_release(&drawer->textures, drawer->gl);
+    free(drawer->meshes);
+    free(drawer->object_meshes);
+    free(drawer);
+}
+
+bool renderer_move_vertices(renderer *drawer, uint32_t object, const uint32_t *vertices,
+                            size_t count, glpick_error *error) {
+    return mesh_buffers_move(drawer->object_meshes[object], drawer->gl, vertices, count, error);
+}
+
+bool renderer_set_selection(renderer *drawer, glpick_selection *selection, glpick_error *error) {
+    return marks_fill(&drawer->marks, drawer->gl, drawer->object_meshes, selection, error);
+}
+
+uint64_t renderer_uploaded_bytes(const renderer *drawer) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < drawer->mesh_count; i++)
+        bytes += drawer->meshes[i].uploaded_bytes;
+    return bytes;
+}
