@@ -1,6 +1,6 @@
 /* The entry to `glpick view`. */
-#ifndef GLPICK_APPS_VIEWER_VIEWER_H
-#define GLPICK_APPS_VIEWER_VIEWER_H
+#ifndef APP_VIEWER_VIEWER_H
+#define APP_VIEWER_VIEWER_H
 
 #include <glpick/base.h>
 
@@ -12,6 +12,8 @@ typedef struct viewer_options {
     const struct camera *camera; /* the view options as given, not yet fitted to a scene */
     const char *selection_path;  /* --selection, or NULL */
     bool overwrite;              /* --overwrite: saving replaces the original file */
+    bool outside_folder;         /* --outside-folder */
+    bool pass_blended;           /* --pass-blended */
 } viewer_options;
 
 /* Runs until the window is closed. On failure, with no display too, it prints nothing: the caller
