@@ -1,0 +1,5 @@
+add_subdirectory(common)
+add_subdirectory(render)
+if(GLPICK_VIEWER)
+  add_subdirectory(viewer)
+endif()

@@ -10,7 +10,11 @@
 const char *hit_kind_name(glpick_kind kind);
 /* "point", "line", "face", "group" or "object". */
 const char *element_kind_name(glpick_element_kind kind);
+bool element_kind_from_json(const struct json_t *value, glpick_element_kind *kind,
+                            glpick_error *error);
 
+/* The node and mesh of an object from a glTF file, as later members; nothing for others. */
+void gltf_origin_add_json_members(text *out, const document_object *object);
 /* One JSON object, {"hit":false} for a miss. */
 void hit_add_json(text *out, const document *doc, const glpick_hit *hit);
 

@@ -20,7 +20,9 @@ enum camera_keys {
     CAMERA_VIEW = 1 << 8,
     CAMERA_PROJECTION = 1 << 9,
     CAMERA_INTRINSICS = 1 << 10,
-    CAMERA_WORLD_TO_CAMERA = 1 << 11
+    CAMERA_WORLD_TO_CAMERA = 1 << 11,
+    CAMERA_ZERO_TO_ONE = 1 << 12,
+    CAMERA_REVERSED_Z = 1 << 13
 };
 
 /* All zero is a camera with nothing given. The pose is eye, target and up, or `view`, or
@@ -32,8 +34,9 @@ typedef struct camera {
     double fov_degrees, ortho_height;
     double near_depth, far_depth;
     double view[16], projection[16];
-    double intrinsics[4];       /* fx, fy, cx, cy */
-    double world_to_camera[16]; /* OpenCV's axes, column-major */
+    double intrinsics[4];         /* fx, fy, cx, cy */
+    double world_to_camera[16];   /* OpenCV's axes, column-major */
+    bool zero_to_one, reversed_z; /* the depth convention, as in glpick_view_flags */
 } camera;
 
 /* The box that a camera is fitted to. */
@@ -55,6 +58,8 @@ bool camera_to_look_at(const camera *fitted, const scene_box *box, camera *look_
 
 /* Sets one field from its JSON key and value. A key that clashes with a given one is an error. */
 bool camera_set(camera *target, const char *key, const struct json_t *value, glpick_error *error);
+/* From the content of a camera file. */
+bool camera_from_json(struct json_t *root, camera *result, glpick_error *error);
 bool camera_read_file(const char *path, camera *result, glpick_error *error);
 /* The given fields and the version, as one JSON object: the content of a camera file. */
 void camera_add_json(text *out, const camera *source);

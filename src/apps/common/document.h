@@ -11,6 +11,7 @@
 typedef struct document_source {
     char *path;
     glpick_model *model;
+    bool owns_model;        /* a file that is named again is read once */
     glpick_object *objects; /* one for each part */
     struct document_source *next;
 } document_source;
@@ -54,6 +55,8 @@ document *document_load_text(const char *name, const char *json, size_t length,
 /* Destroy the scene's pickers and selections first. Takes NULL. */
 void document_destroy(document *doc);
 
+/* Fails unless there is an object with this number. */
+bool document_check_object(const document *doc, uint32_t object, glpick_error *error);
 /* NULL if the tag has no name. */
 const char *document_group_name(const document *doc, uint32_t object, uint32_t tag);
 

@@ -25,9 +25,10 @@ json_t *json_read_file(const char *path, glpick_error *error);
 /* Checks "version", which is 1 if absent, against the newest that we read. */
 bool json_check_version(const json_t *root, int newest, glpick_error *error);
 /* Checks that `object` is one, and has only these keys; `known` ends with NULL. */
-bool json_check_keys(const json_t *object, const char *const *known, glpick_error *error);
+bool json_check_keys(json_t *object, const char *const *known, glpick_error *error);
 
 /* A NULL `value` is an error in all of these. */
+bool json_check_array(const json_t *value, glpick_error *error);
 bool json_read_bool(const json_t *value, bool *result, glpick_error *error);
 bool json_read_number(const json_t *value, double *result, glpick_error *error);
 /* 3.0 is taken as 3. */
@@ -43,7 +44,9 @@ bool json_read_numbers(const json_t *value, double *result, size_t count, glpick
  * result, which is not NULL for no rows. */
 bool json_read_rows(const json_t *value, size_t width, double **result, size_t *row_count,
                     glpick_error *error);
-/* An array of whole numbers from 0 to 2^32 - 1. Free the result. */
+/* A whole number from 0 to 2^32 - 1. */
+bool json_read_index(const json_t *value, uint32_t *result, glpick_error *error);
+/* An array of them. Free the result. */
 bool json_read_indices(const json_t *value, uint32_t **result, size_t *count, glpick_error *error);
 
 #endif

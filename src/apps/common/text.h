@@ -35,6 +35,14 @@ void text_add_json(text *out, const char *string);
  * shown as \xNN, and the marks that reorder text as \uNNNN. */
 void text_add_safe(text *out, const char *string);
 
+/* A later member of a JSON object: a comma, the key, which is not escaped, and the value. */
+void text_member(text *out, const char *key);
+void text_member_integer(text *out, const char *key, uint64_t value);
+void text_member_number(text *out, const char *key, double value);
+void text_member_numbers(text *out, const char *key, const double *values, size_t count);
+/* Adds nothing for NULL. */
+void text_member_string(text *out, const char *key, const char *string);
+
 /* Writes the text and a newline, and flushes. */
 bool text_print_line(const text *line, FILE *stream, glpick_error *error);
 /* Writes "glpick: MESSAGE" to standard error, made safe. */

@@ -1,0 +1,118 @@
+#include "common/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static void print_warning(void *context, const char *message) {
+    (void)context;
+    text_report("warning: %s", message);
+}
+
+static bool start(loader *load, const document_options *options, glpick_error *error) {
+    *load = (loader){.doc = calloc(1, sizeof *load->doc), .line = progress_start()};
+    if (options)
+        load->options = *options;
+    if (!load->options.warning)
+        load->options.warning = print_warning;
+    if (load->doc)
+        load->doc->scene = glpick_scene_create(NULL);
+    return (load->doc && load->doc->scene) || FAIL_MEMORY(error);
+}
+
+static document *finish(loader *load, bool loaded) {
+    progress_erase(&load->line);
+    document *doc = load->doc;
+    if (!loaded) {
+        document_destroy(doc);
+        return NULL;
+    }
+    if (!glpick_scene_bounds(doc->scene, doc->box.min, doc->box.max))
+        doc->box = (scene_box){{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
+    return doc;
+}
+
+/* Takes over `root`, which is NULL if it could not be read. */
+static bool add_scene(loader *load, const char *path, json_t *root, glpick_error *error) {
+    if (!root)
+        return false;
+    const bool added = scene_file_add(load, path, root, error) || FAIL_AT(error, "%s", path);
+    json_decref(root);
+    return added;
+}
+
+static bool add_file(loader *load, const char *path, glpick_error *error) {
+    const char *extension = strrchr(path, '.');
+    if (extension && strcasecmp(extension, ".json") == 0)
+        return add_scene(load, path, json_read_file(path, error), error);
+    return loader_add_model(load, path, NULL, error);
+}
+
+document *document_load(const char *const *paths, size_t count, const document_options *options,
+                        glpick_error *error) {
+    loader load;
+    bool loaded = start(&load, options, error);
+    for (size_t i = 0; loaded && i < count; i++)
+        loaded = add_file(&load, paths[i], error);
+    return finish(&load, loaded);
+}
+
+document *document_load_text(const char *name, const char *json, size_t length,
+                             glpick_error *error) {
+    loader load;
+    const bool loaded = start(&load, NULL, error) &&
+                        add_scene(&load, name, json_read_text(name, json, length, error), error);
+    return finish(&load, loaded);
+}
+
+void document_destroy(document *doc) {
+    if (!doc)
+        return;
+    glpick_scene_destroy(doc->scene);
+    for (size_t i = 0; i < doc->object_count; i++) {
+        document_object *object = &doc->objects[i];
+        for (size_t tag = 0; tag < object->group_count; tag++)
+            free(object->group_names[tag]);
+        free(object->group_names);
+        free(object->name);
+    }
+    while (doc->sources) {
+        document_source *source = doc->sources;
+        doc->sources = source->next;
+        if (source->owns_model)
+            glpick_model_destroy(source->model);
+        free(source->objects);
+        free(source->path);
+        free(source);
+    }
+    free(doc->objects);
+    free(doc);
+}
+
+bool document_check_object(const document *doc, uint32_t object, glpick_error *error) {
+    return object < doc->object_count ||
+           FAIL_ARGUMENT(error, "there is no object %u; the scene has %zu", object,
+                         doc->object_count);
+}
+
+const char *document_group_name(const document *doc, uint32_t object, uint32_t tag) {
+    const document_object *entry = &doc->objects[object];
+    if (tag < entry->group_count)
+        return entry->group_names[tag];
+    return tag < entry->part.tag_count ? entry->part.tag_names[tag] : NULL;
+}
+
+bool document_save(const document *doc, uint32_t object, const char *path,
+                   glpick_warning_fn warning, void *warning_context, glpick_error *error) {
+    if (!document_check_object(doc, object, error))
+        return false;
+    const glpick_save_desc desc = {GLPICK_SIZED(glpick_save_desc),
+                                   .warning = warning ? warning : print_warning,
+                                   .context = warning_context};
+    const document_source *source = doc->objects[object].source;
+    if (source)
+        return glpick_model_save(source->model, doc->scene, source->objects, path, &desc, error) ==
+               GLPICK_OK;
+    return glpick_object_save(doc->scene, doc->objects[object].handle, path, &desc, error) ==
+           GLPICK_OK;
+}

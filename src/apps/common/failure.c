@@ -1,0 +1,27 @@
+#include "common/failure.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void failure_set(glpick_error *error, glpick_status status, const char *format, ...) {
+    if (!error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    error->status = status;
+    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+void failure_place(glpick_error *error, const char *format, ...) {
+    if (!error)
+        return;
+    /* A very long place is cut short, so that the cause still fits. */
+    char place[400];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    const glpick_error cause = *error;
+    failure_set(error, cause.status, "%s: %s", place, cause.message);
+}

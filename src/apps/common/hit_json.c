@@ -1,0 +1,95 @@
+#include "common/answers.h"
+
+#include <stdlib.h>
+
+const char *hit_kind_name(glpick_kind kind) {
+    static const char *const names[] = {
+        [GLPICK_MISS] = "miss",         [GLPICK_KIND_POINT] = "point",
+        [GLPICK_KIND_LINE] = "line",    [GLPICK_KIND_TRIANGLE] = "triangle",
+        [GLPICK_KIND_QUAD] = "quad",    [GLPICK_KIND_POLYGON] = "polygon",
+        [GLPICK_KIND_BOUNDS] = "bounds"};
+    return names[kind];
+}
+
+void gltf_origin_add_json_members(text *out, const document_object *object) {
+    const glpick_part_info *part = &object->part;
+    if (!object->source || part->node == GLPICK_NONE)
+        return;
+    text_member_integer(out, "node", part->node);
+    text_member_string(out, "node_name", part->node_name);
+    text_member_integer(out, "mesh", part->mesh);
+    text_member_string(out, "mesh_name", part->mesh_name);
+    text_member_integer(out, "mesh_primitive", part->mesh_primitive);
+}
+
+static void add_vertex_list(text *out, const char *key, const uint32_t *vertices, size_t count) {
+    text_member(out, key);
+    text_add(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        text_add(out, i ? "," : "");
+        text_add_integer(out, vertices[i]);
+    }
+    text_add(out, "]");
+}
+
+static void add_vertices(text *out, const document *doc, const glpick_hit *hit) {
+    size_t count = hit->vertex_count;
+    if (count <= COUNT_OF(hit->vertices)) {
+        add_vertex_list(out, "vertices", hit->vertices, count);
+        return;
+    }
+    uint32_t *vertices = malloc(count * sizeof *vertices);
+    if (vertices &&
+        glpick_object_get_primitive(doc->scene, hit->object, hit->dimension, hit->primitive,
+                                    vertices, count, &count) == GLPICK_OK)
+        add_vertex_list(out, "vertices", vertices, count);
+    else
+        out->failed = true;
+    free(vertices);
+}
+
+static void add_face_members(text *out, const glpick_hit *hit) {
+    text_member_numbers(out, "normal", hit->normal, 3);
+    text_member_integer(out, "nearest_vertex", hit->nearest_vertex);
+    add_vertex_list(out, "nearest_edge", hit->nearest_edge, 2);
+    text_member(out, "weights");
+    for (uint32_t corner = 0; corner < hit->vertex_count; corner++) {
+        double weight = 0;
+        for (int i = 0; i < 3; i++)
+            weight += hit->weight_corners[i] == corner ? hit->weights[i] : 0;
+        text_add(out, corner ? "," : "[");
+        text_add_number(out, weight);
+    }
+    text_add(out, "]");
+    if (hit->has_uv)
+        text_member_numbers(out, "uv", hit->uv, 2);
+}
+
+void hit_add_json(text *out, const document *doc, const glpick_hit *hit) {
+    if (hit->kind == GLPICK_MISS) {
+        text_add(out, "{\"hit\":false}");
+        return;
+    }
+    const document_object *object = &doc->objects[hit->object.index];
+    text_add(out, "{\"hit\":true");
+    text_member_string(out, "kind", hit_kind_name(hit->kind));
+    text_member_integer(out, "object", hit->object.index);
+    text_member_string(out, "name", object->name);
+    text_member_integer(out, "instance", hit->instance);
+    text_member_integer(out, "primitive", hit->primitive);
+    text_member_integer(out, "dimension", hit->dimension);
+    add_vertices(out, doc, hit);
+    text_member_numbers(out, "position", hit->position, 3);
+    text_member_numbers(out, "local_position", hit->local_position, 3);
+    text_member_number(out, "depth", hit->depth);
+    text_member_number(out, "window_depth", hit->window_depth);
+    text_member_number(out, "distance", hit->distance_px);
+    if (hit->tag != GLPICK_NONE) {
+        text_member_integer(out, "tag", hit->tag);
+        text_member_string(out, "group", document_group_name(doc, hit->object.index, hit->tag));
+    }
+    gltf_origin_add_json_members(out, object);
+    if (hit->kind >= GLPICK_KIND_TRIANGLE && hit->kind <= GLPICK_KIND_POLYGON)
+        add_face_members(out, hit);
+    text_add(out, "}");
+}

@@ -1,0 +1,231 @@
+#include "common/json_input.h"
+
+#include "common/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *named_value_name(const named_value *table, uint32_t value) {
+    while (table->name && table->value != value)
+        table++;
+    return table->name;
+}
+
+bool named_value_find(const named_value *table, const char *name, uint32_t *value,
+                      glpick_error *error) {
+    for (const named_value *row = table; row->name; row++) {
+        if (strcmp(row->name, name) == 0) {
+            *value = row->value;
+            return true;
+        }
+    }
+    text choices = {0};
+    for (const named_value *row = table; row->name; row++)
+        text_add_format(&choices, "%s%s",
+                        row == table  ? ""
+                        : row[1].name ? ", "
+                                      : " or ",
+                        row->name);
+    failure_set(error, GLPICK_ERROR_ARGUMENT, "unknown value \"%.100s\"; expected %s", name,
+                text_string(&choices));
+    text_free(&choices);
+    return false;
+}
+
+json_t *json_read_text(const char *name, const char *bytes, size_t length, glpick_error *error) {
+    const size_t mark = length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    json_error_t problem;
+    json_t *root = json_loadb(bytes + mark, length - mark, JSON_REJECT_DUPLICATES, &problem);
+    if (json_is_object(root))
+        return root;
+    if (root)
+        failure_set(error, GLPICK_ERROR_FORMAT, "%s: expected a JSON object, not an array", name);
+    else
+        failure_set(error, GLPICK_ERROR_FORMAT, "%s: line %d, column %d: bad JSON: %s", name,
+                    problem.line, problem.column, problem.text);
+    json_decref(root);
+    return NULL;
+}
+
+json_t *json_read_file(const char *path, glpick_error *error) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        failure_set(error, GLPICK_ERROR_IO, "%s: cannot open: %s", path, strerror(errno));
+        return NULL;
+    }
+    text content = {0};
+    char block[16384];
+    size_t count;
+    /* JSON has no 0 byte, so the parser will stop there: reading on is no use. */
+    do {
+        count = fread(block, 1, sizeof block, stream);
+        text_add_bytes(&content, block, count);
+    } while (count == sizeof block && !content.failed && !memchr(block, 0, count));
+    json_t *root = NULL;
+    if (ferror(stream))
+        failure_set(error, GLPICK_ERROR_IO, "%s: cannot read: %s", path, strerror(errno));
+    else if (content.failed)
+        failure_set(error, GLPICK_ERROR_MEMORY, "%s: out of memory", path);
+    else
+        root = json_read_text(path, text_string(&content), content.length, error);
+    text_free(&content);
+    (void)fclose(stream);
+    return root;
+}
+
+static void expected(const char *wanted, const json_t *found, glpick_error *error) {
+    static const char *const types[] = {
+        [JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string",
+        [JSON_INTEGER] = "a number", [JSON_REAL] = "a number",  [JSON_TRUE] = "true",
+        [JSON_FALSE] = "false",      [JSON_NULL] = "null"};
+    if (found)
+        failure_set(error, GLPICK_ERROR_ARGUMENT, "expected %s, not %s", wanted,
+                    types[json_typeof(found)]);
+    else
+        failure_set(error, GLPICK_ERROR_ARGUMENT, "missing; expected %s", wanted);
+}
+
+#define FAIL_TYPE(wanted, found, error) (expected(wanted, found, error), false)
+
+bool json_check_array(const json_t *value, glpick_error *error) {
+    return json_is_array(value) || FAIL_TYPE("an array", value, error);
+}
+
+bool json_check_version(const json_t *root, int newest, glpick_error *error) {
+    const json_t *value = json_object_get(root, "version");
+    int64_t version = 1;
+    if (value && !json_read_integer(value, 1, INT32_MAX, &version, error))
+        return FAIL_AT(error, "version");
+    if (version > newest)
+        return FAIL(error, GLPICK_ERROR_UNSUPPORTED,
+                    "version %" PRId64 " needs a newer glpick; this one reads version %d", version,
+                    newest);
+    return true;
+}
+
+bool json_check_keys(json_t *object, const char *const *known, glpick_error *error) {
+    if (!json_is_object(object))
+        return FAIL_TYPE("an object", object, error);
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *key = json_object_iter_key(at);
+        const char *const *name = known;
+        while (*name && strcmp(*name, key) != 0)
+            name++;
+        if (!*name)
+            return FAIL_ARGUMENT(error, "unknown key \"%.100s\"", key);
+    }
+    return true;
+}
+
+bool json_read_bool(const json_t *value, bool *result, glpick_error *error) {
+    if (!json_is_boolean(value))
+        return FAIL_TYPE("true or false", value, error);
+    *result = json_is_true(value);
+    return true;
+}
+
+bool json_read_number(const json_t *value, double *result, glpick_error *error) {
+    if (!json_is_number(value))
+        return FAIL_TYPE("a number", value, error);
+    *result = json_number_value(value);
+    return true;
+}
+
+bool json_read_integer(const json_t *value, int64_t min, int64_t max, int64_t *result,
+                       glpick_error *error) {
+    if (!json_is_number(value))
+        return FAIL_TYPE("a whole number", value, error);
+    const double number = json_number_value(value);
+    if (json_is_integer(value) || (number == floor(number) && fabs(number) <= 0x1p53)) {
+        *result = json_is_integer(value) ? json_integer_value(value) : (int64_t)number;
+        if (*result >= min && *result <= max)
+            return true;
+    }
+    return FAIL_ARGUMENT(error,
+                         "expected a whole number from %" PRId64 " to %" PRId64 ", not %.15g", min,
+                         max, number);
+}
+
+bool json_read_string(const json_t *value, const char **result, glpick_error *error) {
+    *result = json_string_value(value);
+    return *result || FAIL_TYPE("a string", value, error);
+}
+
+bool json_read_choice(const json_t *value, const named_value *table, uint32_t *result,
+                      glpick_error *error) {
+    const char *name;
+    return json_read_string(value, &name, error) && named_value_find(table, name, result, error);
+}
+
+bool json_read_numbers(const json_t *value, double *result, size_t count, glpick_error *error) {
+    if (!json_check_array(value, error))
+        return false;
+    if (json_is_array(json_array_get(value, 0)))
+        return FAIL_ARGUMENT(error, "expected one flat array of %zu numbers%s", count,
+                             count == 16 ? ", column by column" : "");
+    if (json_array_size(value) != count)
+        return FAIL_ARGUMENT(error, "expected %zu numbers, not %zu", count, json_array_size(value));
+    for (size_t i = 0; i < count; i++)
+        if (!json_read_number(json_array_get(value, i), &result[i], error))
+            return FAIL_AT(error, "item %zu", i);
+    return true;
+}
+
+static bool read_nested_rows(const json_t *value, size_t width, double *numbers,
+                             glpick_error *error) {
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!json_read_numbers(json_array_get(value, i), numbers + i * width, width, error))
+            return FAIL_AT(error, "item %zu", i);
+    return true;
+}
+
+bool json_read_rows(const json_t *value, size_t width, double **result, size_t *row_count,
+                    glpick_error *error) {
+    if (!json_check_array(value, error))
+        return false;
+    const size_t size = json_array_size(value);
+    const bool nested = json_is_array(json_array_get(value, 0));
+    if (!nested && size % width != 0)
+        return FAIL_ARGUMENT(error, "expected a multiple of %zu numbers, not %zu", width, size);
+    const size_t rows = nested ? size : size / width;
+    double *numbers = calloc(rows * width + 1, sizeof *numbers);
+    if (!numbers)
+        return FAIL_MEMORY(error);
+    if (nested ? !read_nested_rows(value, width, numbers, error)
+               : !json_read_numbers(value, numbers, size, error)) {
+        free(numbers);
+        return false;
+    }
+    *result = numbers;
+    *row_count = rows;
+    return true;
+}
+
+bool json_read_index(const json_t *value, uint32_t *result, glpick_error *error) {
+    int64_t number;
+    if (!json_read_integer(value, 0, UINT32_MAX, &number, error))
+        return false;
+    *result = (uint32_t)number;
+    return true;
+}
+
+bool json_read_indices(const json_t *value, uint32_t **result, size_t *count, glpick_error *error) {
+    if (!json_check_array(value, error))
+        return false;
+    const size_t size = json_array_size(value);
+    uint32_t *indices = calloc(size + 1, sizeof *indices);
+    if (!indices)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < size; i++) {
+        if (!json_read_index(json_array_get(value, i), &indices[i], error)) {
+            free(indices);
+            return FAIL_AT(error, "item %zu", i);
+        }
+    }
+    *result = indices;
+    *count = size;
+    return true;
+}

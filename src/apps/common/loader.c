@@ -1,0 +1,88 @@
+#include "common/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The share of a load's time that goes to reading; the rest builds the scene's tree. */
+#define READING_SHARE 0.7
+
+document_object *loader_add_object(loader *load, glpick_object handle, const char *name,
+                                   glpick_error *error) {
+    document *doc = load->doc;
+    if (doc->object_count == doc->object_capacity) {
+        const size_t capacity = 2 * doc->object_capacity + 8;
+        document_object *objects = realloc(doc->objects, capacity * sizeof *objects);
+        if (objects) {
+            doc->objects = objects;
+            doc->object_capacity = capacity;
+        }
+    }
+    char *copy = doc->object_count < doc->object_capacity ? strdup(name) : NULL;
+    if (!copy) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    document_object *object = &doc->objects[doc->object_count++];
+    *object = (document_object){.handle = handle, .name = copy};
+    return object;
+}
+
+static void on_warning(void *context, const char *message) {
+    loader *load = context;
+    progress_erase(&load->line);
+    load->options.warning(load->options.warning_context, message);
+}
+
+static void on_progress(void *context, double fraction) {
+    loader *load = context;
+    progress_show(&load->line, load->path, READING_SHARE * fraction);
+}
+
+static bool read_model(loader *load, document_source *source, glpick_error *error) {
+    for (const document_source *earlier = source->next; earlier; earlier = earlier->next) {
+        if (strcmp(earlier->path, source->path) == 0) {
+            source->model = earlier->model;
+            return true;
+        }
+    }
+    const glpick_load_desc desc = {
+        GLPICK_SIZED(glpick_load_desc),
+        .flags = load->options.outside_folder ? GLPICK_LOAD_OUTSIDE_FOLDER : 0,
+        .warning = on_warning, .progress = on_progress, .context = load};
+    load->path = source->path;
+    source->owns_model = true;
+    return glpick_model_load(source->path, &desc, &source->model, error) == GLPICK_OK;
+}
+
+bool loader_add_model(loader *load, const char *path, const glpick_placement_desc *placement,
+                      glpick_error *error) {
+    document *doc = load->doc;
+    document_source *source = calloc(1, sizeof *source);
+    if (!source)
+        return FAIL_MEMORY(error);
+    source->next = doc->sources;
+    doc->sources = source;
+    source->path = strdup(path);
+    if (!source->path)
+        return FAIL_MEMORY(error);
+    if (!read_model(load, source, error))
+        return false;
+
+    const uint32_t part_count = glpick_model_part_count(source->model);
+    source->objects = calloc((size_t)part_count + 1, sizeof *source->objects);
+    if (!source->objects)
+        return FAIL_MEMORY(error);
+    if (glpick_model_add(source->model, doc->scene, placement, source->objects, error) != GLPICK_OK)
+        return false;
+    for (uint32_t i = 0; i < part_count; i++) {
+        glpick_part_info part = {GLPICK_SIZED(glpick_part_info)};
+        if (glpick_model_get_part(source->model, i, &part, error) != GLPICK_OK)
+            return false;
+        document_object *object = loader_add_object(load, source->objects[i], part.name, error);
+        if (!object)
+            return false;
+        object->source = source;
+        object->part = part;
+    }
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Filling a document: what document.c and the scene file reader share. */
+#ifndef APP_LOADER_H
+#define APP_LOADER_H
+
+#include "common/document.h"
+#include "common/json_input.h"
+#include "common/progress.h"
+
+typedef struct loader {
+    document *doc;
+    document_options options;
+    progress line;
+    const char *path; /* of the mesh file being read */
+} loader;
+
+/* Adds the objects of a mesh file. `placement` may be NULL. */
+bool loader_add_model(loader *load, const char *path, const glpick_placement_desc *placement,
+                      glpick_error *error);
+/* Records the scene's newest object, and copies its name. NULL on failure. */
+document_object *loader_add_object(loader *load, glpick_object handle, const char *name,
+                                   glpick_error *error);
+
+/* Adds the objects and clip planes of a scene file. */
+bool scene_file_add(loader *load, const char *path, json_t *root, glpick_error *error);
+/* Adds an entry of a scene file that holds its own geometry. */
+bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_placement_desc *placement,
+                         glpick_error *error);
+
+#endif

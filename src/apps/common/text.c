@@ -1,0 +1,235 @@
+#include "common/text.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+void text_free(text *out) {
+    free(out->data);
+    *out = (text){0};
+}
+
+void text_clear(text *out) {
+    out->length = 0;
+    out->failed = false;
+    if (out->data)
+        out->data[0] = '\0';
+}
+
+const char *text_string(const text *out) {
+    return out->data ? out->data : "";
+}
+
+/* Room for `count` more bytes and the closing 0, or NULL. */
+static char *make_room(text *out, size_t count) {
+    if (out->failed)
+        return NULL;
+    if (!out->data || count >= out->capacity - out->length) {
+        const size_t capacity = out->capacity + out->capacity / 2 + count + 256;
+        char *data = realloc(out->data, capacity);
+        out->failed = !data;
+        if (!data)
+            return NULL;
+        out->data = data;
+        out->capacity = capacity;
+    }
+    return out->data + out->length;
+}
+
+void text_add_bytes(text *out, const void *bytes, size_t count) {
+    char *end = make_room(out, count);
+    if (!end)
+        return;
+    memcpy(end, bytes, count);
+    end[count] = '\0';
+    out->length += count;
+}
+
+void text_add(text *out, const char *string) {
+    text_add_bytes(out, string, strlen(string));
+}
+
+static void add_formatted(text *out, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int count = vsnprintf(NULL, 0, format, arguments);
+    char *end = count < 0 ? NULL : make_room(out, (size_t)count);
+    if (end)
+        out->length += (size_t)vsnprintf(end, (size_t)count + 1, format, again);
+    va_end(again);
+}
+
+void text_add_format(text *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(out, format, arguments);
+    va_end(arguments);
+}
+
+/* Adds value / 10^decimals. */
+static void add_fixed(text *out, uint64_t value, int decimals) {
+    char digits[48];
+    char *start = digits + sizeof digits;
+    for (int place = 0; value > 0 || place <= decimals; place++, value /= 10) {
+        if (place == decimals && place > 0)
+            *--start = '.';
+        *--start = (char)('0' + value % 10);
+    }
+    text_add_bytes(out, start, (size_t)(digits + sizeof digits - start));
+}
+
+void text_add_integer(text *out, uint64_t value) {
+    add_fixed(out, value, 0);
+}
+
+/* Adds a number that 15 digits give exactly, which keeps 0.1 from showing as 0.10000000000000001.
+ * The digits and the power of ten are both exact doubles, so dividing them rounds as strtod does.
+ */
+static bool add_short_number(text *out, double value) {
+    const double size = fabs(value);
+    if (size >= 1e15)
+        return false;
+    double scale = 1;
+    int decimals = 0;
+    for (; size * scale < 1e14 && decimals < 20; decimals++)
+        scale *= 10;
+    uint64_t digits = (uint64_t)llround(size * scale);
+    if ((double)digits / scale != size)
+        return false;
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
+    if (value < 0)
+        text_add(out, "-");
+    add_fixed(out, digits, decimals);
+    return true;
+}
+
+void text_add_number(text *out, double value) {
+    if (!isfinite(value)) {
+        text_add(out, "null");
+    } else if (!add_short_number(out, value)) {
+        char digits[32];
+        (void)snprintf(digits, sizeof digits, "%.17g", value);
+        text_add(out, digits);
+    }
+}
+
+void text_add_numbers(text *out, const double *values, size_t count) {
+    text_add(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        text_add(out, i ? "," : "");
+        text_add_number(out, values[i]);
+    }
+    text_add(out, "]");
+}
+
+/* The length of the UTF-8 character at `at`, or 0 with the byte as `code` if there is none. */
+static size_t decode(const char *at, uint32_t *code) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint32_t lead = (unsigned char)at[0];
+    *code = lead;
+    if (lead < 0x80)
+        return 1;
+    if (lead < 0xC0 || lead >= 0xF8)
+        return 0;
+    const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    uint32_t value = lead & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        const uint32_t next = (unsigned char)at[i];
+        if ((next & 0xC0) != 0x80)
+            return 0;
+        value = value << 6 | (next & 0x3F);
+    }
+    if (value < least[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
+        return 0;
+    *code = value;
+    return length;
+}
+
+static bool is_control(uint32_t code) {
+    return code < 0x20 || (code >= 0x7F && code <= 0x9F);
+}
+
+/* Line separators, and the marks that change the direction of the text after them. */
+static bool disturbs_layout(uint32_t code) {
+    return code == 0x061C || code == 0x200E || code == 0x200F ||
+           (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
+static void add_escaped(text *out, const char *string, bool json) {
+    while (*string) {
+        uint32_t code;
+        const size_t length = decode(string, &code);
+        if (!length || is_control(code))
+            text_add_format(out, json ? "\\u%04x" : "\\x%02x", code);
+        else if (disturbs_layout(code))
+            text_add_format(out, "\\u%04x", code);
+        else if (json && (code == '"' || code == '\\'))
+            text_add_format(out, "\\%c", (char)code);
+        else
+            text_add_bytes(out, string, length);
+        string += length ? length : 1;
+    }
+}
+
+void text_add_json(text *out, const char *string) {
+    text_add(out, "\"");
+    add_escaped(out, string, true);
+    text_add(out, "\"");
+}
+
+void text_add_safe(text *out, const char *string) {
+    add_escaped(out, string, false);
+}
+
+bool text_print_line(const text *line, FILE *stream, glpick_error *error) {
+    if (line->failed)
+        return FAIL_MEMORY(error);
+    if (fwrite(text_string(line), 1, line->length, stream) != line->length ||
+        fputc('\n', stream) == EOF || fflush(stream) != 0)
+        return FAIL(error, GLPICK_ERROR_IO, "cannot write the output: %s", strerror(errno));
+    return true;
+}
+
+void text_report(const char *format, ...) {
+    text message = {0}, safe = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&message, format, arguments);
+    va_end(arguments);
+    text_add_safe(&safe, text_string(&message));
+    (void)fprintf(stderr, "glpick: %s\n",
+                  message.failed || safe.failed ? "out of memory" : text_string(&safe));
+    text_free(&message);
+    text_free(&safe);
+}
+
+void text_member(text *out, const char *key) {
+    text_add(out, ",\"");
+    text_add(out, key);
+    text_add(out, "\":");
+}
+
+void text_member_integer(text *out, const char *key, uint64_t value) {
+    text_member(out, key);
+    text_add_integer(out, value);
+}
+
+void text_member_number(text *out, const char *key, double value) {
+    text_member(out, key);
+    text_add_number(out, value);
+}
+
+void text_member_numbers(text *out, const char *key, const double *values, size_t count) {
+    text_member(out, key);
+    text_add_numbers(out, values, count);
+}
+
+void text_member_string(text *out, const char *key, const char *string) {
+    if (!string)
+        return;
+    text_member(out, key);
+    text_add_json(out, string);
+}
