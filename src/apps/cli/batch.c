@@ -1,0 +1,76 @@
+/* batch: one line of JSON in, one flushed line out. */
+#include "cli/commands.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Takes "op" out of the keys. NULL on failure. */
+static const command *take_op(json_t *keys, glpick_error *error) {
+    const char *name;
+    if (!json_read_string(json_object_get(keys, "op"), &name, error)) {
+        failure_place(error, "op");
+        return NULL;
+    }
+    const command *op = command_find(name);
+    if (!op || !op->answer) {
+        failure_set(error, GLPICK_ERROR_ARGUMENT,
+                    "unknown op \"%.100s\"; expected pick, select, render, info, move or save",
+                    name);
+        return NULL;
+    }
+    (void)json_object_del(keys, "op");
+    return op;
+}
+
+static bool serve(session *state, json_t *keys, text *out, glpick_error *error) {
+    const command *op = take_op(keys, error);
+    if (!op)
+        return false;
+    if (json_object_get(keys, "outside_folder") || json_object_get(keys, "outside-folder"))
+        return FAIL_ARGUMENT(error, "the files are loaded: give --outside-folder to batch itself");
+    const settings before = state->current;
+    request wanted;
+    camera changes;
+    const bool done = request_read(op->bit, keys, false, &wanted, error) &&
+                      request_camera(&wanted, &changes, error) &&
+                      session_update(state, &changes, &wanted, error) &&
+                      op->answer(state, &wanted, out, error) &&
+                      (!out->failed || FAIL_MEMORY(error));
+    if (!done)
+        state->current = before;
+    request_free(&wanted);
+    return done;
+}
+
+static void answer_line(session *state, const char *line, size_t length, text *out) {
+    glpick_error error;
+    while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
+        length--;
+    json_t *keys = json_read_text("request", line, length, &error);
+    text_clear(out);
+    if (!keys || !serve(state, keys, out, &error)) {
+        text_clear(out);
+        text_add(out, "{\"error\":");
+        text_add_json(out, error.message);
+        text_add(out, "}");
+    }
+    json_decref(keys);
+}
+
+bool run_batch(session *state, glpick_error *error) {
+    char *line = NULL;
+    size_t capacity = 0;
+    text out = {0};
+    bool printed = true;
+    for (ssize_t length; printed && (length = getline(&line, &capacity, stdin)) >= 0;) {
+        answer_line(state, line, (size_t)length, &out);
+        printed = text_print_line(&out, stdout, error);
+    }
+    const bool done =
+        printed && (feof(stdin) || FAIL(error, GLPICK_ERROR_IO, "cannot read standard input: %s",
+                                        strerror(errno)));
+    free(line);
+    text_free(&out);
+    return done;
+}

@@ -1,0 +1,42 @@
+#include "cli/commands.h"
+
+#include <string.h>
+
+const command commands[] = {
+    {"view", VIEW, NULL, "[FILE...]", "hover, click, select and drag in a window",
+     "  glpick view\n"
+     "  glpick view scan.ply --up 0,0,1 --selection landmarks.json\n"},
+    {"pick", PICK, answer_pick, "FILE... --at X,Y", "the vertex, edge or face at a pixel",
+     "  glpick pick model.obj --at 640,360 --mode line\n"
+     "  glpick pick model.glb --at 200,150 --size 400x300 --eye 0,1,4 --mode face --all\n"
+     "  glpick pick part.stl --at 640,360 --mode line --crease 30 --engine ray\n"},
+    {"select", SELECT, answer_select, "FILE... (--box | --circle | --lasso) ... --mode MODE",
+     "everything in a box, a circle or a lasso",
+     "  glpick select model.obj --box 0,0,640,720 --mode face\n"
+     "  glpick select scan.ply --lasso 500,200,800,250,640,560 --mode point --through\n"},
+    {"render", RENDER, answer_render, "FILE... [--image OUT.png] [--ids OUT.npy] [--depth OUT.npy]",
+     "a picture, an ID map or a depth map",
+     "  glpick render model.obj --image model.png\n"
+     "  glpick render scan.ply --camera view7.json --ids view7.npy --id-image view7.png\n"},
+    {"info", INFO, answer_info, "FILE...", "counts, objects and the fitted camera",
+     "  glpick info model.obj\n"},
+    {"batch", BATCH, NULL, "FILE...", "load once, then answer each line of JSON on standard input",
+     "  glpick batch model.obj <<END\n"
+     "  {\"op\":\"pick\",\"at\":[320,200],\"mode\":\"point\",\"size\":[640,480],\"eye\":[0,1,4]}\n"
+     "  {\"op\":\"select\",\"box\":[0,0,320,240],\"mode\":\"face\",\"through\":true}\n"
+     "  {\"op\":\"render\",\"ids\":\"view7.npy\"}\n"
+     "  {\"op\":\"move\",\"object\":0,\"vertices\":[5],\"positions\":[[0.5,0,1]]}\n"
+     "  {\"op\":\"save\",\"object\":0,\"path\":\"edited.obj\"}\n"
+     "  END\n"},
+    {"doctor", DOCTOR, NULL, "", "name the OpenGL driver and run a self-test on it",
+     "  glpick doctor --context osmesa\n"},
+    {"move", MOVE, answer_move, NULL, NULL, NULL},
+    {"save", SAVE, answer_save, NULL, NULL, NULL},
+    {0}};
+
+const command *command_find(const char *name) {
+    for (const command *row = commands; row->name; row++)
+        if (strcmp(row->name, name) == 0)
+            return row;
+    return NULL;
+}

@@ -1,0 +1,36 @@
+/* The commands, and the ops of a batch. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/session.h"
+
+#define ANSWER_DONE "{\"ok\":true}"
+
+/* Adds one JSON object to `out`. */
+typedef bool answer_fn(session *state, const request *wanted, text *out, glpick_error *error);
+
+typedef struct command {
+    const char *name;
+    uint32_t bit;      /* one of command_bits */
+    answer_fn *answer; /* NULL for those that are no op of a batch */
+    const char *usage; /* NULL for those that are only that */
+    const char *summary;
+    const char *examples;
+} command;
+
+/* It ends with a NULL name. */
+extern const command commands[];
+/* NULL if there is none. */
+const command *command_find(const char *name);
+
+answer_fn answer_pick, answer_select, answer_render, answer_info, answer_move, answer_save;
+
+/* Answers each line of standard input until it ends. */
+bool run_batch(session *state, glpick_error *error);
+/* Prints its report, on failure too. */
+bool run_doctor(glpick_backend backend, glpick_error *error);
+
+/* For the whole program if `chosen` is NULL. */
+void help_add(text *out, const command *chosen);
+
+#endif

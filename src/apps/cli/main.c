@@ -1,0 +1,132 @@
+/* The glpick program: chooses the command, and turns its outcome into an exit status. */
+#include "cli/arguments.h"
+#include "viewer/viewer.h"
+
+#include <signal.h>
+#include <string.h>
+
+typedef enum outcome { DONE = 0, FAILED = 1, WRONG_USAGE = 2 } outcome;
+
+/* For the steps after loading, where a refused argument can only have come from an option. */
+static outcome outcome_of(bool done, const glpick_error *error) {
+    return done ? DONE : error->status == GLPICK_ERROR_ARGUMENT ? WRONG_USAGE : FAILED;
+}
+
+static outcome run_viewer(const arguments *words, const request *wanted, const camera *given,
+                          glpick_error *error) {
+#if GLPICK_WITH_VIEWER
+    const viewer_options start = {.files = words->files,
+                                  .file_count = words->file_count,
+                                  .camera = given,
+                                  .selection_path = wanted->selection_path,
+                                  .overwrite = wanted->overwrite,
+                                  .outside_folder = wanted->outside_folder,
+                                  .pass_blended = wanted->pass_blended};
+    return viewer_run(&start, error) == GLPICK_OK ? DONE : FAILED;
+#else
+    (void)words, (void)wanted, (void)given;
+    failure_set(error, GLPICK_ERROR_UNSUPPORTED,
+                "this glpick was built without the viewer; pick and render need no window");
+    return FAILED;
+#endif
+}
+
+static outcome run_on_files(const command *chosen, const arguments *words, const request *wanted,
+                            const camera *given, glpick_error *error) {
+    const document_options loading = {.outside_folder = wanted->outside_folder};
+    session state = {.doc = document_load(words->files, words->file_count, &loading, error),
+                     .default_engine = (glpick_engine)wanted->engine};
+    if (!state.doc)
+        return FAILED;
+    text out = {0};
+    bool done = session_update(&state, given, wanted, error);
+    if (done && chosen->bit == BATCH)
+        done = run_batch(&state, error);
+    else if (done)
+        done = chosen->answer(&state, wanted, &out, error) && text_print_line(&out, stdout, error);
+    text_free(&out);
+    session_close(&state);
+    return outcome_of(done, error);
+}
+
+static outcome run_request(const command *chosen, const arguments *words, const request *wanted,
+                           glpick_error *error) {
+    if (chosen->bit == DOCTOR) {
+        const glpick_backend backend =
+            wanted->backend == NOT_CHOSEN ? GLPICK_BACKEND_AUTO : (glpick_backend)wanted->backend;
+        return run_doctor(backend, error) ? DONE : FAILED;
+    }
+    camera given;
+    if (!request_camera(wanted, &given, error))
+        return FAILED;
+    return chosen->bit == VIEW ? run_viewer(words, wanted, &given, error)
+                               : run_on_files(chosen, words, wanted, &given, error);
+}
+
+static outcome run_command(const command *chosen, char *const *words, size_t count,
+                           glpick_error *error) {
+    arguments parsed;
+    request wanted = {0};
+    const bool understood = arguments_read(chosen, words, count, &parsed, error) &&
+                            request_read(chosen->bit, parsed.keys, true, &wanted, error);
+    const outcome result =
+        understood ? run_request(chosen, &parsed, &wanted, error) : outcome_of(false, error);
+    request_free(&wanted);
+    arguments_free(&parsed);
+    return result;
+}
+
+static bool has_flag(char *const *words, size_t count, const char *flag) {
+    for (size_t i = 0; i < count && strcmp(words[i], "--") != 0; i++)
+        if (strcmp(words[i], flag) == 0)
+            return true;
+    return false;
+}
+
+static const command *find_command(const char *name) {
+    const command *found = command_find(name);
+    return found && found->usage ? found : NULL;
+}
+
+static outcome print_about(bool help, const command *chosen, glpick_error *error) {
+    text out = {0};
+    if (help)
+        help_add(&out, chosen);
+    else
+        text_add_format(&out, "glpick %s", glpick_version());
+    const bool printed = text_print_line(&out, stdout, error);
+    text_free(&out);
+    return printed ? DONE : FAILED;
+}
+
+static outcome run(const command *chosen, char *const *words, size_t count, glpick_error *error) {
+    if (count > 0 && strcmp(words[0], "help") == 0)
+        return print_about(true, count > 1 ? find_command(words[1]) : NULL, error);
+    if (has_flag(words, count, "--help") || has_flag(words, count, "-h"))
+        return print_about(true, chosen, error);
+    if (has_flag(words, count, "--version"))
+        return print_about(false, NULL, error);
+    if (chosen)
+        return run_command(chosen, words + 1, count - 1, error);
+    const char *const expected = "view, pick, select, render, info, batch or doctor";
+    if (count == 0)
+        failure_set(error, GLPICK_ERROR_ARGUMENT, "give a command: %s", expected);
+    else
+        failure_set(error, GLPICK_ERROR_ARGUMENT, "unknown command \"%.200s\"; expected %s",
+                    words[0], expected);
+    return WRONG_USAGE;
+}
+
+int main(int argc, char **argv) {
+    /* Past a file size limit, a write then fails and its temporary file is removed. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    const command *chosen = argc > 1 ? find_command(argv[1]) : NULL;
+    glpick_error error = {0};
+    const outcome result = run(chosen, argv + 1, argc > 1 ? (size_t)argc - 1 : 0, &error);
+    if (result != DONE)
+        text_report("%s", error.message);
+    if (result == WRONG_USAGE)
+        (void)fprintf(stderr, "See 'glpick %s%s--help'.\n", chosen ? chosen->name : "",
+                      chosen ? " " : "");
+    return (int)result;
+}

@@ -1,0 +1,237 @@
+/* The table of options, and how each one's value is read. */
+#include "cli/request.h"
+#include "common/answers.h"
+
+#include <glpick/headless.h>
+#include <string.h>
+
+static const named_value pick_modes[] = {{"primitive", GLPICK_PICK_PRIMITIVE},
+                                         {"point", GLPICK_PICK_POINT},
+                                         {"line", GLPICK_PICK_LINE},
+                                         {"triangle", GLPICK_PICK_TRIANGLE},
+                                         {"quad", GLPICK_PICK_QUAD},
+                                         {"polygon", GLPICK_PICK_POLYGON},
+                                         {"face", GLPICK_PICK_FACE},
+                                         {"object", GLPICK_PICK_OBJECT},
+                                         {"group", GLPICK_PICK_GROUP},
+                                         {"auto", GLPICK_PICK_AUTO},
+                                         {NULL, 0}};
+static const named_value engines[] = {
+    {"color", GLPICK_ENGINE_COLOR}, {"ray", GLPICK_ENGINE_RAY}, {NULL, 0}};
+static const named_value rules[] = {
+    {"touch", GLPICK_TOUCH}, {"center", GLPICK_CENTER}, {"inside", GLPICK_INSIDE}, {NULL, 0}};
+const named_value backend_names[] = {{"auto", GLPICK_BACKEND_AUTO},
+                                     {"egl", GLPICK_BACKEND_EGL},
+                                     {"osmesa", GLPICK_BACKEND_OSMESA},
+                                     {NULL, 0}};
+
+static void *field(const option *self, request *out) {
+    return (char *)out + self->offset;
+}
+
+static bool read_flag(const option *self, json_t *value, request *out, glpick_error *error) {
+    return json_read_bool(value, field(self, out), error);
+}
+
+static bool read_choice(const option *self, json_t *value, request *out, glpick_error *error) {
+    return json_read_choice(value, self->choices, field(self, out), error);
+}
+
+static bool read_path(const option *self, json_t *value, request *out, glpick_error *error) {
+    const char **path = field(self, out);
+    return json_read_string(value, path, error) &&
+           (**path || FAIL_ARGUMENT(error, "the path is empty"));
+}
+
+static bool read_camera_key(const option *self, json_t *value, request *out, glpick_error *error) {
+    return camera_set(&out->camera_keys, self->key, value, error);
+}
+
+static bool read_camera_file(const option *self, json_t *value, request *out, glpick_error *error) {
+    *(json_t **)field(self, out) = value;
+    return json_is_string(value) || json_is_object(value) ||
+           FAIL_ARGUMENT(error, "expected the path of a camera file, or its content");
+}
+
+static bool read_cursor(const option *self, json_t *value, request *out, glpick_error *error) {
+    return json_read_numbers(value, field(self, out), 2, error);
+}
+
+static bool read_radius(const option *self, json_t *value, request *out, glpick_error *error) {
+    double *radius = field(self, out);
+    if (!json_read_number(value, radius, error))
+        return false;
+    if (*radius < 0)
+        return FAIL_ARGUMENT(error, "must be 0 or more");
+    if (*radius == 0)
+        *radius = GLPICK_RADIUS_ZERO;
+    return true;
+}
+
+static bool read_angle(const option *self, json_t *value, request *out, glpick_error *error) {
+    double *degrees = field(self, out);
+    return json_read_number(value, degrees, error) &&
+           ((*degrees >= 0 && *degrees <= 180) ||
+            FAIL_ARGUMENT(error, "must be from 0 to 180 degrees"));
+}
+
+/* Adds a list such as "point,line" to `mode`. `count` is of the modes named so far. */
+static bool add_pick_modes(const option *self, const json_t *value, uint32_t *mode, size_t *count,
+                           glpick_error *error) {
+    const char *list;
+    if (!json_read_string(value, &list, error))
+        return false;
+    do {
+        list += strspn(list, " ");
+        const size_t length = strcspn(list, ",");
+        char name[32] = "";
+        memcpy(name, list, length < sizeof name ? length : sizeof name - 1);
+        uint32_t bits;
+        if (!named_value_find(self->choices, name, &bits, error))
+            return false;
+        if ((*count)++ > 0 && (!(bits & GLPICK_PICK_AUTO) || !(*mode & GLPICK_PICK_AUTO)))
+            return FAIL_ARGUMENT(error, "primitive, object and group cannot be part of a list");
+        *mode |= bits;
+        list += length;
+    } while (*list++ == ',');
+    return true;
+}
+
+static bool read_pick_mode(const option *self, json_t *value, request *out, glpick_error *error) {
+    size_t count = 0;
+    if (!json_is_array(value))
+        return add_pick_modes(self, value, &out->pick_mode, &count, error);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!add_pick_modes(self, json_array_get(value, i), &out->pick_mode, &count, error))
+            return false;
+    return count > 0 || FAIL_ARGUMENT(error, "the list is empty");
+}
+
+static bool read_element_kind(const option *self, json_t *value, request *out,
+                              glpick_error *error) {
+    return element_kind_from_json(value, field(self, out), error);
+}
+
+static bool read_rows(const json_t *value, size_t width, number_list *list, glpick_error *error) {
+    size_t rows;
+    if (!json_read_rows(value, width, &list->numbers, &rows, error))
+        return false;
+    list->count = rows * width;
+    return true;
+}
+
+static bool read_region(const option *self, json_t *value, request *out, glpick_error *error) {
+    static const named_value shapes[] = {
+        {"box", GLPICK_BOX}, {"circle", GLPICK_CIRCLE}, {"lasso", GLPICK_LASSO}, {NULL, 0}};
+    if (out->region.numbers)
+        return FAIL_ARGUMENT(error, "give only one of box, circle and lasso");
+    uint32_t shape;
+    if (!named_value_find(shapes, self->key, &shape, error) ||
+        !read_rows(value, shape == GLPICK_CIRCLE ? 1 : 2, &out->region, error))
+        return false;
+    out->shape = (glpick_shape)shape;
+    const size_t count = out->region.count;
+    if (shape == GLPICK_LASSO)
+        return count >= 6 ||
+               FAIL_ARGUMENT(error, "a lasso needs at least 3 points, not %zu", count / 2);
+    if (count != (shape == GLPICK_BOX ? 4 : 3))
+        return FAIL_ARGUMENT(error, "expected %s, not %zu numbers", self->placeholder, count);
+    return shape == GLPICK_BOX || out->region.numbers[2] >= 0 ||
+           FAIL_ARGUMENT(error, "the radius must be 0 or more");
+}
+
+static bool read_index(const option *self, json_t *value, request *out, glpick_error *error) {
+    int64_t index;
+    if (!json_read_integer(value, 0, GLPICK_MAX_COUNT, &index, error))
+        return false;
+    *(uint32_t *)field(self, out) = (uint32_t)index;
+    return true;
+}
+
+static bool read_vertices(const option *self, json_t *value, request *out, glpick_error *error) {
+    return json_read_indices(value, field(self, out), &out->vertex_count, error);
+}
+
+static bool read_positions(const option *self, json_t *value, request *out, glpick_error *error) {
+    return read_rows(value, 3, field(self, out), error);
+}
+
+#define INTO(reader, name) reader, offsetof(request, name)
+#define CAMERA_KEY WITH_CAMERA, 0, read_camera_key, 0, NULL
+#define LOADING (PICK | SELECT | RENDER | INFO | BATCH | VIEW)
+
+const option options[] = {
+    {"at", "X,Y", FORM_NUMBERS, PICK, PICK, INTO(read_cursor, at), NULL,
+     "the pixel, from the top left"},
+    {"mode", "MODE", FORM_WORD, PICK, 0, INTO(read_pick_mode, pick_mode), pick_modes,
+     "primitive (default), point, line, triangle, quad, polygon, face,\n"
+     "object, group, auto, or a list such as point,line"},
+    {"radius", "PX", FORM_NUMBER, PICK, 0, INTO(read_radius, radius_px), NULL,
+     "how far to look (8 for points and lines, 0 for faces)"},
+    {"all", NULL, FORM_FLAG, PICK, 0, INTO(read_flag, all), NULL,
+     "list everything within reach, hidden or not, front to back"},
+    {"subpixel", NULL, FORM_FLAG, PICK, 0, INTO(read_flag, subpixel), NULL,
+     "ray engine: sample at X,Y and not at the pixel's centre"},
+
+    {"box", "X0,Y0,X1,Y1", FORM_NUMBERS, SELECT, 0, read_region, 0, NULL,
+     "two opposite corners, in pixels"},
+    {"circle", "X,Y,R", FORM_NUMBERS, SELECT, 0, read_region, 0, NULL, "a centre and a radius"},
+    {"lasso", "X,Y,X,Y,X,Y...", FORM_NUMBERS, SELECT, 0, read_region, 0, NULL,
+     "three or more corners; the outline may cross itself"},
+    {"mode", "MODE", FORM_WORD, SELECT, SELECT, INTO(read_element_kind, element_kind), NULL,
+     "point, line, face, group or object"},
+    {"rule", "RULE", FORM_WORD, SELECT, 0, INTO(read_choice, rule), rules,
+     "touch (default), center or inside"},
+    {"through", NULL, FORM_FLAG, SELECT, 0, INTO(read_flag, through), NULL,
+     "take hidden elements too"},
+
+    {"image", "OUT.png", FORM_WORD, RENDER, 0, INTO(read_path, image_path), NULL,
+     "the shaded picture"},
+    {"ids", "OUT.npy", FORM_WORD, RENDER, 0, INTO(read_path, ids_path), NULL,
+     "object, instance, primitive and dimension at each pixel"},
+    {"depth", "OUT.npy", FORM_WORD, RENDER, 0, INTO(read_path, depth_path), NULL,
+     "distance along the view axis at each pixel"},
+    {"id_image", "OUT.png", FORM_WORD, RENDER, 0, INTO(read_path, id_image_path), NULL,
+     "the IDs in false colour"},
+
+    {"object", "N", FORM_NUMBER, MOVE | SAVE, 0, INTO(read_index, object), NULL, NULL},
+    {"vertices", "[N,...]", FORM_NUMBERS, MOVE, MOVE, INTO(read_vertices, vertices), NULL, NULL},
+    {"positions", "[[X,Y,Z],...]", FORM_NUMBERS, MOVE, MOVE, INTO(read_positions, positions), NULL,
+     NULL},
+    {"path", "FILE", FORM_WORD, SAVE, SAVE, INTO(read_path, save_path), NULL, NULL},
+
+    {"selection", "FILE", FORM_WORD, VIEW, 0, INTO(read_path, selection_path), NULL,
+     "start with a selection that was exported or printed earlier"},
+    {"overwrite", NULL, FORM_FLAG, VIEW, 0, INTO(read_flag, overwrite), NULL,
+     "let saving replace the original file"},
+
+    {"engine", "color|ray", FORM_WORD, PICK | SELECT | BATCH, 0, INTO(read_choice, engine), engines,
+     "pick by ID pass (default), or by ray with no OpenGL;\nselections are the same by both"},
+    {"crease", "DEGREES", FORM_NUMBER, PICK | SELECT, 0, INTO(read_angle, crease_degrees), NULL,
+     "keep only boundary edges and those that bend this much"},
+    {"pass_blended", NULL, FORM_FLAG, PICK | SELECT | RENDER | VIEW, 0,
+     INTO(read_flag, pass_blended), NULL, "look through translucent surfaces"},
+    {"outside_folder", NULL, FORM_FLAG, LOADING, 0, INTO(read_flag, outside_folder), NULL,
+     "let a model use buffers and textures outside its own folder"},
+    {"context", "auto|egl|osmesa", FORM_WORD, WITH_CAMERA | DOCTOR, 0, INTO(read_choice, backend),
+     backend_names, "where OpenGL comes from when there is no window"},
+
+    {"size", "WxH", FORM_SIZE, CAMERA_KEY, "in pixels (1280x720)"},
+    {"eye", "X,Y,Z", FORM_NUMBERS, CAMERA_KEY, "where the camera is"},
+    {"target", "X,Y,Z", FORM_NUMBERS, CAMERA_KEY, "what it looks at"},
+    {"up", "X,Y,Z", FORM_NUMBERS, CAMERA_KEY, "which way is up (0,1,0)"},
+    {"fov", "DEGREES", FORM_NUMBER, CAMERA_KEY, "vertical field of view (45)"},
+    {"ortho", "HEIGHT", FORM_NUMBER, CAMERA_KEY, "an orthographic view, this many units high"},
+    {"near", "N", FORM_NUMBER, CAMERA_KEY, "the near plane's depth"},
+    {"far", "F", FORM_NUMBER, CAMERA_KEY, "the far plane's depth"},
+    {"view", "M0,...,M15", FORM_NUMBERS, CAMERA_KEY, "OpenGL's view matrix, column-major"},
+    {"projection", "M0,...,M15", FORM_NUMBERS, CAMERA_KEY,
+     "OpenGL's projection matrix, column-major"},
+    {"zero_to_one", NULL, FORM_FLAG, CAMERA_KEY, "clip-space depth runs from 0, not from -1"},
+    {"reversed_z", NULL, FORM_FLAG, CAMERA_KEY, "the near plane has the greater window depth"},
+    {"intrinsics", "FX,FY,CX,CY", FORM_NUMBERS, CAMERA_KEY, "a pinhole lens, as OpenCV has it"},
+    {"world_to_camera", "M0,...,M15", FORM_NUMBERS, CAMERA_KEY,
+     "the pose in OpenCV's axes, column-major"},
+    {"camera", "FILE.json", FORM_WORD, WITH_CAMERA, 0, INTO(read_camera_file, camera_file), NULL,
+     "these keys from a file; the other options override it"},
+    {0}};

@@ -1,0 +1,85 @@
+#include "cli/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool key_matches(const char *key, const char *name, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (key[i] != (name[i] == '-' ? '_' : name[i]))
+            return false;
+    return key[length] == '\0';
+}
+
+const option *option_find(uint32_t commands, const char *name, size_t length) {
+    for (const option *row = options; row->key; row++)
+        if ((row->commands & commands) && key_matches(row->key, name, length))
+            return row;
+    return NULL;
+}
+
+void option_add_flag(text *out, const option *self) {
+    text_add(out, "--");
+    for (const char *at = self->key; *at; at++)
+        text_add_bytes(out, *at == '_' ? "-" : at, 1);
+}
+
+void option_place(const option *self, bool as_flag, glpick_error *error) {
+    text flag = {0};
+    option_add_flag(&flag, self);
+    failure_place(error, "%s", as_flag ? text_string(&flag) : self->key);
+    text_free(&flag);
+}
+
+static bool check_outputs(const request *wanted, const char *dashes, glpick_error *error) {
+    const char *const paths[] = {wanted->image_path, wanted->ids_path, wanted->depth_path,
+                                 wanted->id_image_path};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        count += paths[i] != NULL;
+        for (size_t k = 0; k < i; k++)
+            if (paths[i] && paths[k] && strcmp(paths[i], paths[k]) == 0)
+                return FAIL_ARGUMENT(error, "two outputs have the same path, %s", paths[i]);
+    }
+    return count > 0 || FAIL_ARGUMENT(error, "nothing to write: give %simage, %sids, %sdepth or %s",
+                                      dashes, dashes, dashes, *dashes ? "--id-image" : "id_image");
+}
+
+/* What no one option can tell. */
+static bool check_whole(uint32_t command, const request *wanted, const char *dashes,
+                        glpick_error *error) {
+    if (command == SELECT && !wanted->region.numbers)
+        return FAIL_ARGUMENT(error, "no region: give %sbox, %scircle or %slasso", dashes, dashes,
+                             dashes);
+    if (command == MOVE && wanted->positions.count != 3 * wanted->vertex_count)
+        return FAIL_ARGUMENT(error, "positions: expected %zu, one for each of vertices, not %zu",
+                             wanted->vertex_count, wanted->positions.count / 3);
+    return command != RENDER || check_outputs(wanted, dashes, error);
+}
+
+bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *out,
+                  glpick_error *error) {
+    *out = (request){.backend = NOT_CHOSEN, .object = GLPICK_NONE};
+    for (void *at = json_object_iter(keys); at; at = json_object_iter_next(keys, at)) {
+        const char *key = json_object_iter_key(at);
+        const option *row = option_find(command, key, strlen(key));
+        if (!row && option_find(UINT32_MAX, key, strlen(key)))
+            return FAIL_ARGUMENT(error, "the key \"%s\" does not apply to this op", key);
+        if (!row)
+            return FAIL_ARGUMENT(error, "unknown key \"%.100s\"", key);
+        if (!row->read(row, json_object_iter_value(at), out, error)) {
+            option_place(row, from_arguments, error);
+            return false;
+        }
+    }
+    const char *dashes = from_arguments ? "--" : "";
+    for (const option *row = options; row->key; row++)
+        if ((row->required_by & command) && !json_object_get(keys, row->key))
+            return FAIL_ARGUMENT(error, "%s%s %s is required", dashes, row->key, row->placeholder);
+    return check_whole(command, out, dashes, error);
+}
+
+void request_free(request *out) {
+    free(out->region.numbers);
+    free(out->vertices);
+    free(out->positions.numbers);
+}

@@ -1,0 +1,103 @@
+/* What is asked of glpick. Arguments become JSON first, so one table of options reads both the
+ * command line and a batch's requests. */
+#ifndef CLI_REQUEST_H
+#define CLI_REQUEST_H
+
+#include "common/camera.h"
+#include "common/json_input.h"
+
+#include <glpick/glpick.h>
+
+enum command_bits {
+    PICK = 1 << 0,
+    SELECT = 1 << 1,
+    RENDER = 1 << 2,
+    INFO = 1 << 3,
+    BATCH = 1 << 4,
+    VIEW = 1 << 5,
+    DOCTOR = 1 << 6,
+    MOVE = 1 << 7,
+    SAVE = 1 << 8,
+    /* The commands that take the view options. */
+    WITH_CAMERA = PICK | SELECT | RENDER | INFO | BATCH | VIEW | MOVE | SAVE
+};
+
+/* An option that takes a word, and was not given. */
+#define NOT_CHOSEN UINT32_MAX
+
+typedef struct number_list {
+    double *numbers; /* NULL if not given */
+    size_t count;
+} number_list;
+
+/* Strings belong to the JSON that it was read from, and are NULL if not given. */
+typedef struct request {
+    camera camera_keys;
+    json_t *camera_file; /* a path, or the content of such a file */
+    uint32_t backend;    /* glpick_backend */
+    uint32_t engine;     /* glpick_engine */
+    bool outside_folder, pass_blended;
+    double crease_degrees;
+
+    double at[2];
+    uint32_t pick_mode;
+    double radius_px;
+    bool all, subpixel;
+
+    glpick_shape shape;
+    number_list region;
+    glpick_element_kind element_kind;
+    uint32_t rule; /* glpick_rule */
+    bool through;
+
+    const char *image_path, *ids_path, *depth_path, *id_image_path;
+
+    uint32_t object; /* GLPICK_NONE if not given */
+    uint32_t *vertices;
+    size_t vertex_count;
+    number_list positions;
+    const char *save_path;
+
+    const char *selection_path;
+    bool overwrite;
+} request;
+
+/* How an argument is written. */
+typedef enum option_form {
+    FORM_FLAG,
+    FORM_WORD,
+    FORM_NUMBER,
+    FORM_NUMBERS, /* with commas between */
+    FORM_SIZE     /* the same, or with an x between */
+} option_form;
+
+typedef struct option option;
+struct option {
+    const char *key; /* as in JSON; on the command line it has dashes for underscores */
+    const char *placeholder;
+    option_form form;
+    uint32_t commands, required_by; /* command_bits */
+    bool (*read)(const option *self, json_t *value, request *out, glpick_error *error);
+    size_t offset; /* of the field in a request, for the readers that serve several options */
+    const named_value *choices;
+    const char *help;
+};
+
+/* It ends with a NULL key. */
+extern const option options[];
+extern const named_value backend_names[];
+
+/* NULL if none of the commands has it. Dashes and underscores are alike. */
+const option *option_find(uint32_t commands, const char *name, size_t length);
+/* "--id-image" for "id_image". */
+void option_add_flag(text *out, const option *self);
+/* Puts the option, as a flag or as a key, before the message. */
+void option_place(const option *self, bool as_flag, glpick_error *error);
+
+/* Reads and checks the members of `keys`. Messages name options as flags if `from_arguments`.
+ * Free the request after, on failure too. */
+bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *out,
+                  glpick_error *error);
+void request_free(request *out);
+
+#endif

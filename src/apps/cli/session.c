@@ -1,0 +1,64 @@
+#include "cli/session.h"
+
+static void close_gl(session *state) {
+    glpick_picker_destroy(state->gl_picker);
+    glpick_headless_destroy(state->context);
+    state->gl_picker = NULL;
+    state->context = NULL;
+}
+
+void session_close(session *state) {
+    close_gl(state);
+    glpick_picker_destroy(state->ray_picker);
+    document_destroy(state->doc);
+}
+
+bool request_camera(const request *wanted, camera *result, glpick_error *error) {
+    json_t *file = wanted->camera_file;
+    *result = (camera){0};
+    if (json_is_string(file) && !camera_read_file(json_string_value(file), result, error))
+        return false;
+    if (json_is_object(file) && !camera_from_json(file, result, error))
+        return FAIL_AT(error, "camera");
+    camera_merge(result, &wanted->camera_keys);
+    return true;
+}
+
+bool session_update(session *state, const camera *changes, const request *wanted,
+                    glpick_error *error) {
+    settings *current = &state->current;
+    if (wanted->backend != NOT_CHOSEN)
+        current->backend = (glpick_backend)wanted->backend;
+    if (!changes->given && current->fitted.given)
+        return true;
+    camera_merge(&current->given, changes);
+    current->fitted = camera_fit(&current->given, &state->doc->box);
+    return camera_to_view(&current->fitted, &current->view, error);
+}
+
+glpick_gl_loader session_gl(session *state, glpick_error *error) {
+    const glpick_backend backend = state->current.backend;
+    if (state->context && backend != GLPICK_BACKEND_AUTO &&
+        backend != glpick_headless_backend(state->context))
+        close_gl(state);
+    if (!state->context) {
+        const glpick_headless_desc desc = {GLPICK_SIZED(glpick_headless_desc), .backend = backend};
+        state->context = glpick_headless_create(&desc, error);
+    }
+    return glpick_headless_loader(state->context);
+}
+
+glpick_picker *session_picker(session *state, glpick_engine engine, glpick_error *error) {
+    const bool by_ray = engine == GLPICK_ENGINE_RAY;
+    const glpick_gl_loader loader = by_ray ? NULL : session_gl(state, error);
+    if (!by_ray && !loader)
+        return NULL;
+    glpick_picker **picker = by_ray ? &state->ray_picker : &state->gl_picker;
+    if (!*picker)
+        *picker = glpick_picker_create(state->doc->scene, loader, error);
+    return *picker;
+}
+
+bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error) {
+    return status >= 0 || FAIL(error, status, "%s", glpick_picker_error(picker));
+}

@@ -1,0 +1,43 @@
+/* What lasts from request to request: the document, the camera, and GL once it is needed. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "cli/request.h"
+#include "common/document.h"
+
+#include <glpick/headless.h>
+
+/* What requests change. It is plain data, so a failed request can put it back. */
+typedef struct settings {
+    camera given;
+    camera fitted;
+    glpick_view view;
+    glpick_backend backend;
+} settings;
+
+/* All zero but for `doc` is a new one. */
+typedef struct session {
+    document *doc;
+    settings current;
+    glpick_engine default_engine;
+    glpick_headless *context;
+    glpick_picker *gl_picker, *ray_picker;
+} session;
+
+/* Destroys the document too. */
+void session_close(session *state);
+
+/* The camera file of a request, if any, with its other view keys on top. */
+bool request_camera(const request *wanted, camera *result, glpick_error *error);
+/* Brings `changes` and the request's choice of context into force. */
+bool session_update(session *state, const camera *changes, const request *wanted,
+                    glpick_error *error);
+
+/* These make the context or the picker on first use. NULL on failure. */
+glpick_gl_loader session_gl(session *state, glpick_error *error);
+glpick_picker *session_picker(session *state, glpick_engine engine, glpick_error *error);
+
+/* True for a status that is no failure; else copies the picker's message. */
+bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error);
+
+#endif
