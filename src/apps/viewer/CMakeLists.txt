@@ -1,1 +1,29 @@
-# The viewer.
+# The viewer. glpick_editor is all of it but the window, so tests and benchmarks need no display.
+glpick_require(glfw HEADER GLFW/glfw3.h LIBRARY glfw PACKAGE libglfw3-dev)
+find_file(GLPICK_FONT DejaVuSans.ttf DOC "The font that is built into the viewer"
+          PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/dejavu share/fonts/dejavu-sans-fonts
+                        share/fonts/TTF share/fonts/truetype fonts)
+if(NOT GLPICK_FONT)
+  glpick_missing("DejaVuSans.ttf (or -DGLPICK_VIEWER=OFF)" fonts-dejavu-core)
+endif()
+
+add_library(glpick_editor STATIC
+  # What input does
+  commands.c controls.c dragging.c editor.c elements.c find.c history.c hover.c landmarks.c
+  navigation.c pointer.c prompt.c selecting.c
+  # Files
+  csv.c outputs.c selection_csv.c selection_file.c selection_json.c
+  # What is shown
+  display.c font.c id_map.c labels.c overlay_help.c overlay_panels.c overlay_scene.c painter.c
+  readout.c)
+target_link_libraries(glpick_editor PUBLIC glpick_render PRIVATE glpick_dep::stb_library)
+target_include_directories(glpick_editor SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:glpick_render_glad,INTERFACE_INCLUDE_DIRECTORIES>)
+glpick_warnings(glpick_editor STRICT)
+glpick_embed(glpick_editor ${GLPICK_FONT} ${PROJECT_SOURCE_DIR}/assets/demo.json
+             ${PROJECT_SOURCE_DIR}/shaders/viewer_overlay.vert
+             ${PROJECT_SOURCE_DIR}/shaders/viewer_overlay.frag)
+
+add_library(glpick_viewer STATIC window.c)
+target_link_libraries(glpick_viewer PUBLIC glpick_editor PRIVATE glpick_dep::glfw)
+glpick_warnings(glpick_viewer STRICT)

@@ -1,0 +1,23 @@
+// One rounded box serves for panels, lines, dots and rings. Its shape is a half size, a corner
+// radius and the width of its outline, or 0 to fill it. With a negative radius, `local` is a texel
+// of `coverage`, which holds glyphs or a mask.
+uniform sampler2D coverage;
+
+in vec2 local;
+flat in vec4 quad_shape;
+flat in vec4 quad_color;
+out vec4 result;
+
+void main() {
+    float cover;
+    if (quad_shape.z < 0.0) {
+        cover = texelFetch(coverage, ivec2(local), 0).r;
+    } else {
+        vec2 beyond = abs(local) - quad_shape.xy + quad_shape.z;
+        float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - quad_shape.z;
+        if (quad_shape.w > 0.0)
+            outside = max(outside, -outside - quad_shape.w);
+        cover = clamp(0.5 - outside, 0.0, 1.0);
+    }
+    result = vec4(quad_color.rgb, quad_color.a * cover);
+}

@@ -1,0 +1,29 @@
+/* CSV fields, as RFC 4180 has them and as spreadsheets save them. */
+#ifndef APP_VIEWER_CSV_H
+#define APP_VIEWER_CSV_H
+
+#include "common/text.h"
+#include "render/list.h"
+
+/* Quoted. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
+void csv_add_text(text *out, const char *string);
+/* A field without that apostrophe. */
+const char *csv_text(const char *field);
+
+typedef struct csv_reader {
+    FILE *stream;
+    int separator; /* a comma or a semicolon, whichever comes first */
+    size_t line, next_line;
+    text fields; /* the row's, each closed by a 0 */
+    LIST(size_t) starts;
+} csv_reader;
+
+/* Close it after a failure too. */
+bool csv_open(csv_reader *reader, const char *path, glpick_error *error);
+void csv_close(csv_reader *reader);
+/* Reads the next row that is not blank. At the end, the row has no fields. */
+bool csv_read_row(csv_reader *reader, glpick_error *error);
+/* Empty past the row's end. */
+const char *csv_field(const csv_reader *reader, size_t column);
+
+#endif

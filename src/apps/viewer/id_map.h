@@ -1,0 +1,32 @@
+/* The library's ID buffer for the whole window, kept until the view or the scene changes. It is
+ * shown in false colour, and it outlines a hovered object or group without drawing it again. */
+#ifndef APP_VIEWER_ID_MAP_H
+#define APP_VIEWER_ID_MAP_H
+
+#include "render/gpu.h"
+#include "viewer/controls.h"
+
+/* All zero is an empty one. */
+typedef struct id_map {
+    LIST(int32_t) ids;
+    glpick_view view;
+    uint64_t scene_revision;
+    bool filled;
+    LIST(uint8_t) pixels; /* scratch */
+
+    GLuint mask;
+    rectangle mask_area;
+    glpick_element masked;
+    glpick_element_kind masked_kind; /* GLPICK_VERTICES while there is no mask */
+} id_map;
+
+/* Each is false after complaining. */
+
+/* Replaces the bound texture's pixels. Colours go by primitive, or by what the mode selects. */
+bool id_map_upload_colors(id_map *map, const GladGLContext *gl, editor *ed);
+/* Brings `mask` and `mask_area` up to date for an object or a group. */
+bool id_map_mask(id_map *map, const GladGLContext *gl, editor *ed, glpick_element_kind kind,
+                 const glpick_element *element);
+void id_map_release(id_map *map, const GladGLContext *gl);
+
+#endif

@@ -1,0 +1,214 @@
+#include "viewer/outputs.h"
+
+#include "common/png.h"
+#include "viewer/elements.h"
+#include "viewer/selecting.h"
+#include "viewer/selection_file.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* With its dot; empty if there is none. */
+static const char *extension(const char *path) {
+    const char *name = file_name(path), *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : name + strlen(name);
+}
+
+static char *unused_path(const char *beside, const char *purpose, const char *ending) {
+    text path = {0};
+    const char *name = file_name(beside);
+    text_add_bytes(&path, beside, (size_t)(name - beside));
+    if (path.length && access(text_string(&path), W_OK) != 0)
+        beside = name;
+    struct stat status;
+    unsigned attempt = 0;
+    do {
+        text_clear(&path);
+        text_add_bytes(&path, beside, (size_t)(extension(beside) - beside));
+        text_add_format(&path, ".%s", purpose);
+        if (++attempt > 1)
+            text_add_format(&path, "-%u", attempt);
+        text_add(&path, ending);
+    } while (!path.failed && lstat(path.data, &status) == 0);
+    if (path.failed)
+        text_free(&path);
+    return path.data;
+}
+
+static const char *first_path(const editor *ed) {
+    return ed->work.path ? ed->work.path : "demo";
+}
+
+/* Such as "spot.edited.obj". The same subject and ending get the same path again. */
+static const char *output_path(editor *ed, const void *subject, const char *beside,
+                               const char *purpose, const char *ending) {
+    for (size_t i = 0; i < ed->work.outputs.count; i++) {
+        const output_name *known = &ed->work.outputs.items[i];
+        if (known->subject == subject && !strcmp(known->suffix, ending))
+            return known->path;
+    }
+    const output_name added = {subject, strdup(ending), unused_path(beside, purpose, ending)};
+    if (editor_memory_ok(ed, added.suffix && added.path && LIST_PUSH(ed->work.outputs, added)))
+        return added.path;
+    free(added.suffix);
+    free(added.path);
+    return NULL;
+}
+
+static bool announce(editor *ed, bool ok, const char *path, const glpick_error *error) {
+    if (ok)
+        editor_report(ed, "Wrote %s", path);
+    else
+        editor_complain(ed, "%s", error->message);
+    return ok;
+}
+
+static void add_number(text *out, glpick_element_kind kind, const glpick_element *element) {
+    if (kind == GLPICK_EDGES)
+        text_add_format(out, "[%u, %u]", element->number, element->other);
+    else if (kind == GLPICK_GROUPS && element->number == GLPICK_NONE)
+        text_add(out, "null");
+    else
+        text_add_integer(out, kind == GLPICK_OBJECTS ? element->object.index : element->number);
+}
+
+/* A list to paste into a script. Elements of several instances get a labelled line for each run. */
+static void add_numbers(text *out, glpick_element_kind kind, const element_list *elements) {
+    const glpick_element *items = elements->items;
+    bool mixed = false, instanced = false;
+    for (size_t i = 0; i < elements->count; i++) {
+        mixed |= !same_instance(&items[i], &items[0]);
+        instanced |= items[i].instance > 0;
+    }
+    const bool labelled = kind == GLPICK_OBJECTS ? instanced : mixed;
+    for (size_t i = 0; i < elements->count; i++) {
+        const bool new_line = labelled && (i == 0 || !same_instance(&items[i], &items[i - 1]));
+        text_add(out, i == 0 ? "" : new_line ? "\n" : ", ");
+        if (new_line) {
+            text_add_format(out, "object %u", items[i].object.index);
+            if (instanced)
+                text_add_format(out, " instance %u", items[i].instance);
+            if (kind == GLPICK_OBJECTS)
+                continue;
+            text_add(out, ": ");
+        }
+        add_number(out, kind, &items[i]);
+    }
+}
+
+void output_copy_numbers(editor *ed) {
+    const glpick_element_kind kind = glpick_selection_kind(ed->work.state.selection);
+    element_list elements;
+    text numbers = {0};
+    const bool listed = select_list_in_order(&ed->work.state, &elements);
+    add_numbers(&numbers, kind, &elements);
+    if (listed && !elements.count) {
+        editor_say(ed, "Nothing is selected");
+    } else if (editor_memory_ok(ed, listed && !numbers.failed)) {
+        ed->host.set_clipboard(ed->host.context, text_string(&numbers));
+        editor_say(ed, "Copied the %s of %zu %s", elements.count == 1 ? "number" : "numbers",
+                   elements.count, element_noun(kind, elements.count));
+    }
+    LIST_FREE(elements);
+    text_free(&numbers);
+}
+
+bool output_selection(editor *ed, bool as_csv) {
+    picks *state = &ed->work.state;
+    if (!glpick_selection_count(state->selection) && !state->landmarks.count) {
+        editor_say(ed, "There is nothing to export: select something, or place a landmark");
+        return false;
+    }
+    const char *path =
+        output_path(ed, state, first_path(ed), "selection", as_csv ? ".csv" : ".json");
+    if (!path)
+        return false;
+    text content = {0};
+    glpick_error error;
+    (as_csv ? selection_add_csv : selection_add_json)(&content, ed->work.doc, state);
+    const bool ok =
+        content.failed ? FAIL_MEMORY(&error) : output_file_write_text(path, &content, &error);
+    text_free(&content);
+    if (ok)
+        ed->work.saved_landmark_version = state->landmark_version;
+    return announce(ed, ok, path, &error);
+}
+
+bool output_camera(editor *ed) {
+    const char *path = output_path(ed, &ed->work.nav, first_path(ed), "camera", ".json");
+    glpick_error error;
+    return path && announce(ed, camera_write_file(path, &ed->work.nav.now, &error), path, &error);
+}
+
+bool output_screenshot(editor *ed, const uint8_t *rgba) {
+    char *path = unused_path(first_path(ed), "screenshot", ".png");
+    glpick_error error;
+    const int32_t *viewport = ed->view.viewport;
+    const bool ok =
+        editor_memory_ok(ed, path) &&
+        announce(ed, png_write(path, rgba, viewport[2], viewport[3], 4, &error), path, &error);
+    free(path);
+    return ok;
+}
+
+static void note_warning(void *context, const char *message) {
+    text_add_format(context, ". %s", message);
+}
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* A file that is open twice, with both copies edited, can hold only the first one's edits. */
+static const char *mesh_path(editor *ed, size_t index, bool overwrite) {
+    const document_object *objects = ed->work.doc->objects;
+    const document_source *source = objects[index].source;
+    if (!source) {
+        char purpose[48];
+        snprintf(purpose, sizeof purpose, "object%zu.edited", index);
+        return output_path(ed, &objects[index], first_path(ed), purpose, ".obj");
+    }
+    for (size_t i = 0; overwrite && i < index; i++)
+        if (ed->work.edited[i] && objects[i].source &&
+            same_file(objects[i].source->path, source->path))
+            overwrite = false;
+    return overwrite ? source->path
+                     : output_path(ed, source, source->path, "edited", extension(source->path));
+}
+
+bool output_meshes(editor *ed, bool overwrite) {
+    const document *doc = ed->work.doc;
+    text written = {0}, warnings = {0};
+    const document_source *saved = NULL;
+    glpick_error error = {GLPICK_ERROR_MEMORY, "out of memory"};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < doc->object_count; i++) {
+        if (!ed->work.edited[i] || (saved && doc->objects[i].source == saved))
+            continue;
+        saved = doc->objects[i].source;
+        const char *path = mesh_path(ed, i, overwrite);
+        ok = path && document_save(doc, i, path, note_warning, &warnings, &error);
+        if (ok)
+            text_add_format(&written, "%s%s", written.length ? ", " : "", path);
+    }
+    if (!ok) {
+        editor_complain(ed, "Not saved: %s", error.message);
+    } else if (!written.length) {
+        editor_say(
+            ed, "No vertex has moved, so there is no mesh to save. Ctrl+E exports the selection.");
+    } else {
+        ed->work.saved_mesh_version = ed->work.state.mesh_version;
+        editor_report(ed, "Wrote %s%s", text_string(&written), text_string(&warnings));
+    }
+    text_free(&written);
+    text_free(&warnings);
+    return ok;
+}

@@ -1,0 +1,241 @@
+#include "viewer/elements.h"
+#include "viewer/hover.h"
+#include "viewer/overlay.h"
+#include "viewer/readout.h"
+
+#define INK_SHADOW ((ink){0.02f, 0.05f, 0.08f, 0.75f})
+#define INK_LANDMARK ((ink){1, 0.35f, 0.75f, 1})
+
+static const ink axis_inks[3] = {
+    {0.98f, 0.38f, 0.40f, 1}, {0.55f, 0.85f, 0.25f, 1}, {0.35f, 0.60f, 1, 1}};
+
+static void to_clip_space(const glpick_view *view, vector world, double clip[4]) {
+    const vector eye = matrix_apply(view->view, world);
+    for (int row = 0; row < 4; row++)
+        clip[row] = vector_dot(eye, (vector){{view->projection[row], view->projection[4 + row],
+                                              view->projection[8 + row]}}) +
+                    view->projection[12 + row];
+}
+
+/* The part of a segment that is within the window's four side planes, which in a perspective view
+ * also leaves out what is behind the eye. */
+static bool project_segment(const editor *ed, vector from, vector to, double pixels[2][2]) {
+    double a[4], b[4], span[2] = {0, 1};
+    to_clip_space(&ed->view, from, a);
+    to_clip_space(&ed->view, to, b);
+    for (int side = 0; side < 4; side++) {
+        const double sign = side % 2 ? -1 : 1;
+        const double inside_a = a[3] + sign * a[side / 2], inside_b = b[3] + sign * b[side / 2];
+        if (inside_a < 0 && inside_b < 0)
+            return false;
+        if (inside_a < 0)
+            span[0] = fmax(span[0], inside_a / (inside_a - inside_b));
+        if (inside_b < 0)
+            span[1] = fmin(span[1], inside_a / (inside_a - inside_b));
+    }
+    for (int end = 0; end < 2; end++) {
+        const double w = a[3] + span[end] * (b[3] - a[3]);
+        if (!(w > 0))
+            return false;
+        for (int k = 0; k < 2; k++)
+            pixels[end][k] = (1 + (k ? -1 : 1) * (a[k] + span[end] * (b[k] - a[k])) / w) *
+                             ed->view.viewport[2 + k] / 2;
+    }
+    return span[0] <= span[1];
+}
+
+static void paint_segment(painter *paint, const editor *ed, vector from, vector to, double width,
+                          ink color) {
+    double pixels[2][2];
+    if (project_segment(ed, from, to, pixels))
+        paint_line(paint, pixels[0], pixels[1], width * ed->ui_scale, color);
+}
+
+static void paint_dot(painter *paint, const editor *ed, const double pixel[2], double radius,
+                      ink color) {
+    ink shadow = INK_SHADOW;
+    shadow.alpha *= color.alpha;
+    paint_circle(paint, pixel, (radius + 1.5) * ed->ui_scale, 0, shadow);
+    paint_circle(paint, pixel, radius * ed->ui_scale, 0, color);
+}
+
+/* What is already selected keeps its colour at the core, so that a click is seen to land. */
+static void paint_hover(painter *paint, const editor *ed) {
+    const glpick_hit *hit = &ed->hover;
+    const glpick_element_kind kind = hit_element_kind(hit);
+    if (hit->kind == GLPICK_MISS || (ed->held.kind != GESTURE_DRAG && hover_kind(ed, hit) != kind))
+        return;
+    const document *doc = ed->work.doc;
+    glpick_selection *selection = ed->work.state.selection;
+    const glpick_element element = hit_element(hit, kind);
+    const bool selected =
+        glpick_selection_kind(selection) == kind && glpick_selection_contains(selection, &element);
+    double pixel[3];
+    if (kind == GLPICK_VERTICES && editor_project(ed, vector_of(hit->position), pixel)) {
+        paint_dot(paint, ed, pixel, 6, INK_HOVERED);
+        if (selected)
+            paint_circle(paint, pixel, 4 * ed->ui_scale, 0, INK_SELECTED);
+    }
+    number_list loop = {0};
+    if (kind != GLPICK_VERTICES && element_vertices(doc, kind, &element, &loop)) {
+        const double width = kind == GLPICK_EDGES ? (selected ? 6 : 4) : 2;
+        const ink inks[] = {INK_SHADOW, INK_HOVERED, INK_SELECTED};
+        const double widths[] = {width + 2, width, width - 3};
+        for (int layer = 0; layer < (selected && kind == GLPICK_EDGES ? 3 : 2); layer++)
+            for (size_t i = 0; i < (kind == GLPICK_EDGES ? 1 : loop.count); i++)
+                paint_segment(
+                    paint, ed, vertex_world_position(doc, &element, loop.items[i]),
+                    vertex_world_position(doc, &element, loop.items[(i + 1) % loop.count]),
+                    widths[layer], inks[layer]);
+    }
+    LIST_FREE(loop);
+}
+
+static void paint_guides(painter *paint, const editor *ed) {
+    const gesture *held = &ed->held;
+    const scene_box *box = &ed->work.nav.box;
+    if (held->kind == GESTURE_DRAG && held->axis >= 0) {
+        const vector reach = vector_times(vector_axis(held->axis), 100 * box_diagonal(box));
+        paint_segment(paint, ed, vector_minus(held->pivot, reach),
+                      vector_step(held->pivot, reach, 1), 1.5, axis_inks[held->axis]);
+    }
+    if (!ed->work.section_on)
+        return;
+    const double *plane = ed->work.section;
+    const int axis = nearest_axis(vector_of(plane));
+    const int u = 1 << (axis + 1) % 3, v = 1 << (axis + 2) % 3, order[] = {0, u, u | v, v, 0};
+    for (int side = 0; side < 4; side++) {
+        vector from = box_corner(box, order[side]), to = box_corner(box, order[side + 1]);
+        from.at[axis] = to.at[axis] = -plane[3] * plane[axis];
+        paint_segment(paint, ed, from, to, 1, axis_inks[axis]);
+    }
+}
+
+static rectangle tag_area(const painter *paint, const editor *ed, const double pixel[2],
+                          const char *string, bool centred) {
+    const double scale = ed->ui_scale, height = 18 * scale;
+    const double width = painter_text_width(paint, overlay_text_size(ed, 12), string) + 10 * scale;
+    return centred
+               ? (rectangle){pixel[0] - width / 2, pixel[1] - height / 2, width, height}
+               : (rectangle){pixel[0] + 6 * scale, pixel[1] - height - 4 * scale, width, height};
+}
+
+static void paint_tag(painter *paint, const editor *ed, rectangle area, const char *string,
+                      ink color) {
+    paint_box(paint, area, 4 * ed->ui_scale, INK_PANEL);
+    paint_text(paint, area.left + 5 * ed->ui_scale, area.top + area.height / 2,
+               overlay_text_size(ed, 12), string, color);
+}
+
+static void paint_distance(painter *paint, const editor *ed) {
+    vector ends[2];
+    double pixels[2][2];
+    if (!readout_measured_points(ed, ends) || !project_segment(ed, ends[0], ends[1], pixels))
+        return;
+    text length = {0};
+    readout_add_length(&length, ed, vector_distance(ends[0], ends[1]));
+    paint_line(paint, pixels[0], pixels[1], 3 * ed->ui_scale, INK_SHADOW);
+    paint_line(paint, pixels[0], pixels[1], 1.2 * ed->ui_scale, INK_TEXT);
+    double middle[2] = {(pixels[0][0] + pixels[1][0]) / 2, (pixels[0][1] + pixels[1][1]) / 2};
+    /* A short line would be lost under its own label. */
+    if (hypot(pixels[0][0] - pixels[1][0], pixels[0][1] - pixels[1][1]) < 110 * ed->ui_scale)
+        middle[1] = fmax(pixels[0][1], pixels[1][1]) + 18 * ed->ui_scale;
+    paint_tag(paint, ed, tag_area(paint, ed, middle, text_string(&length), true),
+              text_string(&length), INK_TEXT);
+    text_free(&length);
+}
+
+static bool overlaps_any(rectangle a, const rectangle *others, size_t count) {
+    for (const rectangle *b = others; count--; b++)
+        if (a.left < b->left + b->width && b->left < a.left + a.width &&
+            a.top < b->top + b->height && b->top < a.top + a.height)
+            return true;
+    return false;
+}
+
+/* A label that would cover an earlier one is left out. */
+static void paint_labels(painter *paint, const editor *ed, const label_list *list) {
+    const bool centred_numbers = glpick_selection_kind(ed->work.state.selection) != GLPICK_VERTICES;
+    LIST(rectangle) taken = {0};
+    for (size_t i = 0; i < list->labels.count; i++) {
+        const label *item = &list->labels.items[i];
+        const char *string = &list->strings.data[item->text_at];
+        if (item->kind == LABEL_LANDMARK) {
+            ink color = INK_LANDMARK;
+            color.alpha = item->hidden ? 0.3f : 1;
+            paint_dot(paint, ed, item->pixel, 4, color);
+        }
+        const rectangle area = tag_area(paint, ed, item->pixel, string,
+                                        item->kind == LABEL_CAPTION ||
+                                            (item->kind == LABEL_NUMBER && centred_numbers));
+        if (item->hidden || overlaps_any(area, taken.items, taken.count) || !LIST_PUSH(taken, area))
+            continue;
+        if (item->kind == LABEL_CAPTION)
+            paint_text(paint, area.left + 5 * ed->ui_scale, item->pixel[1],
+                       overlay_text_size(ed, 12), string, INK_QUIET);
+        else
+            paint_tag(paint, ed, area, string,
+                      item->kind == LABEL_LANDMARK ? (ink){1, 0.72f, 0.9f, 1}
+                                                   : (ink){1, 0.82f, 0.55f, 1});
+    }
+    LIST_FREE(taken);
+}
+
+static void paint_loop(painter *paint, const editor *ed, const double *points, size_t count) {
+    for (int layer = 0; layer < 2; layer++)
+        for (size_t i = 0; i < count; i++)
+            paint_line(paint, &points[2 * i], &points[2 * ((i + 1) % count)],
+                       (layer ? 1.2 : 3) * ed->ui_scale, layer ? INK_TEXT : INK_SHADOW);
+}
+
+static void paint_region(painter *paint, const editor *ed) {
+    const gesture *held = &ed->held;
+    const editor_tool shape = held->kind == GESTURE_REGION ? held->shape : TOOL_NONE;
+    const double *from = held->press, *to = ed->cursor, scale = ed->ui_scale;
+    if (shape == TOOL_BOX) {
+        paint_box(paint,
+                  (rectangle){fmin(from[0], to[0]), fmin(from[1], to[1]), fabs(to[0] - from[0]),
+                              fabs(to[1] - from[1])},
+                  0, (ink){1, 1, 1, 0.08f});
+        paint_loop(paint, ed,
+                   (double[]){from[0], from[1], to[0], from[1], to[0], to[1], from[0], to[1]}, 4);
+    } else if (shape == TOOL_LASSO) {
+        paint_loop(paint, ed, held->outline.items, held->outline.count / 2);
+    } else if (ed->tool == TOOL_BRUSH && ed->cursor_inside) {
+        paint_circle(paint, to, (ed->brush_radius + 1) * scale, 3.2 * scale, INK_SHADOW);
+        paint_circle(paint, to, ed->brush_radius * scale, 1.2 * scale, INK_TEXT);
+    }
+}
+
+static void paint_axes(painter *paint, const editor *ed) {
+    const double scale = ed->ui_scale, *view = ed->view.view;
+    const double center[2] = {ed->view.viewport[2] - 48 * scale, 48 * scale};
+    if (ed->view.viewport[2] < 960 * scale || !controls_shown(ed))
+        return;
+    bool painted[3] = {false};
+    for (int turn = 0; turn < 3; turn++) {
+        int axis = -1; /* the farthest that is left */
+        for (int k = 0; k < 3; k++)
+            if (!painted[k] && (axis < 0 || view[4 * k + 2] < view[4 * axis + 2]))
+                axis = k;
+        painted[axis] = true;
+        const vector direction = vector_unit(vector_of(&view[4 * axis]));
+        const double tip[2] = {center[0] + 28 * scale * direction.at[0],
+                               center[1] - 28 * scale * direction.at[1]};
+        const char name[] = {"XYZ"[axis], 0};
+        const int size = overlay_text_size(ed, 11);
+        paint_line(paint, center, tip, 2 * scale, axis_inks[axis]);
+        paint_circle(paint, tip, 8 * scale, 0, axis_inks[axis]);
+        paint_text(paint, tip[0] - painter_text_width(paint, size, name) / 2, tip[1], size, name,
+                   (ink){0, 0, 0, 1});
+    }
+}
+
+void overlay_paint_scene(painter *paint, const editor *ed, const label_list *labels) {
+    paint_guides(paint, ed);
+    paint_distance(paint, ed);
+    paint_hover(paint, ed);
+    paint_labels(paint, ed, labels);
+    paint_region(paint, ed);
+    paint_axes(paint, ed);
+}

@@ -1,0 +1,280 @@
+/* The only file that knows GLFW: it turns its events into input.h's, and runs the loop. */
+#include "viewer/display.h"
+#include "viewer/input.h"
+#include "viewer/prompt.h"
+#include "viewer/readout.h"
+#include "viewer/viewer.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <ctype.h>
+#include <signal.h>
+#include <string.h>
+
+typedef struct window {
+    GLFWwindow *handle;
+    editor ed;
+    display *screen;
+    double cursor_scale[2];
+    bool key_opened_prompt; /* so the character that it also types is not meant for the prompt */
+    text title;
+} window;
+
+static window *window_of(GLFWwindow *handle) {
+    return glfwGetWindowUserPointer(handle);
+}
+
+static unsigned modifiers_of(int mods) {
+    return (mods & GLFW_MOD_SHIFT ? SHIFT : 0u) |
+           (mods & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER) ? CTRL : 0u) |
+           (mods & GLFW_MOD_ALT ? ALT : 0u);
+}
+
+/* X11 reports the modifiers from before the event, which is wrong for a modifier's own key. */
+static unsigned modifiers_after(GLFWwindow *handle, int key, int mods) {
+    static const int keys[][3] = {{GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT, GLFW_MOD_SHIFT},
+                                  {GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL},
+                                  {GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT, GLFW_MOD_ALT},
+                                  {GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER, GLFW_MOD_SUPER}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (key != keys[i][0] && key != keys[i][1])
+            continue;
+        const bool down = glfwGetKey(handle, keys[i][0]) || glfwGetKey(handle, keys[i][1]);
+        mods = down ? mods | keys[i][2] : mods & ~keys[i][2];
+    }
+    return modifiers_of(mods);
+}
+
+/* Digits go by their place, and the rest by the user's layout where that has them in ASCII. */
+static int key_of(int key, int scancode) {
+    static const int named[][2] = {
+        {GLFW_KEY_ESCAPE, KEY_ESCAPE},  {GLFW_KEY_ENTER, KEY_ENTER},
+        {GLFW_KEY_KP_ENTER, KEY_ENTER}, {GLFW_KEY_BACKSPACE, KEY_BACKSPACE},
+        {GLFW_KEY_DELETE, KEY_DELETE},  {GLFW_KEY_HOME, KEY_HOME},
+        {GLFW_KEY_LEFT, KEY_LEFT},      {GLFW_KEY_RIGHT, KEY_RIGHT},
+        {GLFW_KEY_UP, KEY_UP},          {GLFW_KEY_DOWN, KEY_DOWN},
+        {GLFW_KEY_F1, KEY_F1},          {GLFW_KEY_F2, KEY_F2},
+        {GLFW_KEY_F12, KEY_F12},        {GLFW_KEY_KP_ADD, '+'},
+        {GLFW_KEY_KP_SUBTRACT, '-'},    {GLFW_KEY_KP_DIVIDE, '/'}};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (key == named[i][0])
+            return named[i][1];
+    if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9)
+        return '0' + key - GLFW_KEY_KP_0;
+    if (key >= GLFW_KEY_0 && key <= GLFW_KEY_9)
+        return key;
+    const char *name = glfwGetKeyName(key, scancode);
+    if (name && name[0] && !name[1])
+        return tolower((unsigned char)name[0]);
+    return key > 0 && key < 128 ? tolower(key) : 0;
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mods) {
+    window *win = window_of(handle);
+    input_modifiers(&win->ed, modifiers_after(handle, key, mods));
+    if (action == GLFW_RELEASE)
+        return;
+    const bool typing = prompt_takes_text(&win->ed);
+    const int translated = key_of(key, scancode);
+    if (typing && translated == 'v' && win->ed.modifiers == CTRL) {
+        const char *pasted = glfwGetClipboardString(handle);
+        input_text(&win->ed, pasted ? pasted : "");
+    } else {
+        input_key(&win->ed, translated, action == GLFW_REPEAT);
+    }
+    win->key_opened_prompt = !typing;
+}
+
+static void on_character(GLFWwindow *handle, unsigned character) {
+    static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    window *win = window_of(handle);
+    const int extra = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    unsigned char bytes[5] = {(unsigned char)(leads[extra] | character >> 6 * extra)};
+    for (int i = 1; i <= extra; i++)
+        bytes[i] = (unsigned char)(0x80 | (character >> 6 * (extra - i) & 0x3F));
+    if (!win->key_opened_prompt)
+        input_text(&win->ed, (const char *)bytes);
+    win->key_opened_prompt = false;
+}
+
+static void on_cursor(GLFWwindow *handle, double x, double y) {
+    window *win = window_of(handle);
+    input_move(&win->ed, x * win->cursor_scale[0], y * win->cursor_scale[1]);
+}
+
+/* A window can open under a pointer that then never moves. */
+static void find_cursor(window *win) {
+    double x, y;
+    if (win->ed.cursor_inside)
+        return;
+    glfwGetCursorPos(win->handle, &x, &y);
+    on_cursor(win->handle, x, y);
+}
+
+static void on_enter(GLFWwindow *handle, int entered) {
+    if (!entered)
+        input_leave(&window_of(handle)->ed);
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int mods) {
+    static const input_button buttons[] = {[GLFW_MOUSE_BUTTON_LEFT] = BUTTON_LEFT,
+                                           [GLFW_MOUSE_BUTTON_RIGHT] = BUTTON_RIGHT,
+                                           [GLFW_MOUSE_BUTTON_MIDDLE] = BUTTON_MIDDLE};
+    window *win = window_of(handle);
+    if (button < 0 || (size_t)button >= COUNT_OF(buttons))
+        return;
+    find_cursor(win);
+    input_modifiers(&win->ed, modifiers_of(mods));
+    (action == GLFW_PRESS ? input_press : input_release)(&win->ed, buttons[button]);
+}
+
+static void on_scroll(GLFWwindow *handle, double right, double up) {
+    input_scroll(&window_of(handle)->ed, right, up);
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths) {
+    if (count > 0)
+        input_open(&window_of(handle)->ed, paths, (size_t)count);
+}
+
+static void on_close(GLFWwindow *handle) {
+    glfwSetWindowShouldClose(handle, GLFW_FALSE);
+    input_quit(&window_of(handle)->ed);
+}
+
+static void on_refresh(GLFWwindow *handle) {
+    window_of(handle)->ed.changes |= CHANGED_OVERLAY;
+}
+
+static void take_size(window *win) {
+    int pixels[2], size[2];
+    float scale = 1;
+    glfwGetFramebufferSize(win->handle, &pixels[0], &pixels[1]);
+    glfwGetWindowSize(win->handle, &size[0], &size[1]);
+    glfwGetWindowContentScale(win->handle, &scale, NULL);
+    for (int k = 0; k < 2; k++)
+        win->cursor_scale[k] = size[k] > 0 ? (double)pixels[k] / size[k] : 1;
+    /* X11 derives the scale from a DPI figure; the nearest quarter is what the user chose. */
+    editor_resize(&win->ed, pixels[0], pixels[1], fmax(1, fmin(4, round(4 * (double)scale) / 4)));
+}
+
+static void on_size(GLFWwindow *handle, int width, int height) {
+    (void)width;
+    (void)height;
+    take_size(window_of(handle));
+}
+
+static void on_scale(GLFWwindow *handle, float x, float y) {
+    (void)x;
+    (void)y;
+    take_size(window_of(handle));
+}
+
+static void set_clipboard(void *handle, const char *content) {
+    glfwSetClipboardString(handle, content);
+}
+
+static void listen_to(window *win) {
+    glfwSetWindowUserPointer(win->handle, win);
+    glfwSetKeyCallback(win->handle, on_key);
+    glfwSetCharCallback(win->handle, on_character);
+    glfwSetCursorPosCallback(win->handle, on_cursor);
+    glfwSetCursorEnterCallback(win->handle, on_enter);
+    glfwSetMouseButtonCallback(win->handle, on_button);
+    glfwSetScrollCallback(win->handle, on_scroll);
+    glfwSetDropCallback(win->handle, on_drop);
+    glfwSetWindowCloseCallback(win->handle, on_close);
+    glfwSetWindowRefreshCallback(win->handle, on_refresh);
+    glfwSetFramebufferSizeCallback(win->handle, on_size);
+    glfwSetWindowContentScaleCallback(win->handle, on_scale);
+}
+
+static void update_title(window *win) {
+    text title = {0};
+    readout_title(&title, &win->ed);
+    if (strcmp(text_string(&title), text_string(&win->title)) != 0)
+        glfwSetWindowTitle(win->handle, text_string(&title));
+    text_free(&win->title);
+    win->title = title;
+}
+
+/* It sleeps in glfwWaitEvents, with no timer, whenever nothing has changed. */
+static void run(window *win) {
+    while (!win->ed.finished) {
+        editor_update(&win->ed);
+        if (display_is_behind(&win->ed)) {
+            display_draw(win->screen, &win->ed, 0);
+            glfwSwapBuffers(win->handle);
+            update_title(win);
+        }
+        glfwWaitEvents();
+    }
+}
+
+static const char *glfw_reason(void) {
+    const char *reason = NULL;
+    glfwGetError(&reason);
+    return reason ? reason : "no reason given";
+}
+
+static bool open_window(window *win, const camera *given, glpick_error *error) {
+    const camera fitted = camera_fit(given ? given : &(camera){0}, &(scene_box){.max = {1, 1, 1}});
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    /* A size that the user gives is in pixels, as it is for `pick`. */
+    const bool sized = given && (given->given & CAMERA_SIZE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, !sized);
+    glfwWindowHint(GLFW_COCOA_RETINA_FRAMEBUFFER, !sized);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "glpick");
+    /* It has no title until it is ready, so a script that waits for one loses no input. */
+    win->handle = glfwCreateWindow(fitted.size[0], fitted.size[1], "", NULL, NULL);
+    if (!win->handle)
+        return FAIL(error, GLPICK_ERROR_UNSUPPORTED,
+                    "cannot open a window with OpenGL 3.3 (%s); `glpick pick` and `glpick render` "
+                    "work without one",
+                    glfw_reason());
+    glfwMakeContextCurrent(win->handle);
+    glfwSwapInterval(1);
+    return true;
+}
+
+static bool show(window *win, const viewer_options *options, glpick_error *error) {
+    const editor_host host = {glfwGetProcAddress, stdout, stderr, set_clipboard, win->handle};
+    if (!editor_open(&win->ed, options, &host, error))
+        return false;
+    win->screen = display_create(glfwGetProcAddress, error);
+    if (!win->screen)
+        return false;
+    listen_to(win);
+    glfwShowWindow(win->handle);
+    take_size(win);
+    run(win);
+    return true;
+}
+
+glpick_status viewer_run(const viewer_options *options, glpick_error *error) {
+    glpick_error unwanted;
+    error = error ? error : &unwanted;
+    if (!glfwInit()) {
+        failure_set(
+            error, GLPICK_ERROR_UNSUPPORTED,
+            "there is no display to open a window on (%s); `glpick pick` and `glpick render` "
+            "work without one",
+            glfw_reason());
+        return error->status;
+    }
+    /* A reader of the hits that goes away must not take unsaved edits with it. */
+    signal(SIGPIPE, SIG_IGN);
+    window win = {0};
+    const bool ok = open_window(&win, options->camera, error) && show(&win, options, error);
+    display_destroy(win.screen);
+    editor_close(&win.ed);
+    text_free(&win.title);
+    glfwTerminate();
+    return ok ? GLPICK_OK : error->status;
+}
