@@ -27,6 +27,19 @@ function(glpick_add_test name)
   endforeach()
 endfunction()
 
+# Runs a unittest script, which may import cli/harness.py. The rest is added to its environment.
+function(glpick_add_python_test name script)
+  # The system's Python first: it is the one that has the distribution's numpy.
+  find_program(GLPICK_PYTHON python3 HINTS /usr/bin)
+  if(NOT GLPICK_PYTHON)
+    glpick_missing("Python 3 for its tests" "python3 python3-numpy python3-pil")
+  endif()
+  add_test(NAME ${name} COMMAND ${GLPICK_PYTHON} -B ${script} --verbose)
+  set(environment GLPICK=$<TARGET_FILE:glpick_cli> TEST_MESHES=${GLPICK_TEST_MESHES}
+                  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(core)
 add_subdirectory(headless)
@@ -35,6 +48,7 @@ if(GLPICK_FORMATS)
 endif()
 if(GLPICK_CLI)
   add_subdirectory(cli)
+  add_subdirectory(packaging)
 endif()
 if(GLPICK_VIEWER)
   add_subdirectory(viewer)

@@ -1,0 +1,24 @@
+# The examples, each built as an outside program would be, and run as a test.
+glpick_generate_glad(example_glad API gl:core=3.3)
+
+function(glpick_add_example name)
+  cmake_parse_arguments(arg "" "" "LINK" ${ARGN})
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE glpick::glpick ${arg_LINK})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  glpick_warnings(${name})
+endfunction()
+
+glpick_add_example(headless_test LINK glpick::headless example_glad)
+add_test(NAME example.headless_test COMMAND headless_test)
+
+if(GLPICK_VIEWER)
+  glpick_require(glfw HEADER GLFW/glfw3.h LIBRARY glfw PACKAGE libglfw3-dev)
+  glpick_add_example(first_pick LINK glpick_dep::glfw example_glad)
+  glpick_add_python_test(example.first_pick ${PROJECT_SOURCE_DIR}/tests/examples/test_first_pick.py
+                         FIRST_PICK=$<TARGET_FILE:first_pick>)
+endif()
+
+if(GLPICK_CLI)
+  glpick_add_python_test(example.lift_mask ${PROJECT_SOURCE_DIR}/tests/examples/test_lift_mask.py)
+endif()

@@ -1,0 +1,50 @@
+#!/usr/bin/python3
+"""Lifts 2D masks to a mesh's faces, with one load of the mesh for any number of views.
+
+Usage: lift_mask.py MESH CAMERA.json MASK.npy [CAMERA.json MASK.npy]...
+
+A mask has shape (height, width), top row first, and is not zero where the thing is. A face is
+printed, as "object instance face", if most of the pixels that show it are in the masks.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+
+import numpy as np
+
+FACE = 2  # an ID map's last channel: 0 for a point, 1 for a line
+
+
+def lift(mesh: str, views: list[tuple[str, str]]) -> list[tuple[int, ...]]:
+    votes: Counter[tuple[int, ...]] = Counter()
+    command = [os.environ.get("GLPICK", "glpick"), "batch", mesh]
+    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as glpick:
+        assert glpick.stdin and glpick.stdout
+        ids_path = os.path.join(folder, "ids.npy")
+        for camera_path, mask_path in views:
+            mask = np.load(mask_path) != 0
+            height, width = mask.shape
+            request = {"op": "render", "camera": camera_path, "size": [width, height],
+                       "ids": ids_path}
+            print(json.dumps(request), file=glpick.stdin, flush=True)
+            answer = json.loads(glpick.stdout.readline() or '{"error": "glpick stopped"}')
+            if "error" in answer:
+                sys.exit(answer["error"])
+            ids = np.load(ids_path)
+            for pixels, vote in ((ids[mask], 1), (ids[~mask], -1)):
+                faces, counts = np.unique(pixels[pixels[:, 3] == FACE, :3], axis=0,
+                                          return_counts=True)
+                votes.update(dict(zip(map(tuple, faces.tolist()), (vote * counts).tolist())))
+    return sorted(face for face, total in votes.items() if total > 0)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 4 or len(sys.argv) % 2:
+        sys.exit(__doc__)
+    for lifted in lift(sys.argv[1], list(zip(sys.argv[2::2], sys.argv[3::2]))):
+        print(*lifted)

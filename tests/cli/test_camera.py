@@ -1,0 +1,127 @@
+"""Fitted cameras, camera files, matrices and OpenCV's convention."""
+
+import itertools
+import unittest
+
+import numpy as np
+
+from harness import ASSETS, WIDE, Batch, Case, cube, flags, moved, sheet
+
+IDENTITY = moved()
+
+
+def column_major(rows):
+    return np.array(rows, float).T.ravel().tolist()
+
+
+class Fitting(Case):
+    def test_the_defaults_are_printed_and_give_the_same_pick_from_a_file(self):
+        torus = ASSETS / "torus.ply"
+        camera = self.answer("info", torus)["camera"]
+        self.assertEqual([camera[key] for key in ("version", "size", "up", "fov")],
+                         [1, [1280, 720], [0, 1, 0], 45])
+        self.write("camera.json", camera)
+        pick = ["pick", torus, "--at", "820,360", "--engine", "ray"]
+        hit = self.answer(*pick)
+        self.assertTrue(hit["hit"])
+        self.assertEqual(self.answer(*pick, "--camera", "camera.json"), hit)
+
+    def test_whatever_is_given_the_rest_shows_the_whole_scene(self):
+        partials = [{}, {"size": [50, 900]}, {"fov": 5}, {"fov": 170}, {"up": [0, 0, 1]},
+                    {"up": [1, 1, 1]}, {"intrinsics": [300, 900, 639.5, 359.5]}]
+        for scale, partial in itertools.product((1e-6, 1, 1e6), partials):
+            scene = self.scene(cube(transform=moved(3e3 * scale, scale=(scale, 3 * scale, scale))))
+            answer = self.answer("select", scene, *flags(partial), "--box", "0,0,9999,9999",
+                                 "--mode", "point", "--through")
+            with self.subTest(scale=scale, **partial):
+                self.assertEqual(answer["selection"][0]["elements"], list(range(8)))
+
+    def test_a_lone_point_and_an_empty_scene_get_a_camera(self):
+        for position in ([0, 0, 0], [1e7, -3, 0.1]):
+            scene = self.scene({"mode": "points", "positions": [position]})
+            hit = self.answer("pick", scene, "--at", "640,360", "--engine", "ray")
+            self.assert_hit(hit, {"position": position})
+        self.assertEqual(self.answer("pick", self.scene(), "--at", "1,1"), {"hit": False})
+
+    def test_an_eye_inside_the_scene_sees_its_walls(self):
+        glpick = self.batch({"eye": [0, 0, -5]}, cube())
+        glpick.expect(640, 360, {"primitive": 1, "depth": 1})
+        glpick.expect(640, 360, {"primitive": 1, "depth": 1}, ortho=1)
+
+    def test_the_fit_is_to_the_scene_as_it_was_loaded(self):
+        glpick = self.batch({}, cube())
+        before = glpick.do("info")["camera"]
+        glpick.do("move", vertices=[0], positions=[[100, 100, 100]])
+        self.assertEqual(glpick.do("info", fov=45)["camera"], before)
+
+    def test_options_override_a_camera_file_in_either_order(self):
+        self.write("camera.json", {"ortho": 3, "size": [10, 20]})
+        for words in (["--fov", "30", "--camera", "camera.json"],
+                      ["--camera", "camera.json", "--fov", "30"]):
+            camera = self.answer("info", ASSETS / "cube.obj", *words)["camera"]
+            self.assertEqual((camera["size"], camera["fov"]), ([10, 20], 30))
+            self.assertNotIn("ortho", camera)
+
+    def test_a_bad_camera_file_is_named_with_its_fault(self):
+        for content, mention in (({"version": 2}, "newer"), ({"eyes": [0, 0, 1]}, "eyes"),
+                                 ({"eye": [1, 2]}, "eye"), ({"fov": 9, "ortho": 1}, "together"),
+                                 ("{", "line 1")):
+            self.write("camera.json", content)
+            self.refused(1, ["info", ASSETS / "cube.obj", "--camera", "camera.json"],
+                         "camera.json", mention)
+
+
+class Matrices(Case):
+    def test_opengl_matrices_in_each_depth_convention(self):
+        glpick = self.batch({"size": [100, 100], "view": moved(z=-1)}, sheet(-49, 100), sheet(-1))
+        for depth_row, reverse, window_depth in (([-101 / 99, -200 / 99], False, 50 / 99),
+                                                 ([-1, -2], False, 0.5),
+                                                 ([1 / 99, 100 / 99], True, 49 / 99),
+                                                 ([0, 1], True, 0.5)):
+            projection = column_major([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, *depth_row],
+                                       [0, 0, -1, 0]])
+            glpick.expect(50, 50, {"position": [0.02, -0.02, -1], "window_depth": window_depth},
+                          projection=projection, reversed_z=reverse, zero_to_one=reverse)
+
+    def test_a_pinhole_camera_projects_as_opencv_does(self):
+        rotation, _ = np.linalg.qr(np.random.default_rng(3).normal(size=(3, 3)))
+        rotation *= np.linalg.det(rotation)
+        pose = np.block([[rotation, np.array([[0.3], [-0.2], [4]])], [0, 0, 0, 1]])
+        fx, fy, cx, cy = 500, 450, 300.25, 260.75
+        pixels = [(10, 20, 3), (600, 50, 4), (333, 444, 5)]
+        seen = [[(u - cx) * z / fx, (v - cy) * z / fy, z, 1] for u, v, z in pixels]
+        world = [np.linalg.solve(pose, point)[:3].tolist() for point in seen]
+        glpick = self.batch({"size": [640, 480], "intrinsics": [fx, fy, cx, cy],
+                             "world_to_camera": column_major(pose)},
+                            {"mode": "points", "positions": world})
+        for number, (u, v, z) in enumerate(pixels):
+            glpick.expect(u, v, {"vertices": [number], "distance": 0, "depth": z})
+
+    def test_a_later_pose_or_lens_replaces_an_earlier_one(self):
+        glpick = Batch(self, [ASSETS / "cube.obj", *flags(WIDE)])
+
+        def keys_after(**keys):
+            return set(glpick.do("info", **keys)["camera"]) - {"version", "size"}
+        self.assertEqual(keys_after(view=moved(z=-5)), {"view", "fov", "near", "far"})
+        self.assertEqual(keys_after(projection=IDENTITY), {"view", "projection"})
+        self.assertIn("near and far", glpick.ask("info", near=1)["error"])
+        self.assertEqual(keys_after(ortho=2, eye=[0, 0, 5]),
+                         {"eye", "target", "up", "ortho", "near", "far"})
+
+    def test_an_impossible_camera_is_wrong_usage(self):
+        row_major = [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+        for keys, mention in (({"eye": [1, 1, 1], "target": [1, 1, 1]}, "target"),
+                              ({"eye": [0, 5, 0], "target": [0, 0, 0]}, "up"),
+                              ({"fov": 180}, "field of view"), ({"ortho": 0}, "height"),
+                              ({"near": 5, "far": 1}, "far"), ({"near": 0}, "near"),
+                              ({"projection": [0] * 16}, "projection"),
+                              ({"view": moved(scale=(1, 0, 1))}, "view"),
+                              ({"world_to_camera": row_major}, "column-major"),
+                              ({"view": IDENTITY, "eye": [0, 0, 1]}, "together"),
+                              ({"fov": 40, "ortho": 2}, "together")):
+            with self.subTest(**keys):
+                self.refused(2, ["info", ASSETS / "cube.obj", *flags(keys)], mention)
+
+
+if __name__ == "__main__":
+    unittest.main()
