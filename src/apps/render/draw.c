@@ -35,6 +35,21 @@ typedef struct stroke_style {
     bool vertex_colors, thins_out;
 } stroke_style;
 
+/* In OpenGL's usual depth convention, whichever the view has. */
+static void set_projection(pass *drawing) {
+    const glpick_view *view = drawing->settings->view;
+    const double w = fmax(fabs(view->projection[11]) * drawing->unit, fabs(view->projection[15]));
+    for (int column = 0; column < 4; column++) {
+        const double *from = &view->projection[4 * column];
+        const double scale = (column < 3 ? drawing->unit : 1) / (w > 0 ? w : 1);
+        const double z = view->flags & GLPICK_VIEW_ZERO_TO_ONE ? 2 * from[2] - from[3] : from[2];
+        for (int row = 0; row < 4; row++)
+            drawing->projection[column][row] = (float)(scale * from[row]);
+        drawing->projection[column][2] =
+            (float)(view->flags & GLPICK_VIEW_REVERSED_Z ? -scale * z : scale * z);
+    }
+}
+
 static void set_planes(pass *drawing) {
     const double *view = drawing->settings->view->view;
     for (size_t i = 0; i < drawing->settings->clip_plane_count; i++) {
@@ -59,11 +74,7 @@ static void begin(pass *drawing, renderer *drawer, const render_settings *settin
                       .settings = settings,
                       .unit = diagonal > 0 ? diagonal : 1,
                       .error = error};
-    const double *projection = settings->view->projection;
-    const double w_scale = fmax(fabs(projection[11]) * drawing->unit, fabs(projection[15]));
-    for (int i = 0; i < 16; i++)
-        drawing->projection[i / 4][i % 4] =
-            (float)(projection[i] * (i < 12 ? drawing->unit : 1) / (w_scale > 0 ? w_scale : 1));
+    set_projection(drawing);
     set_planes(drawing);
     drawing->gl->VertexAttrib4f(ATTRIBUTE_COLOR, 1, 1, 1, 1);
 }

@@ -8,7 +8,7 @@ struct document;
 
 /* Draws the document, lit and antialiased, into `rgba`: four bytes for each pixel of the view's
  * viewport, top row first. An OpenGL 3.3 context must be current. A picture larger than the
- * driver's framebuffers is drawn in tiles. The view has OpenGL's usual depth convention. */
+ * driver's framebuffers is drawn in tiles. */
 glpick_status render_image(const struct document *doc, const glpick_view *view,
                            glpick_gl_loader loader, uint8_t *rgba, glpick_error *error);
 

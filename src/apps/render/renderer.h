@@ -8,7 +8,7 @@
 
 typedef struct renderer renderer;
 
-/* The view must have OpenGL's usual depth convention, and fill the bound framebuffer's viewport. */
+/* The view must fill the bound framebuffer's viewport. */
 typedef struct render_settings {
     const glpick_view *view;
     const double *clip_planes;
