@@ -1,5 +1,6 @@
 glpick_generate_glad(test_glad MERGE API gl:compatibility=4.6,gles2=3.0
-                     EXTENSIONS GL_ARB_clip_control GL_EXT_clip_control GL_MESA_pack_invert)
+                     EXTENSIONS GL_ARB_clip_control GL_EXT_clip_control GL_MESA_pack_invert
+                                GL_ANGLE_pack_reverse_row_order)
 
 # Assertions, cameras, a seeded generator and the GL context: include "support/NAME.h".
 add_library(test_support STATIC cameras.c check.c context.c random.c)

@@ -1,0 +1,201 @@
+/* Draws in selection mode: a scene's object through its trees, or arrays one primitive at a time.
+ * Hits are gathered first and recorded last, so that a draw that fails changes nothing. */
+#include "geometry/draw_modes.h"
+#include "geometry/triangulate.h"
+#include "scene/assemble.h"
+#include "scene/mesh_shape.h"
+#include "scene/scene.h"
+#include "select_mode/volume.h"
+
+typedef struct drawing {
+    glpick_selector *selector;
+    uint32_t flags;
+    const gp_mesh *mesh;
+    uint32_t instance, dimension;
+    gp_pick_volume volume;
+} drawing;
+
+static bool is_drawn(const glpick_selector *selector, const glpick_style *style) {
+    return selector->camera.width > 0 && !(style->flags & (GLPICK_HIDDEN | GLPICK_UNPICKABLE));
+}
+
+static glpick_status begin(glpick_selector *selector, uint32_t flags) {
+    if (!selector->has_view)
+        return GP_FAIL(&selector->error, GLPICK_ERROR_STATE,
+                       "a draw needs a view: call glpick_selector_set_view first");
+    selector->hits.count = 0;
+    return gp_names_check(selector, flags);
+}
+
+/* False if memory runs out. */
+static bool draw_piece(const drawing *draw, uint32_t primitive, const gp_vec3 corners[3]) {
+    glpick_selector *selector = draw->selector;
+    gp_named_hit hit = {.instance = draw->flags ? draw->instance : 0};
+    if (!gp_pick_volume_depths(&draw->volume, corners, (int)draw->dimension + 1, &hit.depths))
+        return true;
+    if (draw->flags & GLPICK_NAME_PRIMITIVES) {
+        hit.dimension = draw->dimension;
+        hit.primitive = primitive;
+    } else if (selector->hits.count) {
+        gp_named_hit *last = &selector->hits.items[selector->hits.count - 1];
+        if (last->instance == hit.instance) {
+            last->depths = gp_depth_range_join(last->depths, hit.depths);
+            return true;
+        }
+    }
+    return GP_PUSH(&selector->allocator, selector->hits, hit);
+}
+
+static bool draw_leaf(void *context, const uint32_t *pieces, uint32_t count) {
+    const drawing *draw = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const gp_piece piece = gp_part_piece(&draw->mesh->parts[draw->dimension], pieces[i]);
+        gp_vec3 corners[3];
+        for (int corner = 0; corner < 3; corner++)
+            corners[corner] = gp_mesh_position(draw->mesh, piece.vertices[corner]);
+        if (!draw_piece(draw, piece.primitive, corners))
+            return false;
+    }
+    return true;
+}
+
+glpick_status glpick_selector_draw_object(glpick_selector *selector, glpick_object object,
+                                          uint32_t flags) {
+    if (!selector || !selector->selecting)
+        return selector ? GLPICK_OK : GLPICK_ERROR_ARGUMENT;
+    if (!selector->scene)
+        return GP_FAIL(&selector->error, GLPICK_ERROR_STATE,
+                       "the selector was made without a scene, so it has no objects");
+    gp_object *found;
+    GP_TRY(gp_scene_find(selector->scene, object, &found, &selector->error));
+    GP_TRY(begin(selector, flags));
+    drawing draw = {.selector = selector, .flags = flags, .mesh = found->mesh};
+    const uint32_t instances = is_drawn(selector, &found->style) ? found->instance_count : 0;
+    for (; draw.instance < instances; draw.instance++) {
+        const gp_affine to_world = gp_object_to_world(found, draw.instance);
+        gp_pick_volume_place(&draw.volume, selector, &to_world, found->style.cull);
+        for (draw.dimension = 0; draw.dimension < GP_DIMENSIONS; draw.dimension++)
+            if (!gp_tree_visit(&draw.mesh->parts[draw.dimension].tree, draw.volume.planes,
+                               draw.volume.plane_count, draw_leaf, &draw))
+                return GP_FAIL_MEMORY(&selector->error);
+    }
+    gp_names_record_draw(selector, flags);
+    return GLPICK_OK;
+}
+
+/* Only the positions in use are checked: a port may draw many short ranges of one long array. */
+static glpick_status draw_primitive(const drawing *draw, uint32_t primitive) {
+    glpick_selector *selector = draw->selector;
+    const gp_allocator *allocator = &selector->allocator;
+    const gp_part *part = &draw->mesh->parts[draw->dimension];
+    const uint32_t first = gp_first_corner(part, primitive),
+                   count = gp_corner_count(part, primitive);
+    if (!GP_RESERVE(allocator, selector->corners, (size_t)count + 2))
+        return GP_FAIL_MEMORY(&selector->error);
+    gp_vec3 *corners = selector->corners.items;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t vertex = gp_part_vertex(part, first + i);
+        corners[i] = gp_mesh_position(draw->mesh, vertex);
+        if (!gp_in_range(corners[i]))
+            return GP_FAIL_ARGUMENT(&selector->error, "position %u is NaN, infinite or above 1e30",
+                                    vertex);
+    }
+    if (count <= 3)
+        return draw_piece(draw, primitive, corners) ? GLPICK_OK : GP_FAIL_MEMORY(&selector->error);
+    if (!GP_RESERVE(allocator, selector->triangles, 3 * (size_t)count) ||
+        !gp_triangulate(allocator, corners, count, selector->triangles.items))
+        return GP_FAIL_MEMORY(&selector->error);
+    for (size_t i = 0; i + 2 < count; i++) {
+        const uint32_t *at = selector->triangles.items + 3 * i;
+        if (!draw_piece(draw, primitive,
+                        (gp_vec3[]){corners[at[0]], corners[at[1]], corners[at[2]]}))
+            return GP_FAIL_MEMORY(&selector->error);
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status draw_instances(drawing *draw, const glpick_mesh_desc *desc,
+                                    const glpick_style *style) {
+    glpick_error *error = &draw->selector->error;
+    gp_affine transform = gp_affine_identity(), instance = transform;
+    const char *fault = desc->transform ? gp_affine_from_matrix(&transform, desc->transform) : NULL;
+    if (fault)
+        return GP_FAIL_ARGUMENT(error, "the transform %s", fault);
+    for (; draw->instance < (desc->instances ? desc->instance_count : 1); draw->instance++) {
+        if (desc->instances)
+            fault = gp_affine_from_matrix(&instance, desc->instances + 16 * (size_t)draw->instance);
+        if (fault)
+            return GP_FAIL_ARGUMENT(error, "the matrix of instance %u %s", draw->instance, fault);
+        if (!is_drawn(draw->selector, style))
+            continue;
+        const gp_affine to_world = gp_compose(&transform, &instance);
+        gp_pick_volume_place(&draw->volume, draw->selector, &to_world, style->cull);
+        for (uint32_t i = 0; i < draw->mesh->parts[draw->dimension].count; i++)
+            GP_TRY(draw_primitive(draw, i));
+    }
+    return GLPICK_OK;
+}
+
+/* Only the flags and the culling matter here. */
+static glpick_status read_style(const glpick_style *given, glpick_style *style,
+                                glpick_error *error) {
+    *style = (glpick_style){0};
+    if (given)
+        GP_TRY(GP_STRUCT_READ(glpick_style, style, given, error));
+    if ((unsigned)style->cull > GLPICK_CULL_FRONT)
+        return GP_FAIL_ARGUMENT(error, "unknown cull mode %d", (int)style->cull);
+    return GLPICK_OK;
+}
+
+/* Gives a mesh that borrows the positions and has no primitives yet. */
+static glpick_status read_arrays(const glpick_mesh_desc *desc, gp_mesh *mesh, glpick_error *error) {
+    const uint32_t known_flags = GLPICK_MESH_RESTART | GLPICK_MESH_BORROW | GLPICK_MESH_CORNER_UVS;
+    if (!gp_draw_mode_of(desc->mode))
+        return GP_FAIL_ARGUMENT(error, "unknown draw mode %d", (int)desc->mode);
+    if (desc->flags & ~known_flags)
+        return GP_FAIL_ARGUMENT(error, "unknown mesh flags 0x%x", desc->flags & ~known_flags);
+    if (desc->line_count || desc->point_count || desc->share_mesh.generation)
+        return GP_FAIL_ARGUMENT(error, "loose lines, loose points and shared meshes need a scene: "
+                                       "add the mesh and draw the object");
+    if (desc->vertex_count > GLPICK_MAX_COUNT || desc->instance_count > GLPICK_MAX_COUNT)
+        return GP_FAIL(error, GLPICK_ERROR_LIMIT, "more than %u vertices or instances",
+                       GLPICK_MAX_COUNT);
+    if (desc->instance_count && !desc->instances)
+        return GP_FAIL_ARGUMENT(error, "instance_count is set, but instances is NULL");
+    if (desc->vertex_count && !desc->positions)
+        return GP_FAIL_ARGUMENT(error, "positions is NULL, for %zu vertices", desc->vertex_count);
+    *mesh = (gp_mesh){.positions = desc->positions,
+                      .stride = desc->position_stride,
+                      .position_type = desc->position_type};
+    gp_box unused;
+    return gp_check_positions(desc->positions, desc->position_type, &mesh->stride, 0, &unused,
+                              error);
+}
+
+glpick_status glpick_selector_draw_arrays(glpick_selector *selector, const glpick_mesh_desc *mesh,
+                                          uint32_t flags) {
+    if (!selector || !selector->selecting)
+        return selector ? GLPICK_OK : GLPICK_ERROR_ARGUMENT;
+    glpick_mesh_desc desc;
+    glpick_style style;
+    gp_mesh borrowed;
+    GP_TRY(GP_STRUCT_READ(glpick_mesh_desc, &desc, mesh, &selector->error));
+    GP_TRY(read_style(desc.style, &style, &selector->error));
+    GP_TRY(read_arrays(&desc, &borrowed, &selector->error));
+    GP_TRY(begin(selector, flags));
+
+    drawing draw = {.selector = selector,
+                    .flags = flags,
+                    .mesh = &borrowed,
+                    .dimension = gp_draw_mode_of(desc.mode)->dimension};
+    gp_part *part = &borrowed.parts[draw.dimension];
+    desc.flags |= GLPICK_MESH_BORROW;
+    glpick_status status = gp_assemble(&selector->allocator, &desc, part, &selector->error);
+    if (status == GLPICK_OK)
+        status = draw_instances(&draw, &desc, &style);
+    if (status == GLPICK_OK)
+        gp_names_record_draw(selector, flags);
+    gp_free(&selector->allocator, part->owned_corners);
+    gp_free(&selector->allocator, part->offsets);
+    return status;
+}

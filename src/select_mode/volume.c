@@ -1,0 +1,85 @@
+#include "select_mode/volume.h"
+
+#include "scene/scene.h"
+
+/* Each plane adds a corner to a convex polygon. Rounding can make a sliver gain more. */
+enum { MOST_CORNERS = 2 * (3 + GP_PICK_VOLUME_PLANES) };
+
+void gp_pick_volume_place(gp_pick_volume *volume, const glpick_selector *selector,
+                          const gp_affine *to_world, glpick_cull cull) {
+    const gp_camera *camera = &selector->camera;
+    const gp_vec2 origin = selector->viewport_top_left;
+    gp_vec2 min = {0, 0}, max = {camera->width, camera->height};
+    if (selector->has_window) {
+        min = (gp_vec2){selector->window_min.x - origin.x, origin.y - selector->window_max.y};
+        max = (gp_vec2){selector->window_max.x - origin.x, origin.y - selector->window_min.y};
+    }
+    volume->camera = camera;
+    volume->to_sight = gp_compose(&camera->to_sight, to_world);
+    volume->cull = cull;
+    volume->mirrored = gp_determinant(to_world) < 0;
+    gp_screen_rectangle(camera, min, max, volume->planes);
+    volume->planes[4] = camera->near_plane;
+    volume->planes[5] = camera->far_plane;
+    volume->plane_count = 6;
+    for (int i = 0; i < volume->plane_count; i++)
+        volume->planes[i] = gp_pull_back(volume->planes[i], &volume->to_sight);
+    for (int i = 0; selector->scene && i < selector->scene->clip_plane_count; i++)
+        volume->planes[volume->plane_count++] =
+            gp_pull_back(selector->scene->clip_planes[i], to_world);
+}
+
+static bool is_wholly_outside(gp_plane plane, const gp_vec3 *corners, int count) {
+    for (int i = 0; i < count; i++)
+        if (gp_plane_at(plane, corners[i]) >= 0)
+            return false;
+    return true;
+}
+
+/* The front is what is counter-clockwise in the window, as in OpenGL, whatever the view does. */
+static bool is_culled(const gp_pick_volume *volume, const gp_vec3 corners[3]) {
+    gp_vec3 seen[3];
+    for (int i = 0; i < 3; i++)
+        seen[i] = gp_apply(&volume->to_sight, corners[i]);
+    const gp_vec3 normal = gp_triangle_normal(seen[0], seen[1], seen[2]);
+    const double clockwise = volume->camera->perspective ? gp_dot(normal, seen[0]) : normal.z;
+    const bool front = volume->mirrored ? clockwise > 0 : clockwise < 0;
+    return volume->cull == (front ? GLPICK_CULL_FRONT : GLPICK_CULL_BACK);
+}
+
+/* A segment is a polygon that goes there and back. */
+static int clip(gp_plane plane, gp_vec3 *polygon, int count) {
+    gp_vec3 kept[MOST_CORNERS];
+    int kept_count = 0;
+    for (int i = 0; i < count && kept_count + 2 <= MOST_CORNERS; i++) {
+        const gp_vec3 a = polygon[i], b = polygon[(i + 1) % count];
+        const double at_a = gp_plane_at(plane, a), at_b = gp_plane_at(plane, b);
+        if (at_a >= 0)
+            kept[kept_count++] = a;
+        if ((at_a >= 0) != (at_b >= 0))
+            kept[kept_count++] = gp_mix(a, b, at_a / (at_a - at_b));
+    }
+    memcpy(polygon, kept, (size_t)kept_count * sizeof *kept);
+    return kept_count;
+}
+
+bool gp_pick_volume_depths(const gp_pick_volume *volume, const gp_vec3 corners[3], int count,
+                           gp_depth_range *depths) {
+    for (int i = 0; i < volume->plane_count; i++)
+        if (is_wholly_outside(volume->planes[i], corners, count))
+            return false;
+    if (count == 3 && volume->cull != GLPICK_CULL_NONE && is_culled(volume, corners))
+        return false;
+    gp_vec3 polygon[MOST_CORNERS];
+    memcpy(polygon, corners, (size_t)count * sizeof *corners);
+    for (int i = 0; i < volume->plane_count; i++)
+        count = clip(volume->planes[i], polygon, count);
+    *depths = (gp_depth_range){HUGE_VAL, -HUGE_VAL};
+    for (int i = 0; i < count; i++) {
+        const gp_vec3 seen = gp_apply(&volume->to_sight, polygon[i]);
+        const double depth =
+            gp_plane_at(volume->camera->window_depth, seen) / gp_camera_w(volume->camera, seen.z);
+        *depths = gp_depth_range_join(*depths, (gp_depth_range){depth, depth});
+    }
+    return count > 0;
+}
