@@ -2,6 +2,12 @@
 glpick_require(cglm HEADER cglm/cglm.h PACKAGE libcglm-dev)
 glpick_require(stb_library HEADER stb/stb_image.h LIBRARY stb PACKAGE libstb-dev)
 glpick_generate_glad(glpick_render_glad MX API gl:core=3.3)
+# For code that includes gpu.h. It is apart from glpick_render so that a program with a glad of its
+# own can link that.
+add_library(glpick_render_gl_headers INTERFACE)
+target_include_directories(glpick_render_gl_headers SYSTEM INTERFACE
+                           $<TARGET_PROPERTY:glpick_render_glad,INTERFACE_INCLUDE_DIRECTORIES>)
+add_dependencies(glpick_render_gl_headers glpick_render_glad)
 
 add_library(glpick_render STATIC canvas.c draw.c gpu.c image.c list.c marks.c mesh_buffers.c
                                  programs.c stage.c textures.c)

@@ -16,9 +16,7 @@ add_library(glpick_editor STATIC
   # What is shown
   display.c font.c id_map.c labels.c overlay_help.c overlay_panels.c overlay_scene.c painter.c
   readout.c)
-target_link_libraries(glpick_editor PUBLIC glpick_render PRIVATE glpick_dep::stb_library)
-target_include_directories(glpick_editor SYSTEM PRIVATE
-                           $<TARGET_PROPERTY:glpick_render_glad,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(glpick_editor PUBLIC glpick_render PRIVATE glpick_render_gl_headers glpick_dep::stb_library)
 glpick_warnings(glpick_editor STRICT)
 glpick_embed(glpick_editor ${GLPICK_FONT} ${PROJECT_SOURCE_DIR}/assets/demo.json
              ${PROJECT_SOURCE_DIR}/shaders/viewer_overlay.vert
@@ -27,3 +25,9 @@ glpick_embed(glpick_editor ${GLPICK_FONT} ${PROJECT_SOURCE_DIR}/assets/demo.json
 add_library(glpick_viewer STATIC window.c)
 target_link_libraries(glpick_viewer PUBLIC glpick_editor PRIVATE glpick_dep::glfw)
 glpick_warnings(glpick_viewer STRICT)
+
+if(GLPICK_BENCH)
+  add_executable(glpick-frames ${PROJECT_SOURCE_DIR}/tools/benchmark/frames.c)
+  target_link_libraries(glpick-frames PRIVATE glpick_editor glpick_render_gl_headers glpick::headless_static)
+  glpick_warnings(glpick-frames STRICT)
+endif()
