@@ -1,0 +1,57 @@
+/* A mesh of faces, lines and points that grows as a file is read. */
+#ifndef GP_FORMATS_BUILDER_H
+#define GP_FORMATS_BUILDER_H
+
+#include "formats/model.h"
+
+typedef GP_ARRAY(uint32_t) gp_numbers;
+typedef GP_ARRAY(uint8_t) gp_colors;
+
+/* All zero is an empty one. The lists of tags, materials, colours and UVs may stop short: the
+ * rest is then none, white or zero. */
+typedef struct gp_builder {
+    GP_ARRAY(double) doubles; /* the positions are in one of these two */
+    GP_ARRAY(float) floats;
+    size_t vertex_count;
+    gp_numbers corners;
+    gp_numbers face_sizes; /* empty while all faces are triangles */
+    size_t face_count;
+    gp_numbers lines, points;
+    gp_numbers tags[3]; /* by glpick_dimension */
+    gp_numbers face_materials;
+    gp_colors vertex_colors, face_colors;
+    GP_ARRAY(float) uvs;
+    bool corner_uvs;
+} gp_builder;
+
+/* These are false if memory runs out. */
+bool gp_builder_vertex(gp_job *job, gp_builder *mesh, const double position[3]);
+/* Makes a face of the last `size` corners. */
+bool gp_builder_face(gp_job *job, gp_builder *mesh, size_t size);
+bool gp_builder_uv(gp_job *job, gp_builder *mesh, size_t index, double u, double v);
+/* Appends entry `index`, after GLPICK_NONE for any that were passed over. */
+bool gp_numbers_set(gp_job *job, gp_numbers *numbers, size_t index, uint32_t value);
+bool gp_colors_set(gp_job *job, gp_colors *colors, size_t index, const uint8_t rgba[4]);
+/* Fills the lists that stop short, unless they are empty. */
+bool gp_builder_complete(gp_job *job, gp_builder *mesh);
+
+static inline size_t gp_builder_face_size(const gp_builder *mesh, size_t face) {
+    return mesh->face_sizes.count ? mesh->face_sizes.items[face] : 3;
+}
+
+/* Moves the arrays into the model, as its one part. */
+glpick_status gp_builder_finish(gp_job *job, gp_builder *mesh, glpick_model *model);
+void gp_builder_release(gp_job *job, gp_builder *mesh);
+
+/* Colours in text, which may run to 1 or to 255: only the whole file tells which. */
+typedef struct gp_text_colors {
+    GP_ARRAY(float) values;
+    bool above_one[2]; /* in R, G or B; in A */
+} gp_text_colors;
+
+/* `count` is 3 or 4. */
+bool gp_text_colors_set(gp_job *job, gp_text_colors *colors, size_t index, const double *values,
+                        size_t count);
+bool gp_text_colors_convert(gp_job *job, const gp_text_colors *colors, gp_colors *bytes);
+
+#endif

@@ -1,0 +1,36 @@
+/* glTF's buffers, buffer views and accessors. */
+#ifndef GP_FORMATS_GLTF_ACCESSOR_H
+#define GP_FORMATS_GLTF_ACCESSOR_H
+
+#include "formats/gltf/document.h"
+#include "formats/number.h"
+
+/* Evenly spaced elements in a buffer. */
+typedef struct gp_gltf_run {
+    const char *first; /* NULL if there is no data */
+    size_t stride;
+    uint32_t buffer;
+} gp_gltf_run;
+
+/* All of its bytes are known to be in their buffers. */
+typedef struct gp_accessor {
+    gp_gltf_item item;
+    gp_scalar type, sparse_index_type;
+    bool normalized;
+    size_t components, element_size, count, sparse_count;
+    gp_gltf_run dense, sparse_indices, sparse_values;
+} gp_accessor;
+
+/* A buffer view's bytes. Its buffer is read when it is first needed. */
+glpick_status gp_gltf_view(gp_gltf *gltf, gp_gltf_item view, gp_span *bytes, uint32_t *buffer);
+glpick_status gp_accessor_open(gp_gltf *gltf, gp_gltf_item item, gp_accessor *accessor);
+/* Opens the accessor that a member names, which must have from `least` to `most` components.
+ * Without the member, it has no `item.json` and no elements. */
+glpick_status gp_accessor_link(gp_gltf *gltf, gp_gltf_item item, const char *key, size_t least,
+                               size_t most, gp_accessor *accessor);
+/* The run that starts with an element, sparse or not. Without data, the element is all zero. */
+gp_gltf_run gp_accessor_find(const gp_accessor *accessor, size_t element);
+/* Writes an element's components, with normalised integers scaled. */
+void gp_accessor_read(const gp_accessor *accessor, size_t element, double *values);
+
+#endif

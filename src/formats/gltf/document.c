@@ -1,0 +1,262 @@
+#include "formats/gltf/document.h"
+
+#include "formats/gltf/json_text.h"
+#include "formats/text.h"
+#include "formats/utf8.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { FREE_ALLOWANCE = 64 << 20, MAX_EXPANSION = 256 };
+
+static glpick_status split_chunks(gp_gltf *gltf) {
+    gp_job *job = gltf->job;
+    const char *const start = job->source.start;
+    const size_t size = job->source.size;
+    if (size < GP_GLB_HEADER_SIZE)
+        return GP_CORRUPT(job, start + size, "the file is cut short: it ends in the GLB header");
+    if (memcmp(start, "glTF", 4) != 0)
+        return GP_CORRUPT(job, start, "a GLB file must start with \"glTF\"");
+    const uint32_t version = gp_read_uint32(start + 4, false);
+    const size_t length = gp_read_uint32(start + 8, false);
+    if (version != 2)
+        return GP_REFUSE(job, "the file is GLB version %u: only version 2 can be read", version);
+    if (length > size)
+        return GP_CORRUPT(job, start + size, "the file is cut short: its header says %zu bytes",
+                          length);
+    for (size_t at = GP_GLB_HEADER_SIZE; at + GP_GLB_CHUNK_HEADER_SIZE <= length;) {
+        const char *header = start + at;
+        const gp_span chunk = {header + GP_GLB_CHUNK_HEADER_SIZE, gp_read_uint32(header, false)};
+        at += GP_GLB_CHUNK_HEADER_SIZE;
+        if (chunk.size > length - at)
+            return GP_CORRUPT(job, header, "a chunk of %zu bytes runs past the end", chunk.size);
+        if (!gltf->json.start && memcmp(header + 4, "JSON", 4) != 0)
+            break;
+        if (!gltf->json.start)
+            gltf->json = chunk;
+        else if (!gltf->binary.start && memcmp(header + 4, "BIN", 4) == 0)
+            gltf->binary = chunk;
+        at += chunk.size;
+    }
+    if (!gltf->json.start)
+        return GP_CORRUPT(job, start + GP_GLB_HEADER_SIZE, "the first chunk is not JSON");
+    if (length < size)
+        gp_job_warn(job, start + length, "%zu bytes follow the last chunk, and are not read",
+                    size - length);
+    return GLPICK_OK;
+}
+
+static glpick_status parse_json(gp_gltf *gltf) {
+    gp_job *job = gltf->job;
+    gp_text text = gp_text_open(job, gltf->json, 0);
+    while (text.end > text.at && !text.end[-1])
+        text.end--;
+    const size_t size = (size_t)(text.end - text.at);
+    const size_t valid_size = gp_utf8_repair(text.at, size, NULL);
+    char *valid = NULL;
+    if (valid_size != size) {
+        valid = gp_allocate(&job->allocator, valid_size, 1);
+        if (!valid)
+            return GP_NO_MEMORY(job);
+        gp_utf8_repair(text.at, size, valid);
+    }
+    json_error_t error;
+    gltf->root = json_loadb(valid ? valid : text.at, valid_size,
+                            JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    gp_free(&job->allocator, valid);
+    if (!gltf->root) {
+        const char *at = (size_t)error.position < size ? text.at + error.position : text.end;
+        if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
+            return GP_NO_MEMORY(job);
+        if (json_error_code(&error) == json_error_stack_overflow)
+            return GP_TOO_LARGE(job, at, "the JSON is nested deeper than the limit of %d",
+                                JSON_PARSER_MAX_DEPTH);
+        return GP_CORRUPT(job, at, "the JSON is cut or corrupt: %s", error.text);
+    }
+    /* Jansson lets a zero byte pass after a number. */
+    GP_TRY(gp_text_check(&text));
+    gp_text_next(&text);
+    gltf->root_text = text.at;
+    return GLPICK_OK;
+}
+
+static bool is_supported(const char *extension) {
+    static const char *const names[] = {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
+                                        "KHR_texture_transform", "KHR_lights_punctual"};
+    for (size_t i = 0; i < GP_COUNT_OF(names); i++)
+        if (strcmp(extension, names[i]) == 0)
+            return true;
+    /* These change how a surface is lit, not what is picked. */
+    return strncmp(extension, "KHR_materials_", strlen("KHR_materials_")) == 0;
+}
+
+static glpick_status check_kind(gp_gltf *gltf) {
+    static const char *const lists[] = {
+        "accessors", "buffers",  "bufferViews", "images", "materials", "meshes",
+        "nodes",     "samplers", "scenes",      "skins",  "textures",  "extensionsRequired"};
+    const gp_gltf_item top = {.json = gltf->root};
+    const gp_span version = gp_gltf_string(gp_gltf_member(top, "asset"), "version");
+    if (!version.start)
+        return GP_GLTF_CORRUPT(gltf, top, "the JSON has no asset.version, so it is not glTF");
+    if (version.start[0] != '2' || gp_is_digit(version.start[1]))
+        return GP_REFUSE(gltf->job, "the file is glTF %.*s: only 2.0 can be read",
+                         GP_QUOTE(version));
+    gp_gltf_item list;
+    for (size_t i = 0; i < GP_COUNT_OF(lists); i++)
+        GP_TRY(gp_gltf_array(gltf, top, lists[i], &list));
+    for (size_t i = 0; i < gp_gltf_count(gltf, "extensionsRequired"); i++) {
+        const char *name = json_string_value(gp_gltf_entry(gltf, "extensionsRequired", i).json);
+        if (name && !is_supported(name))
+            return GP_REFUSE(gltf->job,
+                             "the file needs the extension %.120s, which is not supported", name);
+    }
+    return GLPICK_OK;
+}
+
+glpick_status gp_gltf_open(gp_job *job, glpick_model *model, gp_gltf *gltf) {
+    *gltf = (gp_gltf){.job = job, .model = model, .allowance = FREE_ALLOWANCE};
+    gp_gltf_earn(gltf, model->source.size);
+    job->source = model->source;
+    job->binary = model->format == GLPICK_FORMAT_GLB;
+    if (job->binary)
+        GP_TRY(split_chunks(gltf));
+    else
+        gltf->json = model->source;
+    GP_TRY(parse_json(gltf));
+    GP_TRY(check_kind(gltf));
+    model->buffers =
+        gp_model_allocate(job, model, gp_gltf_count(gltf, "buffers"), sizeof *model->buffers);
+    return model->buffers ? GLPICK_OK : GLPICK_ERROR_MEMORY;
+}
+
+void gp_gltf_close(gp_gltf *gltf) {
+    json_decref(gltf->root);
+    gp_keys_release(gltf->job, &gltf->buffer_paths);
+    GP_RELEASE(&gltf->job->allocator, gltf->buffers_by_path);
+}
+
+void gp_gltf_fail(gp_gltf *gltf, gp_gltf_item item, glpick_status status, const char *format, ...) {
+    char cause[500];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (!item.list) {
+        gp_job_fail(gltf->job, status, gltf->root_text, "%s", cause);
+        return;
+    }
+    const char *at = gp_json_first(gp_json_member(gltf->root_text, item.list));
+    for (uint32_t i = 0; i < item.index; i++)
+        at = gp_json_next(at);
+    gp_job_fail(gltf->job, status, at, "%s[%u]: %s", item.list, item.index, cause);
+}
+
+void gp_gltf_earn(gp_gltf *gltf, size_t bytes) {
+    gltf->allowance += (uint64_t)bytes * MAX_EXPANSION;
+}
+
+glpick_status gp_gltf_spend(gp_gltf *gltf, gp_gltf_item item, uint64_t count, uint64_t size) {
+    if (size && count > gltf->allowance / size)
+        return GP_GLTF_FAIL(gltf, item, GLPICK_ERROR_LIMIT,
+                            "the model expands past the limit of %d MiB and %d times the size of "
+                            "its files",
+                            FREE_ALLOWANCE >> 20, MAX_EXPANSION);
+    gltf->allowance -= count * size;
+    return GLPICK_OK;
+}
+
+size_t gp_gltf_count(const gp_gltf *gltf, const char *list) {
+    return json_array_size(json_object_get(gltf->root, list));
+}
+
+gp_gltf_item gp_gltf_entry(const gp_gltf *gltf, const char *list, size_t index) {
+    return (gp_gltf_item){json_array_get(json_object_get(gltf->root, list), index), list,
+                          (uint32_t)index};
+}
+
+gp_gltf_item gp_gltf_member(gp_gltf_item item, const char *key) {
+    item.json = json_object_get(item.json, key);
+    if (json_is_null(item.json))
+        item.json = NULL;
+    return item;
+}
+
+gp_gltf_item gp_gltf_element(gp_gltf_item array, size_t index) {
+    array.json = json_array_get(array.json, index);
+    return array;
+}
+
+gp_gltf_item gp_gltf_extension(gp_gltf_item item, const char *name) {
+    return gp_gltf_member(gp_gltf_member(item, "extensions"), name);
+}
+
+gp_span gp_gltf_string(gp_gltf_item item, const char *key) {
+    const json_t *value = json_object_get(item.json, key);
+    return (gp_span){json_string_value(value), json_string_length(value)};
+}
+
+glpick_status gp_gltf_name(gp_gltf *gltf, gp_gltf_item item, const char **name) {
+    const gp_span text = gp_gltf_string(item, "name");
+    *name = NULL;
+    return text.size ? gp_model_text(gltf->job, gltf->model, text, name) : GLPICK_OK;
+}
+
+static bool is_whole(const json_t *json, uint64_t *value) {
+    const double number = json_number_value(json);
+    if (!json_is_number(json) || !(number >= 0 && number <= 0x1p53))
+        return false;
+    *value = (uint64_t)number;
+    return (double)*value == number;
+}
+
+glpick_status gp_gltf_integer(gp_gltf *gltf, gp_gltf_item item, const char *key, uint64_t fallback,
+                              uint64_t *value) {
+    const json_t *json = gp_gltf_member(item, key).json;
+    *value = fallback;
+    if (!json && fallback == GP_GLTF_REQUIRED)
+        return GP_GLTF_CORRUPT(gltf, item, "%s is missing", key);
+    if (json && !is_whole(json, value))
+        return GP_GLTF_CORRUPT(gltf, item, "%s must be a whole number, 0 or more", key);
+    return GLPICK_OK;
+}
+
+glpick_status gp_gltf_numbers(gp_gltf *gltf, gp_gltf_item item, const char *key, double *values,
+                              size_t count) {
+    const json_t *array = gp_gltf_member(item, key).json;
+    for (size_t i = 0; array && i < count; i++) {
+        const json_t *number = json_array_get(array, i);
+        values[i] = json_number_value(number);
+        if (json_array_size(array) != count || !json_is_number(number) ||
+            !gp_is_coordinate(values[i]))
+            return GP_GLTF_CORRUPT(gltf, item, "%s must be %zu numbers of at most 1e30", key,
+                                   count);
+    }
+    return GLPICK_OK;
+}
+
+glpick_status gp_gltf_array(gp_gltf *gltf, gp_gltf_item item, const char *key,
+                            gp_gltf_item *array) {
+    *array = gp_gltf_member(item, key);
+    if (array->json && !json_is_array(array->json))
+        return GP_GLTF_CORRUPT(gltf, item, "%s must be an array", key);
+    return GLPICK_OK;
+}
+
+glpick_status gp_gltf_follow(gp_gltf *gltf, gp_gltf_item number, const char *what, const char *list,
+                             gp_gltf_item *target) {
+    uint64_t index;
+    if (!is_whole(number.json, &index))
+        return GP_GLTF_CORRUPT(gltf, number, "%s must be a whole number, 0 or more", what);
+    if (index >= gp_gltf_count(gltf, list))
+        return GP_GLTF_CORRUPT(gltf, number, "%s is %llu, but the file has %zu %s", what,
+                               (unsigned long long)index, gp_gltf_count(gltf, list), list);
+    *target = gp_gltf_entry(gltf, list, (size_t)index);
+    return json_is_object(target->json) ? GLPICK_OK
+                                        : GP_GLTF_CORRUPT(gltf, *target, "it must be an object");
+}
+
+glpick_status gp_gltf_link(gp_gltf *gltf, gp_gltf_item item, const char *key, const char *list,
+                           gp_gltf_item *target) {
+    *target = gp_gltf_member(item, key);
+    return target->json ? gp_gltf_follow(gltf, *target, key, list, target) : GLPICK_OK;
+}

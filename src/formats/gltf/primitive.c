@@ -1,0 +1,205 @@
+/* A glTF mesh primitive, as a draw. */
+#include "formats/gltf/loader.h"
+
+#include <stdio.h>
+
+/* About what a scene spends on each corner of a mesh. */
+enum { CORNER_COST = 8 };
+
+glpick_status gp_gltf_allocate(gp_gltf *gltf, gp_gltf_item item, size_t count, size_t size,
+                               void **block) {
+    GP_TRY(gp_gltf_spend(gltf, item, count, size));
+    *block = gp_model_allocate(gltf->job, gltf->model, count, size);
+    return *block ? GLPICK_OK : GLPICK_ERROR_MEMORY;
+}
+
+glpick_status gp_gltf_attribute(gp_gltf *gltf, gp_gltf_item attributes, const char *name,
+                                size_t least, size_t most, size_t vertex_count,
+                                gp_accessor *accessor) {
+    GP_TRY(gp_accessor_link(gltf, attributes, name, least, most, accessor));
+    if (accessor->item.json && accessor->count < vertex_count)
+        return GP_GLTF_CORRUPT(gltf, attributes, "%s has %zu values, and %zu are needed", name,
+                               accessor->count, vertex_count);
+    return GLPICK_OK;
+}
+
+static glpick_status read_positions(gp_gltf_loader *loader, const gp_accessor *accessor,
+                                    glpick_mesh_desc *draw) {
+    gp_gltf *gltf = &loader->gltf;
+    gp_gltf_decoded *decoded = &loader->accessors[accessor->item.index];
+    const bool single = accessor->type == GP_FLOAT32;
+    if (!decoded->positions) {
+        void *block;
+        GP_TRY(gp_gltf_allocate(gltf, accessor->item, accessor->count,
+                                3 * (single ? sizeof(float) : sizeof(double)), &block));
+        for (size_t vertex = 0; vertex < accessor->count; vertex++) {
+            double position[3];
+            gp_accessor_read(accessor, vertex, position);
+            for (size_t axis = 0; axis < 3; axis++) {
+                if (!gp_is_coordinate(position[axis]))
+                    return GP_GLTF_CORRUPT(gltf, accessor->item,
+                                           "vertex %zu has the coordinate %g: it must be finite, "
+                                           "and at most 1e30 in size",
+                                           vertex, position[axis]);
+                if (single)
+                    ((float *)block)[3 * vertex + axis] = (float)position[axis];
+                else
+                    ((double *)block)[3 * vertex + axis] = position[axis];
+            }
+        }
+        decoded->positions = block;
+    }
+    draw->positions = decoded->positions;
+    draw->position_type = single ? GLPICK_FLOAT : GLPICK_DOUBLE;
+    draw->vertex_count = accessor->count;
+    return GLPICK_OK;
+}
+
+static glpick_status read_indices(gp_gltf_loader *loader, gp_gltf_item primitive,
+                                  glpick_mesh_desc *draw) {
+    gp_gltf *gltf = &loader->gltf;
+    gp_accessor accessor;
+    GP_TRY(gp_accessor_link(gltf, primitive, "indices", 1, 1, &accessor));
+    if (!accessor.item.json)
+        return GLPICK_OK;
+    if (accessor.normalized ||
+        (accessor.type != GP_UINT8 && accessor.type != GP_UINT16 && accessor.type != GP_UINT32))
+        return GP_GLTF_CORRUPT(gltf, accessor.item, "indices must be unsigned integers");
+    gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
+    if (!decoded->indices) {
+        void *block;
+        GP_TRY(gp_gltf_allocate(gltf, accessor.item, accessor.count, sizeof(uint32_t), &block));
+        uint32_t *indices = block;
+        for (size_t i = 0; i < accessor.count; i++) {
+            double index;
+            gp_accessor_read(&accessor, i, &index);
+            indices[i] = (uint32_t)index;
+            if (indices[i] > decoded->highest_index)
+                decoded->highest_index = indices[i];
+        }
+        decoded->indices = indices;
+    }
+    if (accessor.count && decoded->highest_index >= draw->vertex_count)
+        return GP_GLTF_CORRUPT(gltf, primitive,
+                               "an index is %u, but the primitive has %zu vertices",
+                               decoded->highest_index, draw->vertex_count);
+    draw->indices = decoded->indices;
+    draw->index_count = accessor.count;
+    return GLPICK_OK;
+}
+
+static glpick_status read_uvs(gp_gltf_loader *loader, gp_gltf_item attributes,
+                              const gp_gltf_surface *surface, glpick_mesh_desc *draw) {
+    gp_gltf *gltf = &loader->gltf;
+    char name[40];
+    (void)snprintf(name, sizeof name, "TEXCOORD_%llu", (unsigned long long)surface->uv_set);
+    gp_accessor accessor;
+    GP_TRY(gp_gltf_attribute(gltf, attributes, name, 2, 4, draw->vertex_count, &accessor));
+    if (!accessor.item.json)
+        return GLPICK_OK;
+    /* A scene makes its own copy for each mesh. */
+    GP_TRY(gp_gltf_spend(gltf, attributes, draw->vertex_count, 2 * sizeof(float)));
+    gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
+    draw->uvs = surface->has_uv_transform ? NULL : decoded->uvs;
+    if (draw->uvs)
+        return GLPICK_OK;
+    void *block;
+    GP_TRY(gp_gltf_allocate(gltf, accessor.item, accessor.count, 2 * sizeof(float), &block));
+    float *uvs = block;
+    for (size_t vertex = 0; vertex < accessor.count; vertex++) {
+        double uv[4];
+        gp_accessor_read(&accessor, vertex, uv);
+        for (size_t i = 0; i < 2; i++) {
+            const double *row = surface->uv_transform[i];
+            uvs[2 * vertex + i] = gp_texture_coordinate(
+                surface->has_uv_transform ? row[0] * uv[0] + row[1] * uv[1] + row[2] : uv[i]);
+        }
+    }
+    draw->uvs = uvs;
+    if (!surface->has_uv_transform)
+        decoded->uvs = uvs;
+    return GLPICK_OK;
+}
+
+static glpick_status read_colors(gp_gltf_loader *loader, gp_gltf_item attributes,
+                                 gp_file_mesh *mesh) {
+    gp_gltf *gltf = &loader->gltf;
+    gp_accessor accessor;
+    GP_TRY(
+        gp_gltf_attribute(gltf, attributes, "COLOR_0", 3, 4, mesh->draw.vertex_count, &accessor));
+    if (!accessor.item.json)
+        return GLPICK_OK;
+    gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
+    if (!decoded->colors) {
+        void *block;
+        GP_TRY(gp_gltf_allocate(gltf, accessor.item, accessor.count, 4, &block));
+        uint8_t *colors = block;
+        accessor.normalized = accessor.type != GP_FLOAT32;
+        for (size_t vertex = 0; vertex < accessor.count; vertex++) {
+            double rgba[4] = {1, 1, 1, 1};
+            gp_accessor_read(&accessor, vertex, rgba);
+            for (size_t i = 0; i < 4; i++)
+                colors[4 * vertex + i] =
+                    gp_color_byte(i < 3 ? gp_linear_to_srgb(rgba[i]) : rgba[i]);
+        }
+        decoded->colors = colors;
+    }
+    mesh->vertex_colors = decoded->colors;
+    return GLPICK_OK;
+}
+
+static glpick_status read_drawn(gp_gltf_loader *loader, gp_gltf_item primitive,
+                                const gp_accessor *positions, gp_file_mesh *mesh) {
+    static const gp_gltf_surface plain = {0};
+    gp_gltf *gltf = &loader->gltf;
+    glpick_mesh_desc *draw = &mesh->draw;
+    if (!positions->dense.first && gp_gltf_extension(primitive, "KHR_draco_mesh_compression").json)
+        return GP_GLTF_FAIL(gltf, primitive, GLPICK_ERROR_UNSUPPORTED,
+                            "it needs the extension KHR_draco_mesh_compression, which is not "
+                            "supported");
+    mesh->position_accessor = positions->item.index;
+    const bool indexed = gp_gltf_member(primitive, "indices").json;
+    GP_TRY(gp_gltf_spend(gltf, primitive, positions->count, indexed ? 1 : CORNER_COST));
+    GP_TRY(read_positions(loader, positions, draw));
+    GP_TRY(read_indices(loader, primitive, draw));
+    GP_TRY(gp_gltf_spend(gltf, primitive, draw->index_count, CORNER_COST));
+
+    gp_gltf_item material;
+    GP_TRY(gp_gltf_link(gltf, primitive, "material", "materials", &material));
+    if (material.json) {
+        GP_TRY(gp_gltf_read_material(loader, material));
+        mesh->material = material.index;
+    }
+    const gp_gltf_surface *surface = material.json ? &loader->surfaces[material.index] : &plain;
+    mesh->single_sided = !surface->double_sided && draw->mode >= GLPICK_TRIANGLES;
+    const gp_gltf_item attributes = gp_gltf_member(primitive, "attributes");
+    if (gp_gltf_member(attributes, "NORMAL").json)
+        gltf->model->extras |= GP_HAS_NORMALS;
+    GP_TRY(read_uvs(loader, attributes, surface, draw));
+    return read_colors(loader, attributes, mesh);
+}
+
+glpick_status gp_gltf_read_primitive(gp_gltf_loader *loader, gp_gltf_item primitive,
+                                     const gp_gltf_pose *pose) {
+    gp_gltf *gltf = &loader->gltf;
+    const gp_gltf_item attributes = gp_gltf_member(primitive, "attributes");
+    if (!json_is_object(attributes.json))
+        return GP_GLTF_CORRUPT(gltf, primitive, "a primitive has no attributes");
+    uint64_t mode;
+    GP_TRY(gp_gltf_integer(gltf, primitive, "mode", GLPICK_TRIANGLES, &mode));
+    if (mode > GLPICK_TRIANGLE_FAN)
+        return GP_GLTF_CORRUPT(gltf, primitive, "mode %llu is unknown", (unsigned long long)mode);
+    gp_file_mesh mesh = {.draw = {GLPICK_SIZED(glpick_mesh_desc), .mode = (glpick_draw_mode)mode},
+                         .material = GLPICK_NONE,
+                         .position_accessor = GLPICK_NONE};
+    gp_accessor positions;
+    GP_TRY(gp_accessor_link(gltf, attributes, "POSITION", 3, 3, &positions));
+    if (positions.item.json) {
+        GP_TRY(read_drawn(loader, primitive, &positions, &mesh));
+        GP_TRY(gp_gltf_apply_pose(gltf, primitive, pose, &mesh));
+    } else {
+        gp_job_warn(gltf->job, NULL, "meshes[%u]: a primitive has no POSITION, and is empty",
+                    primitive.index);
+    }
+    return GP_ALLOCATED(gltf->job, GP_PUSH(&gltf->job->allocator, gltf->model->meshes, mesh));
+}

@@ -1,0 +1,99 @@
+/* What a loaded file holds. */
+#ifndef GP_FORMATS_MODEL_H
+#define GP_FORMATS_MODEL_H
+
+#include "formats/files.h"
+
+#define GP_MAX_COORDINATE 1e30
+
+typedef struct gp_file_mesh {
+    glpick_mesh_desc draw; /* without materials, placement or style */
+    const uint8_t *vertex_colors, *face_colors;
+    uint32_t material; /* where `draw.face_materials` is NULL */
+    bool single_sided;
+    /* glTF only. */
+    uint32_t position_accessor;
+    bool skinned;         /* and so already in the world */
+    const char *posed_by; /* NULL if the positions are the accessor's own */
+} gp_file_mesh;
+
+typedef struct gp_file_part {
+    uint32_t mesh; /* in the model's `meshes` */
+    uint32_t gltf_node, gltf_mesh, gltf_primitive;
+    const char *node_name, *mesh_name;
+    const double *matrices; /* one for each instance; NULL means one identity */
+    size_t instance_count;
+    bool hidden; /* scaled to nothing */
+} gp_file_part;
+
+typedef struct gp_file_material {
+    glpick_model_material shown;
+    double hole_below; /* the texel alpha, 0 to 1, under which picks pass; 0 for no holes */
+} gp_file_material;
+
+/* What a file has that only saving to its own format keeps. */
+enum gp_model_extras {
+    GP_HAS_NORMALS = 1,
+    GP_HAS_UNKNOWN_DATA = 2,
+    GP_HAS_ANIMATION = 4,
+    GP_HAS_REFERENCES = 8 /* to other files, by relative path */
+};
+
+struct glpick_model {
+    gp_allocator allocator;
+    GP_ARRAY(void *) blocks; /* owns all that the pointers below lead to */
+    glpick_format format;
+    unsigned extras;
+    const char *name;
+    gp_folder folder;
+    gp_span source; /* the file as it was read, for saving */
+    GP_ARRAY(gp_file_mesh) meshes;
+    GP_ARRAY(gp_file_part) parts;
+    GP_ARRAY(gp_file_material) materials;
+    GP_ARRAY(const char *) tag_names;
+    uint64_t texel_count;
+    gp_span *buffers; /* glTF's; `start` is NULL in one that no mesh or texture needed */
+};
+
+/* An empty model that borrows another's source, for reading it again. Returns NULL, and reports
+ * it, if memory runs out. */
+glpick_model *gp_model_borrow(gp_job *job, const glpick_model *original);
+/* Makes the model the owner of a block, or frees it and fails. NULL is a failed allocation. */
+glpick_status gp_model_keep(gp_job *job, glpick_model *model, void *block);
+/* Zeroed memory that the model owns. Returns NULL, and reports it, if memory runs out. */
+void *gp_model_allocate(gp_job *job, glpick_model *model, size_t count, size_t size);
+/* A copy, as valid UTF-8, that the model owns. */
+glpick_status gp_model_text(gp_job *job, glpick_model *model, gp_span bytes, const char **text);
+/* Appends a white, opaque material. */
+glpick_status gp_model_add_material(gp_job *job, glpick_model *model, gp_span name);
+glpick_status gp_model_add_tag(gp_job *job, glpick_model *model, gp_span name);
+
+static inline bool gp_model_is_gltf(const glpick_model *model) {
+    return model->format == GLPICK_FORMAT_GLTF || model->format == GLPICK_FORMAT_GLB;
+}
+
+static inline bool gp_is_coordinate(double value) {
+    return value >= -GP_MAX_COORDINATE && value <= GP_MAX_COORDINATE;
+}
+
+static inline double gp_mesh_coordinate(const gp_file_mesh *mesh, size_t vertex, size_t axis) {
+    return mesh->draw.position_type == GLPICK_DOUBLE
+               ? ((const double *)mesh->draw.positions)[3 * vertex + axis]
+               : ((const float *)mesh->draw.positions)[3 * vertex + axis];
+}
+
+/* Clamps to 0 to 1; not-a-number gives 0. */
+static inline double gp_clamp_unit(double value) {
+    return value > 0 ? (value < 1 ? value : 1) : 0;
+}
+
+static inline uint8_t gp_color_byte(double value) {
+    return (uint8_t)(gp_clamp_unit(value) * 255 + 0.5);
+}
+
+/* A texture coordinate as scenes take it: finite, in a float. */
+static inline float gp_texture_coordinate(double value) {
+    return gp_is_coordinate(value) ? (float)value : 0;
+}
+
+#endif

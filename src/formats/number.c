@@ -1,0 +1,131 @@
+#include "formats/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { MAX_EXACT_DIGITS = 19, MAX_EXACT_POWER = 22 };
+
+static const double POWERS[MAX_EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+/* One operation on exact operands rounds correctly. False where that cannot be had. */
+static bool scale_exactly(uint64_t digits, int64_t power, double *value) {
+    if (FLT_EVAL_METHOD != 0 || power < -MAX_EXACT_POWER || power > MAX_EXACT_POWER)
+        return false;
+    const double factor = POWERS[power < 0 ? -power : power];
+    if (digits <= UINT64_C(1) << 53) {
+        *value = power < 0 ? (double)digits / factor : (double)digits * factor;
+        return true;
+    }
+#if LDBL_MANT_DIG == 64
+    /* Rounding twice is wrong only if the first lands midway between two doubles. */
+    const long double wide =
+        power < 0 ? (long double)digits / factor : (long double)digits * factor;
+    uint64_t significand;
+    memcpy(&significand, &wide, sizeof significand);
+    *value = (double)wide;
+    return (significand & 0x7FF) != 0x400;
+#else
+    return false;
+#endif
+}
+
+static const char *parse_with_libc(const char *text, double *value) {
+    char *end;
+    *value = strtod(text, &end);
+    return end == text ? NULL : end;
+}
+
+const char *gp_parse_real(const char *text, double *value) {
+    const char *p = text + (*text == '-' || *text == '+');
+    const char *const first = p;
+    uint64_t digits = 0;
+    int64_t power = 0;
+    for (; gp_is_digit(*p); p++)
+        digits = digits * 10 + (uint64_t)(*p - '0');
+    int64_t count = p - first;
+    if (*p == '.') {
+        const char *const fraction = ++p;
+        for (; gp_is_digit(*p); p++)
+            digits = digits * 10 + (uint64_t)(*p - '0');
+        power = fraction - p;
+        count -= power;
+    }
+    if (!count) {
+        const bool named = strncasecmp(first, "nan", 3) == 0 || strncasecmp(first, "inf", 3) == 0;
+        return named ? parse_with_libc(text, value) : NULL;
+    }
+    if (*p == 'e' || *p == 'E') {
+        int64_t exponent;
+        p = gp_parse_integer(p + 1, &exponent);
+        if (!p)
+            return NULL;
+        if (exponent < -9999 || exponent > 9999)
+            return parse_with_libc(text, value);
+        power += exponent;
+    }
+    for (const char *zero = first; count > MAX_EXACT_DIGITS && (*zero == '0' || *zero == '.');)
+        count -= *zero++ == '0';
+    if (count > MAX_EXACT_DIGITS || !scale_exactly(digits, power, value))
+        return parse_with_libc(text, value);
+    if (*text == '-')
+        *value = -*value;
+    return p;
+}
+
+static size_t format(double value, bool single, char out[GP_NUMBER_SIZE]) {
+    for (int digits = single ? FLT_DIG : DBL_DIG;; digits++) {
+        const int size = snprintf(out, GP_NUMBER_SIZE, "%.*g", digits, value);
+        double back = 0;
+        gp_parse_real(out, &back);
+        if (digits == DBL_DECIMAL_DIG || (single ? (float)back : back) == value)
+            return (size_t)size;
+    }
+}
+
+size_t gp_format_real(double value, char out[GP_NUMBER_SIZE]) {
+    return format(value, false, out);
+}
+
+size_t gp_format_float(float value, char out[GP_NUMBER_SIZE]) {
+    return format(value, true, out);
+}
+
+static const struct {
+    double min, max;
+} RANGES[] = {{INT8_MIN, INT8_MAX},   {0, UINT8_MAX},     {INT16_MIN, INT16_MAX}, {0, UINT16_MAX},
+              {INT32_MIN, INT32_MAX}, {0, UINT32_MAX},    {-0x1p53, 0x1p53},      {0, 0x1p53},
+              {-FLT_MAX, FLT_MAX},    {-DBL_MAX, DBL_MAX}};
+
+bool gp_scalar_round(gp_scalar type, double *value) {
+    const double near = type < GP_FLOAT32 ? round(*value) + 0.0 : *value;
+    if (!(near >= RANGES[type].min && near <= RANGES[type].max))
+        return false;
+    *value = type == GP_FLOAT32 ? (float)near : near;
+    return true;
+}
+
+void gp_scalar_write(char *bytes, gp_scalar type, bool big_endian, double value) {
+    uint64_t bits;
+    if (type == GP_FLOAT64) {
+        memcpy(&bits, &value, sizeof bits);
+    } else if (type == GP_FLOAT32) {
+        const float single = (float)value;
+        uint32_t word;
+        memcpy(&word, &single, sizeof word);
+        bits = word;
+    } else {
+        bits = (uint64_t)(int64_t)value;
+    }
+    const size_t size = gp_scalar_size(type);
+    for (size_t i = 0; i < size; i++)
+        bytes[big_endian ? size - 1 - i : i] = (char)(bits >> 8 * i);
+}
+
+double gp_scalar_unit(gp_scalar type) {
+    return type < GP_FLOAT32 ? RANGES[type].max : 1;
+}

@@ -1,0 +1,96 @@
+/* Numbers as files hold them, in text and in binary. For use inside a job, in the C locale. */
+#ifndef GP_FORMATS_NUMBER_H
+#define GP_FORMATS_NUMBER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { GP_NUMBER_SIZE = 32 };
+
+/* Reads a decimal number, "nan" or "inf", correctly rounded, from text that ends with a 0.
+ * Returns the place after it, or NULL if there is none. */
+const char *gp_parse_real(const char *text, double *value);
+/* Writes few digits that read back as exactly `value`, and returns their count. */
+size_t gp_format_real(double value, char out[GP_NUMBER_SIZE]);
+size_t gp_format_float(float value, char out[GP_NUMBER_SIZE]);
+
+static inline bool gp_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/* As gp_parse_real. A value of more than 18 digits comes back as some value of 18 or 19. */
+static inline const char *gp_parse_integer(const char *text, int64_t *value) {
+    const bool negative = *text == '-';
+    text += negative || *text == '+';
+    if (!gp_is_digit(*text))
+        return NULL;
+    int64_t sum = 0;
+    for (; gp_is_digit(*text); text++)
+        if (sum < INT64_MAX / 10)
+            sum = sum * 10 + (*text - '0');
+    *value = negative ? -sum : sum;
+    return text;
+}
+
+typedef enum gp_scalar {
+    GP_INT8,
+    GP_UINT8,
+    GP_INT16,
+    GP_UINT16,
+    GP_INT32,
+    GP_UINT32,
+    GP_INT64,
+    GP_UINT64,
+    GP_FLOAT32,
+    GP_FLOAT64
+} gp_scalar;
+
+static inline size_t gp_scalar_size(gp_scalar type) {
+    static const uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+    return sizes[type];
+}
+
+static inline uint32_t gp_read_uint32(const char *bytes, bool big_endian) {
+    const unsigned char *b = (const unsigned char *)bytes;
+    return big_endian ? (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3]
+                      : (uint32_t)b[3] << 24 | (uint32_t)b[2] << 16 | (uint32_t)b[1] << 8 | b[0];
+}
+
+static inline double gp_scalar_read(const char *bytes, gp_scalar type, bool big_endian) {
+    const unsigned char *b = (const unsigned char *)bytes;
+    if (type <= GP_UINT8)
+        return type == GP_INT8 ? (int8_t)b[0] : b[0];
+    if (type <= GP_UINT16) {
+        const int word = b[!big_endian] << 8 | b[big_endian];
+        return type == GP_INT16 ? (int16_t)word : word;
+    }
+    const union {
+        uint32_t bits;
+        int32_t integer;
+        float real;
+    } first = {gp_read_uint32(bytes, big_endian)};
+    if (type == GP_FLOAT32)
+        return first.real;
+    if (type <= GP_UINT32)
+        return type == GP_INT32 ? (double)first.integer : (double)first.bits;
+    const uint64_t second = gp_read_uint32(bytes + 4, big_endian);
+    const union {
+        uint64_t bits;
+        int64_t integer;
+        double real;
+    } both = {big_endian ? (uint64_t)first.bits << 32 | second : second << 32 | first.bits};
+    return type == GP_FLOAT64 ? both.real
+           : type == GP_INT64 ? (double)both.integer
+                              : (double)both.bits;
+}
+
+/* Rounds `value` to the nearest that the type holds. False if it is out of the type's range. */
+bool gp_scalar_round(gp_scalar type, double *value);
+/* `value` must be in the type's range. */
+void gp_scalar_write(char *bytes, gp_scalar type, bool big_endian, double value);
+/* The value that stands for 1 in a colour or a normalised integer. */
+double gp_scalar_unit(gp_scalar type);
+
+#endif

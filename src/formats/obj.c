@@ -1,0 +1,361 @@
+/* Wavefront OBJ. */
+#include "formats/mtl.h"
+#include "formats/reader.h"
+
+enum { POSITION, TEXTURE, NORMAL, LIST_COUNT };
+
+/* One of the lists that corners refer to. A reference may come before its entry. */
+typedef struct obj_list {
+    size_t count;
+    int64_t highest; /* counting from 1 */
+    const char *highest_at;
+} obj_list;
+
+typedef struct obj_reader {
+    gp_reader *reader;
+    gp_job *job;
+    gp_builder *mesh;
+    gp_text text;
+    obj_list lists[LIST_COUNT];
+    GP_ARRAY(float) uvs;
+    gp_numbers corner_uvs;
+    gp_text_colors colors;
+
+    /* A tag or a material is numbered when the first primitive uses it. */
+    gp_span object, group, material_name;
+    uint32_t object_number, tag, material;
+    bool tag_is_stale, material_is_stale;
+    gp_keys objects, groups, tags, materials, libraries, skipped;
+} obj_reader;
+
+static glpick_status read_vertex(obj_reader *obj) {
+    const size_t vertex = obj->lists[POSITION].count++;
+    double position[3], extra[4];
+    for (size_t axis = 0; axis < 3; axis++) {
+        gp_site site;
+        GP_TRY(gp_read_coordinate(&obj->text, &position[axis], &site));
+        if (obj->reader->patch)
+            GP_TRY(gp_patch_coordinate(obj->reader->patch, vertex, axis, site, 1));
+    }
+    if (gp_text_more(&obj->text)) {
+        size_t count;
+        GP_TRY(gp_text_reals(&obj->text, extra, 4, &count));
+        if (count != 3 && count != 4)
+            obj->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
+        else if (!gp_text_colors_set(obj->job, &obj->colors, vertex, extra, count))
+            return GP_NO_MEMORY(obj->job);
+    }
+    return GP_ALLOCATED(obj->job, gp_builder_vertex(obj->job, obj->mesh, position));
+}
+
+static glpick_status read_uv(obj_reader *obj) {
+    double uv[2] = {0, 0};
+    size_t count;
+    GP_TRY(gp_text_reals(&obj->text, uv, 2, &count));
+    if (!count)
+        return GP_EXPECTED(&obj->text, "a texture coordinate");
+    obj->lists[TEXTURE].count++;
+    return GP_ALLOCATED(obj->job,
+                        GP_PUSH(&obj->job->allocator, obj->uvs, gp_texture_coordinate(uv[0])) &&
+                            GP_PUSH(&obj->job->allocator, obj->uvs, gp_texture_coordinate(uv[1])));
+}
+
+/* Normals are not used, and exporters write many things for one that is undefined. */
+static glpick_status read_normal(obj_reader *obj) {
+    for (int i = 0; i < 3; i++) {
+        if (!gp_text_more(&obj->text))
+            return GP_EXPECTED(&obj->text, "three numbers for a normal");
+        while (obj->text.at < obj->text.end && (unsigned char)*obj->text.at > ' ')
+            obj->text.at++;
+    }
+    obj->lists[NORMAL].count++;
+    obj->reader->model->extras |= GP_HAS_NORMALS;
+    gp_text_skip_line(&obj->text);
+    return GLPICK_OK;
+}
+
+static const char *const ENTRY_NAMES[LIST_COUNT] = {"vertex", "texture coordinate", "normal"};
+
+/* Reads v, v/t, v//n or v/t/n, as numbers from 0 or GLPICK_NONE. */
+static glpick_status read_corner(obj_reader *obj, uint32_t numbers[LIST_COUNT]) {
+    const char *const start = obj->text.at, *at = start;
+    numbers[POSITION] = numbers[TEXTURE] = numbers[NORMAL] = GLPICK_NONE;
+    for (size_t i = 0; i < LIST_COUNT && (i == POSITION || *at == '/'); i++) {
+        int64_t number = 0;
+        at += i != POSITION;
+        const char *after = gp_parse_integer(at, &number);
+        if (!after && i == POSITION)
+            return GP_EXPECTED(&obj->text, "a vertex number");
+        if (!number && i == POSITION)
+            return GP_CORRUPT(obj->job, start, "there is no vertex 0: OBJ counts from 1");
+        at = after ? after : at;
+        obj_list *list = &obj->lists[i];
+        if (number < -(int64_t)list->count)
+            return GP_CORRUPT(obj->job, start, "there is no %s %lld: only %zu come before it",
+                              ENTRY_NAMES[i], (long long)number, list->count);
+        if (number > list->highest) {
+            list->highest = number;
+            list->highest_at = start;
+        }
+        numbers[i] = (uint32_t)(number < 0 ? (int64_t)list->count + number : number - 1);
+    }
+    if (!gp_text_ends_word(&obj->text, at))
+        return GP_EXPECTED(&obj->text, "a vertex number");
+    obj->text.at = at;
+    return GLPICK_OK;
+}
+
+/* A group is its object's own, so that each object's "default" is a tag apart. */
+static glpick_status update_tag(obj_reader *obj) {
+    if (!obj->tag_is_stale)
+        return GLPICK_OK;
+    obj->tag_is_stale = false;
+    obj->tag = GLPICK_NONE;
+    const gp_span name = obj->group.size ? obj->group : obj->object;
+    if (!name.size)
+        return GLPICK_OK;
+    uint32_t key[2] = {obj->object_number, GLPICK_NONE};
+    if (obj->group.size)
+        GP_TRY(gp_keys_add(obj->job, &obj->groups, name.start, name.size, &key[1]));
+    GP_TRY(gp_keys_add(obj->job, &obj->tags, key, sizeof key, &obj->tag));
+    glpick_model *model = obj->reader->model;
+    return obj->tag < model->tag_names.count ? GLPICK_OK : gp_model_add_tag(obj->job, model, name);
+}
+
+static glpick_status update_material(obj_reader *obj) {
+    if (!obj->material_is_stale)
+        return GLPICK_OK;
+    obj->material_is_stale = false;
+    obj->material = GLPICK_NONE;
+    const gp_span name = obj->material_name;
+    if (!name.size)
+        return GLPICK_OK;
+    GP_TRY(gp_keys_add(obj->job, &obj->materials, name.start, name.size, &obj->material));
+    glpick_model *model = obj->reader->model;
+    return obj->material < model->materials.count ? GLPICK_OK
+                                                  : gp_model_add_material(obj->job, model, name);
+}
+
+static glpick_status read_face(obj_reader *obj) {
+    gp_job *job = obj->job;
+    gp_builder *mesh = obj->mesh;
+    size_t size = 0, fields = 0, first_fields = 0;
+    for (; gp_text_more(&obj->text); size++) {
+        uint32_t corner[LIST_COUNT];
+        GP_TRY(read_corner(obj, corner));
+        fields = corner[NORMAL] != GLPICK_NONE ? 3 : corner[TEXTURE] != GLPICK_NONE ? 2 : 1;
+        first_fields = size ? first_fields : fields;
+        if ((corner[TEXTURE] != GLPICK_NONE &&
+             !gp_numbers_set(job, &obj->corner_uvs, mesh->corners.count, corner[TEXTURE])) ||
+            !GP_PUSH(&job->allocator, mesh->corners, corner[POSITION]))
+            return GP_NO_MEMORY(job);
+    }
+    if (size < 3)
+        return GP_EXPECTED(&obj->text, "three or more corners in a face");
+    if (obj->text.at == obj->text.end && fields < first_fields)
+        return GP_EXPECTED(&obj->text, "the rest of the last corner");
+    GP_TRY(update_tag(obj));
+    GP_TRY(update_material(obj));
+    const size_t face = mesh->face_count;
+    return GP_ALLOCATED(job,
+                        gp_numbers_set(job, &mesh->tags[GLPICK_DIMENSION_FACE], face, obj->tag) &&
+                            gp_numbers_set(job, &mesh->face_materials, face, obj->material) &&
+                            gp_builder_face(job, mesh, size));
+}
+
+static glpick_status read_polyline(obj_reader *obj) {
+    gp_job *job = obj->job;
+    gp_builder *mesh = obj->mesh;
+    GP_TRY(update_tag(obj));
+    size_t size = 0;
+    for (uint32_t previous = 0; gp_text_more(&obj->text); size++) {
+        uint32_t corner[LIST_COUNT];
+        GP_TRY(read_corner(obj, corner));
+        if (size && !(gp_numbers_set(job, &mesh->tags[GLPICK_DIMENSION_LINE], mesh->lines.count / 2,
+                                     obj->tag) &&
+                      GP_PUSH(&job->allocator, mesh->lines, previous) &&
+                      GP_PUSH(&job->allocator, mesh->lines, corner[POSITION])))
+            return GP_NO_MEMORY(job);
+        previous = corner[POSITION];
+    }
+    return size < 2 ? GP_EXPECTED(&obj->text, "two or more vertices in a line") : GLPICK_OK;
+}
+
+static glpick_status read_points(obj_reader *obj) {
+    gp_job *job = obj->job;
+    gp_builder *mesh = obj->mesh;
+    GP_TRY(update_tag(obj));
+    gp_text_more(&obj->text);
+    do {
+        uint32_t corner[LIST_COUNT];
+        GP_TRY(read_corner(obj, corner));
+        if (!gp_numbers_set(job, &mesh->tags[GLPICK_DIMENSION_POINT], mesh->points.count,
+                            obj->tag) ||
+            !GP_PUSH(&job->allocator, mesh->points, corner[POSITION]))
+            return GP_NO_MEMORY(job);
+    } while (gp_text_more(&obj->text));
+    return GLPICK_OK;
+}
+
+static glpick_status read_object(obj_reader *obj) {
+    obj->object = gp_text_rest(&obj->text);
+    obj->group.size = 0;
+    obj->tag_is_stale = true;
+    return gp_keys_add(obj->job, &obj->objects, obj->object.start, obj->object.size,
+                       &obj->object_number);
+}
+
+static glpick_status read_group(obj_reader *obj) {
+    obj->group = gp_text_rest(&obj->text);
+    obj->tag_is_stale = true;
+    return GLPICK_OK;
+}
+
+static glpick_status read_material(obj_reader *obj) {
+    obj->material_name = gp_text_rest(&obj->text);
+    obj->material_is_stale = true;
+    return GLPICK_OK;
+}
+
+static glpick_status read_library(obj_reader *obj) {
+    const gp_span names = gp_text_rest(&obj->text);
+    uint32_t number;
+    if (!names.size)
+        return GLPICK_OK;
+    obj->reader->model->extras |= GP_HAS_REFERENCES;
+    return gp_keys_add(obj->job, &obj->libraries, names.start, names.size, &number);
+}
+
+static bool is_keyword(gp_span word) {
+    for (size_t i = 0; i < word.size; i++) {
+        const char c = word.start[i];
+        if (!((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
+              (i > 1 && gp_is_digit(c))))
+            return false;
+    }
+    return true;
+}
+
+static glpick_status skip_statement(obj_reader *obj, gp_span keyword) {
+    /* These change nothing that can be picked. */
+    static const char *const quiet[] = {"s",      "t",      "vp",        "mg",        "lod",
+                                        "usemap", "maplib", "bevel",     "c_interp",  "d_interp",
+                                        "ctech",  "stech",  "trace_obj", "shadow_obj"};
+    if (!is_keyword(keyword)) {
+        obj->text.at = keyword.start;
+        return GP_EXPECTED(&obj->text, "an OBJ keyword such as v or f");
+    }
+    gp_text_rest(&obj->text);
+    if (!gp_span_is(keyword, "s"))
+        obj->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
+    for (size_t i = 0; i < GP_COUNT_OF(quiet); i++)
+        if (gp_span_is(keyword, quiet[i]))
+            return GLPICK_OK;
+    const size_t known = obj->skipped.ends.count;
+    uint32_t number;
+    GP_TRY(gp_keys_add(obj->job, &obj->skipped, keyword.start, keyword.size, &number));
+    if (number == known)
+        gp_job_warn(obj->job, keyword.start, "\"%.*s\" statements are not read", GP_QUOTE(keyword));
+    return GLPICK_OK;
+}
+
+static glpick_status read_statement(obj_reader *obj) {
+    static const struct {
+        const char *keyword;
+        glpick_status (*read)(obj_reader *obj);
+    } statements[] = {{"f", read_face},         {"v", read_vertex},       {"vt", read_uv},
+                      {"vn", read_normal},      {"l", read_polyline},     {"p", read_points},
+                      {"o", read_object},       {"g", read_group},        {"fo", read_face},
+                      {"mtllib", read_library}, {"usemtl", read_material}};
+    const gp_span keyword = gp_text_word(&obj->text);
+    for (size_t i = 0; i < GP_COUNT_OF(statements); i++)
+        if (gp_span_is(keyword, statements[i].keyword))
+            return statements[i].read(obj);
+    return skip_statement(obj, keyword);
+}
+
+static glpick_status check_references(obj_reader *obj) {
+    for (size_t i = 0; i < LIST_COUNT; i++) {
+        const obj_list *list = &obj->lists[i];
+        if (list->highest <= (int64_t)list->count)
+            continue;
+        /* Files whose vt or vn lines were all stripped are common, and their shape is whole. */
+        if (i == POSITION || list->count)
+            return GP_CORRUPT(obj->job, list->highest_at, "there is no %s %lld: the file has %zu",
+                              ENTRY_NAMES[i], (long long)list->highest, list->count);
+        gp_job_warn(obj->job, list->highest_at, "a corner names a %s, but the file has none",
+                    ENTRY_NAMES[i]);
+    }
+    if (!obj->lists[POSITION].count)
+        return GP_CORRUPT(obj->job, obj->text.end, "the file ends without any vertex");
+    return GLPICK_OK;
+}
+
+static bool resolve_uvs(obj_reader *obj, const gp_uv_mapping *mappings) {
+    static const gp_uv_mapping plain = {.scale = {1, 1}};
+    gp_builder *mesh = obj->mesh;
+    if (!obj->uvs.count || !obj->corner_uvs.count)
+        return true;
+    mesh->corner_uvs = true;
+    if (!gp_builder_uv(obj->job, mesh, mesh->corners.count - 1, 0, 0))
+        return false;
+    for (size_t face = 0, corner = 0; face < mesh->face_count; face++) {
+        const uint32_t material =
+            face < mesh->face_materials.count ? mesh->face_materials.items[face] : GLPICK_NONE;
+        const gp_uv_mapping *mapping = material == GLPICK_NONE ? &plain : &mappings[material];
+        for (const size_t end = corner + gp_builder_face_size(mesh, face); corner < end; corner++) {
+            if (corner >= obj->corner_uvs.count || obj->corner_uvs.items[corner] == GLPICK_NONE)
+                continue;
+            const float *uv = obj->uvs.items + 2 * (size_t)obj->corner_uvs.items[corner];
+            for (size_t i = 0; i < 2; i++)
+                mesh->uvs.items[2 * corner + i] =
+                    gp_texture_coordinate(uv[i] * mapping->scale[i] + mapping->offset[i]);
+        }
+    }
+    return true;
+}
+
+static glpick_status read_appearance(obj_reader *obj) {
+    gp_job *job = obj->job;
+    glpick_model *model = obj->reader->model;
+    gp_uv_mapping *mappings =
+        gp_allocate(&job->allocator, model->materials.count, sizeof *mappings);
+    if (!mappings)
+        return GP_NO_MEMORY(job);
+    glpick_status status = gp_read_mtl(job, model, &obj->libraries, &obj->materials, mappings);
+    if (status >= 0 && !(resolve_uvs(obj, mappings) &&
+                         gp_text_colors_convert(job, &obj->colors, &obj->mesh->vertex_colors)))
+        status = GP_NO_MEMORY(job);
+    gp_free(&job->allocator, mappings);
+    return status;
+}
+
+static glpick_status read_all(obj_reader *obj) {
+    GP_TRY(gp_text_check(&obj->text));
+    while (gp_text_next(&obj->text)) {
+        gp_reader_progress(obj->reader, obj->text.at);
+        GP_TRY(read_statement(obj));
+    }
+    GP_TRY(check_references(obj));
+    return obj->reader->patch ? GLPICK_OK : read_appearance(obj);
+}
+
+glpick_status gp_read_obj(gp_reader *reader) {
+    gp_job *job = reader->job;
+    obj_reader obj = {.reader = reader,
+                      .job = job,
+                      .mesh = &reader->mesh,
+                      .text = gp_text_open(job, job->source, GP_TEXT_COMMENTS | GP_TEXT_WRAPPING),
+                      .object_number = GLPICK_NONE,
+                      .tag = GLPICK_NONE,
+                      .material = GLPICK_NONE};
+    const glpick_status status = read_all(&obj);
+    gp_keys *const sets[] = {&obj.objects,   &obj.groups,    &obj.tags,
+                             &obj.materials, &obj.libraries, &obj.skipped};
+    for (size_t i = 0; i < GP_COUNT_OF(sets); i++)
+        gp_keys_release(job, sets[i]);
+    GP_RELEASE(&job->allocator, obj.uvs);
+    GP_RELEASE(&job->allocator, obj.corner_uvs);
+    GP_RELEASE(&job->allocator, obj.colors.values);
+    return status;
+}

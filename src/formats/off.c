@@ -1,0 +1,216 @@
+/* Geomview's OFF: [ST][C][N][4][n]OFF, in text and in big-endian binary. */
+#include "formats/reader.h"
+
+#include <strings.h>
+
+typedef struct off_reader {
+    gp_reader *reader;
+    gp_job *job;
+    gp_builder *mesh;
+    gp_text text; /* the cursor for binary data too */
+    bool has_uv, has_color, has_normal, has_w, has_dimension;
+    size_t dimension, vertex_count, face_count, edge_count;
+    gp_text_colors vertex_colors, face_colors;
+} off_reader;
+
+static bool take_prefix(const char **at, const char *prefix) {
+    const size_t length = strlen(prefix);
+    if (strncasecmp(*at, prefix, length) != 0)
+        return false;
+    *at += length;
+    return true;
+}
+
+/* The keyword is optional, and the first count may be joined to it. */
+static glpick_status read_keyword(off_reader *off) {
+    gp_text *text = &off->text;
+    gp_text_next(text);
+    if (gp_is_digit(text->at[0]) && (text->at[0] != '4' || (unsigned char)text->at[1] < 'A'))
+        return GLPICK_OK;
+    /* Case is all that tells N from n, so in a keyword all of lower case it means normals. */
+    const char *at = text->at;
+    off->has_uv = take_prefix(&at, "st");
+    off->has_color = take_prefix(&at, "c");
+    off->has_normal = strncmp(at, "nOFF", 4) != 0 && take_prefix(&at, "n");
+    off->has_color = off->has_color || take_prefix(&at, "c");
+    off->has_w = take_prefix(&at, "4");
+    off->has_dimension = take_prefix(&at, "n");
+    if (!take_prefix(&at, "off"))
+        return GP_EXPECTED(text, "\"OFF\"");
+    text->at = at;
+    if (gp_text_accept(text, "binary")) {
+        gp_text_skip_line(text);
+        text->at += text->at[0] == '\r' && text->at[1] == '\n' ? 2 : text->at < text->end;
+        text->end = off->job->source.start + off->job->source.size;
+        off->job->binary = true;
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status read_binary(off_reader *off, gp_scalar type, double *values, size_t count) {
+    if ((size_t)(off->text.end - off->text.at) / 4 < count)
+        return GP_CORRUPT(off->job, off->text.end, "the file is cut short");
+    for (size_t i = 0; i < count; i++, off->text.at += 4)
+        values[i] = gp_scalar_read(off->text.at, type, true);
+    return GLPICK_OK;
+}
+
+static glpick_status read_count(off_reader *off, const char *what, size_t *count) {
+    int64_t value;
+    if (off->job->binary) {
+        double real;
+        GP_TRY(read_binary(off, GP_UINT32, &real, 1));
+        value = (int64_t)real;
+    } else if (!gp_text_next(&off->text) || *off->text.at == '-' ||
+               !gp_text_integer(&off->text, &value)) {
+        return GP_EXPECTED(&off->text, what);
+    }
+    *count = (uint64_t)value < SIZE_MAX ? (size_t)value : SIZE_MAX;
+    return GLPICK_OK;
+}
+
+static glpick_status read_counts(off_reader *off) {
+    off->dimension = 3;
+    if (off->has_dimension)
+        GP_TRY(read_count(off, "the number of dimensions", &off->dimension));
+    if (off->dimension != 2 && off->dimension != 3)
+        return GP_REFUSE(off->job, "the vertices have %zu dimensions: 2 or 3 can be read",
+                         off->dimension);
+    GP_TRY(read_count(off, "the number of vertices", &off->vertex_count));
+    GP_TRY(read_count(off, "the number of faces", &off->face_count));
+    if (off->job->binary || gp_text_more(&off->text))
+        GP_TRY(read_count(off, "the number of edges", &off->edge_count));
+    if (!off->job->binary && gp_text_more(&off->text))
+        return GP_EXPECTED(&off->text, "a new line after the counts");
+    const size_t room = (size_t)(off->text.end - off->text.at) / 4;
+    if (off->vertex_count > room || off->face_count > room - off->vertex_count)
+        return GP_CORRUPT(off->job, off->text.at,
+                          "the file, of %zu bytes, is too short for %zu vertices and %zu faces: it "
+                          "is cut, or the counts are wrong",
+                          off->job->source.size, off->vertex_count, off->face_count);
+    return GLPICK_OK;
+}
+
+static glpick_status read_coordinate(off_reader *off, double *value, gp_site *site) {
+    if (!off->job->binary)
+        return gp_read_coordinate(&off->text, value, site);
+    *site = (gp_site){{off->text.at, 4}, GP_FLOAT32, GP_BIG_ENDIAN};
+    return read_binary(off, GP_FLOAT32, value, 1);
+}
+
+/* After the position come the normal, the colour and the texture coordinates. */
+static glpick_status read_vertex_extras(off_reader *off, size_t vertex) {
+    const size_t normal_size = off->has_normal ? off->dimension : 0, uv_size = off->has_uv ? 2 : 0;
+    double values[9];
+    size_t count = normal_size + (off->has_color ? 4 : 0) + uv_size;
+    GP_TRY(off->job->binary ? read_binary(off, GP_FLOAT32, values, count)
+                            : gp_text_reals(&off->text, values, GP_COUNT_OF(values), &count));
+    if (count < normal_size + uv_size)
+        return GP_EXPECTED(&off->text, "the normal or texture coordinates that the keyword names");
+    const size_t color_size = count - normal_size - uv_size;
+    if (color_size && !(off->has_color && color_size <= 4)) {
+        off->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
+        return GLPICK_OK;
+    }
+    if (color_size >= 3 && !gp_text_colors_set(off->job, &off->vertex_colors, vertex,
+                                               values + normal_size, color_size))
+        return GP_NO_MEMORY(off->job);
+    return GP_ALLOCATED(off->job, !uv_size || gp_builder_uv(off->job, off->mesh, vertex,
+                                                            values[count - 2], values[count - 1]));
+}
+
+static glpick_status read_vertex(off_reader *off, size_t vertex) {
+    if (!off->job->binary)
+        gp_text_next(&off->text);
+    const char *at = off->text.at;
+    double position[3] = {0, 0, 0}, w = 1;
+    gp_site sites[3], w_site;
+    const size_t dimension = off->dimension == 2 ? 2 : 3;
+    for (size_t axis = 0; axis < dimension; axis++)
+        GP_TRY(read_coordinate(off, &position[axis], &sites[axis]));
+    if (off->has_w)
+        GP_TRY(read_coordinate(off, &w, &w_site));
+    gp_patch *patch = off->reader->patch;
+    for (size_t axis = 0; axis < dimension; axis++) {
+        position[axis] /= w;
+        if (!gp_is_coordinate(position[axis]))
+            return GP_BAD_COORDINATE(off->job, at, position[axis]);
+        if (patch)
+            GP_TRY(gp_patch_coordinate(patch, vertex, axis, sites[axis], w));
+    }
+    if (patch && dimension == 2 && gp_patch_has_moved(patch, vertex, 2))
+        return GP_REFUSE(off->job, "vertex %zu has moved in z, which the file does not have",
+                         vertex);
+    GP_TRY(read_vertex_extras(off, vertex));
+    return GP_ALLOCATED(off->job, gp_builder_vertex(off->job, off->mesh, position));
+}
+
+/* An entry of one or two vertices is a point or a line. */
+static glpick_status read_face(off_reader *off, size_t entry) {
+    gp_job *job = off->job;
+    gp_builder *mesh = off->mesh;
+    size_t size, count;
+    GP_TRY(read_count(off, "a face's number of corners", &size));
+    if (!size)
+        return GP_CORRUPT(job, off->text.at, "face %zu has no corners", entry);
+    gp_numbers *list = size == 1 ? &mesh->points : size == 2 ? &mesh->lines : &mesh->corners;
+    for (size_t i = 0; i < size; i++) {
+        size_t vertex;
+        GP_TRY(read_count(off, "a vertex number", &vertex));
+        if (vertex >= off->vertex_count)
+            return GP_CORRUPT(job, off->text.at, "face %zu names vertex %zu, but the file has %zu",
+                              entry, vertex, off->vertex_count);
+        if (!GP_PUSH(&job->allocator, *list, (uint32_t)vertex))
+            return GP_NO_MEMORY(job);
+    }
+    double color[4];
+    GP_TRY(job->binary ? read_count(off, "a colour's size", &count)
+                       : gp_text_reals(&off->text, color, 4, &count));
+    if (count > 4)
+        return GP_CORRUPT(job, off->text.at, "face %zu has %zu values after its corners", entry,
+                          count);
+    if (job->binary)
+        GP_TRY(read_binary(off, GP_FLOAT32, color, count));
+    if (size < 3)
+        return GLPICK_OK;
+    return GP_ALLOCATED(job, (count < 3 || gp_text_colors_set(job, &off->face_colors,
+                                                              mesh->face_count, color, count)) &&
+                                 gp_builder_face(job, mesh, size));
+}
+
+static glpick_status read_all(off_reader *off) {
+    gp_job *job = off->job;
+    GP_TRY(read_keyword(off));
+    if (!job->binary)
+        GP_TRY(gp_text_check(&off->text));
+    GP_TRY(read_counts(off));
+    off->reader->model->extras |= off->has_normal ? GP_HAS_NORMALS : 0u;
+    for (size_t i = 0; i < off->vertex_count + off->face_count; i++) {
+        gp_reader_progress(off->reader, off->text.at);
+        GP_TRY(i < off->vertex_count ? read_vertex(off, i) : read_face(off, i - off->vertex_count));
+    }
+    if (gp_text_next(&off->text)) {
+        /* A few writers list the edges, as pairs. */
+        gp_text ahead = off->text;
+        gp_text_word(&ahead);
+        gp_text_word(&ahead);
+        if (job->binary || !off->edge_count || gp_text_more(&ahead))
+            return GP_CORRUPT(job, off->text.at, "there is more data than the counts allow");
+        gp_job_warn(job, off->text.at, "the edges after the faces are not read");
+    }
+    return GP_ALLOCATED(
+        job, gp_text_colors_convert(job, &off->vertex_colors, &off->mesh->vertex_colors) &&
+                 gp_text_colors_convert(job, &off->face_colors, &off->mesh->face_colors));
+}
+
+glpick_status gp_read_off(gp_reader *reader) {
+    gp_job *job = reader->job;
+    off_reader off = {.reader = reader,
+                      .job = job,
+                      .mesh = &reader->mesh,
+                      .text = gp_text_open(job, job->source, GP_TEXT_COMMENTS)};
+    const glpick_status status = read_all(&off);
+    GP_RELEASE(&job->allocator, off.vertex_colors.values);
+    GP_RELEASE(&job->allocator, off.face_colors.values);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* Writing a file so that its path holds either the old bytes or all of the new ones. */
+#ifndef GP_FORMATS_OUTPUT_H
+#define GP_FORMATS_OUTPUT_H
+
+#include "formats/job.h"
+#include "formats/number.h"
+
+typedef struct gp_output gp_output;
+
+/* Writes go to a temporary file beside `path`, or beside its target if it is a link. */
+glpick_status gp_output_open(gp_job *job, const char *path, gp_output **output);
+/* A failed write is reported by gp_output_close. */
+void gp_output_bytes(gp_output *output, const void *bytes, size_t size);
+/* For short pieces: at most 255 bytes. */
+void gp_output_print(gp_output *output, const char *format, ...) GP_PRINTF(2);
+/* Little-endian. */
+void gp_output_scalar(gp_output *output, gp_scalar type, double value);
+/* Puts the file in place if `status` is no failure, and else removes it. Frees the output, and
+ * returns the first failure. */
+glpick_status gp_output_close(gp_output *output, glpick_status status);
+
+/* All of the above, for bytes that are at hand. */
+glpick_status gp_output_file(gp_job *job, const char *path, gp_span bytes);
+
+#endif

@@ -1,0 +1,43 @@
+/* Saving to a file's own format. Its reader goes over the original bytes again and says where
+ * each coordinate is; the patch copies everything else, and rewrites those that have moved. */
+#ifndef GP_FORMATS_PATCH_H
+#define GP_FORMATS_PATCH_H
+
+#include "formats/model.h"
+#include "formats/output.h"
+
+typedef enum gp_encoding { GP_TEXT, GP_LITTLE_ENDIAN, GP_BIG_ENDIAN } gp_encoding;
+
+/* Where a number is, and how it is written. */
+typedef struct gp_site {
+    gp_span bytes;
+    gp_scalar type;
+    gp_encoding encoding;
+} gp_site;
+
+/* How far a save had to move positions to store them. */
+typedef struct gp_rounding {
+    size_t count; /* coordinates */
+    double largest;
+} gp_rounding;
+
+typedef struct gp_patch {
+    gp_job *job;
+    gp_output *output;
+    const char *copied; /* the original is written up to here */
+    const gp_file_mesh *original;
+    double *positions; /* the edited ones; each becomes what was stored for it */
+    gp_rounding rounding;
+} gp_patch;
+
+/* Sites must come in the file's order. */
+void gp_patch_number(gp_patch *patch, gp_site site, double value);
+/* The file holds the coordinate times `scale`. */
+glpick_status gp_patch_coordinate(gp_patch *patch, size_t vertex, size_t axis, gp_site site,
+                                  double scale);
+bool gp_patch_has_moved(const gp_patch *patch, size_t vertex, size_t axis);
+
+void gp_rounding_note(gp_rounding *rounding, double wanted, double stored);
+void gp_rounding_warn(gp_job *job, const gp_rounding *rounding);
+
+#endif

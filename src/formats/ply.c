@@ -1,0 +1,345 @@
+/* The data of a PLY file. */
+#include "formats/ply.h"
+
+#include "formats/image.h"
+
+#include <math.h>
+
+typedef struct ply_reader {
+    gp_reader *reader;
+    gp_job *job;
+    gp_builder *mesh;
+    gp_text text; /* the cursor for binary data too */
+    gp_ply_header header;
+    const gp_ply_element *element;
+    size_t record;
+    const char *record_at;
+    /* The current record. */
+    double values[GP_PLY_ROLE_COUNT];
+    gp_numbers indices;
+    GP_ARRAY(double) corner_uvs;
+
+    gp_numbers invalid; /* vertices without a position, as scanners write for no return */
+    const char *first_invalid;
+    bool has_short_face;
+} ply_reader;
+
+static glpick_status fail_cut(ply_reader *ply) {
+    return GP_CORRUPT(ply->job, ply->text.end, "the file is cut short: it ends in %.*s %zu of %llu",
+                      GP_QUOTE(ply->element->name), ply->record,
+                      (unsigned long long)ply->element->count);
+}
+
+static glpick_status read_text_value(ply_reader *ply, double *value, const char **at) {
+    if (!gp_text_next(&ply->text))
+        return fail_cut(ply);
+    *at = ply->text.at;
+    return gp_text_real(&ply->text, value) ? GLPICK_OK : GP_EXPECTED(&ply->text, "a number");
+}
+
+/* `at` is where the value starts. */
+static inline glpick_status read_value(ply_reader *ply, gp_scalar type, double *value,
+                                       const char **at) {
+    if (ply->header.encoding == GP_TEXT)
+        return read_text_value(ply, value, at);
+    const size_t size = gp_scalar_size(type);
+    if ((size_t)(ply->text.end - ply->text.at) < size)
+        return fail_cut(ply);
+    *at = ply->text.at;
+    *value = gp_scalar_read(*at, type, ply->header.encoding == GP_BIG_ENDIAN);
+    ply->text.at += size;
+    return GLPICK_OK;
+}
+
+static inline bool is_below(double value, size_t count) {
+    return value >= 0 && value < (double)count && value == (double)(int64_t)value;
+}
+
+static glpick_status fail_vertex(ply_reader *ply, const char *at, double value) {
+    return GP_CORRUPT(ply->job, at, "%.*s %zu names vertex %.17g, but the file has %zu",
+                      GP_QUOTE(ply->element->name), ply->record, value, ply->header.vertex_count);
+}
+
+static glpick_status read_list(ply_reader *ply, const gp_ply_property *property) {
+    double value;
+    const char *at;
+    GP_TRY(read_value(ply, property->count_type, &value, &at));
+    if (!is_below(value, (size_t)(ply->text.end - ply->text.at) + 1))
+        return GP_CORRUPT(ply->job, at,
+                          "%.*s %zu has a list of %.17g entries: the file is cut, or the count is "
+                          "wrong",
+                          GP_QUOTE(ply->element->name), ply->record, value);
+    const gp_allocator *allocator = &ply->job->allocator;
+    for (size_t left = (size_t)value; left; left--) {
+        GP_TRY(read_value(ply, property->type, &value, &at));
+        if (property->role == GP_PLY_INDICES) {
+            uint32_t vertex = GLPICK_NONE;
+            if (is_below(value, ply->header.vertex_count))
+                vertex = (uint32_t)value;
+            else if (ply->element->kind != GP_PLY_STRIPS || (value != -1 && value != UINT32_MAX))
+                return fail_vertex(ply, at, value);
+            if (!GP_PUSH(allocator, ply->indices, vertex))
+                return GP_NO_MEMORY(ply->job);
+        } else if (property->role == GP_PLY_CORNER_UVS &&
+                   !GP_PUSH(allocator, ply->corner_uvs, value)) {
+            return GP_NO_MEMORY(ply->job);
+        }
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status read_record(ply_reader *ply) {
+    const bool is_text = ply->header.encoding == GP_TEXT;
+    if (is_text)
+        gp_text_next(&ply->text);
+    ply->record_at = ply->text.at;
+    ply->indices.count = ply->corner_uvs.count = 0;
+    const gp_ply_property *property = ply->header.properties.items + ply->element->first_property;
+    for (size_t left = ply->element->property_count; left; left--, property++) {
+        if (property->is_list) {
+            GP_TRY(read_list(ply, property));
+            continue;
+        }
+        const char *at;
+        GP_TRY(read_value(ply, property->type, &ply->values[property->role], &at));
+        if (ply->reader->patch && property->role <= GP_PLY_Z) {
+            const gp_site site = {
+                {at, (size_t)(ply->text.at - at)}, property->type, ply->header.encoding};
+            GP_TRY(gp_patch_coordinate(ply->reader->patch, ply->record, property->role, site, 1));
+        }
+    }
+    if (is_text && gp_text_more(&ply->text))
+        return GP_CORRUPT(ply->job, ply->record_at,
+                          "%.*s %zu does not have the number of values that the header declares",
+                          GP_QUOTE(ply->element->name), ply->record);
+    return GLPICK_OK;
+}
+
+static bool add_color(ply_reader *ply, gp_colors *colors, size_t index) {
+    const gp_ply_element *element = ply->element;
+    if ((element->roles >> GP_PLY_RED & 7) != 7)
+        return true;
+    const double *values = ply->values + GP_PLY_RED;
+    /* Reals run to 1, unless they plainly do not; wide integers hold bytes. */
+    const double real_unit = values[0] >= 2 || values[1] >= 2 || values[2] >= 2 ? 255 : 1;
+    uint8_t rgba[4] = {0, 0, 0, 255};
+    for (size_t i = 0; i < (gp_ply_has(element, GP_PLY_ALPHA) ? 4u : 3u); i++) {
+        const gp_scalar type = element->types[GP_PLY_RED + i];
+        const double unit = type >= GP_FLOAT32 ? real_unit : type == GP_UINT16 ? 65535 : 255;
+        rgba[i] = gp_color_byte(values[i] / unit);
+    }
+    return gp_colors_set(ply->job, colors, index, rgba);
+}
+
+static glpick_status add_vertex(ply_reader *ply) {
+    gp_builder *mesh = ply->mesh;
+    const size_t vertex = mesh->vertex_count++;
+    double *position = ply->values + GP_PLY_X;
+    if (isnan(position[0]) || isnan(position[1]) || isnan(position[2])) {
+        position[0] = position[1] = position[2] = 0;
+        if (!ply->invalid.count)
+            ply->first_invalid = ply->record_at;
+        if (!GP_PUSH(&ply->job->allocator, ply->invalid, (uint32_t)vertex))
+            return GP_NO_MEMORY(ply->job);
+    }
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (!gp_is_coordinate(position[axis]))
+            return GP_BAD_COORDINATE(ply->job, ply->record_at, position[axis]);
+        if (mesh->floats.items)
+            mesh->floats.items[mesh->floats.count++] = (float)position[axis];
+        else
+            mesh->doubles.items[mesh->doubles.count++] = position[axis];
+    }
+    const gp_patch *patch = ply->reader->patch;
+    if (patch && !gp_ply_has(ply->element, GP_PLY_Z) && gp_patch_has_moved(patch, vertex, 2))
+        return GP_REFUSE(ply->job, "vertex %zu has moved in z, which the file does not have",
+                         vertex);
+    const bool has_uv = !mesh->corner_uvs && (ply->element->roles >> GP_PLY_U & 3) == 3;
+    return GP_ALLOCATED(ply->job,
+                        add_color(ply, &mesh->vertex_colors, vertex) &&
+                            (!has_uv || gp_builder_uv(ply->job, mesh, vertex, ply->values[GP_PLY_U],
+                                                      ply->values[GP_PLY_V])));
+}
+
+static glpick_status add_face(ply_reader *ply) {
+    gp_job *job = ply->job;
+    gp_builder *mesh = ply->mesh;
+    const size_t given = ply->indices.count, size = given < 3 ? 3 : given;
+    const size_t first = mesh->corners.count;
+    if (!given)
+        return GP_CORRUPT(job, ply->record_at, "face %zu has no corners", ply->record);
+    if (given < 3 && !ply->has_short_face) {
+        ply->has_short_face = true;
+        gp_job_warn(job, ply->record_at,
+                    "face %zu has fewer than three corners; such faces keep their numbers, and "
+                    "have no area",
+                    ply->record);
+    }
+    if (!GP_RESERVE(&job->allocator, mesh->corners, first + size))
+        return GP_NO_MEMORY(job);
+    for (size_t i = 0; i < size; i++)
+        mesh->corners.items[first + i] = ply->indices.items[i < given ? i : given - 1];
+    mesh->corners.count += size;
+    const double *uvs = ply->corner_uvs.items;
+    for (size_t i = 0; ply->corner_uvs.count == 2 * given && i < given; i++)
+        if (!gp_builder_uv(job, mesh, first + i, uvs[2 * i], uvs[2 * i + 1]))
+            return GP_NO_MEMORY(job);
+    const double texture = ply->values[GP_PLY_TEXTURE];
+    if (is_below(texture, ply->header.textures.count) &&
+        !gp_numbers_set(job, &mesh->face_materials, mesh->face_count, (uint32_t)texture))
+        return GP_NO_MEMORY(job);
+    return GP_ALLOCATED(job, add_color(ply, &mesh->face_colors, mesh->face_count) &&
+                                 gp_builder_face(job, mesh, size));
+}
+
+static glpick_status add_strips(ply_reader *ply) {
+    gp_job *job = ply->job;
+    gp_builder *mesh = ply->mesh;
+    for (size_t i = 0, run = 0; i < ply->indices.count; i++) {
+        const uint32_t *last = &ply->indices.items[i];
+        run = *last == GLPICK_NONE ? 0 : run + 1;
+        if (run < 3)
+            continue;
+        const bool flipped = run % 2 == 0;
+        if (!GP_PUSH(&job->allocator, mesh->corners, last[flipped ? -1 : -2]) ||
+            !GP_PUSH(&job->allocator, mesh->corners, last[flipped ? -2 : -1]) ||
+            !GP_PUSH(&job->allocator, mesh->corners, *last) ||
+            (ply->header.textures.count &&
+             !gp_numbers_set(job, &mesh->face_materials, mesh->face_count, 0)) ||
+            !gp_builder_face(job, mesh, 3))
+            return GP_NO_MEMORY(job);
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status add_edges(ply_reader *ply) {
+    const gp_allocator *allocator = &ply->job->allocator;
+    if (!gp_ply_has(ply->element, GP_PLY_INDICES))
+        for (size_t end = GP_PLY_FROM; end <= GP_PLY_TO; end++) {
+            if (!is_below(ply->values[end], ply->header.vertex_count))
+                return fail_vertex(ply, ply->record_at, ply->values[end]);
+            if (!GP_PUSH(allocator, ply->indices, (uint32_t)ply->values[end]))
+                return GP_NO_MEMORY(ply->job);
+        }
+    if (ply->indices.count < 2)
+        return GP_CORRUPT(ply->job, ply->record_at, "edge %zu has fewer than two ends",
+                          ply->record);
+    for (size_t i = 1; i < ply->indices.count; i++)
+        if (!GP_PUSH(allocator, ply->mesh->lines, ply->indices.items[i - 1]) ||
+            !GP_PUSH(allocator, ply->mesh->lines, ply->indices.items[i]))
+            return GP_NO_MEMORY(ply->job);
+    return GLPICK_OK;
+}
+
+static bool reserve_positions(ply_reader *ply) {
+    const gp_scalar *types = ply->element->types;
+    const size_t count = 3 * ply->header.vertex_count;
+    const bool single = ply->header.encoding != GP_TEXT && types[GP_PLY_X] == GP_FLOAT32 &&
+                        types[GP_PLY_Y] == GP_FLOAT32 && types[GP_PLY_Z] == GP_FLOAT32;
+    return single ? GP_RESERVE(&ply->job->allocator, ply->mesh->floats, count)
+                  : GP_RESERVE(&ply->job->allocator, ply->mesh->doubles, count);
+}
+
+static glpick_status read_element(ply_reader *ply, const gp_ply_element *element) {
+    static glpick_status (*const adders[])(ply_reader *) = {[GP_PLY_VERTICES] = add_vertex,
+                                                            [GP_PLY_FACES] = add_face,
+                                                            [GP_PLY_EDGES] = add_edges,
+                                                            [GP_PLY_STRIPS] = add_strips};
+    if (!element->property_count || !element->count)
+        return GLPICK_OK;
+    ply->element = element;
+    memset(ply->values, 0, sizeof ply->values);
+    ply->reader->model->extras |= (gp_ply_has(element, GP_PLY_NORMAL) ? GP_HAS_NORMALS : 0u) |
+                                  (gp_ply_has(element, GP_PLY_UNKNOWN) ? GP_HAS_UNKNOWN_DATA : 0u);
+    if (element->kind == GP_PLY_VERTICES && !reserve_positions(ply))
+        return GP_NO_MEMORY(ply->job);
+    for (ply->record = 0; ply->record < element->count; ply->record++) {
+        gp_reader_progress(ply->reader, ply->text.at);
+        GP_TRY(read_record(ply));
+        if (element->kind != GP_PLY_OTHER)
+            GP_TRY(adders[element->kind](ply));
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status check_end(ply_reader *ply) {
+    gp_text *text = &ply->text;
+    if (ply->header.encoding == GP_TEXT)
+        return gp_text_next(text) ? GP_CORRUPT(ply->job, text->at,
+                                               "there is more data than the header's counts allow")
+                                  : GLPICK_OK;
+    const size_t left = (size_t)(text->end - text->at);
+    if (strspn(text->at, "\r\n") < left)
+        gp_job_warn(ply->job, text->at,
+                    "%zu bytes follow the data that the header declares, and are not read", left);
+    return GLPICK_OK;
+}
+
+/* In a point cloud, a vertex without a position keeps its number and is no point. */
+static glpick_status leave_out_invalid(ply_reader *ply) {
+    gp_builder *mesh = ply->mesh;
+    const gp_numbers *invalid = &ply->invalid;
+    if (!invalid->count)
+        return GLPICK_OK;
+    if (mesh->face_count || mesh->lines.count || invalid->count == mesh->vertex_count)
+        return GP_BAD_COORDINATE(ply->job, ply->first_invalid, NAN);
+    gp_job_warn(ply->job, ply->first_invalid,
+                "%zu of the points are NaN; they keep their vertex numbers, and are never picked",
+                invalid->count);
+    for (uint32_t vertex = 0, next = 0; vertex < mesh->vertex_count; vertex++) {
+        if (next < invalid->count && invalid->items[next] == vertex)
+            next++;
+        else if (!GP_PUSH(&ply->job->allocator, mesh->points, vertex))
+            return GP_NO_MEMORY(ply->job);
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status read_texture(gp_images *images, gp_span name) {
+    glpick_model *model = images->model;
+    gp_image image;
+    model->extras |= GP_HAS_REFERENCES;
+    GP_TRY(gp_images_read(images, model->folder.path, name, &image));
+    GP_TRY(gp_model_add_material(images->job, model, name));
+    gp_file_material *material = &model->materials.items[model->materials.count - 1];
+    gp_material_set_image(material, image);
+    if (image.has_alpha) {
+        material->shown.alpha_mode = GLPICK_ALPHA_MASK;
+        material->hole_below = material->shown.alpha_cutoff;
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status read_all(ply_reader *ply, gp_images *images) {
+    const gp_ply_header *header = &ply->header;
+    GP_TRY(gp_ply_read_header(&ply->text, &ply->header));
+    ply->job->binary = header->encoding != GP_TEXT;
+    if (header->encoding == GP_TEXT)
+        GP_TRY(gp_text_check(&ply->text));
+    for (size_t i = 0; i < header->elements.count; i++)
+        ply->mesh->corner_uvs |= header->elements.items[i].count &&
+                                 gp_ply_has(&header->elements.items[i], GP_PLY_CORNER_UVS);
+    for (size_t i = 0; i < header->elements.count; i++)
+        GP_TRY(read_element(ply, &header->elements.items[i]));
+    GP_TRY(check_end(ply));
+    GP_TRY(leave_out_invalid(ply));
+    for (size_t i = 0; i < header->textures.count && !ply->reader->patch; i++)
+        GP_TRY(read_texture(images, header->textures.items[i]));
+    return GLPICK_OK;
+}
+
+glpick_status gp_read_ply(gp_reader *reader) {
+    gp_job *job = reader->job;
+    ply_reader ply = {.reader = reader,
+                      .job = job,
+                      .mesh = &reader->mesh,
+                      .text = gp_text_open(job, job->source, GP_TEXT_COMMENTS)};
+    gp_images images = {.job = job, .model = reader->model, .bottom_row_first = true};
+    const glpick_status status = read_all(&ply, &images);
+    gp_images_release(&images);
+    gp_ply_release_header(job, &ply.header);
+    GP_RELEASE(&job->allocator, ply.indices);
+    GP_RELEASE(&job->allocator, ply.corner_uvs);
+    GP_RELEASE(&job->allocator, ply.invalid);
+    return status;
+}

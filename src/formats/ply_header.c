@@ -1,0 +1,200 @@
+#include "formats/ply.h"
+
+static glpick_status read_format(gp_text *text, gp_ply_header *header) {
+    static const char *const names[] = {[GP_TEXT] = "ascii",
+                                        [GP_LITTLE_ENDIAN] = "binary_little_endian",
+                                        [GP_BIG_ENDIAN] = "binary_big_endian"};
+    for (size_t i = 0; i < GP_COUNT_OF(names); i++)
+        if (gp_text_accept(text, names[i])) {
+            header->encoding = (gp_encoding)i;
+            return GLPICK_OK;
+        }
+    return GP_EXPECTED(text, "ascii, binary_little_endian or binary_big_endian");
+}
+
+static glpick_status read_type(gp_text *text, gp_scalar *type) {
+    static const char *const names[][2] = {
+        {"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"}, {"ushort", "uint16"},
+        {"int", "int32"},     {"uint", "uint32"},   {"long", "int64"},  {"ulong", "uint64"},
+        {"float", "float32"}, {"double", "float64"}};
+    for (size_t i = 0; i < GP_COUNT_OF(names); i++)
+        if (gp_text_accept(text, names[i][0]) || gp_text_accept(text, names[i][1])) {
+            *type = (gp_scalar)i;
+            return GLPICK_OK;
+        }
+    return GP_EXPECTED(text, "a property type such as float or uchar");
+}
+
+static glpick_status read_element(gp_text *text, gp_ply_header *header) {
+    static const char *const names[] = {[GP_PLY_VERTICES] = "vertex",
+                                        [GP_PLY_FACES] = "face",
+                                        [GP_PLY_EDGES] = "edge",
+                                        [GP_PLY_STRIPS] = "tristrips"};
+    gp_ply_element element = {.name = gp_text_word(text),
+                              .first_property = header->properties.count};
+    for (size_t kind = GP_PLY_VERTICES; kind < GP_COUNT_OF(names); kind++)
+        if (gp_span_is(element.name, names[kind]))
+            element.kind = (gp_ply_kind)kind;
+    int64_t count;
+    if (!gp_text_more(text) || *text->at == '-' || !gp_text_integer(text, &count))
+        return GP_EXPECTED(text, "an element's name and count");
+    element.count = (uint64_t)count;
+    return GP_ALLOCATED(text->job, GP_PUSH(&text->job->allocator, header->elements, element));
+}
+
+static gp_ply_role role_of(gp_ply_kind kind, gp_span name, bool is_list) {
+    enum {
+        VERTEX = 1 << GP_PLY_VERTICES,
+        FACE = 1 << GP_PLY_FACES,
+        EDGE = 1 << GP_PLY_EDGES,
+        STRIP = 1 << GP_PLY_STRIPS
+    };
+    static const struct {
+        gp_ply_role role;
+        unsigned kinds;
+        const char *names[4];
+    } roles[] = {{GP_PLY_X, VERTEX, {"x"}},
+                 {GP_PLY_Y, VERTEX, {"y"}},
+                 {GP_PLY_Z, VERTEX, {"z"}},
+                 {GP_PLY_RED, VERTEX | FACE, {"red", "r", "diffuse_red"}},
+                 {GP_PLY_GREEN, VERTEX | FACE, {"green", "g", "diffuse_green"}},
+                 {GP_PLY_BLUE, VERTEX | FACE, {"blue", "b", "diffuse_blue"}},
+                 {GP_PLY_ALPHA, VERTEX | FACE, {"alpha", "a", "diffuse_alpha"}},
+                 {GP_PLY_U, VERTEX, {"s", "u", "texture_u", "texture_s"}},
+                 {GP_PLY_V, VERTEX, {"t", "v", "texture_v", "texture_t"}},
+                 {GP_PLY_NORMAL, VERTEX | FACE, {"nx", "ny", "nz"}},
+                 {GP_PLY_FROM, EDGE, {"vertex1", "v1", "source"}},
+                 {GP_PLY_TO, EDGE, {"vertex2", "v2", "target"}},
+                 {GP_PLY_TEXTURE, FACE, {"texnumber"}},
+                 {GP_PLY_INDICES, FACE | EDGE | STRIP, {"vertex_indices", "vertex_index"}},
+                 {GP_PLY_CORNER_UVS, FACE, {"texcoord"}}};
+    for (size_t i = 0; i < GP_COUNT_OF(roles); i++)
+        if (roles[i].kinds >> kind & 1 && is_list == (roles[i].role >= GP_PLY_INDICES))
+            for (size_t j = 0; j < 4 && roles[i].names[j]; j++)
+                if (gp_span_is(name, roles[i].names[j]))
+                    return roles[i].role;
+    return GP_PLY_UNKNOWN;
+}
+
+static glpick_status read_property(gp_text *text, gp_ply_header *header) {
+    if (!header->elements.count)
+        return GP_CORRUPT(text->job, text->at, "a property comes before any element");
+    gp_ply_element *element = &header->elements.items[header->elements.count - 1];
+    gp_ply_property property = {.is_list = gp_text_accept(text, "list")};
+    if (property.is_list)
+        GP_TRY(read_type(text, &property.count_type));
+    GP_TRY(read_type(text, &property.type));
+    const gp_span name = gp_text_rest(text);
+    if (!name.size)
+        return GP_EXPECTED(text, "a property's name");
+    property.role = role_of(element->kind, name, property.is_list);
+    if (gp_ply_has(element, property.role) && property.role != GP_PLY_NORMAL) {
+        if (property.role <= GP_PLY_Z || property.role == GP_PLY_INDICES)
+            return GP_CORRUPT(text->job, name.start, "property %.*s is there twice",
+                              GP_QUOTE(name));
+        property.role = GP_PLY_UNKNOWN;
+    }
+    element->roles |= 1u << property.role;
+    element->types[property.role] = property.type;
+    element->property_count++;
+    return GP_ALLOCATED(text->job, GP_PUSH(&text->job->allocator, header->properties, property));
+}
+
+static const char *missing_property(const gp_ply_element *element) {
+    const bool has_list = gp_ply_has(element, GP_PLY_INDICES);
+    switch (element->kind) {
+    case GP_PLY_VERTICES:
+        return gp_ply_has(element, GP_PLY_X) && gp_ply_has(element, GP_PLY_Y) ? NULL : "x and y";
+    case GP_PLY_EDGES:
+        return has_list || (gp_ply_has(element, GP_PLY_FROM) && gp_ply_has(element, GP_PLY_TO))
+                   ? NULL
+                   : "vertex1 and vertex2";
+    case GP_PLY_OTHER:
+        return NULL;
+    default:
+        return has_list ? NULL : "a vertex_indices list";
+    }
+}
+
+/* Refuses counts that the file has no room for, before anything is allocated for them. */
+static glpick_status check_elements(gp_job *job, gp_ply_header *header, uint64_t room) {
+    bool has_vertices = false;
+    for (size_t i = 0; i < header->elements.count; i++) {
+        const gp_ply_element *element = &header->elements.items[i];
+        const char *at = element->name.start, *missing = missing_property(element);
+        if (element->count && missing)
+            return GP_CORRUPT(job, at, "element %.*s needs %s", GP_QUOTE(element->name), missing);
+        uint64_t least = 0;
+        for (size_t j = 0; j < element->property_count; j++) {
+            const gp_ply_property *p = &header->properties.items[element->first_property + j];
+            least += header->encoding == GP_TEXT
+                         ? 2
+                         : gp_scalar_size(p->is_list ? p->count_type : p->type);
+        }
+        if (least && element->count > room / least)
+            return GP_CORRUPT(job, at,
+                              "the file, of %zu bytes, is too short for %llu of element %.*s: it "
+                              "is cut, or the count is wrong",
+                              job->source.size, (unsigned long long)element->count,
+                              GP_QUOTE(element->name));
+        room -= least * element->count;
+        if (element->kind != GP_PLY_VERTICES)
+            continue;
+        if (has_vertices)
+            return GP_CORRUPT(job, at, "there are two vertex elements");
+        if (element->count > GLPICK_MAX_COUNT)
+            return GP_TOO_LARGE(job, at, "more than %u vertices", GLPICK_MAX_COUNT);
+        if (element->count && !gp_ply_has(element, GP_PLY_Z))
+            gp_job_warn(job, at, "the vertices have no z property, so z is 0");
+        has_vertices = true;
+        header->vertex_count = (size_t)element->count;
+    }
+    return has_vertices ? GLPICK_OK
+                        : GP_CORRUPT(job, job->source.start, "the header has no vertex element");
+}
+
+glpick_status gp_ply_read_header(gp_text *text, gp_ply_header *header) {
+    gp_job *job = text->job;
+    if (!gp_text_next(text) || !gp_text_accept(text, "ply"))
+        return GP_EXPECTED(text, "\"ply\"");
+    gp_text_skip_line(text);
+    const bool bare_returns = text->at[0] == '\r' && text->at[1] != '\n';
+    bool has_format = false;
+    for (;; gp_text_skip_line(text)) {
+        if (!gp_text_next(text))
+            return GP_EXPECTED(text, "end_header");
+        if (gp_text_accept(text, "end_header"))
+            break;
+        if (gp_text_accept(text, "format")) {
+            GP_TRY(read_format(text, header));
+            has_format = true;
+        } else if (gp_text_accept(text, "element")) {
+            GP_TRY(read_element(text, header));
+        } else if (gp_text_accept(text, "property")) {
+            GP_TRY(read_property(text, header));
+        } else if (!gp_text_accept(text, "comment") && !gp_text_accept(text, "obj_info")) {
+            return GP_EXPECTED(text, "format, element, property, comment or end_header");
+        } else if (gp_text_accept(text, "texturefile") &&
+                   !GP_PUSH(&job->allocator, header->textures, gp_text_rest(text))) {
+            return GP_NO_MEMORY(job);
+        }
+    }
+    if (!has_format)
+        return GP_CORRUPT(job, text->at, "the header has no format line");
+    if (gp_text_more(text))
+        return GP_EXPECTED(text, "a new line after end_header");
+    /* Binary data may start with any byte, so exactly one line end is taken. */
+    gp_text_skip_line(text);
+    if (text->at < text->end)
+        text->at += text->at[0] == '\r' && text->at[1] == '\n' && !bare_returns ? 2 : 1;
+    if (header->encoding != GP_TEXT)
+        text->end = job->source.start + job->source.size;
+    return check_elements(job, header,
+                          (uint64_t)(text->end - text->at) + (header->encoding == GP_TEXT));
+}
+
+void gp_ply_release_header(gp_job *job, gp_ply_header *header) {
+    GP_RELEASE(&job->allocator, header->elements);
+    GP_RELEASE(&job->allocator, header->properties);
+    GP_RELEASE(&job->allocator, header->textures);
+}

@@ -1,0 +1,292 @@
+/* STL, in text and in binary. Equal positions are one vertex, in order of first appearance. */
+#include "formats/stl.h"
+
+#include "formats/keys.h"
+#include "formats/reader.h"
+
+#include <math.h>
+
+typedef struct stl_facet {
+    double positions[3][3];
+    gp_site sites[4][3]; /* the normal's, which may be empty, and then the corners' */
+} stl_facet;
+
+typedef struct stl_reader {
+    gp_reader *reader;
+    gp_job *job;
+    gp_builder *mesh;
+    gp_keys vertices;
+} stl_reader;
+
+void gp_stl_normal(const double *positions, const uint32_t corners[3], double normal[3]) {
+    double u[3], v[3];
+    for (size_t i = 0; i < 3; i++) {
+        u[i] = positions[3 * (size_t)corners[1] + i] - positions[3 * (size_t)corners[0] + i];
+        v[i] = positions[3 * (size_t)corners[2] + i] - positions[3 * (size_t)corners[0] + i];
+    }
+    for (size_t i = 0; i < 3; i++)
+        normal[i] = u[(i + 1) % 3] * v[(i + 2) % 3] - u[(i + 2) % 3] * v[(i + 1) % 3];
+    const double length = hypot(hypot(normal[0], normal[1]), normal[2]);
+    for (size_t i = 0; i < 3; i++)
+        normal[i] = length > 0 ? normal[i] / length + 0.0 : 0;
+}
+
+/* Adding zero makes -0 and 0 the same key. */
+static glpick_status weld(gp_job *job, gp_keys *vertices, const double p[3], bool single,
+                          uint32_t *vertex) {
+    if (single) {
+        const float key[3] = {(float)p[0] + 0.0f, (float)p[1] + 0.0f, (float)p[2] + 0.0f};
+        return gp_keys_add(job, vertices, key, sizeof key, vertex);
+    }
+    const double key[3] = {p[0] + 0.0, p[1] + 0.0, p[2] + 0.0};
+    return gp_keys_add(job, vertices, key, sizeof key, vertex);
+}
+
+glpick_status gp_stl_check_numbering(gp_job *job, const double *positions, size_t vertex_count,
+                                     const uint32_t *corners, size_t corner_count) {
+    bool *seen = gp_allocate_zeroed(&job->allocator, vertex_count, sizeof *seen);
+    if (!seen)
+        return GP_NO_MEMORY(job);
+    gp_keys vertices = {0};
+    size_t used = 0;
+    bool renumbered = false;
+    glpick_status status = GLPICK_OK;
+    for (size_t i = 0; i < corner_count && status >= 0; i++) {
+        if (seen[corners[i]])
+            continue;
+        seen[corners[i]] = true;
+        used++;
+        uint32_t vertex = 0;
+        status = weld(job, &vertices, positions + 3 * (size_t)corners[i], false, &vertex);
+        renumbered |= vertex != corners[i];
+    }
+    if (status >= 0 && vertices.ends.count < used)
+        gp_job_warn(job, NULL,
+                    "STL merges vertices at equal positions: %zu become %zu, and their numbers "
+                    "change",
+                    used, vertices.ends.count);
+    else if (status >= 0 && (renumbered || used < vertex_count))
+        gp_job_warn(job, NULL,
+                    "STL has no vertex list: vertex numbers change, and only those of faces are "
+                    "kept");
+    gp_keys_release(job, &vertices);
+    gp_free(&job->allocator, seen);
+    return status;
+}
+
+static glpick_status patch_facet(gp_patch *patch, const stl_facet *facet, size_t face) {
+    const uint32_t *corners = (const uint32_t *)patch->original->draw.indices + 3 * face;
+    bool touched = false;
+    for (size_t i = 0; i < 9; i++)
+        touched |= gp_patch_has_moved(patch, corners[i / 3], i % 3);
+    if (!touched)
+        return GLPICK_OK;
+    double normal[3];
+    gp_stl_normal(patch->positions, corners, normal);
+    for (size_t axis = 0; axis < 3 && facet->sites[0][axis].bytes.size; axis++)
+        gp_patch_number(patch, facet->sites[0][axis], normal[axis]);
+    for (size_t i = 0; i < 9; i++)
+        GP_TRY(
+            gp_patch_coordinate(patch, corners[i / 3], i % 3, facet->sites[1 + i / 3][i % 3], 1));
+    return GLPICK_OK;
+}
+
+static glpick_status add_facet(stl_reader *stl, const stl_facet *facet) {
+    gp_job *job = stl->job;
+    gp_builder *mesh = stl->mesh;
+    if (stl->reader->patch)
+        return patch_facet(stl->reader->patch, facet, mesh->face_count++);
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t vertex;
+        GP_TRY(weld(job, &stl->vertices, facet->positions[i], job->binary, &vertex));
+        if (!GP_PUSH(&job->allocator, mesh->corners, vertex))
+            return GP_NO_MEMORY(job);
+    }
+    mesh->face_count++;
+    return GLPICK_OK;
+}
+
+/* The keys, end to end, are the positions. */
+static void take_positions(stl_reader *stl) {
+    gp_builder *mesh = stl->mesh;
+    void *positions = stl->vertices.bytes.items;
+    stl->vertices.bytes.items = NULL;
+    mesh->vertex_count = stl->vertices.ends.count;
+    if (stl->job->binary) {
+        mesh->floats.items = positions;
+        mesh->floats.count = mesh->floats.capacity = 3 * mesh->vertex_count;
+    } else {
+        mesh->doubles.items = positions;
+        mesh->doubles.count = mesh->doubles.capacity = 3 * mesh->vertex_count;
+    }
+}
+
+static glpick_status count_facets(gp_job *job, size_t *count) {
+    const gp_span source = job->source;
+    if (source.size < GP_STL_HEADER_SIZE)
+        return GP_CORRUPT(job, source.start + source.size,
+                          "the file ends within the 84-byte header of a binary STL, and does not "
+                          "start with \"solid\"");
+    const char *count_at = source.start + GP_STL_TITLE_SIZE;
+    const size_t claimed = gp_read_uint32(count_at, false);
+    const size_t room = (source.size - GP_STL_HEADER_SIZE) / GP_STL_FACET_SIZE;
+    const bool whole = (source.size - GP_STL_HEADER_SIZE) % GP_STL_FACET_SIZE == 0;
+    if (claimed > room || (!claimed && !whole))
+        return GP_CORRUPT(job, source.start + source.size,
+                          "the file is cut short, or is no STL: it ends after %zu facets, and its "
+                          "header counts %zu",
+                          room, claimed);
+    *count = claimed;
+    const char *rest = source.start + GP_STL_HEADER_SIZE + claimed * GP_STL_FACET_SIZE;
+    const size_t left = (size_t)(source.start + source.size - rest);
+    const bool is_padding = !left || memcmp(rest, rest + 1, left - 1) == 0;
+    if (whole && !is_padding) {
+        *count = room;
+        gp_job_warn(job, count_at,
+                    "the header counts %zu facets, but the file has %zu; all are read", claimed,
+                    room);
+    } else if (left) {
+        gp_job_warn(job, rest, "%zu bytes follow the last facet, and are not read", left);
+    }
+    return GLPICK_OK;
+}
+
+/* Five bits a channel. Materialise, which writes "COLOR=" in the title, puts red lowest and clears
+ * the top bit for a colour; VisCAM puts blue lowest and sets it. */
+static bool add_color(stl_reader *stl, unsigned word, bool materialise) {
+    if ((word >> 15 == 1) == materialise)
+        return true;
+    uint8_t rgba[4] = {0, 0, 0, 255};
+    for (unsigned i = 0; i < 3; i++)
+        rgba[materialise ? i : 2 - i] = gp_color_byte((word >> 5 * i & 31) / 31.0);
+    return gp_colors_set(stl->job, &stl->mesh->face_colors, stl->mesh->face_count, rgba);
+}
+
+static glpick_status read_binary(stl_reader *stl) {
+    gp_job *job = stl->job;
+    size_t count;
+    GP_TRY(count_facets(job, &count));
+    bool materialise = false;
+    for (size_t i = 0; i + 6 <= GP_STL_TITLE_SIZE; i++)
+        materialise |= memcmp(job->source.start + i, "COLOR=", 6) == 0;
+    const char *at = job->source.start + GP_STL_HEADER_SIZE;
+    stl_facet facet = {0};
+    for (size_t face = 0; face < count; face++, at += GP_STL_FACET_SIZE) {
+        gp_reader_progress(stl->reader, at);
+        for (size_t i = 0; i < 9; i++) {
+            const double value = gp_scalar_read(at + 12 + 4 * i, GP_FLOAT32, false);
+            if (!gp_is_coordinate(value))
+                return GP_BAD_COORDINATE(job, at + 12 + 4 * i, value);
+            facet.positions[i / 3][i % 3] = value;
+        }
+        for (size_t i = 0; stl->reader->patch && i < 12; i++)
+            facet.sites[i / 3][i % 3] = (gp_site){{at + 4 * i, 4}, GP_FLOAT32, GP_LITTLE_ENDIAN};
+        if (!add_color(stl, (unsigned)gp_scalar_read(at + 48, GP_UINT16, false), materialise))
+            return GP_NO_MEMORY(job);
+        GP_TRY(add_facet(stl, &facet));
+    }
+    return GLPICK_OK;
+}
+
+static bool accept_next(gp_text *text, const char *keyword) {
+    return gp_text_next(text) && gp_text_accept(text, keyword);
+}
+
+/* Takes "endloop" or "end loop", and the like. */
+static bool accept_end(gp_text *text, const char *joined) {
+    if (accept_next(text, joined))
+        return true;
+    const char *before = text->at;
+    if (gp_text_accept(text, "end") && gp_text_accept(text, joined + strlen("end")))
+        return true;
+    text->at = before;
+    return false;
+}
+
+static glpick_status read_text_facet(stl_reader *stl, gp_text *text) {
+    stl_facet facet = {0};
+    /* The normal is not used, and exporters write many things for one that is undefined. */
+    if (accept_next(text, "normal"))
+        for (size_t axis = 0; axis < 3 && gp_text_more(text); axis++)
+            facet.sites[0][axis] = (gp_site){gp_text_word(text), GP_FLOAT64, GP_TEXT};
+    if (!accept_next(text, "outerloop") &&
+        !(gp_text_accept(text, "outer") && accept_next(text, "loop")))
+        return GP_EXPECTED(text, "\"outer loop\"");
+    for (size_t corner = 0; corner < 3; corner++) {
+        if (!accept_next(text, "vertex"))
+            return GP_EXPECTED(text, "\"vertex\"");
+        for (size_t axis = 0; axis < 3; axis++)
+            GP_TRY(gp_read_coordinate(text, &facet.positions[corner][axis],
+                                      &facet.sites[1 + corner][axis]));
+    }
+    if (!accept_end(text, "endloop"))
+        return GP_EXPECTED(text, "\"endloop\" after three vertices");
+    if (!accept_end(text, "endfacet"))
+        return GP_EXPECTED(text, "\"endfacet\"");
+    return add_facet(stl, &facet);
+}
+
+/* The rest of the line; but a whole file may be on one. */
+static gp_span read_name(gp_text *text) {
+    gp_text_more(text);
+    gp_span name = {text->at, 0};
+    while (gp_text_more(text)) {
+        gp_text ahead = *text;
+        if (gp_text_accept(&ahead, "facet") && gp_text_accept(&ahead, "normal"))
+            break;
+        gp_text_word(text);
+        name.size = (size_t)(text->at - name.start);
+    }
+    return name;
+}
+
+static glpick_status read_text(stl_reader *stl, gp_text *text) {
+    gp_job *job = stl->job;
+    glpick_model *model = stl->reader->model;
+    gp_numbers *tags = &stl->mesh->tags[GLPICK_DIMENSION_FACE];
+    GP_TRY(gp_text_check(text));
+    do {
+        if (!gp_text_accept(text, "solid"))
+            return GP_EXPECTED(text, "\"solid\"");
+        const uint32_t solid = (uint32_t)model->tag_names.count;
+        GP_TRY(gp_model_add_tag(job, model, read_name(text)));
+        if (accept_next(text, "color"))
+            gp_text_skip_line(text);
+        while (accept_next(text, "facet")) {
+            gp_reader_progress(stl->reader, text->at);
+            if (!gp_numbers_set(job, tags, stl->mesh->face_count, solid))
+                return GP_NO_MEMORY(job);
+            GP_TRY(read_text_facet(stl, text));
+        }
+        if (!accept_end(text, "endsolid"))
+            return GP_EXPECTED(text, "\"facet\" or \"endsolid\"");
+        read_name(text);
+    } while (gp_text_next(text));
+    if (model->tag_names.count == 1)
+        model->tag_names.count = tags->count = 0;
+    return GLPICK_OK;
+}
+
+/* A binary title may start with "solid" too. Its count has a zero byte unless there are 16
+ * million facets, and then the size bears it out. */
+static bool is_text(gp_text text, gp_span source) {
+    if (source.size >= GP_STL_HEADER_SIZE &&
+        (memchr(source.start, 0, GP_STL_HEADER_SIZE) ||
+         source.size - GP_STL_HEADER_SIZE ==
+             (uint64_t)gp_read_uint32(source.start + GP_STL_TITLE_SIZE, false) * GP_STL_FACET_SIZE))
+        return false;
+    return accept_next(&text, "solid") ||
+           (source.size >= GP_STL_HEADER_SIZE && !memchr(source.start, 0, source.size));
+}
+
+glpick_status gp_read_stl(gp_reader *reader) {
+    gp_job *job = reader->job;
+    stl_reader stl = {.reader = reader, .job = job, .mesh = &reader->mesh};
+    gp_text text = gp_text_open(job, job->source, 0);
+    job->binary = !is_text(text, job->source);
+    gp_text_next(&text);
+    const glpick_status status = job->binary ? read_binary(&stl) : read_text(&stl, &text);
+    take_positions(&stl);
+    gp_keys_release(job, &stl.vertices);
+    return status;
+}

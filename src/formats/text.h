@@ -1,0 +1,106 @@
+/* A cursor over a text file. The text ends with a 0, so nothing here checks a length. Lines end
+ * with LF, CRLF or CR. */
+#ifndef GP_FORMATS_TEXT_H
+#define GP_FORMATS_TEXT_H
+
+#include "formats/job.h"
+#include "formats/number.h"
+
+enum gp_text_syntax {
+    GP_TEXT_COMMENTS = 1, /* # hides the rest of the line */
+    GP_TEXT_WRAPPING = 2  /* a backslash at the end of a line joins it to the next */
+};
+
+typedef struct gp_text {
+    gp_job *job;
+    const char *at, *end;
+    unsigned syntax;
+} gp_text;
+
+/* Starts after a byte order mark, and ends before a DOS end-of-file mark. */
+gp_text gp_text_open(gp_job *job, gp_span source, unsigned syntax);
+/* Fails for UTF-16, and for zero bytes from the cursor on. */
+glpick_status gp_text_check(const gp_text *text);
+
+static inline bool gp_is_blank(char c) {
+    return c == ' ' || c == '\t' || c == '\v' || c == '\f';
+}
+
+static inline bool gp_is_newline(char c) {
+    return c == '\n' || c == '\r';
+}
+
+/* The start of the next line if `at` is a backslash that wraps, or else NULL. */
+const char *gp_text_wrap(const gp_text *text, const char *at);
+
+static inline bool gp_text_ends_line(const gp_text *text, const char *at) {
+    return gp_is_newline(*at) || at >= text->end ||
+           (*at == '#' && (text->syntax & GP_TEXT_COMMENTS));
+}
+
+static inline bool gp_text_ends_word(const gp_text *text, const char *at) {
+    return gp_is_blank(*at) || gp_text_ends_line(text, at) ||
+           (*at == '\\' && gp_text_wrap(text, at));
+}
+
+/* Moves to the next word of this line. False if there is none. */
+static inline bool gp_text_more(gp_text *text) {
+    for (const char *at = text->at; at; at = *at == '\\' ? gp_text_wrap(text, at) : NULL) {
+        while (gp_is_blank(*at))
+            at++;
+        text->at = at;
+    }
+    return !gp_text_ends_line(text, text->at);
+}
+
+/* Moves to the end of this line, whatever is on it. */
+static inline void gp_text_skip_line(gp_text *text) {
+    while (text->at < text->end && !gp_is_newline(*text->at))
+        text->at++;
+}
+
+/* Moves to the next word of any line. False at the end of the file. */
+static inline bool gp_text_next(gp_text *text) {
+    while (!gp_text_more(text)) {
+        gp_text_skip_line(text);
+        if (text->at >= text->end)
+            return false;
+        text->at++;
+    }
+    return true;
+}
+
+/* The next word of this line, which is empty if there is none. */
+gp_span gp_text_word(gp_text *text);
+/* The rest of the line, without the blanks round it. A comment needs a blank before it here. */
+gp_span gp_text_rest(gp_text *text);
+/* Takes the next word of this line if it is `keyword`. */
+bool gp_text_accept(gp_text *text, const char *keyword);
+/* Compares in either case. `keyword` is in lower case. */
+bool gp_span_is(gp_span span, const char *keyword);
+
+/* Reports that `what` should be at the cursor, and says what is there. */
+void gp_text_expected(gp_text *text, const char *what);
+#define GP_EXPECTED(text, what) (gp_text_expected(text, what), GLPICK_ERROR_FORMAT)
+
+/* These take the word at the cursor if it is a number, and else leave it. */
+static inline bool gp_text_real(gp_text *text, double *value) {
+    const char *after = gp_parse_real(text->at, value);
+    if (!after || !gp_text_ends_word(text, after))
+        return false;
+    text->at = after;
+    return true;
+}
+
+static inline bool gp_text_integer(gp_text *text, int64_t *value) {
+    const char *after = gp_parse_integer(text->at, value);
+    if (!after || !gp_text_ends_word(text, after))
+        return false;
+    text->at = after;
+    return true;
+}
+
+/* Reads the numbers that remain on this line, keeps the first `capacity`, and counts them all. */
+glpick_status gp_text_reals(gp_text *text, double *values, size_t capacity, size_t *count);
+
+#endif
