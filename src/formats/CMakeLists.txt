@@ -12,3 +12,17 @@ target_compile_definitions(glpick_formats_objects PRIVATE _XOPEN_SOURCE=700 _FIL
 target_link_libraries(glpick_formats_objects PRIVATE glpick_dep::jansson glpick_dep::stb_image)
 glpick_add_library(glpick_formats formats OBJECTS glpick_formats_objects glpick_base USES glpick
                    LINK glpick_dep::jansson m)
+
+if(GLPICK_BENCH)
+  find_path(GLPICK_assimp_INCLUDE_DIR assimp/cimport.h)
+  find_library(GLPICK_assimp_LIBRARY assimp)
+  if(GLPICK_assimp_INCLUDE_DIR AND GLPICK_assimp_LIBRARY)
+    add_executable(bench_load ${PROJECT_SOURCE_DIR}/tools/benchmark/load.c)
+    target_compile_definitions(bench_load PRIVATE _XOPEN_SOURCE=700)
+    target_include_directories(bench_load SYSTEM PRIVATE ${GLPICK_assimp_INCLUDE_DIR})
+    target_link_libraries(bench_load PRIVATE glpick::formats ${GLPICK_assimp_LIBRARY} m)
+    glpick_warnings(bench_load)
+  else()
+    message(STATUS "The load benchmark is left out: it needs Assimp (libassimp-dev)")
+  endif()
+endif()
