@@ -1,5 +1,25 @@
 # Each library gets its own private copy of these.
 glpick_add_objects(glpick_base base/error.c base/memory.c)
 
-glpick_add_objects(glpick_core version.c)
-glpick_add_library(glpick glpick OBJECTS glpick_core glpick_base LINK m)
+glpick_generate_glad(glpick_glad MX MERGE API gl:core=3.3,gles2=3.0
+                     EXTENSIONS GL_ARB_clip_control GL_ARB_viewport_array)
+
+glpick_add_objects(glpick_core
+  version.c
+  geometry/camera.c geometry/draw_modes.c geometry/probe.c geometry/shapes.c geometry/sighting.c
+  geometry/sort.c geometry/tree_build.c geometry/tree_refit.c geometry/tree_visit.c
+  geometry/triangulate.c geometry/vector.c geometry/view.c
+  scene/assemble.c scene/layout.c scene/material.c scene/mesh.c scene/mesh_move.c
+  scene/mesh_shape.c scene/object_edit.c scene/object_read.c scene/scene.c scene/sight.c
+  gl/batch_build.c gl/batch_gather.c gl/context.c gl/guard.c gl/id_pass.c
+  pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_list.c pick/id_cache.c
+  pick/maps.c pick/picker.c pick/ray_cast.c pick/request.c pick/search_best.c pick/search_face.c
+  pick/search_nearest.c pick/search_owner.c pick/visibility.c
+)
+target_link_libraries(glpick_core PRIVATE glpick_glad)
+glpick_embed(glpick_core ${PROJECT_SOURCE_DIR}/shaders/id_pass.vert
+                         ${PROJECT_SOURCE_DIR}/shaders/id_pass.frag)
+# Fused multiply-adds would round an edge's two sides apart, and let rays through.
+target_compile_options(glpick_core PRIVATE -ffp-contract=off -fno-math-errno)
+
+glpick_add_library(glpick glpick OBJECTS glpick_core glpick_glad glpick_base LINK m)

@@ -11,10 +11,10 @@ static float float_below(double value) {
     return (float)gp_clamp(value - fabs(value) * (double)FLT_EPSILON, -FLOAT_LIMIT, FLOAT_LIMIT);
 }
 
-static void fit_leaf(const gp_tree *tree, const gp_tree_source *source, gp_node *node,
-                     uint32_t lane) {
+static void fit_leaf(gp_tree *tree, const gp_tree_source *source, gp_node *node, uint32_t lane) {
     const gp_box box =
         source->bound(source->context, tree->items + node->child[lane], node->leaf_size[lane]);
+    tree->box = gp_box_join(tree->box, box);
     double low[3], high[3];
     gp_vec3_store(low, gp_sub(box.min, tree->origin));
     gp_vec3_store(high, gp_sub(box.max, tree->origin));
@@ -60,17 +60,23 @@ static void refit_node(gp_tree *tree, const gp_tree_source *source, gp_node *nod
 void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_box *old_place) {
     if (!tree->node_count)
         return;
-    gp_box place;
-    if (old_place)
-        place =
-            (gp_box){gp_sub(old_place->min, tree->origin), gp_sub(old_place->max, tree->origin)};
-    refit_node(tree, source, tree->nodes, old_place ? &place : NULL);
-    tree->refits += old_place ? 1 : tree->item_count;
+    if (!old_place) {
+        tree->box = gp_box_empty();
+        refit_node(tree, source, tree->nodes, NULL);
+        tree->refits += tree->item_count;
+        return;
+    }
+    const gp_box place = {gp_sub(old_place->min, tree->origin),
+                          gp_sub(old_place->max, tree->origin)};
+    refit_node(tree, source, tree->nodes, &place);
+    tree->refits++;
 
+    /* The exact box has only grown. The root's tells how far it may shrink. */
     gp_node top;
     fit_lane(&top, 0, tree->nodes);
-    const gp_box box = gp_lane_box(&top, 0);
-    tree->box = (gp_box){gp_add(box.min, tree->origin), gp_add(box.max, tree->origin)};
+    const gp_box rounded = gp_lane_box(&top, 0);
+    tree->box = (gp_box){gp_upper(tree->box.min, gp_add(rounded.min, tree->origin)),
+                         gp_lower(tree->box.max, gp_add(rounded.max, tree->origin))};
 }
 
 double gp_tree_spread(const gp_tree *tree) {

@@ -18,6 +18,11 @@ bool gp_is_singular(const gp_affine *map) {
     return !(determinant > 8 * DBL_EPSILON * terms && determinant > DBL_MIN);
 }
 
+bool gp_affine_equal(const gp_affine *a, const gp_affine *b) {
+    return gp_equal(a->x.normal, b->x.normal) && gp_equal(a->y.normal, b->y.normal) &&
+           gp_equal(a->z.normal, b->z.normal) && gp_equal(gp_translation(a), gp_translation(b));
+}
+
 gp_affine gp_inverse(const gp_affine *map) {
     const gp_vec3 x = map->x.normal, y = map->y.normal, z = map->z.normal;
     const double factor = 1 / gp_determinant(map);

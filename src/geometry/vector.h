@@ -178,6 +178,7 @@ static inline gp_plane gp_matrix_row(const double matrix[16], int row) {
 /* The place of the first number that is NaN or infinite, or `count`. */
 size_t gp_first_not_finite(const double *numbers, size_t count);
 bool gp_is_singular(const gp_affine *map);
+bool gp_affine_equal(const gp_affine *a, const gp_affine *b);
 /* `map` must not be singular. */
 gp_affine gp_inverse(const gp_affine *map);
 /* Returns NULL, or why the matrix is not an invertible affine one, to follow its name. */

@@ -1,0 +1,145 @@
+#include "geometry/camera.h"
+
+#include "base/error.h"
+
+#include <float.h>
+#include <string.h>
+
+static glpick_status check_view(const glpick_view *view, glpick_error *error) {
+    const uint32_t known_flags = GLPICK_VIEW_ZERO_TO_ONE | GLPICK_VIEW_REVERSED_Z;
+    if (view->flags & ~known_flags)
+        return GP_FAIL_ARGUMENT(error, "unknown view flags 0x%x", view->flags & ~known_flags);
+    for (int i = 2; i < 4; i++)
+        if (view->viewport[i] < 0 || view->viewport[i] > GLPICK_MAX_VIEWPORT)
+            return GP_FAIL_ARGUMENT(error, "the viewport is %dx%d; each side must be from 0 to %d",
+                                    view->viewport[2], view->viewport[3], GLPICK_MAX_VIEWPORT);
+    for (int i = 0; i < 2; i++)
+        if (!(view->cursor_scale[i] >= 0 && isfinite(view->cursor_scale[i])))
+            return GP_FAIL_ARGUMENT(error, "the cursor scale is negative, NaN or infinite");
+    return GLPICK_OK;
+}
+
+static void place_viewport(gp_camera *camera, const glpick_view *view) {
+    const double top = (double)view->viewport[1] + view->viewport[3];
+    camera->width = view->viewport[2];
+    camera->height = view->viewport[3];
+    camera->corner =
+        (gp_vec2){view->viewport[0], view->framebuffer_height ? view->framebuffer_height - top : 0};
+    camera->cursor_scale = (gp_vec2){view->cursor_scale[0] > 0 ? view->cursor_scale[0] : 1,
+                                     view->cursor_scale[1] > 0 ? view->cursor_scale[1] : 1};
+}
+
+static void find_margins(gp_camera *camera) {
+    camera->depth_noise = 8 * DBL_EPSILON * gp_largest(gp_translation(&camera->to_world));
+    camera->lateral_noise = camera->depth_noise * gp_length(camera->to_sight.x.normal);
+    camera->slack_px = 1e-9 * camera->height;
+    camera->height_per_w =
+        camera->height * gp_length(gp_apply_linear(&camera->to_world, (gp_vec3){0, 1, 0}));
+}
+
+glpick_status gp_camera_from_view(gp_camera *camera, const glpick_view *view, glpick_error *error) {
+    GP_TRY(check_view(view, error));
+    memset(camera, 0, sizeof *camera);
+    /* A minimised window has no pixels, and its aspect ratio has often made the matrices NaN. */
+    if (!view->viewport[2] || !view->viewport[3])
+        return GLPICK_OK;
+    place_viewport(camera, view);
+    gp_affine to_eye;
+    const char *fault = gp_affine_from_matrix(&to_eye, view->view);
+    if (fault)
+        return GP_FAIL_ARGUMENT(error, "the view matrix %s", fault);
+    if (gp_first_not_finite(view->projection, 16) < 16)
+        return GP_FAIL_ARGUMENT(error,
+                                "the projection matrix has a number that is NaN or infinite");
+
+    /* The clip coordinates as functions of eye space, scaled so that w is the depth or 1. */
+    gp_plane clip[4];
+    const gp_plane w = gp_matrix_row(view->projection, 3);
+    camera->perspective = gp_largest(w.normal) > 0;
+    const double unit = camera->perspective ? gp_length(gp_pull_back(w, &to_eye).normal) : w.offset;
+    for (int row = 0; row < 4; row++)
+        clip[row] = gp_plane_scale(gp_matrix_row(view->projection, row), 1 / unit);
+    const bool reversed = view->flags & GLPICK_VIEW_REVERSED_Z;
+    gp_plane depth = clip[3];
+    if (!camera->perspective) {
+        const double per_unit = gp_length(gp_pull_back(clip[2], &to_eye).normal);
+        depth = (gp_plane){gp_scale(clip[2].normal, (reversed ? -1 : 1) / per_unit), 0};
+    }
+    const gp_affine eye_to_sight = {
+        gp_plane_scale(gp_plane_add(clip[3], clip[0], 1), camera->width / 2),
+        gp_plane_scale(gp_plane_add(clip[3], clip[1], -1), camera->height / 2), depth};
+    camera->to_sight = gp_compose(&eye_to_sight, &to_eye);
+    if (gp_is_singular(&eye_to_sight) || !isfinite(gp_determinant(&camera->to_sight)))
+        return GP_FAIL_ARGUMENT(error, "the projection matrix is singular");
+
+    const gp_affine sight_to_eye = gp_inverse(&eye_to_sight);
+    const gp_plane sight_w = gp_screen_plane(camera, 0, 0, 1);
+    camera->window_depth = gp_pull_back(clip[2], &sight_to_eye);
+    if (!(view->flags & GLPICK_VIEW_ZERO_TO_ONE))
+        camera->window_depth = gp_plane_scale(gp_plane_add(camera->window_depth, sight_w, 1), 0.5);
+    if (camera->perspective && camera->window_depth.offset == 0)
+        return GP_FAIL_ARGUMENT(error,
+                                "the projection matrix is singular: its near plane is at the eye");
+    const gp_plane at_zero = camera->window_depth, at_one = gp_plane_add(sight_w, at_zero, -1);
+    /* In perspective the matrix itself tells: the eye is outside the near plane. */
+    const bool near_at_one = camera->perspective ? at_one.offset < 0 : reversed;
+    camera->near_plane = near_at_one ? at_one : at_zero;
+    camera->far_plane = near_at_one ? at_zero : at_one;
+    camera->to_world = gp_inverse(&camera->to_sight);
+    find_margins(camera);
+    return GLPICK_OK;
+}
+
+glpick_status gp_camera_read(gp_camera *camera, const glpick_view *view, glpick_error *error) {
+    glpick_view read;
+    GP_TRY(GP_STRUCT_READ(glpick_view, &read, view, error));
+    GP_TRY(gp_camera_from_view(camera, &read, error));
+    return camera->width > 0 ? GLPICK_OK : GP_FAIL_ARGUMENT(error, "the viewport has no pixels");
+}
+
+glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error) {
+    if (!ray)
+        return GP_FAIL_ARGUMENT(error, "the ray is NULL");
+    const gp_vec3 origin = gp_vec3_load(ray->origin), direction = gp_vec3_load(ray->direction);
+    if (!gp_in_range(origin) || !gp_in_range(direction))
+        return GP_FAIL_ARGUMENT(error, "the ray has a number that is NaN, infinite or above 1e30");
+    if (gp_largest(direction) < DBL_MIN)
+        return GP_FAIL_ARGUMENT(error, "the ray's direction has zero length");
+    if (!(ray->length >= 0))
+        return GP_FAIL_ARGUMENT(error, "the ray's length is negative or NaN");
+    const gp_vec3 ahead = gp_unit(gp_scale(direction, 1 / gp_largest(direction)));
+    const gp_vec3 other = fabs(ahead.x) < 0.6 ? (gp_vec3){1, 0, 0} : (gp_vec3){0, 1, 0};
+    const gp_vec3 down = gp_unit(gp_cross(ahead, other)), right = gp_cross(down, ahead);
+    const bool ends = ray->length > 0 && isfinite(ray->length);
+    *camera = (gp_camera){.to_sight = {{right, -gp_dot(right, origin)},
+                                       {down, -gp_dot(down, origin)},
+                                       {ahead, -gp_dot(ahead, origin)}},
+                          .to_world = {{{right.x, down.x, ahead.x}, origin.x},
+                                       {{right.y, down.y, ahead.y}, origin.y},
+                                       {{right.z, down.z, ahead.z}, origin.z}},
+                          .near_plane = {{0, 0, 1}, 0},
+                          .far_plane = ends ? (gp_plane){{0, 0, -1}, ray->length}
+                                            : (gp_plane){{0, 0, 0}, 1}};
+    find_margins(camera);
+    return GLPICK_OK;
+}
+
+void gp_screen_rectangle(const gp_camera *camera, gp_vec2 min, gp_vec2 max, gp_plane sides[4]) {
+    sides[0] = gp_screen_plane(camera, 1, 0, -min.x);
+    sides[1] = gp_screen_plane(camera, -1, 0, max.x);
+    sides[2] = gp_screen_plane(camera, 0, 1, -min.y);
+    sides[3] = gp_screen_plane(camera, 0, -1, max.y);
+}
+
+void gp_clip_sight_line(const gp_camera *camera, gp_vec2 pixel, gp_plane plane, double *low,
+                        double *high) {
+    const double across = plane.normal.x * pixel.x + plane.normal.y * pixel.y;
+    const double slope = plane.normal.z + (camera->perspective ? across : 0);
+    const double start = plane.offset + (camera->perspective ? 0 : across);
+    if (slope > 0)
+        *low = gp_max(*low, -start / slope);
+    else if (slope < 0)
+        *high = gp_min(*high, -start / slope);
+    else if (start < 0)
+        *high = -HUGE_VAL;
+}

@@ -1,0 +1,76 @@
+/* A view, in the form that every query works in.
+ *
+ * Sight space is an affine image of the world. z is the depth along the view axis. With w = z in
+ * a perspective view and 1 in a parallel one, (x / w, y / w) is the place in the viewport, in
+ * pixels from its top left. Flat things stay flat in it, and nothing is divided until a pixel is
+ * wanted, so what lies behind the eye needs no special case. */
+#ifndef GP_GEOMETRY_CAMERA_H
+#define GP_GEOMETRY_CAMERA_H
+
+#include "geometry/vector.h"
+
+#include <glpick/ray.h>
+
+typedef struct gp_vec2 {
+    double x, y;
+} gp_vec2;
+
+typedef struct gp_camera {
+    gp_affine to_sight, to_world;
+    bool perspective;
+    gp_plane near_plane, far_plane; /* half-spaces of sight space */
+    gp_plane window_depth;          /* times w */
+    double width, height;           /* 0 for a ray, which has no viewport */
+    gp_vec2 corner;                 /* the viewport's top left, in framebuffer pixels */
+    gp_vec2 cursor_scale;
+    /* What rounding may move a point by, with a wide margin: see gp_slack and gp_depth_tie. */
+    double slack_px, lateral_noise, depth_noise;
+    double height_per_w; /* the view's height in world units */
+} gp_camera;
+
+/* `view` has been through gp_struct_read. A viewport with no pixels is no error: see `width`. */
+glpick_status gp_camera_from_view(gp_camera *camera, const glpick_view *view, glpick_error *error);
+/* The same for a caller's struct, and a viewport with no pixels is an error. */
+glpick_status gp_camera_read(gp_camera *camera, const glpick_view *view, glpick_error *error);
+/* A parallel camera that looks along the ray at pixel (0, 0), with one world unit to a pixel. */
+glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error);
+
+static inline double gp_camera_w(const gp_camera *camera, double depth) {
+    return camera->perspective ? depth : 1;
+}
+static inline gp_vec2 gp_to_pixel(const gp_camera *camera, gp_vec3 sight) {
+    const double factor = 1 / gp_camera_w(camera, sight.z);
+    return (gp_vec2){sight.x * factor, sight.y * factor};
+}
+static inline gp_vec3 gp_from_pixel(const gp_camera *camera, gp_vec2 pixel, double depth) {
+    const double w = gp_camera_w(camera, depth);
+    return (gp_vec3){pixel.x * w, pixel.y * w, depth};
+}
+static inline gp_vec2 gp_cursor_to_pixel(const gp_camera *camera, double x, double y) {
+    return (gp_vec2){x * camera->cursor_scale.x - camera->corner.x,
+                     y * camera->cursor_scale.y - camera->corner.y};
+}
+static inline double gp_pixel_distance(gp_vec2 a, gp_vec2 b) {
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+}
+/* The half-space of the pixels with x * pixel.x + y * pixel.y + offset >= 0. */
+static inline gp_plane gp_screen_plane(const gp_camera *camera, double x, double y, double offset) {
+    return camera->perspective ? (gp_plane){{x, y, offset}, 0} : (gp_plane){{x, y, 0}, offset};
+}
+/* Sight-space points at this depth that are closer together sideways than this coincide. */
+static inline double gp_slack(const gp_camera *camera, double depth) {
+    return camera->slack_px * fabs(gp_camera_w(camera, depth)) + camera->lateral_noise +
+           1e-14 * fabs(depth);
+}
+/* Depths closer together than this are equal. */
+static inline double gp_depth_tie(const gp_camera *camera, double depth) {
+    return camera->depth_noise + 1e-12 * fabs(depth);
+}
+
+/* The four half-spaces of a rectangle of pixels. */
+void gp_screen_rectangle(const gp_camera *camera, gp_vec2 min, gp_vec2 max, gp_plane sides[4]);
+/* Narrows [*low, *high] to the depths at which the line of sight through a pixel is inside. */
+void gp_clip_sight_line(const gp_camera *camera, gp_vec2 pixel, gp_plane plane, double *low,
+                        double *high);
+
+#endif

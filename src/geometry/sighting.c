@@ -1,0 +1,88 @@
+#include "geometry/sighting.h"
+
+#include <string.h>
+
+gp_spot gp_mix_spots(const gp_spot *a, const gp_spot *b, double t) {
+    gp_spot mixed = {.at = gp_mix(a->at, b->at, t)};
+    for (int i = 0; i < 3; i++)
+        mixed.weights[i] = a->weights[i] * (1 - t) + b->weights[i] * t;
+    return mixed;
+}
+
+/* Always from the inside out, so that the result does not depend on an edge's direction. */
+static gp_spot cut(const gp_spot *inside, double inside_value, const gp_spot *outside,
+                   double outside_value) {
+    return gp_mix_spots(inside, outside, inside_value / (inside_value - outside_value));
+}
+
+static void clip_by(gp_outline *outline, gp_plane plane) {
+    double values[GP_OUTLINE_CORNERS];
+    const int count = outline->count;
+    bool whole = true;
+    for (int i = 0; i < count; i++) {
+        values[i] = gp_plane_at(plane, outline->corners[i].at);
+        whole &= values[i] >= 0;
+    }
+    if (whole)
+        return;
+    gp_spot old[GP_OUTLINE_CORNERS];
+    memcpy(old, outline->corners, (size_t)count * sizeof *old);
+    int kept = 0;
+    for (int i = 0; i < count && kept + 2 <= GP_OUTLINE_CORNERS; i++) {
+        const int next = i + 1 < count ? i + 1 : 0;
+        if (values[i] >= 0)
+            outline->corners[kept++] = old[i];
+        if (values[i] > 0 && values[next] < 0)
+            outline->corners[kept++] = cut(&old[i], values[i], &old[next], values[next]);
+        else if (values[i] < 0 && values[next] > 0)
+            outline->corners[kept++] = cut(&old[next], values[next], &old[i], values[i]);
+    }
+    outline->count = kept;
+}
+
+void gp_clip_outline(gp_outline *outline, const gp_plane *planes, int plane_count) {
+    for (int i = 0; i < plane_count && outline->count; i++)
+        clip_by(outline, planes[i]);
+}
+
+void gp_clip_triangle(const gp_vec3 corners[3], const gp_plane *planes, int plane_count,
+                      gp_outline *outline) {
+    outline->count = 3;
+    for (uint32_t i = 0; i < 3; i++)
+        outline->corners[i] = gp_corner_spot(corners, i);
+    gp_clip_outline(outline, planes, plane_count);
+}
+
+bool gp_clip_segment(const gp_camera *camera, gp_spot from, gp_spot to, const gp_plane *planes,
+                     int plane_count, gp_screen_segment *segment) {
+    for (int i = 0; i < plane_count; i++) {
+        const double at_from = gp_plane_at(planes[i], from.at),
+                     at_to = gp_plane_at(planes[i], to.at);
+        if (at_from < 0 && at_to < 0)
+            return false;
+        if (at_from < 0)
+            from = cut(&to, at_to, &from, at_from);
+        else if (at_to < 0)
+            to = cut(&from, at_from, &to, at_to);
+    }
+    *segment = (gp_screen_segment){
+        {from, to}, {gp_to_pixel(camera, from.at), gp_to_pixel(camera, to.at)}, 0};
+    segment->length_px = gp_pixel_distance(segment->pixels[0], segment->pixels[1]);
+    if (segment->length_px <= camera->slack_px)
+        segment->length_px = 0;
+    return isfinite(segment->length_px);
+}
+
+gp_spot gp_segment_spot(const gp_camera *camera, const gp_screen_segment *segment, double along) {
+    const double toward = along * gp_camera_w(camera, segment->ends[0].at.z);
+    const double away = (1 - along) * gp_camera_w(camera, segment->ends[1].at.z);
+    return gp_mix_spots(&segment->ends[0], &segment->ends[1], toward / (toward + away));
+}
+
+double gp_segment_nearest(const gp_screen_segment *segment, gp_vec2 pixel) {
+    if (segment->length_px == 0)
+        return segment->ends[1].at.z < segment->ends[0].at.z;
+    const gp_vec2 from = segment->pixels[0], to = segment->pixels[1];
+    const double x = to.x - from.x, y = to.y - from.y;
+    return gp_clamp(((pixel.x - from.x) * x + (pixel.y - from.y) * y) / (x * x + y * y), 0, 1);
+}

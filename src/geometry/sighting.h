@@ -1,0 +1,85 @@
+/* Triangles and segments in sight space: where a line of sight meets them, and clipping. */
+#ifndef GP_GEOMETRY_SIGHTING_H
+#define GP_GEOMETRY_SIGHTING_H
+
+#include "geometry/camera.h"
+
+/* A point of a piece, and the weights of the piece's corners that give it. */
+typedef struct gp_spot {
+    gp_vec3 at;
+    double weights[3];
+} gp_spot;
+
+/* A clipped piece: a triangle gains at most one corner for each plane. */
+enum { GP_OUTLINE_CORNERS = 28 };
+typedef struct gp_outline {
+    gp_spot corners[GP_OUTLINE_CORNERS];
+    int count;
+} gp_outline;
+
+/* The part of a segment that is in view, parametrised evenly on screen from 0 to 1. */
+typedef struct gp_screen_segment {
+    gp_spot ends[2];
+    gp_vec2 pixels[2];
+    double length_px;
+} gp_screen_segment;
+
+/* Negative if the triangle's normal, taken in sight space, points at the eye. */
+static inline double gp_facing(const gp_camera *camera, gp_vec3 normal, gp_vec3 corner) {
+    return camera->perspective ? gp_dot(normal, corner) : normal.z;
+}
+
+/* A point's offset from the line of sight through a pixel. */
+static inline gp_vec2 gp_off_sight(const gp_camera *camera, gp_vec2 pixel, gp_vec3 point) {
+    const double w = gp_camera_w(camera, point.z);
+    return (gp_vec2){point.x - pixel.x * w, point.y - pixel.y * w};
+}
+
+static inline double gp_cross2(gp_vec2 a, gp_vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+/* Where the line of sight through a pixel meets a triangle, its outline included. Two triangles
+ * get the same number, negated, for an edge that they share, so no ray slips between them. */
+static inline bool gp_meet_triangle(const gp_camera *camera, gp_vec2 pixel,
+                                    const gp_vec3 corners[3], gp_spot *spot) {
+    const gp_vec2 a = gp_off_sight(camera, pixel, corners[0]),
+                  b = gp_off_sight(camera, pixel, corners[1]),
+                  c = gp_off_sight(camera, pixel, corners[2]);
+    const gp_vec2 low = {gp_min(a.x, gp_min(b.x, c.x)), gp_min(a.y, gp_min(b.y, c.y))};
+    const gp_vec2 high = {gp_max(a.x, gp_max(b.x, c.x)), gp_max(a.y, gp_max(b.y, c.y))};
+    /* By the nearest corner: a far one would make the margin many pixels wide near the eye. */
+    const double nearest = gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z));
+    const double farthest = gp_max(corners[0].z, gp_max(corners[1].z, corners[2].z));
+    const double slack = gp_slack(camera, gp_max(nearest, 1e-5 * farthest));
+    const double u = gp_cross2(b, c), v = gp_cross2(c, a), w = gp_cross2(a, b);
+    const double area = u + v + w, side = copysign(1, area);
+    const double margin = slack * gp_max(high.x - low.x, high.y - low.y);
+    if (!((gp_min(u * side, gp_min(v * side, w * side)) >= -margin) & (fabs(area) > margin / 4) &
+          (gp_max(gp_max(low.x, low.y), -gp_min(high.x, high.y)) <= slack)))
+        return false;
+    const double parts[3] = {gp_max(u * side, 0), gp_max(v * side, 0), gp_max(w * side, 0)};
+    const double factor = 1 / (parts[0] + parts[1] + parts[2]);
+    for (int i = 0; i < 3; i++)
+        spot->weights[i] = parts[i] * factor;
+    spot->at = gp_blend(corners, spot->weights);
+    return true;
+}
+
+static inline gp_spot gp_corner_spot(const gp_vec3 corners[3], uint32_t corner) {
+    return (gp_spot){corners[corner], {corner == 0, corner == 1, corner == 2}};
+}
+gp_spot gp_mix_spots(const gp_spot *a, const gp_spot *b, double t);
+
+/* A triangle, less what the half-spaces cut away. Triangles that share an edge cut it alike. */
+void gp_clip_triangle(const gp_vec3 corners[3], const gp_plane *planes, int plane_count,
+                      gp_outline *outline);
+void gp_clip_outline(gp_outline *outline, const gp_plane *planes, int plane_count);
+/* False if nothing is left. The planes must keep w positive. */
+bool gp_clip_segment(const gp_camera *camera, gp_spot from, gp_spot to, const gp_plane *planes,
+                     int plane_count, gp_screen_segment *segment);
+gp_spot gp_segment_spot(const gp_camera *camera, const gp_screen_segment *segment, double along);
+/* How far along lies the point nearest to a pixel. Seen end on, that is the nearer end. */
+double gp_segment_nearest(const gp_screen_segment *segment, gp_vec2 pixel);
+
+#endif

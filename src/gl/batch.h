@@ -1,0 +1,71 @@
+/* Turns what lies in a window into the triangles of one ID pass.
+ *
+ * Culling, clipping and projection are done here, in doubles. The GPU gets floats that are
+ * relative to a page of pixels, so distance from the origin costs no precision, and any number of
+ * objects and instances is one draw. Faces are always drawn at their place in a fixed grid of
+ * pages, so a pixel comes out the same whichever window it is drawn in. */
+#ifndef GP_GL_BATCH_H
+#define GP_GL_BATCH_H
+
+#include "scene/id_image.h"
+
+enum { GP_PAGE = 256 };
+
+/* With the sets of dimensions: also a dot for each vertex. */
+enum { GP_VERTEX_DOTS = 8 };
+
+typedef struct gp_batch_corner {
+    float x, y, depth;
+    gp_id id;
+} gp_batch_corner;
+
+typedef struct gp_batch_uv {
+    float u, v, weight; /* each over w */
+} gp_batch_uv;
+
+/* Corners that are drawn with one mask, or none. */
+typedef struct gp_batch_run {
+    const glpick_material *mask;
+    size_t end;
+} gp_batch_run;
+
+/* One instance's pieces of one dimension, as a range of `pieces`. */
+typedef struct gp_batch_group {
+    const gp_object *object;
+    uint32_t instance;
+    glpick_dimension dimension;
+    size_t first, count;
+} gp_batch_group;
+
+/* All zero but the allocator and margin is an empty one; its arrays are used again. */
+typedef struct gp_batch {
+    const gp_allocator *allocator;
+    double margin_px; /* how far the rasteriser may move a corner */
+
+    gp_rectangle area;
+    unsigned content;
+    int32_t page_x, page_y; /* the top left of the page that it is drawn in */
+    bool greater_is_nearer;
+    uint32_t stamp;
+    GP_ARRAY(gp_batch_group) groups;
+    GP_ARRAY(uint64_t) pieces, spare;
+    GP_ARRAY(gp_batch_corner) corners;
+    GP_ARRAY(gp_batch_uv) uvs; /* beside `corners`, as far as the last masked one */
+    GP_ARRAY(gp_batch_run) runs;
+} gp_batch;
+
+/* Finds the pieces that may own a pixel of `area`, which for faces alone must lie in one page.
+ * Stops, with *complete false, when it has looked at more than `budget`. */
+glpick_status gp_batch_gather(gp_batch *batch, const gp_sight *sight, gp_rectangle area,
+                              unsigned content, size_t budget, bool *complete, glpick_error *error);
+/* Makes their triangles, in drawing order, under a new stamp. */
+glpick_status gp_batch_build(gp_batch *batch, const gp_sight *sight, glpick_error *error);
+void gp_batch_free(gp_batch *batch);
+
+/* The page that holds a pixel, cut to the viewport. */
+static inline gp_rectangle gp_page_at(const gp_camera *camera, int32_t x, int32_t y) {
+    return gp_rectangle_within((gp_rectangle){x - x % GP_PAGE, y - y % GP_PAGE, GP_PAGE, GP_PAGE},
+                               gp_viewport(camera));
+}
+
+#endif

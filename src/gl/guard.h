@@ -1,0 +1,39 @@
+/* The one way into and out of the host's context: save, work, restore.
+ *
+ * Blending, dithering, sRGB, multisampling and stencil state do not reach a single-sampled integer
+ * target with no stencil buffer, so they are left alone. glGetError is never called: the errors
+ * that wait there are the host's. */
+#ifndef GP_GL_GUARD_H
+#define GP_GL_GUARD_H
+
+#include "gl/context.h"
+
+enum { GP_GUARD_STORES = 12 };
+
+typedef struct gp_guard {
+    uint32_t switches; /* a bit for each that was not as we need it */
+    GLint stores[GP_GUARD_STORES];
+    GLint program, vertex_array, array_buffer, pack_buffer, draw_framebuffer, read_framebuffer;
+    GLfloat viewport[4];
+    GLint scissor[4], polygon_mode[2], clip_origin, clip_depth_mode, depth_function;
+    GLdouble depth_range[2];
+    GLboolean color_mask[4], depth_mask, scissor_test;
+    bool textures; /* whether the next four were saved */
+    GLint active_texture, texture, sampler, unpack_buffer;
+} gp_guard;
+
+/* Saves the host's state, and sets up for drawing IDs: depth and scissor tests on, everything
+ * else that could change a pixel off. Between this and gp_guard_leave, the caller may change the
+ * program, the vertex array, the array and pack buffers, the framebuffers, the depth function and,
+ * through the calls below, the viewport and scissor. Fails, changing nothing, if the host is in
+ * the middle of something that a draw would spoil. */
+glpick_status gp_guard_enter(const gp_gl *gl, gp_guard *guard, glpick_error *error);
+/* Also lets the caller bind and upload a 2D texture on unit 0. */
+void gp_guard_textures(const gp_gl *gl, gp_guard *guard);
+void gp_guard_leave(const gp_gl *gl, const gp_guard *guard);
+
+/* These leave a host's further viewports alone. Each takes x, y, width, height. */
+void gp_gl_viewport(const gp_gl *gl, const GLfloat rectangle[4]);
+void gp_gl_scissor(const gp_gl *gl, const GLint rectangle[4]);
+
+#endif

@@ -1,0 +1,280 @@
+#include "gl/id_pass.h"
+
+static const char VERTEX_SHADER[] = {
+#include "id_pass.vert.inc"
+};
+static const char FRAGMENT_SHADER[] = {
+#include "id_pass.frag.inc"
+};
+
+enum { PLAIN, MASKED };
+/* Masks are uploaded when first drawn, and all dropped when they pass this size. */
+#define MASK_BYTES ((size_t)256 << 20)
+
+static const void *buffer_offset(size_t bytes) {
+    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL's way to give an offset */
+}
+
+static glpick_status make_framebuffer(gp_id_pass *pass, glpick_error *error) {
+    static const GLenum FORMATS[2] = {GL_RGBA32UI, GL_DEPTH_COMPONENT32F};
+    static const GLenum ATTACHMENTS[2] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
+    const GladGLContext *call = &pass->gl.call;
+    const GLint host_renderbuffer = gp_gl_integer(&pass->gl, GL_RENDERBUFFER_BINDING);
+    call->GenFramebuffers(1, &pass->framebuffer);
+    call->GenRenderbuffers(2, pass->renderbuffers);
+    call->BindFramebuffer(GL_FRAMEBUFFER, pass->framebuffer);
+    for (int i = 0; i < 2; i++) {
+        call->BindRenderbuffer(GL_RENDERBUFFER, pass->renderbuffers[i]);
+        call->RenderbufferStorage(GL_RENDERBUFFER, FORMATS[i], GP_PAGE, GP_PAGE);
+        call->FramebufferRenderbuffer(GL_FRAMEBUFFER, ATTACHMENTS[i], GL_RENDERBUFFER,
+                                      pass->renderbuffers[i]);
+    }
+    call->BindRenderbuffer(GL_RENDERBUFFER, (GLuint)host_renderbuffer);
+    const GLenum status = call->CheckFramebufferStatus(GL_FRAMEBUFFER);
+    if (status != GL_FRAMEBUFFER_COMPLETE)
+        return GP_FAIL(error, GLPICK_ERROR_GL,
+                       "the driver refused an RGBA32UI framebuffer (status 0x%x)", status);
+    return GLPICK_OK;
+}
+
+static glpick_status make_program(gp_id_pass *pass, int kind, glpick_error *error) {
+    const GladGLContext *call = &pass->gl.call;
+    GP_TRY(gp_gl_program(&pass->gl, kind == MASKED ? "#define MASKED\n" : "", VERTEX_SHADER,
+                         FRAGMENT_SHADER, &pass->programs[kind], error));
+    call->GenVertexArrays(1, &pass->vertex_arrays[kind]);
+    call->BindVertexArray(pass->vertex_arrays[kind]);
+    call->BindBuffer(GL_ARRAY_BUFFER, pass->buffers[PLAIN]);
+    call->VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(gp_batch_corner), NULL);
+    call->VertexAttribIPointer(1, 4, GL_UNSIGNED_INT, sizeof(gp_batch_corner),
+                               buffer_offset(offsetof(gp_batch_corner, id)));
+    call->EnableVertexAttribArray(0);
+    call->EnableVertexAttribArray(1);
+    if (kind == MASKED) {
+        call->BindBuffer(GL_ARRAY_BUFFER, pass->buffers[MASKED]);
+        call->VertexAttribPointer(2, 3, GL_FLOAT, GL_FALSE, sizeof(gp_batch_uv), NULL);
+        call->EnableVertexAttribArray(2);
+        pass->wrap_location = call->GetUniformLocation(pass->programs[MASKED], "wrap");
+    }
+    return GLPICK_OK;
+}
+
+static void drop_masks(gp_id_pass *pass) {
+    for (size_t i = 0; i < pass->masks.count; i++)
+        pass->gl.call.DeleteTextures(1, &pass->masks.items[i].texture);
+    pass->masks.count = pass->mask_bytes = 0;
+}
+
+static glpick_status bind_mask(gp_id_pass *pass, const glpick_material *mask, glpick_error *error) {
+    const GladGLContext *call = &pass->gl.call;
+    gp_guard_textures(&pass->gl, &pass->guard);
+    call->Uniform2i(pass->wrap_location, (GLint)mask->wrap_u, (GLint)mask->wrap_v);
+    for (size_t i = 0; i < pass->masks.count; i++)
+        if (pass->masks.items[i].material_id == mask->id) {
+            call->BindTexture(GL_TEXTURE_2D, pass->masks.items[i].texture);
+            return GLPICK_OK;
+        }
+    if (gp_max(mask->width, mask->height) > pass->gl.max_texture_size)
+        return GP_FAIL(
+            error, GLPICK_ERROR_UNSUPPORTED,
+            "an alpha mask is %ux%u, and this driver's limit is %d; the ray engine has none",
+            mask->width, mask->height, pass->gl.max_texture_size);
+    if (pass->mask_bytes > MASK_BYTES)
+        drop_masks(pass);
+    if (!GP_PUSH(pass->batch.allocator, pass->masks, (gp_mask_texture){mask->id, 0}))
+        return GP_FAIL_MEMORY(error);
+    GLuint *texture = &pass->masks.items[pass->masks.count - 1].texture;
+    pass->mask_bytes += (size_t)mask->width * mask->height + 65536;
+    call->GenTextures(1, texture);
+    call->BindTexture(GL_TEXTURE_2D, *texture);
+    call->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    call->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    call->TexImage2D(GL_TEXTURE_2D, 0, GL_R8UI, (GLsizei)mask->width, (GLsizei)mask->height, 0,
+                     GL_RED_INTEGER, GL_UNSIGNED_BYTE, mask->solid);
+    return GLPICK_OK;
+}
+
+/* The batch's area in the framebuffer, from its bottom left. */
+static void place_in_page(const gp_batch *batch, GLint rectangle[4]) {
+    rectangle[0] = batch->area.x - batch->page_x;
+    rectangle[1] = GP_PAGE - (batch->area.y - batch->page_y) - batch->area.height;
+    rectangle[2] = batch->area.width;
+    rectangle[3] = batch->area.height;
+}
+
+static void upload(const gp_id_pass *pass, int kind, const void *data, size_t bytes) {
+    if (!bytes)
+        return;
+    pass->gl.call.BindBuffer(GL_ARRAY_BUFFER, pass->buffers[kind]);
+    pass->gl.call.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)bytes, data, GL_STREAM_DRAW);
+}
+
+static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, glpick_error *error) {
+    const GladGLContext *call = &pass->gl.call;
+    if (batch->corners.count > INT32_MAX)
+        return GP_FAIL(error, GLPICK_ERROR_LIMIT, "one pass has more triangles than GL can draw");
+    GLint rectangle[4];
+    place_in_page(batch, rectangle);
+    gp_gl_scissor(&pass->gl, rectangle);
+    call->ClearBufferuiv(GL_COLOR, 0, (const GLuint[]){0, 0, 0, batch->stamp << GP_ID_STAMP_SHIFT});
+    call->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){batch->greater_is_nearer ? 0 : 1});
+    call->DepthFunc(batch->greater_is_nearer ? GL_GREATER : GL_LESS);
+    upload(pass, PLAIN, batch->corners.items, batch->corners.count * sizeof(gp_batch_corner));
+    upload(pass, MASKED, batch->uvs.items, batch->uvs.count * sizeof(gp_batch_uv));
+    for (size_t i = 0, first = 0; i < batch->runs.count; first = batch->runs.items[i++].end) {
+        const gp_batch_run *run = &batch->runs.items[i];
+        const int kind = run->mask ? MASKED : PLAIN;
+        if (run->end == first)
+            continue;
+        if (!pass->vertex_arrays[kind])
+            GP_TRY(make_program(pass, kind, error));
+        call->UseProgram(pass->programs[kind]);
+        call->BindVertexArray(pass->vertex_arrays[kind]);
+        if (run->mask)
+            GP_TRY(bind_mask(pass, run->mask, error));
+        call->DrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)(run->end - first));
+    }
+    return GLPICK_OK;
+}
+
+static void read_into(const gp_id_pass *pass, const gp_batch *batch, GLuint buffer, gp_id *pixels) {
+    GLint area[4];
+    place_in_page(batch, area);
+    pass->gl.call.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    pass->gl.call.ReadPixels(area[0], area[1], area[2], area[3], GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+                             pixels);
+}
+
+/* GL cannot be asked whether conditional rendering is on, and a lost context fails in silence.
+ * Either leaves pixels without this pass's stamp. */
+static glpick_status check_stamp(const gp_id *pixel, uint32_t stamp, glpick_error *error) {
+    if (pixel->detail >> GP_ID_STAMP_SHIFT == stamp)
+        return GLPICK_OK;
+    return GP_FAIL(error, GLPICK_ERROR_GL,
+                   "the ID pass drew nothing: conditional rendering is on, or the picker's "
+                   "context is not the current one, or it is lost");
+}
+
+/* Drivers compile on first use, for each depth function. This is also a self-test. */
+static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
+    for (uint32_t i = 0; i < 2; i++) {
+        const gp_id id = {0x01000001, 0x7ffffffe, 0x12345678,
+                          (UINT16_MAX - i) << GP_ID_STAMP_SHIFT};
+        gp_batch_corner corners[3] = {{-1, 1, 0.25f, id}, {0, 1, 0.25f, id}, {-1, 0, 0.25f, id}};
+        const gp_batch batch = {.area = {1, 1, 1, 1},
+                                .greater_is_nearer = i,
+                                .stamp = UINT16_MAX - i,
+                                .corners = {corners, 3, 3},
+                                .runs = {&(gp_batch_run){NULL, 3}, 1, 1}};
+        gp_id read = {0};
+        GP_TRY(draw_batch(pass, &batch, error));
+        read_into(pass, &batch, 0, &read);
+        GP_TRY(check_stamp(&read, batch.stamp, error));
+        if (memcmp(&read, &id, sizeof id) != 0)
+            return GP_FAIL(error, GLPICK_ERROR_GL,
+                           "this driver does not return the ID that was drawn");
+    }
+    return GLPICK_OK;
+}
+
+static void bind_target(const gp_id_pass *pass) {
+    pass->gl.call.BindFramebuffer(GL_FRAMEBUFFER, pass->framebuffer);
+    gp_gl_viewport(&pass->gl, (const GLfloat[]){0, 0, GP_PAGE, GP_PAGE});
+}
+
+static glpick_status make_objects(gp_id_pass *pass, glpick_error *error) {
+    pass->gl.call.GenBuffers(2, pass->buffers);
+    GP_TRY(make_framebuffer(pass, error));
+    bind_target(pass);
+    return warm_up(pass, error);
+}
+
+glpick_status gp_id_pass_create(const gp_allocator *allocator, glpick_gl_loader loader,
+                                gp_id_pass **created, glpick_error *error) {
+    gp_id_pass *pass = gp_allocate_zeroed(allocator, 1, sizeof *pass);
+    if (!pass)
+        return GP_FAIL_MEMORY(error);
+    pass->batch.allocator = allocator;
+    glpick_status status = gp_gl_load(&pass->gl, loader, error);
+    if (status == GLPICK_OK)
+        status = gp_guard_enter(&pass->gl, &pass->guard, error);
+    const bool entered = status == GLPICK_OK;
+    if (entered) {
+        /* One step of the rasteriser's grid, and the rounding of floats in the guard band. */
+        pass->batch.margin_px = ldexp(1, -(int)gp_clamp(pass->gl.subpixel_bits, 4, 8)) + 1e-3;
+        status = make_objects(pass, error);
+        gp_id_pass_end(pass);
+    }
+    if (status < 0)
+        gp_id_pass_destroy(pass, entered);
+    else
+        *created = pass;
+    return status;
+}
+
+void gp_id_pass_destroy(gp_id_pass *pass, bool has_context) {
+    if (!pass)
+        return;
+    const GladGLContext *call = &pass->gl.call;
+    if (has_context) {
+        drop_masks(pass);
+        call->DeleteFramebuffers(1, &pass->framebuffer);
+        call->DeleteRenderbuffers(2, pass->renderbuffers);
+        call->DeleteVertexArrays(2, pass->vertex_arrays);
+        call->DeleteBuffers(2, pass->buffers);
+        call->DeleteProgram(pass->programs[PLAIN]);
+        call->DeleteProgram(pass->programs[MASKED]);
+    }
+    GP_RELEASE(pass->batch.allocator, pass->masks);
+    gp_batch_free(&pass->batch);
+    gp_free(pass->batch.allocator, pass);
+}
+
+glpick_status gp_id_pass_begin(gp_id_pass *pass, glpick_error *error) {
+    GP_TRY(gp_guard_enter(&pass->gl, &pass->guard, error));
+    bind_target(pass);
+    return GLPICK_OK;
+}
+
+void gp_id_pass_end(gp_id_pass *pass) {
+    gp_guard_leave(&pass->gl, &pass->guard);
+}
+
+glpick_status gp_id_pass_draw(gp_id_pass *pass, const gp_sight *sight, glpick_error *error) {
+    GP_TRY(gp_batch_build(&pass->batch, sight, error));
+    pass->passes++;
+    pass->triangles += pass->batch.corners.count / 3;
+    return draw_batch(pass, &pass->batch, error);
+}
+
+glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error) {
+    pixels->detail = 0;
+    read_into(pass, &pass->batch, 0, pixels);
+    return check_stamp(pixels, pass->batch.stamp, error);
+}
+
+GLuint gp_id_pass_read_later(gp_id_pass *pass) {
+    const GladGLContext *call = &pass->gl.call;
+    GLuint buffer = 0;
+    call->GenBuffers(1, &buffer);
+    call->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    call->BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(gp_area(pass->batch.area) * sizeof(gp_id)),
+                     NULL, GL_STREAM_READ);
+    read_into(pass, &pass->batch, buffer, NULL);
+    return buffer;
+}
+
+glpick_status gp_id_pass_collect(gp_id_pass *pass, GLuint buffer, uint32_t stamp, gp_id *pixels,
+                                 size_t count, glpick_error *error) {
+    const GladGLContext *call = &pass->gl.call;
+    const GLint host_buffer = gp_gl_integer(&pass->gl, GL_PIXEL_PACK_BUFFER_BINDING);
+    call->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+    const void *mapped = call->MapBufferRange(
+        GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)(count * sizeof *pixels), GL_MAP_READ_BIT);
+    pixels->detail = 0;
+    if (mapped) {
+        memcpy(pixels, mapped, count * sizeof *pixels);
+        call->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
+    }
+    call->BindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)host_buffer);
+    return check_stamp(pixels, stamp, error);
+}

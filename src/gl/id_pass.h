@@ -1,0 +1,45 @@
+/* The ID pass: draws a batch into an offscreen framebuffer, and reads the IDs back. */
+#ifndef GP_GL_ID_PASS_H
+#define GP_GL_ID_PASS_H
+
+#include "gl/batch.h"
+#include "gl/guard.h"
+
+typedef struct gp_mask_texture {
+    uint64_t material_id;
+    GLuint texture;
+} gp_mask_texture;
+
+typedef struct gp_id_pass {
+    gp_gl gl;
+    gp_guard guard;
+    gp_batch batch;
+    GLuint framebuffer, renderbuffers[2], buffers[2];
+    GLuint programs[2], vertex_arrays[2]; /* plain and masked */
+    GLint wrap_location;
+    GP_ARRAY(gp_mask_texture) masks;
+    size_t mask_bytes;
+    uint64_t passes, triangles;
+} gp_id_pass;
+
+/* Makes the GL objects in the current context, and has the driver compile what a pass needs. */
+glpick_status gp_id_pass_create(const gp_allocator *allocator, glpick_gl_loader loader,
+                                gp_id_pass **created, glpick_error *error);
+/* Without a context, only the memory is freed. Takes NULL. */
+void gp_id_pass_destroy(gp_id_pass *pass, bool has_context);
+
+/* Passes run between these two. `end` follows only a `begin` that succeeded. */
+glpick_status gp_id_pass_begin(gp_id_pass *pass, glpick_error *error);
+void gp_id_pass_end(gp_id_pass *pass);
+
+/* Builds and draws the batch that was gathered. */
+glpick_status gp_id_pass_draw(gp_id_pass *pass, const gp_sight *sight, glpick_error *error);
+/* Reads its area back, waiting for the GPU, and checks that the pass ran. */
+glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error);
+/* Starts reading its area into a new buffer, without waiting. */
+GLuint gp_id_pass_read_later(gp_id_pass *pass);
+/* Copies `count` pixels out of such a buffer. It needs no `begin`. */
+glpick_status gp_id_pass_collect(gp_id_pass *pass, GLuint buffer, uint32_t stamp, gp_id *pixels,
+                                 size_t count, glpick_error *error);
+
+#endif

@@ -1,0 +1,56 @@
+/* Finds an edge's other faces with the tree, so that no adjacency is stored or kept up. */
+#include "pick/element.h"
+
+typedef struct neighbours {
+    const gp_mesh *mesh;
+    gp_affine to_local;
+    uint32_t piece;
+    gp_vec3 from, to, normal;
+    double most_cosine;
+    bool found, sharp;
+} neighbours;
+
+static gp_vec3 world_normal(const neighbours *search, uint32_t piece) {
+    const gp_plane plane = {gp_face_normal(search->mesh, piece), 0};
+    return gp_unit(gp_pull_back(plane, &search->to_local).normal);
+}
+
+static bool compare_faces(void *context, const uint32_t *pieces, uint32_t count) {
+    neighbours *search = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const gp_piece piece =
+            gp_part_piece(&search->mesh->parts[GLPICK_DIMENSION_FACE], pieces[i]);
+        for (uint32_t side = 0; side < 3 && pieces[i] != search->piece; side++) {
+            const gp_vec3 from = gp_mesh_position(search->mesh, piece.vertices[side]);
+            const gp_vec3 to = gp_mesh_position(search->mesh, piece.vertices[gp_next_corner(side)]);
+            const bool along = gp_equal(from, search->from) && gp_equal(to, search->to);
+            const bool against = gp_equal(from, search->to) && gp_equal(to, search->from);
+            if (!(along || against) || !gp_piece_has_edge(&piece, side))
+                continue;
+            /* A neighbour that runs the same way along the edge is wound the other way. */
+            const gp_vec3 normal = gp_scale(world_normal(search, pieces[i]), against ? 1 : -1);
+            search->found = true;
+            search->sharp |=
+                gp_largest(normal) > 0 && gp_dot(normal, search->normal) <= search->most_cosine;
+        }
+    }
+    return !search->sharp;
+}
+
+bool gp_is_crease(const gp_element *edge, double degrees) {
+    const gp_mesh *mesh = edge->object->mesh;
+    const gp_piece piece = gp_element_piece(edge);
+    const gp_affine to_world = gp_object_to_world(edge->object, edge->instance);
+    /* A right angle must pass a limit of 90 degrees, and a flat face no limit at all. */
+    const double radians = gp_max(degrees * GP_PI / 180 - 1e-6, 1e-6);
+    neighbours search = {.mesh = mesh,
+                         .to_local = gp_inverse(&to_world),
+                         .piece = edge->piece,
+                         .from = gp_mesh_position(mesh, piece.vertices[edge->corner]),
+                         .to = gp_mesh_position(mesh, piece.vertices[gp_next_corner(edge->corner)]),
+                         .most_cosine = cos(radians)};
+    search.normal = world_normal(&search, edge->piece);
+    gp_tree_visit_point(&mesh->parts[GLPICK_DIMENSION_FACE].tree, search.from, compare_faces,
+                        &search);
+    return !search.found || (search.sharp && gp_largest(search.normal) > 0);
+}

@@ -1,0 +1,164 @@
+/* Finds an edge's nearest visible point. From the nearest point it goes outward both ways, and
+ * whenever a face is in the way, jumps to where the edge leaves that face's shadow. */
+#include "pick/visibility.h"
+
+/* The step out of a shadow. Where a shadow's end cannot be worked out (a hole in a texture, a
+ * point's disc) steps double, up to the longest. */
+#define SHORTEST_STEP_PX 1e-4
+#define LONGEST_STEP_PX 0.25
+
+typedef struct edge_walk {
+    const gp_sight *sight;
+    const gp_site *site;
+    const gp_screen_segment *segment;
+    gp_cover *cover;
+    gp_element edge;
+    uint64_t key;
+    gp_vec3 ends[2];
+    double step;  /* as a share of the segment */
+    bool covered; /* whether it was `cover` that hid the last point */
+} edge_walk;
+
+static bool shows_at(edge_walk *walk, gp_spot spot) {
+    walk->edge.spot = spot;
+    walk->covered = false;
+    if (gp_spot_is_cut(walk->site, walk->edge.dimension, walk->edge.piece, &spot))
+        return false;
+    gp_target target = gp_target_of(walk->sight, &walk->edge, walk->key);
+    target.ends = walk->ends;
+    if (!gp_is_hidden(walk->sight, &target, walk->cover))
+        return true;
+    walk->covered = walk->cover->site.object && !walk->cover->site.mesh->has_holes;
+    return false;
+}
+
+/* Narrows a range to where a function, linear from 0 to 1, is not negative. */
+static void keep_positive(double at_start, double at_end, double range[2]) {
+    if (at_end > at_start)
+        range[0] = gp_max(range[0], at_start / (at_start - at_end));
+    else if (at_end < at_start)
+        range[1] = gp_min(range[1], at_start / (at_start - at_end));
+}
+
+/* The stretch of the segment that the cover hides. */
+static void find_shadow(const edge_walk *walk, double range[2]) {
+    const gp_sight *sight = walk->sight;
+    const gp_camera *camera = &sight->camera;
+    const gp_screen_segment *segment = walk->segment;
+    const gp_vec3 *corners = walk->cover->corners;
+    const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
+    const double side = copysign(1, gp_facing(camera, normal, corners[0]));
+    const double surface = gp_max(walk->site->object->style.surface_tolerance,
+                                  walk->cover->site.object->style.surface_tolerance);
+    const double tolerance =
+        surface * gp_length(gp_pull_back((gp_plane){normal, 0}, &camera->to_sight).normal);
+    double behind[2];
+    for (int end = 0; end < 2; end++) {
+        const gp_vec3 at = segment->ends[end].at;
+        behind[end] =
+            (side * gp_dot(normal, gp_sub(at, corners[0])) - tolerance) / gp_camera_w(camera, at.z);
+    }
+    range[0] = -HUGE_VAL;
+    range[1] = HUGE_VAL;
+    keep_positive(behind[0], behind[1], range);
+
+    gp_outline outline;
+    gp_clip_triangle(corners, sight->planes, sight->plane_count, &outline);
+    if (outline.count < 3)
+        range[1] = range[0] = (double)NAN;
+    for (int i = 0; i < outline.count && outline.count >= 3; i++) {
+        const gp_vec2 from = gp_to_pixel(camera, outline.corners[i].at);
+        const gp_vec2 to = gp_to_pixel(camera, outline.corners[(i + 1) % outline.count].at);
+        const gp_vec2 along = {to.x - from.x, to.y - from.y};
+        const double length = gp_pixel_distance(from, to);
+        double inside[2];
+        for (int end = 0; end < 2; end++) {
+            const gp_vec2 pixel = segment->pixels[end];
+            inside[end] = side * gp_cross2(along, (gp_vec2){pixel.x - from.x, pixel.y - from.y}) +
+                          camera->slack_px * length;
+        }
+        if (length > camera->slack_px)
+            keep_positive(inside[0], inside[1], range);
+    }
+}
+
+/* The first visible place from `start`, which is hidden, towards `limit`; NaN if there is none. */
+static double first_visible(edge_walk *walk, double start, const double shadow[2], double limit) {
+    const int forward = limit > start;
+    const double sign = forward ? 1 : -1;
+    const double longest = gp_max(LONGEST_STEP_PX / walk->segment->length_px, walk->step);
+    double along = start, step = walk->step, shadow_end = shadow[forward];
+    for (;;) {
+        if (sign * (shadow_end - along) > 0) {
+            along = shadow_end;
+            step = walk->step;
+        }
+        along += sign * step;
+        step = gp_min(2 * step, longest);
+        if (!(sign * (limit - along) >= 0))
+            return (double)NAN;
+        if (shows_at(walk, gp_segment_spot(&walk->sight->camera, walk->segment, along)))
+            return along;
+        double range[2] = {along, along};
+        if (walk->covered)
+            find_shadow(walk, range);
+        shadow_end = range[forward];
+    }
+}
+
+static double distance_at(const gp_screen_segment *segment, double along, gp_vec2 pixel) {
+    const gp_vec2 from = segment->pixels[0], to = segment->pixels[1];
+    return gp_pixel_distance(
+        (gp_vec2){from.x + (to.x - from.x) * along, from.y + (to.y - from.y) * along}, pixel);
+}
+
+static double nearest_visible(edge_walk *walk, gp_vec2 pixel, double reach_px) {
+    const gp_screen_segment *segment = walk->segment;
+    const double nearest = gp_segment_nearest(segment, pixel);
+    if (segment->length_px == 0)
+        return shows_at(walk, gp_mix_spots(&segment->ends[0], &segment->ends[1],
+                                           gp_clamp(nearest, 1e-3, 1 - 1e-3)))
+                   ? nearest
+                   : (double)NAN;
+    walk->step = gp_min(
+        gp_max(SHORTEST_STEP_PX, 16 * walk->sight->camera.slack_px) / segment->length_px, 0.25);
+    const double start = gp_clamp(nearest, walk->step, 1 - walk->step);
+    if (shows_at(walk, gp_segment_spot(&walk->sight->camera, segment, start)))
+        return nearest;
+    double shadow[2] = {start, start};
+    if (walk->covered)
+        find_shadow(walk, shadow);
+    const double least = distance_at(segment, nearest, pixel);
+    double span = sqrt(gp_max(reach_px * reach_px - least * least, 0)) / segment->length_px;
+    double best = (double)NAN;
+    for (int forward = 0; forward < 2; forward++) {
+        const double limit =
+            gp_clamp(forward ? start + span : start - span, walk->step, 1 - walk->step);
+        const double found =
+            limit == start ? (double)NAN : first_visible(walk, start, shadow, limit);
+        if (!isnan(found)) {
+            best = found;
+            span = fabs(found - start);
+        }
+    }
+    return best;
+}
+
+bool gp_find_visible_spot(const gp_sight *sight, const gp_site *site, const gp_vec3 corners[3],
+                          const gp_screen_segment *segment, gp_vec2 pixel, double reach_px,
+                          gp_cover *cover, gp_element *edge) {
+    const gp_piece piece = gp_element_piece(edge);
+    edge_walk walk = {.sight = sight,
+                      .site = site,
+                      .segment = segment,
+                      .cover = cover,
+                      .edge = *edge,
+                      .key = gp_piece_key(&piece, GLPICK_DIMENSION_LINE, edge->corner),
+                      .ends = {corners[edge->corner], corners[gp_next_corner(edge->corner)]}};
+    const double along = nearest_visible(&walk, pixel, reach_px);
+    if (isnan(along))
+        return false;
+    edge->spot = gp_segment_spot(&sight->camera, segment, along);
+    edge->distance_px = distance_at(segment, along, pixel);
+    return edge->distance_px <= reach_px;
+}

@@ -1,0 +1,86 @@
+#include "pick/element.h"
+
+glpick_kind gp_element_kind(const gp_element *element) {
+    if (element->rank != GLPICK_DIMENSION_FACE)
+        return element->rank == GLPICK_DIMENSION_POINT ? GLPICK_KIND_POINT : GLPICK_KIND_LINE;
+    const gp_mesh *mesh = element->object->mesh;
+    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const uint32_t corners = gp_corner_count(faces, gp_piece_primitive(faces, element->piece));
+    if (mesh->all_polygons || corners > 4)
+        return GLPICK_KIND_POLYGON;
+    return corners == 3 ? GLPICK_KIND_TRIANGLE : GLPICK_KIND_QUAD;
+}
+
+bool gp_drawn_before(const gp_element *a, const gp_element *b) {
+    if (a->object != b->object)
+        return a->object->order < b->object->order;
+    if (a->instance != b->instance)
+        return a->instance < b->instance;
+    if (a->dimension != b->dimension)
+        return a->dimension < b->dimension;
+    return a->piece != b->piece ? a->piece < b->piece : a->corner < b->corner;
+}
+
+bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_element *b) {
+    if (!b->object)
+        return true;
+    const double gap = b->spot.at.z - a->spot.at.z;
+    return fabs(gap) > gp_depth_tie(camera, a->spot.at.z) ? gap > 0 : gp_drawn_before(a, b);
+}
+
+bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b) {
+    if (!b->object)
+        return true;
+    const double gap = b->distance_px - a->distance_px;
+    const double tie = gp_slack(camera, a->spot.at.z) / gp_camera_w(camera, a->spot.at.z);
+    return fabs(gap) > tie ? gap > 0 : gp_in_front_of(camera, a, b);
+}
+
+bool gp_nearest_on_face(const gp_sight *sight, gp_vec2 pixel, const gp_vec3 corners[3],
+                        gp_spot *spot) {
+    const gp_camera *camera = &sight->camera;
+    if (gp_meet_triangle(camera, pixel, corners, spot) &&
+        gp_is_inside(sight->planes, sight->depth_plane_count, spot->at))
+        return true;
+    gp_outline outline;
+    gp_clip_triangle(corners, sight->planes, sight->plane_count, &outline);
+    double least = HUGE_VAL;
+    for (int i = 0; i < outline.count; i++) {
+        gp_screen_segment side;
+        if (!gp_clip_segment(camera, outline.corners[i], outline.corners[(i + 1) % outline.count],
+                             NULL, 0, &side))
+            continue;
+        const gp_spot nearest = gp_segment_spot(camera, &side, gp_segment_nearest(&side, pixel));
+        const double distance = gp_pixel_distance(gp_to_pixel(camera, nearest.at), pixel);
+        if (distance < least) {
+            least = distance;
+            *spot = nearest;
+        }
+    }
+    return least < HUGE_VAL;
+}
+
+gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face) {
+    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const uint32_t first = gp_first_corner(faces, face), count = gp_corner_count(faces, face);
+    const gp_vec3 start = gp_mesh_position(mesh, gp_part_vertex(faces, first));
+    gp_vec3 sum = {0, 0, 0};
+    for (uint32_t i = 1; i < count; i++)
+        sum = gp_add(sum, gp_sub(gp_mesh_position(mesh, gp_part_vertex(faces, first + i)), start));
+    return gp_add(start, gp_scale(sum, 1.0 / count));
+}
+
+bool gp_element_answers(const gp_sight *sight, const gp_conditions *conditions,
+                        const gp_element *element) {
+    if (!gp_is_pickable(element->object))
+        return false;
+    if (conditions->crease_degrees > 0 && element->rank == GLPICK_DIMENSION_LINE &&
+        element->dimension == GLPICK_DIMENSION_FACE &&
+        !gp_is_crease(element, conditions->crease_degrees))
+        return false;
+    if (!conditions->filter)
+        return true;
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    gp_element_hit(sight, element, &hit);
+    return conditions->filter(conditions->filter_context, &hit);
+}

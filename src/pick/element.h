@@ -1,0 +1,86 @@
+/* A vertex, an edge or a face that a search has found, and the hit that it makes. */
+#ifndef GP_PICK_ELEMENT_H
+#define GP_PICK_ELEMENT_H
+
+#include "scene/sight.h"
+
+/* An element is named through a piece that it belongs to. */
+typedef struct gp_element {
+    const gp_object *object; /* NULL for none */
+    uint32_t instance;
+    glpick_dimension rank;      /* of the element: vertex, edge or face */
+    glpick_dimension dimension; /* of the piece */
+    uint32_t piece;
+    uint32_t corner; /* of the piece: the vertex, or where the edge starts */
+    gp_spot spot;
+    double distance_px;
+} gp_element;
+
+/* What a query asks of an element, besides its place. */
+typedef struct gp_conditions {
+    double crease_degrees;
+    glpick_filter_fn filter;
+    void *filter_context;
+} gp_conditions;
+
+static inline gp_element gp_element_of(const gp_site *site, glpick_dimension rank,
+                                       glpick_dimension dimension, uint32_t piece,
+                                       uint32_t corner) {
+    return (gp_element){site->object, site->instance,   rank, dimension, piece,
+                        corner,       {{0, 0, 0}, {0}}, 0};
+}
+
+static inline gp_piece gp_element_piece(const gp_element *element) {
+    return gp_part_piece(&element->object->mesh->parts[element->dimension], element->piece);
+}
+
+static inline uint32_t gp_next_corner(uint32_t corner) {
+    return corner == 2 ? 0 : corner + 1;
+}
+
+/* The element's number within its instance: a vertex, a face, or an edge's lower vertex above its
+ * higher one. */
+static inline uint64_t gp_piece_key(const gp_piece *piece, glpick_dimension rank, uint32_t corner) {
+    if (rank == GLPICK_DIMENSION_FACE)
+        return piece->primitive;
+    const uint64_t from = piece->vertices[corner], to = piece->vertices[gp_next_corner(corner)];
+    if (rank == GLPICK_DIMENSION_POINT)
+        return from;
+    return from < to ? from << 32 | to : to << 32 | from;
+}
+
+/* Whether a piece has an element of this rank at this corner. A face counts at corner 0. */
+static inline bool gp_piece_has(const gp_piece *piece, glpick_dimension rank, uint32_t corner) {
+    if (rank == GLPICK_DIMENSION_LINE)
+        return gp_piece_has_edge(piece, corner);
+    return rank == GLPICK_DIMENSION_POINT ? corner < piece->corner_count : corner == 0;
+}
+
+glpick_kind gp_element_kind(const gp_element *element);
+/* The glpick_mode bit that asks for its kind. */
+static inline uint32_t gp_element_mode(const gp_element *element) {
+    return 1u << (gp_element_kind(element) - GLPICK_KIND_POINT);
+}
+
+bool gp_drawn_before(const gp_element *a, const gp_element *b);
+/* Whether `a` is nearer in depth, or as near and drawn first. `b` may be none. */
+bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_element *b);
+/* Whether `a` is nearer on screen, or as near and in front. `b` may be none. */
+bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b);
+
+/* The point of a face's piece that is in view and nearest to a pixel. False if there is none. */
+bool gp_nearest_on_face(const gp_sight *sight, gp_vec2 pixel, const gp_vec3 corners[3],
+                        gp_spot *spot);
+/* The mean of a face's vertices, in object space. */
+gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face);
+
+/* Fills every field but `struct_size`. */
+void gp_element_hit(const gp_sight *sight, const gp_element *element, glpick_hit *hit);
+/* Whether the element is pickable, sharp enough, and passes the filter. */
+bool gp_element_answers(const gp_sight *sight, const gp_conditions *conditions,
+                        const gp_element *element);
+/* Whether a face's edge is a boundary, or its faces bend by this much. Faces are joined by their
+ * positions, so that a seam of split vertices is no boundary. */
+bool gp_is_crease(const gp_element *edge, double degrees);
+
+#endif

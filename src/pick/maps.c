@@ -1,0 +1,146 @@
+/* ID and depth maps of the whole viewport, a page at a time. */
+#include "pick/id_cache.h"
+
+typedef struct mapping {
+    glpick_picker *picker;
+    const gp_sight *sight;
+    glpick_map_desc maps;
+    gp_id_image page;
+    gp_id last; /* neighbouring pixels mostly share a piece, so what follows is kept for it */
+    const gp_object *object;
+    int32_t numbers[4];
+    gp_site site;
+    gp_vec3 corners[3];
+    gp_cover cover;
+} mapping;
+
+static const int32_t BACKGROUND[4] = {-1, -1, -1, -1};
+
+static glpick_status decode(mapping *work, const gp_id *id, bool with_corners) {
+    if (id->piece == work->last.piece && id->object == work->last.object &&
+        id->instance == work->last.instance && id->detail == work->last.detail)
+        return GLPICK_OK;
+    const gp_object *object = gp_id_object(work->sight->scene, id);
+    if (!object)
+        return gp_fail_id(id, &work->picker->error);
+    const glpick_dimension dimension = gp_id_dimension(id);
+    const int32_t numbers[4] = {
+        (int32_t)id->object - 1, (int32_t)id->instance,
+        (int32_t)gp_piece_primitive(&object->mesh->parts[dimension], id->piece),
+        (int32_t)dimension};
+    memcpy(work->numbers, gp_is_pickable(object) ? numbers : BACKGROUND, sizeof numbers);
+    work->object = object;
+    work->last = *id;
+    if (!with_corners)
+        return GLPICK_OK;
+    if (work->site.object != object || work->site.instance != id->instance)
+        work->site = gp_site_of(work->sight, object, id->instance);
+    gp_site_corners(&work->site, dimension, id->piece, work->corners);
+    return GLPICK_OK;
+}
+
+static void write_pixel(const mapping *work, int32_t x, int32_t y, const int32_t numbers[4],
+                        double depth) {
+    const size_t place = (size_t)y * (size_t)work->sight->camera.width + (size_t)x;
+    if (work->maps.ids)
+        memcpy(work->maps.ids + 4 * place, numbers, 4 * sizeof *numbers);
+    if (work->maps.depths)
+        work->maps.depths[place] = (float)depth;
+}
+
+static glpick_status write_face(mapping *work, int32_t x, int32_t y, const gp_id *id) {
+    if (!id->object) {
+        write_pixel(work, x, y, BACKGROUND, HUGE_VAL);
+        return GLPICK_OK;
+    }
+    GP_TRY(decode(work, id, work->maps.depths));
+    gp_spot spot;
+    spot.at.z = 0;
+    if (work->maps.depths &&
+        !gp_nearest_on_face(work->sight, (gp_vec2){x + 0.5, y + 0.5}, work->corners, &spot))
+        spot.at.z = work->corners[0].z;
+    write_pixel(work, x, y, work->numbers, spot.at.z);
+    return GLPICK_OK;
+}
+
+/* Lines and points are drawn apart from the faces, and shown where geometry says that they are
+ * visible: a depth test would break up a line that lies on a surface. */
+static glpick_status write_mark(mapping *work, int32_t x, int32_t y, const gp_id *id) {
+    const gp_sight *sight = work->sight;
+    if (!id->object)
+        return GLPICK_OK;
+    GP_TRY(decode(work, id, true));
+    const glpick_dimension dimension = gp_id_dimension(id);
+    gp_element mark = gp_element_of(&work->site, dimension, dimension, id->piece, 0);
+    const gp_search at_pixel = {.sight = sight, .cursor = {x + 0.5, y + 0.5}};
+    gp_screen_segment segment;
+    if (dimension == GLPICK_DIMENSION_POINT ||
+        !gp_measure(&at_pixel, work->corners, &mark, &segment))
+        mark.spot = gp_corner_spot(work->corners, 0);
+    const gp_piece piece = gp_element_piece(&mark);
+    const gp_target target = gp_target_of(sight, &mark, gp_piece_key(&piece, dimension, 0));
+    if (!gp_faces_hide(sight, &target, &work->cover))
+        write_pixel(work, x, y, work->numbers, mark.spot.at.z);
+    return GLPICK_OK;
+}
+
+static glpick_status map_page(mapping *work, unsigned content) {
+    gp_id_pass *pass = work->picker->pass;
+    glpick_error *error = &work->picker->error;
+    const gp_rectangle area = work->page.area;
+    bool complete;
+    GP_TRY(gp_batch_gather(&pass->batch, work->sight, area, content, SIZE_MAX, &complete, error));
+    if (!pass->batch.pieces.count) {
+        for (int32_t y = area.y; content == GP_FACES && y < area.y + area.height; y++)
+            for (int32_t x = area.x; x < area.x + area.width; x++)
+                write_pixel(work, x, y, BACKGROUND, HUGE_VAL);
+        return GLPICK_OK;
+    }
+    GP_TRY(gp_id_pass_draw(pass, work->sight, error));
+    GP_TRY(gp_id_pass_read(pass, work->page.pixels, error));
+    for (int32_t y = area.y; y < area.y + area.height; y++) {
+        const gp_id *id = gp_id_at(&work->page, area.x, y);
+        for (int32_t x = area.x; x < area.x + area.width; x++, id++)
+            GP_TRY(content == GP_FACES ? write_face(work, x, y, id) : write_mark(work, x, y, id));
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status map_pages(mapping *work) {
+    const gp_camera *camera = &work->sight->camera;
+    for (int32_t y = 0; y < camera->height; y += GP_PAGE)
+        for (int32_t x = 0; x < camera->width; x += GP_PAGE) {
+            work->page.area = gp_page_at(camera, x, y);
+            GP_TRY(map_page(work, GP_FACES));
+            GP_TRY(map_page(work, GP_POINTS | GP_LINES));
+        }
+    return GLPICK_OK;
+}
+
+glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
+                                 const glpick_map_desc *maps) {
+    if (!picker)
+        return GLPICK_ERROR_ARGUMENT;
+    glpick_error *error = &picker->error;
+    mapping work = {.picker = picker, .sight = &picker->sight};
+    GP_TRY(GP_STRUCT_READ(glpick_map_desc, &work.maps, maps, error));
+    GP_TRY(gp_check_flags(work.maps.flags, GLPICK_PASS_BLENDED, error));
+    if (!picker->pass)
+        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "ID maps need a picker with a GL context");
+    GP_TRY(gp_picker_look(picker, view, work.maps.layers, work.maps.flags));
+    const gp_camera *camera = &picker->sight.camera;
+    if (camera->width * camera->height > GLPICK_MAX_MAP_PIXELS)
+        return GP_FAIL(error, GLPICK_ERROR_LIMIT,
+                       "a map of %.0fx%.0f is past the limit of %u pixels", camera->width,
+                       camera->height, GLPICK_MAX_MAP_PIXELS);
+    work.page.pixels = gp_allocate(picker->allocator, (size_t)GP_PAGE * GP_PAGE, sizeof(gp_id));
+    glpick_status status =
+        work.page.pixels ? gp_id_pass_begin(picker->pass, error) : GP_FAIL_MEMORY(error);
+    if (status == GLPICK_OK) {
+        status = map_pages(&work);
+        gp_id_pass_end(picker->pass);
+    }
+    gp_free(picker->allocator, work.page.pixels);
+    gp_batch_free(&picker->pass->batch);
+    return status;
+}

@@ -1,0 +1,155 @@
+/* World-space rays. A ray is a parallel camera of one pixel, so the searchers serve as they are. */
+#include "geometry/shapes.h"
+#include "pick/picker.h"
+
+typedef struct ray_cast {
+    gp_sight sight;
+    glpick_ray_target target;
+    gp_conditions conditions;
+    gp_hit_list *list; /* NULL for the nearest alone */
+    gp_element nearest;
+} ray_cast;
+
+static glpick_status begin(glpick_picker *picker, const glpick_ray *ray,
+                           const glpick_ray_query *query, ray_cast *cast) {
+    glpick_ray_query read = {0};
+    if (query)
+        GP_TRY(GP_STRUCT_READ(glpick_ray_query, &read, query, &picker->error));
+    if ((unsigned)read.target > GLPICK_RAY_SPHERES)
+        return GP_FAIL_ARGUMENT(&picker->error, "unknown ray target %d", (int)read.target);
+    GP_TRY(gp_check_flags(read.flags, GLPICK_PASS_BLENDED, &picker->error));
+    GP_TRY(gp_camera_from_ray(&cast->sight.camera, ray, &picker->error));
+    GP_TRY(gp_layout_update(picker->scene, &picker->error));
+    gp_sight_begin(&cast->sight, picker->scene, read.layers, read.flags);
+    cast->target = read.target;
+    cast->conditions = (gp_conditions){0, read.filter, read.filter_context};
+    cast->list = NULL;
+    cast->nearest.object = NULL;
+    return GLPICK_OK;
+}
+
+static double depth_of_bounds(const ray_cast *cast, const gp_site *site, double low, double high) {
+    const gp_box box = site->mesh->box;
+    if (cast->target == GLPICK_RAY_BOXES) {
+        const gp_affine to_local = gp_inverse(&site->to_sight);
+        return gp_meet_box(&to_local, box, low, high);
+    }
+    const gp_vec3 center = gp_apply(&site->to_sight, gp_box_center(box));
+    double radius = 0;
+    for (int corner = 0; corner < 4; corner++)
+        radius = gp_max(
+            radius,
+            gp_length(gp_sub(gp_apply(&site->to_sight, gp_box_corner(box, corner)), center)));
+    return gp_meet_sphere(center, radius, low, high);
+}
+
+static bool try_placement(ray_cast *cast, gp_placement placement, const double range[2]) {
+    const glpick_scene *scene = cast->sight.scene;
+    if (placement.object == GLPICK_NONE)
+        return true;
+    const gp_object *object = &scene->objects.items[placement.object];
+    if (!gp_sight_sees(&cast->sight, object) || !gp_is_pickable(object) ||
+        gp_box_is_empty(object->mesh->box))
+        return true;
+    const gp_site site = gp_site_of(&cast->sight, object, placement.instance);
+    gp_element bounds = gp_element_of(&site, GLPICK_DIMENSION_POINT, GLPICK_DIMENSION_POINT, 0, 0);
+    bounds.spot.at.z = depth_of_bounds(cast, &site, range[0], range[1]);
+    if (bounds.spot.at.z == HUGE_VAL)
+        return true;
+    if (cast->conditions.filter) {
+        glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+        gp_bounds_hit(&cast->sight, &bounds, &hit);
+        if (!cast->conditions.filter(cast->conditions.filter_context, &hit))
+            return true;
+    }
+    if (gp_in_front_of(&cast->sight.camera, &bounds, &cast->nearest))
+        cast->nearest = bounds;
+    return !cast->list ||
+           GP_PUSH(&scene->allocator, cast->list->entries, (gp_listed){bounds, 0, 0});
+}
+
+/* An object's sphere is centred in a node's box and no wider than that box's own, so it stays
+ * within the box's diagonal of the box's centre. */
+static bool try_node(ray_cast *cast, const gp_tree *tree, const gp_node *node,
+                     const double range[2]) {
+    const gp_sight *sight = &cast->sight;
+    for (uint32_t lane = 0; lane < node->lanes; lane++) {
+        const gp_box box = gp_lane_box(node, lane);
+        const gp_vec3 center =
+            gp_apply(&sight->camera.to_sight, gp_add(gp_box_center(box), tree->origin));
+        const double reach = gp_length(gp_box_size(box)) + gp_slack(&sight->camera, center.z);
+        const double end = cast->nearest.object && !cast->list ? cast->nearest.spot.at.z : range[1];
+        if (gp_box_is_empty(box) || hypot(center.x, center.y) > reach ||
+            center.z + reach < range[0] || center.z - reach > end)
+            continue;
+        if (!node->leaf_size[lane] && !try_node(cast, tree, &tree->nodes[node->child[lane]], range))
+            return false;
+        for (uint32_t i = 0; i < node->leaf_size[lane]; i++)
+            if (!try_placement(
+                    cast, sight->scene->layout.placements.items[tree->items[node->child[lane] + i]],
+                    range))
+                return false;
+    }
+    return true;
+}
+
+/* False if memory runs out. */
+static bool cast_at_bounds(ray_cast *cast) {
+    const gp_sight *sight = &cast->sight;
+    double range[2] = {-HUGE_VAL, HUGE_VAL};
+    for (int i = 0; i < sight->depth_plane_count; i++)
+        gp_clip_sight_line(&sight->camera, (gp_vec2){0, 0}, sight->planes[i], &range[0], &range[1]);
+    const gp_tree *settled = &sight->scene->layout.settled, *recent = &sight->scene->layout.recent;
+    return (!settled->node_count || try_node(cast, settled, settled->nodes, range)) &&
+           (!recent->node_count || try_node(cast, recent, recent->nodes, range));
+}
+
+glpick_status glpick_cast_ray(glpick_picker *picker, const glpick_ray *ray,
+                              const glpick_ray_query *query, glpick_hit *hit) {
+    if (!picker)
+        return GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_struct_check(hit, "glpick_hit", &picker->error));
+    hit->kind = GLPICK_MISS;
+    ray_cast cast;
+    GP_TRY(begin(picker, ray, query, &cast));
+    glpick_hit ours = {0};
+    if (cast.target == GLPICK_RAY_FACES) {
+        const gp_element face = gp_front_face(&cast.sight, (gp_vec2){0, 0});
+        if (face.object && gp_element_answers(&cast.sight, &cast.conditions, &face))
+            gp_element_hit(&cast.sight, &face, &ours);
+    } else if (cast_at_bounds(&cast) && cast.nearest.object) {
+        gp_bounds_hit(&cast.sight, &cast.nearest, &ours);
+    }
+    gp_struct_write(hit, &ours, sizeof ours);
+    return GLPICK_OK;
+}
+
+glpick_status glpick_cast_ray_all(glpick_picker *picker, const glpick_ray *ray,
+                                  const glpick_ray_query *query, size_t *count) {
+    if (!picker)
+        return GLPICK_ERROR_ARGUMENT;
+    if (!count)
+        return GP_FAIL_ARGUMENT(&picker->error, "the place for the count is NULL");
+    *count = picker->list.entries.count = 0;
+    ray_cast cast;
+    GP_TRY(begin(picker, ray, query, &cast));
+    glpick_status status;
+    if (cast.target == GLPICK_RAY_FACES) {
+        const gp_search search = {.sight = &cast.sight,
+                                  .in_viewport = true,
+                                  .mode = GLPICK_PICK_FACE,
+                                  .kinds = GLPICK_PICK_FACE,
+                                  .conditions = cast.conditions,
+                                  .error = &picker->error};
+        status = gp_list_search(&picker->list, &search);
+    } else {
+        cast.list = &picker->list;
+        gp_list_begin(cast.list, &cast.sight, true);
+        status = cast_at_bounds(&cast) ? GLPICK_OK : GP_FAIL_MEMORY(&picker->error);
+        gp_list_finish(cast.list, true);
+    }
+    if (status < 0)
+        picker->list.entries.count = 0;
+    *count = picker->list.entries.count;
+    return status;
+}

@@ -1,0 +1,186 @@
+/* Asynchronous picks: the passes of a blocking pick, read into buffers behind a fence. The same
+ * searchers then run on what arrives. */
+#include "pick/id_cache.h"
+
+typedef struct panel {
+    bool marks;
+    uint32_t stamp;
+    GLuint buffer;
+    gp_id_image image;
+} panel;
+
+struct gp_request {
+    gp_request *next;
+    uint64_t ticket, revision;
+    gp_sight sight;
+    gp_search search;
+    GP_ARRAY(panel) panels;
+    GLsync fence; /* NULL if nothing was drawn */
+};
+
+static void free_request(glpick_picker *picker, gp_request *request, bool has_context) {
+    for (size_t i = 0; i < request->panels.count; i++) {
+        if (has_context)
+            picker->pass->gl.call.DeleteBuffers(1, &request->panels.items[i].buffer);
+        gp_free(picker->allocator, request->panels.items[i].image.pixels);
+    }
+    if (request->fence && has_context)
+        picker->pass->gl.call.DeleteSync(request->fence);
+    GP_RELEASE(picker->allocator, request->panels);
+    gp_free(picker->allocator, request);
+}
+
+static void end_request(glpick_picker *picker, gp_request **link, bool has_context) {
+    gp_request *request = *link;
+    *link = request->next;
+    free_request(picker, request, has_context);
+}
+
+void gp_requests_free(glpick_picker *picker, bool has_context) {
+    while (picker->requests)
+        end_request(picker, &picker->requests, has_context);
+}
+
+/* Draws the batch that was gathered. */
+static glpick_status add_panel(glpick_picker *picker, gp_request *request, bool marks) {
+    gp_id_pass *pass = picker->pass;
+    if (!GP_RESERVE(picker->allocator, request->panels, request->panels.count + 1))
+        return GP_FAIL_MEMORY(&picker->error);
+    GP_TRY(gp_id_pass_draw(pass, &request->sight, &picker->error));
+    request->panels.items[request->panels.count++] =
+        (panel){marks, pass->batch.stamp, gp_id_pass_read_later(pass), {pass->batch.area, NULL}};
+    return GLPICK_OK;
+}
+
+static glpick_status add_panels(glpick_picker *picker, gp_request *request) {
+    const gp_search *search = &request->search;
+    const gp_camera *camera = &request->sight.camera;
+    gp_batch *batch = &picker->pass->batch;
+    if (search->kinds & (GLPICK_PICK_POINT | GLPICK_PICK_LINE)) {
+        GP_TRY(gp_gather_marks(batch, search));
+        GP_TRY(add_panel(picker, request, true));
+    }
+    if (!(search->kinds & GLPICK_PICK_FACE))
+        return GLPICK_OK;
+    const gp_rectangle area =
+        gp_rectangle_round(camera, search->x, search->y, (int32_t)search->face_radius_px);
+    for (int32_t y = area.y - area.y % GP_PAGE; y < area.y + area.height; y += GP_PAGE)
+        for (int32_t x = area.x - area.x % GP_PAGE; x < area.x + area.width; x += GP_PAGE) {
+            bool complete;
+            GP_TRY(gp_batch_gather(batch, &request->sight,
+                                   gp_rectangle_within(area, gp_page_at(camera, x, y)), GP_FACES,
+                                   SIZE_MAX, &complete, &picker->error));
+            GP_TRY(add_panel(picker, request, false));
+        }
+    return GLPICK_OK;
+}
+
+static glpick_status submit(glpick_picker *picker, gp_request *request) {
+    gp_id_pass *pass = picker->pass;
+    GP_TRY(gp_id_pass_begin(pass, &picker->error));
+    const glpick_status status = add_panels(picker, request);
+    gp_id_pass_end(pass);
+    request->fence = pass->gl.call.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    pass->gl.call.Flush();
+    if (status == GLPICK_OK && !request->fence)
+        return GP_FAIL(&picker->error, GLPICK_ERROR_GL,
+                       "the driver made no fence: the context may be lost");
+    return status;
+}
+
+glpick_status glpick_pick_request(glpick_picker *picker, const glpick_view *view,
+                                  const glpick_query *query, uint64_t *ticket) {
+    if (!picker)
+        return GLPICK_ERROR_ARGUMENT;
+    if (!ticket)
+        return GP_FAIL_ARGUMENT(&picker->error, "the place for the ticket is NULL");
+    gp_search search;
+    bool by_color;
+    GP_TRY(gp_picker_search(picker, view, query, &search, &by_color));
+    gp_request *request = gp_allocate(picker->allocator, 1, sizeof *request);
+    if (!request)
+        return GP_FAIL_MEMORY(&picker->error);
+    *request = (gp_request){.next = picker->requests,
+                            .revision = picker->scene->revision,
+                            .sight = picker->sight,
+                            .search = search};
+    request->search.sight = &request->sight;
+    const glpick_status status =
+        by_color && search.in_viewport ? submit(picker, request) : GLPICK_OK;
+    if (status < 0) {
+        free_request(picker, request, true);
+        return status;
+    }
+    *ticket = request->ticket = ++picker->last_ticket;
+    picker->requests = request;
+    return GLPICK_OK;
+}
+
+static glpick_status panel_at(void *context, bool marks, int32_t x, int32_t y,
+                              const gp_id_image **image) {
+    const gp_request *request = context;
+    for (size_t i = 0; i < request->panels.count; i++) {
+        *image = &request->panels.items[i].image;
+        if (request->panels.items[i].marks == marks && gp_rectangle_has((*image)->area, x, y))
+            return GLPICK_OK;
+    }
+    return GP_FAIL(request->search.error, GLPICK_ERROR_STATE,
+                   "the request did not draw pixel %d, %d", x, y);
+}
+
+static glpick_status collect(glpick_picker *picker, gp_request *request, glpick_hit *hit) {
+    if (request->revision != picker->scene->revision)
+        return GP_FAIL(&picker->error, GLPICK_ERROR_STALE,
+                       "the scene has changed since the request");
+    if (!request->fence)
+        return gp_picker_answer(&request->search, hit);
+    const GLenum state = picker->pass->gl.call.ClientWaitSync(request->fence, 0, 0);
+    if (state == GL_TIMEOUT_EXPIRED)
+        return GLPICK_PENDING;
+    if (state != GL_ALREADY_SIGNALED && state != GL_CONDITION_SATISFIED)
+        return GP_FAIL(&picker->error, GLPICK_ERROR_GL,
+                       "the picker's GL context is not current, or is lost");
+    for (size_t i = 0; i < request->panels.count; i++) {
+        panel *drawn = &request->panels.items[i];
+        const size_t count = gp_area(drawn->image.area);
+        drawn->image.pixels = gp_allocate(picker->allocator, count, sizeof(gp_id));
+        if (!drawn->image.pixels)
+            return GP_FAIL_MEMORY(&picker->error);
+        GP_TRY(gp_id_pass_collect(picker->pass, drawn->buffer, drawn->stamp, drawn->image.pixels,
+                                  count, &picker->error));
+    }
+    const gp_id_source ids = {panel_at, request};
+    gp_search search = request->search;
+    search.ids = &ids;
+    return gp_picker_answer(&search, hit);
+}
+
+static glpick_status find_request(glpick_picker *picker, uint64_t ticket, gp_request ***link) {
+    if (!picker)
+        return GLPICK_ERROR_ARGUMENT;
+    for (*link = &picker->requests; **link; *link = &(**link)->next)
+        if ((**link)->ticket == ticket)
+            return GLPICK_OK;
+    return GP_FAIL_ARGUMENT(&picker->error, "ticket %llu was never given, or has ended",
+                            (unsigned long long)ticket);
+}
+
+glpick_status glpick_pick_poll(glpick_picker *picker, uint64_t ticket, glpick_hit *hit) {
+    gp_request **link;
+    GP_TRY(find_request(picker, ticket, &link));
+    glpick_status status = gp_struct_check(hit, "glpick_hit", &picker->error);
+    if (status == GLPICK_OK) {
+        hit->kind = GLPICK_MISS;
+        status = collect(picker, *link, hit);
+    }
+    if (status != GLPICK_PENDING)
+        end_request(picker, link, true);
+    return status;
+}
+
+glpick_status glpick_pick_cancel(glpick_picker *picker, uint64_t ticket) {
+    gp_request **link;
+    GP_TRY(find_request(picker, ticket, &link));
+    end_request(picker, link, true);
+    return GLPICK_OK;
+}

@@ -1,0 +1,58 @@
+/* The one definition of "hidden", for searchers, rays and regions. */
+#ifndef GP_PICK_VISIBILITY_H
+#define GP_PICK_VISIBILITY_H
+
+#include "pick/element.h"
+
+/* A point of an element, whose visibility is asked. It must be in view. */
+typedef struct gp_target {
+    gp_vec3 at;
+    gp_vec2 pixel;
+    double surface_tolerance;
+    const gp_object *object; /* NULL for a point that belongs to nothing */
+    uint32_t instance;
+    glpick_dimension rank;
+    uint64_t key;        /* see gp_piece_key */
+    const gp_vec3 *ends; /* an edge's two, in sight space */
+} gp_target;
+
+/* The face that hid the last target. The next is often behind it too. */
+typedef struct gp_cover {
+    gp_site site; /* its object is NULL if there is none, or if a point's disc hid the target */
+    uint32_t piece;
+    gp_vec3 corners[3];
+} gp_cover;
+
+static inline gp_target gp_target_of(const gp_sight *sight, const gp_element *element,
+                                     uint64_t key) {
+    return (gp_target){element->spot.at,
+                       gp_to_pixel(&sight->camera, element->spot.at),
+                       element->object->style.surface_tolerance,
+                       element->object,
+                       element->instance,
+                       element->rank,
+                       key,
+                       NULL};
+}
+
+/* Whether one face's piece, which is not absent, hides the target. */
+bool gp_face_hides(const gp_sight *sight, const gp_site *site, uint32_t piece,
+                   const gp_vec3 corners[3], const gp_target *target);
+/* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE does. */
+bool gp_points_hide(const gp_sight *sight, const gp_target *target);
+/* Whether any face does. `cover` is tried first, and brought up to date. */
+bool gp_faces_hide(const gp_sight *sight, const gp_target *target, gp_cover *cover);
+/* Whether anything does. */
+bool gp_is_hidden(const gp_sight *sight, const gp_target *target, gp_cover *cover);
+/* Whether `cover` hides all of a box, whatever is in it. */
+bool gp_cover_hides_box(const gp_sight *sight, const gp_cover *cover, const gp_affine *to_sight,
+                        gp_box box);
+
+/* Sets an edge's spot and distance to its nearest visible point, if that is within `reach_px` of
+ * the pixel. A visible end is not enough: some length of the edge must show. `segment` is the
+ * edge's part to look at, and `corners` are its piece's. */
+bool gp_find_visible_spot(const gp_sight *sight, const gp_site *site, const gp_vec3 corners[3],
+                          const gp_screen_segment *segment, gp_vec2 pixel, double reach_px,
+                          gp_cover *cover, gp_element *edge);
+
+#endif

@@ -1,0 +1,12 @@
+/* Turns a draw into a part's plain list of corners. */
+#ifndef GP_SCENE_ASSEMBLE_H
+#define GP_SCENE_ASSEMBLE_H
+
+#include "scene/mesh.h"
+
+/* Checks the draw's range and indices, and fills an all-zero part's counts, corners and offsets.
+ * On failure the part may still own arrays. */
+glpick_status gp_assemble(const gp_allocator *allocator, const glpick_mesh_desc *draw,
+                          gp_part *part, glpick_error *error);
+
+#endif

@@ -1,0 +1,157 @@
+/* Makes a mesh from a caller's description, and frees it. */
+#include "base/error.h"
+#include "geometry/draw_modes.h"
+#include "scene/assemble.h"
+#include "scene/material.h"
+#include "scene/mesh_shape.h"
+
+/* Lines or points beside the main draw. */
+static glpick_status assemble_loose(const gp_allocator *allocator, const glpick_mesh_desc *desc,
+                                    glpick_draw_mode mode, gp_mesh *mesh, glpick_error *error) {
+    const bool lines = mode == GLPICK_LINES;
+    const char *name = lines ? "lines" : "points";
+    const size_t count = lines ? desc->line_count : desc->point_count;
+    if (!count)
+        return GLPICK_OK;
+    if (count > GLPICK_MAX_COUNT)
+        return GP_FAIL(error, GLPICK_ERROR_LIMIT, "out of IDs: %zu %s, and the limit is %u", count,
+                       name, GLPICK_MAX_COUNT);
+    const glpick_mesh_desc draw = {.mode = mode,
+                                   .vertex_count = desc->vertex_count,
+                                   .indices = lines ? desc->lines : desc->points,
+                                   .index_count = lines ? 2 * count : count};
+    gp_part *part = &mesh->parts[gp_draw_mode_of(mode)->dimension];
+    if (!draw.indices || part->count)
+        return GP_FAIL_ARGUMENT(error, "`%s` is NULL, or the draw itself is of %s", name, name);
+    glpick_error cause;
+    const glpick_status status = gp_assemble(allocator, &draw, part, &cause);
+    return status < 0 ? GP_FAIL(error, status, "%s: %s", name, cause.message) : GLPICK_OK;
+}
+
+static glpick_status copy_tags(const gp_allocator *allocator, const glpick_mesh_desc *desc,
+                               gp_mesh *mesh, glpick_error *error) {
+    const uint32_t *const tags[GP_DIMENSIONS] = {desc->point_tags, desc->line_tags,
+                                                 desc->face_tags};
+    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
+        gp_part *part = &mesh->parts[dimension];
+        if (!tags[dimension])
+            continue;
+        part->tags = gp_duplicate(allocator, tags[dimension], part->count, sizeof(uint32_t));
+        if (!part->tags)
+            return GP_FAIL_MEMORY(error);
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status copy_uvs(const gp_allocator *allocator, const glpick_mesh_desc *desc,
+                              gp_mesh *mesh, glpick_error *error) {
+    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    if (!desc->uvs || !faces->count)
+        return GLPICK_OK;
+    mesh->corner_uvs = desc->flags & GLPICK_MESH_CORNER_UVS;
+    const bool list = desc->mode == GLPICK_TRIANGLES || desc->mode == GLPICK_QUADS ||
+                      desc->mode == GLPICK_FACE_LIST;
+    if (mesh->corner_uvs && (!list || desc->flags & GLPICK_MESH_RESTART))
+        return GP_FAIL_ARGUMENT(error, "UVs for each corner need triangles, quads or a face list, "
+                                       "without restart");
+    const size_t first = mesh->corner_uvs ? desc->first : 0;
+    const size_t count =
+        mesh->corner_uvs ? gp_first_corner(faces, faces->count) : mesh->vertex_count;
+    for (size_t i = 2 * first; i < 2 * (first + count); i++)
+        if (!isfinite(desc->uvs[i]))
+            return GP_FAIL_ARGUMENT(error, "UV %zu is NaN or infinite", i / 2);
+    mesh->uvs = gp_duplicate(allocator, desc->uvs + 2 * first, count, 2 * sizeof(float));
+    return mesh->uvs ? GLPICK_OK : GP_FAIL_MEMORY(error);
+}
+
+static glpick_status take_materials(const gp_allocator *allocator, const glpick_mesh_desc *desc,
+                                    gp_mesh *mesh, glpick_error *error) {
+    const uint32_t faces = mesh->parts[GLPICK_DIMENSION_FACE].count;
+    if (!desc->material_count)
+        return GLPICK_OK;
+    if (!desc->materials)
+        return GP_FAIL_ARGUMENT(error, "material_count is set, but materials is NULL");
+    for (uint32_t face = 0; desc->face_materials && face < faces; face++)
+        if (desc->face_materials[face] >= desc->material_count)
+            return GP_FAIL_ARGUMENT(error, "face %u names material %u, of %zu materials", face,
+                                    desc->face_materials[face], desc->material_count);
+    mesh->materials =
+        gp_duplicate(allocator, desc->materials, desc->material_count, sizeof(glpick_material *));
+    if (desc->face_materials)
+        mesh->face_materials =
+            gp_duplicate(allocator, desc->face_materials, faces, sizeof(uint32_t));
+    if (!mesh->materials || (desc->face_materials && !mesh->face_materials))
+        return GP_FAIL_MEMORY(error);
+    mesh->material_count = desc->material_count;
+    for (size_t i = 0; i < mesh->material_count; i++) {
+        glpick_material *material = mesh->materials[i];
+        if (!material)
+            continue;
+        material->users++;
+        mesh->has_holes |= material->solid != NULL;
+        mesh->has_blending |= material->blended;
+    }
+    return GLPICK_OK;
+}
+
+static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc *desc,
+                          gp_mesh *mesh, glpick_error *error) {
+    const uint32_t known_flags = GLPICK_MESH_RESTART | GLPICK_MESH_BORROW | GLPICK_MESH_CORNER_UVS;
+    const gp_draw_mode *mode = gp_draw_mode_of(desc->mode);
+    if (!mode)
+        return GP_FAIL_ARGUMENT(error, "unknown draw mode %d", (int)desc->mode);
+    if (desc->flags & ~known_flags)
+        return GP_FAIL_ARGUMENT(error, "unknown mesh flags 0x%x", desc->flags & ~known_flags);
+    gp_box domain;
+    mesh->stride = desc->position_stride;
+    GP_TRY(gp_check_positions(desc->positions, desc->position_type, &mesh->stride,
+                              desc->vertex_count, &domain, error));
+    mesh->positions = desc->positions;
+    mesh->position_type = desc->position_type;
+    mesh->vertex_count = (uint32_t)desc->vertex_count;
+    mesh->all_polygons = desc->mode == GLPICK_POLYGON;
+    GP_TRY(gp_assemble(allocator, desc, &mesh->parts[mode->dimension], error));
+    GP_TRY(assemble_loose(allocator, desc, GLPICK_LINES, mesh, error));
+    GP_TRY(assemble_loose(allocator, desc, GLPICK_POINTS, mesh, error));
+    GP_TRY(copy_tags(allocator, desc, mesh, error));
+    GP_TRY(copy_uvs(allocator, desc, mesh, error));
+    GP_TRY(take_materials(allocator, desc, mesh, error));
+    if (!(desc->flags & GLPICK_MESH_BORROW) && !gp_mesh_own_positions(allocator, mesh))
+        return GP_FAIL_MEMORY(error);
+    return gp_mesh_shape(allocator, mesh, &domain) ? GLPICK_OK : GP_FAIL_MEMORY(error);
+}
+
+glpick_status gp_mesh_create(const gp_allocator *allocator, const glpick_mesh_desc *desc,
+                             gp_mesh **created, glpick_error *error) {
+    gp_mesh *mesh = gp_allocate_zeroed(allocator, 1, sizeof *mesh);
+    if (!mesh)
+        return GP_FAIL_MEMORY(error);
+    mesh->users = 1;
+    const glpick_status status = fill(allocator, desc, mesh, error);
+    if (status < 0)
+        gp_mesh_release(allocator, mesh);
+    else
+        *created = mesh;
+    return status;
+}
+
+void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh) {
+    if (!mesh || --mesh->users)
+        return;
+    for (gp_part *part = mesh->parts; part != mesh->parts + GP_DIMENSIONS; part++) {
+        gp_free(allocator, part->owned_corners);
+        gp_free(allocator, part->offsets);
+        gp_free(allocator, part->tags);
+        gp_free(allocator, part->flipped);
+        gp_free(allocator, part->triangles);
+        gp_free(allocator, part->piece_faces);
+        gp_tree_free(&part->tree, allocator);
+    }
+    for (size_t i = 0; i < mesh->material_count; i++)
+        glpick_material_release(mesh->materials[i]);
+    gp_free(allocator, mesh->materials);
+    gp_free(allocator, mesh->face_materials);
+    gp_free(allocator, mesh->uvs);
+    gp_free(allocator, mesh->owned_positions);
+    gp_free(allocator, mesh);
+}

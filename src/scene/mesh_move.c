@@ -1,0 +1,123 @@
+/* Moves vertices. The tree itself finds what a vertex belongs to, so edits need no adjacency. */
+#include "base/error.h"
+#include "scene/mesh_shape.h"
+
+#include <stdlib.h>
+
+/* Past this share of the vertices, one pass over everything is quicker. */
+enum { WHOLE_PASS_SHARE = 32, ALWAYS_FEW = 16 };
+
+typedef struct touched {
+    const gp_allocator *allocator;
+    const gp_mesh *mesh;
+    uint32_t vertex;
+    GP_ARRAY(uint32_t) faces;
+    GP_ARRAY(gp_vec3) places;
+} touched;
+
+static uint32_t moved_vertex(const glpick_move_desc *move, size_t i) {
+    return move->vertices ? move->vertices[i] : (uint32_t)i;
+}
+
+static bool note_faces(void *context, const uint32_t *items, uint32_t count) {
+    touched *found = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const gp_piece piece = gp_part_piece(&found->mesh->parts[GLPICK_DIMENSION_FACE], items[i]);
+        for (int corner = 0; corner < 3; corner++)
+            if (piece.vertices[corner] == found->vertex && piece.corner_count > 3 &&
+                !GP_PUSH(found->allocator, found->faces, piece.primitive))
+                return false;
+    }
+    return true;
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    const uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+static bool note_place(touched *found, uint32_t vertex) {
+    return GP_PUSH(found->allocator, found->places, gp_mesh_position(found->mesh, vertex));
+}
+
+static bool find_touched(touched *found, const glpick_move_desc *move) {
+    const gp_part *part = &found->mesh->parts[GLPICK_DIMENSION_FACE];
+    for (size_t i = 0; i < move->count; i++) {
+        found->vertex = moved_vertex(move, i);
+        if (!note_place(found, found->vertex))
+            return false;
+        if (part->size != 3 &&
+            !gp_tree_visit_point(&part->tree, found->places.items[i], note_faces, found))
+            return false;
+    }
+    const size_t listed = found->faces.count;
+    uint32_t *faces = found->faces.items;
+    if (listed)
+        qsort(faces, listed, sizeof *faces, compare_numbers);
+    found->faces.count = 0;
+    for (size_t i = 0; i < listed; i++) {
+        if (found->faces.count && faces[i] == faces[found->faces.count - 1])
+            continue;
+        const uint32_t face = faces[found->faces.count++] = faces[i];
+        for (uint32_t corner = 0; corner < gp_corner_count(part, face); corner++)
+            if (!note_place(found, gp_part_vertex(part, gp_first_corner(part, face) + corner)))
+                return false;
+    }
+    return true;
+}
+
+static void write_position(gp_mesh *mesh, uint32_t vertex, gp_vec3 position) {
+    const float rounded[3] = {(float)position.x, (float)position.y, (float)position.z};
+    unsigned char *bytes = mesh->owned_positions + vertex * mesh->stride;
+    if (mesh->position_type == GLPICK_DOUBLE)
+        memcpy(bytes, &position, sizeof position);
+    else
+        memcpy(bytes, rounded, sizeof rounded);
+}
+
+static bool apply(const gp_allocator *allocator, gp_mesh *mesh, const glpick_move_desc *move,
+                  size_t stride, const gp_reshape *change) {
+    /* Only triangulating can fail, and then the old positions go back. */
+    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const size_t saved_count = faces->count && faces->size != 3 ? move->count : 0;
+    gp_vec3 *saved = gp_allocate(allocator, saved_count, sizeof *saved);
+    if (!saved)
+        return false;
+    for (size_t i = 0; i < saved_count; i++)
+        saved[i] = gp_mesh_position(mesh, moved_vertex(move, i));
+    const unsigned char *positions = move->positions;
+    for (size_t i = 0; i < move->count; i++)
+        write_position(mesh, moved_vertex(move, i),
+                       gp_read_position(positions + i * stride, move->position_type));
+    const bool done = gp_mesh_reshape(allocator, mesh, change);
+    for (size_t i = 0; !done && i < saved_count; i++)
+        write_position(mesh, moved_vertex(move, i), saved[i]);
+    gp_free(allocator, saved);
+    return done;
+}
+
+glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
+                           const glpick_move_desc *move, glpick_error *error) {
+    size_t stride = move->position_stride;
+    gp_box box;
+    GP_TRY(gp_check_positions(move->positions, move->position_type, &stride, move->count, &box,
+                              error));
+    for (size_t i = 0; i < move->count; i++)
+        if (moved_vertex(move, i) >= mesh->vertex_count)
+            return GP_FAIL_ARGUMENT(error, "vertex %u is out of range: the mesh has %u vertices",
+                                    moved_vertex(move, i), mesh->vertex_count);
+    const size_t most_places = ALWAYS_FEW + mesh->vertex_count / WHOLE_PASS_SHARE;
+    touched found = {.allocator = allocator, .mesh = mesh};
+    bool few = move->count <= most_places;
+    bool done = gp_mesh_own_positions(allocator, mesh) && (!few || find_touched(&found, move));
+    few = few && found.places.count <= 16 * most_places;
+    const gp_reshape change = {found.faces.items, found.faces.count, found.places.items,
+                               found.places.count};
+    done = done && apply(allocator, mesh, move, stride, few ? &change : NULL);
+    GP_RELEASE(allocator, found.faces);
+    GP_RELEASE(allocator, found.places);
+    if (!done)
+        return GP_FAIL_MEMORY(error);
+    mesh->revision++;
+    return GLPICK_OK;
+}

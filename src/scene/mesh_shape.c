@@ -1,0 +1,209 @@
+#include "scene/mesh_shape.h"
+
+#include "base/error.h"
+#include "geometry/triangulate.h"
+
+glpick_status gp_check_positions(const void *positions, glpick_position_type type, size_t *stride,
+                                 size_t count, gp_box *box, glpick_error *error) {
+    if ((unsigned)type > GLPICK_DOUBLE)
+        return GP_FAIL_ARGUMENT(error, "unknown position type %d", (int)type);
+    if (count > GLPICK_MAX_COUNT)
+        return GP_FAIL(error, GLPICK_ERROR_LIMIT, "out of IDs: %zu vertices, and the limit is %u",
+                       count, GLPICK_MAX_COUNT);
+    if (count && !positions)
+        return GP_FAIL_ARGUMENT(error, "positions is NULL, for %zu vertices", count);
+    if (!*stride)
+        *stride = gp_position_size(type);
+    if (*stride < gp_position_size(type))
+        return GP_FAIL_ARGUMENT(error,
+                                "the position stride is %zu bytes, less than a position's %zu",
+                                *stride, gp_position_size(type));
+    gp_box all = gp_box_empty();
+    for (size_t i = 0; i < count; i++) {
+        const gp_vec3 position =
+            gp_read_position((const unsigned char *)positions + i * *stride, type);
+        if (!gp_in_range(position))
+            return GP_FAIL_ARGUMENT(error, "position %zu is NaN, infinite or above 1e30", i);
+        all = gp_box_with(all, position);
+    }
+    *box = all;
+    return GLPICK_OK;
+}
+
+bool gp_mesh_own_positions(const gp_allocator *allocator, gp_mesh *mesh) {
+    if (mesh->owned_positions)
+        return true;
+    const size_t size = gp_position_size(mesh->position_type);
+    const bool packed = mesh->stride == size;
+    unsigned char *copy = packed
+                              ? gp_duplicate(allocator, mesh->positions, mesh->vertex_count, size)
+                              : gp_allocate(allocator, mesh->vertex_count, size);
+    if (!copy)
+        return false;
+    for (size_t i = 0; !packed && i < mesh->vertex_count; i++)
+        memcpy(copy + i * size, mesh->positions + i * mesh->stride, size);
+    mesh->positions = mesh->owned_positions = copy;
+    mesh->stride = size;
+    return true;
+}
+
+typedef struct part_of_mesh {
+    const gp_mesh *mesh;
+    const gp_part *part;
+} part_of_mesh;
+
+/* Most meshes are of this kind, and building a tree is mostly this loop. */
+static gp_box bound_float_triangles(const void *context, const uint32_t *items, uint32_t count) {
+    const part_of_mesh *of = context;
+    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF},
+          high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t corner = 0; corner < 3; corner++) {
+            const size_t vertex = of->part->corners[3 * (size_t)items[i] + corner];
+            for (size_t axis = 0; axis < 3; axis++) {
+                float value;
+                memcpy(&value,
+                       of->mesh->positions + vertex * of->mesh->stride + axis * sizeof value,
+                       sizeof value);
+                low[axis] = low[axis] < value ? low[axis] : value;
+                high[axis] = high[axis] > value ? high[axis] : value;
+            }
+        }
+    return (gp_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
+static gp_box bound_pieces(const void *context, const uint32_t *items, uint32_t count) {
+    const part_of_mesh *of = context;
+    gp_box box = gp_box_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t vertices[3];
+        gp_piece_vertices(of->part, items[i], vertices);
+        for (int corner = 0; corner < 3; corner++)
+            box = gp_box_with(box, gp_mesh_position(of->mesh, vertices[corner]));
+    }
+    return box;
+}
+
+static gp_box bound_points(const void *context, const uint32_t *items, uint32_t count) {
+    const part_of_mesh *of = context;
+    gp_box box = gp_box_empty();
+    for (uint32_t i = 0; i < count; i++)
+        box = gp_box_with(box, gp_mesh_position(of->mesh, gp_part_vertex(of->part, items[i])));
+    return box;
+}
+
+static gp_tree_source source_of(const part_of_mesh *of) {
+    if (of->part->size == 3 && of->part->corners && of->mesh->position_type == GLPICK_FLOAT)
+        return (gp_tree_source){bound_float_triangles, of};
+    return (gp_tree_source){of->part->size == 1 ? bound_points : bound_pieces, of};
+}
+
+static bool build_tree(const gp_allocator *allocator, gp_mesh *mesh, gp_part *part,
+                       const gp_box *domain) {
+    const gp_tree_source source = source_of(&(part_of_mesh){mesh, part});
+    return gp_tree_build(&part->tree, allocator, &source, 0, part->piece_count, domain);
+}
+
+static void refit_tree(gp_mesh *mesh, gp_part *part, const gp_box *old_place) {
+    const gp_tree_source source = source_of(&(part_of_mesh){mesh, part});
+    gp_tree_refit(&part->tree, &source, old_place);
+}
+
+static void join_boxes(gp_mesh *mesh) {
+    mesh->box = gp_box_empty();
+    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        if (mesh->parts[dimension].count)
+            mesh->box = gp_box_join(mesh->box, mesh->parts[dimension].tree.box);
+}
+
+typedef GP_ARRAY(gp_vec3) position_list;
+
+/* Writes one face's triangles to `triangles`, or for a part of quads, its flag to `flipped`. */
+static bool triangulate_face(const gp_allocator *allocator, const gp_mesh *mesh, uint32_t face,
+                             position_list *corners, uint32_t *triangles, uint8_t *flipped) {
+    const gp_part *part = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const uint32_t first = gp_first_corner(part, face), count = gp_corner_count(part, face);
+    if (!GP_RESERVE(allocator, *corners, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        corners->items[i] = gp_mesh_position(mesh, gp_part_vertex(part, first + i));
+    if (!flipped)
+        return gp_triangulate(allocator, corners->items, count, triangles);
+    *flipped = gp_quad_is_flipped(corners->items);
+    return true;
+}
+
+/* Triangulates the listed faces, or with NULL all of them, or on failure none. */
+static bool triangulate_faces(const gp_allocator *allocator, gp_mesh *mesh, const uint32_t *faces,
+                              size_t count) {
+    gp_part *part = &mesh->parts[GLPICK_DIMENSION_FACE];
+    if (part->size == 3 || !count)
+        return true;
+    size_t numbers = 0;
+    for (size_t i = 0; !part->size && i < count; i++)
+        numbers += 3 * (size_t)(gp_corner_count(part, faces ? faces[i] : (uint32_t)i) - 2);
+    uint32_t *fresh = gp_allocate(allocator, numbers, sizeof *fresh);
+    position_list corners = {0};
+    bool done = fresh;
+    for (size_t i = 0, used = 0; done && i < count; i++) {
+        const uint32_t face = faces ? faces[i] : (uint32_t)i;
+        done = triangulate_face(allocator, mesh, face, &corners, fresh + used,
+                                part->size ? &part->flipped[face] : NULL);
+        used += part->size ? 0 : 3 * (size_t)(gp_corner_count(part, face) - 2);
+    }
+    for (size_t i = 0, used = 0; done && !part->size && i < count; i++) {
+        const uint32_t face = faces ? faces[i] : (uint32_t)i;
+        const size_t size = 3 * (size_t)(gp_corner_count(part, face) - 2);
+        memcpy(part->triangles + 3 * (size_t)gp_first_piece(part, face), fresh + used,
+               size * sizeof *fresh);
+        used += size;
+    }
+    GP_RELEASE(allocator, corners);
+    gp_free(allocator, fresh);
+    return done;
+}
+
+static bool allocate_triangles(const gp_allocator *allocator, gp_part *faces) {
+    if (faces->size == 4)
+        return (faces->flipped = gp_allocate(allocator, faces->count, 1)) != NULL;
+    if (faces->size || !faces->count)
+        return true;
+    faces->triangles = gp_allocate(allocator, faces->piece_count, 3 * sizeof(uint32_t));
+    faces->piece_faces = gp_allocate(allocator, faces->piece_count, sizeof(uint32_t));
+    if (!faces->triangles || !faces->piece_faces)
+        return false;
+    for (uint32_t face = 0, piece = 0; face < faces->count; face++)
+        for (; piece < gp_first_piece(faces, face + 1); piece++)
+            faces->piece_faces[piece] = face;
+    return true;
+}
+
+bool gp_mesh_shape(const gp_allocator *allocator, gp_mesh *mesh, const gp_box *domain) {
+    gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    if (!allocate_triangles(allocator, faces) ||
+        !triangulate_faces(allocator, mesh, NULL, faces->count))
+        return false;
+    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        if (!build_tree(allocator, mesh, &mesh->parts[dimension], domain))
+            return false;
+    join_boxes(mesh);
+    return true;
+}
+
+bool gp_mesh_reshape(const gp_allocator *allocator, gp_mesh *mesh, const gp_reshape *change) {
+    gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    if (!triangulate_faces(allocator, mesh, change ? change->faces : NULL,
+                           change ? change->face_count : faces->count))
+        return false;
+    for (gp_part *part = mesh->parts; part != mesh->parts + GP_DIMENSIONS; part++) {
+        if (!change)
+            refit_tree(mesh, part, NULL);
+        for (size_t i = 0; change && i < change->place_count; i++)
+            refit_tree(mesh, part, &(gp_box){change->places[i], change->places[i]});
+        /* A worn tree is only slow, so it stays if there is no memory for a new one. */
+        if (gp_tree_is_worn(&part->tree))
+            (void)build_tree(allocator, mesh, part, &part->tree.box);
+    }
+    join_boxes(mesh);
+    return true;
+}

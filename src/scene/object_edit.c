@@ -1,0 +1,245 @@
+/* Adding, changing and removing objects. Each call checks everything before it changes anything. */
+#include "scene/scene.h"
+
+enum { LARGEST_MARK_PX = 4096 };
+
+static glpick_status read_style(glpick_scene *scene, const glpick_style *given,
+                                glpick_style *style) {
+    const uint32_t known_flags = GLPICK_HIDDEN | GLPICK_UNPICKABLE | GLPICK_POINTS_OCCLUDE;
+    glpick_error *error = &scene->error;
+    *style = (glpick_style){0};
+    if (given)
+        GP_TRY(GP_STRUCT_READ(glpick_style, style, given, error));
+    if (style->flags & ~known_flags)
+        return GP_FAIL_ARGUMENT(error, "unknown style flags 0x%x", style->flags & ~known_flags);
+    if ((unsigned)style->cull > GLPICK_CULL_FRONT)
+        return GP_FAIL_ARGUMENT(error, "unknown cull mode %d", (int)style->cull);
+    if (!(style->point_size_px >= 0 && style->point_size_px <= LARGEST_MARK_PX))
+        return GP_FAIL_ARGUMENT(error, "the point size is %g; it must be from 0 to %d pixels",
+                                style->point_size_px, LARGEST_MARK_PX);
+    if (!(style->line_width_px >= 0 && style->line_width_px <= LARGEST_MARK_PX))
+        return GP_FAIL_ARGUMENT(error, "the line width is %g; it must be from 0 to %d pixels",
+                                style->line_width_px, LARGEST_MARK_PX);
+    if (!(style->surface_tolerance >= 0 && isfinite(style->surface_tolerance)))
+        return GP_FAIL_ARGUMENT(error, "the surface tolerance is negative, NaN or infinite");
+    style->struct_size = sizeof *style;
+    style->layers = style->layers ? style->layers : 1;
+    style->point_size_px = style->point_size_px > 0 ? style->point_size_px : 1;
+    style->line_width_px = style->line_width_px > 0 ? style->line_width_px : 1;
+    return GLPICK_OK;
+}
+
+static void note_traits(glpick_scene *scene, const gp_object *object) {
+    gp_scene_traits *traits = &scene->traits;
+    const glpick_style *style = &object->style;
+    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        traits->has_dimension[dimension] |= object->mesh->parts[dimension].count > 0;
+    traits->point_size_px = gp_max(traits->point_size_px, style->point_size_px);
+    traits->line_width_px = gp_max(traits->line_width_px, style->line_width_px);
+    traits->surface_tolerance = gp_max(traits->surface_tolerance, style->surface_tolerance);
+    if (style->flags & GLPICK_POINTS_OCCLUDE && object->mesh->parts[GLPICK_DIMENSION_POINT].count)
+        traits->occluding_point_size_px =
+            gp_max(traits->occluding_point_size_px, style->point_size_px);
+}
+
+static glpick_status read_transform(glpick_scene *scene, const double *matrix,
+                                    gp_affine *transform) {
+    *transform = gp_affine_identity();
+    const char *fault = matrix ? gp_affine_from_matrix(transform, matrix) : NULL;
+    return fault ? GP_FAIL_ARGUMENT(&scene->error, "the transform %s", fault) : GLPICK_OK;
+}
+
+static glpick_status read_instance(glpick_scene *scene, const double *matrix, size_t number,
+                                   gp_affine *instance) {
+    const char *fault = matrix ? gp_affine_from_matrix(instance, matrix) : "is NULL";
+    return fault ? GP_FAIL_ARGUMENT(&scene->error, "the matrix of instance %zu %s", number, fault)
+                 : GLPICK_OK;
+}
+
+/* Fills the object's `instances` and `instance_count`, and makes room for their placements. */
+static glpick_status read_instances(glpick_scene *scene, const double *matrices, size_t count,
+                                    gp_object *object) {
+    if (!matrices && count > 1)
+        return GP_FAIL_ARGUMENT(&scene->error, "%zu instances, but their matrices are NULL", count);
+    GP_TRY(gp_layout_reserve(scene, matrices ? count : 1));
+    object->instances = NULL;
+    object->instance_count = matrices ? (uint32_t)count : 1;
+    if (!matrices)
+        return GLPICK_OK;
+    gp_affine *instances = gp_allocate(&scene->allocator, count, sizeof *instances);
+    if (!instances)
+        return GP_FAIL_MEMORY(&scene->error);
+    for (size_t i = 0; i < count; i++) {
+        const glpick_status status = read_instance(scene, matrices + 16 * i, i, &instances[i]);
+        if (status < 0) {
+            gp_free(&scene->allocator, instances);
+            return status;
+        }
+    }
+    object->instances = instances;
+    return GLPICK_OK;
+}
+
+static glpick_status take_mesh(glpick_scene *scene, const glpick_mesh_desc *desc, gp_mesh **mesh) {
+    if (desc->share_mesh.generation) {
+        gp_object *owner;
+        GP_TRY(gp_object_of(scene, desc->share_mesh, &owner));
+        *mesh = owner->mesh;
+        (*mesh)->users++;
+        return GLPICK_OK;
+    }
+    GP_TRY(gp_mesh_create(&scene->allocator, desc, mesh, &scene->error));
+    (*mesh)->id = ++scene->last_id;
+    return GLPICK_OK;
+}
+
+/* The lowest free one, so that numbers follow the order of adding after a load was undone. */
+static gp_object *take_slot(glpick_scene *scene) {
+    if (!scene->free_count) {
+        const uint32_t index = (uint32_t)scene->objects.count++;
+        scene->objects.items[index].handle = (glpick_object){index, 0};
+        scene->lowest_free = scene->objects.count;
+        return &scene->objects.items[index];
+    }
+    while (scene->objects.items[scene->lowest_free].mesh)
+        scene->lowest_free++;
+    scene->free_count--;
+    return &scene->objects.items[scene->lowest_free];
+}
+
+glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc,
+                               glpick_object *object) {
+    if (!scene)
+        return GLPICK_ERROR_ARGUMENT;
+    glpick_mesh_desc read;
+    gp_object added = {0};
+    GP_TRY(GP_STRUCT_READ(glpick_mesh_desc, &read, desc, &scene->error));
+    GP_TRY(read_style(scene, read.style, &added.style));
+    GP_TRY(read_transform(scene, read.transform, &added.transform));
+    if (scene->objects.count - scene->free_count >= GLPICK_MAX_COUNT)
+        return GP_FAIL(&scene->error, GLPICK_ERROR_LIMIT, "out of IDs: the scene has %u objects",
+                       GLPICK_MAX_COUNT);
+    if (!GP_RESERVE(&scene->allocator, scene->objects, scene->objects.count + 1))
+        return GP_FAIL_MEMORY(&scene->error);
+    GP_TRY(read_instances(scene, read.instances, read.instance_count, &added));
+    const glpick_status status = take_mesh(scene, &read, &added.mesh);
+    if (status < 0) {
+        gp_free(&scene->allocator, added.instances);
+        return status;
+    }
+    gp_object *slot = take_slot(scene);
+    added.handle = (glpick_object){slot->handle.index, slot->handle.generation % UINT32_MAX + 1};
+    added.order = ++scene->revision;
+    *slot = added;
+    gp_layout_add(scene, slot);
+    note_traits(scene, slot);
+    if (object)
+        *object = slot->handle;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_scene_remove(glpick_scene *scene, glpick_object object) {
+    gp_object *found;
+    GP_TRY(gp_object_of(scene, object, &found));
+    gp_layout_remove(scene, found);
+    gp_mesh_release(&scene->allocator, found->mesh);
+    gp_free(&scene->allocator, found->instances);
+    *found = (gp_object){.handle = object};
+    if (object.index < scene->lowest_free)
+        scene->lowest_free = object.index;
+    if (++scene->free_count == scene->objects.count)
+        scene->traits = (gp_scene_traits){0};
+    scene->revision++;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object object,
+                                          const double transform[16]) {
+    gp_object *found;
+    gp_affine read;
+    GP_TRY(gp_object_of(scene, object, &found));
+    GP_TRY(read_transform(scene, transform, &read));
+    /* Hosts set every transform every frame; one that stays must not empty the hover cache. */
+    if (gp_affine_equal(&read, &found->transform))
+        return GLPICK_OK;
+    gp_layout_vacate(scene, found, 0, found->instance_count);
+    found->transform = read;
+    scene->revision++;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object object,
+                                          const double *matrices, size_t count) {
+    gp_object *found, read;
+    GP_TRY(gp_object_of(scene, object, &found));
+    GP_TRY(read_instances(scene, matrices, count, &read));
+    const bool same_count = read.instance_count == found->instance_count;
+    if (same_count)
+        gp_layout_vacate(scene, found, 0, found->instance_count);
+    else
+        gp_layout_remove(scene, found);
+    gp_free(&scene->allocator, found->instances);
+    found->instances = read.instances;
+    found->instance_count = read.instance_count;
+    if (!same_count)
+        gp_layout_add(scene, found);
+    scene->revision++;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_object_set_instance(glpick_scene *scene, glpick_object object,
+                                         uint32_t instance, const double matrix[16]) {
+    gp_object *found;
+    gp_affine read;
+    GP_TRY(gp_object_of(scene, object, &found));
+    GP_TRY(gp_check_instance(found, instance, &scene->error));
+    if (!found->instances)
+        return glpick_object_set_instances(scene, object, matrix, 1);
+    GP_TRY(read_instance(scene, matrix, instance, &read));
+    if (gp_affine_equal(&read, &found->instances[instance]))
+        return GLPICK_OK;
+    gp_layout_vacate(scene, found, instance, 1);
+    found->instances[instance] = read;
+    scene->revision++;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_object_set_style(glpick_scene *scene, glpick_object object,
+                                      const glpick_style *style) {
+    gp_object *found;
+    glpick_style read;
+    GP_TRY(gp_object_of(scene, object, &found));
+    GP_TRY(read_style(scene, style, &read));
+    found->style = read;
+    note_traits(scene, found);
+    scene->revision++;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_object_set_flags(glpick_scene *scene, glpick_object object, uint32_t flags,
+                                      bool on) {
+    gp_object *found;
+    GP_TRY(gp_object_of(scene, object, &found));
+    glpick_style style = found->style;
+    style.flags = on ? style.flags | flags : style.flags & ~flags;
+    return style.flags == found->style.flags ? GLPICK_OK
+                                             : glpick_object_set_style(scene, object, &style);
+}
+
+glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object object,
+                                          const glpick_move_desc *move) {
+    gp_object *found;
+    glpick_move_desc read;
+    GP_TRY(gp_object_of(scene, object, &found));
+    GP_TRY(GP_STRUCT_READ(glpick_move_desc, &read, move, &scene->error));
+    gp_mesh *mesh = found->mesh;
+    const gp_box before = mesh->box;
+    const bool single = mesh->users == 1 && found->instance_count == 1;
+    if (single)
+        gp_layout_vacate(scene, found, 0, 1);
+    GP_TRY(gp_mesh_move(&scene->allocator, mesh, &read, &scene->error));
+    if (!single && !(gp_equal(before.min, mesh->box.min) && gp_equal(before.max, mesh->box.max)))
+        gp_layout_vacate_all(scene);
+    scene->revision++;
+    return GLPICK_OK;
+}

@@ -1,0 +1,101 @@
+/* The calls on a scene as a whole. */
+#include "scene/scene.h"
+
+#include "scene/material.h"
+
+glpick_scene *glpick_scene_create(const glpick_scene_desc *desc) {
+    glpick_scene_desc read = {0};
+    if (desc && GP_STRUCT_READ(glpick_scene_desc, &read, desc, NULL) < 0)
+        return NULL;
+    const gp_allocator allocator = {read.reallocate, read.reallocate_context};
+    glpick_scene *scene = gp_allocate_zeroed(&allocator, 1, sizeof *scene);
+    if (!scene)
+        return NULL;
+    scene->allocator = allocator;
+    atomic_init(&scene->layout.outdated, false);
+    atomic_flag_clear(&scene->layout.updating);
+    return scene;
+}
+
+void glpick_scene_destroy(glpick_scene *scene) {
+    if (!scene)
+        return;
+    const gp_allocator allocator = scene->allocator;
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        gp_mesh_release(&allocator, scene->objects.items[i].mesh);
+        gp_free(&allocator, scene->objects.items[i].instances);
+    }
+    GP_RELEASE(&allocator, scene->objects);
+    gp_layout_free(scene);
+    gp_free(&allocator, scene);
+}
+
+const char *glpick_scene_error(const glpick_scene *scene) {
+    return scene ? scene->error.message : "the scene is NULL";
+}
+
+uint64_t glpick_scene_revision(const glpick_scene *scene) {
+    return scene ? scene->revision : 0;
+}
+
+uint32_t glpick_scene_object_count(const glpick_scene *scene) {
+    size_t count = scene ? scene->objects.count : 0;
+    while (count && !scene->objects.items[count - 1].mesh)
+        count--;
+    return (uint32_t)count;
+}
+
+glpick_object glpick_scene_object(const glpick_scene *scene, uint32_t index) {
+    if (scene && index < scene->objects.count && scene->objects.items[index].mesh)
+        return scene->objects.items[index].handle;
+    return (glpick_object){index, 0};
+}
+
+glpick_status gp_scene_find(const glpick_scene *scene, glpick_object handle, gp_object **object,
+                            glpick_error *error) {
+    if (!handle.generation || handle.index >= scene->objects.count)
+        return GP_FAIL_ARGUMENT(error, "the scene has no object %u", handle.index);
+    *object = &scene->objects.items[handle.index];
+    if (!(*object)->mesh || (*object)->handle.generation != handle.generation)
+        return GP_FAIL(error, GLPICK_ERROR_STALE, "object %u was removed", handle.index);
+    return GLPICK_OK;
+}
+
+glpick_status gp_check_instance(const gp_object *object, uint32_t instance, glpick_error *error) {
+    if (instance >= object->instance_count)
+        return GP_FAIL_ARGUMENT(error, "instance %u is out of range: object %u has %u", instance,
+                                object->handle.index, object->instance_count);
+    return GLPICK_OK;
+}
+
+glpick_status glpick_scene_set_clip_planes(glpick_scene *scene, const double *planes,
+                                           size_t count) {
+    if (!scene)
+        return GLPICK_ERROR_ARGUMENT;
+    if (count > GLPICK_MAX_CLIP_PLANES)
+        return GP_FAIL(&scene->error, GLPICK_ERROR_LIMIT, "%zu clip planes, and the limit is %d",
+                       count, GLPICK_MAX_CLIP_PLANES);
+    if (count && !planes)
+        return GP_FAIL_ARGUMENT(&scene->error, "the clip planes are NULL");
+    for (size_t i = 0; i < count; i++)
+        if (gp_first_not_finite(planes + 4 * i, 4) < 4 ||
+            gp_largest(gp_vec3_load(planes + 4 * i)) == 0)
+            return GP_FAIL_ARGUMENT(&scene->error,
+                                    "clip plane %zu has a zero normal, or NaN or infinity", i);
+    for (size_t i = 0; i < count; i++)
+        scene->clip_planes[i] = (gp_plane){gp_vec3_load(planes + 4 * i), planes[4 * i + 3]};
+    scene->clip_plane_count = (int)count;
+    scene->revision++;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_material_create(glpick_scene *scene, const glpick_material_desc *desc,
+                                     glpick_material **material) {
+    if (!scene)
+        return GLPICK_ERROR_ARGUMENT;
+    if (!material)
+        return GP_FAIL_ARGUMENT(&scene->error, "the place for the material is NULL");
+    glpick_material_desc read;
+    GP_TRY(GP_STRUCT_READ(glpick_material_desc, &read, desc, &scene->error));
+    return gp_material_create(&scene->allocator, &read, ++scene->last_id, material, &scene->error);
+}

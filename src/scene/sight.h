@@ -1,0 +1,115 @@
+/* A scene as one query sees it, and walking its pieces through a camera. */
+#ifndef GP_SCENE_SIGHT_H
+#define GP_SCENE_SIGHT_H
+
+#include "geometry/probe.h"
+#include "geometry/sighting.h"
+#include "scene/material.h"
+#include "scene/scene.h"
+
+/* Sets of dimensions. */
+enum { GP_POINTS = 1, GP_LINES = 2, GP_FACES = 4, GP_ALL_DIMENSIONS = 7 };
+
+enum { GP_SIGHT_PLANES = 3 + GLPICK_MAX_CLIP_PLANES + 4 };
+
+typedef struct gp_sight {
+    const glpick_scene *scene;
+    gp_camera camera;
+    /* What is in view: first the planes that cut in depth, then the viewport's sides. */
+    gp_plane planes[GP_SIGHT_PLANES];
+    int depth_plane_count, plane_count;
+    double min_depth, max_depth; /* of anything in view */
+    double scene_size;
+    uint64_t layers;
+    bool pass_blended;
+} gp_sight;
+
+/* One instance of an object, placed in sight space. */
+typedef struct gp_site {
+    const gp_object *object;
+    const gp_mesh *mesh;
+    uint32_t instance;
+    gp_affine to_sight;
+    double culled_facing; /* the sign of gp_facing that is culled, or 0 */
+} gp_site;
+
+/* Gets one leaf's pieces, and returns false to end the walk. */
+typedef bool (*gp_pieces_fn)(void *context, const gp_site *site, glpick_dimension dimension,
+                             const uint32_t *pieces, uint32_t count);
+
+/* Fills in everything but the camera, which the caller has set. The layout must be up to date.
+ * `flags` are a query's. */
+void gp_sight_begin(gp_sight *sight, const glpick_scene *scene, uint64_t layers, uint32_t flags);
+gp_site gp_site_of(const gp_sight *sight, const gp_object *object, uint32_t instance);
+
+/* A probe of everything in view within a window, or along one line of sight. */
+gp_probe gp_window_probe(const gp_sight *sight, gp_vec2 center, gp_vec2 half_size, double reach_px);
+gp_probe gp_ray_probe(const gp_sight *sight, gp_vec2 pixel);
+/* Visits the pieces that may be in reach, of the objects that the query sees. Each instance's
+ * pieces of one dimension come in a row. False if `visit` ended the walk. */
+bool gp_walk(const gp_sight *sight, const gp_probe *probe, unsigned dimensions, gp_pieces_fn visit,
+             void *context);
+
+static inline bool gp_sight_sees(const gp_sight *sight, const gp_object *object) {
+    return !(object->style.flags & GLPICK_HIDDEN) && object->style.layers & sight->layers;
+}
+
+static inline bool gp_is_pickable(const gp_object *object) {
+    return !(object->style.flags & (GLPICK_HIDDEN | GLPICK_UNPICKABLE));
+}
+
+static inline bool gp_is_inside(const gp_plane *planes, int count, gp_vec3 point) {
+    bool inside = true;
+    for (int i = 0; i < count; i++)
+        inside &= gp_plane_at(planes[i], point) >= 0;
+    return inside;
+}
+
+static inline bool gp_in_view(const gp_sight *sight, gp_vec3 point) {
+    return gp_is_inside(sight->planes, sight->plane_count, point);
+}
+
+static inline gp_vec3 gp_site_vertex(const gp_site *site, uint32_t vertex) {
+    return gp_apply(&site->to_sight, gp_mesh_position(site->mesh, vertex));
+}
+
+/* A piece's corners in sight space; a point or a segment repeats its last. */
+static inline void gp_site_corners(const gp_site *site, glpick_dimension dimension, uint32_t piece,
+                                   gp_vec3 corners[3]) {
+    uint32_t vertices[3];
+    gp_piece_vertices(&site->mesh->parts[dimension], piece, vertices);
+    for (uint32_t i = 0; i < 3; i++)
+        corners[i] = i <= dimension ? gp_site_vertex(site, vertices[i]) : corners[i - 1];
+}
+
+/* The object-space normal, of any length, of the face that a piece belongs to. */
+gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece);
+bool gp_sliver_is_culled(const gp_sight *sight, const gp_site *site, uint32_t piece,
+                         gp_vec3 corner);
+
+/* Whether a face's piece takes no part in the query: it is culled, or blended and passed. */
+static inline bool gp_face_is_absent(const gp_sight *sight, const gp_site *site, uint32_t piece,
+                                     const gp_vec3 corners[3]) {
+    const gp_mesh *mesh = site->mesh;
+    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    if (sight->pass_blended && mesh->has_blending) {
+        const glpick_material *material = gp_face_material(mesh, gp_piece_primitive(faces, piece));
+        if (material && material->blended)
+            return true;
+    }
+    if (site->culled_facing == 0)
+        return false;
+    const gp_vec3 a = gp_sub(corners[1], corners[0]), b = gp_sub(corners[2], corners[0]);
+    const gp_vec3 normal = gp_cross(a, b);
+    if (faces->size != 3 && gp_dot(normal, normal) <= 1e-18 * gp_dot(a, a) * gp_dot(b, b))
+        return gp_sliver_is_culled(sight, site, piece, corners[0]);
+    return gp_facing(&sight->camera, normal, corners[0]) * site->culled_facing >= 0;
+}
+
+static inline bool gp_spot_is_cut(const gp_site *site, glpick_dimension dimension, uint32_t piece,
+                                  const gp_spot *spot) {
+    return site->mesh->has_holes && dimension == GLPICK_DIMENSION_FACE &&
+           gp_piece_is_cut(site->mesh, piece, spot->weights);
+}
+
+#endif
