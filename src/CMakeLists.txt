@@ -5,7 +5,7 @@ glpick_generate_glad(glpick_glad MX MERGE API gl:core=3.3,gles2=3.0
                      EXTENSIONS GL_ARB_clip_control GL_ARB_viewport_array)
 
 glpick_add_objects(glpick_core
-  version.c
+  version.c drag/drag.c
   geometry/camera.c geometry/draw_modes.c geometry/probe.c geometry/shapes.c geometry/sighting.c
   geometry/sort.c geometry/tree_build.c geometry/tree_refit.c geometry/tree_visit.c
   geometry/triangulate.c geometry/vector.c geometry/view.c
@@ -15,6 +15,9 @@ glpick_add_objects(glpick_core
   pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_list.c pick/id_cache.c
   pick/maps.c pick/picker.c pick/ray_cast.c pick/request.c pick/search_best.c pick/search_face.c
   pick/search_nearest.c pick/search_owner.c pick/visibility.c
+  geometry/area_shape.c pick/key_set.c pick/region_decide.c pick/region_overlap.c
+  pick/region_parts.c pick/region_pixels.c pick/region_samples.c pick/region_wholes.c
+  pick/selection.c pick/topology.c
 )
 target_link_libraries(glpick_core PRIVATE glpick_glad)
 glpick_embed(glpick_core ${PROJECT_SOURCE_DIR}/shaders/id_pass.vert

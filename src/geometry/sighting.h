@@ -69,6 +69,14 @@ static inline bool gp_meet_triangle(const gp_camera *camera, gp_vec2 pixel,
 static inline gp_spot gp_corner_spot(const gp_vec3 corners[3], uint32_t corner) {
     return (gp_spot){corners[corner], {corner == 0, corner == 1, corner == 2}};
 }
+/* Narrows a range to where a function, linear from 0 to 1 and not constant, is not negative. */
+static inline void gp_keep_positive(double at_start, double at_end, double range[2]) {
+    if (at_end > at_start)
+        range[0] = gp_max(range[0], at_start / (at_start - at_end));
+    else if (at_end < at_start)
+        range[1] = gp_min(range[1], at_start / (at_start - at_end));
+}
+
 gp_spot gp_mix_spots(const gp_spot *a, const gp_spot *b, double t);
 
 /* A triangle, less what the half-spaces cut away. Triangles that share an edge cut it alike. */

@@ -8,7 +8,8 @@
 
 /* Rounding to a float moves a number by less than this shift does. */
 static float float_below(double value) {
-    return (float)gp_clamp(value - fabs(value) * (double)FLT_EPSILON, -FLOAT_LIMIT, FLOAT_LIMIT);
+    value = gp_clamp(value, -FLOAT_LIMIT, FLOAT_LIMIT);
+    return (float)(value - fabs(value) * (double)FLT_EPSILON);
 }
 
 static void fit_leaf(gp_tree *tree, const gp_tree_source *source, gp_node *node, uint32_t lane) {

@@ -32,14 +32,6 @@ static bool shows_at(edge_walk *walk, gp_spot spot) {
     return false;
 }
 
-/* Narrows a range to where a function, linear from 0 to 1, is not negative. */
-static void keep_positive(double at_start, double at_end, double range[2]) {
-    if (at_end > at_start)
-        range[0] = gp_max(range[0], at_start / (at_start - at_end));
-    else if (at_end < at_start)
-        range[1] = gp_min(range[1], at_start / (at_start - at_end));
-}
-
 /* The stretch of the segment that the cover hides. */
 static void find_shadow(const edge_walk *walk, double range[2]) {
     const gp_sight *sight = walk->sight;
@@ -60,7 +52,7 @@ static void find_shadow(const edge_walk *walk, double range[2]) {
     }
     range[0] = -HUGE_VAL;
     range[1] = HUGE_VAL;
-    keep_positive(behind[0], behind[1], range);
+    gp_keep_positive(behind[0], behind[1], range);
 
     gp_outline outline;
     gp_clip_triangle(corners, sight->planes, sight->plane_count, &outline);
@@ -78,7 +70,7 @@ static void find_shadow(const edge_walk *walk, double range[2]) {
                           camera->slack_px * length;
         }
         if (length > camera->slack_px)
-            keep_positive(inside[0], inside[1], range);
+            gp_keep_positive(inside[0], inside[1], range);
     }
 }
 

@@ -60,16 +60,6 @@ bool gp_nearest_on_face(const gp_sight *sight, gp_vec2 pixel, const gp_vec3 corn
     return least < HUGE_VAL;
 }
 
-gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face) {
-    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
-    const uint32_t first = gp_first_corner(faces, face), count = gp_corner_count(faces, face);
-    const gp_vec3 start = gp_mesh_position(mesh, gp_part_vertex(faces, first));
-    gp_vec3 sum = {0, 0, 0};
-    for (uint32_t i = 1; i < count; i++)
-        sum = gp_add(sum, gp_sub(gp_mesh_position(mesh, gp_part_vertex(faces, first + i)), start));
-    return gp_add(start, gp_scale(sum, 1.0 / count));
-}
-
 bool gp_element_answers(const gp_sight *sight, const gp_conditions *conditions,
                         const gp_element *element) {
     if (!gp_is_pickable(element->object))

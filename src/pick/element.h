@@ -38,15 +38,15 @@ static inline uint32_t gp_next_corner(uint32_t corner) {
     return corner == 2 ? 0 : corner + 1;
 }
 
-/* The element's number within its instance: a vertex, a face, or an edge's lower vertex above its
- * higher one. */
-static inline uint64_t gp_piece_key(const gp_piece *piece, glpick_dimension rank, uint32_t corner) {
-    if (rank == GLPICK_DIMENSION_FACE)
-        return piece->primitive;
-    const uint64_t from = piece->vertices[corner], to = piece->vertices[gp_next_corner(corner)];
-    if (rank == GLPICK_DIMENSION_POINT)
-        return from;
+static inline uint64_t gp_edge_key(uint64_t from, uint64_t to) {
     return from < to ? from << 32 | to : to << 32 | from;
+}
+
+/* The element's number within its instance: a vertex, a face, or an edge's pair of vertices. */
+static inline uint64_t gp_piece_key(const gp_piece *piece, glpick_dimension rank, uint32_t corner) {
+    if (rank == GLPICK_DIMENSION_LINE)
+        return gp_edge_key(piece->vertices[corner], piece->vertices[gp_next_corner(corner)]);
+    return rank == GLPICK_DIMENSION_POINT ? piece->vertices[corner] : piece->primitive;
 }
 
 /* Whether a piece has an element of this rank at this corner. A face counts at corner 0. */
@@ -71,8 +71,6 @@ bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_eleme
 /* The point of a face's piece that is in view and nearest to a pixel. False if there is none. */
 bool gp_nearest_on_face(const gp_sight *sight, gp_vec2 pixel, const gp_vec3 corners[3],
                         gp_spot *spot);
-/* The mean of a face's vertices, in object space. */
-gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face);
 
 /* Fills every field but `struct_size`. */
 void gp_element_hit(const gp_sight *sight, const gp_element *element, glpick_hit *hit);

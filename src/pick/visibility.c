@@ -7,6 +7,8 @@
 #define ROUNDING (2 * (double)FLT_EPSILON)
 /* An edge that leaves a plane at this slope, in radians, does not lie in it. */
 #define LEAST_DIP 1e-3
+/* A face with more corners is not worth trying against whole boxes. */
+enum { MOST_COVER_CORNERS = 256 };
 
 /* How far from a face's plane float rounding may leave a point that was meant to lie on it, in
  * the units of `normal`, the plane's in sight space. Doubles may once have been floats, but not
@@ -43,15 +45,14 @@ static bool is_own_face(const gp_site *site, uint32_t piece, const gp_target *ta
         return false;
     const gp_part *faces = &site->mesh->parts[GLPICK_DIMENSION_FACE];
     const uint32_t face = gp_piece_primitive(faces, piece);
-    if (target->rank == GLPICK_DIMENSION_FACE)
-        return face == target->key;
+    if (target->kind >= GLPICK_FACES)
+        return target->kind == GLPICK_OBJECTS ||
+               (target->kind == GLPICK_GROUPS ? gp_part_tag(faces, face) : face) == target->key;
     const uint32_t first = gp_first_corner(faces, face), count = gp_corner_count(faces, face);
-    uint64_t previous = gp_part_vertex(faces, first + count - 1);
+    uint32_t previous = gp_part_vertex(faces, first + count - 1);
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t vertex = gp_part_vertex(faces, first + i);
-        if (target->rank == GLPICK_DIMENSION_POINT ? vertex == target->key
-                                                   : (vertex << 32 | previous) == target->key ||
-                                                         (previous << 32 | vertex) == target->key)
+        const uint32_t vertex = gp_part_vertex(faces, first + i);
+        if ((target->kind == GLPICK_EDGES ? gp_edge_key(previous, vertex) : vertex) == target->key)
             return true;
         previous = vertex;
     }
@@ -174,34 +175,64 @@ bool gp_is_hidden(const gp_sight *sight, const gp_target *target, gp_cover *cove
     return true;
 }
 
-bool gp_cover_hides_box(const gp_sight *sight, const gp_cover *cover, const gp_affine *to_sight,
-                        gp_box box) {
-    if (!cover->site.object || cover->site.mesh->has_holes)
-        return false;
-    /* A face that is not flat could have its own vertices behind this piece. */
+/* A point of nothing in particular, with the widest tolerance that anything behind the cover can
+ * have. A face that is not flat may have its own vertices behind one of its pieces. */
+static gp_target stand_in(const gp_sight *sight, const gp_cover *cover) {
     const gp_part *faces = &cover->site.mesh->parts[GLPICK_DIMENSION_FACE];
     const uint32_t face = gp_piece_primitive(faces, cover->piece);
-    const uint32_t corners = gp_corner_count(faces, face);
-    double bulge = 0;
-    if (corners > 3) {
-        const gp_vec3 normal =
-            gp_triangle_normal(cover->corners[0], cover->corners[1], cover->corners[2]);
-        const double per_unit =
-            gp_length(gp_pull_back((gp_plane){normal, 0}, &sight->camera.to_sight).normal);
-        for (uint32_t i = 0; i < corners; i++) {
-            const gp_vec3 own = gp_site_vertex(
-                &cover->site, gp_part_vertex(faces, gp_first_corner(faces, face) + i));
-            bulge = gp_max(bulge, fabs(gp_dot(normal, gp_sub(own, cover->corners[0]))) / per_unit);
-        }
+    const gp_vec3 normal =
+        gp_triangle_normal(cover->corners[0], cover->corners[1], cover->corners[2]);
+    const double per_unit =
+        gp_length(gp_pull_back((gp_plane){normal, 0}, &sight->camera.to_sight).normal);
+    gp_target target = {.surface_tolerance = sight->scene->traits.surface_tolerance};
+    for (uint32_t i = gp_first_corner(faces, face); i < gp_first_corner(faces, face + 1); i++) {
+        const gp_vec3 own = gp_site_vertex(&cover->site, gp_part_vertex(faces, i));
+        target.surface_tolerance =
+            gp_max(fabs(gp_dot(normal, gp_sub(own, cover->corners[0]))) / per_unit,
+                   target.surface_tolerance);
     }
+    return target;
+}
+
+static bool can_cover(const gp_cover *cover) {
+    if (!cover->site.object || cover->site.mesh->has_holes)
+        return false;
+    const gp_part *faces = &cover->site.mesh->parts[GLPICK_DIMENSION_FACE];
+    return gp_corner_count(faces, gp_piece_primitive(faces, cover->piece)) <= MOST_COVER_CORNERS;
+}
+
+bool gp_cover_hides_box(const gp_sight *sight, const gp_cover *cover, const gp_affine *to_sight,
+                        gp_box box) {
+    if (!can_cover(cover))
+        return false;
+    gp_target target = stand_in(sight, cover);
     for (int corner = 0; corner < 8; corner++) {
-        const gp_vec3 at = gp_apply(to_sight, gp_box_corner(box, corner));
-        const gp_target target = {.at = at,
-                                  .pixel = gp_to_pixel(&sight->camera, at),
-                                  .surface_tolerance =
-                                      gp_max(bulge, sight->scene->traits.surface_tolerance)};
+        target.at = gp_apply(to_sight, gp_box_corner(box, corner));
+        target.pixel = gp_to_pixel(&sight->camera, target.at);
         if (!gp_face_hides(sight, &cover->site, cover->piece, cover->corners, &target))
             return false;
     }
     return true;
+}
+
+double gp_cover_depth(const gp_sight *sight, const gp_cover *cover, gp_vec2 min, gp_vec2 max) {
+    const gp_camera *camera = &sight->camera;
+    const gp_vec2 pixels[4] = {min, {max.x, min.y}, max, {min.x, max.y}};
+    double depth = -HUGE_VAL;
+    for (int i = 0; i < 4; i++) {
+        gp_spot spot;
+        if (!can_cover(cover) || !gp_meet_triangle(camera, pixels[i], cover->corners, &spot))
+            return HUGE_VAL;
+        depth = gp_max(depth, spot.at.z);
+    }
+    gp_target target = stand_in(sight, cover);
+    depth +=
+        1e-4 * camera->height_per_w * gp_camera_w(camera, depth) + 4 * target.surface_tolerance;
+    for (int i = 0; i < 4; i++) {
+        target.pixel = pixels[i];
+        target.at = gp_from_pixel(camera, pixels[i], depth);
+        if (!gp_face_hides(sight, &cover->site, cover->piece, cover->corners, &target))
+            return HUGE_VAL;
+    }
+    return depth;
 }

@@ -4,6 +4,8 @@
 
 #include "pick/element.h"
 
+#include <glpick/selection.h>
+
 /* A point of an element, whose visibility is asked. It must be in view. */
 typedef struct gp_target {
     gp_vec3 at;
@@ -11,9 +13,9 @@ typedef struct gp_target {
     double surface_tolerance;
     const gp_object *object; /* NULL for a point that belongs to nothing */
     uint32_t instance;
-    glpick_dimension rank;
-    uint64_t key;        /* see gp_piece_key */
-    const gp_vec3 *ends; /* an edge's two, in sight space */
+    glpick_element_kind kind; /* with `key`, tells which faces are its own and so never hide it */
+    uint64_t key;             /* see gp_piece_key */
+    const gp_vec3 *ends;      /* an edge's two, in sight space */
 } gp_target;
 
 /* The face that hid the last target. The next is often behind it too. */
@@ -30,7 +32,7 @@ static inline gp_target gp_target_of(const gp_sight *sight, const gp_element *el
                        element->object->style.surface_tolerance,
                        element->object,
                        element->instance,
-                       element->rank,
+                       (glpick_element_kind)element->rank,
                        key,
                        NULL};
 }
@@ -47,6 +49,9 @@ bool gp_is_hidden(const gp_sight *sight, const gp_target *target, gp_cover *cove
 /* Whether `cover` hides all of a box, whatever is in it. */
 bool gp_cover_hides_box(const gp_sight *sight, const gp_cover *cover, const gp_affine *to_sight,
                         gp_box box);
+
+/* A depth beyond which `cover` hides everything in a window of pixels, or infinity. */
+double gp_cover_depth(const gp_sight *sight, const gp_cover *cover, gp_vec2 min, gp_vec2 max);
 
 /* Sets an edge's spot and distance to its nearest visible point, if that is within `reach_px` of
  * the pixel. A visible end is not enough: some length of the edge must show. `segment` is the

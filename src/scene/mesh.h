@@ -60,6 +60,10 @@ void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh);
 glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
                            const glpick_move_desc *move, glpick_error *error);
 
+/* The mean of a face's vertices. It may lie off the face, but it is in the tree's box of the face's
+ * first piece, so that a walk can find it. */
+gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face);
+
 static inline size_t gp_position_size(glpick_position_type type) {
     return 3 * (type == GLPICK_DOUBLE ? sizeof(double) : sizeof(float));
 }

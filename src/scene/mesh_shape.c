@@ -47,6 +47,16 @@ bool gp_mesh_own_positions(const gp_allocator *allocator, gp_mesh *mesh) {
     return true;
 }
 
+gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face) {
+    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const uint32_t first = gp_first_corner(faces, face), count = gp_corner_count(faces, face);
+    const gp_vec3 start = gp_mesh_position(mesh, gp_part_vertex(faces, first));
+    gp_vec3 sum = {0, 0, 0};
+    for (uint32_t i = 1; i < count; i++)
+        sum = gp_add(sum, gp_sub(gp_mesh_position(mesh, gp_part_vertex(faces, first + i)), start));
+    return gp_add(start, gp_scale(sum, 1.0 / count));
+}
+
 typedef struct part_of_mesh {
     const gp_mesh *mesh;
     const gp_part *part;
@@ -80,6 +90,10 @@ static gp_box bound_pieces(const void *context, const uint32_t *items, uint32_t 
         gp_piece_vertices(of->part, items[i], vertices);
         for (int corner = 0; corner < 3; corner++)
             box = gp_box_with(box, gp_mesh_position(of->mesh, vertices[corner]));
+        const uint32_t primitive = gp_piece_primitive(of->part, items[i]);
+        if (gp_corner_count(of->part, primitive) > 3 &&
+            gp_first_piece(of->part, primitive) == items[i])
+            box = gp_box_with(box, gp_face_center(of->mesh, primitive));
     }
     return box;
 }

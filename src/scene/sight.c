@@ -139,22 +139,25 @@ static bool visit_placements(void *context, const uint32_t *placements, uint32_t
     return true;
 }
 
-bool gp_walk(const gp_sight *sight, const gp_probe *probe, unsigned dimensions, gp_pieces_fn visit,
-             void *context) {
+bool gp_walk_placements(const gp_sight *sight, const gp_probe *probe, gp_leaf_fn visit,
+                        void *context) {
     const gp_layout *layout = &sight->scene->layout;
     const gp_camera *camera = &sight->camera;
+    if (layout->placements.count == 1)
+        return visit(context, &(uint32_t){0}, 1);
+    return gp_tree_probe(&layout->settled, camera, &camera->to_sight, probe, visit, context) &&
+           gp_tree_probe(&layout->recent, camera, &camera->to_sight, probe, visit, context);
+}
+
+bool gp_walk(const gp_sight *sight, const gp_probe *probe, unsigned dimensions, gp_pieces_fn visit,
+             void *context) {
     walk state;
     state.sight = sight;
     state.probe = probe;
     state.dimensions = dimensions;
     state.visit = visit;
     state.context = context;
-    if (layout->placements.count == 1)
-        return visit_placements(&state, &(uint32_t){0}, 1);
-    return gp_tree_probe(&layout->settled, camera, &camera->to_sight, probe, visit_placements,
-                         &state) &&
-           gp_tree_probe(&layout->recent, camera, &camera->to_sight, probe, visit_placements,
-                         &state);
+    return gp_walk_placements(sight, probe, visit_placements, &state);
 }
 
 /* Zero for a triangle whose area is only rounding. */

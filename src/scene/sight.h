@@ -45,6 +45,9 @@ gp_site gp_site_of(const gp_sight *sight, const gp_object *object, uint32_t inst
 /* A probe of everything in view within a window, or along one line of sight. */
 gp_probe gp_window_probe(const gp_sight *sight, gp_vec2 center, gp_vec2 half_size, double reach_px);
 gp_probe gp_ray_probe(const gp_sight *sight, gp_vec2 pixel);
+/* Visits the placements that may be in reach, dead and unseen ones too. */
+bool gp_walk_placements(const gp_sight *sight, const gp_probe *probe, gp_leaf_fn visit,
+                        void *context);
 /* Visits the pieces that may be in reach, of the objects that the query sees. Each instance's
  * pieces of one dimension come in a row. False if `visit` ended the walk. */
 bool gp_walk(const gp_sight *sight, const gp_probe *probe, unsigned dimensions, gp_pieces_fn visit,

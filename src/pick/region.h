@@ -1,0 +1,31 @@
+/* Which elements lie in a region. */
+#ifndef GP_PICK_REGION_H
+#define GP_PICK_REGION_H
+
+#include "geometry/area_shape.h"
+#include "pick/key_set.h"
+#include "pick/visibility.h"
+
+typedef struct gp_region_query {
+    const gp_sight *sight;
+    const gp_area_shape *shape;
+    glpick_element_kind kind;
+    glpick_rule rule;
+    bool through;
+    gp_conditions conditions;
+} gp_region_query;
+
+/* These two fill an empty set and sort it, and are false if memory runs out. */
+
+/* Vertices, edges or faces; or by GLPICK_TOUCH, the groups or objects of the primitives found. */
+bool gp_select_parts(const gp_region_query *query, gp_key_set *found);
+/* Groups or objects, by any rule. */
+bool gp_select_wholes(const gp_region_query *query, gp_key_set *found);
+
+/* Whether all of a point, a segment or a triangle is in view and in the region. */
+bool gp_region_holds(const gp_region_query *query, const gp_vec3 corners[3],
+                     glpick_dimension dimension);
+/* Whether some of a clipped piece is in the region, and if so, a point of it that is. */
+bool gp_region_touches(const gp_region_query *query, const gp_outline *outline, gp_vec3 *witness);
+
+#endif

@@ -1,0 +1,306 @@
+/* Decides a tile's elements. Every element's centre is tried first, which settles nearly all that
+ * show. Of the rest, those that the depth buffer cannot rule out get a closer look: an edge along
+ * its whole length, a face at a pixel that it owns and near each corner and side. */
+#include "pick/region_tile.h"
+
+/* How far in from a face's outline its further samples are, towards its middle. */
+#define INSET 2e-3
+#define HOLE_STEP_PX 0.25
+
+static bool add_sample(gp_tile *tile, uint32_t piece, uint32_t candidate, gp_vec3 at) {
+    const gp_sight *sight = tile->query->sight;
+    const gp_vec2 pixel = gp_to_pixel(&sight->camera, at);
+    if (!gp_tile_has(tile, pixel) || !gp_is_inside(sight->planes, sight->depth_plane_count, at))
+        return true;
+    return GP_PUSH(gp_tile_allocator(tile), tile->samples,
+                   (gp_sample){pixel, at.z, candidate, piece});
+}
+
+static bool add_spot(gp_tile *tile, uint32_t number, uint32_t candidate, gp_spot spot) {
+    const gp_tile_piece *piece = &tile->pieces.items[number];
+    return gp_spot_is_cut(&tile->sites.items[piece->site], piece->dimension, piece->number,
+                          &spot) ||
+           add_sample(tile, number, candidate, spot.at);
+}
+
+/* The same for the face's point under a pixel. */
+static bool add_pixel(gp_tile *tile, uint32_t number, gp_vec2 pixel) {
+    const gp_tile_piece *piece = &tile->pieces.items[number];
+    gp_spot spot;
+    return !gp_meet_triangle(&tile->query->sight->camera, pixel, piece->corners, &spot) ||
+           add_spot(tile, number, piece->candidates[0], spot);
+}
+
+/* A centre in a hole never counts. One beside its face counts only for the rule that asks for it.
+ */
+static bool center_counts(const gp_tile *tile, const gp_site *site, uint32_t face, gp_vec3 center) {
+    const gp_camera *camera = &tile->query->sight->camera;
+    const gp_part *faces = &site->mesh->parts[GLPICK_DIMENSION_FACE];
+    const bool wanted_anywhere = tile->query->rule == GLPICK_CENTER;
+    if (!site->mesh->has_holes && (wanted_anywhere || (faces->size == 4 && !faces->flipped[face])))
+        return true;
+    for (uint32_t piece = gp_first_piece(faces, face); piece < gp_first_piece(faces, face + 1);
+         piece++) {
+        gp_vec3 corners[3];
+        gp_spot spot;
+        gp_site_corners(site, GLPICK_DIMENSION_FACE, piece, corners);
+        if (gp_meet_triangle(camera, gp_to_pixel(camera, center), corners, &spot))
+            return !gp_spot_is_cut(site, GLPICK_DIMENSION_FACE, piece, &spot);
+    }
+    return wanted_anywhere;
+}
+
+static gp_spot middle_of(const gp_tile_piece *piece, glpick_dimension rank, uint32_t corner) {
+    gp_spot spot = gp_corner_spot(piece->corners, corner);
+    if (rank == GLPICK_DIMENSION_LINE) {
+        const gp_spot end = gp_corner_spot(piece->corners, gp_next_corner(corner));
+        spot = gp_mix_spots(&spot, &end, 0.5);
+    } else if (rank == GLPICK_DIMENSION_FACE) {
+        spot.weights[0] = spot.weights[1] = spot.weights[2] = 1.0 / 3;
+        spot.at = gp_blend(piece->corners, spot.weights);
+    }
+    return spot;
+}
+
+static bool is_wholly_inside(const gp_tile *tile, const gp_tile_piece *piece,
+                             const gp_element *element, uint64_t key) {
+    const gp_site *site = &tile->sites.items[piece->site];
+    if (element->rank != GLPICK_DIMENSION_FACE) {
+        const gp_vec3 end =
+            piece->corners[element->rank ? gp_next_corner(element->corner) : element->corner];
+        return gp_region_holds(tile->query,
+                               (const gp_vec3[]){piece->corners[element->corner], end, end},
+                               element->rank);
+    }
+    const gp_part *faces = &site->mesh->parts[GLPICK_DIMENSION_FACE];
+    for (uint32_t i = gp_first_piece(faces, (uint32_t)key);
+         i < gp_first_piece(faces, (uint32_t)key + 1); i++) {
+        gp_vec3 corners[3];
+        gp_site_corners(site, GLPICK_DIMENSION_FACE, i, corners);
+        if (!gp_region_holds(tile->query, corners, GLPICK_DIMENSION_FACE))
+            return false;
+    }
+    return true;
+}
+
+/* The table's place for a candidate: where it is, or where it would go. */
+static uint32_t *look_up(const gp_tile *tile, uint32_t site, glpick_dimension rank, uint64_t key) {
+    const size_t mask = tile->table.count - 1;
+    for (size_t place = (size_t)((key + ((uint64_t)site << 26)) * 0x9e3779b97f4a7c15u >> 32);;
+         place++) {
+        uint32_t *entry = &tile->table.items[place & mask];
+        if (*entry == GLPICK_NONE)
+            return entry;
+        const gp_candidate *candidate = &tile->candidates.items[*entry];
+        if (candidate->key == key && candidate->site == site && candidate->rank == rank)
+            return entry;
+    }
+}
+
+/* Links a piece to the candidate at one of its corners; a new one gets its centre as a sample. */
+static bool add_candidate(gp_tile *tile, uint32_t number, const gp_piece *parts,
+                          glpick_dimension rank, uint32_t corner) {
+    const gp_region_query *query = tile->query;
+    gp_tile_piece *piece = &tile->pieces.items[number];
+    const gp_site *site = &tile->sites.items[piece->site];
+    const uint64_t key = gp_piece_key(parts, rank, corner);
+    const bool face = rank == GLPICK_DIMENSION_FACE, whole = face && parts->corner_count == 3;
+    uint32_t unshared = GLPICK_NONE,
+             *entry = whole ? &unshared : look_up(tile, piece->site, rank, key);
+    const bool known = *entry != GLPICK_NONE;
+    piece->candidates[corner] = *entry;
+    /* A vertex or an edge in one face's hole may still show on another. */
+    if (known && (face || !site->mesh->has_holes))
+        return true;
+    gp_element element = gp_element_of(site, rank, piece->dimension, piece->number, corner);
+    element.spot = middle_of(piece, rank, corner);
+    if (!known) {
+        if (!gp_element_answers(query->sight, &query->conditions, &element))
+            return true;
+        const bool open =
+            query->rule != GLPICK_INSIDE || is_wholly_inside(tile, piece, &element, key);
+        piece->candidates[corner] = *entry = (uint32_t)tile->candidates.count;
+        if (!GP_PUSH(gp_tile_allocator(tile), tile->candidates,
+                     (gp_candidate){key, piece->site, (uint8_t)rank, open, false}))
+            return false;
+    }
+    if (!tile->candidates.items[*entry].open)
+        return true;
+    if (!face || whole)
+        return add_spot(tile, number, *entry, element.spot);
+    const gp_vec3 center = gp_apply(&site->to_sight, gp_face_center(site->mesh, parts->primitive));
+    return !center_counts(tile, site, parts->primitive, center) ||
+           add_sample(tile, number, *entry, center);
+}
+
+static glpick_dimension rank_in(const gp_tile *tile, const gp_tile_piece *piece) {
+    const glpick_element_kind kind = tile->query->kind;
+    return (glpick_dimension)(kind <= GLPICK_FACES ? kind : piece->dimension);
+}
+
+static bool add_candidates(gp_tile *tile) {
+    size_t size = 16;
+    while (size < (tile->query->kind < GLPICK_FACES ? 4 : 2) * tile->pieces.count)
+        size *= 2;
+    if (!GP_RESERVE(gp_tile_allocator(tile), tile->table, size))
+        return false;
+    tile->table.count = size;
+    memset(tile->table.items, 0xff, size * sizeof *tile->table.items);
+    for (uint32_t i = 0; i < tile->pieces.count; i++) {
+        const gp_tile_piece *piece = &tile->pieces.items[i];
+        const glpick_dimension rank = rank_in(tile, piece);
+        const gp_piece parts = gp_part_piece(
+            &tile->sites.items[piece->site].mesh->parts[piece->dimension], piece->number);
+        for (uint32_t corner = 0; corner < 3; corner++)
+            if (gp_piece_has(&parts, rank, corner) && !add_candidate(tile, i, &parts, rank, corner))
+                return false;
+    }
+    return true;
+}
+
+static bool stretch_shows(gp_tile *tile, const gp_tile_piece *piece, uint32_t corner,
+                          const gp_screen_segment *stretch, gp_cover *cover) {
+    const gp_sight *sight = tile->query->sight;
+    const gp_site *site = &tile->sites.items[piece->site];
+    if (!tile->query->through) {
+        gp_element edge =
+            gp_element_of(site, GLPICK_DIMENSION_LINE, piece->dimension, piece->number, corner);
+        const gp_vec2 *ends = stretch->pixels;
+        const gp_vec2 middle = {(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2};
+        return gp_tile_may_show(tile, gp_bounds_of(ends[0], ends[1], middle),
+                                gp_min(stretch->ends[0].at.z, stretch->ends[1].at.z)) &&
+               gp_find_visible_spot(sight, site, piece->corners, stretch, middle,
+                                    stretch->length_px + 1, cover, &edge);
+    }
+    const int steps = 1 + (int)(stretch->length_px / HOLE_STEP_PX);
+    for (int i = 0; i < steps; i++) {
+        const gp_spot spot = gp_segment_spot(&sight->camera, stretch, (i + 0.5) / steps);
+        if (!gp_spot_is_cut(site, piece->dimension, piece->number, &spot))
+            return true;
+    }
+    return false;
+}
+
+static bool edge_shows(gp_tile *tile, const gp_tile_piece *piece, uint32_t corner,
+                       const gp_plane *planes, int plane_count, gp_cover *cover) {
+    const gp_camera *camera = &tile->query->sight->camera;
+    gp_screen_segment segment, stretch;
+    if (!gp_clip_segment(camera, gp_corner_spot(piece->corners, corner),
+                         gp_corner_spot(piece->corners, gp_next_corner(corner)), planes,
+                         plane_count, &segment))
+        return false;
+    /* An edge that only reaches the tile's side is the next tile's. */
+    const bool clipped_to_point =
+        segment.length_px <= 4 * camera->slack_px &&
+        fabs(segment.ends[0].weights[corner] - segment.ends[1].weights[corner]) < 1e-3;
+    double range[2] = {0, 0};
+    while (!clipped_to_point &&
+           gp_shape_next_stretch(tile->query->shape, segment.pixels[0], segment.pixels[1], range))
+        if (gp_clip_segment(camera, gp_segment_spot(camera, &segment, range[0]),
+                            gp_segment_spot(camera, &segment, range[1]), NULL, 0, &stretch) &&
+            stretch_shows(tile, piece, corner, &stretch, cover))
+            return true;
+    return false;
+}
+
+/* With no depth buffer to find what its holes leave, a face is tried at every pixel. */
+static bool add_solid_pixel(gp_tile *tile, uint32_t number) {
+    const gp_bounds bounds = tile->pieces.items[number].bounds;
+    const size_t before = tile->samples.count;
+    const double right = gp_min(bounds.max.x, tile->bounds.max.x),
+                 bottom = gp_min(bounds.max.y, tile->bounds.max.y);
+    for (int32_t y = (int32_t)gp_max(bounds.min.y, tile->bounds.min.y); y < bottom; y++)
+        for (int32_t x = (int32_t)gp_max(bounds.min.x, tile->bounds.min.x);
+             x < right && tile->samples.count == before; x++)
+            if (!add_pixel(tile, number, (gp_vec2){x + 0.5, y + 0.5}))
+                return false;
+    return true;
+}
+
+static bool sample_face(gp_tile *tile, uint32_t number, const gp_plane *planes, int plane_count) {
+    const gp_region_query *query = tile->query;
+    const gp_tile_piece *piece = &tile->pieces.items[number];
+    const uint32_t candidate = piece->candidates[0];
+    const bool holes = tile->sites.items[piece->site].mesh->has_holes;
+    if (!query->through && !gp_tile_may_show(tile, piece->bounds, piece->min_depth))
+        return true;
+    gp_outline outline;
+    gp_vec3 witness;
+    gp_clip_triangle(piece->corners, planes, plane_count, &outline);
+    if (!gp_region_touches(query, &outline, &witness))
+        return true;
+    if (query->through && !holes) {
+        tile->candidates.items[candidate].selected = true;
+        tile->candidates.items[candidate].open = false;
+        return true;
+    }
+    bool done = holes ? add_pixel(tile, number, gp_to_pixel(&query->sight->camera, witness))
+                      : add_sample(tile, number, candidate, witness);
+    gp_spot middle = outline.corners[0];
+    for (int i = 1; i < outline.count; i++)
+        middle = gp_mix_spots(&middle, &outline.corners[i], 1.0 / (i + 1));
+    for (int i = 0; done && i < outline.count; i++) {
+        const gp_spot side =
+            gp_mix_spots(&outline.corners[i], &outline.corners[(i + 1) % outline.count], 0.5);
+        done =
+            add_spot(tile, number, candidate, gp_mix_spots(&outline.corners[i], &middle, INSET)) &&
+            add_spot(tile, number, candidate, gp_mix_spots(&side, &middle, INSET));
+    }
+    return done && (!query->through || add_solid_pixel(tile, number));
+}
+
+static bool is_open(const gp_tile *tile, uint32_t candidate) {
+    return candidate != GLPICK_NONE && tile->candidates.items[candidate].open;
+}
+
+static bool sample_owned_pixels(gp_tile *tile) {
+    for (int32_t y = 0; y < tile->grid_height; y++)
+        for (int32_t x = 0; x < tile->grid_width; x++) {
+            const uint32_t owner = tile->owners[y * GP_TILE_GRID + x];
+            if (owner != GLPICK_NONE && is_open(tile, tile->pieces.items[owner].candidates[0]) &&
+                !add_pixel(tile, owner, (gp_vec2){tile->grid_x + x + 0.5, tile->grid_y + y + 0.5}))
+                return false;
+        }
+    return true;
+}
+
+static bool look_closer(gp_tile *tile) {
+    const gp_region_query *query = tile->query;
+    const gp_sight *sight = query->sight;
+    const double slack = sight->camera.slack_px;
+    gp_plane planes[GP_SIGHT_PLANES];
+    memcpy(planes, sight->planes, sizeof planes);
+    gp_screen_rectangle(&sight->camera,
+                        (gp_vec2){tile->bounds.min.x - slack, tile->bounds.min.y - slack},
+                        (gp_vec2){tile->bounds.max.x - slack, tile->bounds.max.y - slack},
+                        planes + sight->depth_plane_count);
+    const int plane_count = sight->depth_plane_count + 4;
+    gp_cover cover = {0};
+    if (!query->through)
+        gp_tile_draw(tile);
+    if (!query->through && query->kind != GLPICK_EDGES && !sample_owned_pixels(tile))
+        return false;
+    for (uint32_t i = 0; i < tile->pieces.count; i++) {
+        const gp_tile_piece *piece = &tile->pieces.items[i];
+        const glpick_dimension rank = rank_in(tile, piece);
+        if (rank == GLPICK_DIMENSION_FACE && piece->overlaps &&
+            is_open(tile, piece->candidates[0]) && !sample_face(tile, i, planes, plane_count))
+            return false;
+        for (uint32_t corner = 0; rank == GLPICK_DIMENSION_LINE && corner < 3; corner++) {
+            if (!is_open(tile, piece->candidates[corner]))
+                continue;
+            gp_candidate *edge = &tile->candidates.items[piece->candidates[corner]];
+            edge->selected = edge_shows(tile, piece, corner, planes, plane_count, &cover);
+            edge->open = !edge->selected && tile->sites.items[piece->site].mesh->has_holes;
+        }
+    }
+    return gp_tile_resolve(tile);
+}
+
+bool gp_tile_decide(gp_tile *tile) {
+    tile->candidates.count = tile->samples.count = 0;
+    if (!add_candidates(tile) || !gp_tile_resolve(tile))
+        return false;
+    return tile->query->rule == GLPICK_CENTER || tile->query->kind == GLPICK_VERTICES ||
+           look_closer(tile);
+}

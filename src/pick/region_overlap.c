@@ -1,0 +1,81 @@
+/* How one piece lies against a region, whatever hides it. */
+#include "pick/region.h"
+
+/* Whether a polygon is so thin on screen that only its sides count. */
+static bool is_edge_on(const gp_vec2 *pixels, int count, double slack_px) {
+    double area = 0, perimeter = 0;
+    for (int i = 0; i < count; i++) {
+        const gp_vec2 a = pixels[i], b = pixels[(i + 1) % count];
+        area += gp_cross2((gp_vec2){a.x - pixels[0].x, a.y - pixels[0].y},
+                          (gp_vec2){b.x - a.x, b.y - a.y});
+        perimeter += fabs(b.x - a.x) + fabs(b.y - a.y);
+    }
+    return fabs(area) <= 16 * slack_px * perimeter;
+}
+
+static bool holds_segment(const gp_area_shape *shape, gp_vec2 from, gp_vec2 to) {
+    double stretch[2] = {0, 0}, inside = 0;
+    while (gp_shape_next_stretch(shape, from, to, stretch))
+        inside += stretch[1] - stretch[0];
+    return (1 - inside) * gp_pixel_distance(from, to) <= 16 * shape->slack_px;
+}
+
+bool gp_region_holds(const gp_region_query *query, const gp_vec3 corners[3],
+                     glpick_dimension dimension) {
+    const gp_area_shape *shape = query->shape;
+    gp_vec2 pixels[3], witness;
+    for (int i = 0; i < 3; i++) {
+        pixels[i] = gp_to_pixel(&query->sight->camera, corners[i]);
+        if (!gp_in_view(query->sight, corners[i]) || !gp_shape_has(shape, pixels[i]))
+            return false;
+    }
+    /* Only a lasso can leave out something between points that it holds. */
+    if (shape->kind != GLPICK_LASSO || dimension == GLPICK_DIMENSION_POINT)
+        return true;
+    if (!is_edge_on(pixels, 3, shape->slack_px))
+        return gp_shape_polygon(shape, pixels, 3, &witness) == GP_INSIDE;
+    return holds_segment(shape, pixels[0], pixels[1]) && holds_segment(shape, pixels[1], pixels[2]);
+}
+
+/* The point of a flat outline under a pixel. */
+static gp_vec3 lift(const gp_camera *camera, const gp_outline *outline, gp_vec2 pixel) {
+    const gp_vec3 first = outline->corners[0].at;
+    gp_vec3 normal = {0, 0, 0};
+    for (int i = 1; i + 1 < outline->count; i++)
+        normal = gp_add(
+            normal, gp_triangle_normal(first, outline->corners[i].at, outline->corners[i + 1].at));
+    const gp_vec3 start = gp_from_pixel(camera, pixel, first.z);
+    const gp_vec3 step = camera->perspective ? (gp_vec3){pixel.x, pixel.y, 1} : (gp_vec3){0, 0, 1};
+    return gp_from_pixel(camera, pixel,
+                         first.z - gp_dot(normal, gp_sub(start, first)) / gp_dot(normal, step));
+}
+
+bool gp_region_touches(const gp_region_query *query, const gp_outline *outline, gp_vec3 *witness) {
+    const gp_camera *camera = &query->sight->camera;
+    const int count = outline->count;
+    gp_vec2 pixels[GP_OUTLINE_CORNERS], pixel;
+    if (count < 3)
+        return false;
+    for (int i = 0; i < count; i++)
+        pixels[i] = gp_to_pixel(camera, outline->corners[i].at);
+    if (!is_edge_on(pixels, count, camera->slack_px)) {
+        if (gp_shape_polygon(query->shape, pixels, count, &pixel) == GP_OUTSIDE)
+            return false;
+        *witness = lift(camera, outline, pixel);
+        return true;
+    }
+    for (int i = 0; i < count; i++) {
+        gp_screen_segment side;
+        double stretch[2] = {0, 0};
+        if (gp_clip_segment(camera, outline->corners[i], outline->corners[(i + 1) % count], NULL, 0,
+                            &side) &&
+            gp_shape_next_stretch(query->shape, side.pixels[0], side.pixels[1], stretch)) {
+            /* A little way in, since a hidden face's side may well show. */
+            const gp_vec3 on_side =
+                gp_segment_spot(camera, &side, (stretch[0] + stretch[1]) / 2).at;
+            *witness = gp_mix(on_side, outline->corners[(i + 2) % count].at, 1e-3);
+            return true;
+        }
+    }
+    return false;
+}

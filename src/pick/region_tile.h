@@ -1,0 +1,83 @@
+/* One tile of a region: the pieces over it, and which points of it they hide.
+ *
+ * Testing many points against a tile's faces at once costs a fraction of a ray for each. It is
+ * only a filter: gp_face_hides has the last word. */
+#ifndef GP_PICK_REGION_TILE_H
+#define GP_PICK_REGION_TILE_H
+
+#include "pick/region.h"
+
+enum { GP_TILE_PX = 64, GP_TILE_GRID = GP_TILE_PX + 3 };
+
+typedef struct gp_tile_piece {
+    gp_vec3 corners[3];
+    gp_vec2 pixels[3]; /* of the corners, unless it is clipped */
+    gp_bounds bounds;
+    double min_depth;
+    uint32_t site, number;
+    uint32_t candidates[3]; /* for its corners' elements, or GLPICK_NONE */
+    uint8_t dimension;
+    bool clipped;  /* by a plane in depth */
+    bool overlaps; /* else it is here only for its face's centre */
+} gp_tile_piece;
+
+/* A point of an element. If nothing hides it, the element is selected. */
+typedef struct gp_sample {
+    gp_vec2 pixel;
+    double depth;
+    uint32_t candidate, piece;
+} gp_sample;
+
+typedef struct gp_candidate {
+    uint64_t key;
+    uint32_t site;
+    uint8_t rank;
+    bool open; /* neither selected nor ruled out yet */
+    bool selected;
+} gp_candidate;
+
+typedef struct gp_sample_cell {
+    uint32_t first, count;
+} gp_sample_cell;
+
+/* All zero but the query is an empty one; its arrays are used again. */
+typedef struct gp_tile {
+    const gp_region_query *query;
+    gp_bounds bounds; /* half-open; at most GP_TILE_PX a side */
+    bool inside;      /* all of it is in the region */
+    GP_ARRAY(gp_site) sites;
+    GP_ARRAY(gp_tile_piece) pieces;
+    GP_ARRAY(gp_candidate) candidates;
+    GP_ARRAY(uint32_t) table; /* finds a candidate by its key */
+    GP_ARRAY(gp_sample) samples, sorted;
+    GP_ARRAY(gp_sample_cell) cells;
+
+    /* The front face at each pixel centre of the tile and, with `has_apron`, next to it. */
+    int32_t grid_x, grid_y, grid_width, grid_height;
+    bool has_apron;
+    double nearness[GP_TILE_GRID * GP_TILE_GRID];
+    uint32_t owners[GP_TILE_GRID * GP_TILE_GRID];
+} gp_tile;
+
+static inline const gp_allocator *gp_tile_allocator(const gp_tile *tile) {
+    return &tile->query->sight->scene->allocator;
+}
+
+/* Whether a point is the tile's, and in the region. */
+static inline bool gp_tile_has(const gp_tile *tile, gp_vec2 pixel) {
+    const gp_area_shape *shape = tile->query->shape;
+    return gp_bounds_have(tile->bounds, pixel, shape->slack_px) &&
+           (tile->inside || gp_shape_has(shape, pixel));
+}
+
+/* Selects the candidates of the samples that nothing hides, and empties the samples. False if
+ * memory runs out. */
+bool gp_tile_resolve(gp_tile *tile);
+/* Fills the grid. */
+void gp_tile_draw(gp_tile *tile);
+/* False only if the grid shows something nearer than this depth all over and round the bounds. */
+bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth);
+/* Decides the candidates of the tile's pieces. False if memory runs out. */
+bool gp_tile_decide(gp_tile *tile);
+
+#endif

@@ -1,0 +1,179 @@
+/* Groups and objects in a region. */
+#include "geometry/sort.h"
+#include "pick/region.h"
+
+static uint32_t key_of(const gp_region_query *query, const gp_part *part, uint32_t primitive) {
+    return query->kind == GLPICK_GROUPS ? gp_part_tag(part, primitive) : 0;
+}
+
+/* Adds those of an instance's touched groups that have a piece outside the region. */
+static bool add_overhanging(const gp_region_query *query, const gp_run *run,
+                            gp_key_set *overhanging) {
+    const glpick_scene *scene = query->sight->scene;
+    const gp_site site =
+        gp_site_of(query->sight, &scene->objects.items[run->object], run->instance);
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
+        const gp_part *part = &site.mesh->parts[dimension];
+        for (uint32_t piece = 0; piece < part->piece_count; piece++) {
+            gp_vec3 corners[3];
+            gp_site_corners(&site, (glpick_dimension)dimension, piece, corners);
+            if (gp_region_holds(query, corners, (glpick_dimension)dimension))
+                continue;
+            if (!gp_set_push(&scene->allocator, overhanging, run->object, run->instance,
+                             key_of(query, part, gp_piece_primitive(part, piece))))
+                return false;
+            if (query->kind == GLPICK_OBJECTS || !part->tags)
+                break;
+        }
+    }
+    return true;
+}
+
+static bool select_touched(const gp_region_query *query, gp_key_set *found) {
+    const gp_allocator *allocator = &query->sight->scene->allocator;
+    gp_region_query touching = *query;
+    touching.rule = GLPICK_TOUCH;
+    bool done = gp_select_parts(&touching, found);
+    if (query->rule == GLPICK_TOUCH)
+        return done;
+    gp_key_set overhanging = {0};
+    for (size_t i = 0; done && i < found->runs.count; i++)
+        done = add_overhanging(query, &found->runs.items[i], &overhanging);
+    done = done && gp_set_sort(allocator, &overhanging) &&
+           gp_set_combine(allocator, found, GLPICK_SUBTRACT, &overhanging);
+    gp_set_free(allocator, &overhanging);
+    return done;
+}
+
+/* The mean of a group's vertices, and one of its primitives to show the filter. */
+typedef struct center {
+    uint32_t key;
+    gp_vec3 at;
+    glpick_dimension dimension;
+    uint32_t piece;
+} center;
+
+typedef struct centering {
+    const gp_region_query *query;
+    const gp_allocator *allocator;
+    const gp_mesh *mesh; /* that `centers` are of */
+    GP_ARRAY(center) centers;
+    GP_ARRAY(uint64_t) pairs, spare; /* a key above a vertex */
+    gp_key_set instances;
+    gp_cover cover;
+} centering;
+
+static void name_primitives(centering *work) {
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
+        const gp_part *part = &work->mesh->parts[dimension];
+        for (uint32_t primitive = part->count; primitive-- > 0;) {
+            const uint32_t key = key_of(work->query, part, primitive);
+            center *group = work->centers.items;
+            for (size_t left = work->centers.count; left > 1; left -= left / 2)
+                group += group[left / 2].key <= key ? left / 2 : 0;
+            group->dimension = (glpick_dimension)dimension;
+            group->piece = gp_first_piece(part, primitive);
+        }
+    }
+}
+
+static bool find_centers(centering *work, const gp_mesh *mesh) {
+    work->mesh = mesh;
+    work->pairs.count = work->centers.count = 0;
+    for (const gp_part *part = mesh->parts; part != mesh->parts + GP_DIMENSIONS; part++)
+        for (uint32_t primitive = 0; primitive < part->count; primitive++)
+            for (uint32_t i = gp_first_corner(part, primitive);
+                 i < gp_first_corner(part, primitive + 1); i++)
+                if (!GP_PUSH(work->allocator, work->pairs,
+                             (uint64_t)key_of(work->query, part, primitive) << 32 |
+                                 gp_part_vertex(part, i)))
+                    return false;
+    const size_t count = work->pairs.count;
+    if (!GP_RESERVE(work->allocator, work->spare, count))
+        return false;
+    const uint64_t *pairs = gp_sort_keys(work->pairs.items, work->spare.items, count, 0);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const gp_vec3 start = gp_mesh_position(mesh, (uint32_t)pairs[first]);
+        gp_vec3 sum = {0, 0, 0};
+        double vertices = 0;
+        for (; end < count && pairs[end] >> 32 == pairs[first] >> 32; end++)
+            if (end == first || pairs[end] != pairs[end - 1]) {
+                sum = gp_add(sum, gp_sub(gp_mesh_position(mesh, (uint32_t)pairs[end]), start));
+                vertices++;
+            }
+        if (!GP_PUSH(work->allocator, work->centers,
+                     (center){(uint32_t)(pairs[first] >> 32),
+                              gp_add(start, gp_scale(sum, 1 / vertices)), 0, 0}))
+            return false;
+    }
+    if (work->centers.count)
+        name_primitives(work);
+    return true;
+}
+
+/* A solid's centre is inside it, so its own faces do not hide it. */
+static bool center_is_selected(centering *work, const gp_site *site, const center *group) {
+    const gp_region_query *query = work->query;
+    const gp_sight *sight = query->sight;
+    const gp_vec3 at = gp_apply(&site->to_sight, group->at);
+    const gp_target target = {at,
+                              gp_to_pixel(&sight->camera, at),
+                              site->object->style.surface_tolerance,
+                              site->object,
+                              site->instance,
+                              query->kind,
+                              group->key,
+                              NULL};
+    gp_vec3 corners[3];
+    gp_site_corners(site, group->dimension, group->piece, corners);
+    gp_element element = gp_element_of(site, group->dimension, group->dimension, group->piece, 0);
+    element.spot = gp_corner_spot(corners, 0);
+    return gp_in_view(sight, at) && gp_shape_has(query->shape, target.pixel) &&
+           gp_element_answers(sight, &query->conditions, &element) &&
+           (query->through || !gp_is_hidden(sight, &target, &work->cover));
+}
+
+static bool note_instances(void *context, const uint32_t *placements, uint32_t count) {
+    centering *work = context;
+    const gp_sight *sight = work->query->sight;
+    for (uint32_t i = 0; i < count; i++) {
+        const gp_placement placement = sight->scene->layout.placements.items[placements[i]];
+        if (placement.object != GLPICK_NONE &&
+            gp_sight_sees(sight, &sight->scene->objects.items[placement.object]) &&
+            !gp_set_push(work->allocator, &work->instances, placement.object, placement.instance,
+                         0))
+            return false;
+    }
+    return true;
+}
+
+static bool select_centered(const gp_region_query *query, gp_key_set *found) {
+    const gp_sight *sight = query->sight;
+    const gp_bounds bounds = query->shape->bounds;
+    const gp_vec2 half = {(bounds.max.x - bounds.min.x) / 2, (bounds.max.y - bounds.min.y) / 2};
+    const gp_probe probe =
+        gp_window_probe(sight, (gp_vec2){bounds.min.x + half.x, bounds.min.y + half.y}, half, 0);
+    centering work = {.query = query, .allocator = &sight->scene->allocator};
+    bool done = half.x == 0 || (gp_walk_placements(sight, &probe, note_instances, &work) &&
+                                gp_set_sort(work.allocator, &work.instances));
+    for (size_t i = 0; done && i < work.instances.runs.count; i++) {
+        const gp_run *run = &work.instances.runs.items[i];
+        const gp_site site =
+            gp_site_of(sight, &sight->scene->objects.items[run->object], run->instance);
+        done = site.mesh == work.mesh || find_centers(&work, site.mesh);
+        for (size_t j = 0; done && j < work.centers.count; j++)
+            if (center_is_selected(&work, &site, &work.centers.items[j]))
+                done = gp_set_push(work.allocator, found, run->object, run->instance,
+                                   work.centers.items[j].key);
+    }
+    GP_RELEASE(work.allocator, work.centers);
+    GP_RELEASE(work.allocator, work.pairs);
+    GP_RELEASE(work.allocator, work.spare);
+    gp_set_free(work.allocator, &work.instances);
+    return done;
+}
+
+bool gp_select_wholes(const gp_region_query *query, gp_key_set *found) {
+    return query->rule == GLPICK_CENTER ? select_centered(query, found)
+                                        : select_touched(query, found);
+}
