@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/memory.h"
+#include "scene/scene.h"
 
 #include <glpick/drag.h>
 
@@ -167,7 +168,7 @@ glpick_drag *glpick_drag_create(glpick_scene *scene, const glpick_view *view, co
         gp_error_set(error, GLPICK_ERROR_ARGUMENT, "the scene is NULL");
         return NULL;
     }
-    const gp_allocator allocator = {0};
+    const gp_allocator allocator = scene->allocator;
     glpick_drag *drag = gp_allocate(&allocator, 1, sizeof *drag);
     if (!drag) {
         gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");

@@ -1,0 +1,21 @@
+glpick_add_test(drag SOURCES test_drag.c LINK test_support glpick::formats)
+target_compile_definitions(test_drag PRIVATE _XOPEN_SOURCE=700)
+
+add_library(test_desk STATIC desk.c)
+target_link_libraries(test_desk PUBLIC glpick_editor test_support)
+glpick_warnings(test_desk)
+foreach(name selecting editing files pixels)
+  glpick_add_test(viewer_${name} SOURCES test_${name}.c LINK test_desk)
+endforeach()
+
+# The picture needs desktop OpenGL, so it is not run on ES. Without a setting, the context is EGL.
+target_link_libraries(test_viewer_pixels PRIVATE glpick_dep::stb_library)
+set(osmesa GLPICK_TEST_CONTEXT=osmesa)
+set(softpipe GLPICK_TEST_CONTEXT=egl GALLIUM_DRIVER=softpipe LIBGL_ALWAYS_SOFTWARE=1)
+foreach(driver osmesa softpipe)
+  add_test(NAME viewer_pixels.${driver} COMMAND test_viewer_pixels)
+  set_tests_properties(viewer_pixels.${driver} PROPERTIES ENVIRONMENT "${${driver}}" LABELS ${driver})
+endforeach()
+
+glpick_add_python_test(viewer_window ${CMAKE_CURRENT_SOURCE_DIR}/test_window.py)
+set_tests_properties(viewer_window PROPERTIES SKIP_RETURN_CODE 77)

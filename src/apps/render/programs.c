@@ -57,6 +57,8 @@ const program *program_find(program_cache *cache, const GladGLContext *gl, unsig
 }
 
 void program_cache_release(program_cache *cache, const GladGLContext *gl) {
+    /* A pick cannot put back a program that was deleted while in use. */
+    gl->UseProgram(0);
     for (size_t i = 0; i < cache->count; i++)
         gl->DeleteProgram(cache->items[i].name);
     LIST_FREE(*cache);

@@ -8,7 +8,6 @@
 #include "viewer/navigation.h"
 #include "viewer/viewer.h"
 
-#include <glpick/drag.h>
 
 #define LANDMARK_NAME_SIZE 128
 #define LANDMARK_CORNERS 4

@@ -53,6 +53,7 @@ void painter_destroy(painter *paint) {
     if (!paint)
         return;
     font_destroy(paint->face);
+    paint->gl->UseProgram(0);
     paint->gl->DeleteProgram(paint->program);
     paint->gl->DeleteVertexArrays(1, &paint->array);
     paint->gl->DeleteBuffers(1, &paint->buffer);

@@ -3,6 +3,7 @@
 #define GLPICK_GLPICK_H
 
 #include "base.h"
+#include "drag.h"
 #include "pick.h"
 #include "ray.h"
 #include "scene.h"

@@ -1,0 +1,415 @@
+#include "render/render.h"
+#include "support/context.h"
+#include "viewer/desk.h"
+#include "viewer/display.h"
+
+#include <stb/stb_image.h>
+#include <string.h>
+
+static glpick_headless *context;
+static display *screen;
+static uint8_t frame[800 * 800 * 4];
+static int frame_width;
+
+typedef enum hue { BACKGROUND, GREY, DARK, CYAN, ORANGE, OTHER } hue;
+
+static int setup(void **state) {
+    desk_setup(state);
+    desk *d = *state;
+    d->loader = glpick_headless_loader(context);
+    open_file(d, "sheet.obj");
+    return 0;
+}
+
+static void look(desk *d) {
+    assert_true(display_read(screen, &d->ed, frame));
+    assert_that(!d->ed.message_is_error, "%s", text_string(&d->ed.message));
+    frame_width = d->ed.view.viewport[2];
+}
+
+static const uint8_t *pixel(int x, int y) {
+    return &frame[4 * (y * frame_width + x)];
+}
+
+static hue hue_at(int x, int y) {
+    const int r = pixel(x, y)[0], g = pixel(x, y)[1], b = pixel(x, y)[2];
+    if (abs(r - 37) <= 1 && abs(g - 40) <= 1 && abs(b - 48) <= 1)
+        return BACKGROUND;
+    if (b > r + 30 && g > r + 25)
+        return CYAN;
+    if (r > b + 60 && r > g + 20)
+        return ORANGE;
+    return abs(r - b) > 25 ? OTHER : g > 160 ? GREY : DARK;
+}
+
+#define assert_hue(x, y, expected)                                                                 \
+    assert_that(hue_at(x, y) == (expected), "(%d, %d) is %d %d %d, not %s", x, y, pixel(x, y)[0],  \
+                pixel(x, y)[1], pixel(x, y)[2], #expected)
+
+static void wireframe_shows_true_edges_and_no_diagonals(void **state) {
+    desk *d = *state;
+    look(d);
+    assert_hue(20, 20, BACKGROUND);
+    assert_hue(150, 100, DARK);
+    for (int x = 204; x < 296; x++)
+        assert_hue(x, 240, GREY);
+    for (int x = 154; x < 246; x++)
+        assert_hue(x, 90, GREY);
+    key(d, 'w', 0);
+    look(d);
+    assert_hue(150, 100, GREY);
+}
+
+static void hovered_vertex_edge_and_face_are_highlighted(void **state) {
+    desk *d = *state;
+    for (int engine = 0; engine < 2; engine++) {
+        hover(d, 253, 53);
+        look(d);
+        assert_hue(250, 50, CYAN);
+        assert_hue(250, 70, BACKGROUND);
+        hover(d, 153, 100);
+        look(d);
+        assert_hue(150, 55, CYAN);
+        assert_hue(150, 145, CYAN);
+        assert_hue(160, 100, GREY);
+        assert_hue(251, 49, BACKGROUND);
+        hover(d, 200, 100);
+        look(d);
+        assert_hue(160, 60, CYAN);
+        assert_hue(240, 140, CYAN);
+        assert_hue(240, 60, CYAN);
+        assert_hue(140, 100, GREY);
+        key(d, 'e', 0);
+        assert_int_equal(d->ed.engine, engine ? GLPICK_ENGINE_COLOR : GLPICK_ENGINE_RAY);
+    }
+}
+
+static void hovered_face_does_not_paint_over_what_hides_it(void **state) {
+    desk *d = *state;
+    write_file("floor.obj", "v 50 350 -40\nv 50 150 0\nv 350 150 0\nv 350 350 -40\n"
+                            "v 100 300 10\nv 100 200 10\nv 200 200 10\nf 1 2 3 4\nf 5 6 7\n");
+    open_file(d, "floor.obj");
+    hover(d, 280, 150);
+    look(d);
+    for (int y = 55; y < 245; y++)
+        assert_hue(300, y, CYAN);
+    assert_true(pixel(120, 180)[2] < pixel(120, 180)[0] + 35);
+}
+
+static void selection_is_orange_and_follows_a_drag(void **state) {
+    desk *d = *state;
+    click(d, 250, 50, 0);
+    hover(d, 390, 10);
+    look(d);
+    assert_hue(250, 50, ORANGE);
+    click(d, 150, 100, 0);
+    hover(d, 390, 10);
+    look(d);
+    assert_hue(150, 70, ORANGE);
+    assert_hue(251, 49, BACKGROUND);
+    click(d, 250, 240, 0);
+    drag(d, 0, 250, 240, 330, 240);
+    hover(d, 390, 10);
+    look(d);
+    assert_hue(360, 240, ORANGE);
+    assert_hue(220, 240, BACKGROUND);
+    key(d, 'z', CTRL);
+    look(d);
+    assert_hue(360, 240, BACKGROUND);
+    assert_hue(220, 240, ORANGE);
+}
+
+static void hidden_selection_shows_only_in_xray(void **state) {
+    desk *d = *state;
+    key(d, '1', 0);
+    click(d, 80, 80, ALT);
+    hover(d, 390, 10);
+    look(d);
+    assert_hue(80, 80, GREY);
+    key(d, 't', 0);
+    look(d);
+    assert_hue(80, 80, ORANGE);
+}
+
+static void point_mode_dots_the_visible_vertices(void **state) {
+    desk *d = *state;
+    key(d, 'w', 0);
+    look(d);
+    assert_hue(150, 51, GREY);
+    key(d, '1', 0);
+    look(d);
+    assert_hue(150, 51, DARK);
+    assert_hue(80, 80, GREY);
+}
+
+static void group_is_highlighted_as_a_whole(void **state) {
+    desk *d = *state;
+    key(d, '8', 0);
+    hover(d, 250, 240);
+    look(d);
+    assert_hue(60, 240, CYAN);
+    assert_hue(290, 210, CYAN);
+    assert_hue(200, 100, GREY);
+    click(d, 200, 100, 0);
+    hover(d, 390, 10);
+    look(d);
+    assert_hue(70, 100, ORANGE);
+    assert_hue(60, 240, GREY);
+}
+
+static void selected_object_wears_the_texture(void **state) {
+    desk *d = *state;
+    key(d, '7', 0);
+    click(d, 200, 100, 0);
+    hover(d, 390, 10);
+    look(d);
+    int least = 255, most = 0;
+    for (int x = 155; x < 245; x++) {
+        assert_hue(x, 100, ORANGE);
+        least = pixel(x, 100)[2] < least ? pixel(x, 100)[2] : least;
+        most = pixel(x, 100)[2] > most ? pixel(x, 100)[2] : most;
+    }
+    assert_true(most - least > 60);
+}
+
+static void id_buffer_gives_each_face_one_colour(void **state) {
+    desk *d = *state;
+    key(d, 'i', 0);
+    look(d);
+    assert_memory_equal(pixel(20, 20), "\0\0\0", 3);
+    assert_memory_equal(pixel(151, 140), pixel(245, 55), 3);
+    assert_memory_not_equal(pixel(149, 100), pixel(150, 100), 3);
+    assert_memory_not_equal(pixel(60, 240), pixel(20, 20), 3);
+}
+
+static void section_cuts_the_picture(void **state) {
+    desk *d = *state;
+    key(d, 's', 0);
+    look(d);
+    assert_hue(200, 100, BACKGROUND);
+    assert_hue(100, 100, GREY);
+}
+
+static void hovering_never_redraws_the_mesh(void **state) {
+    desk *d = *state;
+    for (int mode = 0; mode < MODE_COUNT; mode++) {
+        key(d, '0' + mode, 0);
+        look(d);
+        const uint64_t pictures = display_get_stats(screen).pictures;
+        for (int x = 150; x < 300; x += 50) {
+            hover(d, x, x);
+            assert_true(display_is_behind(&d->ed));
+            look(d);
+        }
+        assert_int_equal(display_get_stats(screen).pictures, pictures);
+        editor_update(&d->ed);
+        assert_false(display_is_behind(&d->ed));
+    }
+}
+
+static void dragging_uploads_only_what_moved(void **state) {
+    desk *d = *state;
+    text grid = {0};
+    for (int i = 0; i < 41 * 41; i++)
+        text_add_format(&grid, "v %d %d 0\n", i % 41 * 10, i / 41 * 10);
+    for (int i = 0; i < 41 * 40; i++)
+        if (i % 41 < 40)
+            text_add_format(&grid, "f %d %d %d %d\n", i + 1, i + 2, i + 43, i + 42);
+    write_file("grid.obj", text_string(&grid));
+    text_free(&grid);
+    open_file(d, "grid.obj");
+    key(d, '1', 0);
+    look(d);
+    const uint64_t whole = display_get_stats(screen).uploaded_bytes;
+    press_and_move(d, BUTTON_LEFT, 0, 200, 200, 204, 203);
+    look(d);
+    release(d);
+    const uint64_t moved = display_get_stats(screen).uploaded_bytes - whole;
+    assert_that(moved > 0 && moved < whole * 5 / 1600, "%d of %d bytes", (int)moved, (int)whole);
+}
+
+static int text_height(int left, int right, int top, int bottom) {
+    int rows = 0;
+    for (int y = top; y < bottom; y++) {
+        bool inked = false;
+        for (int x = left; x < right; x++)
+            inked |= pixel(x, y)[1] > 130;
+        rows += inked;
+    }
+    return rows;
+}
+
+static void text_is_rasterised_at_the_screens_scale(void **state) {
+    desk *d = *state;
+    look(d);
+    /* The status bar starts with the A of "Auto": 0.73 of a 12-pixel font. */
+    assert_in_range(text_height(10, 17, 374, 400), 8, 10);
+    editor_resize(&d->ed, 800, 800, 2);
+    look(d);
+    assert_in_range(text_height(20, 34, 748, 800), 17, 19);
+}
+
+static void screenshot_is_the_frame(void **state) {
+    desk *d = *state;
+    hover(d, 200, 100);
+    key(d, 'p', 0);
+    look(d);
+    GLuint framebuffer, storage;
+    glGenFramebuffers(1, &framebuffer);
+    glGenRenderbuffers(1, &storage);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, storage);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 400, 400);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
+    display_draw(screen, &d->ed, framebuffer);
+    int width, height;
+    stbi_uc *saved = stbi_load("sheet.screenshot.png", &width, &height, NULL, 4);
+    assert_that(saved && width == 400 && height == 400, "there is no screenshot of 400 x 400");
+    assert_memory_equal(saved, frame, (size_t)400 * 400 * 4);
+    stbi_image_free(saved);
+}
+
+static void render(desk *d, uint8_t *rgba) {
+    glpick_error error;
+    assert_that(render_image(d->ed.work.doc, &d->ed.view, d->loader, rgba, &error) == GLPICK_OK,
+                "%s", error.message);
+    frame_width = d->ed.view.viewport[2];
+}
+
+static void picture_is_antialiased_and_opaque(void **state) {
+    desk *d = *state;
+    render(d, frame);
+    assert_hue(200, 100, GREY);
+    assert_hue(150, 100, GREY);
+    /* The triangle's long side runs corner to corner through this pixel. */
+    assert_in_range(pixel(100, 250)[1], pixel(110, 250)[1] + 20, pixel(90, 250)[1] - 20);
+    for (int i = 0; i < 400 * 400; i++)
+        assert_int_equal(frame[4 * i + 3], 255);
+}
+
+static void picture_has_vertex_colours_textures_and_cut_outs(void **state) {
+    desk *d = *state;
+    write_file("paint.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\n"
+                            "property float y\nproperty float z\nproperty uchar red\n"
+                            "property uchar green\nproperty uchar blue\nelement face 1\n"
+                            "property list uchar int vertex_indices\nend_header\n"
+                            "0 400 0 255 0 0\n0 0 0 0 255 0\n400 0 0 0 0 255\n3 0 1 2\n");
+    open_file(d, "paint.ply");
+    render(d, frame);
+    assert_true(pixel(2, 10)[0] > 180 && pixel(2, 10)[1] < 40);
+    assert_true(pixel(2, 397)[1] > 180 && pixel(2, 397)[2] < 40);
+
+    /* The image is 2 x 2: red and clear above, green and blue below. */
+    write_file(
+        "card.gltf",
+        "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"mesh\":0}],"
+        "\"meshes\":[{\"primitives\":[{\"mode\":6,\"material\":0,"
+        "\"attributes\":{\"POSITION\":0,\"TEXCOORD_0\":1}}]}],"
+        "\"materials\":[{\"alphaMode\":\"MASK\",\"pbrMetallicRoughness\":"
+        "{\"baseColorTexture\":{\"index\":0}}}],\"textures\":[{\"source\":0}],"
+        "\"images\":[{\"uri\":\"data:image/"
+        "png;base64,iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAYAAABytg0kAAAAFElEQVR4nGP4z8AARCDwH8T4/"
+        "x8ALeQF++0R8TsAAAAASUVORK5CYII=\"}],"
+        "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":4,\"type\":\"VEC3\"},"
+        "{\"bufferView\":0,\"byteOffset\":48,\"componentType\":5126,\"count\":4,"
+        "\"type\":\"VEC2\"}],\"bufferViews\":[{\"buffer\":0,\"byteLength\":80}],"
+        "\"buffers\":[{\"byteLength\":80,\"uri\":\"data:application/octet-stream;base64,"
+        "AAAAAAAAyEMAAAAAAAAAAAAAAAAAAAAAAADIQwAAAAAAAAAAAADIQwAAyEMAAAAAAAAAAAAAAAAAAAAAAACAPwAAgD"
+        "8AAIA/AACAPwAAAAA=\"}]}");
+    open_file(d, "card.gltf");
+    render(d, frame);
+    assert_true(pixel(100, 100)[0] > 180 && pixel(100, 100)[1] < 40);
+    assert_true(pixel(100, 300)[1] > 180 && pixel(100, 300)[0] < 40);
+    assert_hue(203, 197, BACKGROUND);
+    assert_false(hue_at(197, 197) == BACKGROUND);
+}
+
+static void wide_strokes_cross_the_seams_between_tiles(void **state) {
+    desk *d = *state;
+    write_file("seam.json", "{\"objects\":[{\"mode\":\"points\",\"point_size\":20,\"positions\":"
+                            "[[2045,25,0],[-3,25,0]]},{\"mode\":\"lines\",\"line_width\":6,"
+                            "\"positions\":[[0,5,0],[4200,5,0]]}]}");
+    d->lens = (camera){.given = d->lens.given,
+                       .size = {4200, 40},
+                       .eye = {2100, 20, 500},
+                       .target = {2100, 20, 0},
+                       .ortho_height = 40};
+    open_file(d, "seam.json");
+    render(d, frame);
+    for (int x = 2037; x <= 2052; x++)
+        assert_false(hue_at(x, 15) == BACKGROUND);
+    assert_hue(2056, 15, BACKGROUND);
+    assert_hue(0, 15, GREY);
+    for (int x = 0; x < 4200; x++) {
+        assert_hue(x, 31, BACKGROUND);
+        assert_hue(x, 32, GREY);
+        assert_hue(x, 37, GREY);
+        assert_hue(x, 38, BACKGROUND);
+    }
+}
+
+static void picture_is_the_same_far_away_and_in_any_depth_convention(void **state) {
+    desk *d = *state;
+    static uint8_t other[400 * 400 * 4];
+    write_file("far.json",
+               "{\"objects\":[{\"file\":\"sheet.obj\",\"transform\":[0.001,0,0,0, 0,0.001,0,0, "
+               "0,0,0.001,0, 540000,5094171,0,1]},{\"mode\":\"quads\",\"color\":[1,0,0],"
+               "\"positions\":[[540000.06,5094171.26,-0.01],[540000.14,5094171.26,-0.01],"
+               "[540000.14,5094171.34,-0.01],[540000.06,5094171.34,-0.01]]}]}");
+    render(d, frame);
+    d->lens = (camera){.given = d->lens.given,
+                       .size = {400, 400},
+                       .eye = {540000.2, 5094171.2, 0.5},
+                       .target = {540000.2, 5094171.2, 0},
+                       .ortho_height = 0.4};
+    open_file(d, "far.json");
+    for (uint32_t flags = 0; flags < 4; flags++) {
+        d->ed.view.flags = flags;
+        assert_ok(glpick_view_orthographic(&d->ed.view, 0.4, 0.1, 1, NULL));
+        render(d, other);
+        for (size_t i = 0; i < sizeof other; i++)
+            assert_that(abs(other[i] - frame[i]) <= 45, "pixel %zu differs", i / 4);
+    }
+}
+
+static int open_context(void **state) {
+    (void)state;
+    glpick_error error;
+    context = test_context_create(GLPICK_PROFILE_CORE);
+    screen = display_create(glpick_headless_loader(context), &error);
+    assert_that(screen, "%s", error.message);
+    return 0;
+}
+
+static int close_context(void **state) {
+    (void)state;
+    display_destroy(screen);
+    glpick_headless_destroy(context);
+    return 0;
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, setup, desk_teardown)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(wireframe_shows_true_edges_and_no_diagonals),
+        TEST(hovered_vertex_edge_and_face_are_highlighted),
+        TEST(hovered_face_does_not_paint_over_what_hides_it),
+        TEST(selection_is_orange_and_follows_a_drag),
+        TEST(hidden_selection_shows_only_in_xray),
+        TEST(point_mode_dots_the_visible_vertices),
+        TEST(group_is_highlighted_as_a_whole),
+        TEST(selected_object_wears_the_texture),
+        TEST(id_buffer_gives_each_face_one_colour),
+        TEST(section_cuts_the_picture),
+        TEST(hovering_never_redraws_the_mesh),
+        TEST(dragging_uploads_only_what_moved),
+        TEST(text_is_rasterised_at_the_screens_scale),
+        TEST(screenshot_is_the_frame),
+        TEST(picture_is_antialiased_and_opaque),
+        TEST(picture_has_vertex_colours_textures_and_cut_outs),
+        TEST(wide_strokes_cross_the_seams_between_tiles),
+        TEST(picture_is_the_same_far_away_and_in_any_depth_convention),
+    };
+    return cmocka_run_group_tests(tests, open_context, close_context);
+}

@@ -1,0 +1,254 @@
+"""Drives the real window under Xvfb with xdotool. GLPICK names the program.
+
+The X server delivers input in order, so each check waits for its effect and never for a time.
+The camera shows world (x, y) at pixel (x, 400 - y).
+"""
+import json
+import os
+import queue
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import unittest
+from pathlib import Path
+
+PATIENCE_SECONDS = 60
+SKIPPED = 77
+CAMERA = ["--size", "400x400", "--eye", "200,200,500", "--target", "200,200,0", "--ortho", "400"]
+SHEET = """# two quads, a triangle and a pentagon, and a quad behind the first
+v 50 350 0
+v 50 250 0
+v 150 250 0
+v 150 350 0
+v 250 250 0
+v 250 350 0
+v 50 200 0
+v 50 100 0
+v 150 100 0
+v 200 200 0
+v 200 120 0
+v 250 100 0
+v 300 120 0
+v 300 200 0
+v 80 320 -20
+v 80 280 -20
+v 120 280 -20
+v 120 320 -20
+g plate
+f 1 2 3 4
+f 4 3 5 6
+g fin
+f 7 8 9
+f 10 11 12 13 14
+g under
+f 15 16 17 18
+"""
+
+program = os.path.abspath(os.environ["GLPICK"])
+environment = dict(os.environ)
+
+
+def setUpModule():
+    read_end, write_end = os.pipe()
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", str(write_end), "-screen", "0", "1400x1000x24", "-noreset",
+         "-nolisten", "tcp"], pass_fds=[write_end], stderr=subprocess.DEVNULL)
+    unittest.addModuleCleanup(server.wait)
+    unittest.addModuleCleanup(server.terminate)
+    os.close(write_end)
+    with os.fdopen(read_end) as announcement:
+        number = announcement.readline().strip()
+    if not number:
+        raise RuntimeError("Xvfb did not start")
+    environment["DISPLAY"] = ":" + number
+    environment.pop("WAYLAND_DISPLAY", None)
+
+
+def run(*command):
+    return subprocess.run([str(word) for word in command], env=environment, capture_output=True,
+                          text=True, timeout=PATIENCE_SECONDS)
+
+
+class WindowTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.model = self.folder / "sheet.obj"
+        self.model.write_text(SHEET)
+
+    def wait_for(self, what, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (result := condition()):
+            self.assertIsNone(self.viewer.poll(), f"the viewer ended before {what}")
+            self.assertLess(time.monotonic(), deadline, f"timed out waiting for {what}")
+            time.sleep(0.02)
+        return result
+
+    def start(self, *arguments):
+        viewer = self.viewer = subprocess.Popen(
+            [program, "view", *map(str, arguments)], env=environment, cwd=self.folder,
+            stdout=subprocess.PIPE, text=True)
+        lines = self.lines = queue.Queue()
+        reader = threading.Thread(target=lambda: [lines.put(line) for line in viewer.stdout])
+        reader.start()
+        for step in viewer.stdout.close, reader.join, viewer.wait, viewer.kill:
+            self.addCleanup(step)
+        self.window = self.wait_for("a window", lambda: run(
+            "xdotool", "search", "--all", "--onlyvisible", "--pid", viewer.pid, "--name",
+            "^glpick").stdout.strip())
+        self.do(*self.to(5, 200))
+
+    def to(self, x, y):
+        return "mousemove", "--window", self.window, x, y
+
+    def do(self, *words):
+        result = run("xdotool", *words)
+        self.assertEqual(result.returncode, 0, result.stderr)
+
+    def click(self, x, y, modifier=None):
+        words = *self.to(x, y), "click", "--delay", 0, 1
+        self.do(*(("keydown", modifier, *words, "keyup", modifier) if modifier else words))
+        return json.loads(self.lines.get(timeout=PATIENCE_SECONDS))
+
+    def drag(self, start, end, *meanwhile):
+        middle = [(a + b) // 2 for a, b in zip(start, end)]
+        self.do(*self.to(*start), "mousedown", 1, *self.to(*middle), *self.to(*end), *meanwhile)
+        self.do("mouseup", 1)
+
+    def expect_title(self, part):
+        self.wait_for(f"'{part}' in the title",
+                      lambda: part in run("xdotool", "getwindowname", self.window).stdout)
+
+    def written(self, name):
+        path = self.folder / name
+        self.wait_for(name, path.exists)
+        return path
+
+    def quit(self, *keys):
+        self.do("key", *keys)
+        self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), 0)
+
+    def test_each_mode_prints_what_pick_prints(self):
+        self.start(self.model, *CAMERA)
+        for key, mode, x, y, kind, vertices in [
+                ("1", "point", 253, 52, "point", [5]),
+                ("2", "line", 153, 100, "line", [2, 3]),
+                ("3", "triangle", 70, 280, "triangle", [6, 7, 8]),
+                ("3", "triangle", 200, 100, None, []),
+                ("4", "quad", 200, 100, "quad", [2, 3, 4, 5]),
+                ("5", "polygon", 250, 240, "polygon", [9, 10, 11, 12, 13]),
+                ("6", "face", 100, 100, "quad", [0, 1, 2, 3]),
+                ("7", "object", 70, 280, "triangle", [6, 7, 8]),
+                ("8", "group", 200, 100, "quad", [2, 3, 4, 5]),
+                ("0", "auto", 52, 148, "point", [1])]:
+            with self.subTest(mode=mode):
+                self.do("key", key)
+                hit = self.click(x, y)
+                self.assertEqual((hit.get("kind"), sorted(hit.get("vertices", []))),
+                                 (kind, vertices))
+                picked = run(program, "pick", self.model, *CAMERA, "--mode", mode, "--at",
+                             f"{x},{y}", "--engine", "ray")
+                self.assertEqual(hit, json.loads(picked.stdout))
+                self.expect_title(mode.capitalize())
+        self.quit("q")
+
+    def test_box_and_clicks_are_copied_exported_and_reloaded(self):
+        self.start(self.model, *CAMERA)
+        self.do("key", "1", "b")
+        self.drag((20, 20), (160, 160))
+        self.expect_title("4 vertices selected")
+        self.click(300, 200, "shift")
+        self.click(50, 50, "ctrl")
+        self.do(*self.to(230, 260), "key", "m", "r")
+        self.do("type", "Nose 1\n")
+        self.do("key", "ctrl+c", "ctrl+e")
+        exported = json.loads(self.written("sheet.selection.json").read_text())
+        self.assertEqual(exported["selection"][0]["elements"], [1, 2, 3, 13])
+        self.assertEqual([(mark["name"], mark["face"]) for mark in exported["landmarks"]],
+                         [("Nose 1", 3)])
+        self.assertEqual(run("xclip", "-o", "-selection", "clipboard").stdout, "13, 1, 2, 3")
+        self.quit("ctrl+q")
+        self.start(self.model, "--selection", "sheet.selection.json")
+        self.expect_title("4 vertices selected")
+
+    def test_drag_undo_and_save(self):
+        self.start(self.model, *CAMERA)
+        self.do("key", "1")
+        self.drag((252, 51), (292, 21))
+        self.drag((50, 50), (20, 90), "key", "x")
+        self.drag((300, 200), (350, 250), "key", "Escape")
+        self.drag((50, 200), (20, 220))
+        self.do("key", "ctrl+z")
+        self.expect_title("sheet.obj*")
+        self.do("key", "ctrl+s")
+        self.assertEqual(self.written("sheet.edited.obj").read_text(),
+                         SHEET.replace("v 250 350", "v 290 380").replace("v 50 350", "v 20 350"))
+        self.assertEqual(self.model.read_text(), SHEET)
+
+        self.do("key", "ctrl+y", "q", "Escape")
+        self.assertEqual(self.click(20, 220)["vertices"], [6])
+        self.quit("q", "d")
+
+    def test_picks_and_screenshots_follow_a_resize(self):
+        self.start(self.model, *CAMERA)
+        self.do("windowsize", "--sync", self.window, 1000, 800)
+        self.do("key", "1")
+        self.assertEqual(self.click(700, 400)["vertices"], [13])
+        self.assertEqual(self.click(200, 100, "alt")["vertices"], [0])
+        self.do("key", "F12")
+        header = self.written("sheet.screenshot.png").read_bytes()[16:24]
+        self.assertEqual(struct.unpack(">II", header), (1000, 800))
+
+    def test_saved_camera_reproduces_a_click_after_an_orbit_and_a_zoom(self):
+        self.start(self.model, "--size", "400x400")
+        self.do(*self.to(200, 100), "mousedown", 3, *self.to(230, 120), "mouseup", 3,
+                *self.to(200, 100), "click", "--delay", 0, 4, "key", "6", "ctrl+k")
+        camera = self.written("sheet.camera.json")
+        self.assertLess(json.loads(camera.read_text())["eye"][0], 150)
+        hit = self.click(200, 100)
+        picked = run(program, "pick", self.model, "--camera", camera, "--mode", "face", "--at",
+                     "200,100", "--engine", "ray")
+        self.assertEqual(hit["primitive"], 1)
+        self.assertEqual(hit, json.loads(picked.stdout))
+
+    def test_demo_opens_and_sleeps_when_idle(self):
+        self.start()
+        self.expect_title("demo")
+        self.do("key", "slash")
+        self.do("type", "f 4:1\n")
+        self.expect_title("1 face selected")
+
+        def activity():
+            status = Path(f"/proc/{self.viewer.pid}/status").read_text().splitlines()
+            return [line for line in status if line.startswith("State") or "ctxt" in line]
+
+        def asleep_throughout():
+            before = activity()
+            time.sleep(0.5)
+            return "sleeping" in before[0] and activity() == before
+
+        self.wait_for("half a second without waking", asleep_throughout)
+
+    def test_bad_file_fails_before_a_window_shows(self):
+        result = run(program, "view", self.folder / "absent.obj")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("absent.obj", result.stderr)
+
+    def test_no_display_points_to_pick(self):
+        result = run("env", "-u", "DISPLAY", program, "view", self.model)
+        self.assertEqual((result.returncode, result.stdout), (1, ""))
+        self.assertIn("no display", result.stderr)
+        self.assertIn("glpick pick", result.stderr)
+
+
+if __name__ == "__main__":
+    missing = [tool for tool in ("Xvfb", "xdotool", "xclip") if not shutil.which(tool)]
+    if missing:
+        print("skipped: these tests need " + ", ".join(missing))
+        sys.exit(SKIPPED)
+    unittest.main()
