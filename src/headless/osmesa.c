@@ -4,7 +4,24 @@
 #include "headless/library.h"
 
 #include <GL/osmesa.h>
+#include <pthread.h>
 #include <stdlib.h>
+
+/* OSMesa never frees its table of framebuffers. A leak checker should not blame our caller. */
+#if defined(__has_feature)
+#define HAS_LEAK_CHECKER __has_feature(address_sanitizer)
+#elif defined(__SANITIZE_ADDRESS__)
+#define HAS_LEAK_CHECKER 1
+#endif
+#if HAS_LEAK_CHECKER
+#include <sanitizer/lsan_interface.h>
+#define IGNORE_LEAKS(on) ((on) ? __lsan_disable() : __lsan_enable())
+#else
+#define IGNORE_LEAKS(on) ((void)0)
+#endif
+
+/* The first context makes that table, which is the whole process's, and takes no lock for it. */
+static pthread_mutex_t creation_lock = PTHREAD_MUTEX_INITIALIZER;
 
 typedef struct osmesa_context {
     glpick_gl_loader get_proc_address;
@@ -52,11 +69,15 @@ static glpick_status start(osmesa_context *context, glpick_profile profile, glpi
     const int kind = profile == GLPICK_PROFILE_CORE ? OSMESA_CORE_PROFILE : OSMESA_COMPAT_PROFILE;
     const int attributes[] = {
         OSMESA_PROFILE, kind, OSMESA_CONTEXT_MAJOR_VERSION, 3, OSMESA_CONTEXT_MINOR_VERSION, 3, 0};
+    (void)pthread_mutex_lock(&creation_lock);
+    IGNORE_LEAKS(true);
     context->handle = context->create_context(attributes, NULL);
+    const glpick_status status = context->handle ? make_current(context, error) : GLPICK_OK;
+    IGNORE_LEAKS(false);
+    (void)pthread_mutex_unlock(&creation_lock);
     if (!context->handle)
         return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "the driver has no %s context",
                        gp_profile_name(profile));
-    const glpick_status status = make_current(context, error);
     if (status < 0)
         context->destroy_context(context->handle);
     return status;

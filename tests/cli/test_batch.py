@@ -96,6 +96,15 @@ class Edits(Case):
         glpick.do("save", object=0, path="first.obj")
         self.assertEqual((self.folder / "first.obj").read_text(), TRIANGLE)
 
+    def test_a_save_warns_if_a_move_was_rounded_to_floats(self):
+        self.write("in.stl", bytes(80) + struct.pack("<I12fH", 1, *[0] * 6, 1, 0, 0, 0, 1, 0, 0))
+        for x, warned in ((0.5, False), (16777217, True)):
+            lines = (f'{{"op":"move","vertices":[0],"positions":[[{x},0,0]]}}\n'
+                     '{"op":"save","path":"out.stl"}\n')
+            result = self.run_glpick("batch", "in.stl", stdin=None, input=lines)
+            self.assertEqual(result.stdout, '{"ok":true}\n' * 2)
+            self.assertEqual("rounded, by up to 1," in result.stderr, warned)
+
     def test_a_draw_and_a_model_can_be_saved_in_another_format(self):
         glpick = Batch(self, [self.scene(rectangle(0, 0, 5, 5)), ASSETS / "cube.obj"])
         for number, counts in ((0, (4, 1)), (1, (8, 6))):

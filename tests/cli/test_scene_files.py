@@ -76,7 +76,8 @@ class Loading(Case):
     def test_a_reference_outside_the_folder_needs_the_switch(self):
         self.write("common.mtl", "newmtl paint\nKd 1 0 0\n")
         self.write("model/tri.obj", "mtllib ../common.mtl\nusemtl paint\n" + TRIANGLE_OBJ)
-        self.assertRegex(self.run_glpick("info", "model/tri.obj").stderr, "warning.*common.mtl")
+        self.assertRegex(self.run_glpick("info", "model/tri.obj").stderr,
+                         "warning.*common.mtl.*--outside-folder")
         self.assertEqual(self.run_glpick("info", "model/tri.obj", "--outside-folder").stderr, "")
 
     def test_names_stay_text_in_json_and_on_the_terminal(self):

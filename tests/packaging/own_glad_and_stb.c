@@ -67,7 +67,7 @@ int main(void) {
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
     if (glpick_pick(picker, &view, &query, &hit) == GLPICK_OK && hit.kind == GLPICK_KIND_TRIANGLE)
         printf("triangle %u\n", hit.primitive);
-    require(glGetError() == GL_NO_ERROR, "glpick raised a GL error");
+    require(glad_glGetError && glGetError() == GL_NO_ERROR, "glpick raised a GL error");
     glpick_picker_destroy(picker);
     glpick_scene_destroy(scene);
     glpick_model_destroy(model);

@@ -1,6 +1,9 @@
 /* move and save. */
 #include "cli/commands.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 /* A scene of one object needs no number. */
 static bool choose_object(const document *doc, const request *wanted, uint32_t *object,
                           glpick_error *error) {
@@ -10,11 +13,41 @@ static bool choose_object(const document *doc, const request *wanted, uint32_t *
     return document_check_object(doc, *object, error);
 }
 
+/* A mesh of floats rounds positions as they are moved, where a save can no longer see it. */
+static void note_rounding(session *state, uint32_t object, const number_list *positions) {
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    if (glpick_object_get_info(state->doc->scene, state->doc->objects[object].handle, &info) < 0 ||
+        info.position_type != GLPICK_FLOAT)
+        return;
+    for (size_t i = 0; i < positions->count; i++) {
+        const double asked = positions->numbers[i];
+        state->rounding[object] = fmax(state->rounding[object], fabs(asked - (float)asked));
+    }
+}
+
+static void warn_of_rounding(const session *state, uint32_t object, const char *path) {
+    const document_source *source = state->doc->objects[object].source;
+    if (!state->rounding || !source)
+        return;
+    double most = 0;
+    for (uint32_t part = 0; part < glpick_model_part_count(source->model); part++)
+        most = fmax(most, state->rounding[source->objects[part].index]);
+    if (most > 0)
+        text_report(
+            "warning: %s: moved positions were rounded, by up to %.2g, to the 32-bit floats "
+            "that %s holds",
+            path, most, source->path);
+}
+
 bool answer_move(session *state, const request *wanted, text *out, glpick_error *error) {
     const document *doc = state->doc;
     uint32_t object;
     if (!choose_object(doc, wanted, &object, error))
         return false;
+    if (!state->rounding)
+        state->rounding = calloc(doc->object_count, sizeof *state->rounding);
+    if (!state->rounding)
+        return FAIL_MEMORY(error);
     const glpick_move_desc move = {GLPICK_SIZED(glpick_move_desc), .position_type = GLPICK_DOUBLE,
                                    .positions = wanted->positions.numbers,
                                    .vertices = wanted->vertices, .count = wanted->vertex_count};
@@ -22,6 +55,7 @@ bool answer_move(session *state, const request *wanted, text *out, glpick_error 
         glpick_object_move_vertices(doc->scene, doc->objects[object].handle, &move);
     if (status != GLPICK_OK)
         return FAIL(error, status, "object %u: %s", object, glpick_scene_error(doc->scene));
+    note_rounding(state, object, &wanted->positions);
     text_add(out, ANSWER_DONE);
     return true;
 }
@@ -31,6 +65,7 @@ bool answer_save(session *state, const request *wanted, text *out, glpick_error 
     if (!choose_object(state->doc, wanted, &object, error) ||
         !document_save(state->doc, object, wanted->save_path, NULL, NULL, error))
         return false;
+    warn_of_rounding(state, object, wanted->save_path);
     text_add(out, ANSWER_DONE);
     return true;
 }

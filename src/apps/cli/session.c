@@ -1,5 +1,7 @@
 #include "cli/session.h"
 
+#include <stdlib.h>
+
 static void close_gl(session *state) {
     glpick_picker_destroy(state->gl_picker);
     glpick_headless_destroy(state->context);
@@ -11,6 +13,7 @@ void session_close(session *state) {
     close_gl(state);
     glpick_picker_destroy(state->ray_picker);
     document_destroy(state->doc);
+    free(state->rounding);
 }
 
 bool request_camera(const request *wanted, camera *result, glpick_error *error) {

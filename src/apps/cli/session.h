@@ -22,6 +22,7 @@ typedef struct session {
     glpick_engine default_engine;
     glpick_headless *context;
     glpick_picker *gl_picker, *ray_picker;
+    double *rounding; /* by object, once one has moved: the most that a coordinate was rounded by */
 } session;
 
 /* Destroys the document too. */

@@ -8,6 +8,6 @@ add_library(glpick_app_common STATIC
 target_include_directories(glpick_app_common PUBLIC ${PROJECT_SOURCE_DIR}/src/apps)
 target_compile_definitions(glpick_app_common PUBLIC _XOPEN_SOURCE=700)
 target_link_libraries(glpick_app_common
-                      PUBLIC $<TARGET_NAME_IF_EXISTS:glpick::formats_static> glpick::glpick_static glpick_dep::jansson m
+                      PUBLIC glpick::formats_static glpick_dep::jansson m
                       PRIVATE glpick_dep::stb_library)
 glpick_warnings(glpick_app_common STRICT)

@@ -27,10 +27,18 @@ document_object *loader_add_object(loader *load, glpick_object handle, const cha
     return object;
 }
 
+/* The library knows nothing of the switch that would help. */
+static const char *hint_for(const char *message) {
+    return strstr(message, "outside the model's folder") ? " (--outside-folder allows it)" : "";
+}
+
 static void on_warning(void *context, const char *message) {
     loader *load = context;
     progress_erase(&load->line);
-    load->options.warning(load->options.warning_context, message);
+    text hinted = {0};
+    text_add_format(&hinted, "%s%s", message, hint_for(message));
+    load->options.warning(load->options.warning_context, hinted.failed ? message : hinted.data);
+    text_free(&hinted);
 }
 
 static void on_progress(void *context, double fraction) {
@@ -51,7 +59,9 @@ static bool read_model(loader *load, document_source *source, glpick_error *erro
         .warning = on_warning, .progress = on_progress, .context = load};
     load->path = source->path;
     source->owns_model = true;
-    return glpick_model_load(source->path, &desc, &source->model, error) == GLPICK_OK;
+    glpick_error cause;
+    return glpick_model_load(source->path, &desc, &source->model, &cause) == GLPICK_OK ||
+           FAIL(error, cause.status, "%s%s", cause.message, hint_for(cause.message));
 }
 
 bool loader_add_model(loader *load, const char *path, const glpick_placement_desc *placement,
