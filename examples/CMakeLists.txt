@@ -12,6 +12,10 @@ endfunction()
 glpick_add_example(headless_test LINK glpick::headless example_glad)
 add_test(NAME example.headless_test COMMAND headless_test)
 
+glpick_add_example(select_mode)
+add_test(NAME example.select_mode COMMAND select_mode)
+set_tests_properties(example.select_mode PROPERTIES PASS_REGULAR_EXPRESSION "^2 hits: .1. .1,2,3.\n$")
+
 if(GLPICK_VIEWER)
   glpick_require(glfw HEADER GLFW/glfw3.h LIBRARY glfw PACKAGE libglfw3-dev)
   glpick_add_example(first_pick LINK glpick_dep::glfw example_glad)

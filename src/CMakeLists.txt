@@ -18,6 +18,7 @@ glpick_add_objects(glpick_core
   geometry/area_shape.c pick/key_set.c pick/region_decide.c pick/region_overlap.c
   pick/region_parts.c pick/region_pixels.c pick/region_samples.c pick/region_wholes.c
   pick/selection.c pick/topology.c
+  select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c
 )
 target_link_libraries(glpick_core PRIVATE glpick_glad)
 glpick_embed(glpick_core ${PROJECT_SOURCE_DIR}/shaders/id_pass.vert
