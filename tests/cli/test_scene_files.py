@@ -42,7 +42,7 @@ class Loading(Case):
                 ({"first": 4}, "first"), ({"first": 1, "count": 3}, "count"),
                 ({"positions": [[0, 0, 0], [1, 0]]}, "positions", "item 1"),
                 ({"positions": [[0, 0, "1"]]}, "positions", "string"),
-                ({"positions": [[0, 0, 1e300]]}, "vertex 0"),
+                ({"positions": [[0, 0, 1e300]]}, "position 0"),
                 ({"transform": moved(scale=(1, 0, 1))}, "transform"),
                 ({"transform": [[1, 0, 0, 0]] * 4}, "transform", "column"),
                 ({"instances": [moved(), [0] * 16]}, "instance"), ({"cull": "both"}, "cull"),

@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define QUIET_SECONDS 0.3
+#define QUIET_SECONDS 0.15
 #define REDRAW_SECONDS 0.1
 /* Bytes of the file's name, few enough that the line does not wrap. */
 #define NAME_LIMIT 48

@@ -84,19 +84,35 @@ void text_add_integer(text *out, uint64_t value) {
     add_fixed(out, value, 0);
 }
 
-/* Adds a number that 15 digits give exactly, which keeps 0.1 from showing as 0.10000000000000001.
- * The digits and the power of ten are both exact doubles, so dividing them rounds as strtod does.
- */
-static bool add_short_number(text *out, double value) {
+/* size * 10^decimals to the nearest whole number, exactly; 0 where the compiler cannot. */
+static uint64_t scaled_exactly(double size, int decimals) {
+#ifdef __SIZEOF_INT128__
+    int exponent;
+    __extension__ unsigned __int128 product = (uint64_t)(frexp(size, &exponent) * 0x1p53);
+    for (int i = 0; i < decimals; i++)
+        product *= 10;
+    return (uint64_t)(((product >> (52 - exponent)) + 1) >> 1);
+#else
+    (void)size, (void)decimals;
+    return 0;
+#endif
+}
+
+/* For a size from 1e-5 to 1e15, several times as fast as printf, which is most of a batch's time.
+ * It tries 15 digits first, so that 0.1 is not 0.10000000000000001: the digits and the power of ten
+ * are both exact doubles, so dividing them rounds as strtod does. 17 digits are always enough. */
+static bool add_ordinary_number(text *out, double value) {
     const double size = fabs(value);
-    if (size >= 1e15)
-        return false;
     double scale = 1;
     int decimals = 0;
-    for (; size * scale < 1e14 && decimals < 20; decimals++)
+    for (; size * scale < 1e14; decimals++)
         scale *= 10;
     uint64_t digits = (uint64_t)llround(size * scale);
-    if ((double)digits / scale != size)
+    if ((double)digits / scale != size) {
+        decimals += 2;
+        digits = scaled_exactly(size, decimals);
+    }
+    if (digits == 0)
         return false;
     for (; decimals > 0 && digits % 10 == 0; decimals--)
         digits /= 10;
@@ -107,13 +123,17 @@ static bool add_short_number(text *out, double value) {
 }
 
 void text_add_number(text *out, double value) {
-    if (!isfinite(value)) {
-        text_add(out, "null");
-    } else if (!add_short_number(out, value)) {
-        char digits[32];
-        (void)snprintf(digits, sizeof digits, "%.17g", value);
-        text_add(out, digits);
+    if (!isfinite(value) || value == 0) {
+        text_add(out, value == 0 ? "0" : "null");
+        return;
     }
+    if (fabs(value) >= 1e-5 && fabs(value) < 1e15 && add_ordinary_number(out, value))
+        return;
+    char digits[32];
+    (void)snprintf(digits, sizeof digits, "%.15g", value);
+    if (strtod(digits, NULL) != value)
+        (void)snprintf(digits, sizeof digits, "%.17g", value);
+    text_add(out, digits);
 }
 
 void text_add_numbers(text *out, const double *values, size_t count) {
