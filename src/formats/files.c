@@ -1,5 +1,6 @@
 #include "formats/files.h"
 
+#include "formats/number.h"
 #include "formats/utf8.h"
 
 #include <dirent.h>
@@ -33,7 +34,7 @@ static glpick_status read_all(gp_job *job, int file, bool report, gp_bytes *byte
         if (report)
             gp_job_progress(job, GP_READING_SHARE * (double)done / (double)bytes->size);
     }
-    bytes->start[bytes->size] = 0;
+    memset(bytes->start + bytes->size, 0, GP_TEXT_PADDING);
     return GLPICK_OK;
 }
 
@@ -52,12 +53,13 @@ glpick_status gp_file_read(gp_job *job, const char *path, gp_bytes *bytes, const
     glpick_status status;
     if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode)) {
         status = GLPICK_ERROR_IO;
-    } else if ((uint64_t)facts.st_size > GP_MAX_FILE_SIZE || (uint64_t)facts.st_size >= SIZE_MAX) {
+    } else if ((uint64_t)facts.st_size > GP_MAX_FILE_SIZE ||
+               (uint64_t)facts.st_size >= SIZE_MAX / 2) {
         *why = "it is larger than the limit of 16 GiB";
         status = GLPICK_ERROR_LIMIT;
     } else {
         bytes->size = (size_t)facts.st_size;
-        bytes->start = gp_allocate(&job->allocator, bytes->size + 1, 1);
+        bytes->start = gp_allocate(&job->allocator, bytes->size + GP_TEXT_PADDING, 1);
         *why = "out of memory";
         status =
             bytes->start ? read_all(job, file, path == job->path, bytes, why) : GP_NO_MEMORY(job);

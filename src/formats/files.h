@@ -10,7 +10,7 @@
 /* How much of a load's progress is the reading of its main file. */
 #define GP_READING_SHARE 0.2
 
-/* A file's bytes and then a 0, from the job's allocator. */
+/* Bytes from the job's allocator, followed by a 0; a file's, by GP_TEXT_PADDING of them. */
 typedef struct gp_bytes {
     char *start;
     size_t size;

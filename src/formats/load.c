@@ -2,7 +2,30 @@
 #include "formats/reader.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <strings.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { LARGE_BLOCK = 4 << 20 };
+
+/* The C library's, with a request for huge pages where a block is large: faulting in small ones is
+ * a third of the time that a large file takes. */
+static void *reallocate_for_speed(void *context, void *block, size_t size) {
+    (void)context;
+    if (!size) {
+        free(block);
+        return NULL;
+    }
+    char *resized = realloc(block, size);
+#ifdef MADV_HUGEPAGE
+    if (resized && size >= LARGE_BLOCK) {
+        const size_t into_page = (uintptr_t)resized % (uintptr_t)sysconf(_SC_PAGESIZE);
+        (void)madvise(resized - into_page, size + into_page, MADV_HUGEPAGE);
+    }
+#endif
+    return resized;
+}
 
 static const struct {
     const char *name; /* and extension */
@@ -118,7 +141,8 @@ glpick_status glpick_model_load(const char *path, const glpick_load_desc *desc,
         GP_TRY(GP_STRUCT_READ(glpick_load_desc, &own, desc, error));
     if (own.flags & ~(uint32_t)GLPICK_LOAD_OUTSIDE_FOLDER)
         return GP_FAIL_ARGUMENT(error, "glpick_load_desc.flags has unknown bits: %#x", own.flags);
-    gp_job job = {.allocator = {own.reallocate, own.reallocate_context},
+    gp_job job = {.allocator = {own.reallocate ? own.reallocate : reallocate_for_speed,
+                                own.reallocate_context},
                   .error = error,
                   .path = path,
                   .warning = own.warning,

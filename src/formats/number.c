@@ -50,8 +50,12 @@ const char *gp_parse_real(const char *text, double *value) {
     int64_t count = p - first;
     if (*p == '.') {
         const char *const fraction = ++p;
-        for (; gp_is_digit(*p); p++)
-            digits = digits * 10 + (uint64_t)(*p - '0');
+        do {
+            uint32_t group;
+            const unsigned size = gp_parse_digits(p, &group);
+            digits = digits * (uint32_t)POWERS[size] + group;
+            p += size;
+        } while (gp_is_digit(*p));
         power = fraction - p;
         count -= power;
     }
@@ -78,6 +82,7 @@ const char *gp_parse_real(const char *text, double *value) {
 }
 
 static size_t format(double value, bool single, char out[GP_NUMBER_SIZE]) {
+    memset(out, 0, GP_NUMBER_SIZE);
     for (int digits = single ? FLT_DIG : DBL_DIG;; digits++) {
         const int size = snprintf(out, GP_NUMBER_SIZE, "%.*g", digits, value);
         double back = 0;

@@ -7,10 +7,11 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { GP_NUMBER_SIZE = 32 };
+/* Text that is parsed must end with this many zero bytes, since digits are read eight at a time. */
+enum { GP_TEXT_PADDING = 8, GP_NUMBER_SIZE = 32 + GP_TEXT_PADDING };
 
-/* Reads a decimal number, "nan" or "inf", correctly rounded, from text that ends with a 0.
- * Returns the place after it, or NULL if there is none. */
+/* Reads a decimal number, "nan" or "inf", correctly rounded. Returns the place after it, or NULL if
+ * there is none. */
 const char *gp_parse_real(const char *text, double *value);
 /* Writes few digits that read back as exactly `value`, and returns their count. */
 size_t gp_format_real(double value, char out[GP_NUMBER_SIZE]);
@@ -20,14 +21,38 @@ static inline bool gp_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline uint32_t gp_read_uint32(const char *bytes, bool big_endian) {
+    const unsigned char *b = (const unsigned char *)bytes;
+    return big_endian ? (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3]
+                      : (uint32_t)b[3] << 24 | (uint32_t)b[2] << 16 | (uint32_t)b[1] << 8 | b[0];
+}
+
+/* Reads up to eight digits at once, and returns how many there are. */
+static inline unsigned gp_parse_digits(const char *text, uint32_t *value) {
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    uint64_t word = (uint64_t)gp_read_uint32(text + 4, false) << 32 | gp_read_uint32(text, false);
+    word ^= '0' * each;
+    /* The top bit of each byte that is above 9. A carry can only spoil those after the first. */
+    const uint64_t others = ((word + (0x80 - 10) * each) | word) & 0x80 * each;
+    const unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    word = count ? word << (64 - 8 * count) : 0;
+    /* Neighbours join into pairs, fours and then all eight. */
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    *value = (uint32_t)(word * 10000 + (word >> 32));
+    return count;
+}
+
 /* As gp_parse_real. A value of more than 18 digits comes back as some value of 18 or 19. */
 static inline const char *gp_parse_integer(const char *text, int64_t *value) {
     const bool negative = *text == '-';
     text += negative || *text == '+';
-    if (!gp_is_digit(*text))
+    uint32_t start;
+    const unsigned count = gp_parse_digits(text, &start);
+    if (!count)
         return NULL;
-    int64_t sum = 0;
-    for (; gp_is_digit(*text); text++)
+    int64_t sum = start;
+    for (text += count; gp_is_digit(*text); text++)
         if (sum < INT64_MAX / 10)
             sum = sum * 10 + (*text - '0');
     *value = negative ? -sum : sum;
@@ -50,12 +75,6 @@ typedef enum gp_scalar {
 static inline size_t gp_scalar_size(gp_scalar type) {
     static const uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
     return sizes[type];
-}
-
-static inline uint32_t gp_read_uint32(const char *bytes, bool big_endian) {
-    const unsigned char *b = (const unsigned char *)bytes;
-    return big_endian ? (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3]
-                      : (uint32_t)b[3] << 24 | (uint32_t)b[2] << 16 | (uint32_t)b[1] << 8 | b[0];
 }
 
 static inline double gp_scalar_read(const char *bytes, gp_scalar type, bool big_endian) {

@@ -132,7 +132,8 @@ static glpick_status read_vertex(off_reader *off, size_t vertex) {
         GP_TRY(read_coordinate(off, &w, &w_site));
     gp_patch *patch = off->reader->patch;
     for (size_t axis = 0; axis < dimension; axis++) {
-        position[axis] /= w;
+        if (off->has_w)
+            position[axis] /= w;
         if (!gp_is_coordinate(position[axis]))
             return GP_BAD_COORDINATE(off->job, at, position[axis]);
         if (patch)
@@ -141,7 +142,8 @@ static glpick_status read_vertex(off_reader *off, size_t vertex) {
     if (patch && dimension == 2 && gp_patch_has_moved(patch, vertex, 2))
         return GP_REFUSE(off->job, "vertex %zu has moved in z, which the file does not have",
                          vertex);
-    GP_TRY(read_vertex_extras(off, vertex));
+    if (off->job->binary || off->has_normal || off->has_uv || gp_text_more(&off->text))
+        GP_TRY(read_vertex_extras(off, vertex));
     return GP_ALLOCATED(off->job, gp_builder_vertex(off->job, off->mesh, position));
 }
 
@@ -185,9 +187,17 @@ static glpick_status read_all(off_reader *off) {
         GP_TRY(gp_text_check(&off->text));
     GP_TRY(read_counts(off));
     off->reader->model->extras |= off->has_normal ? GP_HAS_NORMALS : 0u;
-    for (size_t i = 0; i < off->vertex_count + off->face_count; i++) {
+    for (size_t vertex = 0; vertex < off->vertex_count; vertex++) {
         gp_reader_progress(off->reader, off->text.at);
-        GP_TRY(i < off->vertex_count ? read_vertex(off, i) : read_face(off, i - off->vertex_count));
+        GP_TRY(read_vertex(off, vertex));
+    }
+    size_t entry = 0;
+    if (!job->binary)
+        GP_TRY(gp_read_plain_triangles(off->reader, &off->text, GP_TEXT, off->vertex_count,
+                                       off->face_count, &entry));
+    for (; entry < off->face_count; entry++) {
+        gp_reader_progress(off->reader, off->text.at);
+        GP_TRY(read_face(off, entry));
     }
     if (gp_text_next(&off->text)) {
         /* A few writers list the edges, as pairs. */

@@ -240,6 +240,14 @@ static bool reserve_positions(ply_reader *ply) {
                   : GP_RESERVE(&ply->job->allocator, ply->mesh->doubles, count);
 }
 
+static bool has_plain_faces(const ply_reader *ply) {
+    const gp_ply_property *list = ply->header.properties.items + ply->element->first_property;
+    return ply->element->kind == GP_PLY_FACES && ply->element->property_count == 1 &&
+           !ply->header.textures.count &&
+           (ply->header.encoding == GP_TEXT ||
+            (list->count_type <= GP_UINT8 && (list->type == GP_INT32 || list->type == GP_UINT32)));
+}
+
 static glpick_status read_element(ply_reader *ply, const gp_ply_element *element) {
     static glpick_status (*const adders[])(ply_reader *) = {[GP_PLY_VERTICES] = add_vertex,
                                                             [GP_PLY_FACES] = add_face,
@@ -253,7 +261,11 @@ static glpick_status read_element(ply_reader *ply, const gp_ply_element *element
                                   (gp_ply_has(element, GP_PLY_UNKNOWN) ? GP_HAS_UNKNOWN_DATA : 0u);
     if (element->kind == GP_PLY_VERTICES && !reserve_positions(ply))
         return GP_NO_MEMORY(ply->job);
-    for (ply->record = 0; ply->record < element->count; ply->record++) {
+    size_t taken = 0;
+    if (has_plain_faces(ply))
+        GP_TRY(gp_read_plain_triangles(ply->reader, &ply->text, ply->header.encoding,
+                                       ply->header.vertex_count, (size_t)element->count, &taken));
+    for (ply->record = taken; ply->record < element->count; ply->record++) {
         gp_reader_progress(ply->reader, ply->text.at);
         GP_TRY(read_record(ply));
         if (element->kind != GP_PLY_OTHER)

@@ -38,6 +38,11 @@ static inline void gp_reader_progress(gp_reader *reader, const char *at) {
                                                         (double)offset / (double)source.size);
 }
 
+/* Most of a large PLY or OFF file is rows of "3 A B C". This takes them up to `limit`, or up to the
+ * first that is anything else, right or wrong, which is left to the general reader. */
+glpick_status gp_read_plain_triangles(gp_reader *reader, gp_text *text, gp_encoding encoding,
+                                      size_t vertex_count, size_t limit, size_t *taken);
+
 #define GP_BAD_COORDINATE(job, at, value)                                                          \
     GP_CORRUPT(job, at, "a coordinate is %g: it must be finite, and at most 1e30 in size", value)
 

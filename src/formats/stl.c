@@ -1,13 +1,15 @@
 /* STL, in text and in binary. Equal positions are one vertex, in order of first appearance. */
 #include "formats/stl.h"
 
-#include "formats/keys.h"
 #include "formats/reader.h"
+#include "formats/weld.h"
 
 #include <math.h>
 
+enum { BATCH = 32 };
+
+/* Where a facet's numbers are. */
 typedef struct stl_facet {
-    double positions[3][3];
     gp_site sites[4][3]; /* the normal's, which may be empty, and then the corners' */
 } stl_facet;
 
@@ -15,7 +17,9 @@ typedef struct stl_reader {
     gp_reader *reader;
     gp_job *job;
     gp_builder *mesh;
-    gp_keys vertices;
+    gp_welder welder;
+    double batch[BATCH * 9]; /* the corners of facets that are not welded yet */
+    size_t batch_size;
 } stl_reader;
 
 void gp_stl_normal(const double *positions, const uint32_t corners[3], double normal[3]) {
@@ -31,23 +35,13 @@ void gp_stl_normal(const double *positions, const uint32_t corners[3], double no
         normal[i] = length > 0 ? normal[i] / length + 0.0 : 0;
 }
 
-/* Adding zero makes -0 and 0 the same key. */
-static glpick_status weld(gp_job *job, gp_keys *vertices, const double p[3], bool single,
-                          uint32_t *vertex) {
-    if (single) {
-        const float key[3] = {(float)p[0] + 0.0f, (float)p[1] + 0.0f, (float)p[2] + 0.0f};
-        return gp_keys_add(job, vertices, key, sizeof key, vertex);
-    }
-    const double key[3] = {p[0] + 0.0, p[1] + 0.0, p[2] + 0.0};
-    return gp_keys_add(job, vertices, key, sizeof key, vertex);
-}
-
 glpick_status gp_stl_check_numbering(gp_job *job, const double *positions, size_t vertex_count,
                                      const uint32_t *corners, size_t corner_count) {
     bool *seen = gp_allocate_zeroed(&job->allocator, vertex_count, sizeof *seen);
     if (!seen)
         return GP_NO_MEMORY(job);
-    gp_keys vertices = {0};
+    gp_builder distinct = {0};
+    gp_welder welder = {.mesh = &distinct};
     size_t used = 0;
     bool renumbered = false;
     glpick_status status = GLPICK_OK;
@@ -57,19 +51,20 @@ glpick_status gp_stl_check_numbering(gp_job *job, const double *positions, size_
         seen[corners[i]] = true;
         used++;
         uint32_t vertex = 0;
-        status = weld(job, &vertices, positions + 3 * (size_t)corners[i], false, &vertex);
+        status = gp_weld(job, &welder, positions + 3 * (size_t)corners[i], 1, &vertex);
         renumbered |= vertex != corners[i];
     }
-    if (status >= 0 && vertices.ends.count < used)
+    if (status >= 0 && distinct.vertex_count < used)
         gp_job_warn(job, NULL,
                     "STL merges vertices at equal positions: %zu become %zu, and their numbers "
                     "change",
-                    used, vertices.ends.count);
+                    used, distinct.vertex_count);
     else if (status >= 0 && (renumbered || used < vertex_count))
         gp_job_warn(job, NULL,
                     "STL has no vertex list: vertex numbers change, and only those of faces are "
                     "kept");
-    gp_keys_release(job, &vertices);
+    gp_weld_release(job, &welder);
+    gp_builder_release(job, &distinct);
     gp_free(&job->allocator, seen);
     return status;
 }
@@ -91,34 +86,23 @@ static glpick_status patch_facet(gp_patch *patch, const stl_facet *facet, size_t
     return GLPICK_OK;
 }
 
-static glpick_status add_facet(stl_reader *stl, const stl_facet *facet) {
-    gp_job *job = stl->job;
-    gp_builder *mesh = stl->mesh;
-    if (stl->reader->patch)
-        return patch_facet(stl->reader->patch, facet, mesh->face_count++);
-    for (size_t i = 0; i < 3; i++) {
-        uint32_t vertex;
-        GP_TRY(weld(job, &stl->vertices, facet->positions[i], job->binary, &vertex));
-        if (!GP_PUSH(&job->allocator, mesh->corners, vertex))
-            return GP_NO_MEMORY(job);
-    }
-    mesh->face_count++;
-    return GLPICK_OK;
+static glpick_status weld_batch(stl_reader *stl) {
+    gp_numbers *corners = &stl->mesh->corners;
+    const size_t first = corners->count, count = 3 * stl->batch_size;
+    if (!count)
+        return GLPICK_OK;
+    if (!GP_RESERVE(&stl->job->allocator, *corners, first + count))
+        return GP_NO_MEMORY(stl->job);
+    corners->count += count;
+    stl->batch_size = 0;
+    return gp_weld(stl->job, &stl->welder, stl->batch, count, corners->items + first);
 }
 
-/* The keys, end to end, are the positions. */
-static void take_positions(stl_reader *stl) {
-    gp_builder *mesh = stl->mesh;
-    void *positions = stl->vertices.bytes.items;
-    stl->vertices.bytes.items = NULL;
-    mesh->vertex_count = stl->vertices.ends.count;
-    if (stl->job->binary) {
-        mesh->floats.items = positions;
-        mesh->floats.count = mesh->floats.capacity = 3 * mesh->vertex_count;
-    } else {
-        mesh->doubles.items = positions;
-        mesh->doubles.count = mesh->doubles.capacity = 3 * mesh->vertex_count;
-    }
+static glpick_status add_facet(stl_reader *stl, const stl_facet *facet) {
+    const size_t face = stl->mesh->face_count++;
+    if (stl->reader->patch)
+        return patch_facet(stl->reader->patch, facet, face);
+    return ++stl->batch_size == BATCH ? weld_batch(stl) : GLPICK_OK;
 }
 
 static glpick_status count_facets(gp_job *job, size_t *count) {
@@ -170,6 +154,10 @@ static glpick_status read_binary(stl_reader *stl) {
     for (size_t i = 0; i + 6 <= GP_STL_TITLE_SIZE; i++)
         materialise |= memcmp(job->source.start + i, "COLOR=", 6) == 0;
     const char *at = job->source.start + GP_STL_HEADER_SIZE;
+    /* A closed surface has half as many vertices as facets. */
+    GP_TRY(gp_weld_reserve(job, &stl->welder, count / 2));
+    if (!GP_RESERVE(&job->allocator, stl->mesh->corners, 3 * count))
+        return GP_NO_MEMORY(job);
     stl_facet facet = {0};
     for (size_t face = 0; face < count; face++, at += GP_STL_FACET_SIZE) {
         gp_reader_progress(stl->reader, at);
@@ -177,7 +165,7 @@ static glpick_status read_binary(stl_reader *stl) {
             const double value = gp_scalar_read(at + 12 + 4 * i, GP_FLOAT32, false);
             if (!gp_is_coordinate(value))
                 return GP_BAD_COORDINATE(job, at + 12 + 4 * i, value);
-            facet.positions[i / 3][i % 3] = value;
+            stl->batch[9 * stl->batch_size + i] = value;
         }
         for (size_t i = 0; stl->reader->patch && i < 12; i++)
             facet.sites[i / 3][i % 3] = (gp_site){{at + 4 * i, 4}, GP_FLOAT32, GP_LITTLE_ENDIAN};
@@ -216,7 +204,7 @@ static glpick_status read_text_facet(stl_reader *stl, gp_text *text) {
         if (!accept_next(text, "vertex"))
             return GP_EXPECTED(text, "\"vertex\"");
         for (size_t axis = 0; axis < 3; axis++)
-            GP_TRY(gp_read_coordinate(text, &facet.positions[corner][axis],
+            GP_TRY(gp_read_coordinate(text, &stl->batch[9 * stl->batch_size + 3 * corner + axis],
                                       &facet.sites[1 + corner][axis]));
     }
     if (!accept_end(text, "endloop"))
@@ -284,9 +272,11 @@ glpick_status gp_read_stl(gp_reader *reader) {
     stl_reader stl = {.reader = reader, .job = job, .mesh = &reader->mesh};
     gp_text text = gp_text_open(job, job->source, 0);
     job->binary = !is_text(text, job->source);
+    stl.welder = (gp_welder){.mesh = stl.mesh, .single = job->binary};
     gp_text_next(&text);
-    const glpick_status status = job->binary ? read_binary(&stl) : read_text(&stl, &text);
-    take_positions(&stl);
-    gp_keys_release(job, &stl.vertices);
+    glpick_status status = job->binary ? read_binary(&stl) : read_text(&stl, &text);
+    if (status >= 0)
+        status = weld_batch(&stl);
+    gp_weld_release(job, &stl.welder);
     return status;
 }

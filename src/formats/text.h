@@ -1,4 +1,4 @@
-/* A cursor over a text file. The text ends with a 0, so nothing here checks a length. Lines end
+/* A cursor over a text file. The text ends with zeros, so nothing here checks a length. Lines end
  * with LF, CRLF or CR. */
 #ifndef GP_FORMATS_TEXT_H
 #define GP_FORMATS_TEXT_H

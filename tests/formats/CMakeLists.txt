@@ -1,0 +1,24 @@
+glpick_require(stb_library HEADER stb/stb_image_write.h LIBRARY stb PACKAGE libstb-dev)
+
+add_library(test_samples STATIC bytes.c samples.c scratch.c)
+target_compile_definitions(test_samples PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(test_samples PUBLIC glpick_dep::stb_library)
+add_library(test_fixture STATIC fixture.c)
+target_link_libraries(test_fixture PUBLIC test_samples test_support glpick::formats)
+glpick_warnings(test_samples)
+glpick_warnings(test_fixture)
+
+foreach(name obj ply stl_off gltf save save_gltf bad_files public_meshes)
+  glpick_add_test(formats_${name} SOURCES ${name}.c LINK test_fixture)
+endforeach()
+glpick_add_test(formats_picking GL SOURCES picking.c LINK test_fixture)
+
+# A locale with a decimal comma, which few machines have installed. Without it, that test skips.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+if(NOT EXISTS ${locales}/de_DE/LC_NUMERIC)
+  file(MAKE_DIRECTORY ${locales})
+  execute_process(COMMAND localedef -i de_DE -f ISO-8859-1 ${locales}/de_DE OUTPUT_QUIET ERROR_QUIET)
+endif()
+target_compile_definitions(test_formats_save PRIVATE TEST_LOCALES="${locales}")
+
+add_subdirectory(../fuzz ../fuzz)

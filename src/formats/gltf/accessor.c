@@ -223,3 +223,13 @@ void gp_accessor_read(const gp_accessor *accessor, size_t element, double *value
         }
     }
 }
+
+const void *gp_accessor_packed(const gp_accessor *accessor, gp_scalar type) {
+    const uint32_t one = 1;
+    const bool little_endian = *(const char *)&one;
+    const gp_gltf_run *run = &accessor->dense;
+    return little_endian && accessor->type == type && !accessor->sparse_count &&
+                   run->stride == accessor->element_size && (uintptr_t)run->first % 4 == 0
+               ? run->first
+               : NULL;
+}

@@ -30,6 +30,8 @@ glpick_status gp_accessor_link(gp_gltf *gltf, gp_gltf_item item, const char *key
                                size_t most, gp_accessor *accessor);
 /* The run that starts with an element, sparse or not. Without data, the element is all zero. */
 gp_gltf_run gp_accessor_find(const gp_accessor *accessor, size_t element);
+/* The elements as an array of this machine's 4-byte `type`, if that is how they lie; else NULL. */
+const void *gp_accessor_packed(const gp_accessor *accessor, gp_scalar type);
 /* Writes an element's components, with normalised integers scaled. */
 void gp_accessor_read(const gp_accessor *accessor, size_t element, double *values);
 

@@ -23,35 +23,67 @@ glpick_status gp_gltf_attribute(gp_gltf *gltf, gp_gltf_item attributes, const ch
     return GLPICK_OK;
 }
 
+static glpick_status decode_positions(gp_gltf *gltf, const gp_accessor *accessor,
+                                      const void **positions) {
+    const bool single = accessor->type == GP_FLOAT32;
+    *positions = gp_accessor_packed(accessor, GP_FLOAT32);
+    if (*positions)
+        return GLPICK_OK;
+    void *block;
+    GP_TRY(gp_gltf_allocate(gltf, accessor->item, accessor->count,
+                            3 * (single ? sizeof(float) : sizeof(double)), &block));
+    for (size_t vertex = 0; vertex < accessor->count; vertex++) {
+        double position[3];
+        gp_accessor_read(accessor, vertex, position);
+        for (size_t axis = 0; axis < 3; axis++) {
+            if (single)
+                ((float *)block)[3 * vertex + axis] = (float)position[axis];
+            else
+                ((double *)block)[3 * vertex + axis] = position[axis];
+        }
+    }
+    *positions = block;
+    return GLPICK_OK;
+}
+
 static glpick_status read_positions(gp_gltf_loader *loader, const gp_accessor *accessor,
-                                    glpick_mesh_desc *draw) {
+                                    gp_file_mesh *mesh) {
     gp_gltf *gltf = &loader->gltf;
     gp_gltf_decoded *decoded = &loader->accessors[accessor->item.index];
-    const bool single = accessor->type == GP_FLOAT32;
-    if (!decoded->positions) {
+    const bool fresh = !decoded->positions;
+    if (fresh)
+        GP_TRY(decode_positions(gltf, accessor, &decoded->positions));
+    mesh->draw.positions = decoded->positions;
+    mesh->draw.position_type = accessor->type == GP_FLOAT32 ? GLPICK_FLOAT : GLPICK_DOUBLE;
+    mesh->draw.vertex_count = accessor->count;
+    for (size_t vertex = 0; fresh && vertex < accessor->count; vertex++)
+        for (size_t axis = 0; axis < 3; axis++)
+            if (!gp_is_coordinate(gp_mesh_coordinate(mesh, vertex, axis)))
+                return GP_GLTF_CORRUPT(gltf, accessor->item,
+                                       "vertex %zu has the coordinate %g: it must be finite, and "
+                                       "at most 1e30 in size",
+                                       vertex, gp_mesh_coordinate(mesh, vertex, axis));
+    return GLPICK_OK;
+}
+
+static glpick_status decode_indices(gp_gltf *gltf, const gp_accessor *accessor,
+                                    gp_gltf_decoded *decoded) {
+    const uint32_t *indices = gp_accessor_packed(accessor, GP_UINT32);
+    if (!indices) {
         void *block;
-        GP_TRY(gp_gltf_allocate(gltf, accessor->item, accessor->count,
-                                3 * (single ? sizeof(float) : sizeof(double)), &block));
-        for (size_t vertex = 0; vertex < accessor->count; vertex++) {
-            double position[3];
-            gp_accessor_read(accessor, vertex, position);
-            for (size_t axis = 0; axis < 3; axis++) {
-                if (!gp_is_coordinate(position[axis]))
-                    return GP_GLTF_CORRUPT(gltf, accessor->item,
-                                           "vertex %zu has the coordinate %g: it must be finite, "
-                                           "and at most 1e30 in size",
-                                           vertex, position[axis]);
-                if (single)
-                    ((float *)block)[3 * vertex + axis] = (float)position[axis];
-                else
-                    ((double *)block)[3 * vertex + axis] = position[axis];
-            }
+        GP_TRY(gp_gltf_allocate(gltf, accessor->item, accessor->count, sizeof *indices, &block));
+        for (size_t i = 0; i < accessor->count; i++) {
+            double index;
+            gp_accessor_read(accessor, i, &index);
+            ((uint32_t *)block)[i] = (uint32_t)index;
         }
-        decoded->positions = block;
+        indices = block;
     }
-    draw->positions = decoded->positions;
-    draw->position_type = single ? GLPICK_FLOAT : GLPICK_DOUBLE;
-    draw->vertex_count = accessor->count;
+    uint32_t highest = 0;
+    for (size_t i = 0; i < accessor->count; i++)
+        highest = indices[i] > highest ? indices[i] : highest;
+    decoded->indices = indices;
+    decoded->highest_index = highest;
     return GLPICK_OK;
 }
 
@@ -66,19 +98,8 @@ static glpick_status read_indices(gp_gltf_loader *loader, gp_gltf_item primitive
         (accessor.type != GP_UINT8 && accessor.type != GP_UINT16 && accessor.type != GP_UINT32))
         return GP_GLTF_CORRUPT(gltf, accessor.item, "indices must be unsigned integers");
     gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
-    if (!decoded->indices) {
-        void *block;
-        GP_TRY(gp_gltf_allocate(gltf, accessor.item, accessor.count, sizeof(uint32_t), &block));
-        uint32_t *indices = block;
-        for (size_t i = 0; i < accessor.count; i++) {
-            double index;
-            gp_accessor_read(&accessor, i, &index);
-            indices[i] = (uint32_t)index;
-            if (indices[i] > decoded->highest_index)
-                decoded->highest_index = indices[i];
-        }
-        decoded->indices = indices;
-    }
+    if (!decoded->indices)
+        GP_TRY(decode_indices(gltf, &accessor, decoded));
     if (accessor.count && decoded->highest_index >= draw->vertex_count)
         return GP_GLTF_CORRUPT(gltf, primitive,
                                "an index is %u, but the primitive has %zu vertices",
@@ -160,7 +181,7 @@ static glpick_status read_drawn(gp_gltf_loader *loader, gp_gltf_item primitive,
     mesh->position_accessor = positions->item.index;
     const bool indexed = gp_gltf_member(primitive, "indices").json;
     GP_TRY(gp_gltf_spend(gltf, primitive, positions->count, indexed ? 1 : CORNER_COST));
-    GP_TRY(read_positions(loader, positions, draw));
+    GP_TRY(read_positions(loader, positions, mesh));
     GP_TRY(read_indices(loader, primitive, draw));
     GP_TRY(gp_gltf_spend(gltf, primitive, draw->index_count, CORNER_COST));
 

@@ -54,7 +54,7 @@ typedef void (*glpick_progress_fn)(void *context, double fraction);
 typedef struct glpick_load_desc {
     uint32_t struct_size;
     uint32_t flags;                  /* glpick_load_flags */
-    glpick_reallocate_fn reallocate; /* NULL: the C library's, which Jansson uses regardless */
+    glpick_reallocate_fn reallocate; /* NULL: the C library's; Jansson and stb always use it */
     void *reallocate_context;
     glpick_warning_fn warning;   /* may be NULL */
     glpick_progress_fn progress; /* may be NULL */

@@ -1,0 +1,109 @@
+/* A libFuzzer target. The input becomes the file FUZZ_WRITES, beside the samples' assets, and
+ * FUZZ_LOADS is loaded. What loads must go into a scene, and what is saved must load again. */
+#include "formats/samples.h"
+#include "formats/scratch.h"
+
+#include <glpick/formats.h>
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_PARTS = 64, MAX_VERTICES = 4096 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static glpick_error error;
+static int scratch, home;
+
+static void require(bool condition, const char *what) {
+    if (condition)
+        return;
+    (void)fprintf(stderr, "failed: %s (last error: %s)\n", what, error.message);
+    abort();
+}
+
+static void check_message(void *context, const char *message) {
+    (void)context;
+    require(*message, "a message is not empty");
+    for (; *message; message++)
+        require((unsigned char)*message >= ' ', "a message has no control characters");
+}
+
+static void remove_scratch(void) {
+    scratch_leave(NULL);
+}
+
+static void set_up(void) {
+    home = open(".", O_RDONLY);
+    require(scratch_enter(NULL) == 0 && write_samples(SAMPLES, SAMPLE_COUNT) &&
+                write_samples(SAMPLE_ASSETS, SAMPLE_ASSET_COUNT) && atexit(remove_scratch) == 0,
+            "the scratch folder is made");
+    scratch = open(".", O_RDONLY);
+}
+
+static glpick_object_info info_of(glpick_scene *scene, glpick_object object) {
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    require(glpick_object_get_info(scene, object, &info) == GLPICK_OK, "an object has info");
+    return info;
+}
+
+static void save_and_load(const glpick_model *model, glpick_scene *scene,
+                          const glpick_object *objects, const char *path) {
+    const glpick_save_desc desc = {GLPICK_SIZED(glpick_save_desc), .warning = check_message};
+    if (glpick_model_save(model, scene, objects, path, &desc, &error) < 0) {
+        check_message(NULL, error.message);
+        return;
+    }
+    glpick_model *again;
+    require(glpick_model_load(path, NULL, &again, &error) == GLPICK_OK, "a saved file loads");
+    glpick_model_destroy(again);
+}
+
+static void use(const glpick_model *model, size_t choice) {
+    static const char *const own[] = {NULL,      "out.obj",  "out.ply", "out.stl",
+                                      "out.off", "out.gltf", "out.glb"};
+    glpick_object objects[MAX_PARTS];
+    const uint32_t parts = glpick_model_part_count(model);
+    if (!parts || parts > MAX_PARTS)
+        return;
+    glpick_scene *scene = glpick_scene_create(NULL);
+    require(glpick_model_add(model, scene, NULL, objects, &error) == GLPICK_OK,
+            "a model goes into a scene");
+    double vertices = 0;
+    for (uint32_t i = 0; i < parts; i++) {
+        const glpick_object_info info = info_of(scene, objects[i]);
+        vertices += (double)info.vertex_count * info.instance_count;
+    }
+    const uint32_t count = info_of(scene, objects[0]).vertex_count;
+    if (count && vertices > 0 && vertices <= MAX_VERTICES) {
+        const glpick_move_desc move = {
+            GLPICK_SIZED(glpick_move_desc), .positions = (float[]){0.25f, 3, 0},
+            .vertices = &(uint32_t){(uint32_t)(choice % count)}, .count = 1};
+        require(glpick_object_move_vertices(scene, objects[0], &move) == GLPICK_OK, "a move works");
+        save_and_load(model, scene, objects, own[glpick_model_format(model)]);
+        save_and_load(model, scene, objects, own[1 + choice % 3]);
+    }
+    glpick_scene_destroy(scene);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!scratch)
+        set_up();
+    require(fchdir(scratch) == 0, "the scratch folder is entered");
+    FILE *file = fopen(FUZZ_WRITES, "wb");
+    require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0,
+            "the input is written");
+    const glpick_load_desc desc = {GLPICK_SIZED(glpick_load_desc), .warning = check_message};
+    glpick_model *model;
+    if (glpick_model_load(FUZZ_LOADS, &desc, &model, &error) < 0)
+        check_message(NULL, error.message);
+    else if (strcmp(FUZZ_WRITES, "leaf.png") != 0)
+        use(model, size);
+    glpick_model_destroy(model);
+    /* libFuzzer writes its corpus by relative paths. */
+    require(fchdir(home) == 0, "the working folder is restored");
+    return 0;
+}
