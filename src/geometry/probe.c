@@ -160,8 +160,8 @@ bool gp_tree_probe(const gp_tree *tree, const gp_camera *camera, const gp_affine
         for (uint32_t lane = 0; lane < node->lanes; lane++) {
             const pending child = {node->child[lane], node->leaf_size[lane], bounds.depth[lane],
                                    bounds.distance_squared[lane]};
-            if (!((bounds.last_depth[lane] >= gp_max(child.depth, probe->min_depth)) &
-                  in_reach(&child, probe)))
+            if (bounds.last_depth[lane] < gp_max(child.depth, probe->min_depth) ||
+                !in_reach(&child, probe))
                 continue;
             if (probe->skip && probe->skip(probe->skip_context, &placed, gp_lane_box(node, lane)))
                 continue;

@@ -55,8 +55,9 @@ static inline bool gp_meet_triangle(const gp_camera *camera, gp_vec2 pixel,
     const double u = gp_cross2(b, c), v = gp_cross2(c, a), w = gp_cross2(a, b);
     const double area = u + v + w, side = copysign(1, area);
     const double margin = slack * gp_max(high.x - low.x, high.y - low.y);
-    if (!((gp_min(u * side, gp_min(v * side, w * side)) >= -margin) & (fabs(area) > margin / 4) &
-          (gp_max(gp_max(low.x, low.y), -gp_min(high.x, high.y)) <= slack)))
+    const double outside = gp_max(gp_max(low.x, low.y), -gp_min(high.x, high.y));
+    if (!(gp_min(u * side, gp_min(v * side, w * side)) >= -margin && outside <= slack &&
+          fabs(area) > margin / 4))
         return false;
     const double parts[3] = {gp_max(u * side, 0), gp_max(v * side, 0), gp_max(w * side, 0)};
     const double factor = 1 / (parts[0] + parts[1] + parts[2]);

@@ -25,7 +25,9 @@ bool gp_select_wholes(const gp_region_query *query, gp_key_set *found);
 /* Whether all of a point, a segment or a triangle is in view and in the region. */
 bool gp_region_holds(const gp_region_query *query, const gp_vec3 corners[3],
                      glpick_dimension dimension);
-/* Whether some of a clipped piece is in the region, and if so, a point of it that is. */
-bool gp_region_touches(const gp_region_query *query, const gp_outline *outline, gp_vec3 *witness);
+/* Whether some of `outline`, a part of a triangle, is in the region, and if so, a point that is.
+ * Meeting the region along a line is not enough, unless a line is all that the triangle shows. */
+bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
+                       const gp_outline *outline, gp_vec3 *witness);
 
 #endif

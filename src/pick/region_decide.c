@@ -227,7 +227,7 @@ static bool sample_face(gp_tile *tile, uint32_t number, const gp_plane *planes, 
     gp_outline outline;
     gp_vec3 witness;
     gp_clip_triangle(piece->corners, planes, plane_count, &outline);
-    if (!gp_region_touches(query, &outline, &witness))
+    if (!gp_region_touches(query, piece->corners, &outline, &witness))
         return true;
     if (query->through && !holes) {
         tile->candidates.items[candidate].selected = true;

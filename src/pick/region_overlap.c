@@ -50,7 +50,18 @@ static gp_vec3 lift(const gp_camera *camera, const gp_outline *outline, gp_vec2 
                          first.z - gp_dot(normal, gp_sub(start, first)) / gp_dot(normal, step));
 }
 
-bool gp_region_touches(const gp_region_query *query, const gp_outline *outline, gp_vec3 *witness) {
+static bool triangle_is_edge_on(const gp_camera *camera, const gp_vec3 corners[3]) {
+    const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
+    if (camera->perspective && gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z)) <= 0)
+        return fabs(gp_dot(normal, corners[0])) <=
+               1e-12 * gp_dot(gp_abs(normal), gp_abs(corners[0]));
+    const gp_vec2 pixels[3] = {gp_to_pixel(camera, corners[0]), gp_to_pixel(camera, corners[1]),
+                               gp_to_pixel(camera, corners[2])};
+    return is_edge_on(pixels, 3, 4 * camera->slack_px);
+}
+
+bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
+                       const gp_outline *outline, gp_vec3 *witness) {
     const gp_camera *camera = &query->sight->camera;
     const int count = outline->count;
     gp_vec2 pixels[GP_OUTLINE_CORNERS], pixel;
@@ -64,6 +75,8 @@ bool gp_region_touches(const gp_region_query *query, const gp_outline *outline, 
         *witness = lift(camera, outline, pixel);
         return true;
     }
+    if (!triangle_is_edge_on(camera, corners))
+        return false;
     for (int i = 0; i < count; i++) {
         gp_screen_segment side;
         double stretch[2] = {0, 0};
