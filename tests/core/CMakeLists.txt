@@ -1,0 +1,25 @@
+# The brute-force reference, the seeded scenes and the rig that the core's tests share.
+add_library(test_rig STATIC
+  reference/assembly.c reference/hits.c reference/matrices.c reference/model.c reference/picks.c
+  reference/polygons.c reference/regions.c reference/sight.c
+  drafts.c mesh_drafts.c random_drafts.c rig.c)
+target_link_libraries(test_rig PUBLIC test_support)
+target_compile_definitions(test_rig PRIVATE TEST_MESHES="${GLPICK_TEST_MESHES}")
+glpick_warnings(test_rig)
+
+# These need no GL, or one driver alone.
+foreach(name bad_input large random_regions rays select_mode selections triangulation against_driver)
+  glpick_add_test(${name} SOURCES test_${name}.c LINK test_rig)
+endforeach()
+
+# These run on each driver, and once more on the ray engine with no GL.
+foreach(name memory picks random_picks scenes visibility)
+  glpick_add_test(${name} GL SOURCES test_${name}.c LINK test_rig)
+  add_test(NAME ${name}.ray COMMAND test_${name} ray)
+endforeach()
+
+find_package(Threads REQUIRED)
+glpick_add_test(threads GL SOURCES test_threads.c LINK test_rig Threads::Threads)
+glpick_add_test(guest GL SOURCES test_guest.c host.c host_state.c LINK test_rig)
+glpick_add_test(id_pass GL SOURCES test_id_pass.c spy.c LINK test_rig)
+glpick_add_test(maps GL SOURCES test_maps.c LINK test_rig)

@@ -1,0 +1,110 @@
+/* Dense meshes: a generated knot, and plain OBJ and OFF files. */
+#include "drafts.h"
+#include "support/check.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TAU 6.283185307179586
+
+draft knot_draft(uint32_t rings, uint32_t sides) {
+    draft scene = {.object_count = 1};
+    const size_t count = (size_t)rings * sides;
+    float *xyz = draft_allocate(&scene, count, sizeof(float[3]));
+    uint32_t *indices = draft_allocate(&scene, count, sizeof(uint32_t[6]));
+    for (uint32_t ring = 0, v = 0; ring < rings; ring++)
+        for (uint32_t side = 0; side < sides; side++, v++) {
+            const double t = TAU * ring / rings, s = TAU * side / sides;
+            const double thickness = 0.3 + 0.04 * sin(31 * t) * cos(3 * s);
+            const double radius = 1.2 + 0.5 * cos(3 * t) + thickness * cos(s);
+            xyz[3 * v] = (float)(radius * cos(2 * t));
+            xyz[3 * v + 1] = (float)(radius * sin(2 * t));
+            xyz[3 * v + 2] = (float)(0.5 * sin(3 * t) + thickness * sin(s));
+            const uint32_t here = ring * sides, next = (ring + 1) % rings * sides;
+            const uint32_t up = (side + 1) % sides;
+            memcpy(indices + 6 * v,
+                   (uint32_t[]){v, next + side, next + up, v, next + up, here + up},
+                   sizeof(uint32_t[6]));
+        }
+    scene.objects[0].style = (glpick_style){GLPICK_SIZED(glpick_style)};
+    scene.objects[0].mesh = (glpick_mesh_desc){
+        GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_TRIANGLES, .positions = xyz,
+        .vertex_count = count,          .indices = indices,       .index_count = 6 * count};
+    return scene;
+}
+
+enum { MOST = 1 << 16 };
+
+typedef struct contents {
+    double *xyz;
+    uint32_t *corners, *sizes;
+    size_t vertex_count, corner_count, face_count;
+} contents;
+
+static void read_vertex(contents *file, char *text) {
+    for (int i = 0; i < 3; i++)
+        file->xyz[3 * file->vertex_count + i] = strtod(text, &text);
+    file->vertex_count++;
+}
+
+static void read_face(contents *file, char *text, long first_number) {
+    for (char *word = strtok(text, " \t\r\n"); word; word = strtok(NULL, " \t\r\n")) {
+        const long number = strtol(word, NULL, 10);
+        file->corners[file->corner_count++] =
+            (uint32_t)(number < 0 ? (long)file->vertex_count + number : number - first_number);
+        file->sizes[file->face_count]++;
+    }
+    file->face_count++;
+}
+
+static void read_lines(contents *file, FILE *stream, bool off) {
+    char line[4096];
+    size_t off_vertices = 0;
+    for (size_t number = 0; fgets(line, sizeof line, stream); number++) {
+        assert_that(file->vertex_count < MOST && file->corner_count + sizeof line < MOST,
+                    "the mesh is too large");
+        char *rest;
+        const unsigned long leading = strtoul(line, &rest, 10);
+        if (off && number == 1)
+            off_vertices = leading;
+        else if (off ? file->vertex_count < off_vertices : !strncmp(line, "v ", 2))
+            read_vertex(file, off ? line : line + 2);
+        else if (off ? leading > 0 : !strncmp(line, "f ", 2))
+            read_face(file, off ? rest : line + 2, !off);
+    }
+}
+
+draft public_draft(const char *name) {
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/%s", TEST_MESHES, name);
+    FILE *stream = fopen(path, "r");
+    if (!stream) {
+        print_message("skipped: there is no %s\n", path);
+        skip();
+        abort();
+    }
+    draft scene = {.object_count = 1};
+    contents file = {.xyz = draft_allocate(&scene, MOST, sizeof(double[3])),
+                     .corners = draft_allocate(&scene, MOST, sizeof(uint32_t)),
+                     .sizes = draft_allocate(&scene, MOST, sizeof(uint32_t))};
+    read_lines(&file, stream, strstr(name, ".off") != NULL);
+    (void)fclose(stream);
+
+    double mean[3] = {0}, radius = 0;
+    for (size_t i = 0; i < 3 * file.vertex_count; i++)
+        mean[i % 3] += file.xyz[i] / (double)file.vertex_count;
+    for (size_t i = 0; i < 3 * file.vertex_count; i++)
+        radius = fmax(radius, fabs(file.xyz[i] - mean[i % 3]));
+    for (size_t i = 0; i < 3 * file.vertex_count; i++)
+        file.xyz[i] = (file.xyz[i] - mean[i % 3]) * 1.7 / radius;
+    scene.objects[0].style = (glpick_style){GLPICK_SIZED(glpick_style)};
+    scene.objects[0].mesh =
+        (glpick_mesh_desc){GLPICK_SIZED(glpick_mesh_desc),    .mode = GLPICK_FACE_LIST,
+                           .position_type = GLPICK_DOUBLE,    .positions = file.xyz,
+                           .vertex_count = file.vertex_count, .indices = file.corners,
+                           .index_count = file.corner_count,  .face_sizes = file.sizes,
+                           .face_count = file.face_count};
+    return scene;
+}

@@ -1,0 +1,352 @@
+/* Builds the reference's elements and patches. */
+#include "reference.h"
+#include "support/check.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The instance that is being added. */
+typedef struct placed {
+    const draft_object *source;
+    uint32_t object, instance, first_position;
+    bool mirrored;
+} placed;
+
+ref_point ref_project(const reference *ref, const double world[3]) {
+    const double *p = ref->view.projection;
+    double eye[3], clip[3];
+    matrix_apply(ref->view.view, world, eye);
+    matrix_apply(p, eye, clip);
+    const double w = p[3] * eye[0] + p[7] * eye[1] + p[11] * eye[2] + p[15];
+    return (ref_point){.world = {world[0], world[1], world[2]},
+                       .x = (w + clip[0]) / 2 * ref->view.viewport[2],
+                       .y = (w - clip[1]) / 2 * ref->view.viewport[3],
+                       .w = w,
+                       .z = clip[2],
+                       .depth = -eye[2]};
+}
+
+const ref_vertex *ref_corner(const reference *ref, const ref_element *element, uint32_t corner) {
+    return &ref->positions.at[ref->corners.at[element->first_corner + corner]];
+}
+
+ref_point ref_center(const reference *ref, const ref_element *element) {
+    ref_point mean = ref_corner(ref, element, 0)->at;
+    for (uint32_t i = 1; i < element->corner_count; i++)
+        mean = point_between(&mean, &ref_corner(ref, element, i)->at, 1.0 / (i + 1));
+    return mean;
+}
+
+bool ref_owns(const reference *ref, const ref_element *primitive, const ref_element *part) {
+    const uint32_t *ring = ref->corners.at + primitive->first_corner, n = primitive->corner_count;
+    const uint32_t *ends = ref->corners.at + part->first_corner;
+    if (part->corner_count > 2)
+        return primitive == part;
+    for (uint32_t i = 0; i < n; i++)
+        if (ring[i] == ends[0] && (part->corner_count == 1 || ring[(i + 1) % n] == ends[1] ||
+                                   ring[(i + n - 1) % n] == ends[1]))
+            return true;
+    return false;
+}
+
+const ref_element *ref_find_primitive(const reference *ref, uint32_t object, uint32_t instance,
+                                      glpick_dimension dimension, uint32_t number) {
+    for (uint32_t i = 0; i < ref->primitives.count; i++) {
+        const ref_element *e = &ref->primitives.at[i];
+        if (e->number == number && e->object == object && e->instance == instance &&
+            (e->corner_count > 2 ? 2 : e->corner_count - 1) == dimension)
+            return e;
+    }
+    return NULL;
+}
+
+const ref_element *ref_find_part(const reference *ref, uint32_t object, uint32_t instance,
+                                 const uint32_t *vertices, uint32_t count) {
+    const element_list *parts = count == 1 ? &ref->vertices : &ref->edges;
+    const uint32_t a = vertices[0], b = vertices[count - 1];
+    for (uint32_t i = 0; i < parts->count; i++) {
+        const ref_element *e = &parts->at[i];
+        if (e->number == (a < b ? a : b) && e->object == object && e->instance == instance &&
+            ref_corner(ref, e, count - 1)->number == (a < b ? b : a))
+            return e;
+    }
+    return NULL;
+}
+
+static void cells_of(const reference *ref, const double box[4], int cells[4]) {
+    for (int i = 0; i < 4; i++)
+        cells[i] = (int)fmin(GRID - 1, fmax(0, box[i] * GRID / ref->view.viewport[2 + i % 2]));
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+number_list ref_patches_near(const reference *ref, const double box[4]) {
+    number_list near = {0};
+    int cells[4];
+    cells_of(ref, box, cells);
+    for (int y = cells[1]; y <= cells[3]; y++)
+        for (int x = cells[0]; x <= cells[2]; x++)
+            for (uint32_t i = 0; i < ref->cells[y][x].count; i++) {
+                const uint32_t patch = ref->cells[y][x].at[i];
+                const double *other = ref->patches.at[patch].box;
+                if (other[0] <= box[2] && other[2] >= box[0] && other[1] <= box[3] &&
+                    other[3] >= box[1])
+                    PUSH(near, patch);
+            }
+    if (!near.count)
+        return near;
+    qsort(near.at, near.count, sizeof *near.at, compare_numbers);
+    uint32_t distinct = 1;
+    for (uint32_t i = 1; i < near.count; i++)
+        if (near.at[i] != near.at[distinct - 1])
+            near.at[distinct++] = near.at[i];
+    near.count = distinct;
+    return near;
+}
+
+static void add_patch(reference *ref, ref_patch patch, const ref_polygon *polygon) {
+    const double area = polygon_area(polygon);
+    if (fabs(area) < 1e-12)
+        return;
+    patch.first_point = ref->patch_points.count;
+    patch.point_count = polygon->count;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        PUSH(ref->patch_points, polygon->points[i]);
+        PUSH(ref->patch_sides, (ref_side){0});
+        const ref_point *a = &polygon->points[i], *b = &polygon->points[(i + 1) % polygon->count];
+        const double x = a->x / a->w, y = a->y / a->w, dx = b->x / b->w - x, dy = b->y / b->w - y;
+        const double length = copysign(hypot(dx, dy), area);
+        /* A side is moved out a little, so that no crack opens between neighbours. */
+        if (fabs(length) > 1e-7)
+            ref->patch_sides.at[patch.first_point + patch.side_count++] =
+                (ref_side){-dy / length, dx / length, (dy * x - dx * y) / length + 1e-9};
+    }
+    if (patch.side_count < 3)
+        return;
+    int cells[4];
+    polygon_box(polygon, patch.box);
+    cells_of(ref, patch.box, cells);
+    for (int y = cells[1]; y <= cells[3]; y++)
+        for (int x = cells[0]; x <= cells[2]; x++)
+            PUSH(ref->cells[y][x], ref->patches.count);
+    PUSH(ref->patches, patch);
+}
+
+static int wrapped(int texel, int size, glpick_wrap wrap) {
+    if (wrap == GLPICK_WRAP_CLAMP)
+        return texel < 0 ? 0 : texel >= size ? size - 1 : texel;
+    const int twice = (texel % (2 * size) + 2 * size) % (2 * size);
+    return twice < size ? twice : wrap == GLPICK_WRAP_MIRROR ? 2 * size - 1 - twice : twice - size;
+}
+
+bool texel_is_solid(const glpick_material_desc *holes, int u, int v) {
+    const int width = (int)holes->width, row = wrapped(v, (int)holes->height, holes->wrap_v);
+    return holes->alpha[row * width + wrapped(u, width, holes->wrap_u)] >= 255 * holes->cutoff;
+}
+
+static void add_solid_texels(reference *ref, const ref_patch *patch, const ref_polygon *whole,
+                             const glpick_material_desc *holes) {
+    const int size[] = {(int)holes->width, (int)holes->height};
+    double low[] = {INFINITY, INFINITY}, high[] = {-INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < 2 * whole->count; i++) {
+        low[i % 2] = fmin(low[i % 2], floor(whole->points[i / 2].uv[i % 2] * size[i % 2]));
+        high[i % 2] = fmax(high[i % 2], floor(whole->points[i / 2].uv[i % 2] * size[i % 2]));
+    }
+    for (int v = (int)low[1]; v <= high[1]; v++)
+        for (int u = (int)low[0]; u <= high[0]; u++) {
+            if (!texel_is_solid(holes, u, v))
+                continue;
+            ref_polygon piece = *whole;
+            for (int side = 0; side < 4; side++) {
+                double values[MAX_POINTS];
+                for (uint32_t i = 0; i < piece.count; i++) {
+                    const double at =
+                        piece.points[i].uv[side % 2] * size[side % 2] - (side % 2 ? v : u);
+                    values[i] = side < 2 ? at : 1 - at;
+                }
+                polygon_cut(&piece, values);
+            }
+            add_patch(ref, *patch, &piece);
+        }
+}
+
+/* False if the triangle is culled. */
+static bool add_triangle(reference *ref, const placed *where, const ref_point triangle[3]) {
+    ref_patch patch = {.face = ref->primitives.count};
+    ref_polygon polygon;
+    double screen[3][3], across[3], normal[3];
+    polygon.count = 3;
+    for (int i = 0; i < 3; i++) {
+        polygon.points[i] = patch.triangle[i] = triangle[i];
+        memcpy(screen[i], (double[]){triangle[i].x, triangle[i].y, triangle[i].w}, sizeof *screen);
+    }
+    area_vector(screen[0], screen[1], screen[2], across);
+    const bool counter_clockwise = dot3(across, screen[0]) < 0;
+    const bool front = counter_clockwise != where->mirrored;
+    if (where->source->style.cull == (front ? GLPICK_CULL_FRONT : GLPICK_CULL_BACK))
+        return false;
+
+    area_vector(triangle[0].world, triangle[1].world, triangle[2].world, normal);
+    const double length = sqrt(dot3(normal, normal));
+    for (int i = 0; i < 3; i++) {
+        patch.normal[i] = normal[i] / (where->mirrored ? -length : length);
+        patch.behind[i] = normal[i] / (counter_clockwise ? -length : length);
+    }
+    patch.behind[3] = -dot3(patch.behind, triangle[0].world);
+    polygon_clip(ref, &polygon);
+    if (polygon.count && where->source->holes.alpha)
+        add_solid_texels(ref, &patch, &polygon, &where->source->holes);
+    else
+        add_patch(ref, patch, &polygon);
+    return true;
+}
+
+static verdict add_face(reference *ref, const placed *where, const ref_element *face) {
+    const uint32_t count = face->corner_count;
+    double(*corners)[3] = test_allocate(count, sizeof *corners);
+    uint32_t *triangles = test_allocate(3 * count, sizeof *triangles), drawn = 0;
+    for (uint32_t i = 0; i < count; i++)
+        memcpy(corners[i], ref_corner(ref, face, i)->local, sizeof *corners);
+    triangulate((const double(*)[3])corners, count, triangles);
+    for (uint32_t t = 0; t + 2 < count; t++) {
+        ref_point triangle[3];
+        for (int i = 0; i < 3; i++)
+            triangle[i] = ref_corner(ref, face, triangles[3 * t + i])->at;
+        drawn += add_triangle(ref, where, triangle);
+    }
+    free(corners);
+    free(triangles);
+    return verdict_of(drawn == count - 2, drawn > 0);
+}
+
+static void add_primitive(reference *ref, const placed *where, uint32_t number,
+                          const uint32_t *vertices, uint32_t count) {
+    const glpick_mesh_desc *mesh = &where->source->mesh;
+    const uint32_t *tags = count == 1   ? mesh->point_tags
+                           : count == 2 ? mesh->line_tags
+                                        : mesh->face_tags;
+    const bool polygon = count > 4 || (count > 2 && mesh->mode == GLPICK_POLYGON);
+    ref_element element = {.object = where->object,
+                           .instance = where->instance,
+                           .number = number,
+                           .tag = tags ? tags[number] : GLPICK_NONE,
+                           .kind = polygon ? GLPICK_KIND_POLYGON : (glpick_kind)count,
+                           .loose = count <= 2,
+                           .holed = count > 2 && where->source->holes.alpha,
+                           .first_corner = ref->corners.count,
+                           .corner_count = count,
+                           .first_patch = ref->patches.count};
+    for (uint32_t i = 0; i < count; i++)
+        PUSH(ref->corners, where->first_position + vertices[i]);
+    element.drawn = count > 2 ? add_face(ref, where, &element) : YES;
+    if (where->source->style.flags & GLPICK_UNPICKABLE)
+        element.drawn = NO;
+    element.patch_count = ref->patches.count - element.first_patch;
+    PUSH(ref->primitives, element);
+}
+
+static void add_instance(reference *ref, uint32_t object, uint32_t instance, const assembly *draw) {
+    const draft_object *source = &ref->draft->objects[object];
+    const glpick_mesh_desc *mesh = &source->mesh;
+    double matrix[16], across[3];
+    matrix_multiply(mesh->transform, mesh->instances ? mesh->instances + 16 * instance : NULL,
+                    matrix);
+    area_vector((double[3]){0}, matrix, matrix + 4, across);
+    const placed where = {source, object, instance, ref->positions.count,
+                          dot3(across, matrix + 8) < 0};
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        ref_vertex vertex = {.number = i};
+        double world[3];
+        mesh_position(mesh, i, vertex.local);
+        matrix_apply(matrix, vertex.local, world);
+        vertex.at = ref_project(ref, world);
+        for (int k = 0; k < 2 && mesh->uvs; k++)
+            vertex.at.uv[k] = mesh->uvs[2 * i + k];
+        PUSH(ref->positions, vertex);
+    }
+    for (uint32_t i = 0, at = 0; i < draw->sizes.count; at += draw->sizes.at[i++])
+        add_primitive(ref, &where, i, draw->vertices.at + at, draw->sizes.at[i]);
+    for (uint32_t i = 0; i < mesh->line_count; i++)
+        add_primitive(ref, &where, i, mesh->lines + 2 * i, 2);
+    for (uint32_t i = 0; i < mesh->point_count; i++)
+        add_primitive(ref, &where, i, mesh->points + i, 1);
+}
+
+typedef struct use {
+    uint32_t low, high, primitive;
+} use;
+
+static int compare_uses(const void *a, const void *b) {
+    const int order = compare_numbers(&((const use *)a)->low, &((const use *)b)->low);
+    return order ? order : compare_numbers(&((const use *)a)->high, &((const use *)b)->high);
+}
+
+/* Lists the distinct vertices (a size of 1) or edges (2) of the primitives. */
+static element_list distinct_parts(reference *ref, uint32_t size) {
+    use *uses = test_allocate(ref->corners.count, sizeof *uses);
+    size_t count = 0;
+    for (uint32_t p = 0; p < ref->primitives.count; p++) {
+        const uint32_t *ring = ref->corners.at + ref->primitives.at[p].first_corner;
+        const uint32_t n = ref->primitives.at[p].corner_count;
+        for (uint32_t i = 0; i < n; i++) {
+            const uint32_t a = ring[i], b = ring[(i + size - 1) % n];
+            if (size == 1 || a != b)
+                uses[count++] = (use){a < b ? a : b, a < b ? b : a, p};
+        }
+    }
+    qsort(uses, count, sizeof *uses, compare_uses);
+    element_list parts = {0};
+    for (size_t i = 0; i < count; i++) {
+        const ref_element *owner = &ref->primitives.at[uses[i].primitive];
+        if (!i || compare_uses(&uses[i - 1], &uses[i])) {
+            PUSH(parts, (ref_element){.object = owner->object,
+                                      .instance = owner->instance,
+                                      .number = ref->positions.at[uses[i].low].number,
+                                      .kind = (glpick_kind)size,
+                                      .holed = true,
+                                      .first_corner = ref->corners.count,
+                                      .corner_count = size});
+            PUSH(ref->corners, uses[i].low);
+            PUSH(ref->corners, uses[i].high);
+        }
+        ref_element *part = &parts.at[parts.count - 1];
+        part->drawn = either(part->drawn, owner->drawn);
+        part->loose |= owner->corner_count == size;
+        part->holed &= owner->holed;
+    }
+    free(uses);
+    return parts;
+}
+
+reference *reference_create(const draft *scene, const glpick_view *view) {
+    reference *ref = test_allocate(1, sizeof *ref);
+    ref->draft = scene;
+    ref->view = *view;
+    for (uint32_t object = 0; object < scene->object_count; object++) {
+        const glpick_mesh_desc *mesh = &scene->objects[object].mesh;
+        if (scene->objects[object].style.flags & GLPICK_HIDDEN)
+            continue;
+        assembly draw = assemble(mesh);
+        for (uint32_t i = 0; i < (mesh->instances ? mesh->instance_count : 1); i++)
+            add_instance(ref, object, i, &draw);
+        assembly_free(&draw);
+    }
+    ref->vertices = distinct_parts(ref, 1);
+    ref->edges = distinct_parts(ref, 2);
+    return ref;
+}
+
+void reference_destroy(reference *ref) {
+    void *blocks[] = {ref->positions.at,    ref->corners.at,    ref->primitives.at,
+                      ref->vertices.at,     ref->edges.at,      ref->patches.at,
+                      ref->patch_points.at, ref->patch_sides.at};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
+    for (int i = 0; i < GRID * GRID; i++)
+        free(ref->cells[i / GRID][i % GRID].at);
+    free(ref);
+}

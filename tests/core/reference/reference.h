@@ -1,0 +1,240 @@
+/* A brute-force model of what a view of a scene shows. It calls nothing in the library.
+ *
+ * Each triangle is cut by the view volume, the clip planes and its texels into convex patches, and
+ * a patch hides what is in its shadow. Where the contract allows for rounding, the model says
+ * MAYBE. Its coordinates are viewport pixels from the top left, and its scenes are about 1 to 10
+ * units across. */
+#ifndef TEST_REFERENCE_H
+#define TEST_REFERENCE_H
+
+#include <glpick/glpick.h>
+
+enum { DRAFT_MAX_OBJECTS = 8, MAX_POINTS = 48, GRID = 48 };
+
+/* A scene as plain data. An object has holes if its `holes.alpha` is set. */
+typedef struct draft_object {
+    glpick_mesh_desc mesh;
+    glpick_style style;
+    glpick_material_desc holes;
+} draft_object;
+
+typedef struct draft {
+    draft_object objects[DRAFT_MAX_OBJECTS];
+    uint32_t object_count;
+    uint32_t plane_count;
+    double planes[GLPICK_MAX_CLIP_PLANES][4];
+    void *blocks[16 * DRAFT_MAX_OBJECTS]; /* the arrays that it owns */
+    size_t block_count;
+} draft;
+
+typedef enum verdict { NO, MAYBE, YES } verdict;
+
+static inline verdict both(verdict a, verdict b) {
+    return a < b ? a : b;
+}
+
+static inline verdict either(verdict a, verdict b) {
+    return a > b ? a : b;
+}
+
+static inline verdict verdict_of(bool surely, bool possibly) {
+    return !possibly ? NO : surely ? YES : MAYBE;
+}
+
+/* Every field is linear along a world-space line. The pixel is (x / w, y / w). */
+typedef union ref_point {
+    struct {
+        double world[3], x, y, w, z, depth, uv[2];
+    };
+    double all[10];
+} ref_point;
+
+/* Convex. A count of 1 or 2 is a point or a segment. */
+typedef struct ref_polygon {
+    uint32_t count;
+    ref_point points[MAX_POINTS];
+} ref_polygon;
+
+typedef struct ref_vertex {
+    uint32_t number;
+    double local[3];
+    ref_point at;
+} ref_vertex;
+
+/* A primitive, or a distinct vertex or edge of the primitives. */
+typedef struct ref_element {
+    uint32_t object, instance, number, tag;
+    glpick_kind kind;
+    verdict drawn; /* pickable and not culled */
+    bool loose;    /* it is, or coincides with, a point or line primitive */
+    bool holed;    /* its object has holes, and it is a face or belongs to faces alone */
+    uint32_t first_corner, corner_count;
+    uint32_t first_patch, patch_count;
+} ref_element;
+
+typedef struct ref_patch {
+    uint32_t face; /* in `primitives` */
+    uint32_t first_point, point_count, side_count;
+    double box[4];
+    double behind[4];      /* the world-space plane, positive on the side away from the viewer */
+    double normal[3];      /* of the front side */
+    ref_point triangle[3]; /* that it was cut from */
+} ref_patch;
+
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        type *at;                                                                                  \
+        uint32_t count, capacity;                                                                  \
+    }
+void list_grow(void *at, uint32_t count, uint32_t *capacity, size_t size);
+#define PUSH(list, ...)                                                                            \
+    (list_grow(&(list).at, (list).count, &(list).capacity, sizeof *(list).at),                     \
+     (list).at[(list).count] = (__VA_ARGS__), (list).count++)
+
+typedef LIST(uint32_t) number_list;
+typedef LIST(ref_element) element_list;
+/* ax + by + c is a pixel's distance inside a patch's side. */
+typedef struct ref_side {
+    double a, b, c;
+} ref_side;
+
+typedef struct reference {
+    const draft *draft;
+    glpick_view view;
+    LIST(ref_vertex) positions;
+    number_list corners; /* in `positions` */
+    element_list primitives, vertices, edges;
+    LIST(ref_patch) patches;
+    LIST(ref_point) patch_points;
+    LIST(ref_side) patch_sides; /* parallel to `patch_points` */
+    number_list cells[GRID][GRID];
+} reference;
+
+/* assembly.c */
+
+typedef struct assembly {
+    glpick_dimension dimension;
+    number_list sizes, vertices;
+} assembly;
+
+/* The primitives of the draw, without its loose lines and points. */
+assembly assemble(const glpick_mesh_desc *mesh);
+void assembly_free(assembly *primitives);
+/* Writes 3 * (count - 2) corner numbers. */
+void triangulate(const double (*corners)[3], uint32_t count, uint32_t *triangles);
+
+/* model.c */
+
+reference *reference_create(const draft *scene, const glpick_view *view);
+void reference_destroy(reference *ref);
+ref_point ref_project(const reference *ref, const double world[3]);
+const ref_vertex *ref_corner(const reference *ref, const ref_element *element, uint32_t corner);
+ref_point ref_center(const reference *ref, const ref_element *element);
+/* True if `part`, a vertex or an edge, is one of the primitive's. */
+bool ref_owns(const reference *ref, const ref_element *primitive, const ref_element *part);
+bool texel_is_solid(const glpick_material_desc *holes, int u, int v);
+/* NULL if there is no such element. An edge's ends may be in either order. */
+const ref_element *ref_find_primitive(const reference *ref, uint32_t object, uint32_t instance,
+                                      glpick_dimension dimension, uint32_t number);
+const ref_element *ref_find_part(const reference *ref, uint32_t object, uint32_t instance,
+                                 const uint32_t *vertices, uint32_t count);
+/* The patches that may overlap the box, each once. Free `at`. */
+number_list ref_patches_near(const reference *ref, const double box[4]);
+
+/* polygons.c */
+
+ref_point point_between(const ref_point *a, const ref_point *b, double t);
+double point_distance_px(const ref_point *point, double x, double y);
+/* Where a segment comes nearest on screen. */
+ref_point segment_nearest(const ref_point *a, const ref_point *b, double x, double y);
+/* Keeps the part where `values`, one for each point, is not negative. */
+void polygon_cut(ref_polygon *polygon, const double *values);
+/* Keeps the part inside the view volume and the clip planes. False if any was cut away. */
+bool polygon_clip(const reference *ref, ref_polygon *polygon);
+/* In pixels, positive if clockwise on screen. */
+double polygon_area(const ref_polygon *polygon);
+void polygon_box(const ref_polygon *polygon, double box[4]);
+void patch_polygon(const reference *ref, const ref_patch *patch, ref_polygon *polygon);
+/* The unclipped point or segment of a vertex or an edge. */
+void element_polygon(const reference *ref, const ref_element *element, ref_polygon *polygon);
+
+/* sight.c */
+
+enum { MAX_SPANS = 256 };
+typedef struct ref_spans {
+    uint32_t count;
+    ref_point ends[MAX_SPANS][2];
+} ref_spans;
+
+/* Whether a point of the element lies on a solid texel. */
+bool ref_is_solid(const reference *ref, const ref_element *element, const ref_point *point);
+/* The parts of a vertex or an edge that clipping and holes leave. */
+void ref_drawn_spans(const reference *ref, const ref_element *part, ref_spans *spans);
+/* `owner`'s own faces do not hide it. */
+verdict ref_point_visible(const reference *ref, const ref_element *owner, const ref_point *point);
+/* The parts of an edge that are at least `level` visible. */
+void ref_visible_spans(const reference *ref, const ref_element *edge, verdict level,
+                       ref_spans *spans);
+/* Whether any part of the element, however small, is at least `level` visible. */
+bool ref_shows(const reference *ref, const ref_element *element, verdict level);
+/* How far inside the patch a pixel position is; negative outside. */
+double ref_patch_margin(const reference *ref, const ref_patch *patch, double x, double y);
+/* The point of the patch's plane there. */
+ref_point ref_patch_point(const ref_patch *patch, double x, double y);
+
+/* The patches that can be in front at a position, if edges may be off by `slack_px`. */
+typedef struct ref_front {
+    bool background;
+    uint32_t count;
+    const ref_patch *patches[64];
+} ref_front;
+ref_front ref_front_at(const reference *ref, double x, double y, double slack_px);
+
+/* regions.c */
+
+/* Whether a primitive, vertex or edge is selected by a region in viewport pixels. */
+verdict ref_selected(const reference *ref, const ref_element *element, const glpick_region *region);
+
+/* picks.c: each returns NULL, or what is wrong with the answer. */
+
+typedef struct ref_query {
+    uint32_t mode;
+    double x, y;     /* the sample */
+    double radius;   /* as in glpick_query */
+    double slack_px; /* that the engine is allowed at the edges of faces */
+} ref_query;
+
+/* For a mode that is not a mix of points, lines and faces. */
+const char *ref_judge_pick(const reference *ref, const ref_query *query, const glpick_hit *hit);
+/* For a mix, given the right answers of its point, line and face modes. */
+const char *ref_judge_mix(const reference *ref, const ref_query *query, const glpick_hit parts[3],
+                          const glpick_hit *hit);
+const char *ref_judge_list(const reference *ref, const ref_query *query, const glpick_hit *hits,
+                           size_t count);
+
+/* hits.c */
+
+/* Finds the element that a hit names, and checks that the hit's fields agree with it. */
+const char *ref_judge_fields(const reference *ref, const ref_query *query, const glpick_hit *hit,
+                             const ref_element **element);
+
+static inline double dot3(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* (b - a) x (c - a) */
+static inline void area_vector(const double a[3], const double b[3], const double c[3],
+                               double out[3]) {
+    for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        out[i] = (b[j] - a[j]) * (c[k] - a[k]) - (b[k] - a[k]) * (c[j] - a[j]);
+    }
+}
+
+/* matrices.c. NULL is the identity, and `out` may be an input. */
+
+void matrix_multiply(const double *a, const double *b, double out[16]);
+void matrix_apply(const double *matrix, const double point[3], double out[3]);
+void mesh_position(const glpick_mesh_desc *mesh, uint32_t vertex, double out[3]);
+
+#endif

@@ -1,0 +1,175 @@
+/* Which elements a box, a circle or a lasso selects. */
+#include "reference.h"
+
+#include <math.h>
+
+enum { OUTSIDE = 1, INSIDE = 2 }; /* where a shape has parts */
+
+typedef struct xy {
+    double x, y;
+} xy;
+
+static xy pixel_of(const ref_point *point) {
+    return (xy){point->x / point->w, point->y / point->w};
+}
+
+static size_t outline_size(const glpick_region *region) {
+    return region->shape == GLPICK_BOX ? 4 : region->coordinate_count / 2;
+}
+
+static xy outline_point(const glpick_region *region, size_t i) {
+    const double *c = region->coordinates;
+    i %= outline_size(region);
+    if (region->shape == GLPICK_BOX)
+        return (xy){c[i == 1 || i == 2 ? 2 : 0], c[i >= 2 ? 3 : 1]};
+    return (xy){c[2 * i], c[2 * i + 1]};
+}
+
+static bool left_of(xy a, xy b, xy p) {
+    return (b.x - a.x) * (p.y - a.y) > (b.y - a.y) * (p.x - a.x);
+}
+
+static bool crosses(xy a, xy b, xy c, xy d) {
+    return left_of(a, b, c) != left_of(a, b, d) && left_of(c, d, a) != left_of(c, d, b);
+}
+
+static bool region_holds(const glpick_region *region, xy p) {
+    const double *c = region->coordinates;
+    if (region->shape == GLPICK_CIRCLE)
+        return hypot(p.x - c[0], p.y - c[1]) < c[2];
+    bool inside = false;
+    for (size_t i = 0; i < outline_size(region); i++)
+        inside ^=
+            crosses(p, (xy){-1e5, -3e4}, outline_point(region, i), outline_point(region, i + 1));
+    return inside;
+}
+
+static bool polygon_holds(const ref_point *points, uint32_t count, xy p) {
+    uint32_t lefts = 0;
+    for (uint32_t i = 0; i < count; i++)
+        lefts += left_of(pixel_of(&points[i]), pixel_of(&points[(i + 1) % count]), p);
+    return count > 2 && (lefts == 0 || lefts == count);
+}
+
+static int classify(const glpick_region *region, const ref_point *points, uint32_t count) {
+    int where = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ref_point *a = &points[i], *b = &points[(i + 1) % count];
+        where |= region_holds(region, pixel_of(a)) ? INSIDE : OUTSIDE;
+        if (region->shape == GLPICK_CIRCLE) {
+            const xy center = {region->coordinates[0], region->coordinates[1]};
+            const ref_point nearest = segment_nearest(a, b, center.x, center.y);
+            if (region_holds(region, pixel_of(&nearest)) || polygon_holds(points, count, center))
+                where |= INSIDE;
+            continue;
+        }
+        for (size_t k = 0; k < outline_size(region); k++)
+            if (crosses(pixel_of(a), pixel_of(b), outline_point(region, k),
+                        outline_point(region, k + 1)) ||
+                polygon_holds(points, count, outline_point(region, k)))
+                return INSIDE | OUTSIDE;
+    }
+    return where;
+}
+
+/* Where the parts of an element that clipping and holes leave are. */
+static int classify_element(const reference *ref, const ref_element *element,
+                            const glpick_region *region) {
+    int where = 0;
+    if (element->corner_count <= 2) {
+        ref_spans spans;
+        ref_drawn_spans(ref, element, &spans);
+        for (uint32_t i = 0; i < spans.count; i++)
+            where |= classify(region, spans.ends[i], 2);
+    }
+    for (uint32_t i = 0; i < element->patch_count; i++) {
+        const ref_patch *patch = &ref->patches.at[element->first_patch + i];
+        where |= classify(region, ref->patch_points.at + patch->first_point, patch->point_count);
+    }
+    return where;
+}
+
+static bool is_unclipped(const reference *ref, const ref_point *point) {
+    ref_polygon shape;
+    shape.count = 1;
+    shape.points[0] = *point;
+    return polygon_clip(ref, &shape);
+}
+
+/* The centre of a concave face need not be on it. */
+static bool holds_its_center(const reference *ref, const ref_element *element) {
+    const ref_point center = ref_center(ref, element);
+    for (uint32_t i = 0; i < element->patch_count; i++)
+        if (ref_patch_margin(ref, &ref->patches.at[element->first_patch + i], center.x / center.w,
+                             center.y / center.w) >= 0)
+            return true;
+    return element->corner_count <= 2 && ref_is_solid(ref, element, &center);
+}
+
+static verdict center_rule(const reference *ref, const ref_element *element,
+                           const glpick_region *region) {
+    const ref_point center = ref_center(ref, element);
+    if (!is_unclipped(ref, &center) || !region_holds(region, pixel_of(&center)))
+        return NO;
+    const verdict on_it = verdict_of(holds_its_center(ref, element), true);
+    return region->flags & GLPICK_THROUGH ? on_it
+                                          : both(on_it, ref_point_visible(ref, element, &center));
+}
+
+static bool owns_a_pixel(const reference *ref, const ref_element *face,
+                         const glpick_region *region) {
+    for (uint32_t i = 0; i < face->patch_count; i++) {
+        const ref_patch *patch = &ref->patches.at[face->first_patch + i];
+        for (int row = (int)patch->box[1]; row < patch->box[3]; row++)
+            for (int column = (int)patch->box[0]; column < patch->box[2]; column++) {
+                const xy p = {column + 0.5, row + 0.5};
+                if (ref_patch_margin(ref, patch, p.x, p.y) <= 0 || !region_holds(region, p))
+                    continue;
+                const ref_front front = ref_front_at(ref, p.x, p.y, 1e-4);
+                if (!front.background && front.count == 1 && front.patches[0] == patch)
+                    return true;
+            }
+    }
+    return false;
+}
+
+static verdict touch_rule(const reference *ref, const ref_element *element,
+                          const glpick_region *region) {
+    if (element->corner_count == 1)
+        return center_rule(ref, element, region);
+    if (!(classify_element(ref, element, region) & INSIDE))
+        return element->holed && region->flags & GLPICK_THROUGH
+                   ? MAYBE
+                   : both(MAYBE, center_rule(ref, element, region));
+    if (region->flags & GLPICK_THROUGH || center_rule(ref, element, region) == YES)
+        return YES;
+    if (element->corner_count > 2)
+        return ref_shows(ref, element, MAYBE) ? verdict_of(owns_a_pixel(ref, element, region), true)
+                                              : both(MAYBE, center_rule(ref, element, region));
+    ref_spans spans;
+    ref_visible_spans(ref, element, MAYBE, &spans);
+    for (uint32_t i = 0; i < spans.count; i++)
+        if (classify(region, spans.ends[i], 2) & INSIDE)
+            return MAYBE;
+    return NO;
+}
+
+/* The contract does not say whether the parts that are cut away count towards "all of it". */
+static verdict inside_rule(const reference *ref, const ref_element *element,
+                           const glpick_region *region) {
+    if (classify_element(ref, element, region) & OUTSIDE)
+        return NO;
+    bool whole = !element->holed;
+    for (uint32_t i = 0; i < element->corner_count; i++)
+        whole &= is_unclipped(ref, &ref_corner(ref, element, i)->at);
+    return both(verdict_of(whole, true), touch_rule(ref, element, region));
+}
+
+verdict ref_selected(const reference *ref, const ref_element *element,
+                     const glpick_region *region) {
+    if (element->drawn == NO)
+        return NO;
+    return both(element->drawn, region->rule == GLPICK_CENTER   ? center_rule(ref, element, region)
+                                : region->rule == GLPICK_INSIDE ? inside_rule(ref, element, region)
+                                                                : touch_rule(ref, element, region));
+}

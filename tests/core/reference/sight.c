@@ -1,0 +1,273 @@
+/* What the patches hide. */
+#include "reference.h"
+#include "support/check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* World units behind a face. Nearer than the first is surely visible; past the second is not. */
+#define ON_PLANE 1e-10
+#define ROUNDING 2e-5
+
+static double behind(const ref_patch *patch, const ref_point *point) {
+    return dot3(patch->behind, point->world) + patch->behind[3];
+}
+
+/* Rounding does not uncover a strip along the corner or side that something shares with a face
+ * that it goes behind. */
+static double allowance(const ref_patch *patch, const ref_polygon *shape, verdict level) {
+    bool touches = false, leaves = false;
+    for (uint32_t i = 0; i < shape->count; i++) {
+        touches |= fabs(behind(patch, &shape->points[i])) < ON_PLANE;
+        leaves |= behind(patch, &shape->points[i]) > ROUNDING;
+    }
+    return touches && leaves ? -ON_PLANE : level == YES ? ON_PLANE : ROUNDING;
+}
+
+/* Not negative inside the shadow's wall number `wall`; the last wall is the face itself. */
+static double in_shadow(const reference *ref, const ref_patch *patch, uint32_t wall,
+                        const ref_point *point, double allowed) {
+    if (wall == patch->side_count)
+        return behind(patch, point) - allowed;
+    const ref_side *side = &ref->patch_sides.at[patch->first_point + wall];
+    return side->a * point->x + side->b * point->y + side->c * point->w;
+}
+
+static number_list occluders(const reference *ref, const ref_element *owner,
+                             const ref_polygon *shape) {
+    double box[4];
+    polygon_box(shape, box);
+    number_list near = ref_patches_near(ref, box);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < near.count; i++)
+        if (!ref_owns(ref, &ref->primitives.at[ref->patches.at[near.at[i]].face], owner))
+            near.at[kept++] = near.at[i];
+    near.count = kept;
+    return near;
+}
+
+double ref_patch_margin(const reference *ref, const ref_patch *patch, double x, double y) {
+    const ref_side *sides = ref->patch_sides.at + patch->first_point;
+    double margin = INFINITY;
+    for (uint32_t i = 0; i < patch->side_count; i++)
+        margin = fmin(margin, sides[i].a * x + sides[i].b * y + sides[i].c);
+    return margin;
+}
+
+bool ref_is_solid(const reference *ref, const ref_element *element, const ref_point *point) {
+    const glpick_material_desc *holes = &ref->draft->objects[element->object].holes;
+    return !element->holed || texel_is_solid(holes, (int)floor(point->uv[0] * holes->width),
+                                             (int)floor(point->uv[1] * holes->height));
+}
+
+/* The next place after `t` where the segment enters another texel, or 1. */
+static double texel_end(const glpick_material_desc *holes, const ref_point ends[2], double t) {
+    double next = 1;
+    for (int i = 0; i < 2 && holes->alpha; i++) {
+        const double size = i ? holes->height : holes->width;
+        const double start = ends[0].uv[i] * size, step = ends[1].uv[i] * size - start;
+        if (step != 0)
+            next = fmin(next, (floor(start + (t + 1e-9) * step) + (step > 0) - start) / step);
+    }
+    return next;
+}
+
+static void add_span(ref_spans *spans, const ref_point ends[2], double from, double to) {
+    assert_that(spans->count < MAX_SPANS, "the reference's span list is full");
+    spans->ends[spans->count][0] = point_between(ends, ends + 1, from);
+    spans->ends[spans->count++][1] = point_between(ends, ends + 1, to);
+}
+
+void ref_drawn_spans(const reference *ref, const ref_element *part, ref_spans *spans) {
+    ref_polygon shape;
+    element_polygon(ref, part, &shape);
+    polygon_clip(ref, &shape);
+    spans->count = 0;
+    if (!shape.count)
+        return;
+    const ref_point ends[] = {shape.points[0], shape.points[shape.count - 1]};
+    double from = 0;
+    while (from < 1) {
+        const double to = texel_end(&ref->draft->objects[part->object].holes, ends, from);
+        const ref_point middle = point_between(ends, ends + 1, (from + to) / 2);
+        if (ref_is_solid(ref, part, &middle))
+            add_span(spans, ends, from, to);
+        from = to;
+    }
+}
+
+verdict ref_point_visible(const reference *ref, const ref_element *owner, const ref_point *point) {
+    ref_polygon shape;
+    shape.count = 1;
+    shape.points[0] = *point;
+    if (!polygon_clip(ref, &shape) ||
+        (owner->corner_count == 1 && !ref_is_solid(ref, owner, point)))
+        return NO;
+    verdict visible = YES;
+    const number_list near = occluders(ref, owner, &shape);
+    for (uint32_t i = 0; i < near.count; i++) {
+        const ref_patch *patch = &ref->patches.at[near.at[i]];
+        const double depth = behind(patch, point);
+        if (ref_patch_margin(ref, patch, point->x / point->w, point->y / point->w) >= 0)
+            visible = both(visible, verdict_of(depth < ON_PLANE, depth < ROUNDING));
+    }
+    free(near.at);
+    return visible;
+}
+
+typedef struct interval {
+    double from, to;
+} interval;
+
+static int compare_intervals(const void *a, const void *b) {
+    const double first = ((const interval *)a)->from, second = ((const interval *)b)->from;
+    return (first > second) - (first < second);
+}
+
+static interval shadow_on(const reference *ref, const ref_patch *patch, const ref_polygon *segment,
+                          double allowed) {
+    interval shadow = {0, 1};
+    for (uint32_t wall = 0; wall <= patch->side_count; wall++) {
+        const double a = in_shadow(ref, patch, wall, &segment->points[0], allowed);
+        const double b = in_shadow(ref, patch, wall, &segment->points[1], allowed);
+        if (a < 0 && b < 0)
+            return (interval){1, 1};
+        if (a < 0)
+            shadow.from = fmax(shadow.from, a / (a - b));
+        if (b < 0)
+            shadow.to = fmin(shadow.to, a / (a - b));
+    }
+    return shadow.from < shadow.to ? shadow : (interval){1, 1};
+}
+
+static void add_visible_spans(const reference *ref, const ref_element *edge,
+                              const ref_polygon *segment, verdict level, ref_spans *spans) {
+    const number_list near = occluders(ref, edge, segment);
+    interval *shadows = test_allocate(near.count + 1, sizeof *shadows);
+    for (uint32_t i = 0; i < near.count; i++) {
+        const ref_patch *patch = &ref->patches.at[near.at[i]];
+        shadows[i] = shadow_on(ref, patch, segment, allowance(patch, segment, level));
+    }
+    shadows[near.count] = (interval){1, 1};
+    qsort(shadows, near.count, sizeof *shadows, compare_intervals);
+    double reached = 0;
+    for (uint32_t i = 0; i <= near.count; reached = fmax(reached, shadows[i++].to)) {
+        if (shadows[i].from <= reached)
+            continue;
+        add_span(spans, segment->points, reached, shadows[i].from);
+        const ref_point *a = spans->ends[spans->count - 1], *b = a + 1;
+        spans->count -=
+            point_distance_px(a, b->x / b->w, b->y / b->w) < (level == YES ? 0.01 : 1e-6);
+    }
+    free(shadows);
+    free(near.at);
+}
+
+void ref_visible_spans(const reference *ref, const ref_element *edge, verdict level,
+                       ref_spans *spans) {
+    ref_spans drawn;
+    ref_drawn_spans(ref, edge, &drawn);
+    spans->count = 0;
+    for (uint32_t i = 0; i < drawn.count; i++)
+        add_visible_spans(ref, edge, &(ref_polygon){2, {drawn.ends[i][0], drawn.ends[i][1]}}, level,
+                          spans);
+}
+
+static bool cut_by_wall(const reference *ref, const ref_patch *patch, uint32_t wall, double allowed,
+                        double sign, ref_polygon *piece) {
+    double values[MAX_POINTS];
+    for (uint32_t i = 0; i < piece->count; i++)
+        values[i] = sign * in_shadow(ref, patch, wall, &piece->points[i], allowed);
+    polygon_cut(piece, values);
+    return fabs(polygon_area(piece)) > 1e-11;
+}
+
+/* Whether any of `piece`, a part of `whole`, is left after the occluders from `next` on. */
+static bool survives(const reference *ref, const number_list *near, uint32_t next, verdict level,
+                     const ref_polygon *whole, const ref_polygon *piece) {
+    for (; next < near->count; next++) {
+        const ref_patch *patch = &ref->patches.at[near->at[next]];
+        const double allowed = allowance(patch, whole, level);
+        ref_polygon rest = *piece;
+        bool overlaps = true;
+        for (uint32_t wall = patch->side_count + 1; wall-- && overlaps;)
+            overlaps = cut_by_wall(ref, patch, wall, allowed, 1, &rest);
+        if (!overlaps)
+            continue;
+        rest = *piece;
+        for (uint32_t wall = 0; wall <= patch->side_count; wall++) {
+            ref_polygon outside = rest;
+            if (cut_by_wall(ref, patch, wall, allowed, -1, &outside) &&
+                survives(ref, near, next + 1, level, whole, &outside))
+                return true;
+            cut_by_wall(ref, patch, wall, allowed, 1, &rest);
+        }
+        return false;
+    }
+    return true;
+}
+
+static bool face_shows(const reference *ref, const ref_element *face, verdict level) {
+    bool shows = false;
+    for (uint32_t i = 0; i < face->patch_count && !shows; i++) {
+        ref_polygon whole;
+        patch_polygon(ref, &ref->patches.at[face->first_patch + i], &whole);
+        const number_list near = occluders(ref, face, &whole);
+        shows = survives(ref, &near, 0, level, &whole, &whole);
+        free(near.at);
+    }
+    return shows;
+}
+
+bool ref_shows(const reference *ref, const ref_element *element, verdict level) {
+    if (element->corner_count == 1)
+        return ref_point_visible(ref, element, &ref_corner(ref, element, 0)->at) >= level;
+    if (element->corner_count > 2)
+        return face_shows(ref, element, level);
+    ref_spans spans;
+    ref_visible_spans(ref, element, level, &spans);
+    return spans.count > 0;
+}
+
+ref_point ref_patch_point(const ref_patch *patch, double x, double y) {
+    double weights[3];
+    for (int i = 0; i < 3; i++) {
+        const ref_point *a = &patch->triangle[(i + 1) % 3], *b = &patch->triangle[(i + 2) % 3];
+        weights[i] = (a->x - x * a->w) * (b->y - y * b->w) - (a->y - y * a->w) * (b->x - x * b->w);
+    }
+    ref_point point = {.all = {0}};
+    for (size_t k = 0; k < COUNT_OF(point.all); k++)
+        for (int i = 0; i < 3; i++)
+            point.all[k] +=
+                patch->triangle[i].all[k] * weights[i] / (weights[0] + weights[1] + weights[2]);
+    return point;
+}
+
+/* The depths that the patch has within the slack of a position. */
+static interval depths_near(const ref_patch *patch, double x, double y, double slack_px) {
+    const double depth = ref_patch_point(patch, x, y).depth;
+    const double spread = fabs(ref_patch_point(patch, x + slack_px, y).depth - depth) +
+                          fabs(ref_patch_point(patch, x, y + slack_px).depth - depth) +
+                          fmax(ROUNDING, 0.005 * slack_px);
+    return (interval){depth - spread, depth + spread};
+}
+
+ref_front ref_front_at(const reference *ref, double x, double y, double slack_px) {
+    const number_list near =
+        ref_patches_near(ref, (double[]){x - slack_px, y - slack_px, x + slack_px, y + slack_px});
+    double farthest = INFINITY;
+    for (uint32_t i = 0; i < near.count; i++)
+        if (ref_patch_margin(ref, &ref->patches.at[near.at[i]], x, y) >= slack_px)
+            farthest = fmin(farthest, depths_near(&ref->patches.at[near.at[i]], x, y, slack_px).to);
+    ref_front front = {.background = isinf(farthest)};
+    for (uint32_t i = 0; i < near.count; i++) {
+        const ref_patch *patch = &ref->patches.at[near.at[i]];
+        if (ref_patch_margin(ref, patch, x, y) < -slack_px ||
+            depths_near(patch, x, y, slack_px).from > farthest)
+            continue;
+        assert_that(front.count < COUNT_OF(front.patches), "the reference's front list is full");
+        front.patches[front.count++] = patch;
+    }
+    free(near.at);
+    return front;
+}

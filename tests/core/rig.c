@@ -1,0 +1,143 @@
+#include "rig.h"
+
+#include <stdlib.h>
+
+struct rig rig;
+
+int rig_setup(void **state) {
+    (void)state;
+    glpick_error error;
+    rig.scene = glpick_scene_create(NULL);
+    rig.picker = glpick_picker_create(rig.scene, rig.loader, &error);
+    assert_that(rig.picker, "no picker: %s", error.message);
+    rig.selection = NULL;
+    rig.view = camera_o();
+    return 0;
+}
+
+int rig_teardown(void **state) {
+    (void)state;
+    glpick_selection_destroy(rig.selection);
+    glpick_picker_destroy(rig.picker);
+    glpick_scene_destroy(rig.scene);
+    if (rig.loader)
+        assert_int_equal(glGetError(), GL_NO_ERROR);
+    return 0;
+}
+
+int rig_run(const struct CMUnitTest *tests, size_t count, bool with_gl) {
+    glpick_headless *context = with_gl ? test_context_create(GLPICK_PROFILE_CORE) : NULL;
+    rig.loader = context ? glpick_headless_loader(context) : NULL;
+    cmocka_set_test_filter(getenv("GLPICK_TEST_FILTER"));
+    const int failures = _cmocka_run_group_tests("core", tests, count, NULL, NULL);
+    if (context)
+        glpick_headless_destroy(context);
+    return failures != 0;
+}
+
+uint32_t rig_rounds(uint32_t usual) {
+    const char *rounds = getenv("GLPICK_TEST_ROUNDS");
+    const long factor = rounds ? strtol(rounds, NULL, 10) : 1;
+    assert_that(factor >= 1, "GLPICK_TEST_ROUNDS must be 1 or more");
+    return usual * (uint32_t)factor;
+}
+
+void rig_clear(void) {
+    for (uint32_t i = glpick_scene_object_count(rig.scene); i--;)
+        if (glpick_scene_object(rig.scene, i).generation)
+            assert_ok(glpick_scene_remove(rig.scene, glpick_scene_object(rig.scene, i)));
+    assert_ok(glpick_scene_set_clip_planes(rig.scene, NULL, 0));
+}
+
+static void expect_picker_ok(glpick_status status) {
+    assert_that(status == GLPICK_OK, "error %d: %s", status, glpick_picker_error(rig.picker));
+}
+
+glpick_object rig_add(const glpick_mesh_desc *mesh) {
+    glpick_object object;
+    assert_that(glpick_scene_add(rig.scene, mesh, &object) == GLPICK_OK, "cannot add: %s",
+                glpick_scene_error(rig.scene));
+    return object;
+}
+
+glpick_hit rig_pick(const glpick_query *query) {
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    expect_picker_ok(glpick_pick(rig.picker, &rig.view, query, &hit));
+    return hit;
+}
+
+size_t rig_pick_all(const glpick_query *query) {
+    size_t count = 0;
+    expect_picker_ok(glpick_pick_all(rig.picker, &rig.view, query, &count));
+    return count;
+}
+
+glpick_hit rig_listed(size_t index) {
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    expect_picker_ok(glpick_picker_get_hit(rig.picker, index, &hit));
+    return hit;
+}
+
+size_t rig_select(glpick_element_kind kind, const glpick_region *region) {
+    glpick_selection_destroy(rig.selection);
+    rig.selection = glpick_selection_create(rig.scene, kind);
+    expect_picker_ok(glpick_select(rig.picker, &rig.view, region, GLPICK_REPLACE, rig.selection));
+    return glpick_selection_count(rig.selection);
+}
+
+glpick_element rig_selected(size_t index) {
+    glpick_element element;
+    assert_that(glpick_selection_get(rig.selection, index, &element), "no element %zu", index);
+    return element;
+}
+
+glpick_stats rig_stats(void) {
+    glpick_stats stats = {GLPICK_SIZED(glpick_stats)};
+    expect_picker_ok(glpick_picker_get_stats(rig.picker, &stats));
+    return stats;
+}
+
+glpick_object rig_add_grid(glpick_draw_mode mode, uint32_t cells, double low, double high) {
+    const size_t side = cells + 1;
+    double *xyz = test_allocate(side * side, sizeof(double[3]));
+    uint32_t *indices = test_allocate(side * side, sizeof(uint32_t[6]));
+    size_t count = 0;
+    for (uint32_t row = 0, v = 0; row < side; row++)
+        for (uint32_t column = 0; column < side; column++, v++) {
+            const double at[] = {
+                O(low + (high - low) * column / cells, low + (high - low) * row / cells)};
+            const uint32_t corners[] = {v, v + cells + 1, v + cells + 2, v + 1, v, v + cells + 2};
+            for (int i = 0; i < 3; i++)
+                xyz[3 * v + i] = at[i];
+            for (int i = 0; i < (mode == GLPICK_QUADS ? 4 : 6) && row < cells && column < cells;
+                 i++)
+                indices[count++] = corners[i];
+        }
+    const glpick_object object =
+        ADD(mode, .position_type = GLPICK_DOUBLE, .positions = xyz, .vertex_count = side * side,
+            .indices = indices, .index_count = count);
+    free(xyz);
+    free(indices);
+    return object;
+}
+
+void rig_expect_at(const char *file, int line, glpick_hit hit, glpick_kind kind,
+                   const uint32_t *vertices, size_t count) {
+    bool same = hit.kind == kind && (!count || hit.vertex_count == count);
+    for (size_t i = 0; i < count && i < 4; i++)
+        same &=
+            hit.vertices[count == 2 && hit.vertices[0] != vertices[0] ? 1 - i : i] == vertices[i];
+    if (!same)
+        test_fail_at(file, line,
+                     "expected kind %d; got kind %d, object %u, primitive %u, vertices %d %d %d %d",
+                     kind, hit.kind, hit.object.index, hit.primitive, (int)hit.vertices[0],
+                     (int)hit.vertices[1], (int)hit.vertices[2], (int)hit.vertices[3]);
+}
+
+void rig_expect_primitive_at(const char *file, int line, glpick_hit hit, uint32_t object,
+                             uint32_t primitive) {
+    if (hit.kind == GLPICK_MISS || hit.object.index != object || hit.primitive != primitive)
+        test_fail_at(file, line,
+                     "expected object %u, primitive %u; got kind %d, object %u, primitive %u",
+                     object, primitive, hit.kind, hit.object.index, hit.primitive);
+}

@@ -1,0 +1,93 @@
+/* A scene, a picker and a view for each test, with short ways to fill and ask them. A program runs
+ * on the colour engine, or with the argument "ray", on a picker that has no GL. */
+#ifndef TEST_CORE_RIG_H
+#define TEST_CORE_RIG_H
+
+#include "support/cameras.h"
+#include "support/check.h"
+#include "support/context.h"
+
+#include <glpick/glpick.h>
+
+extern struct rig {
+    glpick_gl_loader loader; /* NULL on the ray engine */
+    glpick_scene *scene;
+    glpick_picker *picker;
+    glpick_selection *selection; /* of the last SELECT */
+    glpick_view view;            /* camera_o() at first */
+} rig;
+
+int rig_setup(void **state);
+int rig_teardown(void **state);
+#define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup, rig_teardown)
+/* GLPICK_TEST_FILTER is a pattern for the tests to run. */
+int rig_run(const struct CMUnitTest *tests, size_t count, bool with_gl);
+#define RUN_ON_EITHER_ENGINE(tests, argc) rig_run(tests, COUNT_OF(tests), (argc) < 2)
+#define RUN_WITH_GL(tests) rig_run(tests, COUNT_OF(tests), true)
+#define RUN_WITHOUT_GL(tests) rig_run(tests, COUNT_OF(tests), false)
+
+/* How many seeded cases to try: `usual`, times GLPICK_TEST_ROUNDS if that is set. */
+uint32_t rig_rounds(uint32_t usual);
+/* Removes every object and clip plane. */
+void rig_clear(void);
+
+/* Fields of a glpick_mesh_desc. */
+#define XYZ(...)                                                                                   \
+    .position_type = GLPICK_DOUBLE, .positions = (double[]){__VA_ARGS__},                          \
+    .vertex_count = COUNT_OF(((double[]){__VA_ARGS__})) / 3
+#define INDICES(...)                                                                               \
+    .indices = (uint32_t[]){__VA_ARGS__}, .index_count = COUNT_OF(((uint32_t[]){__VA_ARGS__}))
+#define STYLE(...) (&(glpick_style){GLPICK_SIZED(glpick_style), __VA_ARGS__})
+/* Counter-clockwise corners: of a rectangle under camera_o(), and of a square round the Z axis. */
+#define RECT(x0, y0, x1, y1, depth)                                                                \
+    O_AT(x0, y0, depth), O_AT(x0, y1, depth), O_AT(x1, y1, depth), O_AT(x1, y0, depth)
+#define SQUARE(half, z) -(half), (half), z, -(half), -(half), z, half, -(half), z, half, half, z
+/* x and y in [-1, 1], z in [-6, -4]. Vertices 0 to 3 and face 0 are the side towards the origin. */
+#define CUBE                                                                                       \
+    XYZ(SQUARE(1, -4), SQUARE(1, -6)),                                                             \
+        INDICES(0, 1, 2, 3, 7, 6, 5, 4, 0, 4, 5, 1, 1, 5, 6, 2, 2, 6, 7, 3, 3, 7, 4, 0)
+
+#define MESH(draw_mode, ...)                                                                       \
+    (&(glpick_mesh_desc){GLPICK_SIZED(glpick_mesh_desc), .mode = (draw_mode), __VA_ARGS__})
+#define QUERY(at_x, at_y, ...)                                                                     \
+    (&(glpick_query){GLPICK_SIZED(glpick_query), .x = (at_x), .y = (at_y), .mode = __VA_ARGS__})
+/* Fields of a glpick_region. */
+#define SHAPE(kind, ...)                                                                           \
+    .shape = (kind), .coordinates = (double[]){__VA_ARGS__},                                       \
+    .coordinate_count = COUNT_OF(((double[]){__VA_ARGS__}))
+#define BOX(...) SHAPE(GLPICK_BOX, __VA_ARGS__)
+#define EVERYWHERE BOX(0, 0, 100, 100)
+#define REGION(...) (&(glpick_region){GLPICK_SIZED(glpick_region), __VA_ARGS__})
+
+/* These fail the test on an error. */
+glpick_object rig_add(const glpick_mesh_desc *mesh);
+glpick_hit rig_pick(const glpick_query *query);
+size_t rig_pick_all(const glpick_query *query);
+glpick_hit rig_listed(size_t index);
+size_t rig_select(glpick_element_kind kind, const glpick_region *region);
+glpick_element rig_selected(size_t index);
+glpick_stats rig_stats(void);
+/* Adds `cells` by `cells` cells over a square of camera_o(), as quads or pairs of triangles. Cells
+ * and vertices are numbered in rows from the top left. */
+glpick_object rig_add_grid(glpick_draw_mode mode, uint32_t cells, double low, double high);
+
+#define ADD(...) rig_add(MESH(__VA_ARGS__))
+#define PICK(...) rig_pick(QUERY(__VA_ARGS__))
+#define PICK_ALL(...) rig_pick_all(QUERY(__VA_ARGS__))
+#define SELECT(kind, ...) rig_select(kind, REGION(__VA_ARGS__))
+
+void rig_expect_at(const char *file, int line, glpick_hit hit, glpick_kind kind,
+                   const uint32_t *vertices, size_t count);
+void rig_expect_primitive_at(const char *file, int line, glpick_hit hit, uint32_t object,
+                             uint32_t primitive);
+#define assert_miss(hit) rig_expect_at(__FILE__, __LINE__, hit, GLPICK_MISS, NULL, 0)
+/* An edge's vertices may be in either order. */
+#define assert_element(hit, kind, ...)                                                             \
+    rig_expect_at(__FILE__, __LINE__, hit, kind, (uint32_t[]){__VA_ARGS__},                        \
+                  COUNT_OF(((uint32_t[]){__VA_ARGS__})))
+#define assert_vertex(hit, vertex) assert_element(hit, GLPICK_KIND_POINT, vertex)
+#define assert_edge(hit, a, b) assert_element(hit, GLPICK_KIND_LINE, a, b)
+#define assert_primitive(hit, object, primitive)                                                   \
+    rig_expect_primitive_at(__FILE__, __LINE__, hit, object, primitive)
+
+#endif

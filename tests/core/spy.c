@@ -1,0 +1,81 @@
+#include "spy.h"
+
+#include <string.h>
+
+struct spy spy;
+
+static void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                        void *pixels) {
+    spy.reads++;
+    glReadPixels(x, y, width, height, format, type, pixels);
+    GLint buffer = 0;
+    glGetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &buffer);
+    spy.waits += !buffer;
+    if (!spy.repaint || format != GL_RGBA_INTEGER)
+        return;
+    const GLsizeiptr count = (GLsizeiptr)width * height;
+    uint32_t *words = buffer ? glMapBufferRange(GL_PIXEL_PACK_BUFFER, (GLintptr)pixels, 16 * count,
+                                                GL_MAP_READ_BIT | GL_MAP_WRITE_BIT)
+                             : pixels;
+    for (GLsizeiptr i = 0; i < count; i++)
+        spy.repaint(words + 4 * i);
+    if (buffer)
+        glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+}
+
+static void get_integers(GLenum name, GLint *values) {
+    spy.queries++;
+    glGetIntegerv(name, values);
+}
+
+static GLenum wait_for(GLsync fence, GLbitfield flags, GLuint64 timeout) {
+    spy.waits += timeout > 0;
+    return spy.gpu_is_busy && !timeout ? GL_TIMEOUT_EXPIRED
+                                       : glClientWaitSync(fence, flags, timeout);
+}
+
+static void get_fence(GLsync fence, GLenum name, GLsizei size, GLsizei *length, GLint *values) {
+    glGetSynciv(fence, name, size, length, values);
+    if (spy.gpu_is_busy && name == GL_SYNC_STATUS)
+        *values = GL_UNSIGNALED;
+}
+
+static void *map_buffer(GLenum target, GLintptr offset, GLsizeiptr size, GLbitfield access) {
+    spy.waits += spy.gpu_is_busy && access & GL_MAP_READ_BIT;
+    return glMapBufferRange(target, offset, size, access);
+}
+
+static void finish(void) {
+    spy.waits++;
+    glFinish();
+}
+
+glpick_gl_proc spy_loader(const char *name) {
+    static const struct {
+        const char *name;
+        glpick_gl_proc function;
+    } wrapped[] = {{"glReadPixels", (glpick_gl_proc)read_pixels},
+                   {"glGetIntegerv", (glpick_gl_proc)get_integers},
+                   {"glClientWaitSync", (glpick_gl_proc)wait_for},
+                   {"glGetSynciv", (glpick_gl_proc)get_fence},
+                   {"glMapBufferRange", (glpick_gl_proc)map_buffer},
+                   {"glFinish", finish}};
+    if (spy.missing && !strcmp(name, spy.missing))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(wrapped); i++)
+        if (!strcmp(name, wrapped[i].name))
+            return wrapped[i].function;
+    return rig.loader(name);
+}
+
+int spy_setup(void **state) {
+    (void)state;
+    spy = (struct spy){0};
+    rig =
+        (struct rig){.loader = rig.loader, .scene = glpick_scene_create(NULL), .view = camera_o()};
+    glpick_error error;
+    rig.picker = glpick_picker_create(rig.scene, spy_loader, &error);
+    assert_that(rig.picker, "no picker: %s", error.message);
+    spy = (struct spy){0};
+    return 0;
+}

@@ -1,0 +1,21 @@
+/* A GL loader that stands between a picker and the driver. */
+#ifndef TEST_CORE_SPY_H
+#define TEST_CORE_SPY_H
+
+#include "rig.h"
+
+extern struct spy {
+    unsigned reads, queries, waits; /* glReadPixels; state queries; calls that may block */
+    /* Changes each pixel that is read: object number + 1, instance, triangle, and a fourth word. */
+    void (*repaint)(uint32_t pixel[4]);
+    bool gpu_is_busy;    /* no fence is signalled */
+    const char *missing; /* a function that the driver is to lack */
+} spy;
+
+/* Loads through the rig's loader. */
+glpick_gl_proc spy_loader(const char *name);
+/* As rig_setup, with a picker that is spied on. */
+int spy_setup(void **state);
+#define SPY_TEST(test) cmocka_unit_test_setup_teardown(test, spy_setup, rig_teardown)
+
+#endif

@@ -1,0 +1,281 @@
+/* The picker as a guest in a host's context. */
+#include "host.h"
+#include "rig.h"
+
+#include <string.h>
+
+#define FACE GLPICK_PICK_FACE
+
+static glpick_headless *context;
+static int32_t clean_ids[100 * 100][4];
+
+static void add_cut_out(void) {
+    glpick_material *material;
+    assert_ok(glpick_material_create(
+        rig.scene,
+        &(glpick_material_desc){GLPICK_SIZED(glpick_material_desc), .width = 3, .height = 2,
+                                .alpha = (uint8_t[]){0, 255, 0, 255, 0, 255}},
+        &material));
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 60, 30, 80, 5)), .uvs = (float[]){0, 0, 0, 1, 1, 1, 1, 0},
+        .materials = &material, .material_count = 1);
+    glpick_material_release(material);
+}
+
+/* Near before far and far before near, both windings, culled and clipped faces, holes and marks.
+ * Each call makes new meshes and materials, so that nothing is left in a cache. */
+static void load_scene(void) {
+    rig_clear();
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 20, 20, 10), RECT(0, 0, 100, 90, 50), RECT(40, 0, 20, 20, 10),
+                          RECT(40, 0, 60, 20, 0.5), RECT(80, 0, 100, 20, 10)));
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 30, 20, 50, 10), RECT(40, 30, 20, 50, 10)),
+        .style = STYLE(.cull = GLPICK_CULL_BACK));
+    add_cut_out();
+    ADD(GLPICK_POINTS, XYZ(O(60.5, 40.5)), .style = STYLE(.point_size_px = 4));
+    ADD(GLPICK_LINES, XYZ(O(50, 70.5), O(80, 70.5)));
+    assert_ok(glpick_scene_set_clip_planes(rig.scene, (double[]){-1, 0, 0, 90}, 1));
+}
+
+static void check_picks(const char *name) {
+    /* x, y, object and primitive; -1 is a miss */
+    static const int expected[][4] = {
+        {10, 10, 0, 0}, {30, 10, 0, 2}, {50, 10, 0, 1}, {85, 10, 0, 4}, {95, 10, -1, 0},
+        {10, 40, 1, 0}, {30, 40, 0, 1}, {5, 65, 0, 1},  {15, 65, 2, 0}, {5, 75, 2, 0},
+        {15, 75, 0, 1}, {60, 40, 3, 0}, {60, 70, 4, 0}, {20, 95, -1, 0}};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        const int *e = expected[i];
+        const glpick_hit hit = PICK(e[0], e[1], GLPICK_PICK_PRIMITIVE);
+        assert_that(hit.kind ? (int)hit.object.index == e[2] && (int)hit.primitive == e[3]
+                             : e[2] < 0,
+                    "%s: the pick at (%d, %d) is wrong", name, e[0], e[1]);
+    }
+}
+
+static glpick_status render_ids(int32_t (*ids)[4]) {
+    return glpick_render_maps(rig.picker, &rig.view,
+                              &(glpick_map_desc){GLPICK_SIZED(glpick_map_desc), .ids = ids[0]});
+}
+
+static void use_picker(const char *name) {
+    static int32_t ids[100 * 100][4];
+    uint64_t ticket;
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    state_remember();
+    load_scene();
+    assert_ok(glpick_pick_request(rig.picker, &rig.view, QUERY(15, 65, FACE), &ticket));
+    state_expect_unchanged(name);
+    glFinish();
+    assert_ok(glpick_pick_poll(rig.picker, ticket, &hit));
+    state_expect_unchanged(name);
+    assert_that(hit.kind && hit.object.index == 2, "%s: the requested pick is wrong", name);
+    check_picks(name);
+    state_expect_unchanged(name);
+    assert_ok(render_ids(ids));
+    state_expect_unchanged(name);
+    assert_that(!memcmp(ids, clean_ids, sizeof ids), "%s: the ID map differs", name);
+}
+
+static int open_host(glpick_profile profile) {
+    context = test_context_create(profile);
+    rig.loader = glpick_headless_loader(context);
+    rig_setup(NULL);
+    load_scene();
+    assert_ok(render_ids(clean_ids));
+    host_create(profile);
+    state_discover();
+    return 0;
+}
+
+static int open_core(void **state) {
+    (void)state;
+    return open_host(GLPICK_PROFILE_CORE);
+}
+
+static int open_compatibility(void **state) {
+    (void)state;
+    return open_host(GLPICK_PROFILE_COMPATIBILITY);
+}
+
+static int close_host(void **state) {
+    rig_teardown(state);
+    glpick_headless_destroy(context);
+    return 0;
+}
+
+static void each_hostile_setting_leaves_pick_state_and_frame_right(void **state) {
+    (void)state;
+    unsigned failures = 0;
+    for (size_t item = 0; item < hostile_count(); item++) {
+        uint8_t frames[2][HOST_SIZE * HOST_SIZE * 4];
+        const char *name = NULL;
+        for (int picking = 0; picking < 2; picking++) {
+            host_clear();
+            name = hostile_set(item, true);
+            if (picking && name)
+                use_picker(name);
+            host_draw();
+            hostile_set(item, false);
+            host_read(frames[picking]);
+        }
+        assert_true(item || frames[0][4 * (8 * HOST_SIZE + 8)]); /* the host draws something */
+        if (memcmp(frames[0], frames[1], sizeof frames[0]) != 0 && ++failures)
+            print_error("%s: the host's next frame differs\n", name);
+    }
+    assert_int_equal(failures, 0);
+}
+
+static void a_picker_lives_and_dies_under_all_hostile_settings_at_once(void **state) {
+    (void)state;
+    glpick_picker_destroy(rig.picker);
+    for (size_t item = 0; item < hostile_count(); item++)
+        hostile_set(item, true);
+    state_remember();
+    glpick_error error;
+    rig.picker = glpick_picker_create(rig.scene, rig.loader, &error);
+    assert_that(rig.picker, "%s", error.message);
+    state_expect_unchanged("creating");
+    use_picker("everything");
+    glpick_picker_destroy(rig.picker);
+    rig.picker = NULL;
+    state_expect_unchanged("destroying");
+}
+
+static void expect_refusal(const char *word) {
+    static int32_t ids[100 * 100][4];
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    load_scene();
+    state_remember();
+    for (int call = 0; call < 3; call++) {
+        uint64_t ticket;
+        glpick_status status =
+            call == 0   ? glpick_pick(rig.picker, &rig.view, QUERY(10, 10, FACE), &hit)
+            : call == 1 ? render_ids(ids)
+                        : glpick_pick_request(rig.picker, &rig.view, QUERY(10, 10, FACE), &ticket);
+        glFinish();
+        if (call == 2 && status == GLPICK_OK)
+            status = glpick_pick_poll(rig.picker, ticket, &hit);
+        assert_that(status == GLPICK_ERROR_STATE || status == GLPICK_ERROR_GL,
+                    "%s: call %d gave %d", word, call, status);
+        assert_mentions(glpick_picker_error(rig.picker), word);
+        state_expect_unchanged(word);
+    }
+    assert_primitive(PICK(10, 10, FACE, .engine = GLPICK_ENGINE_RAY), 0, 0);
+}
+
+static void active_transform_feedback_is_refused_with_the_reason(void **state) {
+    (void)state;
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, 4096, NULL, GL_STREAM_READ);
+    glBeginTransformFeedback(GL_TRIANGLES);
+    expect_refusal("transform feedback");
+    glEndTransformFeedback();
+    check_picks("after transform feedback");
+}
+
+static void an_active_query_is_refused_and_counts_nothing(void **state) {
+    (void)state;
+    const GLenum targets[] = {GL_ANY_SAMPLES_PASSED, GL_SAMPLES_PASSED, GL_PRIMITIVES_GENERATED};
+    for (size_t i = 0; i < (test_context_is_es() ? 1 : COUNT_OF(targets)); i++) {
+        GLuint query, result = 1;
+        glGenQueries(1, &query);
+        glBeginQuery(targets[i], query);
+        expect_refusal("query");
+        glEndQuery(targets[i]);
+        glGetQueryObjectuiv(query, GL_QUERY_RESULT, &result);
+        assert_int_equal(result, 0);
+        check_picks("after a query");
+    }
+}
+
+static void a_conditional_render_is_refused_if_it_discards(void **state) {
+    (void)state;
+    if (test_context_is_es()) {
+        print_message("skipped: OpenGL ES has no conditional render\n");
+        skip();
+    }
+    for (int passes = 0; passes < 2; passes++) {
+        GLuint query;
+        check_picks("before a conditional render");
+        glGenQueries(1, &query);
+        glBeginQuery(GL_SAMPLES_PASSED, query);
+        if (passes)
+            host_draw();
+        glEndQuery(GL_SAMPLES_PASSED);
+        glBeginConditionalRender(query, GL_QUERY_WAIT);
+        if (passes)
+            use_picker("a conditional render that passes");
+        else
+            expect_refusal("conditional render");
+        glEndConditionalRender();
+        check_picks("after a conditional render");
+    }
+}
+
+static void an_error_of_the_host_is_neither_ours_nor_swallowed(void **state) {
+    (void)state;
+    load_scene();
+    glEnable(GL_TRIANGLES);
+    check_picks("a pending error");
+    assert_int_equal(glGetError(), GL_INVALID_ENUM);
+}
+
+/* Binding another program would be the end of this one. */
+static void a_program_that_is_deleted_while_in_use_is_refused_with_the_reason(void **state) {
+    (void)state;
+    GLint program;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    glDeleteProgram((GLuint)program);
+    expect_refusal("deleted");
+}
+
+static void a_picker_goes_on_by_ray_when_its_context_is_gone(void **state) {
+    (void)state;
+    uint64_t ticket;
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    assert_ok(glpick_pick_request(rig.picker, &rig.view, QUERY(10, 10, FACE), &ticket));
+    glpick_headless_destroy(context);
+    context = NULL;
+    rig.loader = NULL;
+    glpick_picker_abandon_context(rig.picker);
+    const glpick_status status = glpick_pick_poll(rig.picker, ticket, &hit);
+    assert_true(status < 0 || (status == GLPICK_OK && hit.kind == GLPICK_KIND_QUAD));
+    check_picks("no context");
+    assert_true(glpick_pick(rig.picker, &rig.view,
+                            QUERY(10, 10, FACE, .engine = GLPICK_ENGINE_COLOR), &hit) < 0);
+    assert_mentions(glpick_picker_error(rig.picker), "GL");
+    assert_true(render_ids(clean_ids) < 0);
+}
+
+static void a_picker_cannot_be_made_without_a_current_context(void **state) {
+    (void)state;
+    glpick_error error;
+    glpick_headless_release(context);
+    const glpick_picker *picker = glpick_picker_create(rig.scene, rig.loader, &error);
+    assert_ok(glpick_headless_make_current(context, NULL));
+    assert_null(picker);
+    assert_mentions(error.message, "context");
+}
+
+int main(void) {
+#define IN_CORE(test) cmocka_unit_test_setup_teardown(test, open_core, close_host)
+#define IN_COMPATIBILITY(test)                                                                     \
+    { #test " (compatibility)", test, open_compatibility, close_host, NULL }
+    const struct CMUnitTest tests[] = {
+        IN_CORE(each_hostile_setting_leaves_pick_state_and_frame_right),
+        IN_CORE(a_picker_lives_and_dies_under_all_hostile_settings_at_once),
+        IN_CORE(active_transform_feedback_is_refused_with_the_reason),
+        IN_CORE(an_active_query_is_refused_and_counts_nothing),
+        IN_CORE(a_conditional_render_is_refused_if_it_discards),
+        IN_CORE(an_error_of_the_host_is_neither_ours_nor_swallowed),
+        IN_CORE(a_program_that_is_deleted_while_in_use_is_refused_with_the_reason),
+        IN_CORE(a_picker_goes_on_by_ray_when_its_context_is_gone),
+        IN_CORE(a_picker_cannot_be_made_without_a_current_context),
+        /* These are last, since OpenGL ES has only the one profile. */
+        IN_COMPATIBILITY(each_hostile_setting_leaves_pick_state_and_frame_right),
+        IN_COMPATIBILITY(a_picker_lives_and_dies_under_all_hostile_settings_at_once),
+        IN_COMPATIBILITY(active_transform_feedback_is_refused_with_the_reason),
+        IN_COMPATIBILITY(a_conditional_render_is_refused_if_it_discards),
+    };
+    return rig_run(tests, COUNT_OF(tests) - (test_context_is_es() ? 4 : 0), false);
+}

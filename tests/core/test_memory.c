@@ -1,0 +1,233 @@
+/* Each allocation fails in turn. The call must say so or do without it, change nothing, leak
+ * nothing, and work when it is tried again. */
+#include "rig.h"
+
+#include <glpick/select_mode.h>
+#include <stdlib.h>
+#include <string.h>
+
+static struct {
+    long until_failure, live;
+    bool failed, spared;
+} heap;
+
+static void *reallocate(void *context, void *block, size_t size) {
+    assert_ptr_equal(context, &heap);
+    if (!size) {
+        heap.live -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    if (!heap.spared && heap.until_failure-- == 0) {
+        heap.failed = true;
+        return NULL;
+    }
+    heap.live += !block;
+    return realloc(block, size);
+}
+
+/* All that the calls answered, to be the same in every run. */
+static uint64_t answers;
+
+static void note(uint64_t answer) {
+    answers = answers * 1000003 + answer;
+}
+
+typedef struct before {
+    uint64_t revision;
+    size_t selected;
+} before;
+
+static before snapshot(void) {
+    return (before){glpick_scene_revision(rig.scene),
+                    rig.selection ? glpick_selection_count(rig.selection) : 0};
+}
+
+static bool must_retry(int line, glpick_status status, before was) {
+    if (status != GLPICK_ERROR_MEMORY) {
+        test_status_at(__FILE__, line, "the call", status, GLPICK_OK);
+        return false;
+    }
+    const before now = snapshot();
+    if (!heap.failed || now.revision != was.revision || now.selected != was.selected)
+        test_fail_at(__FILE__, line, "a failed call changed something, or had no cause");
+    return true;
+}
+
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const before was = snapshot();                                                             \
+        if (must_retry(__LINE__, call, was))                                                       \
+            assert_ok(call);                                                                       \
+    } while (0)
+#define CREATE(variable, call)                                                                     \
+    assert_non_null((variable) = ((variable) = (call)) ? (variable) : (call))
+
+static void build_and_edit(void) {
+    glpick_material *material;
+    glpick_object mixed, cubes, shared;
+    static const uint32_t indices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 7, 4};
+    static const double corners[] = {O(10, 10), O(10, 90), O(90, 90), O(90, 10), O(70, 10),
+                                     O(70, 70), O(30, 70), O(30, 10), O(50, 5)};
+    TRY(glpick_material_create(rig.scene,
+                               &(glpick_material_desc){GLPICK_SIZED(glpick_material_desc),
+                                                       .width = 2, .height = 1,
+                                                       .alpha = (uint8_t[]){255, 0}},
+                               &material));
+    TRY(glpick_scene_add(
+        rig.scene,
+        MESH(GLPICK_FACE_LIST, .position_type = GLPICK_DOUBLE, .positions = corners,
+             .vertex_count = 9, .flags = GLPICK_MESH_BORROW, .indices = indices, .index_count = 11,
+             .face_sizes = (uint32_t[]){8, 3}, .face_count = 2, .lines = (uint32_t[]){8, 5},
+             .line_count = 1, .points = (uint32_t[]){8}, .point_count = 1,
+             .face_tags = (uint32_t[]){3, 4}, .uvs = (float[18]){[6] = 0.9f},
+             .materials = &material, .material_count = 1, .face_materials = (uint32_t[]){0, 0}),
+        &mixed));
+    glpick_material_release(material);
+    const double three[] = {TRANSLATION(2, 6, 0), TRANSLATION(5, 6, 0), TRANSLATION(5.5, 6.5, -1)};
+    TRY(glpick_scene_add(rig.scene,
+                         MESH(GLPICK_QUADS, CUBE, .transform = (double[]){SCALING(10, 10, 4)},
+                              .instances = three, .instance_count = 2),
+                         &cubes));
+    TRY(glpick_scene_add(rig.scene, MESH(GLPICK_POINTS, .share_mesh = mixed), &shared));
+    TRY(glpick_object_set_instance(rig.scene, shared, 0, (double[]){TRANSLATION(3, 3, -50)}));
+    TRY(glpick_object_set_instances(rig.scene, cubes, three, 3));
+    size_t count;
+    TRY(glpick_pick_all(rig.picker, &rig.view, QUERY(20, 40, GLPICK_PICK_FACE), &count));
+    note(count);
+    TRY(glpick_object_move_vertices(rig.scene, mixed,
+                                    &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc),
+                                                        .positions = (float[]){O(60, 60)},
+                                                        .vertices = (uint32_t[]){5}, .count = 1}));
+    TRY(glpick_object_set_transform(rig.scene, shared, (double[]){TRANSLATION(1, 0, 0)}));
+    TRY(glpick_object_set_flags(rig.scene, mixed, GLPICK_POINTS_OCCLUDE, true));
+}
+
+static void note_hit(const glpick_hit *hit) {
+    note(hit->kind
+             ? hit->kind + 8 * (hit->object.index + 8 * (hit->vertices[0] + 16 * hit->instance))
+             : 0);
+}
+
+static void pick_and_cast(void) {
+    const uint32_t modes[] = {GLPICK_PICK_PRIMITIVE, GLPICK_PICK_AUTO, GLPICK_PICK_LINE,
+                              GLPICK_PICK_FACE, GLPICK_PICK_GROUP};
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    size_t count;
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        const glpick_query *query =
+            QUERY(58, 44 + 4.0 * i, modes[i], .radius_px = 12, .crease_degrees = 5);
+        TRY(glpick_pick(rig.picker, &rig.view, query, &hit));
+        note_hit(&hit);
+        TRY(glpick_pick_all(rig.picker, &rig.view, query, &count));
+        note(count);
+    }
+    const glpick_ray ray = {{20, 55, 0}, {0, 0, -1}, 0};
+    TRY(glpick_cast_ray(rig.picker, &ray, NULL, &hit));
+    note_hit(&hit);
+    TRY(glpick_cast_ray_all(rig.picker, &ray, NULL, &count));
+    note(count);
+    for (glpick_status status = GLPICK_ERROR_MEMORY; status != GLPICK_OK;) {
+        uint64_t ticket;
+        TRY(glpick_pick_request(rig.picker, &rig.view, QUERY(20, 80, GLPICK_PICK_AUTO), &ticket));
+        while ((status = glpick_pick_poll(rig.picker, ticket, &hit)) == GLPICK_PENDING)
+            glFinish();
+        assert_true(status == GLPICK_OK || (status == GLPICK_ERROR_MEMORY && heap.failed));
+    }
+    note_hit(&hit);
+    static int32_t ids[100 * 100 * 4];
+    if (rig.loader)
+        TRY(glpick_render_maps(rig.picker, &rig.view,
+                               &(glpick_map_desc){GLPICK_SIZED(glpick_map_desc), .ids = ids}));
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        note((uint64_t)ids[i]);
+}
+
+#define TRY_AND_COUNT(call)                                                                        \
+    do {                                                                                           \
+        TRY(call);                                                                                 \
+        note(glpick_selection_count(rig.selection));                                               \
+    } while (0)
+
+static void select_and_reshape(glpick_element_kind kind) {
+    glpick_selection *set, *other;
+    CREATE(set, glpick_selection_create(rig.scene, kind));
+    CREATE(other, glpick_selection_create(rig.scene, kind));
+    rig.selection = set;
+    TRY_AND_COUNT(glpick_select(rig.picker, &rig.view,
+                                REGION(SHAPE(GLPICK_LASSO, 5, 5, 5, 95, 66, 44)), GLPICK_ADD, set));
+    TRY(glpick_select(rig.picker, &rig.view, REGION(EVERYWHERE, .rule = GLPICK_INSIDE), GLPICK_ADD,
+                      other));
+    const glpick_element first = rig_selected(0);
+    TRY_AND_COUNT(glpick_selection_combine(set, GLPICK_TOGGLE, other));
+    TRY_AND_COUNT(glpick_selection_edit(set, GLPICK_ADD, &first, 1));
+    if (kind <= GLPICK_FACES) {
+        TRY_AND_COUNT(glpick_selection_grow(set));
+        TRY_AND_COUNT(glpick_selection_shrink(set));
+        TRY_AND_COUNT(glpick_selection_connected(set));
+    }
+    TRY_AND_COUNT(glpick_selection_invert(set));
+    TRY_AND_COUNT(glpick_selection_convert(set, (glpick_element_kind)((kind + 1) % 5), true));
+    rig.selection = NULL;
+    glpick_selection_destroy(set);
+    glpick_selection_destroy(other);
+}
+
+static void select_by_name(void) {
+    uint32_t buffer[256];
+    int32_t hits;
+    glpick_selector *selector;
+    CREATE(selector, glpick_selector_create(rig.scene));
+    TRY(glpick_select_buffer(selector, COUNT_OF(buffer), buffer));
+    TRY(glpick_render_mode(selector, GLPICK_SELECT, NULL));
+    TRY(glpick_selector_set_view(selector, &rig.view));
+    TRY(glpick_selector_draw_object(selector, glpick_scene_object(rig.scene, 1),
+                                    GLPICK_NAME_PRIMITIVES));
+    TRY(glpick_selector_draw_arrays(
+        selector, MESH(GLPICK_POLYGON, XYZ(O(0, 0), O(0, 9), O(5, 2), O(9, 9), O(9, 0))), 0));
+    TRY(glpick_render_mode(selector, GLPICK_RENDER, &hits));
+    assert_int_equal(hits, 19);
+    glpick_selector_destroy(selector);
+}
+
+/* With GL, only the parts that the ray engine's run does not cover. */
+static uint64_t run_failing_at(long allocation) {
+    const glpick_scene_desc desc = {GLPICK_SIZED(glpick_scene_desc), .reallocate = reallocate,
+                                    .reallocate_context = &heap};
+    heap.until_failure = allocation;
+    heap.failed = false;
+    answers = 0;
+    rig.view = camera_o();
+    CREATE(rig.scene, glpick_scene_create(&desc));
+    CREATE(rig.picker, glpick_picker_create(rig.scene, rig.loader, NULL));
+    heap.spared = rig.loader != NULL;
+    build_and_edit();
+    heap.spared = false;
+    pick_and_cast();
+    for (int kind = GLPICK_VERTICES; kind <= GLPICK_OBJECTS && !rig.loader; kind++)
+        select_and_reshape((glpick_element_kind)kind);
+    if (!rig.loader)
+        select_by_name();
+    glpick_picker_destroy(rig.picker);
+    glpick_scene_destroy(rig.scene);
+    assert_that(!heap.live, "%ld blocks leak when allocation %ld fails", heap.live, allocation);
+    return answers;
+}
+
+static void every_allocation_may_fail(void **state) {
+    (void)state;
+    const uint64_t expected = run_failing_at(1000000);
+    long allocation = 0;
+    do
+        assert_that(run_failing_at(allocation) == expected,
+                    "the answers change when allocation %ld fails", allocation);
+    while (++allocation && heap.failed);
+    print_message("%ld allocations\n", allocation - 1);
+    assert_true(allocation > 5);
+}
+
+int main(int argc, char **argv) {
+    (void)argv;
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_allocation_may_fail)};
+    return RUN_ON_EITHER_ENGINE(tests, argc);
+}

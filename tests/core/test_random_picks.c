@@ -1,0 +1,331 @@
+/* Picks and lists against the brute-force reference. */
+#include "drafts.h"
+#include "rig.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct trial {
+    char name[80];
+    test_random random;
+    const placement *place;
+    const reference *ref;
+    glpick_query query;
+    ref_query sample;
+} trial;
+
+static struct { unsigned faults, kinds[GLPICK_KIND_BOUNDS]; } tally;
+
+static void report(const trial *t, const char *fault, const glpick_hit *hit) {
+    if (!fault || tally.faults++ >= 12)
+        return;
+    print_error("%s, mode %u at (%.9g, %.9g), radius %g: %s\n", t->name, t->sample.mode,
+                t->sample.x, t->sample.y, t->sample.radius, fault);
+    if (hit && hit->kind)
+        print_error("  kind %d, object %u, instance %u, primitive %u, vertices %d %d, %.6g px\n",
+                    hit->kind, hit->object.index, hit->instance, hit->primitive,
+                    (int)hit->vertices[0], (int)hit->vertices[1], hit->distance_px);
+}
+
+/* The hit as it would be had the draft been loaded where it is, into a new scene. */
+static glpick_hit in_draft(const trial *t, glpick_hit hit) {
+    hit.object.index = (uint32_t)hit.user_value;
+    hit.depth /= t->place->scale;
+    for (int i = 0; i < 3; i++) {
+        hit.position[i] = (hit.position[i] - t->place->offset[i]) / t->place->scale;
+        hit.local_position[i] = (hit.local_position[i] - t->place->offset[i]) / t->place->scale;
+    }
+    return hit;
+}
+
+/* Most cursors go near an edge or a vertex, hidden or not. */
+static void choose_pixel(trial *t, double xy[2]) {
+    for (int i = 0; i < 2; i++)
+        xy[i] = random_between(&t->random, -2, t->ref->view.viewport[2 + i] + 2);
+    if (!t->ref->primitives.count || random_chance(&t->random, 0.15))
+        return;
+    const ref_element *near =
+        &t->ref->primitives.at[random_below(&t->random, t->ref->primitives.count)];
+    const ref_point *a =
+        &ref_corner(t->ref, near, random_below(&t->random, near->corner_count))->at;
+    const ref_point *b =
+        &ref_corner(t->ref, near, random_below(&t->random, near->corner_count))->at;
+    const ref_point at = point_between(a, b, random_between(&t->random, 0, 1));
+    if (at.w < 0.05)
+        return;
+    xy[0] = at.x / at.w + random_between(&t->random, -6, 6);
+    xy[1] = at.y / at.w + random_between(&t->random, -6, 6);
+}
+
+static void aim(trial *t) {
+    static const double radii[] = {0, 0, 0, GLPICK_RADIUS_ZERO, 2.7, 5.3};
+    double xy[2];
+    choose_pixel(t, xy);
+    const double radius = radii[random_below(&t->random, COUNT_OF(radii))];
+    const bool subpixel = random_chance(&t->random, 0.3) && !rig.loader && radius <= 0;
+    t->sample = (ref_query){.x = subpixel ? xy[0] : floor(xy[0]) + 0.5,
+                            .y = subpixel ? xy[1] : floor(xy[1]) + 0.5,
+                            .radius = radius,
+                            .slack_px = rig.loader ? 1.0 / 16 : 1e-4};
+    pixels_to_cursor(&rig.view, xy, 2);
+    t->query =
+        *QUERY(xy[0], xy[1], 0, .radius_px = radius, .flags = subpixel ? GLPICK_SUBPIXEL : 0);
+}
+
+static glpick_hit pick_in_mode(trial *t, uint32_t mode) {
+    t->query.mode = t->sample.mode = mode;
+    const glpick_hit hit = in_draft(t, rig_pick(&t->query));
+    tally.kinds[hit.kind]++;
+    return hit;
+}
+
+static void check_every_mode(trial *t) {
+    static const uint32_t modes[] = {
+        GLPICK_PICK_POINT,     GLPICK_PICK_LINE,   GLPICK_PICK_FACE,
+        GLPICK_PICK_PRIMITIVE, GLPICK_PICK_OBJECT, GLPICK_PICK_GROUP,
+        GLPICK_PICK_TRIANGLE,  GLPICK_PICK_QUAD,   GLPICK_PICK_POLYGON};
+    static const uint32_t mixes[] = {GLPICK_PICK_AUTO, GLPICK_PICK_POINT | GLPICK_PICK_LINE,
+                                     GLPICK_PICK_POINT | GLPICK_PICK_FACE,
+                                     GLPICK_PICK_LINE | GLPICK_PICK_FACE};
+    const unsigned faults = tally.faults;
+    glpick_hit hits[COUNT_OF(modes)];
+    const uint32_t first = random_below(&t->random, COUNT_OF(modes));
+    for (size_t n = 0; n < COUNT_OF(modes); n++) {
+        const size_t i = (first + n) % COUNT_OF(modes);
+        hits[i] = pick_in_mode(t, modes[i]);
+        report(t, ref_judge_pick(t->ref, &t->sample, &hits[i]), &hits[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(mixes) && tally.faults == faults; i++) {
+        glpick_hit parts[] = {hits[0], hits[1], hits[2]};
+        for (int k = 0; k < 3; k++)
+            if (!(mixes[i] & modes[k]))
+                parts[k].kind = GLPICK_MISS;
+        const glpick_hit hit = pick_in_mode(t, mixes[i]);
+        report(t, ref_judge_mix(t->ref, &t->sample, parts, &hit), &hit);
+    }
+}
+
+static void check_lists(trial *t) {
+    static const uint32_t modes[] = {GLPICK_PICK_POINT,     GLPICK_PICK_LINE,   GLPICK_PICK_FACE,
+                                     GLPICK_PICK_PRIMITIVE, GLPICK_PICK_OBJECT, GLPICK_PICK_GROUP,
+                                     GLPICK_PICK_QUAD,      GLPICK_PICK_AUTO};
+    for (size_t m = 0; m < COUNT_OF(modes); m++) {
+        t->query.mode = t->sample.mode = modes[m];
+        const size_t count = rig_pick_all(&t->query);
+        glpick_hit *hits = test_allocate(count, sizeof *hits);
+        for (size_t i = 0; i < count; i++) {
+            hits[i] = in_draft(t, rig_listed(i));
+            tally.kinds[hits[i].kind]++;
+        }
+        tally.kinds[GLPICK_MISS] += !count;
+        report(t, ref_judge_list(t->ref, &t->sample, hits, count), NULL);
+        free(hits);
+    }
+}
+
+static bool engines_agree(const glpick_hit *a, const glpick_hit *b) {
+    if (a->kind != b->kind || a->kind == GLPICK_MISS)
+        return a->kind == b->kind;
+    const bool same_part =
+        a->kind <= GLPICK_KIND_LINE
+            ? a->vertices[0] + a->vertices[a->kind - 1] == b->vertices[0] + b->vertices[b->kind - 1]
+            : a->primitive == b->primitive;
+    return same_part && a->object.index == b->object.index && a->instance == b->instance &&
+           fabs(a->depth - b->depth) < 1e-9 && fabs(a->distance_px - b->distance_px) < 1e-6;
+}
+
+static void compare_engines(trial *t) {
+    static const uint32_t modes[] = {GLPICK_PICK_POINT, GLPICK_PICK_LINE, GLPICK_PICK_FACE,
+                                     GLPICK_PICK_PRIMITIVE, GLPICK_PICK_AUTO};
+    const ref_front front = ref_front_at(t->ref, t->sample.x, t->sample.y, t->sample.slack_px);
+    const bool face_is_plain = t->sample.radius <= 0 && front.count + front.background == 1;
+    for (size_t m = 0; m < (face_is_plain ? COUNT_OF(modes) : 2); m++) {
+        t->query.engine = GLPICK_ENGINE_COLOR;
+        const glpick_hit by_color = pick_in_mode(t, modes[m]);
+        t->query.engine = GLPICK_ENGINE_RAY;
+        const glpick_hit by_ray = pick_in_mode(t, modes[m]);
+        report(t, engines_agree(&by_color, &by_ray) ? NULL : "the ray engine differs", &by_color);
+    }
+}
+
+static void run_view(trial *t, const draft *scene, const camera *lens, int cursors,
+                     void (*check)(trial *)) {
+    const glpick_view view = camera_view(lens, IN_PLACE);
+    reference *ref = reference_create(scene, &view);
+    t->ref = ref;
+    rig.view = camera_view(lens, t->place);
+    while (cursors--) {
+        aim(t);
+        check(t);
+    }
+    reference_destroy(ref);
+}
+
+/* A run that met no hit of some kind has shown nothing about it. */
+static void conclude(void) {
+    const unsigned faults = tally.faults;
+    tally.faults = 0;
+    for (int kind = 0; kind < GLPICK_KIND_BOUNDS; kind++) {
+        assert_that(tally.kinds[kind], "no answer was of kind %d", kind);
+        tally.kinds[kind] = 0;
+    }
+    assert_that(!faults, "%u answers were wrong", faults);
+}
+
+static void run_random_scenes(uint32_t count, const placement *place, void (*check)(trial *)) {
+    for (uint32_t seed = 0; seed < rig_rounds(count); seed++) {
+        trial t = {.random = {seed}, .place = place};
+        glpick_object handles[DRAFT_MAX_OBJECTS];
+        (void)snprintf(t.name, sizeof t.name, "seed %u", seed);
+        draft scene = random_draft(&t.random, MODE_NUMBER(seed));
+        const camera lens = random_camera(&t.random);
+        draft_load(&scene, place, handles);
+        run_view(&t, &scene, &lens, 12, check);
+        rig_clear();
+        draft_free(&scene);
+    }
+    conclude();
+}
+
+static void picks_match_the_reference_in_every_mode(void **state) {
+    (void)state;
+    run_random_scenes(10 * MODE_COUNT, IN_PLACE, check_every_mode);
+}
+
+static void lists_match_the_reference(void **state) {
+    (void)state;
+    run_random_scenes(4 * MODE_COUNT, IN_PLACE, check_lists);
+}
+
+static void answers_hold_when_scaled_up_a_million_times(void **state) {
+    (void)state;
+    run_random_scenes(2 * MODE_COUNT, &(placement){.scale = 1e6}, check_every_mode);
+}
+
+static void answers_hold_when_scaled_down_a_million_times(void **state) {
+    (void)state;
+    run_random_scenes(2 * MODE_COUNT, &(placement){.scale = 1e-6}, check_every_mode);
+}
+
+/* A pixel is about a millimetre. */
+static void answers_hold_at_survey_coordinates(void **state) {
+    (void)state;
+    run_random_scenes(2 * MODE_COUNT, &(placement){0.05, {540000, 5094171, 312}}, check_every_mode);
+}
+
+static void the_engines_agree(void **state) {
+    (void)state;
+    run_random_scenes(4 * MODE_COUNT, IN_PLACE, compare_engines);
+}
+
+static void edit_at_random(trial *t, draft *scene, const glpick_object *handles) {
+    const uint32_t i = random_below(&t->random, scene->object_count);
+    draft_object *object = &scene->objects[i];
+    double *matrices = draft_allocate(scene, 2, sizeof(double[16]));
+    random_matrix(&t->random, matrices);
+    random_matrix(&t->random, matrices + 16);
+    switch (random_below(&t->random, 4)) {
+    case 0:
+        object->mesh.transform = matrices;
+        assert_ok(glpick_object_set_transform(rig.scene, handles[i], matrices));
+        break;
+    case 1:
+        object->mesh.instances = matrices;
+        object->mesh.instance_count = 2;
+        assert_ok(glpick_object_set_instances(rig.scene, handles[i], matrices, 2));
+        break;
+    case 2:
+        object->style.flags = random_below(&t->random, 3);
+        object->style.cull = (glpick_cull)random_below(&t->random, 3);
+        assert_ok(glpick_object_set_style(rig.scene, handles[i], &object->style));
+        break;
+    default: {
+        /* One matrix for all the vertices keeps flat faces flat. */
+        float *xyz = draft_allocate(scene, object->mesh.vertex_count, sizeof(float[3]));
+        for (uint32_t v = 0; v < object->mesh.vertex_count; v++) {
+            double p[3];
+            mesh_position(&object->mesh, v, p);
+            matrix_apply(matrices, p, p);
+            for (int k = 0; k < 3; k++)
+                xyz[3 * v + k] = (float)p[k];
+        }
+        object->mesh.positions = xyz;
+        object->mesh.position_type = GLPICK_FLOAT;
+        object->mesh.position_stride = 0;
+        assert_ok(glpick_object_move_vertices(
+            rig.scene, handles[i],
+            &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .positions = xyz,
+                                .count = object->mesh.vertex_count}));
+    }
+    }
+}
+
+static void picks_follow_random_edits(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < rig_rounds(2 * MODE_COUNT); seed++) {
+        trial t = {.random = {seed}, .place = IN_PLACE};
+        glpick_object handles[DRAFT_MAX_OBJECTS];
+        draft scene = random_draft(&t.random, MODE_NUMBER(seed));
+        const camera lens = random_camera(&t.random);
+        draft_load(&scene, IN_PLACE, handles);
+        for (int edit = 0; edit < 5; edit++) {
+            (void)snprintf(t.name, sizeof t.name, "seed %u after %d edits", seed, edit);
+            run_view(&t, &scene, &lens, 4, check_every_mode);
+            edit_at_random(&t, &scene, handles);
+        }
+        rig_clear();
+        draft_free(&scene);
+    }
+    conclude();
+}
+
+static void run_mesh(const char *name, draft scene) {
+    trial t = {.random = {1}, .place = IN_PLACE};
+    glpick_object handle;
+    draft_load(&scene, IN_PLACE, &handle);
+    for (uint32_t view = 0; view < rig_rounds(2); view++) {
+        const camera lens = view % 2 ? random_camera(&t.random) : plain_camera(&t.random, 640, 480);
+        (void)snprintf(t.name, sizeof t.name, "%s, view %u", name, view);
+        run_view(&t, &scene, &lens, 12, check_every_mode);
+    }
+    draft_free(&scene);
+}
+
+static void picks_match_the_reference_on_a_mesh_finer_than_the_pixels(void **state) {
+    (void)state;
+    run_mesh("knot", knot_draft(400, 32));
+    tally.kinds[GLPICK_KIND_QUAD] = tally.kinds[GLPICK_KIND_POLYGON] = 1; /* it has none */
+    conclude();
+}
+
+static void picks_match_the_reference_on_public_meshes(void **state) {
+    (void)state;
+    static const char *const names[] = {"obj/spot_quadrangulated.obj",
+                                        "obj/suzanne.obj",
+                                        "obj/wingnut.obj",
+                                        "obj/quadknot.obj",
+                                        "obj/cornell_box.obj",
+                                        "off/fandisk.off",
+                                        "off/chamfer-cube.off",
+                                        "off/L.off"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        run_mesh(names[i], public_draft(names[i]));
+    conclude();
+}
+
+int main(int argc, char **argv) {
+    (void)argv;
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(picks_match_the_reference_in_every_mode),
+        RIG_TEST(lists_match_the_reference),
+        RIG_TEST(answers_hold_when_scaled_up_a_million_times),
+        RIG_TEST(answers_hold_when_scaled_down_a_million_times),
+        RIG_TEST(answers_hold_at_survey_coordinates),
+        RIG_TEST(picks_follow_random_edits),
+        RIG_TEST(picks_match_the_reference_on_a_mesh_finer_than_the_pixels),
+        RIG_TEST(picks_match_the_reference_on_public_meshes),
+        RIG_TEST(the_engines_agree), /* last, since it needs GL */
+    };
+    return rig_run(tests, COUNT_OF(tests) - (argc >= 2), argc < 2);
+}

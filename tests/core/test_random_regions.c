@@ -1,0 +1,241 @@
+/* Boxes, circles and lassos against the brute-force reference. */
+#include "drafts.h"
+#include "rig.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct trial {
+    char name[80];
+    glpick_object handles[DRAFT_MAX_OBJECTS];
+    const reference *ref;
+    double pixels[20], cursor[20];
+    glpick_region region; /* in viewport pixels */
+    bool measures_recall;
+} trial;
+
+/* Of the elements that must be selected, and of those that have any visible part. */
+typedef struct score {
+    size_t required, required_found, visible, visible_found, found, wrong;
+} score;
+
+static void random_shape(trial *t, test_random *random, glpick_shape shape) {
+    const int32_t *size = t->ref->view.viewport + 2;
+    const size_t count = shape == GLPICK_BOX      ? 4
+                         : shape == GLPICK_CIRCLE ? 3
+                                                  : 6 + 2 * random_below(random, 7);
+    for (size_t i = 0; i < count; i++)
+        t->pixels[i] = size[i % 2] * random_between(random, -0.15, 1.15);
+    if (shape == GLPICK_CIRCLE)
+        t->pixels[2] = size[1] * random_between(random, 0.02, 0.7);
+    t->region = *REGION(.shape = shape, .coordinates = t->pixels, .coordinate_count = count);
+}
+
+static void select_region(trial *t, glpick_element_kind kind) {
+    glpick_region region = t->region;
+    memcpy(t->cursor, t->pixels, sizeof t->cursor);
+    pixels_to_cursor(&rig.view, t->cursor, region.coordinate_count & ~(size_t)1);
+    if (region.shape == GLPICK_CIRCLE)
+        t->cursor[2] /= fmax(1, rig.view.cursor_scale[0]);
+    region.coordinates = t->cursor;
+    rig_select(kind, &region);
+}
+
+/* Returns whether it is selected. */
+static bool count_element(const trial *t, score *total, glpick_element element, verdict expected) {
+    static int printed;
+    const bool found = glpick_selection_contains(rig.selection, &element);
+    total->required += expected == YES;
+    total->required_found += expected == YES && found;
+
+    total->found += found;
+    total->wrong += expected == NO && found;
+    if (expected == (found ? NO : YES) && printed++ < 20)
+        print_error(
+            "%s, shape %d, rule %d, flags %u: kind %d, object %u, instance %u, (%d, %u) %s\n",
+            t->name, t->region.shape, t->region.rule, t->region.flags,
+            glpick_selection_kind(rig.selection), element.object.index, element.instance,
+            (int)element.number, element.other, found ? "is wrong" : "is missing");
+    return found;
+}
+
+/* A group is touched if any of its primitives is, and is inside if, besides, all of them are. */
+static void count_wholes(const trial *t, score *total, bool by_tag) {
+    const element_list *all = &t->ref->primitives;
+    glpick_region touch = t->region, inside = t->region;
+    touch.rule = GLPICK_TOUCH;
+    inside.flags |= GLPICK_THROUGH;
+    for (uint32_t i = 0; i < all->count; i++) {
+        const ref_element *leader = &all->at[i];
+        verdict touched = NO, contained = YES;
+        bool leads = true;
+        for (uint32_t k = 0; k < all->count && leads; k++) {
+            const ref_element *member = &all->at[k];
+            if (member->object != leader->object || member->instance != leader->instance ||
+                (by_tag && member->tag != leader->tag))
+                continue;
+            leads = k >= i;
+            touched = either(touched, ref_selected(t->ref, member, &touch));
+            if (t->region.rule == GLPICK_INSIDE) {
+                glpick_region anywhere = *REGION(BOX(-1, -2, 9e3, 8e3), .flags = GLPICK_THROUGH);
+                const bool shows = ref_selected(t->ref, member, &anywhere) == YES;
+                contained = both(contained,
+                                 either(ref_selected(t->ref, member, &inside), shows ? NO : MAYBE));
+            }
+        }
+        if (leads)
+            count_element(t, total,
+                          (glpick_element){t->handles[leader->object], leader->instance,
+                                           by_tag ? leader->tag : 0, 0},
+                          both(touched, contained));
+    }
+}
+
+static void check_selection(trial *t, glpick_element_kind kind, score *total) {
+    const element_list *list = kind == GLPICK_VERTICES ? &t->ref->vertices
+                               : kind == GLPICK_EDGES  ? &t->ref->edges
+                                                       : &t->ref->primitives;
+    const size_t found_before = total->found;
+    select_region(t, kind);
+    if (kind >= GLPICK_GROUPS)
+        count_wholes(t, total, kind == GLPICK_GROUPS);
+    for (uint32_t i = 0; i < list->count && kind < GLPICK_GROUPS; i++) {
+        const ref_element *e = &list->at[i];
+        const uint32_t other = kind == GLPICK_EDGES ? ref_corner(t->ref, e, 1)->number : 0;
+        if (kind == GLPICK_FACES && e->corner_count <= 2)
+            continue;
+        const verdict expected = ref_selected(t->ref, e, &t->region);
+        const bool found = count_element(
+            t, total, (glpick_element){t->handles[e->object], e->instance, e->number, other},
+            expected);
+        const bool visible = expected == YES ||
+                             (t->measures_recall && expected == MAYBE && ref_shows(t->ref, e, YES));
+        total->visible += visible;
+        total->visible_found += visible && found;
+    }
+    assert_that(total->found - found_before == glpick_selection_count(rig.selection),
+                "%s: the selection holds elements that the scene does not", t->name);
+}
+
+static void check_every_rule(trial *t, score *total) {
+    for (int n = 0; n < 3 * 2 * 5; n++) {
+        const glpick_element_kind kind = (glpick_element_kind)(n / 6);
+        t->region.rule = (glpick_rule)(n % 3);
+        t->region.flags = n / 3 % 2 ? GLPICK_THROUGH : 0;
+        if (kind < GLPICK_GROUPS || t->region.rule != GLPICK_CENTER)
+            check_selection(t, kind, total);
+    }
+}
+
+static void run_random_scenes(uint32_t count, const placement *place) {
+    score total = {0};
+    for (uint32_t seed = 0; seed < rig_rounds(count); seed++) {
+        trial t = {.measures_recall = false};
+        test_random random = {seed};
+        draft scene = random_draft(&random, MODE_NUMBER(seed));
+        const camera lens = random_camera(&random);
+        const glpick_view view = camera_view(&lens, IN_PLACE);
+        reference *ref = reference_create(&scene, &view);
+        (void)snprintf(t.name, sizeof t.name, "seed %u", seed);
+        t.ref = ref;
+        draft_load(&scene, place, t.handles);
+        rig.view = camera_view(&lens, place);
+        for (int shape = GLPICK_BOX; shape <= GLPICK_LASSO; shape++) {
+            random_shape(&t, &random, (glpick_shape)shape);
+            check_every_rule(&t, &total);
+        }
+        reference_destroy(ref);
+        rig_clear();
+        draft_free(&scene);
+    }
+    assert_true(total.required > 1000);
+    assert_int_equal(total.wrong, 0);
+    assert_int_equal(total.required_found, total.required);
+}
+
+static void regions_match_the_reference_for_every_kind_and_rule(void **state) {
+    (void)state;
+    run_random_scenes(8 * MODE_COUNT, IN_PLACE);
+}
+
+static void regions_hold_at_any_scale_and_place(void **state) {
+    (void)state;
+    run_random_scenes(MODE_COUNT, &(placement){.scale = 1e6});
+    run_random_scenes(MODE_COUNT, &(placement){.scale = 1e-6});
+    run_random_scenes(MODE_COUNT, &(placement){0.05, {540000, 5094171, 312}});
+}
+
+/* The region is the whole viewport, so every element with a visible part should be found. */
+static void measure_recall(const char *name, draft scene, int32_t size) {
+    static const char *const kinds[] = {"vertices", "edges", "faces"};
+    test_random random = {4};
+    const camera lens = plain_camera(&random, size, size);
+    rig.view = camera_view(&lens, IN_PLACE);
+    reference *ref = reference_create(&scene, &rig.view);
+    trial t = {.ref = ref, .pixels = {-1, -1, size + 1, size + 1}, .measures_recall = true};
+    t.region = *REGION(.coordinates = t.pixels, .coordinate_count = 4);
+    (void)snprintf(t.name, sizeof t.name, "%s", name);
+    draft_load(&scene, IN_PLACE, t.handles);
+    score scores[3] = {{0}};
+    for (int kind = GLPICK_VERTICES; kind <= GLPICK_FACES; kind++) {
+        const score *s = &scores[kind];
+        check_selection(&t, (glpick_element_kind)kind, &scores[kind]);
+        print_message("%s at %d px: %zu of %zu visible %s (%.3f%%), and %zu hidden ones\n", name,
+                      size, s->visible_found, s->visible, kinds[kind],
+                      100.0 * (double)s->visible_found / (double)s->visible, s->wrong);
+    }
+    reference_destroy(ref);
+    draft_free(&scene);
+    for (int kind = GLPICK_VERTICES; kind <= GLPICK_FACES; kind++) {
+        assert_int_equal(scores[kind].wrong, 0);
+        assert_int_equal(scores[kind].required_found, scores[kind].required);
+        assert_true(1000 * scores[kind].visible_found >= 999 * scores[kind].visible);
+    }
+}
+
+static void visible_elements_of_a_dense_mesh_are_found(void **state) {
+    (void)state;
+    measure_recall("knot", knot_draft(600, 48), 100);
+}
+
+static void visible_elements_of_public_meshes_are_found(void **state) {
+    (void)state;
+    measure_recall("spot", public_draft("obj/spot_quadrangulated.obj"), 64);
+    measure_recall("fandisk", public_draft("off/fandisk.off"), 400);
+    measure_recall("wingnut", public_draft("obj/wingnut.obj"), 100);
+}
+
+static void selections_are_the_same_at_a_quarter_of_the_resolution(void **state) {
+    (void)state;
+    test_random random = {9};
+    glpick_object handle;
+    draft scene = knot_draft(600, 48);
+    camera lens = plain_camera(&random, 400, 400);
+    draft_load(&scene, IN_PLACE, &handle);
+    draft_free(&scene);
+    for (int kind = GLPICK_VERTICES; kind <= GLPICK_FACES; kind++) {
+        lens.window.viewport[2] = lens.window.viewport[3] = 400;
+        rig.view = camera_view(&lens, IN_PLACE);
+        assert_true(
+            SELECT((glpick_element_kind)kind, BOX(60, 80, 320, 360), .rule = GLPICK_CENTER) > 1000);
+        lens.window.viewport[2] = lens.window.viewport[3] = 100;
+        rig.view = camera_view(&lens, IN_PLACE);
+        assert_ok(glpick_select(rig.picker, &rig.view,
+                                REGION(BOX(15, 20, 80, 90), .rule = GLPICK_CENTER), GLPICK_TOGGLE,
+                                rig.selection));
+        assert_int_equal(glpick_selection_count(rig.selection), 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(regions_match_the_reference_for_every_kind_and_rule),
+        RIG_TEST(regions_hold_at_any_scale_and_place),
+        RIG_TEST(visible_elements_of_a_dense_mesh_are_found),
+        RIG_TEST(visible_elements_of_public_meshes_are_found),
+        RIG_TEST(selections_are_the_same_at_a_quarter_of_the_resolution),
+    };
+    return RUN_WITHOUT_GL(tests);
+}

@@ -1,0 +1,357 @@
+/* What hides, and what may answer. */
+#include "rig.h"
+
+#include <math.h>
+
+#define FACE GLPICK_PICK_FACE
+#define POINT GLPICK_PICK_POINT
+#define LINE GLPICK_PICK_LINE
+
+static void hidden_vertices_and_edges_are_not_picked(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    ADD(GLPICK_QUADS, CUBE);
+    assert_miss(PICK(58, 41, POINT, .radius_px = 3));
+    assert_miss(PICK(58, 41, LINE, .radius_px = 3));
+    assert_element(PICK(58, 41, GLPICK_PICK_AUTO, .radius_px = 3), GLPICK_KIND_QUAD, 0, 1, 2, 3);
+    assert_vertex(PICK(58, 41, POINT), 3);
+    assert_int_equal(PICK_ALL(58, 41, POINT, .radius_px = 3), 1);
+    assert_vertex(rig_listed(0), 7);
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 1);
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE, .flags = GLPICK_THROUGH), 8);
+}
+
+static size_t floor_vertices_picked(double xyz[20][3]) {
+    size_t count = 0;
+    for (uint32_t v = 0; v < 20; v++) {
+        const double x = 50 - 50 * xyz[v][0] / xyz[v][2], y = 50 + 50 * xyz[v][1] / xyz[v][2];
+        const glpick_hit hit = PICK(x, y, POINT, .radius_px = 1);
+        count += hit.kind && hit.object.index == 0;
+    }
+    return count;
+}
+
+static void grazing_vertices_are_visible_until_thinly_covered(void **state) {
+    (void)state;
+    double xyz[20][3];
+    uint32_t quads[48], count = 0;
+    for (uint32_t v = 0; v < 20; v++) {
+        xyz[v][0] = v % 5 - 2.0;
+        xyz[v][1] = -1;
+        xyz[v][2] = -5.0 * (1 << v / 5);
+        for (int i = 0; i < 4 && v < 15 && v % 5 < 4; i++)
+            quads[count++] = v + (uint32_t[]){0, 1, 6, 5}[i];
+    }
+    rig.view = camera_p();
+    ADD(GLPICK_QUADS, .position_type = GLPICK_DOUBLE, .positions = xyz, .vertex_count = 20,
+        .indices = quads, .index_count = count);
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 20);
+    assert_int_equal(floor_vertices_picked(xyz), 20);
+    ADD(GLPICK_QUADS, XYZ(-3, -0.99, -4, 3, -0.99, -4, 3, -0.99, -41, -3, -0.99, -41));
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 4);
+    assert_int_equal(rig_selected(0).object.index, 1);
+    assert_int_equal(floor_vertices_picked(xyz), 0);
+}
+
+static void what_lies_in_a_tilted_face_within_float_rounding_is_visible(void **state) {
+    (void)state;
+    float xyz[44][3];
+    for (int v = 0; v < 44; v++) {
+        const double x = v < 4 ? (v < 2 ? -4 : 4) : (v - 24) * 0.113;
+        const double y = v < 4 ? (v % 3 ? -4 : 4) : sin(v) * 2;
+        xyz[v][0] = (float)x;
+        xyz[v][1] = (float)y;
+        xyz[v][2] = (float)(-7.3 + 0.71 * x - 0.37 * y);
+    }
+    rig.view = camera_p();
+    ADD(GLPICK_QUADS, .positions = xyz, .vertex_count = 4,
+        .style = STYLE(.flags = GLPICK_UNPICKABLE));
+    ADD(GLPICK_LINE_STRIP, .positions = xyz + 4, .vertex_count = 40);
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 40);
+    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 39);
+    for (int v = 4; v < 44; v++)
+        assert_vertex(PICK(50 - 50 * xyz[v][0] / xyz[v][2], 50 + 50 * xyz[v][1] / xyz[v][2], POINT,
+                           .radius_px = 1),
+                      (uint32_t)v - 4);
+}
+
+static void a_partly_hidden_edge_is_measured_to_its_nearest_visible_point(void **state) {
+    (void)state;
+    ADD(GLPICK_LINES, XYZ(O_AT(0, 50.5, 20), O_AT(100, 50.5, 20)));
+    ADD(GLPICK_QUADS, XYZ(RECT(30, 0, 70, 100, 10)), .style = STYLE(.flags = GLPICK_UNPICKABLE));
+    const glpick_hit hit = PICK(34, 50, LINE);
+    assert_edge(hit, 0, 1);
+    assert_xyz(hit.position, 30, 49.5, -20, 1e-3);
+    assert_near(hit.distance_px, 4.5, 1e-3);
+    assert_miss(PICK(50, 50, LINE));
+}
+
+static void a_gap_narrower_than_a_pixel_shows_what_is_behind_it(void **state) {
+    (void)state;
+    ADD(GLPICK_POINTS, XYZ(O_AT(50.15, 50, 20), O_AT(50.25, 50, 20)));
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 50.1, 100, 10), RECT(50.2, 0, 100, 100, 10)));
+    assert_vertex(PICK(53, 50, POINT), 0);
+    assert_primitive(PICK(53, 50, POINT), 0, 0);
+}
+
+static void a_cover_narrower_than_a_pixel_hides_what_is_behind_it(void **state) {
+    (void)state;
+    ADD(GLPICK_POINTS, XYZ(O_AT(50.15, 50, 20), O_AT(46, 50, 20)));
+    ADD(GLPICK_QUADS, XYZ(RECT(50.1, 0, 50.2, 100, 10)));
+    assert_vertex(PICK(50, 50, POINT), 1);
+}
+
+static void clipped_geometry_neither_answers_nor_hides(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    ADD(GLPICK_QUADS, XYZ(SQUARE(1, -3), SQUARE(1, -5)));
+    assert_primitive(PICK(50, 50, FACE), 0, 0);
+    assert_ok(glpick_scene_set_clip_planes(rig.scene, (double[]){0, 0, -1, -4}, 1));
+    assert_primitive(PICK(50, 50, FACE), 0, 1);
+    assert_vertex(PICK(60, 40, POINT), 7);
+    assert_int_equal(PICK_ALL(50, 50, FACE), 1);
+    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE, .flags = GLPICK_THROUGH), 1);
+    assert_int_equal(rig_selected(0).number, 1);
+}
+
+static void all_eight_clip_planes_cut(void **state) {
+    (void)state;
+    double planes[GLPICK_MAX_CLIP_PLANES][4] = {{0}};
+    for (int i = 0; i < GLPICK_MAX_CLIP_PLANES; i++) {
+        planes[i][0] = -cos(i * atan(1));
+        planes[i][1] = -sin(i * atan(1));
+        planes[i][3] = 30 - 50 * (planes[i][0] + planes[i][1]);
+    }
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 10)));
+    assert_ok(glpick_scene_set_clip_planes(rig.scene, planes[0], GLPICK_MAX_CLIP_PLANES));
+    for (int i = 0; i < GLPICK_MAX_CLIP_PLANES; i++) {
+        assert_primitive(PICK(50 - 28 * planes[i][0], 50 + 28 * planes[i][1], FACE), 0, 0);
+        assert_miss(PICK(50 - 32 * planes[i][0], 50 + 32 * planes[i][1], FACE));
+    }
+}
+
+static void nothing_outside_the_near_and_far_planes_answers_or_hides(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    ADD(GLPICK_QUADS, XYZ(SQUARE(0.1, 3), SQUARE(0.1, -0.9), SQUARE(10, -101)));
+    assert_miss(PICK(50, 50, GLPICK_PICK_AUTO, .radius_px = 20));
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE, .flags = GLPICK_THROUGH), 0);
+    ADD(GLPICK_POINTS, XYZ(0, 0, -50));
+    assert_primitive(PICK(50, 50, GLPICK_PICK_AUTO), 1, 0);
+}
+
+static void add_with_material(const glpick_material_desc *desc, glpick_mesh_desc *mesh) {
+    glpick_material *material;
+    assert_ok(glpick_material_create(rig.scene, desc, &material));
+    mesh->materials = (glpick_material *[]){material, NULL};
+    mesh->material_count = 2;
+    rig_add(mesh);
+    glpick_material_release(material);
+}
+
+#define MATERIAL(...) (&(glpick_material_desc){GLPICK_SIZED(glpick_material_desc), __VA_ARGS__})
+
+static void holes_neither_answer_nor_hide(void **state) {
+    (void)state;
+    const uint8_t rgba[] = {255, 255, 255, 127, 0, 0, 0, 128};
+    add_with_material(MATERIAL(.alpha = rgba + 3, .alpha_stride = 4, .width = 2, .height = 1),
+                      MESH(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 50, 10), RECT(0, 50, 100, 100, 10)),
+                           .uvs = (float[]){0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 1, 0},
+                           .face_materials = (uint32_t[]){0, 1}));
+    ADD(GLPICK_QUADS, XYZ(RECT(20, 20, 80, 80, 20)));
+    assert_primitive(PICK(25, 30, FACE), 1, 0);
+    assert_primitive(PICK(75, 30, FACE), 0, 0);
+    assert_primitive(PICK(25, 70, FACE), 0, 1);
+    assert_primitive(PICK(20, 20, POINT), 1, 0);
+    assert_miss(PICK(80, 20, POINT));
+    assert_int_equal(PICK_ALL(25, 30, FACE), 1);
+}
+
+static void translucent_faces_pick_unless_passed(void **state) {
+    (void)state;
+    add_with_material(MATERIAL(.flags = GLPICK_MATERIAL_BLENDED),
+                      MESH(GLPICK_QUADS, XYZ(RECT(5, 5, 95, 95, 10))));
+    ADD(GLPICK_QUADS, XYZ(RECT(20, 20, 80, 80, 20)));
+    assert_primitive(PICK(50, 50, FACE), 0, 0);
+    assert_miss(PICK(20, 20, POINT));
+    assert_primitive(PICK(50, 50, FACE, .flags = GLPICK_PASS_BLENDED), 1, 0);
+    assert_primitive(PICK(20, 20, POINT, .flags = GLPICK_PASS_BLENDED), 1, 0);
+    assert_miss(PICK(5, 5, GLPICK_PICK_AUTO, .flags = GLPICK_PASS_BLENDED));
+    assert_int_equal(SELECT(GLPICK_OBJECTS, EVERYWHERE, .flags = GLPICK_PASS_BLENDED), 1);
+    assert_int_equal(rig_selected(0).object.index, 1);
+}
+
+static void culled_faces_and_their_parts_neither_answer_nor_hide(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    ADD(GLPICK_QUADS, CUBE, .style = STYLE(.cull = GLPICK_CULL_FRONT));
+    assert_primitive(PICK(50, 50, FACE), 0, 1);
+    assert_vertex(PICK(58, 41, POINT, .radius_px = 3), 7);
+    rig_clear();
+    ADD(GLPICK_QUADS, XYZ(SQUARE(1, -4)), .style = STYLE(.cull = GLPICK_CULL_FRONT));
+    assert_miss(PICK(62, 37, GLPICK_PICK_AUTO));
+}
+
+static void an_unpickable_object_hides_and_a_hidden_one_does_not(void **state) {
+    (void)state;
+    const glpick_object cover = ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)));
+    ADD(GLPICK_QUADS, XYZ(RECT(12, 12, 88, 88, 20)));
+    assert_primitive(PICK(50, 50, FACE), 0, 0);
+    assert_ok(glpick_object_set_flags(rig.scene, cover, GLPICK_UNPICKABLE, true));
+    assert_miss(PICK(50, 50, FACE));
+    assert_miss(PICK(12, 12, GLPICK_PICK_AUTO));
+    assert_int_equal(PICK_ALL(50, 50, FACE), 1);
+    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 0);
+    assert_ok(glpick_object_set_flags(rig.scene, cover, GLPICK_HIDDEN, true));
+    assert_primitive(PICK(50, 50, FACE), 1, 0);
+    assert_primitive(PICK(10, 10, POINT), 1, 0);
+}
+
+static void objects_on_other_layers_neither_answer_nor_hide(void **state) {
+    (void)state;
+    const uint64_t top = UINT64_C(1) << 63;
+    ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)));
+    ADD(GLPICK_QUADS, XYZ(RECT(12, 12, 88, 88, 20)), .style = STYLE(.layers = top | 2));
+    assert_primitive(PICK(50, 50, FACE), 0, 0);
+    assert_primitive(PICK(50, 50, FACE, .layers = top), 1, 0);
+    assert_primitive(PICK(50, 50, FACE, .layers = 3), 0, 0);
+    assert_miss(PICK(50, 50, FACE, .layers = 4));
+    assert_primitive(PICK(10, 10, POINT, .layers = 2), 1, 0);
+    assert_int_equal(PICK_ALL(50, 50, FACE, .layers = 1), 1);
+    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE, .layers = top), 1);
+    assert_int_equal(rig_selected(0).object.index, 1);
+}
+
+static bool is_not_object(void *context, const glpick_hit *candidate) {
+    return candidate->object.index != *(const uint32_t *)context;
+}
+
+static bool is_right_of_30(void *context, const glpick_hit *candidate) {
+    (void)context;
+    return candidate->position[0] > 30;
+}
+
+static void what_a_filter_refuses_still_hides(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 50, 100, 10)));
+    ADD(GLPICK_QUADS, XYZ(RECT(45, 20, 80, 80, 20)));
+#define NOT_THE_COVER .filter = is_not_object, .filter_context = &(uint32_t){0}
+    assert_primitive(PICK(47, 50, FACE), 0, 0);
+    assert_miss(PICK(47, 50, FACE, NOT_THE_COVER));
+    assert_primitive(PICK(47, 50, FACE, .radius_px = 4, NOT_THE_COVER), 1, 0);
+    assert_miss(PICK(45, 20, POINT, NOT_THE_COVER));
+    assert_near(PICK(47, 20, LINE, NOT_THE_COVER).position[0], 50, 1e-3);
+    assert_int_equal(PICK_ALL(47, 50, FACE, NOT_THE_COVER), 1);
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE, NOT_THE_COVER), 2);
+}
+
+static void a_filter_passes_the_pick_to_the_next_nearest(void **state) {
+    (void)state;
+    ADD(GLPICK_POINTS, XYZ(O(28, 50), O(33, 50), O(35, 50)));
+    assert_vertex(PICK(28, 50, POINT), 0);
+    assert_vertex(PICK(28, 50, POINT, .filter = is_right_of_30), 1);
+}
+
+static void surface_tolerance_shows_a_curve_just_under_a_surface(void **state) {
+    (void)state;
+    const glpick_object objects[] = {
+        ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 10))),
+        ADD(GLPICK_LINES, XYZ(O_AT(30, 50, 10.1), O_AT(70, 50, 10.1)))};
+    for (int i = 0; i < 2; i++) {
+        assert_miss(PICK(50, 50, LINE));
+        assert_ok(glpick_object_set_style(rig.scene, objects[i], STYLE(.surface_tolerance = 0.11)));
+        assert_primitive(PICK(50, 50, GLPICK_PICK_PRIMITIVE), 1, 0);
+        assert_primitive(PICK(30, 50, POINT), 1, 0);
+        assert_int_equal(SELECT(GLPICK_EDGES, BOX(20, 20, 80, 80)), 1);
+        assert_ok(glpick_object_set_style(rig.scene, objects[i], STYLE(.surface_tolerance = 0.09)));
+    }
+}
+
+static void points_hide_as_discs_only_when_asked(void **state) {
+    (void)state;
+    const glpick_object scan =
+        ADD(GLPICK_POINTS, XYZ(O_AT(50.5, 50.5, 10), O_AT(53.5, 50.5, 50), O_AT(54.5, 54.5, 50)),
+            .style = STYLE(.point_size_px = 10));
+    assert_vertex(PICK(53, 50, POINT), 1);
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 3);
+    assert_ok(glpick_object_set_flags(rig.scene, scan, GLPICK_POINTS_OCCLUDE, true));
+    assert_vertex(PICK(53, 50, POINT), 0);
+    assert_vertex(PICK(53, 50, GLPICK_PICK_PRIMITIVE), 0);
+    assert_vertex(PICK(54, 54, POINT), 2); /* in the disc's square, but not in the disc */
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 2);
+    assert_int_equal(PICK_ALL(53, 50, POINT), 3);
+
+    ADD(GLPICK_LINES, XYZ(O_AT(0, 50.5, 30), O_AT(100, 50.5, 30)));
+    assert_near(PICK(49, 50, LINE).position[0], 45.5, 0.1);
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 40)));
+    assert_miss(PICK(48, 48, FACE));
+    assert_primitive(PICK(46, 46, FACE), 2, 0);
+}
+
+static void lines_and_points_hide_nothing(void **state) {
+    (void)state;
+    ADD(GLPICK_LINES, XYZ(O(0, 50.5), O(100, 50.5)), .style = STYLE(.line_width_px = 9));
+    ADD(GLPICK_POINTS, XYZ(O_AT(50.5, 50.5, 20)));
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 30)));
+    assert_primitive(PICK(50, 50, POINT), 1, 0);
+    assert_primitive(PICK(50, 50, FACE), 2, 0);
+    assert_primitive(PICK(20, 56, GLPICK_PICK_PRIMITIVE), 0, 0);
+}
+
+/* Four strips: flat, flat, sloping by 45 degrees, and flat. */
+static void crease_keeps_sharp_edges_boundaries_and_lines(void **state) {
+    (void)state;
+#define RUNG(x, depth) O_AT(x, 10, depth), O_AT(x, 70, depth)
+    const glpick_object roof = ADD(GLPICK_QUAD_STRIP, XYZ(RUNG(10, 10), RUNG(30, 10), RUNG(50, 10),
+                                                          RUNG(70, 30), RUNG(90, 30)));
+    ADD(GLPICK_LINES, XYZ(O(10, 90), O(90, 90)));
+    assert_edge(PICK(30, 40, LINE), 2, 3);
+    assert_miss(PICK(30, 40, LINE, .crease_degrees = 1));
+    assert_edge(PICK(50, 40, LINE, .crease_degrees = 44), 4, 5);
+    assert_miss(PICK(50, 40, LINE, .crease_degrees = 46));
+    assert_edge(PICK(10, 40, LINE, .crease_degrees = 179), 0, 1);
+    assert_primitive(PICK(50, 90, LINE, .crease_degrees = 179), 1, 0);
+    assert_int_equal(PICK_ALL(30, 40, LINE, .crease_degrees = 1), 0);
+    assert_int_equal(SELECT(GLPICK_EDGES, BOX(0, 30, 100, 50), .crease_degrees = 44), 4);
+    /* The angle is the one in the world. */
+    assert_ok(glpick_object_set_transform(rig.scene, roof, (double[]){SCALING(1, 1, 2)}));
+    assert_edge(PICK(50, 40, LINE, .crease_degrees = 63), 4, 5);
+}
+
+static void a_vertex_names_a_visible_primitive(void **state) {
+    (void)state;
+    ADD(GLPICK_TRIANGLES, XYZ(O(50, 50), O_AT(45, 70, 20), O_AT(55, 70, 20), O(20, 90), O(80, 90)),
+        INDICES(0, 1, 2, 0, 3, 4));
+    assert_vertex(PICK(50, 48, POINT), 0);
+    assert_primitive(PICK(50, 48, POINT), 0, 1);
+}
+
+int main(int argc, char **argv) {
+    (void)argv;
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(hidden_vertices_and_edges_are_not_picked),
+        RIG_TEST(grazing_vertices_are_visible_until_thinly_covered),
+        RIG_TEST(what_lies_in_a_tilted_face_within_float_rounding_is_visible),
+        RIG_TEST(a_partly_hidden_edge_is_measured_to_its_nearest_visible_point),
+        RIG_TEST(a_gap_narrower_than_a_pixel_shows_what_is_behind_it),
+        RIG_TEST(a_cover_narrower_than_a_pixel_hides_what_is_behind_it),
+        RIG_TEST(clipped_geometry_neither_answers_nor_hides),
+        RIG_TEST(all_eight_clip_planes_cut),
+        RIG_TEST(nothing_outside_the_near_and_far_planes_answers_or_hides),
+        RIG_TEST(holes_neither_answer_nor_hide),
+        RIG_TEST(translucent_faces_pick_unless_passed),
+        RIG_TEST(culled_faces_and_their_parts_neither_answer_nor_hide),
+        RIG_TEST(an_unpickable_object_hides_and_a_hidden_one_does_not),
+        RIG_TEST(objects_on_other_layers_neither_answer_nor_hide),
+        RIG_TEST(what_a_filter_refuses_still_hides),
+        RIG_TEST(a_filter_passes_the_pick_to_the_next_nearest),
+        RIG_TEST(surface_tolerance_shows_a_curve_just_under_a_surface),
+        RIG_TEST(points_hide_as_discs_only_when_asked),
+        RIG_TEST(lines_and_points_hide_nothing),
+        RIG_TEST(crease_keeps_sharp_edges_boundaries_and_lines),
+        RIG_TEST(a_vertex_names_a_visible_primitive),
+    };
+    return RUN_ON_EITHER_ENGINE(tests, argc);
+}
