@@ -154,6 +154,8 @@ static void select_and_reshape(glpick_element_kind kind) {
     CREATE(set, glpick_selection_create(rig.scene, kind));
     CREATE(other, glpick_selection_create(rig.scene, kind));
     rig.selection = set;
+    rig.view.viewport[2] = rig.view.viewport[3] = 25;
+    rig.view.cursor_scale[0] = rig.view.cursor_scale[1] = 0.25;
     TRY_AND_COUNT(glpick_select(rig.picker, &rig.view,
                                 REGION(SHAPE(GLPICK_LASSO, 5, 5, 5, 95, 66, 44)), GLPICK_ADD, set));
     TRY(glpick_select(rig.picker, &rig.view, REGION(EVERYWHERE, .rule = GLPICK_INSIDE), GLPICK_ADD,
@@ -190,40 +192,48 @@ static void select_by_name(void) {
     glpick_selector_destroy(selector);
 }
 
-/* With GL, only the parts that the ray engine's run does not cover. */
-static uint64_t run_failing_at(long allocation) {
+enum { BUILDING, PICKING, NAMING, SELECTING, STAGE_COUNT = SELECTING + GLPICK_OBJECTS + 1 };
+
+/* Builds a scene and runs one stage on it. Only that stage's allocations are counted. */
+static uint64_t run_failing_at(int stage, long allocation) {
     const glpick_scene_desc desc = {GLPICK_SIZED(glpick_scene_desc), .reallocate = reallocate,
                                     .reallocate_context = &heap};
     heap.until_failure = allocation;
-    heap.failed = false;
+    heap.failed = heap.spared = false;
     answers = 0;
     rig.view = camera_o();
     CREATE(rig.scene, glpick_scene_create(&desc));
     CREATE(rig.picker, glpick_picker_create(rig.scene, rig.loader, NULL));
-    heap.spared = rig.loader != NULL;
+    heap.spared = stage != BUILDING;
     build_and_edit();
-    heap.spared = false;
-    pick_and_cast();
-    for (int kind = GLPICK_VERTICES; kind <= GLPICK_OBJECTS && !rig.loader; kind++)
-        select_and_reshape((glpick_element_kind)kind);
-    if (!rig.loader)
+    heap.spared = stage == BUILDING;
+    if (stage <= PICKING)
+        pick_and_cast();
+    else if (stage == NAMING)
         select_by_name();
+    else
+        select_and_reshape((glpick_element_kind)(stage - SELECTING));
     glpick_picker_destroy(rig.picker);
     glpick_scene_destroy(rig.scene);
-    assert_that(!heap.live, "%ld blocks leak when allocation %ld fails", heap.live, allocation);
+    assert_that(!heap.live, "stage %d: %ld blocks leak when allocation %ld fails", stage, heap.live,
+                allocation);
     return answers;
 }
 
+/* Only picking differs with GL. */
 static void every_allocation_may_fail(void **state) {
     (void)state;
-    const uint64_t expected = run_failing_at(1000000);
-    long allocation = 0;
-    do
-        assert_that(run_failing_at(allocation) == expected,
-                    "the answers change when allocation %ld fails", allocation);
-    while (++allocation && heap.failed);
-    print_message("%ld allocations\n", allocation - 1);
-    assert_true(allocation > 5);
+    for (int stage = rig.loader ? PICKING : 0; stage < (rig.loader ? NAMING : STAGE_COUNT);
+         stage++) {
+        const uint64_t expected = run_failing_at(stage, 1000000);
+        long allocation = 0;
+        do
+            assert_that(run_failing_at(stage, allocation) == expected,
+                        "stage %d: the answers change when allocation %ld fails", stage,
+                        allocation);
+        while (++allocation && heap.failed);
+        assert_true(allocation > 5);
+    }
 }
 
 int main(int argc, char **argv) {

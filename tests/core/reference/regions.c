@@ -125,6 +125,8 @@ static bool owns_a_pixel(const reference *ref, const ref_element *face,
                 const xy p = {column + 0.5, row + 0.5};
                 if (ref_patch_margin(ref, patch, p.x, p.y) <= 0 || !region_holds(region, p))
                     continue;
+                if (region->flags & GLPICK_THROUGH)
+                    return true;
                 const ref_front front = ref_front_at(ref, p.x, p.y, 1e-4);
                 if (!front.background && front.count == 1 && front.patches[0] == patch)
                     return true;
@@ -141,8 +143,11 @@ static verdict touch_rule(const reference *ref, const ref_element *element,
         return element->holed && region->flags & GLPICK_THROUGH
                    ? MAYBE
                    : both(MAYBE, center_rule(ref, element, region));
-    if (region->flags & GLPICK_THROUGH || center_rule(ref, element, region) == YES)
+    const bool through = region->flags & GLPICK_THROUGH;
+    if ((through && !element->holed) || center_rule(ref, element, region) == YES)
         return YES;
+    if (through) /* Holes are sampled, so a sliver between them may be missed. */
+        return verdict_of(owns_a_pixel(ref, element, region), true);
     if (element->corner_count > 2)
         return ref_shows(ref, element, MAYBE) ? verdict_of(owns_a_pixel(ref, element, region), true)
                                               : both(MAYBE, center_rule(ref, element, region));
