@@ -3,7 +3,7 @@ glpick_require(stb_image HEADER stb/stb_image.h PACKAGE libstb-dev)
 
 glpick_add_objects(glpick_formats_objects
   job.c utf8.c number.c text.c keys.c matrix.c files.c output.c
-  model.c builder.c image.c stb.c load.c add.c
+  model.c builder.c image.c image_check.c stb.c load.c add.c
   obj.c mtl.c ply.c ply_header.c stl.c weld.c off.c triangles.c
   gltf/json_text.c gltf/document.c gltf/uri.c gltf/accessor.c
   gltf/material.c gltf/primitive.c gltf/pose.c gltf/nodes.c
@@ -11,6 +11,8 @@ glpick_add_objects(glpick_formats_objects
 target_compile_definitions(glpick_formats_objects PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE
                                                           _FILE_OFFSET_BITS=64)
 target_link_libraries(glpick_formats_objects PRIVATE glpick_dep::jansson glpick_dep::stb_image)
+# A corrupt JPEG makes stb_image overflow and over-shift, which garbles texels and no more.
+set_source_files_properties(stb.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift")
 glpick_add_library(glpick_formats formats OBJECTS glpick_formats_objects glpick_base USES glpick
                    LINK glpick_dep::jansson m)
 

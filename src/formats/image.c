@@ -1,5 +1,6 @@
 #include "formats/image.h"
 
+#include "formats/image_check.h"
 #include "formats/stb.h"
 
 #include <string.h>
@@ -19,14 +20,15 @@ glpick_status gp_images_go_without(gp_images *images, gp_span name, const char *
 
 glpick_status gp_images_decode(gp_images *images, gp_span bytes, gp_span name, gp_image *image) {
     *image = (gp_image){0};
+    if (!gp_image_is_safe(bytes))
+        return gp_images_go_without(images, name, "it is cut or corrupt");
     int width, height;
     if (bytes.size > INT_MAX || !gp_stb_measure(bytes.start, (int)bytes.size, &width, &height))
         return gp_images_go_without(images, name, "it is not a PNG, JPEG, TGA or BMP image");
     if (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
         return gp_images_go_without(images, name, "its sides must be from 1 to 16384 texels");
     const size_t row = 4 * (size_t)width, rows = (size_t)height;
-    /* No format packs a texel into less than this, so the header alone does not earn memory. */
-    if (row * rows / (64 * MAX_EXPANSION) > bytes.size)
+    if (row / 4 * rows > gp_image_capacity(bytes))
         return gp_images_go_without(images, name, "it is cut short");
     if (!fits(images, row * rows))
         return gp_images_go_without(images, name,

@@ -54,8 +54,7 @@ glpick_format glpick_format_from_path(const char *path) {
     return GLPICK_FORMAT_UNKNOWN;
 }
 
-static glpick_format identify(gp_job *job) {
-    const glpick_format named = glpick_format_from_path(job->path);
+static glpick_format identify(gp_job *job, glpick_format named) {
     const gp_span source = job->source;
     /* A binary STL may start with anything. */
     if (named == GLPICK_FORMAT_STL && source.size >= 84 && (source.size - 84) % 50 == 0)
@@ -121,7 +120,8 @@ static glpick_status load(gp_job *job, glpick_model *model) {
     model->folder.path = kept;
     GP_TRY(gp_model_text(job, model, gp_file_stem(job->path), &model->name));
 
-    model->format = identify(job);
+    model->named_format = glpick_format_from_path(job->path);
+    model->format = identify(job, model->named_format);
     status = model->format ? gp_read_model(job, model, NULL)
                            : GP_REFUSE(job, "unknown format: expected an .obj, .ply, .stl, .off, "
                                             ".gltf or .glb file");

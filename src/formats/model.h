@@ -43,6 +43,7 @@ struct glpick_model {
     gp_allocator allocator;
     GP_ARRAY(void *) blocks; /* owns all that the pointers below lead to */
     glpick_format format;
+    glpick_format named_format; /* by its extension, which may be wrong */
     unsigned extras;
     const char *name;
     gp_folder folder;

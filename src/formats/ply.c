@@ -135,7 +135,11 @@ static glpick_status add_vertex(ply_reader *ply) {
     gp_builder *mesh = ply->mesh;
     const size_t vertex = mesh->vertex_count++;
     double *position = ply->values + GP_PLY_X;
+    const gp_patch *patch = ply->reader->patch;
     if (isnan(position[0]) || isnan(position[1]) || isnan(position[2])) {
+        if (patch && (gp_patch_has_moved(patch, vertex, 0) ||
+                      gp_patch_has_moved(patch, vertex, 1) || gp_patch_has_moved(patch, vertex, 2)))
+            return GP_REFUSE(ply->job, "vertex %zu has moved, but would still be NaN", vertex);
         position[0] = position[1] = position[2] = 0;
         if (!ply->invalid.count)
             ply->first_invalid = ply->record_at;
@@ -150,7 +154,6 @@ static glpick_status add_vertex(ply_reader *ply) {
         else
             mesh->doubles.items[mesh->doubles.count++] = position[axis];
     }
-    const gp_patch *patch = ply->reader->patch;
     if (patch && !gp_ply_has(ply->element, GP_PLY_Z) && gp_patch_has_moved(patch, vertex, 2))
         return GP_REFUSE(ply->job, "vertex %zu has moved in z, which the file does not have",
                          vertex);

@@ -134,7 +134,7 @@ static glpick_status save(const gp_saved *saved) {
     const glpick_format own = glpick_model_format(saved->model);
     const glpick_format format = glpick_format_from_path(saved->job->path);
     GP_TRY(check_objects(saved));
-    if (saved->model && format == own)
+    if (saved->model && (format == own || format == saved->model->named_format))
         return gp_model_is_gltf(saved->model) ? gp_save_gltf(saved) : save_patched(saved);
     if (format != GLPICK_FORMAT_OBJ && format != GLPICK_FORMAT_PLY && format != GLPICK_FORMAT_STL) {
         const bool more = own > GLPICK_FORMAT_STL;

@@ -3,6 +3,8 @@
 #include "samples.h"
 #include "support/random.h"
 
+#include <stb/stb_image_write.h>
+
 #include <malloc.h>
 #include <math.h>
 #include <stdio.h>
@@ -178,6 +180,29 @@ static void huge_claims_are_refused_in_little_memory(void **state) {
     assert_refused_in_little_memory("deep.gltf", GLPICK_ERROR_LIMIT);
 }
 
+static void append(void *out, void *data, int size) {
+    put_raw(out, data, (size_t)size);
+}
+
+static void a_jpeg_with_too_many_huffman_symbols_is_left_out(void **state) {
+    (void)state;
+    assert_true(write_samples(SAMPLES, SAMPLE_COUNT));
+    bytes jpeg = {0};
+    assert_true(stbi_write_jpg_to_func(append, &jpeg, 1, 1, 3, (uint8_t[]){9, 9, 9}, 90));
+    write_bytes("leaf.png", &jpeg);
+    load("text.ply");
+    assert_no_warning();
+    assert_int_equal(material_of(0).width, 1);
+    size_t table = 0;
+    while (memcmp(jpeg.data + table, "\xFF\xC4", 2) != 0)
+        table++;
+    memset(jpeg.data + table + 5, 0xFE, 16);
+    write_bytes("leaf.png", &jpeg);
+    load("text.ply");
+    assert_mentions(opened.warnings, "corrupt");
+    assert_null(material_of(0).texels);
+}
+
 static void a_chain_of_50000_nodes_loads(void **state) {
     (void)state;
     FILE *file = fopen("chain.gltf", "w");
@@ -304,6 +329,7 @@ int main(void) {
         FILE_TEST(a_corrupt_file_is_refused_or_usable),
         FILE_TEST(each_failed_allocation_is_reported_and_leaks_nothing),
         FILE_TEST(huge_claims_are_refused_in_little_memory),
+        FILE_TEST(a_jpeg_with_too_many_huffman_symbols_is_left_out),
         FILE_TEST(a_chain_of_50000_nodes_loads),
         FILE_TEST(a_star_of_100000_corners_loads_in_step_with_progress),
         FILE_TEST(references_stay_in_the_folder_and_reach_only_regular_files),

@@ -75,6 +75,23 @@ static void strips_restart_and_keep_their_winding(void **state) {
     assert_faces("0 1 2, 2 1 3, 4 5 6");
 }
 
+static void triangles_and_other_faces_mix_in_each_encoding(void **state) {
+    (void)state;
+    for (size_t encoding = 0; encoding < COUNT_OF(ENCODINGS); encoding++) {
+        bytes file = {0};
+        put_text(&file, "ply\nformat %s 1.0\nelement vertex 4\n" XYZ FACES(4) "end_header\n",
+                 ENCODINGS[encoding]);
+        for (int i = 0; i < 4; i++)
+            RECORD(&file, encoding, "fff", i, i * i, 0);
+        RECORD(&file, encoding, "biii", 3, 2, 0, 1);
+        RECORD(&file, encoding, "biii", 3, 3, 1, 0);
+        RECORD(&file, encoding, "biiii", 4, 0, 1, 2, 3);
+        RECORD(&file, encoding, "biii", 3, 1, 2, 3);
+        load_bytes("a.ply", &file);
+        assert_faces("2 0 1, 3 1 0, 0 1 2 3, 1 2 3");
+    }
+}
+
 static void a_face_of_two_corners_keeps_its_number(void **state) {
     (void)state;
     load_text("a.ply", TEXT_PLY(3) FACES(2) "end_header\n" CORNERS "2 0 1\n3 0 1 2\n");
@@ -87,6 +104,11 @@ static void points_without_a_return_keep_their_numbers(void **state) {
     load_text("a.ply", TEXT_PLY(3) FACES(0) "end_header\n1 1 1\nnan nan nan\n2 2 2\n");
     assert_points("0, 2");
     assert_mentions(opened.warnings, "NaN");
+    move(0, 2, 3, 2, 2);
+    save("a.ply");
+    assert_mentions(read_bytes("a.ply").data, "nan nan nan\n3 2 2\n");
+    move(0, 1, 1, 0, 0);
+    assert_status(try_save("a.ply"), GLPICK_ERROR_UNSUPPORTED);
 }
 
 static void vertex_uvs_and_real_colours_are_read(void **state) {
@@ -132,6 +154,7 @@ int main(void) {
         FILE_TEST(extra_properties_and_types_are_read_in_each_encoding),
         FILE_TEST(elements_and_properties_come_in_any_order),
         FILE_TEST(strips_restart_and_keep_their_winding),
+        FILE_TEST(triangles_and_other_faces_mix_in_each_encoding),
         FILE_TEST(a_face_of_two_corners_keeps_its_number),
         FILE_TEST(points_without_a_return_keep_their_numbers),
         FILE_TEST(vertex_uvs_and_real_colours_are_read),

@@ -103,7 +103,8 @@ typedef struct glpick_part_info {
     uint32_t reserved;
 } glpick_part_info;
 
-/* A surface's colour is the product of `color`, the texel and the vertex or face colour. */
+/* A surface's colour is the product of `color`, the texel and the vertex or face colour. A material
+ * that no part uses has only its name. */
 typedef struct glpick_model_material {
     uint32_t struct_size;
     glpick_alpha_mode alpha_mode;

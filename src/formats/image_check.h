@@ -1,0 +1,12 @@
+/* Checks that stb_image 2.27 does not make before it trusts a file. */
+#ifndef GP_FORMATS_IMAGE_CHECK_H
+#define GP_FORMATS_IMAGE_CHECK_H
+
+#include "formats/job.h"
+
+/* False for a PNG or JPEG whose structure would make it overrun a table, or spend without bound. */
+bool gp_image_is_safe(gp_span bytes);
+/* The most texels that these bytes could truly hold. */
+uint64_t gp_image_capacity(gp_span bytes);
+
+#endif
