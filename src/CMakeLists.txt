@@ -2,7 +2,10 @@
 glpick_add_objects(glpick_base base/error.c base/memory.c)
 
 glpick_generate_glad(glpick_glad MX MERGE API gl:core=3.3,gles2=3.0
-                     EXTENSIONS GL_ARB_clip_control GL_ARB_viewport_array)
+                     EXTENSIONS GL_ARB_clip_control GL_ARB_viewport_array GL_ARB_base_instance
+                                GL_ARB_gpu_shader_fp64 GL_ARB_program_interface_query
+                                GL_ARB_shader_storage_buffer_object GL_ARB_tessellation_shader
+                                GL_ARB_transform_feedback2)
 
 glpick_add_objects(glpick_core
   version.c drag/drag.c

@@ -34,6 +34,8 @@ static void drop_gl(glpick_picker *picker, bool has_context) {
 void glpick_picker_destroy(glpick_picker *picker) {
     if (!picker)
         return;
+    if (picker->addition.release)
+        picker->addition.release(picker->addition.context, picker->pass != NULL);
     drop_gl(picker, true);
     GP_RELEASE(picker->allocator, picker->list.entries);
     gp_free(picker->allocator, picker);

@@ -8,6 +8,14 @@ typedef struct gp_id_pass gp_id_pass;
 typedef struct gp_id_cache gp_id_cache;
 typedef struct gp_request gp_request;
 
+/* What a higher layer adds to a picker or a request, and frees with it. */
+typedef struct gp_addition {
+    void (*release)(void *context, bool has_context); /* NULL for none */
+    /* For a request: stands in for gp_picker_answer. */
+    glpick_status (*answer)(void *context, const gp_search *search, glpick_hit *hit);
+    void *context;
+} gp_addition;
+
 struct glpick_picker {
     glpick_scene *scene;
     const gp_allocator *allocator;
@@ -24,6 +32,7 @@ struct glpick_picker {
     gp_hit_list list;
     gp_request *requests;
     uint64_t last_ticket;
+    gp_addition addition;
     glpick_error error;
 };
 
@@ -38,6 +47,14 @@ glpick_status gp_picker_answer(const gp_search *search, glpick_hit *hit);
 
 glpick_status gp_check_flags(uint32_t flags, uint32_t known, glpick_error *error);
 glpick_status gp_check_crease(double degrees, glpick_error *error);
+/* Starts a request whose fence also follows what was drawn before. It takes `addition`, even if
+ * it fails. */
+glpick_status gp_request_start(glpick_picker *picker, const gp_search *search, bool by_color,
+                               gp_addition addition, uint64_t *ticket);
+/* glpick_select, with more that hides. */
+glpick_status gp_picker_select(glpick_picker *picker, const glpick_view *view,
+                               const glpick_region *region, gp_occluder occluder, glpick_set_op op,
+                               glpick_selection *selection);
 /* Ends every request. */
 void gp_requests_free(glpick_picker *picker, bool has_context);
 

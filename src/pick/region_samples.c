@@ -142,9 +142,9 @@ static void test_face(const grid *cells, uint32_t number) {
 static void select_sample(gp_tile *tile, const gp_sample *sample) {
     gp_candidate *candidate = &tile->candidates.items[sample->candidate];
     const gp_sight *sight = tile->query->sight;
-    if (!tile->query->through && sight->scene->traits.occluding_point_size_px > 0) {
+    if (!tile->query->through && gp_sight_has_other_occluders(sight)) {
         const gp_target target = target_of(tile, sample);
-        if (candidate->selected || gp_points_hide(sight, &target))
+        if (candidate->selected || gp_others_hide(sight, &target))
             return;
     }
     candidate->open = false;

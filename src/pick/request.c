@@ -15,6 +15,7 @@ struct gp_request {
     gp_sight sight;
     gp_search search;
     GP_ARRAY(panel) panels;
+    gp_addition addition;
     GLsync fence; /* NULL if nothing was drawn */
 };
 
@@ -24,6 +25,8 @@ static void free_request(glpick_picker *picker, gp_request *request, bool has_co
             picker->pass->gl.call.DeleteBuffers(1, &request->panels.items[i].buffer);
         gp_free(picker->allocator, request->panels.items[i].image.pixels);
     }
+    if (request->addition.release)
+        request->addition.release(request->addition.context, has_context);
     if (request->fence && has_context)
         picker->pass->gl.call.DeleteSync(request->fence);
     GP_RELEASE(picker->allocator, request->panels);
@@ -88,6 +91,31 @@ static glpick_status submit(glpick_picker *picker, gp_request *request) {
     return status;
 }
 
+glpick_status gp_request_start(glpick_picker *picker, const gp_search *search, bool by_color,
+                               gp_addition addition, uint64_t *ticket) {
+    gp_request *request = gp_allocate(picker->allocator, 1, sizeof *request);
+    if (!request) {
+        if (addition.release)
+            addition.release(addition.context, true);
+        return GP_FAIL_MEMORY(&picker->error);
+    }
+    *request = (gp_request){.next = picker->requests,
+                            .revision = picker->scene->revision,
+                            .sight = *search->sight,
+                            .search = *search,
+                            .addition = addition};
+    request->search.sight = &request->sight;
+    const glpick_status status =
+        by_color && search->in_viewport ? submit(picker, request) : GLPICK_OK;
+    if (status < 0) {
+        free_request(picker, request, true);
+        return status;
+    }
+    *ticket = request->ticket = ++picker->last_ticket;
+    picker->requests = request;
+    return GLPICK_OK;
+}
+
 glpick_status glpick_pick_request(glpick_picker *picker, const glpick_view *view,
                                   const glpick_query *query, uint64_t *ticket) {
     if (!picker)
@@ -97,23 +125,7 @@ glpick_status glpick_pick_request(glpick_picker *picker, const glpick_view *view
     gp_search search;
     bool by_color;
     GP_TRY(gp_picker_search(picker, view, query, &search, &by_color));
-    gp_request *request = gp_allocate(picker->allocator, 1, sizeof *request);
-    if (!request)
-        return GP_FAIL_MEMORY(&picker->error);
-    *request = (gp_request){.next = picker->requests,
-                            .revision = picker->scene->revision,
-                            .sight = picker->sight,
-                            .search = search};
-    request->search.sight = &request->sight;
-    const glpick_status status =
-        by_color && search.in_viewport ? submit(picker, request) : GLPICK_OK;
-    if (status < 0) {
-        free_request(picker, request, true);
-        return status;
-    }
-    *ticket = request->ticket = ++picker->last_ticket;
-    picker->requests = request;
-    return GLPICK_OK;
+    return gp_request_start(picker, &search, by_color, (gp_addition){0}, ticket);
 }
 
 static glpick_status panel_at(void *context, bool marks, int32_t x, int32_t y,
@@ -152,6 +164,8 @@ static glpick_status collect(glpick_picker *picker, gp_request *request, glpick_
     const gp_id_source ids = {panel_at, request};
     gp_search search = request->search;
     search.ids = &ids;
+    if (request->addition.answer)
+        return request->addition.answer(request->addition.context, &search, hit);
     return gp_picker_answer(&search, hit);
 }
 

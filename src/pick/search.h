@@ -68,6 +68,21 @@ glpick_status gp_search_nearest(const gp_search *search, glpick_dimension rank,
 /* Names a vertex or an edge through a visible primitive, if it has one. */
 void gp_choose_owner(const gp_search *search, gp_element *element);
 
+/* The nearest vertex, the nearest edge or the front face, as the choice among them sees it. */
+typedef struct gp_finalist {
+    bool found, is_primitive;
+    gp_vec3 at;
+    double distance_px;
+    bool has_segment;
+    gp_screen_segment segment; /* of an edge, cut by the near plane alone */
+    gp_vec3 center;            /* of a face */
+} gp_finalist;
+
+/* `element` may be none. */
+gp_finalist gp_finalist_of(const gp_sight *sight, const gp_element *element);
+/* The rank that wins, of three in order of rank. If none was found, that of the face. */
+glpick_dimension gp_choose_finalist(const gp_camera *camera, const gp_finalist finalists[3]);
+
 /* The answer to the whole query. */
 glpick_status gp_search_best(const gp_search *search, gp_element *best);
 

@@ -11,36 +11,53 @@ static bool edge_on_screen(const gp_sight *sight, const gp_element *edge,
                            segment);
 }
 
+gp_finalist gp_finalist_of(const gp_sight *sight, const gp_element *element) {
+    if (!element->object)
+        return (gp_finalist){0};
+    gp_finalist finalist = {.found = true,
+                            .is_primitive = element->rank == element->dimension,
+                            .at = element->spot.at,
+                            .distance_px = element->distance_px};
+    if (element->rank == GLPICK_DIMENSION_LINE) {
+        finalist.has_segment = edge_on_screen(sight, element, &finalist.segment);
+    } else if (element->rank == GLPICK_DIMENSION_FACE) {
+        const gp_site site = gp_site_of(sight, element->object, element->instance);
+        finalist.center = gp_apply(&site.to_sight,
+                                   gp_face_center(site.mesh, gp_element_piece(element).primitive));
+    }
+    return finalist;
+}
+
 /* The middle half of an edge is its own, however short it is. A point primitive has no other
  * place to be picked from, so it also wins by being nearer. */
-static bool vertex_beats_edge(const gp_sight *sight, const gp_element *vertex,
-                              const gp_element *edge) {
-    gp_screen_segment segment;
-    if (!edge->object || !edge_on_screen(sight, edge, &segment))
+static bool vertex_beats_edge(const gp_camera *camera, const gp_finalist *vertex,
+                              const gp_finalist *edge) {
+    if (!edge->has_segment || (vertex->is_primitive && vertex->distance_px < edge->distance_px))
         return true;
-    if (vertex->dimension == GLPICK_DIMENSION_POINT && vertex->distance_px < edge->distance_px)
-        return true;
-    const double along = gp_segment_nearest(&segment, gp_to_pixel(&sight->camera, edge->spot.at));
+    const double along = gp_segment_nearest(&edge->segment, gp_to_pixel(camera, edge->at));
     return fabs(along - 0.5) >= 0.25 - 1e-9;
 }
 
 /* The middle of a face is its own, however small it is. */
-static bool beats_face(const gp_sight *sight, const gp_element *element, const gp_element *face) {
-    const gp_camera *camera = &sight->camera;
-    if (!face->object)
+static bool beats_face(const gp_camera *camera, const gp_finalist *mark, const gp_finalist *face) {
+    if (!face->found || gp_camera_w(camera, face->center.z) <= 0)
         return true;
-    const gp_site site = gp_site_of(sight, face->object, face->instance);
-    const gp_vec3 center =
-        gp_apply(&site.to_sight, gp_face_center(site.mesh, gp_element_piece(face).primitive));
-    if (gp_camera_w(camera, center.z) <= 0)
-        return true;
-    const gp_vec2 middle = gp_to_pixel(camera, center);
-    gp_vec3 nearest = element->spot.at;
-    gp_screen_segment segment;
-    if (element->rank == GLPICK_DIMENSION_LINE && edge_on_screen(sight, element, &segment))
-        nearest = gp_segment_spot(camera, &segment, gp_segment_nearest(&segment, middle)).at;
-    return element->distance_px <=
+    const gp_vec2 middle = gp_to_pixel(camera, face->center);
+    const gp_screen_segment *segment = &mark->segment;
+    const gp_vec3 nearest =
+        mark->has_segment ? gp_segment_spot(camera, segment, gp_segment_nearest(segment, middle)).at
+                          : mark->at;
+    return mark->distance_px <=
            gp_pixel_distance(gp_to_pixel(camera, nearest), middle) / 2 + camera->slack_px;
+}
+
+glpick_dimension gp_choose_finalist(const gp_camera *camera, const gp_finalist finalists[3]) {
+    const gp_finalist *vertex = &finalists[0], *edge = &finalists[1], *face = &finalists[2];
+    if (vertex->found && vertex_beats_edge(camera, vertex, edge) &&
+        beats_face(camera, vertex, face))
+        return GLPICK_DIMENSION_POINT;
+    return edge->found && beats_face(camera, edge, face) ? GLPICK_DIMENSION_LINE
+                                                         : GLPICK_DIMENSION_FACE;
 }
 
 glpick_status gp_search_best(const gp_search *search, gp_element *best) {
@@ -59,11 +76,14 @@ glpick_status gp_search_best(const gp_search *search, gp_element *best) {
     }
     if (search->kinds & GLPICK_PICK_FACE)
         GP_TRY(gp_search_face(search, best));
-    if (vertex.object && vertex_beats_edge(sight, &vertex, &edge) &&
-        beats_face(sight, &vertex, best))
-        *best = vertex;
-    else if (edge.object && beats_face(sight, &edge, best))
-        *best = edge;
+    if (vertex.object || edge.object) {
+        const gp_finalist finalists[3] = {gp_finalist_of(sight, &vertex),
+                                          gp_finalist_of(sight, &edge),
+                                          gp_finalist_of(sight, best)};
+        const glpick_dimension rank = gp_choose_finalist(&sight->camera, finalists);
+        if (rank != GLPICK_DIMENSION_FACE)
+            *best = rank == GLPICK_DIMENSION_POINT ? vertex : edge;
+    }
     if (best->object)
         gp_choose_owner(search, best);
     return GLPICK_OK;

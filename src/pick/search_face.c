@@ -81,9 +81,9 @@ static glpick_status look_at_pixel(scanning *scan, int32_t x, int32_t y, double 
     if (!gp_nearer_than(&sight->camera, &face, &scan->best) ||
         !gp_element_answers(sight, &search->conditions, &face))
         return GLPICK_OK;
-    if (sight->scene->traits.occluding_point_size_px > 0) {
+    if (gp_sight_has_other_occluders(sight)) {
         const gp_target target = gp_target_of(sight, &face, 0);
-        if (gp_points_hide(sight, &target))
+        if (gp_others_hide(sight, &target))
             return GLPICK_OK;
     }
     scan->best = face;

@@ -243,11 +243,9 @@ glpick_status glpick_selection_convert(glpick_selection *selection, glpick_eleme
     return GLPICK_OK;
 }
 
-glpick_status glpick_select(glpick_picker *picker, const glpick_view *view,
-                            const glpick_region *region, glpick_set_op op,
-                            glpick_selection *selection) {
-    if (!picker)
-        return GLPICK_ERROR_ARGUMENT;
+glpick_status gp_picker_select(glpick_picker *picker, const glpick_view *view,
+                               const glpick_region *region, gp_occluder occluder, glpick_set_op op,
+                               glpick_selection *selection) {
     glpick_error *error = &picker->error;
     if (begin(selection) < 0 || selection->scene != picker->scene)
         return GP_FAIL_ARGUMENT(error, "the selection is NULL, or of another scene");
@@ -261,7 +259,9 @@ glpick_status glpick_select(glpick_picker *picker, const glpick_view *view,
     GP_TRY(gp_picker_look(picker, view, read.layers, read.flags));
     gp_area_shape shape;
     GP_TRY(gp_shape_create(&shape, picker->allocator, &picker->sight.camera, &read, error));
-    gp_region_query query = {.sight = &picker->sight,
+    gp_sight sight = picker->sight;
+    sight.occluder = occluder;
+    gp_region_query query = {.sight = &sight,
                              .shape = &shape,
                              .kind = selection->kind,
                              .rule = read.rule,
@@ -272,4 +272,11 @@ glpick_status glpick_select(glpick_picker *picker, const glpick_view *view,
                                                 : gp_select_parts(&query, &found);
     gp_shape_free(&shape, picker->allocator);
     return take(selection, op, &found, done, error);
+}
+
+glpick_status glpick_select(glpick_picker *picker, const glpick_view *view,
+                            const glpick_region *region, glpick_set_op op,
+                            glpick_selection *selection) {
+    return picker ? gp_picker_select(picker, view, region, (gp_occluder){0}, op, selection)
+                  : GLPICK_ERROR_ARGUMENT;
 }

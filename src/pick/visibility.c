@@ -146,7 +146,11 @@ static bool no_disc_hides(void *context, const gp_site *site, glpick_dimension d
     return true;
 }
 
-bool gp_points_hide(const gp_sight *sight, const gp_target *target) {
+bool gp_others_hide(const gp_sight *sight, const gp_target *target) {
+    const gp_occluder *occluder = &sight->occluder;
+    if (occluder->hides &&
+        occluder->hides(occluder->context, target->at, target->surface_tolerance))
+        return true;
     const double size = sight->scene->traits.occluding_point_size_px;
     if (size == 0)
         return false;
@@ -169,7 +173,7 @@ bool gp_faces_hide(const gp_sight *sight, const gp_target *target, gp_cover *cov
 bool gp_is_hidden(const gp_sight *sight, const gp_target *target, gp_cover *cover) {
     if (gp_faces_hide(sight, target, cover))
         return true;
-    if (!gp_points_hide(sight, target))
+    if (!gp_others_hide(sight, target))
         return false;
     cover->site.object = NULL;
     return true;

@@ -20,7 +20,7 @@ typedef struct gp_target {
 
 /* The face that hid the last target. The next is often behind it too. */
 typedef struct gp_cover {
-    gp_site site; /* its object is NULL if there is none, or if a point's disc hid the target */
+    gp_site site; /* its object is NULL if there is none, or if no face hid the target */
     uint32_t piece;
     gp_vec3 corners[3];
 } gp_cover;
@@ -40,8 +40,9 @@ static inline gp_target gp_target_of(const gp_sight *sight, const gp_element *el
 /* Whether one face's piece, which is not absent, hides the target. */
 bool gp_face_hides(const gp_sight *sight, const gp_site *site, uint32_t piece,
                    const gp_vec3 corners[3], const gp_target *target);
-/* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE does. */
-bool gp_points_hide(const gp_sight *sight, const gp_target *target);
+/* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE, or the sight's occluder,
+ * does. */
+bool gp_others_hide(const gp_sight *sight, const gp_target *target);
 /* Whether any face does. `cover` is tried first, and brought up to date. */
 bool gp_faces_hide(const gp_sight *sight, const gp_target *target, gp_cover *cover);
 /* Whether anything does. */

@@ -3,10 +3,8 @@
 
 enum { LARGEST_MARK_PX = 4096 };
 
-static glpick_status read_style(glpick_scene *scene, const glpick_style *given,
-                                glpick_style *style) {
+glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpick_error *error) {
     const uint32_t known_flags = GLPICK_HIDDEN | GLPICK_UNPICKABLE | GLPICK_POINTS_OCCLUDE;
-    glpick_error *error = &scene->error;
     *style = (glpick_style){0};
     if (given)
         GP_TRY(GP_STRUCT_READ(glpick_style, style, given, error));
@@ -114,7 +112,7 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
     glpick_mesh_desc read;
     gp_object added = {0};
     GP_TRY(GP_STRUCT_READ(glpick_mesh_desc, &read, desc, &scene->error));
-    GP_TRY(read_style(scene, read.style, &added.style));
+    GP_TRY(gp_style_read(read.style, &added.style, &scene->error));
     GP_TRY(read_transform(scene, read.transform, &added.transform));
     if (scene->objects.count - scene->free_count >= GLPICK_MAX_COUNT)
         return GP_FAIL(&scene->error, GLPICK_ERROR_LIMIT, "out of IDs: the scene has %u objects",
@@ -209,7 +207,7 @@ glpick_status glpick_object_set_style(glpick_scene *scene, glpick_object object,
     gp_object *found;
     glpick_style read;
     GP_TRY(gp_object_of(scene, object, &found));
-    GP_TRY(read_style(scene, style, &read));
+    GP_TRY(gp_style_read(style, &read, &scene->error));
     found->style = read;
     note_traits(scene, found);
     scene->revision++;

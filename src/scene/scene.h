@@ -63,6 +63,8 @@ static inline glpick_status gp_object_of(glpick_scene *scene, glpick_object hand
                                          gp_object **object) {
     return scene ? gp_scene_find(scene, handle, object, &scene->error) : GLPICK_ERROR_ARGUMENT;
 }
+/* Checks a caller's style, which may be NULL, and fills in its defaults. */
+glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpick_error *error);
 glpick_status gp_check_instance(const gp_object *object, uint32_t instance, glpick_error *error);
 
 static inline gp_affine gp_object_to_world(const gp_object *object, uint32_t instance) {

@@ -52,6 +52,7 @@ void gp_sight_begin(gp_sight *sight, const glpick_scene *scene, uint64_t layers,
     sight->scene = scene;
     sight->layers = layers ? layers : UINT64_MAX;
     sight->pass_blended = flags & GLPICK_PASS_BLENDED;
+    sight->occluder = (gp_occluder){NULL, NULL};
     sight->plane_count = 0;
     add_plane(sight, camera->near_plane);
     add_plane(sight, camera->far_plane);

@@ -12,6 +12,13 @@ enum { GP_POINTS = 1, GP_LINES = 2, GP_FACES = 4, GP_ALL_DIMENSIONS = 7 };
 
 enum { GP_SIGHT_PLANES = 3 + GLPICK_MAX_CLIP_PLANES + 4 };
 
+/* Surfaces from outside the scene that hide too. `at` is in sight space, and `tolerance` is the
+ * surface tolerance of what lies there. */
+typedef struct gp_occluder {
+    bool (*hides)(const void *context, gp_vec3 at, double tolerance); /* NULL for none */
+    const void *context;
+} gp_occluder;
+
 typedef struct gp_sight {
     const glpick_scene *scene;
     gp_camera camera;
@@ -22,6 +29,7 @@ typedef struct gp_sight {
     double scene_size;
     uint64_t layers;
     bool pass_blended;
+    gp_occluder occluder;
 } gp_sight;
 
 /* One instance of an object, placed in sight space. */
@@ -55,6 +63,11 @@ bool gp_walk(const gp_sight *sight, const gp_probe *probe, unsigned dimensions, 
 
 static inline bool gp_sight_sees(const gp_sight *sight, const gp_object *object) {
     return !(object->style.flags & GLPICK_HIDDEN) && object->style.layers & sight->layers;
+}
+
+/* Whether something other than the scene's faces can hide. */
+static inline bool gp_sight_has_other_occluders(const gp_sight *sight) {
+    return sight->occluder.hides || sight->scene->traits.occluding_point_size_px > 0;
 }
 
 static inline bool gp_is_pickable(const gp_object *object) {
