@@ -13,7 +13,7 @@ foreach(name bad_input large random_regions rays select_mode selections triangul
 endforeach()
 
 # These run on each driver, and once more on the ray engine with no GL.
-foreach(name memory picks random_picks scenes visibility)
+foreach(name alignments memory picks random_picks scenes visibility)
   glpick_add_test(${name} GL SOURCES test_${name}.c LINK test_rig)
   add_test(NAME ${name}.ray COMMAND test_${name} ray)
 endforeach()

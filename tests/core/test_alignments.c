@@ -1,0 +1,189 @@
+/* Exact coincidences and unusual views, which random scenes never make. */
+#include "rig.h"
+
+#include "support/random.h"
+
+#include <math.h>
+#include <string.h>
+
+#define FACE GLPICK_PICK_FACE
+#define POINT GLPICK_PICK_POINT
+#define LINE GLPICK_PICK_LINE
+
+/* The cube's back lies exactly behind the outline of its front, and its sides are edge-on. */
+static void the_outline_of_a_face_hides(void **state) {
+    (void)state;
+    for (int half = 0; half < 2; half++) {
+        const double center = 50 + 0.5 * half;
+        ADD(GLPICK_QUADS, CUBE,
+            .transform = (double[]){20, 0, 0, 0, 0, 20, 0, 0, 0, 0, 5, 0, center, center, 0, 1});
+        assert_vertex(PICK(70, 30, POINT), 3);
+        assert_edge(PICK(73, 50, LINE), 2, 3);
+        assert_near(PICK(73, 27, LINE).depth, 20, 1e-9);
+        assert_int_equal(PICK_ALL(70, 30, POINT), 2);
+        assert_int_equal(PICK_ALL(70, 30, LINE), 5);
+        assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 4);
+        assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 4);
+        assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 1);
+        assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE, .flags = GLPICK_THROUGH), 6);
+        rig_clear();
+    }
+}
+
+static bool is_a_line_primitive(void *context, const glpick_hit *candidate) {
+    (void)context;
+    return candidate->dimension == GLPICK_DIMENSION_LINE;
+}
+
+static void a_visible_end_does_not_make_an_edge_visible(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(20, 20, 80, 80, 10), O_AT(50, 50, 30)), .count = 4,
+        .lines = (uint32_t[]){0, 4}, .line_count = 1);
+    assert_vertex(PICK(20, 20, POINT), 0);
+    assert_miss(PICK(20, 20, LINE, .filter = is_a_line_primitive));
+    assert_miss(PICK(18, 18, GLPICK_PICK_PRIMITIVE));
+    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 4);
+}
+
+static void a_face_seen_edge_on_has_edges_and_hides_nothing_beside_it(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(O_AT(50, 20, 10), O_AT(50, 80, 10), O_AT(50, 80, 30), O_AT(50, 20, 30)));
+    ADD(GLPICK_POINTS, XYZ(O_AT(50.001, 50, 40)));
+    assert_miss(PICK(50, 50, FACE));
+    assert_edge(PICK(53, 50, LINE), 0, 1);
+    assert_primitive(PICK(53, 50, POINT), 1, 0);
+}
+
+static void a_segment_seen_end_on_or_of_no_length_is_picked(void **state) {
+    (void)state;
+    ADD(GLPICK_LINES, XYZ(O_AT(20, 20, 30), O_AT(20, 20, 10), O(70, 70), O(70, 70)));
+    assert_edge(PICK(22, 22, LINE), 0, 1);
+    assert_near(PICK(22, 22, LINE).distance_px, hypot(2.5, 2.5), 1e-9);
+    assert_edge(PICK(72, 72, GLPICK_PICK_PRIMITIVE), 2, 3);
+    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 2);
+}
+
+static void faces_that_repeat_a_position_do_not_hide_each_other(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    ADD(GLPICK_TRIANGLES, XYZ(0.1, 0.2, -3, -1, -1, -5, 1, -1, -4, 0.1, 0.2, -3, 1, -1, -4, 0.3,
+                              1.7, -6, 0.1, 0.2, -3, 0.3, 1.7, -6, -1, -1, -5));
+    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 9);
+    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 9);
+    assert_vertex(PICK(51, 46, POINT), 0);
+}
+
+static void a_point_primitive_nearer_than_an_edge_beats_it(void **state) {
+    (void)state;
+    ADD(GLPICK_LINES, XYZ(O(0, 50.5), O(100, 50.5)));
+    ADD(GLPICK_POINTS, XYZ(O(50.5, 54.5)));
+    assert_vertex(PICK(50, 53, GLPICK_PICK_AUTO), 0);
+    assert_edge(PICK(50, 51, GLPICK_PICK_AUTO), 0, 1);
+}
+
+static void a_huge_floor_that_passes_behind_the_eye_is_hit_at_every_row(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    rig.view.projection[10] = -1; /* no far plane */
+    rig.view.projection[14] = -2;
+    ADD(GLPICK_QUADS, XYZ(-1e7, -1, 1e7, 1e7, -1, 1e7, 1e7, -1, -1e7, -1e7, -1, -1e7),
+        .style = STYLE(.cull = GLPICK_CULL_BACK));
+    ADD(GLPICK_LINES, XYZ(0, -1, 1e7, 0, -1, -1e7, 1, -1.01, 1e7, 1, -1.01, -1e7));
+    assert_miss(PICK(50, 49, FACE));
+    for (int y = 50; y < 100; y++) {
+        assert_near(PICK(10, y, FACE).depth, 50 / (y - 49.5), 1e-6);
+        assert_primitive(PICK(52, y, GLPICK_PICK_PRIMITIVE), 1, 0);
+    }
+}
+
+static void an_oblique_near_plane_cuts(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    /* Keeps x - z - 5 >= 0, as a mirror's camera would. */
+    rig.view.projection[2] = 0.25;
+    rig.view.projection[10] = 0.75;
+    rig.view.projection[14] = -1.25;
+    ADD(GLPICK_QUADS, XYZ(SQUARE(9, -5), SQUARE(9, -8)));
+    assert_primitive(PICK(55, 50, FACE), 0, 0);
+    assert_primitive(PICK(45, 50, FACE), 0, 1);
+    assert_miss(PICK(5, 50, FACE));
+}
+
+static void depth_is_in_world_units_under_a_scaled_view_matrix(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    memcpy(rig.view.view, (double[]){SCALING(4, 4, 4)}, sizeof rig.view.view);
+    ADD(GLPICK_QUADS, XYZ(SQUARE(1, -0.2), SQUARE(1, -5)));
+    const glpick_hit hit = PICK(50, 50, FACE);
+    assert_xyz(hit.position, 0.05, -0.05, -5, 1e-9);
+    assert_near(hit.depth, 5, 1e-9);
+}
+
+static void arrays_need_no_alignment(void **state) {
+    (void)state;
+    unsigned char bytes[1 + 3 * 25 + 12];
+    for (int i = 0; i < 3; i++)
+        memcpy(bytes + 1 + 25 * i, (double[]){O(i == 2 ? 90 : 10, i ? 90 : 10)}, 24);
+    memcpy(bytes + 75 + 1, (uint32_t[]){2, 0, 1}, 12);
+    ADD(GLPICK_TRIANGLES, .position_type = GLPICK_DOUBLE, .positions = bytes + 1,
+        .position_stride = 25, .vertex_count = 3, .indices = bytes + 76, .index_count = 3,
+        .flags = GLPICK_MESH_BORROW);
+    assert_element(PICK(20, 80, FACE), GLPICK_KIND_TRIANGLE, 2, 0, 1);
+    rig_clear();
+}
+
+static void a_scan_hides_its_far_wall_as_discs_do(void **state) {
+    (void)state;
+    enum { COUNT = 1500 };
+    static double seen[COUNT][3], xyz[COUNT][3];
+    static bool visible[COUNT];
+    test_random random = {8};
+    for (int i = 0; i < COUNT; i++) {
+        for (int k = 0; k < 3; k++)
+            seen[i][k] = random_between(&random, 2, 98);
+        memcpy(xyz[i],
+               (double[]){(seen[i][0] - 50) * seen[i][2] / 50, (50 - seen[i][1]) * seen[i][2] / 50,
+                          -seen[i][2]},
+               sizeof *xyz);
+    }
+    rig.view = camera_p();
+    const glpick_object scan =
+        ADD(GLPICK_POINTS, .position_type = GLPICK_DOUBLE, .positions = xyz, .vertex_count = COUNT,
+            .style = STYLE(.flags = GLPICK_POINTS_OCCLUDE, .point_size_px = 6));
+    assert_in_range(SELECT(GLPICK_VERTICES, EVERYWHERE), COUNT / 10, COUNT / 2);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        visible[i] = true;
+        for (int k = 0; k < COUNT; k++)
+            visible[i] &= seen[k][2] >= seen[i][2] ||
+                          hypot(seen[k][0] - seen[i][0], seen[k][1] - seen[i][1]) > 3;
+        assert_int_equal(glpick_selection_contains(rig.selection, &(glpick_element){scan, 0, i, 0}),
+                         visible[i]);
+    }
+    for (int y = 5; y < 100; y += 7)
+        for (int x = 5; x < 100; x += 7) {
+            double nearest = INFINITY;
+            for (int i = 0; i < COUNT; i++)
+                nearest = visible[i]
+                              ? fmin(nearest, hypot(seen[i][0] - x - 0.5, seen[i][1] - y - 0.5))
+                              : nearest;
+            assert_near(PICK(x, y, POINT, .radius_px = 20).distance_px, nearest, 1e-9);
+        }
+}
+
+int main(int argc, char **argv) {
+    (void)argv;
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(the_outline_of_a_face_hides),
+        RIG_TEST(a_visible_end_does_not_make_an_edge_visible),
+        RIG_TEST(a_face_seen_edge_on_has_edges_and_hides_nothing_beside_it),
+        RIG_TEST(a_segment_seen_end_on_or_of_no_length_is_picked),
+        RIG_TEST(faces_that_repeat_a_position_do_not_hide_each_other),
+        RIG_TEST(a_point_primitive_nearer_than_an_edge_beats_it),
+        RIG_TEST(a_huge_floor_that_passes_behind_the_eye_is_hit_at_every_row),
+        RIG_TEST(an_oblique_near_plane_cuts),
+        RIG_TEST(depth_is_in_world_units_under_a_scaled_view_matrix),
+        RIG_TEST(arrays_need_no_alignment),
+        RIG_TEST(a_scan_hides_its_far_wall_as_discs_do),
+    };
+    return RUN_ON_EITHER_ENGINE(tests, argc);
+}
