@@ -36,6 +36,14 @@ class Fitting(Case):
             with self.subTest(scale=scale, **partial):
                 self.assertEqual(answer["selection"][0]["elements"], list(range(8)))
 
+    def test_a_flat_model_is_never_seen_edge_on(self):
+        square = np.array([[0, -1, -1], [0, 1, -1], [0, 1, 1], [0, -1, 1]])
+        for axis, up in itertools.product(range(3), ("1,0,0", "0,1,0", "0,-1,0", "0,0,1")):
+            scene = self.scene({"mode": "quads", "positions": np.roll(square, axis, 1).tolist()})
+            with self.subTest(axis=axis, up=up):
+                hit = self.answer("pick", scene, "--up", up, "--at", "740,460", "--engine", "ray")
+                self.assert_hit(hit, {"kind": "quad"})
+
     def test_a_lone_point_and_an_empty_scene_get_a_camera(self):
         for position in ([0, 0, 0], [1e7, -3, 0.1]):
             scene = self.scene({"mode": "points", "positions": [position]})

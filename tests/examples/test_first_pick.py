@@ -18,6 +18,8 @@ class FirstPick(unittest.TestCase):
         server = self.start("Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten",
                             "tcp", "-noreset", stderr=subprocess.DEVNULL)
         env = {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}"}
+        # GLFW unloads the GLX driver, whose memory then looks leaked and has no name to suppress.
+        env["LSAN_OPTIONS"] = "detect_leaks=0"
         example = self.start(os.environ["FIRST_PICK"], env=env)
         self.assertIn("Click", example.stdout.readline())
 

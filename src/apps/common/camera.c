@@ -9,6 +9,8 @@ enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, DEFAULT_FOV_DEGREES = 45 };
 
 /* How much larger than the scene a fitted view is. */
 #define MARGIN 1.15
+/* A box is flat if one side is less than this much of another. */
+#define FLAT_RATIO 0.02
 #define RADIANS_PER_DEGREE (M_PI / 180)
 
 static bool has(const camera *source, uint32_t keys) {
@@ -111,14 +113,32 @@ static double eye_distance(const camera *source, const double back[3], const sce
     return distance;
 }
 
+/* The unit vector from the target to the eye. The front of a Y-up model faces +Z, and that of a
+ * Z-up model -Y. A flat model that would be edge-on from there is seen from its broad side. */
+static void choose_side(const double up[3], const scene_box *box, double back[3]) {
+    const bool z_up = fabs(up[2]) > hypot(up[0], up[1]);
+    const int front = z_up ? 1 : 2, other = z_up ? 2 : 1;
+    double extent[3];
+    for (int i = 0; i < 3; i++) {
+        extent[i] = box->max[i] - box->min[i];
+        back[i] = i != front ? 0 : z_up ? -1 : 1;
+    }
+    const int thin = extent[0] <= extent[other] ? 0 : other;
+    if (extent[thin] >= FLAT_RATIO * extent[front])
+        return;
+    /* A camera cannot look straight along its up, so a floor is seen from 60 degrees above. */
+    const bool is_floor = 2 * up[thin] * up[thin] > dot(up, up);
+    back[front] *= is_floor ? 0.5 : 0;
+    back[thin] = is_floor ? copysign(sqrt(0.75), up[thin]) : 1;
+}
+
 static void fit_pose(camera *fitted, const scene_box *box) {
     if (has(fitted, CAMERA_VIEW | CAMERA_WORLD_TO_CAMERA))
         return;
     if (!has(fitted, CAMERA_UP))
         memcpy(fitted->up, (double[]){0, 1, 0}, sizeof fitted->up);
-    /* The front of a Y-up model faces +Z, and that of a Z-up model -Y. */
-    const bool z_up = fabs(fitted->up[2]) > hypot(fitted->up[0], fitted->up[1]);
-    const double back[3] = {0, z_up ? -1 : 0, z_up ? 0 : 1};
+    double back[3];
+    choose_side(fitted->up, box, back);
     if (!has(fitted, CAMERA_TARGET)) {
         box_center(box, fitted->target);
         const double size = box_size(box);
