@@ -17,7 +17,8 @@ typedef struct adder {
     /* For each of the model's materials, and one more for none; NULL where it is opaque. */
     glpick_material **materials;
     gp_keys descriptions;
-    GP_ARRAY(glpick_material *) created; /* by description */
+    glpick_material **created; /* by description */
+    size_t created_count;
     uint64_t mask_texels;
     glpick_object *first_users; /* by mesh */
     GP_ARRAY(glpick_object) objects;
@@ -53,23 +54,21 @@ static glpick_status create_material(adder *add, size_t index) {
         return GLPICK_OK;
     uint32_t number;
     GP_TRY(gp_keys_add(&add->job, &add->descriptions, &desc, sizeof desc, &number));
-    if (number == add->created.count) {
+    if (number == add->created_count) {
         add->mask_texels += (uint64_t)desc.width * desc.height;
         if (add->mask_texels > FREE_MASK_TEXELS + MASKS_PER_TEXEL * add->model->texel_count)
             return GP_TOO_LARGE(&add->job, NULL, "too many different cut-outs of the same images");
-        if (!GP_PUSH(&add->job.allocator, add->created, NULL))
-            return GP_NO_MEMORY(&add->job);
-        GP_TRY(check_scene(add,
-                           glpick_material_create(add->scene, &desc, &add->created.items[number])));
+        add->created_count++;
+        GP_TRY(check_scene(add, glpick_material_create(add->scene, &desc, &add->created[number])));
     }
-    add->materials[index] = add->created.items[number];
+    add->materials[index] = add->created[number];
     return GLPICK_OK;
 }
 
 static bool describe_materials(adder *add, const gp_file_mesh *mesh, glpick_mesh_desc *desc) {
     const uint32_t *own = desc->face_materials, none = (uint32_t)add->model->materials.count;
     desc->face_materials = NULL;
-    if (!add->created.count)
+    if (!add->created_count)
         return true;
     if (!own) {
         desc->materials = add->materials + (mesh->material == GLPICK_NONE ? none : mesh->material);
@@ -143,8 +142,9 @@ static glpick_status add_all(adder *add) {
     const gp_allocator *allocator = &add->job.allocator;
     add->materials =
         gp_allocate_zeroed(allocator, model->materials.count + 1, sizeof(glpick_material *));
+    add->created = gp_allocate_zeroed(allocator, model->materials.count, sizeof(glpick_material *));
     add->first_users = gp_allocate_zeroed(allocator, model->meshes.count, sizeof *add->first_users);
-    if (!add->materials || !add->first_users ||
+    if (!add->materials || !add->created || !add->first_users ||
         !GP_RESERVE(allocator, add->objects, model->parts.count + 1))
         return GP_NO_MEMORY(&add->job);
     for (size_t i = 0; i < model->materials.count; i++)
@@ -177,10 +177,10 @@ glpick_status glpick_model_add(const glpick_model *model, glpick_scene *scene,
         else if (objects)
             objects[i] = add.objects.items[i];
     }
-    for (size_t i = 0; i < add.created.count; i++)
-        glpick_material_release(add.created.items[i]);
+    for (size_t i = 0; i < add.created_count; i++)
+        glpick_material_release(add.created[i]);
     gp_keys_release(&add.job, &add.descriptions);
-    void *const blocks[] = {add.materials,     add.created.items,   add.first_users,
+    void *const blocks[] = {add.materials,     add.created,         add.first_users,
                             add.objects.items, add.instances.items, add.face_materials.items};
     for (size_t i = 0; i < GP_COUNT_OF(blocks); i++)
         gp_free(&add.job.allocator, blocks[i]);

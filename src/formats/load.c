@@ -108,6 +108,7 @@ static glpick_status load(gp_job *job, glpick_model *model) {
     glpick_status status = gp_file_read(job, job->path, &bytes, &why);
     if (status < 0)
         return GP_JOB_FAIL(job, status, NULL, "cannot read the file: %s", why);
+    const size_t source_block = model->blocks.count;
     GP_TRY(gp_model_keep(job, model, bytes.start));
     job->source = model->source = (gp_span){bytes.start, bytes.size};
 
@@ -127,6 +128,8 @@ static glpick_status load(gp_job *job, glpick_model *model) {
                                             ".gltf or .glb file");
     if (status < 0)
         GP_TRY(check_is_mesh(job));
+    else
+        gp_drop_plain_rows(model, &model->blocks.items[source_block]);
     return status;
 }
 

@@ -39,6 +39,12 @@ enum gp_model_extras {
     GP_HAS_REFERENCES = 8 /* to other files, by relative path */
 };
 
+/* Rows of a binary PLY that the mesh's first triangles give back exactly. */
+typedef struct gp_plain_rows {
+    size_t offset, count;
+    bool big_endian;
+} gp_plain_rows;
+
 struct glpick_model {
     gp_allocator allocator;
     GP_ARRAY(void *) blocks; /* owns all that the pointers below lead to */
@@ -47,7 +53,8 @@ struct glpick_model {
     unsigned extras;
     const char *name;
     gp_folder folder;
-    gp_span source; /* the file as it was read, for saving */
+    gp_span source; /* the file as it was read, for saving; after the load, without `plain_rows` */
+    gp_plain_rows plain_rows;
     GP_ARRAY(gp_file_mesh) meshes;
     GP_ARRAY(gp_file_part) parts;
     GP_ARRAY(gp_file_material) materials;

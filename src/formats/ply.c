@@ -61,8 +61,8 @@ static glpick_status fail_vertex(ply_reader *ply, const char *at, double value) 
 }
 
 static glpick_status read_list(ply_reader *ply, const gp_ply_property *property) {
-    double value;
-    const char *at;
+    double value = 0;
+    const char *at = ply->text.at;
     GP_TRY(read_value(ply, property->count_type, &value, &at));
     if (!is_below(value, (size_t)(ply->text.end - ply->text.at) + 1))
         return GP_CORRUPT(ply->job, at,
@@ -100,7 +100,7 @@ static glpick_status read_record(ply_reader *ply) {
             GP_TRY(read_list(ply, property));
             continue;
         }
-        const char *at;
+        const char *at = ply->text.at;
         GP_TRY(read_value(ply, property->type, &ply->values[property->role], &at));
         if (ply->reader->patch && property->role <= GP_PLY_Z) {
             const gp_site site = {

@@ -43,6 +43,12 @@ static inline void gp_reader_progress(gp_reader *reader, const char *at) {
 glpick_status gp_read_plain_triangles(gp_reader *reader, gp_text *text, gp_encoding encoding,
                                       size_t vertex_count, size_t limit, size_t *taken);
 
+/* Those rows are two thirds of a binary PLY, so the model does not keep them twice. `source` is
+ * the block that holds its source, and may move. */
+void gp_drop_plain_rows(glpick_model *model, void **source);
+/* The whole file again, from the job's allocator. */
+glpick_status gp_restore_plain_rows(gp_job *job, const glpick_model *model, gp_bytes *file);
+
 #define GP_BAD_COORDINATE(job, at, value)                                                          \
     GP_CORRUPT(job, at, "a coordinate is %g: it must be finite, and at most 1e30 in size", value)
 

@@ -68,13 +68,19 @@ static glpick_status write_patched(const glpick_model *model, gp_patch *patch) {
 }
 
 static glpick_status save_patched(const gp_saved *saved) {
-    const glpick_model *model = saved->model;
-    gp_patch patch = {
-        .job = saved->job, .copied = model->source.start, .original = model->meshes.items};
+    gp_job *job = saved->job;
+    glpick_model whole = *saved->model;
+    gp_bytes restored = {0};
+    if (whole.plain_rows.count) {
+        GP_TRY(gp_restore_plain_rows(job, saved->model, &restored));
+        whole.source = (gp_span){restored.start, restored.size};
+    }
+    gp_patch patch = {.job = job, .copied = whole.source.start, .original = whole.meshes.items};
     glpick_status status = gp_saved_positions(saved, 0, &patch.positions);
     if (status >= 0)
-        status = write_patched(model, &patch);
-    gp_free(&saved->job->allocator, patch.positions);
+        status = write_patched(&whole, &patch);
+    gp_free(&job->allocator, patch.positions);
+    gp_free(&job->allocator, restored.start);
     return status;
 }
 

@@ -45,11 +45,15 @@ static inline bool gp_text_ends_word(const gp_text *text, const char *at) {
 
 /* Moves to the next word of this line. False if there is none. */
 static inline bool gp_text_more(gp_text *text) {
-    for (const char *at = text->at; at; at = *at == '\\' ? gp_text_wrap(text, at) : NULL) {
+    const char *at = text->at, *wrapped;
+    for (;; at = wrapped) {
         while (gp_is_blank(*at))
             at++;
-        text->at = at;
+        wrapped = *at == '\\' ? gp_text_wrap(text, at) : NULL;
+        if (!wrapped)
+            break;
     }
+    text->at = at;
     return !gp_text_ends_line(text, text->at);
 }
 

@@ -54,9 +54,42 @@ glpick_status gp_read_plain_triangles(gp_reader *reader, gp_text *text, gp_encod
         if (count % ROWS_PER_REPORT == 0)
             gp_reader_progress(reader, at);
     }
+    if (encoding != GP_TEXT && !mesh->face_count)
+        reader->model->plain_rows = (gp_plain_rows){
+            (size_t)(text->at - reader->model->source.start), count, encoding == GP_BIG_ENDIAN};
     text->at = at;
     mesh->corners.count += 3 * count;
     mesh->face_count += count;
     *taken = count;
+    return GLPICK_OK;
+}
+
+void gp_drop_plain_rows(glpick_model *model, void **source) {
+    const size_t size = model->plain_rows.count * BINARY_ROW_SIZE;
+    if (!size)
+        return;
+    char *rows = (char *)*source + model->plain_rows.offset;
+    model->source.size -= size;
+    memmove(rows, rows + size, model->source.size - model->plain_rows.offset);
+    void *smaller = gp_resize(&model->allocator, *source, model->source.size, 1);
+    if (smaller)
+        model->source.start = *source = smaller;
+}
+
+glpick_status gp_restore_plain_rows(gp_job *job, const glpick_model *model, gp_bytes *file) {
+    const gp_plain_rows rows = model->plain_rows;
+    file->size = model->source.size + rows.count * BINARY_ROW_SIZE;
+    file->start = gp_allocate_zeroed(&job->allocator, file->size + GP_TEXT_PADDING, 1);
+    if (!file->start)
+        return GP_NO_MEMORY(job);
+    memcpy(file->start, model->source.start, rows.offset);
+    char *at = file->start + rows.offset;
+    const uint32_t *corners = model->meshes.items[0].draw.indices;
+    for (size_t row = 0; row < rows.count; row++, at += BINARY_ROW_SIZE) {
+        *at = 3;
+        for (size_t i = 0; i < 3; i++)
+            gp_scalar_write(at + 1 + 4 * i, GP_UINT32, rows.big_endian, *corners++);
+    }
+    memcpy(at, model->source.start + rows.offset, model->source.size - rows.offset);
     return GLPICK_OK;
 }

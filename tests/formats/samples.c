@@ -55,6 +55,19 @@ static void make_big_ply(bytes *out) {
     make_little_ply(out);
 }
 
+static void make_plain_ply(bytes *out) {
+    out->big_endian = true;
+    put_text(out, "ply\nformat binary_big_endian 1.0\nelement face 3\n"
+                  "property list uchar int vertex_indices\nelement vertex 4\nproperty double x\n"
+                  "property double y\nproperty double z\nend_header\n");
+    for (int face = 0; face < 3; face++) {
+        const size_t size = face < 2 ? 3 : 4;
+        PUT(out, 'b', (double)size);
+        put_numbers(out, 'i', (double[]){0, 1, 2, 3} + face % 2, size);
+    }
+    PUT(out, 'd', 0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0);
+}
+
 static void make_text_stl(bytes *out) {
     put_text(out, "solid sample part\n");
     for (int x = 0; x < 3; x++)
@@ -155,11 +168,17 @@ static void make_glb(bytes *out) {
     put_glb(out, &json, &buffer);
 }
 
-const sample SAMPLES[] = {{"sample.obj", make_obj},        {"text.ply", make_text_ply},
-                          {"little.ply", make_little_ply}, {"big.ply", make_big_ply},
-                          {"text.stl", make_text_stl},     {"binary.stl", make_binary_stl},
-                          {"text.off", make_text_off},     {"binary.off", make_binary_off},
-                          {"sample.gltf", make_gltf},      {"embedded.gltf", make_embedded_gltf},
+const sample SAMPLES[] = {{"sample.obj", make_obj},
+                          {"text.ply", make_text_ply},
+                          {"little.ply", make_little_ply},
+                          {"big.ply", make_big_ply},
+                          {"plain.ply", make_plain_ply},
+                          {"text.stl", make_text_stl},
+                          {"binary.stl", make_binary_stl},
+                          {"text.off", make_text_off},
+                          {"binary.off", make_binary_off},
+                          {"sample.gltf", make_gltf},
+                          {"embedded.gltf", make_embedded_gltf},
                           {"sample.glb", make_glb}};
 const size_t SAMPLE_COUNT = sizeof SAMPLES / sizeof *SAMPLES;
 

@@ -5,7 +5,7 @@
 
 #include <glpick/formats.h>
 
-#include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +16,7 @@ enum { MAX_PARTS = 64, MAX_VERTICES = 4096 };
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static glpick_error error;
-static int scratch, home;
+static char scratch[PATH_MAX];
 
 static void require(bool condition, const char *what) {
     if (condition)
@@ -36,12 +36,21 @@ static void remove_scratch(void) {
     scratch_leave(NULL);
 }
 
+/* libFuzzer writes its findings by relative paths, so the working folder must stay its own. */
 static void set_up(void) {
-    home = open(".", O_RDONLY);
-    require(scratch_enter(NULL) == 0 && write_samples(SAMPLES, SAMPLE_COUNT) &&
-                write_samples(SAMPLE_ASSETS, SAMPLE_ASSET_COUNT) && atexit(remove_scratch) == 0,
+    char home[PATH_MAX];
+    require(getcwd(home, sizeof home) && scratch_enter(NULL) == 0 &&
+                write_samples(SAMPLES, SAMPLE_COUNT) &&
+                write_samples(SAMPLE_ASSETS, SAMPLE_ASSET_COUNT) &&
+                getcwd(scratch, sizeof scratch) && chdir(home) == 0 && atexit(remove_scratch) == 0,
             "the scratch folder is made");
-    scratch = open(".", O_RDONLY);
+}
+
+/* Valid until the next call. */
+static const char *in_scratch(const char *name) {
+    static char path[2 * PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s", scratch, name);
+    return path;
 }
 
 static glpick_object_info info_of(glpick_scene *scene, glpick_object object) {
@@ -83,27 +92,24 @@ static void use(const glpick_model *model, size_t choice) {
             GLPICK_SIZED(glpick_move_desc), .positions = (float[]){0.25f, 3, 0},
             .vertices = &(uint32_t){(uint32_t)(choice % count)}, .count = 1};
         require(glpick_object_move_vertices(scene, objects[0], &move) == GLPICK_OK, "a move works");
-        save_and_load(model, scene, objects, own[glpick_model_format(model)]);
-        save_and_load(model, scene, objects, own[1 + choice % 3]);
+        save_and_load(model, scene, objects, in_scratch(own[glpick_model_format(model)]));
+        save_and_load(model, scene, objects, in_scratch(own[1 + choice % 3]));
     }
     glpick_scene_destroy(scene);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (!scratch)
+    if (!*scratch)
         set_up();
-    require(fchdir(scratch) == 0, "the scratch folder is entered");
-    FILE *file = fopen(FUZZ_WRITES, "wb");
+    FILE *file = fopen(in_scratch(FUZZ_WRITES), "wb");
     require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0,
             "the input is written");
     const glpick_load_desc desc = {GLPICK_SIZED(glpick_load_desc), .warning = check_message};
     glpick_model *model;
-    if (glpick_model_load(FUZZ_LOADS, &desc, &model, &error) < 0)
+    if (glpick_model_load(in_scratch(FUZZ_LOADS), &desc, &model, &error) < 0)
         check_message(NULL, error.message);
     else if (strcmp(FUZZ_WRITES, "leaf.png") != 0)
         use(model, size);
     glpick_model_destroy(model);
-    /* libFuzzer writes its corpus by relative paths. */
-    require(fchdir(home) == 0, "the working folder is restored");
     return 0;
 }
