@@ -30,6 +30,11 @@ void main() {
 #else
     vec4 surface = base_color * corner_color;
 #endif
+#if CLIP_PLANES > 0
+    // The inside of a cut solid.
+    if (!gl_FrontFacing)
+        surface.rgb *= vec3(0.80, 0.52, 0.50);
+#endif
     // The constant keeps the shape of a black surface readable.
     result = vec4((0.95 * surface.rgb + 0.05) * light, opacity.x * surface.a + opacity.y);
 #endif

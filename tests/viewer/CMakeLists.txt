@@ -10,12 +10,12 @@ endforeach()
 
 # The picture needs desktop OpenGL, so it is not run on ES. Without a setting, the context is EGL.
 target_link_libraries(test_viewer_pixels PRIVATE glpick_dep::stb_library)
-set(osmesa GLPICK_TEST_CONTEXT=osmesa)
-set(softpipe GLPICK_TEST_CONTEXT=egl GALLIUM_DRIVER=softpipe LIBGL_ALWAYS_SOFTWARE=1)
-foreach(driver osmesa softpipe)
-  add_test(NAME viewer_pixels.${driver} COMMAND test_viewer_pixels)
-  set_tests_properties(viewer_pixels.${driver} PROPERTIES ENVIRONMENT "${${driver}}" LABELS ${driver})
-endforeach()
+add_test(NAME viewer_pixels.osmesa COMMAND test_viewer_pixels)
+set_tests_properties(viewer_pixels.osmesa PROPERTIES ENVIRONMENT GLPICK_TEST_CONTEXT=osmesa LABELS osmesa)
+# softpipe is slow, so it draws only what `glpick render` does.
+add_test(NAME viewer_pixels.softpipe COMMAND test_viewer_pixels picture_*)
+set_tests_properties(viewer_pixels.softpipe PROPERTIES LABELS softpipe
+                     ENVIRONMENT "GALLIUM_DRIVER=softpipe;LIBGL_ALWAYS_SOFTWARE=1")
 
 glpick_add_python_test(viewer_window ${CMAKE_CURRENT_SOURCE_DIR}/test_window.py)
 set_tests_properties(viewer_window PROPERTIES SKIP_RETURN_CODE 77)

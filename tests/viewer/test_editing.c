@@ -294,6 +294,23 @@ static void random_input_undoes_to_the_start(void **state) {
     assert_int_equal(d->ed.work.state.landmarks.count, 0);
 }
 
+static void joined_seam_moves_every_copy_of_a_vertex(void **state) {
+    desk *d = *state;
+    write_file("soup.obj", "v 50 350 0\nv 50 250 0\nv 150 250 0\nv 150 250 0\nv 250 250 0\n"
+                           "v 250 350 0\nv 150 250 0\nf 1 2 3\nf 4 5 6\n");
+    open_file(d, "soup.obj");
+    key(d, '3', 0);
+    drag(d, 0, 70, 130, 70, 160);
+    assert_at_pixel(d, 2, 150, 180);
+    assert_at_pixel(d, 3, 150, 150);
+    key(d, 'z', CTRL);
+    key(d, 'j', 0);
+    drag(d, 0, 70, 130, 70, 160);
+    assert_at_pixel(d, 3, 150, 180);
+    assert_at_pixel(d, 4, 250, 150);
+    assert_selected(d, "face 0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DESK_TEST(vertex_edge_and_face_follow_the_cursor),
@@ -312,6 +329,7 @@ int main(void) {
         DESK_TEST(orthographic_keeps_the_size_of_what_is_looked_at),
         DESK_TEST(frame_fills_the_view_with_the_selection_or_all),
         DESK_TEST(random_input_undoes_to_the_start),
+        DESK_TEST(joined_seam_moves_every_copy_of_a_vertex),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

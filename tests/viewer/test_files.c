@@ -275,6 +275,42 @@ static void names_stay_text_in_the_overlay(void **state) {
     assert_mentions(said(d, readout_title), "odd\\x1b[2J.obj");
 }
 
+static void edit_that_gltf_cannot_hold_is_kept_as_obj(void **state) {
+    desk *d = *state;
+    write_file(
+        "skinned.gltf",
+        "{\"asset\":{\"version\":\"2.0\"},\"scenes\":[{\"nodes\":[0,1]}],"
+        "\"nodes\":[{\"mesh\":0,\"skin\":0},{}],\"skins\":[{\"joints\":[1]}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":"
+        "{\"POSITION\":0,\"JOINTS_0\":1,\"WEIGHTS_0\":2}}]}],\"accessors\":["
+        "{\"bufferView\":0,\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"},"
+        "{\"bufferView\":0,\"byteOffset\":36,\"componentType\":5121,\"count\":3,"
+        "\"type\":\"VEC4\"},{\"bufferView\":0,\"byteOffset\":48,\"componentType\":5121,"
+        "\"normalized\":true,\"count\":3,\"type\":\"VEC4\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":60}],"
+        "\"buffers\":[{\"byteLength\":60,\"uri\":\"data:application/octet-stream;base64,"
+        "AAB6QwAAr0MAAAAAAAAWQwAAekMAAAAAAAB6QwAAekMAAAAAAAAAAAAAAAAAAAAA/wAAAP8AAAD/AAAA\"}]}");
+    open_file(d, "skinned.gltf");
+    assert_mentions(said(d, readout_status), "seams joined");
+    move_a_vertex(d);
+    key(d, 's', CTRL);
+    assert_message(d, "by a skin");
+    assert_mentions(read_file(d, "skinned.edited.obj"), "v 290 380 0\n");
+    assert_false(editor_has_unsaved_mesh(&d->ed));
+}
+
+static void read_only_folder_sends_files_to_the_working_folder(void **state) {
+    desk *d = *state;
+    assert_int_equal(mkdir("archive", 0700), 0);
+    write_file("archive/old.obj", sheet_obj);
+    assert_int_equal(chmod("archive", 0500), 0);
+    open_file(d, "archive/old.obj");
+    move_a_vertex(d);
+    key(d, 's', CTRL);
+    assert_int_equal(chmod("archive", 0700), 0);
+    assert_mentions(read_file(d, "old.edited.obj"), "v 290 380 0\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DESK_TEST(clipboard_has_clicked_points_first_and_in_order),
@@ -292,6 +328,8 @@ int main(void) {
         DESK_TEST(dropped_file_opens_and_a_bad_one_leaves_the_scene),
         DESK_TEST(file_dropped_in_mid_drag_cancels_the_drag),
         DESK_TEST(names_stay_text_in_the_overlay),
+        DESK_TEST(edit_that_gltf_cannot_hold_is_kept_as_obj),
+        DESK_TEST(read_only_folder_sends_files_to_the_working_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -324,7 +324,7 @@ static void picture_has_vertex_colours_textures_and_cut_outs(void **state) {
     assert_false(hue_at(197, 197) == BACKGROUND);
 }
 
-static void wide_strokes_cross_the_seams_between_tiles(void **state) {
+static void picture_has_no_seams_between_tiles(void **state) {
     desk *d = *state;
     write_file("seam.json", "{\"objects\":[{\"mode\":\"points\",\"point_size\":20,\"positions\":"
                             "[[2045,25,0],[-3,25,0]]},{\"mode\":\"lines\",\"line_width\":6,"
@@ -390,7 +390,10 @@ static int close_context(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, setup, desk_teardown)
 
-int main(void) {
+/* An argument is a pattern for the names of the tests to run. */
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         TEST(wireframe_shows_true_edges_and_no_diagonals),
         TEST(hovered_vertex_edge_and_face_are_highlighted),
@@ -408,7 +411,7 @@ int main(void) {
         TEST(screenshot_is_the_frame),
         TEST(picture_is_antialiased_and_opaque),
         TEST(picture_has_vertex_colours_textures_and_cut_outs),
-        TEST(wide_strokes_cross_the_seams_between_tiles),
+        TEST(picture_has_no_seams_between_tiles),
         TEST(picture_is_the_same_far_away_and_in_any_depth_convention),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);

@@ -320,6 +320,20 @@ static void demo_labels_every_draw_mode(void **state) {
     labels_release(&list);
 }
 
+static void all_invert_and_grow_keep_to_what_the_mode_can_pick(void **state) {
+    desk *d = *state;
+    key(d, '4', 0);
+    key(d, 'a', 0);
+    assert_selected(d, "face 0 1 4");
+    click(d, 200, 100, 0);
+    key(d, 'i', CTRL);
+    assert_selected(d, "face 0 4");
+    key(d, 'k', 0);
+    click(d, 100, 50, 0);
+    key(d, '+', 0);
+    assert_selected(d, "line 0-1 0-3 3-5");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         DESK_TEST(each_mode_selects_its_own_kind),
@@ -345,6 +359,7 @@ int main(void) {
         DESK_TEST(mode_buttons_choose_the_mode_and_print_nothing),
         DESK_TEST(no_two_commands_share_a_key),
         DESK_TEST(demo_labels_every_draw_mode),
+        DESK_TEST(all_invert_and_grow_keep_to_what_the_mode_can_pick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -165,8 +165,8 @@ class WindowTest(unittest.TestCase):
         self.click(300, 200, "shift")
         self.click(50, 50, "ctrl")
         self.do(*self.to(230, 260), "key", "m", "r")
-        self.do("type", "Nose 1\n")
-        self.do("key", "ctrl+c", "ctrl+e")
+        self.do("type", "Nose 1")
+        self.do("key", "Return", "ctrl+c", "ctrl+e")
         exported = json.loads(self.written("sheet.selection.json").read_text())
         self.assertEqual(exported["selection"][0]["elements"], [1, 2, 3, 13])
         self.assertEqual([(mark["name"], mark["face"]) for mark in exported["landmarks"]],
@@ -220,7 +220,8 @@ class WindowTest(unittest.TestCase):
         self.start()
         self.expect_title("demo")
         self.do("key", "slash")
-        self.do("type", "f 4:1\n")
+        self.do("type", "f 4:1")
+        self.do("key", "Return")
         self.expect_title("1 face selected")
 
         def activity():

@@ -4,6 +4,7 @@
 #include <cglm/cglm.h>
 
 #define XRAY_OPACITY 0.22f
+#define MAX_SMOOTHLY_JOINED_LINES 50000
 #define PATTERN_REPEATS 5 /* along a selected object's diagonal */
 
 /* One call's drawing. Eye space is scaled by `unit` so that floats suit a scene of any size. */
@@ -32,7 +33,7 @@ typedef struct stroke_style {
     vec4 color;
     double width_px, lift_px;
     float rim_shade;
-    bool vertex_colors, thins_out;
+    bool vertex_colors, thins_out, core_only;
 } stroke_style;
 
 /* In OpenGL's usual depth convention, whichever the view has. */
@@ -140,6 +141,7 @@ static const program *use_program(pass *drawing, const placed *item, unsigned fe
     gl->UniformMatrix4fv(shader->to_eye, 1, GL_FALSE, item->to_eye[0]);
     gl->UniformMatrix4fv(shader->projection, 1, GL_FALSE, drawing->projection[0]);
     gl->Uniform4fv(shader->planes, (GLsizei)plane_count, drawing->planes[0]);
+    gl->Uniform1f(shader->pixel_scale, (float)drawing->settings->pixel_scale);
     /* Strokes clip themselves, by their centre lines. */
     enable_clip_planes(drawing, !(features & FEATURE_STROKE));
     return shader;
@@ -151,7 +153,6 @@ static const program *begin_faces(pass *drawing, const placed *item, unsigned fe
     if (!shader)
         return NULL;
     gl->UniformMatrix3fv(shader->normal_to_eye, 1, GL_FALSE, item->normal_to_eye[0]);
-    gl->Uniform1f(shader->pixel_scale, (float)drawing->settings->pixel_scale);
     gl->Uniform1f(shader->wire_width_px, (float)(1.2 * drawing->settings->ui_scale));
     (item->style.cull == GLPICK_CULL_NONE ? gl->Disable : gl->Enable)(GL_CULL_FACE);
     gl->CullFace(item->style.cull == GLPICK_CULL_FRONT ? GL_FRONT : GL_BACK);
@@ -246,6 +247,7 @@ static void draw_strokes(pass *drawing, const placed *item, glpick_dimension dim
     gl->Uniform1f(shader->width_px, (float)style->width_px);
     gl->Uniform1f(shader->lift_px, (float)style->lift_px);
     gl->Uniform1f(shader->spacing_scale, style->thins_out ? scale : 0);
+    gl->Uniform1f(shader->least_cover, style->core_only ? 0.99f : 0.1f);
     gl->Uniform1f(shader->rim_shade, style->rim_shade);
     gl->Disable(GL_CULL_FACE);
     gl->BindVertexArray(item->mesh->stroke_array);
@@ -274,8 +276,16 @@ static void draw_lines_and_points(pass *drawing, const placed *item) {
 
     const size_t point_count = mesh->primitive_counts[GLPICK_DIMENSION_POINT];
     style.width_px = style.lift_px = fmax(item->style.line_width_px, 1.25);
-    draw_strokes(drawing, item, GLPICK_DIMENSION_LINE, &style, mesh->stroke_indices, point_count,
-                 2 * (size_t)mesh->primitive_counts[GLPICK_DIMENSION_LINE]);
+    /* A soft fringe that wrote depth would nick the next segment at each joint, so the solid cores
+     * go first and alone write it. Among very many lines, the nicks cannot be seen. */
+    const size_t line_count = mesh->primitive_counts[GLPICK_DIMENSION_LINE];
+    for (int fringes = 0; fringes <= (line_count <= MAX_SMOOTHLY_JOINED_LINES); fringes++) {
+        style.core_only = !fringes && line_count <= MAX_SMOOTHLY_JOINED_LINES;
+        drawing->gl->DepthMask(!fringes);
+        draw_strokes(drawing, item, GLPICK_DIMENSION_LINE, &style, mesh->stroke_indices,
+                     point_count, 2 * line_count);
+    }
+    drawing->gl->DepthMask(GL_TRUE);
     style.width_px = style.lift_px = fmax(item->style.point_size_px, 2);
     style.rim_shade = style.width_px >= 3 ? 0.25f : 0;
     draw_strokes(drawing, item, GLPICK_DIMENSION_POINT, &style, mesh->stroke_indices, 0,
@@ -310,7 +320,7 @@ static void draw_marked_faces(pass *drawing, const placed *item, size_t first, s
     if (!shader)
         return;
     gl->Uniform4f(shader->base_color, SELECTED_RGB, 0.62f);
-    gl->Uniform4f(shader->wire_color, 0.55f, 0.24f, 0, 0.9f);
+    gl->Uniform4f(shader->wire_color, 1, 0.93f, 0.75f, 0.95f);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawing->drawer->marks.indices);
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(-0.25f, -2);
@@ -329,11 +339,13 @@ static void draw_marks(pass *drawing) {
             continue;
         draw_marked_faces(drawing, &item, marked->first[2], marked->count[2]);
         stroke_style style = {.color = {SELECTED_RGB, 1}};
-        style.width_px = fmax(item.style.line_width_px + scale, 3 * scale);
+        /* A few marks must stand out; thousands must not hide the shape. */
+        const double line = marked->count[1] <= 4000 ? 3 : 1.3;
+        const bool on_wide_lines = item.style.line_width_px > scale;
+        style.width_px = fmax(on_wide_lines ? item.style.line_width_px + scale : 0, line * scale);
         style.lift_px = style.width_px + scale;
         draw_strokes(drawing, &item, GLPICK_DIMENSION_LINE, &style, marks->indices,
                      marked->first[1], marked->count[1]);
-        /* A few points must stand out; thousands must not hide the shape. */
         const double dot = marked->count[0] <= 2000 ? 9 : marked->count[0] <= 20000 ? 6 : 4;
         style.width_px = fmax(item.style.point_size_px + scale, dot * scale);
         style.lift_px = fmax(style.width_px, 6 * scale);

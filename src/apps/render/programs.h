@@ -35,6 +35,7 @@ enum program_features {
     X(width_px)                                                                                    \
     X(lift_px)                                                                                     \
     X(spacing_scale)                                                                               \
+    X(least_cover)                                                                                 \
     X(rim_shade)
 
 /* A uniform that the program lacks is -1, which GL ignores. */

@@ -10,7 +10,7 @@ endif()
 add_library(glpick_editor STATIC
   # What input does
   commands.c controls.c dragging.c editor.c elements.c find.c history.c hover.c landmarks.c
-  navigation.c pointer.c prompt.c selecting.c
+  navigation.c pointer.c prompt.c seams.c selecting.c
   # Files
   csv.c outputs.c selection_csv.c selection_file.c selection_json.c
   # What is shown

@@ -269,6 +269,7 @@ const command command_table[] = {
     POINTER("  then X  Y  Z", "Keep to an axis"),
     POINTER("  then hold Ctrl", "Snap to a vertex"),
     POINTER("  then Esc", "Cancel"),
+    KEY("J", "Keep seams joined", 'j', 0, toggle_overlay, FLAG(work.keeps_seams)),
     HELD("Ctrl+Z", "Undo", 'z', CTRL, 0, 0, run_history_undo, 0),
     HELD("Ctrl+Y", "Redo (also Ctrl+Shift+Z)", 'y', CTRL, 'z', CTRL | SHIFT, run_history_redo, 0),
     KEY("M", "Landmark at the cursor", 'm', 0, run_landmark_place, 0),

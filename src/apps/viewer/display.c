@@ -120,11 +120,8 @@ static void compose(display *screen, editor *ed, const render_settings *settings
         gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
                             GL_NEAREST);
     glpick_error error;
-    glpick_selection *selection = ed->work.state.selection;
     /* A selected face keeps its own colour, inside the hover's outline. */
-    if (kind == GLPICK_FACES && screen->drawer &&
-        !(glpick_selection_kind(selection) == kind &&
-          glpick_selection_contains(selection, &hovered)) &&
+    if (kind == GLPICK_FACES && screen->drawer && !editor_has_selected(ed, kind, &hovered) &&
         !renderer_tint_face(screen->drawer, settings, &ed->hover, (float[]){HOVERED_RGB, 0.55f},
                             screen->scene.picture_depth, &error))
         editor_complain(ed, "%s", error.message);

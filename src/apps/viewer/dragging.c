@@ -4,6 +4,7 @@
 #include "viewer/history.h"
 #include "viewer/hover.h"
 #include "viewer/input.h"
+#include "viewer/seams.h"
 #include "viewer/selecting.h"
 
 #include <string.h>
@@ -55,6 +56,24 @@ static void end_drag(editor *ed) {
     ed->hover_stale = true;
 }
 
+static glpick_drag *grab_selection(editor *ed) {
+    const workspace *work = &ed->work;
+    glpick_selection *with_twins = NULL;
+    if (work->keeps_seams) {
+        with_twins = seams_select_twins(work->doc, work->state.selection);
+        if (!editor_memory_ok(ed, with_twins))
+            return NULL;
+    }
+    glpick_error error;
+    glpick_drag *drag = glpick_drag_create(work->doc->scene, &ed->view, &ed->hover,
+                                           ed->held.press[0], ed->held.press[1],
+                                           with_twins ? with_twins : work->state.selection, &error);
+    if (!drag)
+        editor_complain(ed, "%s", error.message);
+    glpick_selection_destroy(with_twins);
+    return drag;
+}
+
 void drag_begin(editor *ed) {
     gesture *held = &ed->held;
     held->kind = GESTURE_SPENT;
@@ -62,13 +81,8 @@ void drag_begin(editor *ed) {
         return;
     const glpick_element_kind kind = hover_kind(ed, &ed->hover);
     const glpick_element element = hit_element(&ed->hover, kind);
-    glpick_error error;
-    if (select_holds_hover(ed) || select_elements(ed, kind, GLPICK_REPLACE, &element, 1)) {
-        held->drag = glpick_drag_create(ed->work.doc->scene, &ed->view, &ed->hover, held->press[0],
-                                        held->press[1], ed->work.state.selection, &error);
-        if (!held->drag)
-            editor_complain(ed, "%s", error.message);
-    }
+    if (select_holds_hover(ed) || select_elements(ed, kind, GLPICK_REPLACE, &element, 1))
+        held->drag = grab_selection(ed);
     if (!held->drag || !editor_memory_ok(ed, note_starts(ed))) {
         end_drag(ed);
         history_abort(ed);

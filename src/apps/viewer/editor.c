@@ -192,6 +192,11 @@ static bool load(editor *ed, const char *const *paths, size_t count, const camer
     for (size_t i = 0; i < work->doc->object_count; i++) {
         work->styles[i].struct_size = sizeof *work->styles;
         glpick_object_get_style(work->doc->scene, work->doc->objects[i].handle, &work->styles[i]);
+        /* glTF repeats a vertex wherever normals or UVs change, so one copy alone would tear. */
+        const document_source *source = work->doc->objects[i].source;
+        const glpick_format format =
+            source ? glpick_model_format(source->model) : GLPICK_FORMAT_UNKNOWN;
+        work->keeps_seams |= format == GLPICK_FORMAT_GLTF || format == GLPICK_FORMAT_GLB;
     }
     return true;
 }

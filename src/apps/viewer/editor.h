@@ -8,7 +8,6 @@
 #include "viewer/navigation.h"
 #include "viewer/viewer.h"
 
-
 #define LANDMARK_NAME_SIZE 128
 #define LANDMARK_CORNERS 4
 
@@ -126,6 +125,7 @@ typedef struct workspace {
     LIST(output_name) outputs;
     LIST(vertex_place) moved; /* since the display last looked */
     text warning;             /* the first from loading */
+    bool keeps_seams;         /* a drag takes along the vertices that lie on a moving one */
     bool section_on;
     double section[4];
 } workspace;

@@ -62,6 +62,15 @@ bool same_element(const glpick_element *a, const glpick_element *b) {
     return same_instance(a, b) && a->number == b->number && a->other == b->other;
 }
 
+glpick_selection *selection_of_vertices(const document *doc, glpick_selection *selection) {
+    glpick_selection *copy = glpick_selection_create(doc->scene, glpick_selection_kind(selection));
+    if (copy && glpick_selection_combine(copy, GLPICK_REPLACE, selection) == GLPICK_OK &&
+        glpick_selection_convert(copy, GLPICK_VERTICES, false) == GLPICK_OK)
+        return copy;
+    glpick_selection_destroy(copy);
+    return NULL;
+}
+
 static vector to_world(const document *doc, const glpick_element *in, vector local) {
     double matrix[16] = {0};
     glpick_object_get_matrix(doc->scene, in->object, in->instance, matrix);
@@ -96,6 +105,13 @@ vector element_center(const document *doc, glpick_element_kind kind, const glpic
     for (size_t i = 0; i < scratch->count; i++)
         sum = vector_step(sum, vertex_world_position(doc, element, scratch->items[i]), 1);
     return vector_times(sum, 1.0 / (double)scratch->count);
+}
+
+bool editor_has_selected(const editor *ed, glpick_element_kind kind,
+                         const glpick_element *element) {
+    glpick_selection *selection = ed->work.state.selection;
+    return glpick_selection_kind(selection) == kind &&
+           glpick_selection_contains(selection, element);
 }
 
 bool editor_project(const editor *ed, vector world, double pixel_and_depth[3]) {

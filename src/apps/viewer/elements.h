@@ -25,6 +25,9 @@ glpick_element hit_element(const glpick_hit *hit, glpick_element_kind kind);
 bool same_instance(const glpick_element *a, const glpick_element *b);
 bool same_element(const glpick_element *a, const glpick_element *b);
 
+/* A new selection of another's vertices. NULL if memory runs out. */
+glpick_selection *selection_of_vertices(const document *doc, glpick_selection *selection);
+
 /* Of one vertex of the element's instance. */
 vector vertex_world_position(const document *doc, const glpick_element *in, uint32_t vertex);
 /* The vertices of a vertex, an edge or a face, in boundary order. False if memory runs out. */
@@ -34,6 +37,7 @@ bool element_vertices(const document *doc, glpick_element_kind kind, const glpic
 vector element_center(const document *doc, glpick_element_kind kind, const glpick_element *element,
                       number_list *scratch);
 
+bool editor_has_selected(const editor *ed, glpick_element_kind kind, const glpick_element *element);
 /* False for a point outside the window or behind the eye. */
 bool editor_project(const editor *ed, vector world, double pixel_and_depth[3]);
 /* Whether a face lies in front of a point, or a clip plane cuts it away. `own_face` may be NULL. */

@@ -107,8 +107,11 @@ bool id_map_mask(id_map *map, const GladGLContext *gl, editor *ed, glpick_elemen
                  const glpick_element *element) {
     if (!refresh(map, ed))
         return false;
-    if (map->masked_kind == kind && same_element(&map->masked, element))
+    const bool hollow = editor_has_selected(ed, kind, element);
+    if (map->masked_kind == kind && same_element(&map->masked, element) &&
+        map->mask_is_hollow == hollow)
         return true;
+    map->mask_is_hollow = hollow;
     map->masked_kind = kind;
     map->masked = *element;
     const ptrdiff_t width = ed->view.viewport[2], height = ed->view.viewport[3];
@@ -122,7 +125,7 @@ bool id_map_mask(id_map *map, const GladGLContext *gl, editor *ed, glpick_elemen
             const bool deep = (x < rim || at[-rim]) && (x + rim >= width || at[rim]) &&
                               (y < rim || at[-rim * width]) &&
                               (y + rim >= height || at[rim * width]);
-            *out++ = !*at ? 0 : deep ? MASK_INSIDE : MASK_EDGE;
+            *out++ = !*at || (deep && hollow) ? 0 : deep ? MASK_INSIDE : MASK_EDGE;
         }
     }
     map->mask_area =

@@ -17,6 +17,7 @@ typedef struct id_map {
     GLuint mask;
     rectangle mask_area;
     glpick_element masked;
+    bool mask_is_hollow;
     glpick_element_kind masked_kind; /* GLPICK_VERTICES while there is no mask */
 } id_map;
 
@@ -24,7 +25,8 @@ typedef struct id_map {
 
 /* Replaces the bound texture's pixels. Colours go by primitive, or by what the mode selects. */
 bool id_map_upload_colors(id_map *map, const GladGLContext *gl, editor *ed);
-/* Brings `mask` and `mask_area` up to date for an object or a group. */
+/* Brings `mask` and `mask_area` up to date for an object or a group. One that is selected is only
+ * outlined, so that it keeps its colour. */
 bool id_map_mask(id_map *map, const GladGLContext *gl, editor *ed, glpick_element_kind kind,
                  const glpick_element *element);
 void id_map_release(id_map *map, const GladGLContext *gl);

@@ -24,9 +24,11 @@ static char *unused_path(const char *beside, const char *purpose, const char *en
     text path = {0};
     const char *name = file_name(beside);
     text_add_bytes(&path, beside, (size_t)(name - beside));
-    if (path.length && access(text_string(&path), W_OK) != 0)
-        beside = name;
     struct stat status;
+    /* access() alone would let the superuser into a folder that was made read-only. */
+    if (path.length && (access(path.data, W_OK) != 0 || stat(path.data, &status) != 0 ||
+                        !(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))))
+        beside = name;
     unsigned attempt = 0;
     do {
         text_clear(&path);
@@ -158,7 +160,7 @@ bool output_screenshot(editor *ed, const uint8_t *rgba) {
 }
 
 static void note_warning(void *context, const char *message) {
-    text_add_format(context, ". %s", message);
+    text_add_format(context, "  ·  %s", message);
 }
 
 static bool same_file(const char *a, const char *b) {
@@ -184,6 +186,22 @@ static const char *mesh_path(editor *ed, size_t index, bool overwrite) {
                      : output_path(ed, source, source->path, "edited", extension(source->path));
 }
 
+/* An edit that the file's own format cannot hold, such as one to a skinned glTF mesh, is kept as
+ * OBJ. Returns the path that was written. */
+static const char *save_mesh(editor *ed, uint32_t index, bool overwrite, text *warnings,
+                             glpick_error *error) {
+    const document *doc = ed->work.doc;
+    const document_source *source = doc->objects[index].source;
+    const char *path = mesh_path(ed, index, overwrite);
+    if (!path || document_save(doc, index, path, note_warning, warnings, error))
+        return path;
+    if (!source || error->status != GLPICK_ERROR_UNSUPPORTED)
+        return NULL;
+    note_warning(warnings, error->message);
+    path = output_path(ed, source, source->path, "edited", ".obj");
+    return path && document_save(doc, index, path, note_warning, warnings, error) ? path : NULL;
+}
+
 bool output_meshes(editor *ed, bool overwrite) {
     const document *doc = ed->work.doc;
     text written = {0}, warnings = {0};
@@ -194,8 +212,8 @@ bool output_meshes(editor *ed, bool overwrite) {
         if (!ed->work.edited[i] || (saved && doc->objects[i].source == saved))
             continue;
         saved = doc->objects[i].source;
-        const char *path = mesh_path(ed, i, overwrite);
-        ok = path && document_save(doc, i, path, note_warning, &warnings, &error);
+        const char *path = save_mesh(ed, i, overwrite, &warnings, &error);
+        ok = path;
         if (ok)
             text_add_format(&written, "%s%s", written.length ? ", " : "", path);
     }

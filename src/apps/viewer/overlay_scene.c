@@ -66,10 +66,8 @@ static void paint_hover(painter *paint, const editor *ed) {
     if (hit->kind == GLPICK_MISS || (ed->held.kind != GESTURE_DRAG && hover_kind(ed, hit) != kind))
         return;
     const document *doc = ed->work.doc;
-    glpick_selection *selection = ed->work.state.selection;
     const glpick_element element = hit_element(hit, kind);
-    const bool selected =
-        glpick_selection_kind(selection) == kind && glpick_selection_contains(selection, &element);
+    const bool selected = editor_has_selected(ed, kind, &element);
     double pixel[3];
     if (kind == GLPICK_VERTICES && editor_project(ed, vector_of(hit->position), pixel)) {
         paint_dot(paint, ed, pixel, 6, INK_HOVERED);

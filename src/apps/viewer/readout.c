@@ -169,6 +169,7 @@ void readout_status(text *out, const editor *ed) {
                     {ed->xray, "x-ray"},
                     {ed->show_ids, "ID buffer"},
                     {ed->work.section_on, "section"},
+                    {ed->work.keeps_seams, "seams joined"},
                     {ed->work.nav.now.given & CAMERA_ORTHO, "orthographic"}};
     text_add_format(out, "%s mode", mode_table[ed->mode].name);
     for (size_t i = 0; i < COUNT_OF(switches); i++)

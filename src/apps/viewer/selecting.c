@@ -127,20 +127,53 @@ static bool is_mode_kind(void *context, const glpick_hit *candidate) {
     return candidate->kind == mode_table[ed->mode].only_kind;
 }
 
+static glpick_region mode_region(editor *ed, glpick_shape shape, const double *coordinates,
+                                 size_t count) {
+    return (glpick_region){GLPICK_SIZED(glpick_region),
+                           .shape = shape,
+                           .coordinates = coordinates,
+                           .coordinate_count = count,
+                           .flags = (ed->xray ? GLPICK_THROUGH : 0) |
+                                    (ed->options.pass_blended ? GLPICK_PASS_BLENDED : 0),
+                           .crease_degrees = hover_crease_degrees(ed, ed->mode),
+                           .filter = mode_table[ed->mode].only_kind ? is_mode_kind : NULL,
+                           .filter_context = ed};
+}
+
 bool select_region(editor *ed, glpick_shape shape, const double *coordinates, size_t count,
                    glpick_set_op op) {
-    const glpick_region region = {GLPICK_SIZED(glpick_region),
-                                  .shape = shape,
-                                  .coordinates = coordinates,
-                                  .coordinate_count = count,
-                                  .flags = (ed->xray ? GLPICK_THROUGH : 0) |
-                                           (ed->options.pass_blended ? GLPICK_PASS_BLENDED : 0),
-                                  .crease_degrees = hover_crease_degrees(ed, ed->mode),
-                                  .filter = mode_table[ed->mode].only_kind ? is_mode_kind : NULL,
-                                  .filter_context = ed};
+    const glpick_region region = mode_region(ed, shape, coordinates, count);
     return change_kind(ed, mode_kind(ed), op) &&
            editor_picker_ok(ed, glpick_select(ed->work.picker, &ed->view, &region, op,
                                               ed->work.state.selection));
+}
+
+/* Drops what the mode could not pick: other kinds of face, or edges that are not creases. What it
+ * could is a box through the whole scene, from two opposite sides so that culling loses nothing. */
+static bool keep_to_mode(editor *ed) {
+    static const double whole_view[] = {0, 0, 64, 64};
+    glpick_region region = mode_region(ed, GLPICK_BOX, whole_view, COUNT_OF(whole_view));
+    if (!region.filter && region.crease_degrees == 0)
+        return true;
+    region.flags |= GLPICK_THROUGH;
+    const vector center = box_center(&ed->work.nav.box);
+    const double size = box_diagonal(&ed->work.nav.box);
+    glpick_selection *selection = ed->work.state.selection;
+    glpick_selection *pickable =
+        glpick_selection_create(ed->work.doc->scene, glpick_selection_kind(selection));
+    bool ok = editor_memory_ok(ed, pickable);
+    for (int side = -1; ok && size > 0 && side <= 1; side += 2) {
+        const vector eye = vector_step(center, (vector){{0.31, 0.47, 0.83}}, side * size);
+        glpick_view view = {GLPICK_SIZED(glpick_view), .viewport = {0, 0, 64, 64}};
+        glpick_view_look_at(&view, eye.at, center.at, vector_axis(1).at, NULL);
+        glpick_view_orthographic(&view, 2 * size, 0, 2 * size, NULL);
+        ok = editor_picker_ok(ed,
+                              glpick_select(ed->work.picker, &view, &region, GLPICK_ADD, pickable));
+    }
+    ok = ok &&
+         editor_selection_ok(ed, glpick_selection_combine(selection, GLPICK_INTERSECT, pickable));
+    glpick_selection_destroy(pickable);
+    return ok;
 }
 
 void select_change(editor *ed, selection_change change) {
@@ -156,9 +189,11 @@ void select_change(editor *ed, selection_change change) {
     if (!history_begin(ed))
         return;
     const bool from_none = change == SELECT_ALL || change == SELECT_NONE;
-    end_step(ed, change_kind(ed, kind, from_none ? GLPICK_REPLACE : GLPICK_ADD) &&
-                     (!operations[change] ||
-                      editor_selection_ok(ed, operations[change](ed->work.state.selection))));
+    bool ok = change_kind(ed, kind, from_none ? GLPICK_REPLACE : GLPICK_ADD);
+    if (ok && operations[change])
+        ok = editor_selection_ok(ed, operations[change](ed->work.state.selection)) &&
+             keep_to_mode(ed);
+    end_step(ed, ok);
 }
 
 static int compare_vertices(const void *left, const void *right) {
@@ -189,12 +224,8 @@ bool select_list_in_order(const picks *state, element_list *ordered) {
 }
 
 bool select_box(editor *ed, scene_box *box) {
-    glpick_selection *selection = ed->work.state.selection;
-    glpick_selection *vertices =
-        glpick_selection_create(ed->work.doc->scene, glpick_selection_kind(selection));
-    const bool ok = editor_memory_ok(
-        ed, vertices && glpick_selection_combine(vertices, GLPICK_REPLACE, selection) >= 0 &&
-                glpick_selection_convert(vertices, GLPICK_VERTICES, false) >= 0);
+    glpick_selection *vertices = selection_of_vertices(ed->work.doc, ed->work.state.selection);
+    const bool ok = editor_memory_ok(ed, vertices);
     *box = (scene_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     glpick_element vertex;
     for (size_t i = 0; ok && glpick_selection_get(vertices, i, &vertex); i++) {
