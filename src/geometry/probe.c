@@ -1,73 +1,138 @@
 /* The lane loops here have a fixed length and no branch, so that compilers make SIMD of them. */
 #include "geometry/probe.h"
 
-typedef struct pending {
-    uint32_t child, leaf_size;
-    double depth, distance_squared; /* lower bounds */
-} pending;
+/* A walk for the nearest keeps this many boxes in order, and past that goes depth first. */
+enum { ORDERED_BOXES = 256 };
 
-typedef struct lane_bounds {
-    double depth[GP_LANES], distance_squared[GP_LANES];
-    double last_depth[GP_LANES]; /* below `depth` for a box that is missed */
-} lane_bounds;
+typedef struct walk {
+    const gp_tree *tree;
+    const gp_camera *camera;
+    const gp_probe *probe;
+    gp_affine placed; /* from the tree's origin to sight space */
+    gp_leaf_fn leaf;
+    void *context;
+} walk;
 
-/* A line of sight in the tree's space, with depth as its parameter. */
-typedef struct slabs {
-    double enter_from[3], leave_from[3], inverse[3];
-    int enter_side[3];
-} slabs;
-
-/* Sight space, with the window's centre sheared onto the z axis. */
-static gp_affine centered(const gp_camera *camera, const gp_affine *to_sight, gp_vec2 center) {
-    const gp_plane w = camera->perspective ? to_sight->z : (gp_plane){{0, 0, 0}, 1};
-    return (gp_affine){gp_plane_add(to_sight->x, w, -center.x),
-                       gp_plane_add(to_sight->y, w, -center.y), to_sight->z};
+/* A node's space, as sight space with the window's centre sheared onto the z axis. */
+static gp_affine centered(const walk *state, const gp_affine *to_sight) {
+    const gp_plane w = state->camera->perspective ? to_sight->z : (gp_plane){{0, 0, 0}, 1};
+    return (gp_affine){gp_plane_add(to_sight->x, w, -state->probe->center.x),
+                       gp_plane_add(to_sight->y, w, -state->probe->center.y), to_sight->z};
 }
 
-static slabs make_slabs(const gp_tree *tree, const gp_camera *camera, const gp_affine *map,
-                        const gp_probe *probe) {
-    const gp_affine back = gp_inverse(map);
-    const double middle = gp_plane_at(map->z, gp_sub(gp_box_center(tree->box), tree->origin));
-    const double spread = gp_dot(gp_abs(map->z.normal), gp_box_size(tree->box));
-    const double depth =
-        gp_min(fabs(middle) + spread, gp_max(fabs(probe->min_depth), fabs(probe->max_depth)));
-    const double slack = 2 * gp_slack(camera, depth);
+static gp_affine place_turn(const walk *state, const gp_turn *turn) {
+    const gp_affine back = gp_inverse(&turn->rotation);
+    return gp_compose(&state->placed, &back);
+}
+
+static inline void prefetch(const gp_tree *tree, uint32_t child, uint32_t leaf_size) {
+    const char *start =
+        leaf_size ? (const char *)(tree->items + child) : (const char *)(tree->nodes + child);
+    __builtin_prefetch(start);
+    __builtin_prefetch(leaf_size ? start : start + sizeof(gp_node) / 2);
+    __builtin_prefetch(leaf_size ? start : start + sizeof(gp_node) - 1);
+}
+
+/* A line of sight in a node's space, with depth as its parameter. */
+typedef struct slabs {
+    double enter_from[3], leave_from[3], inverse[3];
+    size_t enter_side[3];
+} slabs;
+
+static void make_slabs(const walk *state, const gp_affine *to_sight, slabs *ray) {
+    const gp_tree *tree = state->tree;
+    const gp_affine map = centered(state, to_sight), back = gp_inverse(&map);
+    const double middle =
+        gp_plane_at(state->placed.z, gp_sub(gp_box_center(tree->box), tree->origin));
+    const double spread = gp_dot(gp_abs(state->placed.z.normal), gp_box_size(tree->box));
+    const double depth = gp_min(fabs(middle) + spread, gp_max(fabs(state->probe->min_depth),
+                                                              fabs(state->probe->max_depth)));
+    /* Far-off geometry must not widen the ray where it is near. */
+    const double near_depth = gp_clamp(
+        1024 * (fabs(state->placed.z.offset) + fabs(state->probe->min_depth)), 1e-5 * depth, depth);
+    const double slack = 2 * gp_slack(state->camera, near_depth);
     const gp_plane rows[3] = {back.x, back.y, back.z};
-    slabs ray;
     for (int axis = 0; axis < 3; axis++) {
         const gp_vec3 row = rows[axis].normal;
         const double start = rows[axis].offset;
-        const double pad = slack * (fabs(row.x) + fabs(row.y)) +
-                           1e-14 * (fabs(start) + fabs(row.z) * depth + gp_largest(tree->origin));
+        const double pad =
+            slack * (fabs(row.x) + fabs(row.y)) +
+            1e-14 * (fabs(start) + fabs(row.z) * near_depth + gp_largest(tree->origin));
         /* A huge finite inverse, where an infinite one would make NaN. */
-        ray.inverse[axis] = fabs(row.z) > 1e-200 ? 1 / row.z : 1e200;
-        ray.enter_side[axis] = ray.inverse[axis] < 0;
-        ray.enter_from[axis] = ray.enter_side[axis] ? start - pad : start + pad;
-        ray.leave_from[axis] = ray.enter_side[axis] ? start + pad : start - pad;
+        ray->inverse[axis] = fabs(row.z) > 1e-200 ? 1 / row.z : 1e200;
+        ray->enter_side[axis] = ray->inverse[axis] < 0;
+        ray->enter_from[axis] = start + copysign(pad, ray->inverse[axis]);
+        ray->leave_from[axis] = start - copysign(pad, ray->inverse[axis]);
     }
-    return ray;
 }
 
-static inline void bound_along_ray(const gp_node *node, const slabs *ray, lane_bounds *out) {
-    const float *enter_x = node->bounds[ray->enter_side[0]][0],
-                *leave_x = node->bounds[!ray->enter_side[0]][0];
-    const float *enter_y = node->bounds[ray->enter_side[1]][1],
-                *leave_y = node->bounds[!ray->enter_side[1]][1];
-    const float *enter_z = node->bounds[ray->enter_side[2]][2],
-                *leave_z = node->bounds[!ray->enter_side[2]][2];
+/* Gives each box's first depth on the ray, and how far it goes on: negative for a miss. */
+static inline void meet_boxes(const gp_node *node, const slabs *ray, double low, double high,
+                              double depths[restrict GP_LANES], double lengths[restrict GP_LANES]) {
+    const float *enter[3], *leave[3];
+    for (int axis = 0; axis < 3; axis++) {
+        enter[axis] = node->bounds[ray->enter_side[axis]][axis];
+        leave[axis] = node->bounds[1 - ray->enter_side[axis]][axis];
+    }
+#pragma GCC unroll 1
     for (int lane = 0; lane < GP_LANES; lane++) {
-        out->depth[lane] = gp_max(gp_max((enter_x[lane] - ray->enter_from[0]) * ray->inverse[0],
-                                         (enter_y[lane] - ray->enter_from[1]) * ray->inverse[1]),
-                                  (enter_z[lane] - ray->enter_from[2]) * ray->inverse[2]);
-        out->last_depth[lane] =
-            gp_min(gp_min((leave_x[lane] - ray->leave_from[0]) * ray->inverse[0],
-                          (leave_y[lane] - ray->leave_from[1]) * ray->inverse[1]),
-                   (leave_z[lane] - ray->leave_from[2]) * ray->inverse[2]);
-        out->distance_squared[lane] = 0;
+        double first = low, last = high;
+        for (int axis = 0; axis < 3; axis++) {
+            first = gp_max((enter[axis][lane] - ray->enter_from[axis]) * ray->inverse[axis], first);
+            last = gp_min((leave[axis][lane] - ray->leave_from[axis]) * ray->inverse[axis], last);
+        }
+        depths[lane] = first;
+        lengths[lane] = last - first;
     }
 }
 
-/* A window's view of the tree's space. The size of a box maps by absolute values. */
+typedef struct ray_entry {
+    uint32_t child, leaf_size;
+    double depth;
+} ray_entry;
+
+static bool walk_ray(const walk *state, uint32_t root, const gp_affine *to_sight) {
+    const gp_tree *tree = state->tree;
+    const gp_probe *probe = state->probe;
+    slabs ray;
+    make_slabs(state, to_sight, &ray);
+    ray_entry stack[GP_TREE_STACK + 1];
+    size_t height = 0;
+    stack[height++] = (ray_entry){root, 0, -HUGE_VAL};
+    while (height) {
+        const ray_entry next = stack[--height];
+        if (next.depth > probe->max_depth)
+            continue;
+        if (next.leaf_size == GP_TURNED) {
+            const gp_affine turned = place_turn(state, &tree->turns[next.child]);
+            if (!walk_ray(state, tree->turns[next.child].node, &turned))
+                return false;
+        } else if (next.leaf_size) {
+            if (!state->leaf(state->context, tree->items + next.child, next.leaf_size))
+                return false;
+        } else {
+            const gp_node *node = &tree->nodes[next.child];
+            double depths[GP_LANES], lengths[GP_LANES];
+            meet_boxes(node, &ray, probe->min_depth, probe->max_depth, depths, lengths);
+            const size_t floor = height;
+            for (uint32_t lane = 0; lane < GP_LANES; lane++) {
+                stack[height] = (ray_entry){node->child[lane], node->leaf_size[lane], depths[lane]};
+                height += (lengths[lane] >= 0) & (lane < node->lanes);
+            }
+            for (size_t i = floor + 1; i < height; i++) {
+                const ray_entry entry = stack[i];
+                size_t place = i;
+                prefetch(tree, entry.child, entry.leaf_size);
+                for (; place > floor && stack[place - 1].depth < entry.depth; place--)
+                    stack[place] = stack[place - 1];
+                stack[place] = entry;
+            }
+        }
+    }
+    return true;
+}
+
+/* A window's view of a node's space. The size of a box maps by absolute values. */
 typedef struct window_map {
     gp_affine middle, size;
     double w_per_depth, w_offset;
@@ -75,17 +140,27 @@ typedef struct window_map {
     double noise;
 } window_map;
 
-static window_map make_window_map(const gp_camera *camera, const gp_affine *map,
-                                  const gp_probe *probe) {
-    return (window_map){.middle = *map,
-                        .size = {{gp_abs(map->x.normal), 0},
-                                 {gp_abs(map->y.normal), 0},
-                                 {gp_abs(map->z.normal), 0}},
-                        .w_per_depth = camera->perspective,
-                        .w_offset = !camera->perspective,
-                        .half_size = {probe->half_size.x + 4 * camera->slack_px,
-                                      probe->half_size.y + 4 * camera->slack_px},
-                        .noise = 4 * camera->lateral_noise};
+static window_map make_window_map(const walk *state, const gp_affine *to_sight, bool turned) {
+    const gp_camera *camera = state->camera;
+    gp_affine map = centered(state, to_sight);
+    gp_vec2 half = {state->probe->half_size.x + 4 * camera->slack_px,
+                    state->probe->half_size.y + 4 * camera->slack_px};
+    const double length = hypot(map.x.normal.x, map.y.normal.x);
+    if (turned && length > 0) {
+        /* These boxes are long in x. The screen turns too, so that they are thin on it. */
+        const double cosine = map.x.normal.x / length, sine = map.y.normal.x / length;
+        map = (gp_affine){gp_plane_add(gp_plane_scale(map.x, cosine), map.y, sine),
+                          gp_plane_add(gp_plane_scale(map.y, cosine), map.x, -sine), map.z};
+        half = (gp_vec2){half.x * fabs(cosine) + half.y * fabs(sine),
+                         half.x * fabs(sine) + half.y * fabs(cosine)};
+    }
+    return (window_map){
+        .middle = map,
+        .size = {{gp_abs(map.x.normal), 0}, {gp_abs(map.y.normal), 0}, {gp_abs(map.z.normal), 0}},
+        .w_per_depth = camera->perspective,
+        .w_offset = !camera->perspective,
+        .half_size = half,
+        .noise = 4 * camera->lateral_noise};
 }
 
 /* max(value, 0), in a form that stays free of branches. */
@@ -93,11 +168,17 @@ static inline double positive_part(double value) {
     return (value + fabs(value)) * 0.5;
 }
 
-static inline void bound_in_window(const gp_node *node, const window_map *map, lane_bounds *out) {
+typedef struct lane_bounds {
+    double depth[GP_LANES], last_depth[GP_LANES], distance_squared[GP_LANES];
+} lane_bounds;
+
+static inline void bound_in_window(const gp_node *node, const window_map *map,
+                                   lane_bounds *restrict out) {
     for (uint32_t lane = 0; lane < GP_LANES; lane++) {
         const gp_box box = gp_lane_box(node, lane);
         const gp_vec3 middle = gp_apply(&map->middle, gp_box_center(box));
-        const gp_vec3 half = gp_apply_linear(&map->size, gp_scale(gp_box_size(box), 0.5));
+        /* A little larger, for the rounding in the middle of a box that reaches far off. */
+        const gp_vec3 half = gp_apply_linear(&map->size, gp_scale(gp_box_size(box), 0.5 + 1e-14));
         const double w =
             positive_part((middle.z + half.z) * map->w_per_depth + map->w_offset) + 1e-100;
         const double x = positive_part(fabs(middle.x) - half.x - map->half_size.x * w - map->noise);
@@ -108,69 +189,80 @@ static inline void bound_in_window(const gp_node *node, const window_map *map, l
     }
 }
 
-static inline bool comes_before(const pending *a, const pending *b, bool nearest_first) {
+typedef struct window_entry {
+    const gp_node *node;
+    uint32_t lane;
+    double depth, distance_squared; /* lower bounds */
+} window_entry;
+
+static inline bool comes_before(const window_entry *a, const window_entry *b, bool nearest_first) {
     if (nearest_first && a->distance_squared != b->distance_squared)
         return a->distance_squared < b->distance_squared;
     return a->depth < b->depth;
 }
 
-static inline bool in_reach(const pending *box, const gp_probe *probe) {
-    return (box->depth <= probe->max_depth) &
-           (box->distance_squared <= probe->reach_px * probe->reach_px);
+static inline bool in_reach(const window_entry *box, const gp_probe *probe) {
+    return box->depth <= probe->max_depth &&
+           box->distance_squared <= probe->reach_px * probe->reach_px;
+}
+
+/* Puts a node's children on the stack, the one to visit first on top. Returns the new height. */
+static size_t push_children(const walk *state, const window_map *map, const gp_node *node,
+                            window_entry *stack, size_t height) {
+    const gp_probe *probe = state->probe;
+    const size_t floor = probe->nearest_first && height < ORDERED_BOXES ? 0 : height;
+    lane_bounds bounds;
+    bound_in_window(node, map, &bounds);
+    for (uint32_t lane = 0; lane < node->lanes; lane++) {
+        const window_entry child = {node, lane, bounds.depth[lane], bounds.distance_squared[lane]};
+        if (bounds.last_depth[lane] < gp_max(child.depth, probe->min_depth) ||
+            !in_reach(&child, probe))
+            continue;
+        prefetch(state->tree, node->child[lane], node->leaf_size[lane]);
+        size_t place = height++;
+        for (; place > floor && comes_before(&stack[place - 1], &child, probe->nearest_first);
+             place--)
+            stack[place] = stack[place - 1];
+        stack[place] = child;
+    }
+    return height;
+}
+
+static bool walk_window(const walk *state, uint32_t root, const gp_affine *to_sight) {
+    const gp_tree *tree = state->tree;
+    const gp_probe *probe = state->probe;
+    const window_map map = make_window_map(state, to_sight, root != 0);
+    window_entry stack[ORDERED_BOXES + GP_LANES + GP_TREE_STACK];
+    size_t height = push_children(state, &map, &tree->nodes[root], stack, 0);
+    while (height) {
+        const window_entry next = stack[--height];
+        if (!in_reach(&next, probe) ||
+            (probe->skip &&
+             probe->skip(probe->skip_context, to_sight, gp_lane_box(next.node, next.lane))))
+            continue;
+        const uint32_t child = next.node->child[next.lane],
+                       leaf_size = next.node->leaf_size[next.lane];
+        if (leaf_size == GP_TURNED) {
+            const gp_affine turned = place_turn(state, &tree->turns[child]);
+            if (!walk_window(state, tree->turns[child].node, &turned))
+                return false;
+        } else if (!leaf_size) {
+            height = push_children(state, &map, &tree->nodes[child], stack, height);
+        } else if (!state->leaf(state->context, tree->items + child, leaf_size)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool gp_tree_probe(const gp_tree *tree, const gp_camera *camera, const gp_affine *to_sight,
                    const gp_probe *probe, gp_leaf_fn leaf, void *context) {
     if (!tree->node_count || gp_box_is_empty(tree->box))
         return true;
-    gp_affine placed = *to_sight;
-    placed.x.offset = gp_plane_at(to_sight->x, tree->origin);
-    placed.y.offset = gp_plane_at(to_sight->y, tree->origin);
-    placed.z.offset = gp_plane_at(to_sight->z, tree->origin);
-    const gp_affine map = centered(camera, &placed, probe->center);
+    walk state = {tree, camera, probe, *to_sight, leaf, context};
+    state.placed.x.offset = gp_plane_at(to_sight->x, tree->origin);
+    state.placed.y.offset = gp_plane_at(to_sight->y, tree->origin);
+    state.placed.z.offset = gp_plane_at(to_sight->z, tree->origin);
     const bool is_ray = probe->half_size.x == 0 && probe->half_size.y == 0 && probe->reach_px == 0;
-    union {
-        slabs ray;
-        window_map window;
-    } test;
-    if (is_ray)
-        test.ray = make_slabs(tree, camera, &map, probe);
-    else
-        test.window = make_window_map(camera, &map, probe);
-
-    pending stack[GP_TREE_STACK];
-    size_t height = 0;
-    stack[height++] = (pending){0, 0, -HUGE_VAL, 0};
-    while (height) {
-        const pending next = stack[--height];
-        if (!in_reach(&next, probe))
-            continue;
-        if (next.leaf_size) {
-            if (!leaf(context, tree->items + next.child, next.leaf_size))
-                return false;
-            continue;
-        }
-        const gp_node *node = &tree->nodes[next.child];
-        lane_bounds bounds;
-        if (is_ray)
-            bound_along_ray(node, &test.ray, &bounds);
-        else
-            bound_in_window(node, &test.window, &bounds);
-        const size_t floor = height;
-        for (uint32_t lane = 0; lane < node->lanes; lane++) {
-            const pending child = {node->child[lane], node->leaf_size[lane], bounds.depth[lane],
-                                   bounds.distance_squared[lane]};
-            if (bounds.last_depth[lane] < gp_max(child.depth, probe->min_depth) ||
-                !in_reach(&child, probe))
-                continue;
-            if (probe->skip && probe->skip(probe->skip_context, &placed, gp_lane_box(node, lane)))
-                continue;
-            size_t place = height++;
-            for (; place > floor && comes_before(&stack[place - 1], &child, probe->nearest_first);
-                 place--)
-                stack[place] = stack[place - 1];
-            stack[place] = child;
-        }
-    }
-    return true;
+    return is_ray ? walk_ray(&state, 0, &state.placed) : walk_window(&state, 0, &state.placed);
 }

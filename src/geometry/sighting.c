@@ -2,6 +2,27 @@
 
 #include <string.h>
 
+bool gp_box_on_screen(const gp_camera *camera, const gp_affine *to_sight, gp_box box, gp_vec3 *min,
+                      gp_vec3 *max) {
+    const gp_vec3 middle = gp_apply(to_sight, gp_box_center(box)),
+                  half = gp_scale(gp_box_size(box), 0.5);
+    const gp_vec3 along = to_sight->z.normal;
+    const double half_depth = gp_dot(gp_abs(along), half),
+                 least_w = gp_camera_w(camera, middle.z - half_depth);
+    if (!(least_w > 0))
+        return false;
+    /* Measured from the line of sight through its middle, which keeps the range tight. */
+    const gp_vec2 pixel = gp_to_pixel(camera, middle);
+    const gp_vec3 w = camera->perspective ? along : (gp_vec3){0, 0, 0};
+    const gp_vec3 reach = {
+        gp_dot(gp_abs(gp_sub(to_sight->x.normal, gp_scale(w, pixel.x))), half) / least_w,
+        gp_dot(gp_abs(gp_sub(to_sight->y.normal, gp_scale(w, pixel.y))), half) / least_w,
+        half_depth};
+    *min = gp_sub((gp_vec3){pixel.x, pixel.y, middle.z}, reach);
+    *max = gp_add((gp_vec3){pixel.x, pixel.y, middle.z}, reach);
+    return true;
+}
+
 gp_spot gp_mix_spots(const gp_spot *a, const gp_spot *b, double t) {
     gp_spot mixed = {.at = gp_mix(a->at, b->at, t)};
     for (int i = 0; i < 3; i++)

@@ -67,6 +67,16 @@ static inline bool gp_meet_triangle(const gp_camera *camera, gp_vec2 pixel,
     return true;
 }
 
+typedef struct gp_span {
+    int32_t first, end;
+} gp_span;
+
+/* Those of the pixels 0 to size - 1 whose centre is from `low` to `high`. */
+static inline gp_span gp_centers_between(double low, double high, int32_t size) {
+    return (gp_span){size - (int32_t)gp_clamp(size + 0.5 - low, 0, size),
+                     (int32_t)gp_clamp(high + 0.5, 0, size)};
+}
+
 static inline gp_spot gp_corner_spot(const gp_vec3 corners[3], uint32_t corner) {
     return (gp_spot){corners[corner], {corner == 0, corner == 1, corner == 2}};
 }
@@ -78,6 +88,9 @@ static inline void gp_keep_positive(double at_start, double at_end, double range
         range[1] = gp_min(range[1], at_start / (at_start - at_end));
 }
 
+/* A box's range of pixels and depths. False if it reaches the eye's plane. */
+bool gp_box_on_screen(const gp_camera *camera, const gp_affine *to_sight, gp_box box, gp_vec3 *min,
+                      gp_vec3 *max);
 gp_spot gp_mix_spots(const gp_spot *a, const gp_spot *b, double t);
 
 /* A triangle, less what the half-spaces cut away. Triangles that share an edge cut it alike. */

@@ -8,6 +8,8 @@
 enum {
     GP_LANES = 4,
     GP_LEAF_ITEMS = 8,
+    GP_TURNED = 255,
+    GP_ITEM_POINTS = 4,
     GP_TREE_DEPTH = 64,
     GP_TREE_STACK = (GP_LANES - 1) * GP_TREE_DEPTH + 1
 };
@@ -15,15 +17,22 @@ enum {
 /* Up to four children, side by side so that they are tested together. */
 typedef struct gp_node {
     float bounds[2][3][GP_LANES]; /* minimum, maximum; from the tree's origin, rounded outward */
-    uint32_t child[GP_LANES];     /* a later node, or a leaf's first place in `items` */
-    uint8_t leaf_size[GP_LANES];  /* 0 for a node */
+    uint32_t child[GP_LANES];     /* a later node, a leaf's first place in `items`, or a turn */
+    uint8_t leaf_size[GP_LANES];  /* 0 for a node, GP_TURNED for a turn */
     uint32_t lanes;               /* how many are in use */
 } gp_node;
+
+/* A branch whose boxes are along axes of its own: see slivers.h. */
+typedef struct gp_turn {
+    gp_affine rotation; /* from the tree's axes, whatever turns it is within */
+    uint32_t node, first_item, item_count;
+} gp_turn;
 
 /* All zero is an empty tree. */
 typedef struct gp_tree {
     gp_node *nodes; /* the root first */
     uint32_t *items;
+    gp_turn *turns;
     uint32_t node_count, item_count;
     gp_vec3 origin; /* among the items, so that floats keep their detail far from zero */
     gp_box box;     /* round all items */
@@ -35,6 +44,9 @@ typedef struct gp_tree {
 typedef struct gp_tree_source {
     gp_box (*bound)(const void *context, const uint32_t *items, uint32_t count);
     const void *context;
+    /* Optional, and allows turns: an item's three corners, then maybe one more point that its box
+     * must hold. Returns how many. */
+    int (*points)(const void *context, uint32_t item, gp_vec3 points[GP_ITEM_POINTS]);
 } gp_tree_source;
 
 /* Gets one leaf's items, and returns false to end the walk. */
@@ -46,7 +58,8 @@ bool gp_tree_build(gp_tree *tree, const gp_allocator *allocator, const gp_tree_s
                    uint32_t first, uint32_t count, const gp_box *domain);
 void gp_tree_free(gp_tree *tree, const gp_allocator *allocator);
 
-/* Brings the leaves that hold `old_place` up to date, or with NULL, all of them. */
+/* Brings the leaves that hold `old_place` up to date, or with NULL, all of them. In a tree that
+ * allows turns, the place is a single point. */
 void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_box *old_place);
 /* Whether refits have loosened the tree so far that a new one would repay its cost. */
 bool gp_tree_is_worn(gp_tree *tree);

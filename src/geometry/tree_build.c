@@ -1,12 +1,15 @@
 /* Sorts the items along a Morton curve, and splits them where the curve does. */
+#include "geometry/slivers.h"
 #include "geometry/sort.h"
 #include "geometry/tree.h"
 
 #include <string.h>
 
 enum {
-    GRID = 1024,  /* cells along an axis: three such numbers fit the upper half of a key */
-    CROWDED = 32, /* a cell with more items gets a grid of its own */
+    GRID = 1024,     /* cells along an axis: three such numbers fit the upper half of a key */
+    TURN_ITEMS = 64, /* fewer are not worth a turn */
+    MOST_TURNS = 8,  /* one within another */
+    CROWDED = 32,    /* a cell with more items gets a grid of its own */
     HALVING_DEPTH = GP_TREE_DEPTH - 20 /* from here on, splits are even, which bounds the depth */
 };
 
@@ -15,6 +18,9 @@ typedef struct builder {
     const gp_tree_source *source;
     uint64_t *keys, *spare; /* the cell above, the item below */
     GP_ARRAY(gp_node) nodes;
+    GP_ARRAY(gp_turn) turns;
+    const gp_affine *rotation; /* in force, or NULL */
+    int turn_depth;
 } builder;
 
 typedef struct range {
@@ -23,7 +29,9 @@ typedef struct range {
 
 static gp_vec3 center_of(const builder *build, uint64_t key) {
     const uint32_t item = (uint32_t)key;
-    const gp_box box = build->source->bound(build->source->context, &item, 1);
+    const gp_box box = build->rotation ? gp_turned_box(build->source, &item, 1, (gp_vec3){0, 0, 0},
+                                                       build->rotation)
+                                       : build->source->bound(build->source->context, &item, 1);
     return gp_box_is_empty(box) ? (gp_vec3){0, 0, 0} : gp_box_center(box);
 }
 
@@ -108,6 +116,32 @@ static uint32_t fill_lanes(builder *build, range parts[GP_LANES], int depth) {
     return lanes;
 }
 
+static bool add_node(builder *build, range items, int depth);
+
+static bool wants_turn(const builder *build, range items, gp_affine *rotation) {
+    if (!build->source->points || items.count < TURN_ITEMS || build->turn_depth == MOST_TURNS)
+        return false;
+    uint32_t samples[GP_SLIVER_SAMPLES];
+    for (uint32_t i = 0; i < GP_SLIVER_SAMPLES; i++)
+        samples[i] =
+            (uint32_t)build->keys[items.first + (items.count - 1) / (GP_SLIVER_SAMPLES - 1) * i];
+    return gp_find_turn(build->source, samples, build->rotation, rotation);
+}
+
+static bool add_turn(builder *build, range items, const gp_affine *rotation, int depth) {
+    if (!GP_PUSH(build->allocator, build->turns,
+                 (gp_turn){*rotation, (uint32_t)build->nodes.count, items.first, items.count}))
+        return false;
+    const gp_affine *outer = build->rotation;
+    build->rotation = rotation;
+    build->turn_depth++;
+    refine(build, items);
+    const bool done = add_node(build, items, depth);
+    build->turn_depth--;
+    build->rotation = outer;
+    return done;
+}
+
 static bool add_node(builder *build, range items, int depth) {
     range parts[GP_LANES] = {items};
     const uint32_t lanes = fill_lanes(build, parts, depth);
@@ -121,8 +155,12 @@ static bool add_node(builder *build, range items, int depth) {
             node->leaf_size[lane] = (uint8_t)parts[lane].count;
             continue;
         }
-        node->child[lane] = (uint32_t)build->nodes.count;
-        if (!add_node(build, parts[lane], depth + 1))
+        gp_affine rotation;
+        const bool turns = wants_turn(build, parts[lane], &rotation);
+        node->child[lane] = (uint32_t)(turns ? build->turns.count : build->nodes.count);
+        node->leaf_size[lane] = turns ? GP_TURNED : 0;
+        if (!(turns ? add_turn(build, parts[lane], &rotation, depth + 1)
+                    : add_node(build, parts[lane], depth + 1)))
             return false;
     }
     return true;
@@ -160,6 +198,7 @@ bool gp_tree_build(gp_tree *tree, const gp_allocator *allocator, const gp_tree_s
         gp_free(allocator, build.keys);
         gp_free(allocator, build.spare);
         GP_RELEASE(allocator, build.nodes);
+        GP_RELEASE(allocator, build.turns);
         return false;
     }
     /* The spare keys' pages are already mapped, which makes them the cheapest home for items. */
@@ -171,6 +210,7 @@ bool gp_tree_build(gp_tree *tree, const gp_allocator *allocator, const gp_tree_s
     gp_free(allocator, build.keys);
     tree->items = shrink(allocator, items, count, sizeof *items);
     tree->item_count = count;
+    tree->turns = build.turns.items;
     tree->nodes = shrink(allocator, build.nodes.items, build.nodes.count, sizeof(gp_node));
     tree->node_count = (uint32_t)build.nodes.count;
     gp_tree_refit(tree, source, NULL);
@@ -182,5 +222,6 @@ bool gp_tree_build(gp_tree *tree, const gp_allocator *allocator, const gp_tree_s
 void gp_tree_free(gp_tree *tree, const gp_allocator *allocator) {
     gp_free(allocator, tree->nodes);
     gp_free(allocator, tree->items);
+    gp_free(allocator, tree->turns);
     *tree = (gp_tree){0};
 }

@@ -1,5 +1,5 @@
 /* Keeps a tree's boxes round its items as they move. */
-#include "geometry/tree.h"
+#include "geometry/slivers.h"
 
 #include <float.h>
 
@@ -12,13 +12,27 @@ static float float_below(double value) {
     return (float)(value - fabs(value) * (double)FLT_EPSILON);
 }
 
-static void fit_leaf(gp_tree *tree, const gp_tree_source *source, gp_node *node, uint32_t lane) {
-    const gp_box box =
-        source->bound(source->context, tree->items + node->child[lane], node->leaf_size[lane]);
-    tree->box = gp_box_join(tree->box, box);
+typedef struct refitting {
+    gp_tree *tree;
+    const gp_tree_source *source;
+    const gp_affine *rotation; /* of the turn that it is within, or NULL */
+    const gp_box *old_place;   /* from the tree's origin */
+} refitting;
+
+static void fit_items(const refitting *work, gp_node *node, uint32_t lane, uint32_t first,
+                      uint32_t count) {
+    gp_tree *tree = work->tree;
+    gp_box box;
+    if (work->rotation) {
+        box = gp_turned_box(work->source, tree->items + first, count, tree->origin, work->rotation);
+    } else {
+        box = work->source->bound(work->source->context, tree->items + first, count);
+        tree->box = gp_box_join(tree->box, box);
+        box = (gp_box){gp_sub(box.min, tree->origin), gp_sub(box.max, tree->origin)};
+    }
     double low[3], high[3];
-    gp_vec3_store(low, gp_sub(box.min, tree->origin));
-    gp_vec3_store(high, gp_sub(box.max, tree->origin));
+    gp_vec3_store(low, box.min);
+    gp_vec3_store(high, box.max);
     for (int axis = 0; axis < 3; axis++) {
         node->bounds[0][axis][lane] = float_below(low[axis]);
         node->bounds[1][axis][lane] = -float_below(-high[axis]);
@@ -43,17 +57,29 @@ static bool holds(gp_box outer, gp_box inner) {
            outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
 }
 
-static void refit_node(gp_tree *tree, const gp_tree_source *source, gp_node *node,
-                       const gp_box *place) {
+static bool holds_old_place(const refitting *work, gp_box box) {
+    if (!work->old_place || !work->rotation)
+        return !work->old_place || holds(box, *work->old_place);
+    const gp_vec3 point = gp_apply_linear(work->rotation, work->old_place->min);
+    return holds(box, (gp_box){point, point});
+}
+
+static void refit_node(const refitting *work, gp_node *node) {
+    gp_node *nodes = work->tree->nodes;
     for (uint32_t lane = 0; lane < node->lanes; lane++) {
-        if (place && !holds(gp_lane_box(node, lane), *place))
+        const uint32_t child = node->child[lane];
+        if (!holds_old_place(work, gp_lane_box(node, lane)))
             continue;
-        if (node->leaf_size[lane]) {
-            fit_leaf(tree, source, node, lane);
+        if (node->leaf_size[lane] == GP_TURNED) {
+            const gp_turn *turn = &work->tree->turns[child];
+            refit_node(&(refitting){work->tree, work->source, &turn->rotation, work->old_place},
+                       &nodes[turn->node]);
+            fit_items(work, node, lane, turn->first_item, turn->item_count);
+        } else if (node->leaf_size[lane]) {
+            fit_items(work, node, lane, child, node->leaf_size[lane]);
         } else {
-            gp_node *child = &tree->nodes[node->child[lane]];
-            refit_node(tree, source, child, place);
-            fit_lane(node, lane, child);
+            refit_node(work, &nodes[child]);
+            fit_lane(node, lane, &nodes[child]);
         }
     }
 }
@@ -63,13 +89,13 @@ void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_box *ol
         return;
     if (!old_place) {
         tree->box = gp_box_empty();
-        refit_node(tree, source, tree->nodes, NULL);
+        refit_node(&(refitting){tree, source, NULL, NULL}, tree->nodes);
         tree->refits += tree->item_count;
         return;
     }
     const gp_box place = {gp_sub(old_place->min, tree->origin),
                           gp_sub(old_place->max, tree->origin)};
-    refit_node(tree, source, tree->nodes, &place);
+    refit_node(&(refitting){tree, source, NULL, &place}, tree->nodes);
     tree->refits++;
 
     /* The exact box has only grown. The root's tells how far it may shrink. */

@@ -9,7 +9,8 @@
 
 #include "scene/id_image.h"
 
-enum { GP_PAGE = 256 };
+/* The viewport is much wider than the page, so that the GPU never has to clip a face. */
+enum { GP_PAGE = 256, GP_PAGE_VIEWPORT = 2048 };
 
 /* With the sets of dimensions: also a dot for each vertex. */
 enum { GP_VERTEX_DOTS = 8 };
@@ -29,7 +30,14 @@ typedef struct gp_batch_run {
     size_t end;
 } gp_batch_run;
 
-/* One instance's pieces of one dimension, as a range of `pieces`. */
+/* A triangle of a face, or of a mark: a line, a point or a vertex's dot. */
+typedef struct gp_batch_shape {
+    float corners[3][3];
+    uint32_t piece, detail;
+    uint32_t uvs; /* its place in `shape_uvs`, or GLPICK_NONE if it has no mask */
+} gp_batch_shape;
+
+/* One instance's shapes of one dimension, as a range of `shapes`. */
 typedef struct gp_batch_group {
     const gp_object *object;
     uint32_t instance;
@@ -40,26 +48,28 @@ typedef struct gp_batch_group {
 /* All zero but the allocator and margin is an empty one; its arrays are used again. */
 typedef struct gp_batch {
     const gp_allocator *allocator;
-    double margin_px; /* how far the rasteriser may move a corner */
+    double margin_px; /* how far the rasteriser may move an edge */
 
     gp_rectangle area;
-    unsigned content;
     int32_t page_x, page_y; /* the top left of the page that it is drawn in */
     bool greater_is_nearer;
-    uint32_t stamp;
+    GP_ARRAY(float) coverage;
     GP_ARRAY(gp_batch_group) groups;
-    GP_ARRAY(uint64_t) pieces, spare;
+    GP_ARRAY(gp_batch_shape) shapes;
+    GP_ARRAY(gp_batch_uv) shape_uvs;
+
+    GP_ARRAY(uint64_t) order;
     GP_ARRAY(gp_batch_corner) corners;
-    GP_ARRAY(gp_batch_uv) uvs; /* beside `corners`, as far as the last masked one */
+    GP_ARRAY(gp_batch_uv) uvs; /* beside `corners`, if any shape has a mask */
     GP_ARRAY(gp_batch_run) runs;
 } gp_batch;
 
-/* Finds the pieces that may own a pixel of `area`, which for faces alone must lie in one page.
- * Stops, with *complete false, when it has looked at more than `budget`. */
+/* Makes the shapes that may own a pixel of `area`, which for faces alone must lie in one page.
+ * Stops, with *complete false, when it has looked at more than `budget` pieces. */
 glpick_status gp_batch_gather(gp_batch *batch, const gp_sight *sight, gp_rectangle area,
                               unsigned content, size_t budget, bool *complete, glpick_error *error);
-/* Makes their triangles, in drawing order, under a new stamp. */
-glpick_status gp_batch_build(gp_batch *batch, const gp_sight *sight, glpick_error *error);
+/* Lays their corners out in drawing order, with a pass's stamp. */
+glpick_status gp_batch_build(gp_batch *batch, uint32_t stamp, glpick_error *error);
 void gp_batch_free(gp_batch *batch);
 
 /* The page that holds a pixel, cut to the viewport. */

@@ -14,6 +14,7 @@ static const struct {
     {GP_GL_VIEWPORT_ARRAY, 41, 0, "GL_ARB_viewport_array"},
     {GP_GL_FEEDBACK_QUERY, 40, 30, "GL_ARB_transform_feedback2"},
     {GP_GL_PACK_INVERT, 0, 0, "GL_MESA_pack_invert"},
+    {GP_GL_PACK_REVERSE, 0, 0, "GL_ANGLE_pack_reverse_row_order"},
     {GP_GL_DEPTH_BOUNDS, 0, 0, "GL_EXT_depth_bounds_test"},
     {GP_GL_CONSERVATIVE_QUERY, 43, 30, "GL_ARB_ES3_compatibility"},
     {GP_GL_CLIP_DISTANCES, 30, 0, "GL_EXT_clip_cull_distance"},
@@ -56,6 +57,24 @@ static void find_features(gp_gl *gl, glpick_gl_loader loader) {
         gl->features &= ~(unsigned)GP_GL_VIEWPORT_ARRAY;
 }
 
+typedef struct loading {
+    glpick_gl_loader loader;
+    const char *missing; /* the first function of the core API that the loader lacks */
+} loading;
+
+static GLADapiproc load(void *context, const char *name) {
+    /* The extensions' functions, which are checked apart. */
+    static const char *const OPTIONAL[] = {"ClipControl", "Indexed", "Arrayv", "i_v"};
+    loading *state = context;
+    const glpick_gl_proc function = state->loader(name);
+    bool needed = !function && !state->missing;
+    for (size_t i = 0; needed && i < GP_COUNT_OF(OPTIONAL); i++)
+        needed = !strstr(name, OPTIONAL[i]);
+    if (needed)
+        state->missing = name;
+    return function;
+}
+
 glpick_status gp_gl_load(gp_gl *gl, glpick_gl_loader loader, glpick_error *error) {
     memset(gl, 0, sizeof *gl);
     const PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader("glGetString");
@@ -63,14 +82,17 @@ glpick_status gp_gl_load(gp_gl *gl, glpick_gl_loader loader, glpick_error *error
     if (!name)
         return GP_FAIL(error, GLPICK_ERROR_STATE, "no OpenGL context is current on this thread");
     const bool es = strncmp(name, "OpenGL ES", strlen("OpenGL ES")) == 0;
+    loading state = {loader, NULL};
     const int version =
-        es ? gladLoadGLES2Context(&gl->call, loader) : gladLoadGLContext(&gl->call, loader);
+        (es ? gladLoadGLES2ContextUserPtr : gladLoadGLContextUserPtr)(&gl->call, load, &state);
     gl->version = 10 * GLAD_VERSION_MAJOR(version) + GLAD_VERSION_MINOR(version);
     if (gl->version < (es ? 30 : 33))
         return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
                        "the colour engine needs OpenGL 3.3 or OpenGL ES 3.0, and this context is "
                        "%s; a picker made without a loader uses rays",
                        name);
+    if (state.missing)
+        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "the loader has no %s", state.missing);
     gl->features = es ? 0 : GP_GL_DESKTOP;
     find_features(gl, loader);
     gl->subpixel_bits = gp_gl_integer(gl, GL_SUBPIXEL_BITS);

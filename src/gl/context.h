@@ -17,7 +17,8 @@ enum gp_gl_feature {
     GP_GL_CONSERVATIVE_QUERY = 128,
     GP_GL_CLIP_DISTANCES = 256,
     GP_GL_CONSERVATIVE_RASTER = 512,
-    GP_GL_INDEXED_MASKS = 1024
+    GP_GL_INDEXED_MASKS = 1024,
+    GP_GL_PACK_REVERSE = 2048
 };
 
 typedef struct gp_gl {

@@ -93,14 +93,6 @@ static glpick_status bind_mask(gp_id_pass *pass, const glpick_material *mask, gl
     return GLPICK_OK;
 }
 
-/* The batch's area in the framebuffer, from its bottom left. */
-static void place_in_page(const gp_batch *batch, GLint rectangle[4]) {
-    rectangle[0] = batch->area.x - batch->page_x;
-    rectangle[1] = GP_PAGE - (batch->area.y - batch->page_y) - batch->area.height;
-    rectangle[2] = batch->area.width;
-    rectangle[3] = batch->area.height;
-}
-
 static void upload(const gp_id_pass *pass, int kind, const void *data, size_t bytes) {
     if (!bytes)
         return;
@@ -110,12 +102,12 @@ static void upload(const gp_id_pass *pass, int kind, const void *data, size_t by
 
 static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, glpick_error *error) {
     const GladGLContext *call = &pass->gl.call;
-    if (batch->corners.count > INT32_MAX)
-        return GP_FAIL(error, GLPICK_ERROR_LIMIT, "one pass has more triangles than GL can draw");
-    GLint rectangle[4];
-    place_in_page(batch, rectangle);
-    gp_gl_scissor(&pass->gl, rectangle);
-    call->ClearBufferuiv(GL_COLOR, 0, (const GLuint[]){0, 0, 0, batch->stamp << GP_ID_STAMP_SHIFT});
+    pass->drawn[0] = batch->area.x - batch->page_x;
+    pass->drawn[1] = GP_PAGE - (batch->area.y - batch->page_y) - batch->area.height;
+    pass->drawn[2] = batch->area.width;
+    pass->drawn[3] = batch->area.height;
+    gp_gl_scissor(&pass->gl, pass->drawn);
+    call->ClearBufferuiv(GL_COLOR, 0, (const GLuint[]){0, 0, 0, pass->stamp << GP_ID_STAMP_SHIFT});
     call->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){batch->greater_is_nearer ? 0 : 1});
     call->DepthFunc(batch->greater_is_nearer ? GL_GREATER : GL_LESS);
     upload(pass, PLAIN, batch->corners.items, batch->corners.count * sizeof(gp_batch_corner));
@@ -136,9 +128,15 @@ static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, glpick_
     return GLPICK_OK;
 }
 
-static void read_into(const gp_id_pass *pass, const gp_batch *batch, GLuint buffer, gp_id *pixels) {
-    GLint area[4];
-    place_in_page(batch, area);
+/* softpipe clears as if an integer were a float, so stamps keep to the bits of ordinary floats. */
+static uint32_t next_stamp(gp_id_pass *pass) {
+    enum { FIRST = 0x0080, LAST = 0x7f7f };
+    pass->stamp = pass->stamp >= FIRST && pass->stamp < LAST ? pass->stamp + 1 : FIRST;
+    return pass->stamp;
+}
+
+static void read_into(const gp_id_pass *pass, GLuint buffer, gp_id *pixels) {
+    const GLint *area = pass->drawn;
     pass->gl.call.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     pass->gl.call.ReadPixels(area[0], area[1], area[2], area[3], GL_RGBA_INTEGER, GL_UNSIGNED_INT,
                              pixels);
@@ -158,17 +156,17 @@ static glpick_status check_stamp(const gp_id *pixel, uint32_t stamp, glpick_erro
 static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
     for (uint32_t i = 0; i < 2; i++) {
         const gp_id id = {0x01000001, 0x7ffffffe, 0x12345678,
-                          (UINT16_MAX - i) << GP_ID_STAMP_SHIFT};
-        gp_batch_corner corners[3] = {{-1, 1, 0.25f, id}, {0, 1, 0.25f, id}, {-1, 0, 0.25f, id}};
+                          next_stamp(pass) << GP_ID_STAMP_SHIFT};
+        gp_batch_corner corners[3] = {
+            {-0.5f, 0, 0.25f, id}, {0, 0, 0.25f, id}, {0, 0.5f, 0.25f, id}};
         const gp_batch batch = {.area = {1, 1, 1, 1},
                                 .greater_is_nearer = i,
-                                .stamp = UINT16_MAX - i,
+
                                 .corners = {corners, 3, 3},
                                 .runs = {&(gp_batch_run){NULL, 3}, 1, 1}};
         gp_id read = {0};
         GP_TRY(draw_batch(pass, &batch, error));
-        read_into(pass, &batch, 0, &read);
-        GP_TRY(check_stamp(&read, batch.stamp, error));
+        GP_TRY(gp_id_pass_read(pass, &read, error));
         if (memcmp(&read, &id, sizeof id) != 0)
             return GP_FAIL(error, GLPICK_ERROR_GL,
                            "this driver does not return the ID that was drawn");
@@ -178,7 +176,9 @@ static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
 
 static void bind_target(const gp_id_pass *pass) {
     pass->gl.call.BindFramebuffer(GL_FRAMEBUFFER, pass->framebuffer);
-    gp_gl_viewport(&pass->gl, (const GLfloat[]){0, 0, GP_PAGE, GP_PAGE});
+    const GLfloat corner = (GP_PAGE - GP_PAGE_VIEWPORT) / 2.0f;
+    gp_gl_viewport(&pass->gl,
+                   (const GLfloat[]){corner, corner, GP_PAGE_VIEWPORT, GP_PAGE_VIEWPORT});
 }
 
 static glpick_status make_objects(gp_id_pass *pass, glpick_error *error) {
@@ -199,8 +199,9 @@ glpick_status gp_id_pass_create(const gp_allocator *allocator, glpick_gl_loader 
         status = gp_guard_enter(&pass->gl, &pass->guard, error);
     const bool entered = status == GLPICK_OK;
     if (entered) {
-        /* One step of the rasteriser's grid, and the rounding of floats in the guard band. */
-        pass->batch.margin_px = ldexp(1, -(int)gp_clamp(pass->gl.subpixel_bits, 4, 8)) + 1e-3;
+        /* Corners arrive on a grid of 1/256 pixel, which only a coarser rasteriser moves. */
+        const int bits = pass->gl.subpixel_bits;
+        pass->batch.margin_px = bits >= 8 ? 2e-4 : ldexp(1, bits > 4 ? -bits : -4);
         status = make_objects(pass, error);
         gp_id_pass_end(pass);
     }
@@ -239,8 +240,8 @@ void gp_id_pass_end(gp_id_pass *pass) {
     gp_guard_leave(&pass->gl, &pass->guard);
 }
 
-glpick_status gp_id_pass_draw(gp_id_pass *pass, const gp_sight *sight, glpick_error *error) {
-    GP_TRY(gp_batch_build(&pass->batch, sight, error));
+glpick_status gp_id_pass_draw(gp_id_pass *pass, glpick_error *error) {
+    GP_TRY(gp_batch_build(&pass->batch, next_stamp(pass), error));
     pass->passes++;
     pass->triangles += pass->batch.corners.count / 3;
     return draw_batch(pass, &pass->batch, error);
@@ -248,8 +249,8 @@ glpick_status gp_id_pass_draw(gp_id_pass *pass, const gp_sight *sight, glpick_er
 
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error) {
     pixels->detail = 0;
-    read_into(pass, &pass->batch, 0, pixels);
-    return check_stamp(pixels, pass->batch.stamp, error);
+    read_into(pass, 0, pixels);
+    return check_stamp(pixels, pass->stamp, error);
 }
 
 GLuint gp_id_pass_read_later(gp_id_pass *pass) {
@@ -259,7 +260,7 @@ GLuint gp_id_pass_read_later(gp_id_pass *pass) {
     call->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     call->BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(gp_area(pass->batch.area) * sizeof(gp_id)),
                      NULL, GL_STREAM_READ);
-    read_into(pass, &pass->batch, buffer, NULL);
+    read_into(pass, buffer, NULL);
     return buffer;
 }
 

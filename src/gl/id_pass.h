@@ -19,6 +19,8 @@ typedef struct gp_id_pass {
     GLint wrap_location;
     GP_ARRAY(gp_mask_texture) masks;
     size_t mask_bytes;
+    GLint drawn[4]; /* the last draw's rectangle in the framebuffer */
+    uint32_t stamp; /* and its stamp */
     uint64_t passes, triangles;
 } gp_id_pass;
 
@@ -33,8 +35,9 @@ glpick_status gp_id_pass_begin(gp_id_pass *pass, glpick_error *error);
 void gp_id_pass_end(gp_id_pass *pass);
 
 /* Builds and draws the batch that was gathered. */
-glpick_status gp_id_pass_draw(gp_id_pass *pass, const gp_sight *sight, glpick_error *error);
-/* Reads its area back, waiting for the GPU, and checks that the pass ran. */
+glpick_status gp_id_pass_draw(gp_id_pass *pass, glpick_error *error);
+/* Reads its area back, waiting for the GPU, and checks that the pass ran. The next batch may be
+ * gathered first. */
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error);
 /* Starts reading its area into a new buffer, without waiting. */
 GLuint gp_id_pass_read_later(gp_id_pass *pass);

@@ -24,6 +24,8 @@ static bool shows_at(edge_walk *walk, gp_spot spot) {
     walk->covered = false;
     if (gp_spot_is_cut(walk->site, walk->edge.dimension, walk->edge.piece, &spot))
         return false;
+    if (!walk->cover)
+        return true;
     gp_target target = gp_target_of(walk->sight, &walk->edge, walk->key);
     target.ends = walk->ends;
     if (!gp_is_hidden(walk->sight, &target, walk->cover))
@@ -74,6 +76,19 @@ static void find_shadow(const edge_walk *walk, double range[2]) {
     }
 }
 
+static bool shows_along(edge_walk *walk, double along) {
+    return shows_at(walk, gp_segment_spot(&walk->sight->camera, walk->segment, along));
+}
+
+/* Narrows a long step down to where the edge comes into view. */
+static double bisect(edge_walk *walk, double hidden, double visible) {
+    while (fabs(visible - hidden) > 1.5 * walk->step) {
+        const double middle = (hidden + visible) / 2;
+        *(shows_along(walk, middle) ? &visible : &hidden) = middle;
+    }
+    return visible;
+}
+
 /* The first visible place from `start`, which is hidden, towards `limit`; NaN if there is none. */
 static double first_visible(edge_walk *walk, double start, const double shadow[2], double limit) {
     const int forward = limit > start;
@@ -85,12 +100,13 @@ static double first_visible(edge_walk *walk, double start, const double shadow[2
             along = shadow_end;
             step = walk->step;
         }
-        along += sign * step;
-        step = gp_min(2 * step, longest);
-        if (!(sign * (limit - along) >= 0))
+        if (!(sign * (limit - along) > walk->step / 2))
             return (double)NAN;
-        if (shows_at(walk, gp_segment_spot(&walk->sight->camera, walk->segment, along)))
-            return along;
+        const double hidden = along;
+        along = forward ? gp_min(along + step, limit) : gp_max(along - step, limit);
+        step = gp_min(2 * step, longest);
+        if (shows_along(walk, along))
+            return bisect(walk, hidden, along);
         double range[2] = {along, along};
         if (walk->covered)
             find_shadow(walk, range);
@@ -115,7 +131,7 @@ static double nearest_visible(edge_walk *walk, gp_vec2 pixel, double reach_px) {
     walk->step = gp_min(
         gp_max(SHORTEST_STEP_PX, 16 * walk->sight->camera.slack_px) / segment->length_px, 0.25);
     const double start = gp_clamp(nearest, walk->step, 1 - walk->step);
-    if (shows_at(walk, gp_segment_spot(&walk->sight->camera, segment, start)))
+    if (shows_along(walk, start))
         return nearest;
     double shadow[2] = {start, start};
     if (walk->covered)

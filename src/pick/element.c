@@ -39,8 +39,7 @@ bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_eleme
 bool gp_nearest_on_face(const gp_sight *sight, gp_vec2 pixel, const gp_vec3 corners[3],
                         gp_spot *spot) {
     const gp_camera *camera = &sight->camera;
-    if (gp_meet_triangle(camera, pixel, corners, spot) &&
-        gp_is_inside(sight->planes, sight->depth_plane_count, spot->at))
+    if (gp_meet_triangle(camera, pixel, corners, spot) && gp_in_depth(sight, spot->at))
         return true;
     gp_outline outline;
     gp_clip_triangle(corners, sight->planes, sight->plane_count, &outline);

@@ -89,21 +89,59 @@ static bool add(const listing *work, const gp_element *element) {
     return GP_PUSH(&search->sight->scene->allocator, work->list->entries, entry);
 }
 
-static bool is_in_reach(const gp_search *search, const gp_vec3 corners[3], gp_element *element) {
-    const gp_sight *sight = search->sight;
-    gp_screen_segment segment;
-    if (element->rank != GLPICK_DIMENSION_FACE)
-        return gp_measure(search, corners, element, &segment) &&
-               element->distance_px <= gp_search_reach(search, element->rank, element->object);
-    if (gp_meet_triangle(&sight->camera, search->cursor, corners, &element->spot) &&
-        gp_in_view(sight, element->spot.at))
-        return true;
-    if (search->face_radius_px == 0 ||
-        !gp_nearest_on_face(sight, search->cursor, corners, &element->spot))
+/* For a face whose nearest point is in a hole: its nearest solid pixel, as a single pick finds. */
+static bool find_solid_pixel(const gp_search *search, const gp_site *site, const gp_vec3 corners[3],
+                             gp_element *face) {
+    const gp_camera *camera = &search->sight->camera;
+    face->distance_px = HUGE_VAL;
+    if (search->face_radius_px < 1)
         return false;
-    element->distance_px =
-        gp_pixel_distance(gp_to_pixel(&sight->camera, element->spot.at), search->cursor);
-    return element->distance_px <= search->face_radius_px + sight->camera.slack_px;
+    const gp_rectangle area =
+        gp_rectangle_round(camera, search->x, search->y, (int32_t)search->face_radius_px);
+    for (int32_t y = area.y - search->y; y < area.y + area.height - search->y; y++)
+        for (int32_t x = area.x - search->x; x < area.x + area.width - search->x; x++) {
+            const gp_vec2 pixel = {search->cursor.x + x, search->cursor.y + y};
+            const double distance_px = gp_pixel_distance(pixel, search->cursor);
+            gp_spot spot;
+            if (distance_px < face->distance_px &&
+                gp_meet_triangle(camera, pixel, corners, &spot) &&
+                gp_in_depth(search->sight, spot.at) &&
+                !gp_spot_is_cut(site, GLPICK_DIMENSION_FACE, face->piece, &spot)) {
+                face->spot = spot;
+                face->distance_px = distance_px;
+            }
+        }
+    return face->distance_px <= search->face_radius_px;
+}
+
+static bool face_is_in_reach(const gp_search *search, const gp_site *site, const gp_vec3 corners[3],
+                             gp_element *face) {
+    const gp_sight *sight = search->sight;
+    if (!gp_meet_triangle(&sight->camera, search->cursor, corners, &face->spot) ||
+        !gp_in_view(sight, face->spot.at)) {
+        if (search->face_radius_px == 0 ||
+            !gp_nearest_on_face(sight, search->cursor, corners, &face->spot))
+            return false;
+        face->distance_px =
+            gp_pixel_distance(gp_to_pixel(&sight->camera, face->spot.at), search->cursor);
+    }
+    return face->distance_px <= search->face_radius_px + sight->camera.slack_px &&
+           (!gp_spot_is_cut(site, GLPICK_DIMENSION_FACE, face->piece, &face->spot) ||
+            find_solid_pixel(search, site, corners, face));
+}
+
+static bool is_in_reach(const gp_search *search, const gp_site *site, const gp_vec3 corners[3],
+                        gp_element *element) {
+    if (element->rank == GLPICK_DIMENSION_FACE)
+        return face_is_in_reach(search, site, corners, element);
+    const double reach_px = gp_search_reach(search, element->rank, element->object);
+    gp_screen_segment segment;
+    if (!gp_measure(search, corners, element, &segment) || element->distance_px > reach_px)
+        return false;
+    return !gp_spot_is_cut(site, element->dimension, element->piece, &element->spot) ||
+           (element->rank == GLPICK_DIMENSION_LINE &&
+            gp_find_visible_spot(search->sight, site, corners, &segment, search->cursor, reach_px,
+                                 NULL, element));
 }
 
 static bool list_pieces(void *context, const gp_site *site, glpick_dimension dimension,
@@ -119,8 +157,7 @@ static bool list_pieces(void *context, const gp_site *site, glpick_dimension dim
         for (uint32_t corner = 0; corner < 3; corner++) {
             gp_element element = gp_element_of(site, work->rank, dimension, pieces[i], corner);
             if (gp_piece_has(&piece, work->rank, corner) &&
-                is_in_reach(work->search, corners, &element) &&
-                !gp_spot_is_cut(site, dimension, pieces[i], &element.spot) && !add(work, &element))
+                is_in_reach(work->search, site, corners, &element) && !add(work, &element))
                 return false;
         }
     }

@@ -6,6 +6,7 @@ typedef struct mapping {
     const gp_sight *sight;
     glpick_map_desc maps;
     gp_id_image page;
+    gp_rectangle drawing; /* empty if nothing is */
     gp_id last; /* neighbouring pixels mostly share a piece, so what follows is kept for it */
     const gp_object *object;
     int32_t numbers[4];
@@ -84,20 +85,8 @@ static glpick_status write_mark(mapping *work, int32_t x, int32_t y, const gp_id
     return GLPICK_OK;
 }
 
-static glpick_status map_page(mapping *work, unsigned content) {
-    gp_id_pass *pass = work->picker->pass;
-    glpick_error *error = &work->picker->error;
+static glpick_status write_page(mapping *work, unsigned content) {
     const gp_rectangle area = work->page.area;
-    bool complete;
-    GP_TRY(gp_batch_gather(&pass->batch, work->sight, area, content, SIZE_MAX, &complete, error));
-    if (!pass->batch.pieces.count) {
-        for (int32_t y = area.y; content == GP_FACES && y < area.y + area.height; y++)
-            for (int32_t x = area.x; x < area.x + area.width; x++)
-                write_pixel(work, x, y, BACKGROUND, HUGE_VAL);
-        return GLPICK_OK;
-    }
-    GP_TRY(gp_id_pass_draw(pass, work->sight, error));
-    GP_TRY(gp_id_pass_read(pass, work->page.pixels, error));
     for (int32_t y = area.y; y < area.y + area.height; y++) {
         const gp_id *id = gp_id_at(&work->page, area.x, y);
         for (int32_t x = area.x; x < area.x + area.width; x++, id++)
@@ -106,15 +95,44 @@ static glpick_status map_page(mapping *work, unsigned content) {
     return GLPICK_OK;
 }
 
-static glpick_status map_pages(mapping *work) {
+static void write_background(const mapping *work, gp_rectangle area) {
+    for (int32_t y = area.y; y < area.y + area.height; y++)
+        for (int32_t x = area.x; x < area.x + area.width; x++)
+            write_pixel(work, x, y, BACKGROUND, HUGE_VAL);
+}
+
+/* Reads the page that is being drawn, if there is one, and writes it once the batch that was
+ * gathered is being drawn in its place. That keeps the CPU and the GPU both at work. */
+static glpick_status turn_page(mapping *work, unsigned content) {
+    gp_id_pass *pass = work->picker->pass;
+    glpick_error *error = &work->picker->error;
+    work->page.area = work->drawing;
+    if (gp_area(work->drawing))
+        GP_TRY(gp_id_pass_read(pass, work->page.pixels, error));
+    work->drawing = (gp_rectangle){0};
+    if (pass->batch.shapes.count) {
+        GP_TRY(gp_id_pass_draw(pass, error));
+        pass->gl.call.Flush();
+        work->drawing = pass->batch.area;
+    }
+    return write_page(work, content);
+}
+
+static glpick_status map_pages(mapping *work, unsigned content) {
     const gp_camera *camera = &work->sight->camera;
+    gp_batch *batch = &work->picker->pass->batch;
     for (int32_t y = 0; y < camera->height; y += GP_PAGE)
         for (int32_t x = 0; x < camera->width; x += GP_PAGE) {
-            work->page.area = gp_page_at(camera, x, y);
-            GP_TRY(map_page(work, GP_FACES));
-            GP_TRY(map_page(work, GP_POINTS | GP_LINES));
+            bool complete;
+            GP_TRY(gp_batch_gather(batch, work->sight, gp_page_at(camera, x, y), content, SIZE_MAX,
+                                   &complete, &work->picker->error));
+            if (batch->shapes.count)
+                GP_TRY(turn_page(work, content));
+            else if (content == GP_FACES)
+                write_background(work, batch->area);
         }
-    return GLPICK_OK;
+    batch->shapes.count = 0;
+    return turn_page(work, content);
 }
 
 glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
@@ -137,7 +155,9 @@ glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
     glpick_status status =
         work.page.pixels ? gp_id_pass_begin(picker->pass, error) : GP_FAIL_MEMORY(error);
     if (status == GLPICK_OK) {
-        status = map_pages(&work);
+        status = map_pages(&work, GP_FACES);
+        if (status == GLPICK_OK)
+            status = map_pages(&work, GP_POINTS | GP_LINES);
         gp_id_pass_end(picker->pass);
     }
     gp_free(picker->allocator, work.page.pixels);

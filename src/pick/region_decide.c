@@ -5,12 +5,11 @@
 
 /* How far in from a face's outline its further samples are, towards its middle. */
 #define INSET 2e-3
-#define HOLE_STEP_PX 0.25
 
 static bool add_sample(gp_tile *tile, uint32_t piece, uint32_t candidate, gp_vec3 at) {
     const gp_sight *sight = tile->query->sight;
     const gp_vec2 pixel = gp_to_pixel(&sight->camera, at);
-    if (!gp_tile_has(tile, pixel) || !gp_is_inside(sight->planes, sight->depth_plane_count, at))
+    if (!gp_tile_has(tile, pixel) || !gp_in_depth(sight, at))
         return true;
     return GP_PUSH(gp_tile_allocator(tile), tile->samples,
                    (gp_sample){pixel, at.z, candidate, piece});
@@ -162,23 +161,15 @@ static bool stretch_shows(gp_tile *tile, const gp_tile_piece *piece, uint32_t co
                           const gp_screen_segment *stretch, gp_cover *cover) {
     const gp_sight *sight = tile->query->sight;
     const gp_site *site = &tile->sites.items[piece->site];
-    if (!tile->query->through) {
-        gp_element edge =
-            gp_element_of(site, GLPICK_DIMENSION_LINE, piece->dimension, piece->number, corner);
-        const gp_vec2 *ends = stretch->pixels;
-        const gp_vec2 middle = {(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2};
-        return gp_tile_may_show(tile, gp_bounds_of(ends[0], ends[1], middle),
-                                gp_min(stretch->ends[0].at.z, stretch->ends[1].at.z)) &&
-               gp_find_visible_spot(sight, site, piece->corners, stretch, middle,
-                                    stretch->length_px + 1, cover, &edge);
-    }
-    const int steps = 1 + (int)(stretch->length_px / HOLE_STEP_PX);
-    for (int i = 0; i < steps; i++) {
-        const gp_spot spot = gp_segment_spot(&sight->camera, stretch, (i + 0.5) / steps);
-        if (!gp_spot_is_cut(site, piece->dimension, piece->number, &spot))
-            return true;
-    }
-    return false;
+    gp_element edge =
+        gp_element_of(site, GLPICK_DIMENSION_LINE, piece->dimension, piece->number, corner);
+    const gp_vec2 *ends = stretch->pixels;
+    const gp_vec2 middle = {(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2};
+    const bool through = tile->query->through;
+    return (through || gp_tile_may_show(tile, gp_bounds_of(ends[0], ends[1], middle),
+                                        gp_min(stretch->ends[0].at.z, stretch->ends[1].at.z))) &&
+           gp_find_visible_spot(sight, site, piece->corners, stretch, middle,
+                                stretch->length_px + 1, through ? NULL : cover, &edge);
 }
 
 static bool edge_shows(gp_tile *tile, const gp_tile_piece *piece, uint32_t corner,
@@ -294,12 +285,12 @@ static bool look_closer(gp_tile *tile) {
             edge->open = !edge->selected && tile->sites.items[piece->site].mesh->has_holes;
         }
     }
-    return gp_tile_resolve(tile);
+    return gp_tile_resolve(tile, true);
 }
 
 bool gp_tile_decide(gp_tile *tile) {
     tile->candidates.count = tile->samples.count = 0;
-    if (!add_candidates(tile) || !gp_tile_resolve(tile))
+    if (!add_candidates(tile) || !gp_tile_resolve(tile, false))
         return false;
     return tile->query->rule == GLPICK_CENTER || tile->query->kind == GLPICK_VERTICES ||
            look_closer(tile);

@@ -52,7 +52,7 @@ static bool place_piece(selecting *work, const gp_site *site, gp_tile_piece *pie
     piece->clipped = false;
     for (int i = 0; i < 3; i++) {
         piece->pixels[i] = gp_to_pixel(&sight->camera, corners[i]);
-        piece->clipped |= !gp_is_inside(sight->planes, sight->depth_plane_count, corners[i]);
+        piece->clipped |= !gp_in_depth(sight, corners[i]);
         piece->candidates[i] = GLPICK_NONE;
     }
     piece->bounds = gp_bounds_of(piece->pixels[0], piece->pixels[1], piece->pixels[2]);

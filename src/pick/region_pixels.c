@@ -6,13 +6,48 @@ static double nearness_of(const gp_camera *camera, double depth) {
     return camera->perspective ? 1 / depth : -depth;
 }
 
-/* The grid's first and last place whose pixel centre is in a range. */
-static int32_t first_center(double from, int32_t origin, int32_t size) {
-    return size - (int32_t)gp_clamp(size - (from - 0.5 - origin), 0, size);
+typedef struct block {
+    gp_span columns, rows;
+} block;
+
+/* The grid's places whose pixel centre is within `margin` of the bounds. */
+static block block_of(const gp_tile *tile, gp_bounds bounds, double margin) {
+    return (block){gp_centers_between(bounds.min.x - margin - tile->grid_x,
+                                      bounds.max.x + margin - tile->grid_x, tile->grid_width),
+                   gp_centers_between(bounds.min.y - margin - tile->grid_y,
+                                      bounds.max.y + margin - tile->grid_y, tile->grid_height)};
 }
 
-static int32_t last_center(double to, int32_t origin, int32_t size) {
-    return (int32_t)gp_clamp(to + 0.5 - origin, 0, size) - 1;
+/* Adds to every place near the bounds, once the grid has been summed down and across. */
+static void add_outline(gp_tile *tile, gp_bounds bounds, uint32_t value) {
+    const block near = block_of(tile, bounds, 0.5);
+    tile->outlines[near.rows.first * GP_TILE_GRID + near.columns.first] += value;
+    tile->outlines[near.rows.first * GP_TILE_GRID + near.columns.end] -= value;
+    tile->outlines[near.rows.end * GP_TILE_GRID + near.columns.first] -= value;
+    tile->outlines[near.rows.end * GP_TILE_GRID + near.columns.end] += value;
+}
+
+static uint32_t hash_of(gp_vec3 point) {
+    uint64_t bits[3];
+    memcpy(bits, &point, sizeof bits);
+    return (uint32_t)((bits[0] + (bits[1] << 21 | bits[1] >> 43) +
+                       (bits[2] << 42 | bits[2] >> 22)) *
+                          0x9e3779b97f4a7c15u >>
+                      32) |
+           1;
+}
+
+/* Each side adds a number made from its ends, whose sign tells which side of it the face is on.
+ * Inside a surface these cancel, so only its outline is left. */
+static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise) {
+    const uint32_t hashes[3] = {hash_of(face->corners[0]), hash_of(face->corners[1]),
+                                hash_of(face->corners[2])};
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t next = gp_next_corner(i),
+                       value = (hashes[i] - hashes[next]) * hashes[i] * hashes[next];
+        add_outline(tile, gp_bounds_of(face->pixels[i], face->pixels[next], face->pixels[next]),
+                    clockwise ? value : 0 - value);
+    }
 }
 
 /* Gives the face's nearness at a pixel centre, or minus infinity, whatever clips or cuts it. */
@@ -20,7 +55,7 @@ static double exact_nearness(const gp_tile *tile, const gp_tile_piece *face, gp_
     const gp_sight *sight = tile->query->sight;
     gp_spot spot;
     if (!gp_meet_triangle(&sight->camera, pixel, face->corners, &spot) ||
-        !gp_is_inside(sight->planes, sight->depth_plane_count, spot.at) ||
+        !gp_in_depth(sight, spot.at) ||
         gp_spot_is_cut(&tile->sites.items[face->site], GLPICK_DIMENSION_FACE, face->number, &spot))
         return -HUGE_VAL;
     return nearness_of(&sight->camera, spot.at.z);
@@ -29,12 +64,7 @@ static double exact_nearness(const gp_tile *tile, const gp_tile_piece *face, gp_
 static void draw_face(gp_tile *tile, uint32_t number) {
     const gp_camera *camera = &tile->query->sight->camera;
     const gp_tile_piece *face = &tile->pieces.items[number];
-    const int32_t left = first_center(face->bounds.min.x, tile->grid_x, tile->grid_width);
-    const int32_t right = last_center(face->bounds.max.x, tile->grid_x, tile->grid_width);
-    const int32_t top = first_center(face->bounds.min.y, tile->grid_y, tile->grid_height);
-    const int32_t bottom = last_center(face->bounds.max.y, tile->grid_y, tile->grid_height);
-    if (left > right || top > bottom)
-        return;
+    const block under = block_of(tile, face->bounds, 0);
     const bool plain = !face->clipped && !tile->sites.items[face->site].mesh->has_holes;
     const gp_vec2 *at = face->pixels;
     const gp_vec2 b = {at[1].x - at[0].x, at[1].y - at[0].y},
@@ -42,8 +72,12 @@ static void draw_face(gp_tile *tile, uint32_t number) {
     const double scale = 1 / gp_cross2(b, c), start = nearness_of(camera, face->corners[0].z);
     const double to_b = nearness_of(camera, face->corners[1].z) - start,
                  to_c = nearness_of(camera, face->corners[2].z) - start;
-    for (int32_t y = top; y <= bottom; y++)
-        for (int32_t x = left; x <= right; x++) {
+    if (plain)
+        note_sides(tile, face, scale > 0);
+    else
+        add_outline(tile, face->bounds, hash_of(face->corners[0]));
+    for (int32_t y = under.rows.first; y < under.rows.end; y++)
+        for (int32_t x = under.columns.first; x < under.columns.end; x++) {
             const gp_vec2 pixel = {tile->grid_x + x + 0.5, tile->grid_y + y + 0.5};
             const gp_vec2 offset = {pixel.x - at[0].x, pixel.y - at[0].y};
             const double u = gp_cross2(offset, c) * scale, v = gp_cross2(b, offset) * scale;
@@ -68,10 +102,18 @@ void gp_tile_draw(gp_tile *tile) {
             tile->nearness[y * GP_TILE_GRID + x] = -HUGE_VAL;
             tile->owners[y * GP_TILE_GRID + x] = GLPICK_NONE;
         }
+    memset(tile->outlines, 0, sizeof tile->outlines);
     for (uint32_t i = 0; i < tile->pieces.count; i++)
         if (tile->pieces.items[i].dimension == GLPICK_DIMENSION_FACE &&
             tile->pieces.items[i].overlaps)
             draw_face(tile, i);
+    for (int32_t y = 0; y < tile->grid_height; y++) {
+        uint32_t *row = tile->outlines + y * GP_TILE_GRID, sum = 0;
+        for (int32_t x = 0; x < tile->grid_width; x++) {
+            sum += row[x];
+            row[x] = sum + (y ? row[x - GP_TILE_GRID] : 0);
+        }
+    }
 }
 
 bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth) {
@@ -80,13 +122,11 @@ bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth) {
     const gp_sight *sight = tile->query->sight;
     const double lifted = depth - 1e-6 * fabs(depth);
     const double nearness = nearness_of(&sight->camera, gp_max(lifted, sight->min_depth));
-    const int32_t right = last_center(bounds.max.x + 1, tile->grid_x, tile->grid_width);
-    const int32_t bottom = last_center(bounds.max.y + 1, tile->grid_y, tile->grid_height);
+    const block round = block_of(tile, bounds, 1);
     bool shows = sight->scene->traits.surface_tolerance > 0;
-    for (int32_t y = first_center(bounds.min.y - 1, tile->grid_y, tile->grid_height);
-         y <= bottom && !shows; y++)
-        for (int32_t x = first_center(bounds.min.x - 1, tile->grid_x, tile->grid_width); x <= right;
-             x++)
-            shows |= tile->nearness[y * GP_TILE_GRID + x] <= nearness;
+    for (int32_t y = round.rows.first; y < round.rows.end && !shows; y++)
+        for (int32_t x = round.columns.first; x < round.columns.end; x++)
+            shows |= (tile->nearness[y * GP_TILE_GRID + x] <= nearness) |
+                     (tile->outlines[y * GP_TILE_GRID + x] != 0);
     return shows;
 }

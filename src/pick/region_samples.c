@@ -8,6 +8,7 @@ typedef struct grid {
     gp_tile *tile;
     int across;
     gp_vec2 origin, scale;
+    bool near_outlines;
 } grid;
 
 static int cell_at(const grid *cells, double place, double origin, double scale) {
@@ -31,7 +32,8 @@ static bool sort_samples(gp_tile *tile, grid *cells) {
                     across,
                     bounds.min,
                     {across / (bounds.max.x - bounds.min.x + 1e-9),
-                     across / (bounds.max.y - bounds.min.y + 1e-9)}};
+                     across / (bounds.max.y - bounds.min.y + 1e-9)},
+                    cells->near_outlines};
     if (!GP_RESERVE(gp_tile_allocator(tile), tile->cells, cell_count) ||
         !GP_RESERVE(gp_tile_allocator(tile), tile->sorted, count))
         return false;
@@ -85,7 +87,19 @@ static sides sides_of(const gp_tile_piece *face, double margin_px) {
     return result;
 }
 
-static void test_cell(gp_tile *tile, uint32_t number, const sides *limits, gp_sample_cell *cell) {
+static bool hides(const grid *cells, const gp_tile_piece *face, const gp_sample *sample) {
+    const gp_tile *tile = cells->tile;
+    const gp_vec3 *own = tile->pieces.items[sample->piece].corners;
+    gp_target target = target_of(tile, sample);
+    const gp_vec3 ends[2] = {target.at, gp_scale(gp_add(own[0], gp_add(own[1], own[2])), 1.0 / 3)};
+    target.ends = cells->near_outlines ? ends : NULL;
+    return gp_face_hides(tile->query->sight, &tile->sites.items[face->site], face->number,
+                         face->corners, &target);
+}
+
+static void test_cell(const grid *cells, uint32_t number, const sides *limits,
+                      gp_sample_cell *cell) {
+    gp_tile *tile = cells->tile;
     const gp_tile_piece *face = &tile->pieces.items[number];
     gp_sample *samples = tile->sorted.items + cell->first;
     for (uint32_t i = cell->count; i-- > 0;) {
@@ -100,9 +114,7 @@ static void test_cell(gp_tile *tile, uint32_t number, const sides *limits, gp_sa
         if (face->candidates[0] == candidate || face->candidates[1] == candidate ||
             face->candidates[2] == candidate)
             continue;
-        const gp_target target = target_of(tile, sample);
-        if (gp_face_hides(tile->query->sight, &tile->sites.items[face->site], face->number,
-                          face->corners, &target))
+        if (hides(cells, face, sample))
             samples[i] = samples[--cell->count];
     }
 }
@@ -135,7 +147,7 @@ static void test_face(const grid *cells, uint32_t number) {
         const int last = cell_at(cells, range[1], cells->origin.x, cells->scale.x);
         for (int column = cell_at(cells, range[0], cells->origin.x, cells->scale.x); column <= last;
              column++)
-            test_cell(tile, number, &limits, &tile->cells.items[row * cells->across + column]);
+            test_cell(cells, number, &limits, &tile->cells.items[row * cells->across + column]);
     }
 }
 
@@ -151,14 +163,14 @@ static void select_sample(gp_tile *tile, const gp_sample *sample) {
     candidate->selected = true;
 }
 
-bool gp_tile_resolve(gp_tile *tile) {
+bool gp_tile_resolve(gp_tile *tile, bool near_outlines) {
     if (tile->query->through || !tile->samples.count) {
         for (size_t i = 0; i < tile->samples.count; i++)
             select_sample(tile, &tile->samples.items[i]);
         tile->samples.count = 0;
         return true;
     }
-    grid cells;
+    grid cells = {.near_outlines = near_outlines};
     if (!sort_samples(tile, &cells))
         return false;
     for (uint32_t i = 0; i < tile->pieces.count; i++)

@@ -7,7 +7,7 @@
 
 #include "pick/region.h"
 
-enum { GP_TILE_PX = 64, GP_TILE_GRID = GP_TILE_PX + 3 };
+enum { GP_TILE_PX = 64, GP_TILE_GRID = GP_TILE_PX + 4 };
 
 typedef struct gp_tile_piece {
     gp_vec3 corners[3];
@@ -57,6 +57,9 @@ typedef struct gp_tile {
     bool has_apron;
     double nearness[GP_TILE_GRID * GP_TILE_GRID];
     uint32_t owners[GP_TILE_GRID * GP_TILE_GRID];
+    /* Not zero beside a silhouette or a boundary, where there may be a gap between pixel centres.
+     */
+    uint32_t outlines[GP_TILE_GRID * GP_TILE_GRID];
 } gp_tile;
 
 static inline const gp_allocator *gp_tile_allocator(const gp_tile *tile) {
@@ -70,12 +73,14 @@ static inline bool gp_tile_has(const gp_tile *tile, gp_vec2 pixel) {
            (tile->inside || gp_shape_has(shape, pixel));
 }
 
-/* Selects the candidates of the samples that nothing hides, and empties the samples. False if
+/* Selects the candidates of the samples that nothing hides, and empties the samples. Samples
+ * `near_outlines` of faces are also hidden if their face goes behind something from there. False if
  * memory runs out. */
-bool gp_tile_resolve(gp_tile *tile);
+bool gp_tile_resolve(gp_tile *tile, bool near_outlines);
 /* Fills the grid. */
 void gp_tile_draw(gp_tile *tile);
-/* False only if the grid shows something nearer than this depth all over and round the bounds. */
+/* False only if the grid shows an unbroken surface nearer than this depth all over and round the
+ * bounds. */
 bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth);
 /* Decides the candidates of the tile's pieces. False if memory runs out. */
 bool gp_tile_decide(gp_tile *tile);

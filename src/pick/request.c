@@ -49,9 +49,9 @@ static glpick_status add_panel(glpick_picker *picker, gp_request *request, bool 
     gp_id_pass *pass = picker->pass;
     if (!GP_RESERVE(picker->allocator, request->panels, request->panels.count + 1))
         return GP_FAIL_MEMORY(&picker->error);
-    GP_TRY(gp_id_pass_draw(pass, &request->sight, &picker->error));
+    GP_TRY(gp_id_pass_draw(pass, &picker->error));
     request->panels.items[request->panels.count++] =
-        (panel){marks, pass->batch.stamp, gp_id_pass_read_later(pass), {pass->batch.area, NULL}};
+        (panel){marks, pass->stamp, gp_id_pass_read_later(pass), {pass->batch.area, NULL}};
     return GLPICK_OK;
 }
 

@@ -7,6 +7,8 @@
 #define ROUNDING (2 * (double)FLT_EPSILON)
 /* An edge that leaves a plane at this slope, in radians, does not lie in it. */
 #define LEAST_DIP 1e-3
+/* Depth over distance across, up to which neighbouring points may be of one surface: 83 degrees. */
+#define STEEPEST_SLOPE 8
 /* A face with more corners is not worth trying against whole boxes. */
 enum { MOST_COVER_CORNERS = 256 };
 
@@ -83,8 +85,7 @@ bool gp_face_hides(const gp_sight *sight, const gp_site *site, uint32_t piece,
     const gp_camera *camera = &sight->camera;
     gp_spot spot;
     if (!gp_meet_triangle(camera, target->pixel, corners, &spot) ||
-        spot.at.z > target->at.z + gp_depth_tie(camera, spot.at.z) ||
-        !gp_is_inside(sight->planes, sight->depth_plane_count, spot.at))
+        spot.at.z > target->at.z + gp_depth_tie(camera, spot.at.z) || !gp_in_depth(sight, spot.at))
         return false;
     const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
     const gp_plane away = {gp_scale(normal, copysign(1, gp_facing(camera, normal, corners[0]))), 0};
@@ -122,41 +123,64 @@ static bool no_face_hides(void *context, const gp_site *site, glpick_dimension d
     return true;
 }
 
+typedef struct disc_search {
+    const gp_sight *sight;
+    const gp_target *target;
+    double pixel_size; /* in the world, at the target */
+    /* Whether points of the target's own cloud lie beside it, a little nearer and a little farther.
+     */
+    bool slope_before, slope_beyond;
+} disc_search;
+
 static bool no_disc_hides(void *context, const gp_site *site, glpick_dimension dimension,
                           const uint32_t *pieces, uint32_t count) {
-    const looking *look = context;
-    const gp_camera *camera = &look->sight->camera;
-    const gp_target *target = look->target;
+    disc_search *search = context;
+    const gp_camera *camera = &search->sight->camera;
+    const gp_target *target = search->target;
     const glpick_style *style = &site->object->style;
     if (!(style->flags & GLPICK_POINTS_OCCLUDE))
         return true;
-    const double height = camera->height_per_w * gp_camera_w(camera, target->at.z);
-    const double in_front = target->at.z -
-                            gp_max(style->surface_tolerance, target->surface_tolerance) -
-                            4 * ROUNDING * height - gp_depth_tie(camera, target->at.z);
+    const bool own = style->flags & GLPICK_POINTS_ON_SURFACES && site->object == target->object &&
+                     site->instance == target->instance && target->kind == GLPICK_VERTICES;
+    const double tolerance = gp_max(style->surface_tolerance, target->surface_tolerance) +
+                             4 * ROUNDING * search->pixel_size * camera->height +
+                             gp_depth_tie(camera, target->at.z);
     for (uint32_t i = 0; i < count; i++) {
         const gp_vec3 point =
             gp_site_vertex(site, gp_part_vertex(&site->mesh->parts[dimension], pieces[i]));
-        if (point.z < in_front &&
-            gp_pixel_distance(gp_to_pixel(camera, point), target->pixel) <=
-                style->point_size_px / 2 &&
-            gp_is_inside(look->sight->planes, look->sight->depth_plane_count, point))
+        const double gap = target->at.z - point.z;
+        const double beside_px = gp_pixel_distance(gp_to_pixel(camera, point), target->pixel);
+        if (!(beside_px <= style->point_size_px / 2 && fabs(gap) > tolerance &&
+              gp_in_depth(search->sight, point)))
+            continue;
+        if (own && fabs(gap) <= STEEPEST_SLOPE * beside_px * search->pixel_size)
+            *(gap > 0 ? &search->slope_before : &search->slope_beyond) = true;
+        else if (gap > 0)
             return false;
     }
     return true;
 }
 
+/* With GLPICK_POINTS_ON_SURFACES, a cloud does not hide a point through which it slopes on. */
+static bool points_hide(const gp_sight *sight, const gp_target *target) {
+    const gp_camera *camera = &sight->camera;
+    const double size = sight->scene->traits.occluding_point_size_px;
+    if (size == 0 || camera->height == 0)
+        return false;
+    disc_search search = {sight, target,
+                          camera->height_per_w * gp_camera_w(camera, target->at.z) / camera->height,
+                          false, false};
+    gp_probe probe = gp_window_probe(sight, target->pixel, (gp_vec2){0, 0}, size / 2);
+    probe.max_depth = target->at.z + STEEPEST_SLOPE * size / 2 * search.pixel_size;
+    return !gp_walk(sight, &probe, GP_POINTS, no_disc_hides, &search) ||
+           (search.slope_before && !search.slope_beyond);
+}
+
 bool gp_others_hide(const gp_sight *sight, const gp_target *target) {
     const gp_occluder *occluder = &sight->occluder;
-    if (occluder->hides &&
-        occluder->hides(occluder->context, target->at, target->surface_tolerance))
-        return true;
-    const double size = sight->scene->traits.occluding_point_size_px;
-    if (size == 0)
-        return false;
-    gp_probe probe = gp_window_probe(sight, target->pixel, (gp_vec2){0, 0}, size / 2);
-    probe.max_depth = target->at.z;
-    return !gp_walk(sight, &probe, GP_POINTS, no_disc_hides, &(looking){sight, target, NULL});
+    return (occluder->hides &&
+            occluder->hides(occluder->context, target->at, target->surface_tolerance)) ||
+           points_hide(sight, target);
 }
 
 bool gp_faces_hide(const gp_sight *sight, const gp_target *target, gp_cover *cover) {

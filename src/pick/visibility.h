@@ -56,7 +56,8 @@ double gp_cover_depth(const gp_sight *sight, const gp_cover *cover, gp_vec2 min,
 
 /* Sets an edge's spot and distance to its nearest visible point, if that is within `reach_px` of
  * the pixel. A visible end is not enough: some length of the edge must show. `segment` is the
- * edge's part to look at, and `corners` are its piece's. */
+ * edge's part to look at, and `corners` are its piece's. With no `cover`, only holes
+ * in its own face hide it. */
 bool gp_find_visible_spot(const gp_sight *sight, const gp_site *site, const gp_vec3 corners[3],
                           const gp_screen_segment *segment, gp_vec2 pixel, double reach_px,
                           gp_cover *cover, gp_element *edge);

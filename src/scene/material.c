@@ -92,10 +92,10 @@ static size_t texel_at(double coordinate, uint32_t size, glpick_wrap wrap) {
 }
 
 bool gp_piece_is_cut(const gp_mesh *mesh, uint32_t number, const double weights[3]) {
-    const gp_piece piece = gp_part_piece(&mesh->parts[GLPICK_DIMENSION_FACE], number);
-    const glpick_material *material = gp_face_material(mesh, piece.primitive);
-    if (!material || !material->solid)
+    const glpick_material *material = gp_piece_mask(mesh, number);
+    if (!material)
         return false;
+    const gp_piece piece = gp_part_piece(&mesh->parts[GLPICK_DIMENSION_FACE], number);
     double uv[2];
     gp_piece_uv_at(mesh, &piece, weights, uv);
     return !material->solid[texel_at(uv[1], material->height, material->wrap_v) * material->width +

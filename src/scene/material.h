@@ -24,6 +24,13 @@ static inline const glpick_material *gp_face_material(const gp_mesh *mesh, uint3
     return mesh->materials[mesh->face_materials ? mesh->face_materials[face] : 0];
 }
 
+/* The material of a face's piece if that has holes, else NULL. */
+static inline const glpick_material *gp_piece_mask(const gp_mesh *mesh, uint32_t piece) {
+    const glpick_material *material =
+        gp_face_material(mesh, gp_piece_primitive(&mesh->parts[GLPICK_DIMENSION_FACE], piece));
+    return material && material->solid ? material : NULL;
+}
+
 /* The u, v pair at one corner of a face's piece; zero where the mesh has none. */
 const float *gp_piece_uv(const gp_mesh *mesh, const gp_piece *piece, int corner);
 /* The same at a point of the piece. */

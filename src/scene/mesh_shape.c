@@ -82,18 +82,25 @@ static gp_box bound_float_triangles(const void *context, const uint32_t *items, 
     return (gp_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
 
-static gp_box bound_pieces(const void *context, const uint32_t *items, uint32_t count) {
+static int piece_points(const void *context, uint32_t item, gp_vec3 points[GP_ITEM_POINTS]) {
     const part_of_mesh *of = context;
+    uint32_t vertices[3];
+    gp_piece_vertices(of->part, item, vertices);
+    for (int corner = 0; corner < 3; corner++)
+        points[corner] = gp_mesh_position(of->mesh, vertices[corner]);
+    const uint32_t primitive = gp_piece_primitive(of->part, item);
+    if (gp_corner_count(of->part, primitive) <= 3 || gp_first_piece(of->part, primitive) != item)
+        return 3;
+    points[3] = gp_face_center(of->mesh, primitive);
+    return 4;
+}
+
+static gp_box bound_pieces(const void *context, const uint32_t *items, uint32_t count) {
     gp_box box = gp_box_empty();
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t vertices[3];
-        gp_piece_vertices(of->part, items[i], vertices);
-        for (int corner = 0; corner < 3; corner++)
-            box = gp_box_with(box, gp_mesh_position(of->mesh, vertices[corner]));
-        const uint32_t primitive = gp_piece_primitive(of->part, items[i]);
-        if (gp_corner_count(of->part, primitive) > 3 &&
-            gp_first_piece(of->part, primitive) == items[i])
-            box = gp_box_with(box, gp_face_center(of->mesh, primitive));
+        gp_vec3 points[GP_ITEM_POINTS];
+        for (int point = piece_points(context, items[i], points); point-- > 0;)
+            box = gp_box_with(box, points[point]);
     }
     return box;
 }
@@ -107,9 +114,11 @@ static gp_box bound_points(const void *context, const uint32_t *items, uint32_t 
 }
 
 static gp_tree_source source_of(const part_of_mesh *of) {
-    if (of->part->size == 3 && of->part->corners && of->mesh->position_type == GLPICK_FLOAT)
-        return (gp_tree_source){bound_float_triangles, of};
-    return (gp_tree_source){of->part->size == 1 ? bound_points : bound_pieces, of};
+    if (of->part->size == 1)
+        return (gp_tree_source){bound_points, of, NULL};
+    const bool plain =
+        of->part->size == 3 && of->part->corners && of->mesh->position_type == GLPICK_FLOAT;
+    return (gp_tree_source){plain ? bound_float_triangles : bound_pieces, of, piece_points};
 }
 
 static bool build_tree(const gp_allocator *allocator, gp_mesh *mesh, gp_part *part,

@@ -1,10 +1,11 @@
 /* Adding, changing and removing objects. Each call checks everything before it changes anything. */
 #include "scene/scene.h"
 
-enum { LARGEST_MARK_PX = 4096 };
+enum { LARGEST_MARK_PX = 1024 };
 
 glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpick_error *error) {
-    const uint32_t known_flags = GLPICK_HIDDEN | GLPICK_UNPICKABLE | GLPICK_POINTS_OCCLUDE;
+    const uint32_t known_flags =
+        GLPICK_HIDDEN | GLPICK_UNPICKABLE | GLPICK_POINTS_OCCLUDE | GLPICK_POINTS_ON_SURFACES;
     *style = (glpick_style){0};
     if (given)
         GP_TRY(GP_STRUCT_READ(glpick_style, style, given, error));

@@ -47,6 +47,11 @@ static void find_depth_range(gp_sight *sight, gp_box world) {
     }
 }
 
+static bool keeps_box(gp_plane plane, gp_box box) {
+    return gp_plane_at(plane, gp_box_center(box)) >
+           gp_dot(gp_abs(plane.normal), gp_box_size(box)) * 0.500001;
+}
+
 void gp_sight_begin(gp_sight *sight, const glpick_scene *scene, uint64_t layers, uint32_t flags) {
     const gp_camera *camera = &sight->camera;
     sight->scene = scene;
@@ -66,6 +71,10 @@ void gp_sight_begin(gp_sight *sight, const glpick_scene *scene, uint64_t layers,
     for (int i = 0; i < scene->clip_plane_count; i++)
         add_plane(sight, gp_pull_back(scene->clip_planes[i], &camera->to_world));
     sight->depth_plane_count = sight->plane_count;
+    sight->cuts_in_depth = false;
+    for (int i = 0; i < sight->plane_count; i++)
+        sight->cuts_in_depth |=
+            !keeps_box(gp_pull_back(sight->planes[i], &camera->to_sight), world);
     if (camera->width > 0) {
         const double slack = camera->slack_px;
         gp_screen_rectangle(camera, (gp_vec2){-slack, -slack},
@@ -97,7 +106,7 @@ gp_probe gp_window_probe(const gp_sight *sight, gp_vec2 center, gp_vec2 half_siz
 
 gp_probe gp_ray_probe(const gp_sight *sight, gp_vec2 pixel) {
     gp_probe probe = gp_window_probe(sight, pixel, (gp_vec2){0, 0}, 0);
-    for (int i = 0; i < sight->depth_plane_count; i++)
+    for (int i = 0; sight->cuts_in_depth && i < sight->depth_plane_count; i++)
         gp_clip_sight_line(&sight->camera, pixel, sight->planes[i], &probe.min_depth,
                            &probe.max_depth);
     return probe;

@@ -25,6 +25,7 @@ typedef struct gp_sight {
     /* What is in view: first the planes that cut in depth, then the viewport's sides. */
     gp_plane planes[GP_SIGHT_PLANES];
     int depth_plane_count, plane_count;
+    bool cuts_in_depth;          /* false if those keep the whole scene */
     double min_depth, max_depth; /* of anything in view */
     double scene_size;
     uint64_t layers;
@@ -79,6 +80,11 @@ static inline bool gp_is_inside(const gp_plane *planes, int count, gp_vec3 point
     for (int i = 0; i < count; i++)
         inside &= gp_plane_at(planes[i], point) >= 0;
     return inside;
+}
+
+/* Whether a point of the scene is between the near and far planes, and kept by the clip planes. */
+static inline bool gp_in_depth(const gp_sight *sight, gp_vec3 point) {
+    return !sight->cuts_in_depth || gp_is_inside(sight->planes, sight->depth_plane_count, point);
 }
 
 static inline bool gp_in_view(const gp_sight *sight, gp_vec3 point) {

@@ -60,7 +60,8 @@ static void tiny(stage *scene) {
 
 static void cloud(stage *scene) {
     scene->shape = make_torus(20 * scene->count);
-    const glpick_style style = {GLPICK_SIZED(glpick_style), .flags = GLPICK_POINTS_OCCLUDE,
+    const glpick_style style = {GLPICK_SIZED(glpick_style),
+                                .flags = GLPICK_POINTS_OCCLUDE | GLPICK_POINTS_ON_SURFACES,
                                 .point_size_px = 2};
     add_mesh(&scene->ours,
              &(glpick_mesh_desc){GLPICK_SIZED(glpick_mesh_desc), .flags = GLPICK_MESH_BORROW,

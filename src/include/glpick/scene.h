@@ -76,7 +76,10 @@ typedef enum glpick_wrap {
 enum glpick_style_flags {
     GLPICK_HIDDEN = 1,        /* neither answers nor hides */
     GLPICK_UNPICKABLE = 2,    /* hides, but never answers */
-    GLPICK_POINTS_OCCLUDE = 4 /* its point primitives hide as discs of `point_size_px` */
+    GLPICK_POINTS_OCCLUDE = 4, /* its point primitives hide as discs of `point_size_px` */
+    /* With that, for scans: neighbours on one sloping surface do not hide each other. Without it,
+     * every point of a dense slope is under the disc of a nearer one. */
+    GLPICK_POINTS_ON_SURFACES = 8
 };
 
 enum glpick_mesh_flags {
@@ -105,8 +108,8 @@ typedef struct glpick_style {
     uint32_t flags;       /* glpick_style_flags */
     uint64_t layers;      /* a bit for each layer that it is on; 0 means 1 */
     uint64_t user_value;  /* comes back in hits */
-    double point_size_px; /* 0 means 1 */
-    double line_width_px; /* 0 means 1 */
+    double point_size_px; /* at most 1024; 0 means 1 */
+    double line_width_px; /* the same */
     /* World units. A face does not hide what lies this close to its plane. The larger of the
      * face's object's and the element's object's holds. */
     double surface_tolerance;
