@@ -53,8 +53,8 @@ void main() {
 
     float radius = 0.5 * width_px;
     if (spacing_scale > 0.0)
-        radius = min(radius, 0.16 * spacing_scale * vertex_spacing[0] / pixel_size(clip_a));
-    if (span.x > span.y || radius < 0.2 * width_px)
+        radius = min(radius, 0.125 * spacing_scale * vertex_spacing[0] / pixel_size(clip_a));
+    if (span.x > span.y || radius < 0.17 * width_px)
         return;
 
     vec3 ends[2] = vec3[2](place(mix(a, b, span.x)), place(mix(a, b, span.y)));

@@ -7,7 +7,6 @@
 #include "viewer/input.h"
 
 #include <glpick/headless.h>
-#include <time.h>
 #include <unistd.h>
 
 #define MAX_FRAMES 200
@@ -18,12 +17,6 @@ typedef struct bench {
     editor ed;
     display *screen;
 } bench;
-
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* A rippled sphere of 4 * rows * rows triangles. */
 static bool write_sphere(const char *path, int rows) {
@@ -62,12 +55,13 @@ static double sweep(bench *run, int frames, double step_px) {
     const int32_t *viewport = run->ed.view.viewport;
     double times[MAX_FRAMES];
     for (int frame = -1; frame < frames; frame++) {
-        const double reach = 8 + step_px * (frame + 1), angle = 0.1 * frame, start = seconds();
+        const double reach = 8 + step_px * (frame + 1), angle = 0.1 * frame,
+                     start = editor_clock_seconds();
         input_move(&run->ed, viewport[2] / 2.0 + reach * cos(angle),
                    viewport[3] / 2.0 + reach * sin(angle));
         draw(run);
         if (frame >= 0)
-            times[frame] = 1e3 * (seconds() - start);
+            times[frame] = 1e3 * (editor_clock_seconds() - start);
     }
     qsort(times, (size_t)frames, sizeof *times, compare_times);
     return times[frames / 2];

@@ -348,7 +348,8 @@ static void draw_marks(pass *drawing) {
                      marked->first[1], marked->count[1]);
         const double dot = marked->count[0] <= 2000 ? 9 : marked->count[0] <= 20000 ? 6 : 4;
         style.width_px = fmax(item.style.point_size_px + scale, dot * scale);
-        style.lift_px = fmax(style.width_px, 6 * scale);
+        /* In a cloud, a visible point's neighbours overlap it from well in front. */
+        style.lift_px = item.mesh->batches.count ? fmax(style.width_px, 6 * scale) : 40 * scale;
         style.rim_shade = 0.35f;
         draw_strokes(drawing, &item, GLPICK_DIMENSION_POINT, &style, marks->indices,
                      marked->first[0], marked->count[0]);

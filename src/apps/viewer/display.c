@@ -8,6 +8,10 @@
 #include "viewer/outputs.h"
 #include "viewer/overlay.h"
 
+/* A picture that takes longer than this goes without antialiasing while a button moves it. That is
+ * for software rasterisers: a GPU's driver returns before it has drawn. */
+#define DRAFT_ABOVE_SECONDS 0.04
+
 struct display {
     GladGLContext gl;
     canvas scene;
@@ -17,6 +21,8 @@ struct display {
     label_list labels;
     uint64_t labelled_landmarks;
     bool labelled_numbers;
+    double picture_seconds; /* of the last antialiased one */
+    bool drafted;
     display_stats stats;
 };
 
@@ -85,10 +91,15 @@ static bool catch_up(display *screen, const editor *ed, unsigned changes, glpick
              renderer_set_selection(screen->drawer, ed->work.state.selection, error)));
 }
 
+static bool is_in_motion(const editor *ed) {
+    return ed->held.kind >= GESTURE_ORBIT;
+}
+
 static bool draw_picture(display *screen, editor *ed, const render_settings *settings,
                          glpick_error *error) {
     const GladGLContext *gl = &screen->gl;
     screen->stats.pictures++;
+    screen->drafted = false;
     if (ed->show_ids || !screen->drawer) {
         gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.picture);
         gl->ClearColor(BACKGROUND_RGB, 1);
@@ -98,9 +109,19 @@ static bool draw_picture(display *screen, editor *ed, const render_settings *set
             id_map_upload_colors(&screen->ids, gl, ed);
         return true;
     }
+    screen->drafted = is_in_motion(ed) && screen->picture_seconds > DRAFT_ABOVE_SECONDS;
+    if (screen->drafted) {
+        render_settings draft = *settings;
+        draft.pixel_scale = 1;
+        gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.picture);
+        gl->Viewport(0, 0, screen->scene.width, screen->scene.height);
+        return renderer_draw(screen->drawer, &draft, error);
+    }
+    const double start = editor_clock_seconds();
     canvas_begin(&screen->scene, gl);
     const bool ok = renderer_draw(screen->drawer, settings, error);
     canvas_finish(&screen->scene, gl);
+    screen->picture_seconds = editor_clock_seconds() - start;
     return ok;
 }
 
@@ -138,7 +159,8 @@ static void compose(display *screen, editor *ed, const render_settings *settings
 
 static void draw_frame(display *screen, editor *ed, GLuint framebuffer) {
     const unsigned changes = ed->changes;
-    const bool new_picture = changes & ~(unsigned)CHANGED_OVERLAY;
+    const bool new_picture =
+        (changes & ~(unsigned)CHANGED_OVERLAY) || (screen->drafted && !is_in_motion(ed));
     double planes[4 * GLPICK_MAX_CLIP_PLANES];
     glpick_error error;
     bool ok = catch_up(screen, ed, changes, &error);

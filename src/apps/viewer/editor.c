@@ -7,6 +7,7 @@
 
 #include <stdarg.h>
 #include <string.h>
+#include <time.h>
 
 /* A cloud's points are drawn, and hide what is behind them, at this size unless they have one. */
 #define CLOUD_POINT_SIZE 4
@@ -65,6 +66,12 @@ bool editor_memory_ok(editor *ed, bool ok) {
     if (!ok)
         editor_complain(ed, "out of memory");
     return ok;
+}
+
+double editor_clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 void editor_view_changed(editor *ed) {

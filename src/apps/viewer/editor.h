@@ -32,7 +32,7 @@ typedef enum gesture_kind {
     GESTURE_NONE,
     GESTURE_PRESS, /* it has not gone far enough to be more than a click */
     GESTURE_SPENT, /* cancelled, or used up by a control */
-    GESTURE_ORBIT,
+    GESTURE_ORBIT, /* from here on, the cursor is changing something */
     GESTURE_PAN,
     GESTURE_REGION,
     GESTURE_DRAG
@@ -194,6 +194,9 @@ void editor_complain(editor *ed, const char *format, ...) APP_PRINTF(2);
 bool editor_picker_ok(editor *ed, glpick_status status);
 bool editor_selection_ok(editor *ed, glpick_status status);
 bool editor_memory_ok(editor *ed, bool ok);
+
+/* From some fixed moment. */
+double editor_clock_seconds(void);
 
 /* Call after changing `work.nav`, or what is visible. */
 void editor_view_changed(editor *ed);

@@ -4,8 +4,6 @@
 #include "viewer/elements.h"
 #include "viewer/input.h"
 
-#include <time.h>
-
 #define CREASE_DEGREES 30
 #define REACH 8
 
@@ -67,12 +65,6 @@ bool hover_pick(editor *ed, const glpick_query *query, glpick_hit *hit) {
     return hit->kind != GLPICK_MISS;
 }
 
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 void hover_update(editor *ed) {
     ed->hover_stale = false;
     ed->hover.kind = ed->other_face_kind = GLPICK_MISS;
@@ -82,9 +74,9 @@ void hover_update(editor *ed) {
         return;
     const editor_mode mode = hover_mode(ed);
     glpick_query query = hover_query(ed, mode);
-    const double start = seconds();
+    const double start = editor_clock_seconds();
     const bool found = hover_pick(ed, &query, &ed->hover);
-    ed->pick_seconds = seconds() - start;
+    ed->pick_seconds = editor_clock_seconds() - start;
 
     glpick_hit other;
     query.mode = GLPICK_PICK_FACE;
