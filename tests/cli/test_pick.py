@@ -223,6 +223,16 @@ class Visibility(Case):
         glpick.expect(20, 50, {"object": 2}, mode="point")
         glpick.expect(70, 50, {"object": 1}, mode="point")
 
+    def test_the_points_of_a_sloping_scan_need_not_hide_each_other(self):
+        slope = [at(x + 0.5, y + 0.5, x - 20) for y in range(40, 61) for x in range(40, 61)]
+        scan = {"mode": "points", "positions": slope + [at(50.5, 50.5, 90)], "point_size": 5,
+                "points_occlude": True}
+        around_middle = {"box": [50, 50, 51, 51], "mode": "point"}
+        self.assertEqual(self.batch(FLAT, scan).elements(**around_middle), {})
+        glpick = self.batch(FLAT, {**scan, "points_on_surfaces": True})
+        self.assertEqual(glpick.elements(**around_middle), {(0, 0): [220]})
+        glpick.expect(50, 50, {"vertices": [220]}, mode="point")
+
     def test_no_ray_slips_through_a_shared_edge(self):
         corners = [[-3, 3, -7], [-3, -3, -7], [3, -3, -7], [3, 3, -7]]
         glpick = self.batch(WIDE, {"mode": "triangle_fan", "positions": corners})

@@ -8,7 +8,7 @@ enum { SCENE_FILE_VERSION = 1 };
 
 #define COMMON_KEYS                                                                                \
     "name", "color", "transform", "instances", "cull", "point_size", "line_width",                 \
-        "surface_tolerance", "points_occlude", "hidden", "pickable"
+        "surface_tolerance", "points_occlude", "points_on_surfaces", "hidden", "pickable"
 
 static const char *const scene_keys[] = {"version", "objects", "clip_planes", NULL};
 static const char *const file_keys[] = {COMMON_KEYS, "file", NULL};
@@ -36,7 +36,8 @@ static bool read_flags(const json_t *entry, glpick_style *style, glpick_error *e
         uint32_t flag;
     } flags[] = {{"hidden", true, GLPICK_HIDDEN},
                  {"pickable", false, GLPICK_UNPICKABLE},
-                 {"points_occlude", true, GLPICK_POINTS_OCCLUDE}};
+                 {"points_occlude", true, GLPICK_POINTS_OCCLUDE},
+                 {"points_on_surfaces", true, GLPICK_POINTS_ON_SURFACES}};
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         const json_t *value = json_object_get(entry, flags[i].key);
         bool on = !flags[i].sets_when;
