@@ -194,8 +194,8 @@ bool gp_select_parts(const gp_region_query *query, gp_key_set *found) {
     GP_RELEASE(allocator, tile->candidates);
     GP_RELEASE(allocator, tile->table);
     GP_RELEASE(allocator, tile->samples);
-    GP_RELEASE(allocator, tile->sorted);
-    GP_RELEASE(allocator, tile->cells);
+    GP_RELEASE(allocator, tile->sorted_places);
+    GP_RELEASE(allocator, tile->sorted_numbers);
     gp_free(allocator, work);
     return done && gp_set_sort(allocator, found);
 }

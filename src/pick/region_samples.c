@@ -1,128 +1,155 @@
-/* Tests a tile's samples against its faces: the samples go into a grid, and each face looks at
- * the cells under it. A sample leaves the grid as soon as something hides it. */
+/* Tests a tile's samples against its faces. The samples are sorted into a grid, and each face runs
+ * along the rows under it, four samples at a time. */
 #include "pick/region_tile.h"
 
-enum { MOST_CELLS_ACROSS = 256, NARROW = 4 };
+enum { MOST_CELLS_ACROSS = 256, NARROW = 32, AT_ONCE = 4 };
+
+typedef float float4 __attribute__((vector_size(16)));
+typedef int32_t int4 __attribute__((vector_size(16)));
 
 typedef struct grid {
     gp_tile *tile;
-    int across;
-    gp_vec2 origin, scale;
     bool near_outlines;
+    int rows, columns;
+    gp_vec2 origin, scale;
+    const uint32_t *starts; /* of each cell, and the end */
+    /* The samples in that order. A hidden one's depth becomes minus infinity. */
+    float *x, *y, *depths;
+    uint32_t *candidates, *numbers;
 } grid;
 
-static int cell_at(const grid *cells, double place, double origin, double scale) {
-    return (int)gp_clamp((place - origin) * scale, 0, cells->across - 1);
+static int row_at(const grid *cells, double y) {
+    return (int)gp_clamp(y * cells->scale.y, 0, cells->rows - 1);
 }
 
-static gp_sample_cell *cell_of(const grid *cells, gp_vec2 pixel) {
-    return &cells->tile->cells
-                .items[cell_at(cells, pixel.y, cells->origin.y, cells->scale.y) * cells->across +
-                       cell_at(cells, pixel.x, cells->origin.x, cells->scale.x)];
+static int column_at(const grid *cells, double x) {
+    return (int)gp_clamp(x * cells->scale.x, 0, cells->columns - 1);
 }
 
-static bool sort_samples(gp_tile *tile, grid *cells) {
-    const size_t count = tile->samples.count;
+static gp_vec2 in_grid(const grid *cells, gp_vec2 pixel) {
+    return (gp_vec2){pixel.x - cells->origin.x, pixel.y - cells->origin.y};
+}
+
+static int cell_of(const grid *cells, gp_vec2 place) {
+    return row_at(cells, place.y) * cells->columns + column_at(cells, place.x);
+}
+
+static bool make_grid(gp_tile *tile, grid *cells) {
+    const size_t count = tile->samples.count, padded = count + AT_ONCE;
     gp_bounds bounds = {tile->samples.items[0].pixel, tile->samples.items[0].pixel};
     for (size_t i = 1; i < count; i++)
         bounds = gp_bounds_of(bounds.min, bounds.max, tile->samples.items[i].pixel);
-    const int across = (int)gp_clamp(sqrt((double)count / 2), 1, MOST_CELLS_ACROSS);
-    const size_t cell_count = (size_t)across * (size_t)across;
-    *cells = (grid){tile,
-                    across,
-                    bounds.min,
-                    {across / (bounds.max.x - bounds.min.x + 1e-9),
-                     across / (bounds.max.y - bounds.min.y + 1e-9)},
-                    cells->near_outlines};
-    if (!GP_RESERVE(gp_tile_allocator(tile), tile->cells, cell_count) ||
-        !GP_RESERVE(gp_tile_allocator(tile), tile->sorted, count))
+    cells->rows = (int)gp_clamp(sqrt((double)count) / 2, 1, MOST_CELLS_ACROSS);
+    cells->columns = 4 * cells->rows;
+    cells->origin = bounds.min;
+    cells->scale = (gp_vec2){cells->columns / (bounds.max.x - bounds.min.x + 1e-9),
+                             cells->rows / (bounds.max.y - bounds.min.y + 1e-9)};
+    const size_t start_count = (size_t)cells->rows * (size_t)cells->columns + 1;
+    if (!GP_RESERVE(gp_tile_allocator(tile), tile->sorted_places, 3 * padded) ||
+        !GP_RESERVE(gp_tile_allocator(tile), tile->sorted_numbers, 2 * padded + start_count))
         return false;
-    tile->cells.count = cell_count;
-    memset(tile->cells.items, 0, cell_count * sizeof *tile->cells.items);
+    cells->x = tile->sorted_places.items;
+    cells->y = cells->x + padded;
+    cells->depths = cells->y + padded;
+    cells->candidates = tile->sorted_numbers.items;
+    cells->numbers = cells->candidates + padded;
+    uint32_t *starts = memset(cells->numbers + padded, 0, start_count * sizeof *starts);
     for (size_t i = 0; i < count; i++)
-        cell_of(cells, tile->samples.items[i].pixel)->count++;
-    uint32_t total = 0;
-    for (gp_sample_cell *cell = tile->cells.items; cell != tile->cells.items + cell_count; cell++) {
-        cell->first = total;
-        total += cell->count;
-        cell->count = 0;
+        starts[cell_of(cells, in_grid(cells, tile->samples.items[i].pixel))]++;
+    for (size_t i = 1; i < start_count; i++)
+        starts[i] += starts[i - 1];
+    for (size_t i = 0; i < padded; i++) {
+        const gp_sample *sample = &tile->samples.items[i < count ? i : 0];
+        const gp_vec2 at = in_grid(cells, sample->pixel);
+        const size_t place = i < count ? --starts[cell_of(cells, at)] : i;
+        cells->x[place] = (float)at.x;
+        cells->y[place] = (float)at.y;
+        cells->depths[place] = i < count ? (float)sample->depth : -HUGE_VALF;
+        cells->candidates[place] = sample->candidate;
+        cells->numbers[place] = (uint32_t)i;
     }
-    for (size_t i = 0; i < count; i++) {
-        gp_sample_cell *cell = cell_of(cells, tile->samples.items[i].pixel);
-        tile->sorted.items[cell->first + cell->count++] = tile->samples.items[i];
-    }
+    cells->starts = starts;
     return true;
 }
 
 static gp_target target_of(const gp_tile *tile, const gp_sample *sample) {
     const gp_candidate *candidate = &tile->candidates.items[sample->candidate];
     const gp_site *site = &tile->sites.items[candidate->site];
-    return (gp_target){gp_from_pixel(&tile->query->sight->camera, sample->pixel, sample->depth),
-                       sample->pixel,
-                       site->object->style.surface_tolerance,
-                       site->object,
-                       site->instance,
-                       (glpick_element_kind)candidate->rank,
-                       candidate->key,
-                       NULL};
-}
-
-/* A face's three sides, as functions of a pixel that are positive inside it and a little beyond. */
-typedef struct sides {
-    double x[3], y[3], offset[3];
-} sides;
-
-static sides sides_of(const gp_tile_piece *face, double margin_px) {
-    sides result = {{0}, {0}, {0}};
-    const gp_vec2 *at = face->pixels;
-    const double winding = copysign(1, gp_cross2((gp_vec2){at[1].x - at[0].x, at[1].y - at[0].y},
-                                                 (gp_vec2){at[2].x - at[0].x, at[2].y - at[0].y}));
-    for (uint32_t i = 0; i < 3 && !face->clipped; i++) {
-        const gp_vec2 from = at[i], to = at[gp_next_corner(i)];
-        result.x[i] = (from.y - to.y) * winding;
-        result.y[i] = (to.x - from.x) * winding;
-        result.offset[i] = (fabs(result.x[i]) + fabs(result.y[i])) * margin_px -
-                           result.x[i] * from.x - result.y[i] * from.y;
-    }
-    return result;
+    return (gp_target){.at =
+                           gp_from_pixel(&tile->query->sight->camera, sample->pixel, sample->depth),
+                       .pixel = sample->pixel,
+                       .surface_tolerance = site->object->style.surface_tolerance,
+                       .object = site->object,
+                       .instance = site->instance,
+                       .kind = (glpick_element_kind)candidate->rank,
+                       .key = candidate->key};
 }
 
 static bool hides(const grid *cells, const gp_tile_piece *face, const gp_sample *sample) {
     const gp_tile *tile = cells->tile;
-    const gp_vec3 *own = tile->pieces.items[sample->piece].corners;
     gp_target target = target_of(tile, sample);
-    const gp_vec3 ends[2] = {target.at, gp_scale(gp_add(own[0], gp_add(own[1], own[2])), 1.0 / 3)};
-    target.ends = cells->near_outlines ? ends : NULL;
+    gp_vec3 ends[2] = {target.at};
+    if (cells->near_outlines) {
+        const gp_vec3 *own = tile->pieces.items[sample->piece].corners;
+        ends[1] = gp_scale(gp_add(own[0], gp_add(own[1], own[2])), 1.0 / 3);
+        target.ends = ends;
+    }
     return gp_face_hides(tile->query->sight, &tile->sites.items[face->site], face->number,
                          face->corners, &target);
 }
 
-static void test_cell(const grid *cells, uint32_t number, const sides *limits,
-                      gp_sample_cell *cell) {
-    gp_tile *tile = cells->tile;
-    const gp_tile_piece *face = &tile->pieces.items[number];
-    gp_sample *samples = tile->sorted.items + cell->first;
-    for (uint32_t i = cell->count; i-- > 0;) {
-        const gp_sample *sample = &samples[i];
-        double least = sample->depth - face->min_depth;
-        for (int side = 0; side < 3; side++)
-            least = gp_min(least, limits->x[side] * sample->pixel.x +
-                                      limits->y[side] * sample->pixel.y + limits->offset[side]);
-        if ((least < 0) | (sample->piece == number))
-            continue;
-        const uint32_t candidate = sample->candidate;
-        if (face->candidates[0] == candidate || face->candidates[1] == candidate ||
-            face->candidates[2] == candidate)
-            continue;
-        if (hides(cells, face, sample))
-            samples[i] = samples[--cell->count];
+/* A face's three sides, as functions of a place that are positive inside it and a little beyond. */
+typedef struct sides {
+    float x[3], y[3], offset[3];
+} sides;
+
+static sides sides_of(const grid *cells, const gp_tile_piece *face, double margin_px) {
+    sides result = {{0}, {0}, {0}};
+    const gp_vec2 at[3] = {in_grid(cells, face->pixels[0]), in_grid(cells, face->pixels[1]),
+                           in_grid(cells, face->pixels[2])};
+    const double winding = copysign(1, gp_cross2((gp_vec2){at[1].x - at[0].x, at[1].y - at[0].y},
+                                                 (gp_vec2){at[2].x - at[0].x, at[2].y - at[0].y}));
+    /* Floats could not hold the sides of a face that reaches absurdly far. */
+    const bool plain =
+        !face->clipped &&
+        face->bounds.max.x - face->bounds.min.x + face->bounds.max.y - face->bounds.min.y < 1e12;
+    for (uint32_t i = 0; i < 3 && plain; i++) {
+        const gp_vec2 from = at[i], to = at[gp_next_corner(i)];
+        const double x = (from.y - to.y) * winding, y = (to.x - from.x) * winding;
+        result.x[i] = (float)x;
+        result.y[i] = (float)y;
+        result.offset[i] = (float)((fabs(x) + fabs(y)) * margin_px - x * from.x - y * from.y);
+    }
+    return result;
+}
+
+static void test_samples(const grid *cells, const gp_tile_piece *face, const sides *limits,
+                         uint32_t first, uint32_t end) {
+    const float min_depth = (float)face->min_depth;
+    for (uint32_t place = first; place < end; place += AT_ONCE) {
+        float4 x, y, depths;
+        int4 candidates;
+        memcpy(&x, cells->x + place, sizeof x);
+        memcpy(&y, cells->y + place, sizeof y);
+        memcpy(&depths, cells->depths + place, sizeof depths);
+        memcpy(&candidates, cells->candidates + place, sizeof candidates);
+        int4 under = depths >= min_depth;
+        for (int i = 0; i < 3; i++)
+            under &= (limits->x[i] * x + limits->y[i] * y + limits->offset[i] >= 0) &
+                     (candidates != (int32_t)face->candidates[i]);
+        const int4 bits = under & (int4){1, 2, 4, 8};
+        for (int32_t left = bits[0] | bits[1] | bits[2] | bits[3]; left; left &= left - 1) {
+            const uint32_t found = place + (uint32_t)__builtin_ctz((unsigned)left);
+            if (hides(cells, face, &cells->tile->samples.items[cells->numbers[found]]))
+                cells->depths[found] = -HUGE_VALF;
+        }
     }
 }
 
 /* Narrows a row's range of x to the face, so that a long diagonal one does not visit its whole box.
  */
 static void narrow_row(const grid *cells, const sides *limits, int row, double range[2]) {
-    const double top = cells->origin.y + row / cells->scale.y, bottom = top + 1 / cells->scale.y;
+    const double top = row / cells->scale.y, bottom = top + 1 / cells->scale.y;
     for (int side = 0; side < 3; side++) {
         const double rest =
             gp_max(limits->y[side] * top, limits->y[side] * bottom) + limits->offset[side];
@@ -130,24 +157,22 @@ static void narrow_row(const grid *cells, const sides *limits, int row, double r
     }
 }
 
-static void test_face(const grid *cells, uint32_t number) {
-    gp_tile *tile = cells->tile;
-    const gp_camera *camera = &tile->query->sight->camera;
-    const gp_tile_piece *face = &tile->pieces.items[number];
-    const double margin = 1e-3 + 64 * camera->slack_px;
-    const sides limits = sides_of(face, margin);
-    const double left = face->bounds.min.x - margin, right = face->bounds.max.x + margin;
-    const int last_row =
-        cell_at(cells, face->bounds.max.y + margin, cells->origin.y, cells->scale.y);
-    for (int row = cell_at(cells, face->bounds.min.y - margin, cells->origin.y, cells->scale.y);
+static void test_face(const grid *cells, const gp_tile_piece *face) {
+    const double margin = 1e-3 + 64 * cells->tile->query->sight->camera.slack_px;
+    const sides limits = sides_of(cells, face, margin);
+    const gp_vec2 min = in_grid(cells, face->bounds.min), max = in_grid(cells, face->bounds.max);
+    int first = column_at(cells, min.x - margin), last = column_at(cells, max.x + margin);
+    const bool wide = last - first > NARROW;
+    for (int row = row_at(cells, min.y - margin), last_row = row_at(cells, max.y + margin);
          row <= last_row; row++) {
-        double range[2] = {left, right};
-        if ((right - left) * cells->scale.x > NARROW)
+        if (wide) {
+            double range[2] = {min.x - margin, max.x + margin};
             narrow_row(cells, &limits, row, range);
-        const int last = cell_at(cells, range[1], cells->origin.x, cells->scale.x);
-        for (int column = cell_at(cells, range[0], cells->origin.x, cells->scale.x); column <= last;
-             column++)
-            test_cell(cells, number, &limits, &tile->cells.items[row * cells->across + column]);
+            first = column_at(cells, range[0]);
+            last = column_at(cells, range[1]);
+        }
+        const uint32_t *starts = cells->starts + row * cells->columns;
+        test_samples(cells, face, &limits, starts[first], starts[last + 1]);
     }
 }
 
@@ -164,22 +189,17 @@ static void select_sample(gp_tile *tile, const gp_sample *sample) {
 }
 
 bool gp_tile_resolve(gp_tile *tile, bool near_outlines) {
-    if (tile->query->through || !tile->samples.count) {
-        for (size_t i = 0; i < tile->samples.count; i++)
-            select_sample(tile, &tile->samples.items[i]);
-        tile->samples.count = 0;
-        return true;
-    }
-    grid cells = {.near_outlines = near_outlines};
-    if (!sort_samples(tile, &cells))
+    const bool tested = !tile->query->through && tile->samples.count;
+    grid cells = {.tile = tile, .near_outlines = near_outlines};
+    if (tested && !make_grid(tile, &cells))
         return false;
-    for (uint32_t i = 0; i < tile->pieces.count; i++)
+    for (size_t i = 0; tested && i < tile->pieces.count; i++)
         if (tile->pieces.items[i].dimension == GLPICK_DIMENSION_FACE &&
             tile->pieces.items[i].overlaps)
-            test_face(&cells, i);
-    for (size_t i = 0; i < tile->cells.count; i++)
-        for (uint32_t j = 0; j < tile->cells.items[i].count; j++)
-            select_sample(tile, &tile->sorted.items[tile->cells.items[i].first + j]);
+            test_face(&cells, &tile->pieces.items[i]);
+    for (size_t i = 0; i < tile->samples.count; i++)
+        if (!tested || cells.depths[i] > -HUGE_VALF)
+            select_sample(tile, &tile->samples.items[tested ? cells.numbers[i] : i]);
     tile->samples.count = 0;
     return true;
 }

@@ -36,10 +36,6 @@ typedef struct gp_candidate {
     bool selected;
 } gp_candidate;
 
-typedef struct gp_sample_cell {
-    uint32_t first, count;
-} gp_sample_cell;
-
 /* All zero but the query is an empty one; its arrays are used again. */
 typedef struct gp_tile {
     const gp_region_query *query;
@@ -49,8 +45,9 @@ typedef struct gp_tile {
     GP_ARRAY(gp_tile_piece) pieces;
     GP_ARRAY(gp_candidate) candidates;
     GP_ARRAY(uint32_t) table; /* finds a candidate by its key */
-    GP_ARRAY(gp_sample) samples, sorted;
-    GP_ARRAY(gp_sample_cell) cells;
+    GP_ARRAY(gp_sample) samples;
+    GP_ARRAY(float) sorted_places;
+    GP_ARRAY(uint32_t) sorted_numbers;
 
     /* The front face at each pixel centre of the tile and, with `has_apron`, next to it. */
     int32_t grid_x, grid_y, grid_width, grid_height;

@@ -4,8 +4,8 @@
  * searched only as far out as that, for what pixels cannot show: an element that owns none. */
 #include "pick/search.h"
 
-/* After this many hidden elements in a row, whole boxes are tried against what hid them. */
-enum { HIDDEN_RUN = 32, RECENT_IDS = 8 };
+/* After this many hidden elements the search is taken for a hard one: see search_crowd. */
+enum { CROWD = 32, RECENT_IDS = 8 };
 
 typedef struct searching {
     const gp_search *search;
@@ -14,7 +14,8 @@ typedef struct searching {
     gp_element best;
     uint64_t best_key;
     gp_cover cover;
-    size_t hidden_run;
+    size_t hidden_count;
+    double nearest_hidden_px;
 } searching;
 
 bool gp_measure(const gp_search *search, const gp_vec3 corners[3], gp_element *element,
@@ -75,8 +76,8 @@ static void consider(searching *state, const gp_site *site, const gp_vec3 corner
     if (!gp_element_answers(search->sight, &search->conditions, &element))
         return;
     if (!known && !is_visible(state, site, corners, &segment, key, reach_px, &element)) {
-        if (++state->hidden_run == HIDDEN_RUN)
-            state->probe.skip = skip_hidden;
+        state->hidden_count++;
+        state->nearest_hidden_px = gp_min(state->nearest_hidden_px, element.distance_px);
         return;
     }
     if (!gp_nearer_than(camera, &element, best))
@@ -117,7 +118,7 @@ static bool consider_pieces(void *context, const gp_site *site, glpick_dimension
                          gp_element_of(site, state->rank, dimension, pieces[i], corner));
         }
     }
-    return true;
+    return state->hidden_count < CROWD || state->probe.skip;
 }
 
 static glpick_status consider_id(searching *state, const gp_id *id, gp_id recent[RECENT_IDS]) {
@@ -153,17 +154,33 @@ static glpick_status consider_image(searching *state) {
     return GLPICK_OK;
 }
 
+/* Where much is hidden, whole boxes are tried against the last cover, and the reach grows in
+ * steps, so that the hidden elements beyond the answer are never looked at. */
+static void search_crowd(searching *state, unsigned dimensions) {
+    const double least = state->nearest_hidden_px, most = state->probe.reach_px;
+    state->probe.skip = skip_hidden;
+    for (int shift = 12; shift >= 0; shift -= 4) {
+        const double reach_px = shift ? gp_min(least + ldexp(most - least, -shift), most) : most;
+        state->probe.reach_px = reach_px;
+        gp_walk(state->search->sight, &state->probe, dimensions, consider_pieces, state);
+        if (state->best.object && state->best.distance_px <= reach_px)
+            return;
+    }
+}
+
 glpick_status gp_search_nearest(const gp_search *search, glpick_dimension rank,
                                 gp_element *nearest) {
     const gp_sight *sight = search->sight;
-    searching state = {.search = search, .rank = rank};
+    searching state = {.search = search, .rank = rank, .nearest_hidden_px = HUGE_VAL};
     state.probe = gp_window_probe(sight, search->cursor, (gp_vec2){0, 0},
                                   gp_search_reach(search, rank, NULL));
     state.probe.nearest_first = true;
     state.probe.skip_context = &state;
     if (search->ids)
         GP_TRY(consider_image(&state));
-    gp_walk(sight, &state.probe, gp_search_dimensions(search, rank), consider_pieces, &state);
+    const unsigned dimensions = gp_search_dimensions(search, rank);
+    if (!gp_walk(sight, &state.probe, dimensions, consider_pieces, &state))
+        search_crowd(&state, dimensions);
     *nearest = state.best;
     return GLPICK_OK;
 }
