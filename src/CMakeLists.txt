@@ -23,10 +23,15 @@ glpick_add_objects(glpick_core
   pick/region_parts.c pick/region_pixels.c pick/region_samples.c pick/region_wholes.c
   pick/selection.c pick/topology.c
   select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c
+  host/draws.c host/glsl.c host/host.c host/issue.c host/parts_hit.c host/parts_visibility.c
+  host/picture.c host/picture_capture.c host/picture_draw.c host/program.c host/region.c
+  host/search.c host/stages.c host/uniforms.c host/varyings.c
 )
 target_link_libraries(glpick_core PRIVATE glpick_glad)
 glpick_embed(glpick_core ${PROJECT_SOURCE_DIR}/shaders/id_pass.vert
-                         ${PROJECT_SOURCE_DIR}/shaders/id_pass.frag)
+                         ${PROJECT_SOURCE_DIR}/shaders/id_pass.frag
+                         ${PROJECT_SOURCE_DIR}/shaders/host_pass.geom
+                         ${PROJECT_SOURCE_DIR}/shaders/host_pass.frag)
 # Fused multiply-adds would round an edge's two sides apart, and let rays through.
 target_compile_options(glpick_core PRIVATE -ffp-contract=off -fno-math-errno)
 

@@ -129,7 +129,7 @@ static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, glpick_
 }
 
 /* softpipe clears as if an integer were a float, so stamps keep to the bits of ordinary floats. */
-static uint32_t next_stamp(gp_id_pass *pass) {
+uint32_t gp_id_pass_next_stamp(gp_id_pass *pass) {
     enum { FIRST = 0x0080, LAST = 0x7f7f };
     pass->stamp = pass->stamp >= FIRST && pass->stamp < LAST ? pass->stamp + 1 : FIRST;
     return pass->stamp;
@@ -156,7 +156,7 @@ static glpick_status check_stamp(const gp_id *pixel, uint32_t stamp, glpick_erro
 static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
     for (uint32_t i = 0; i < 2; i++) {
         const gp_id id = {0x01000001, 0x7ffffffe, 0x12345678,
-                          next_stamp(pass) << GP_ID_STAMP_SHIFT};
+                          gp_id_pass_next_stamp(pass) << GP_ID_STAMP_SHIFT};
         gp_batch_corner corners[3] = {
             {-0.5f, 0, 0.25f, id}, {0, 0, 0.25f, id}, {0, 0.5f, 0.25f, id}};
         const gp_batch batch = {.area = {1, 1, 1, 1},
@@ -241,7 +241,7 @@ void gp_id_pass_end(gp_id_pass *pass) {
 }
 
 glpick_status gp_id_pass_draw(gp_id_pass *pass, glpick_error *error) {
-    GP_TRY(gp_batch_build(&pass->batch, next_stamp(pass), error));
+    GP_TRY(gp_batch_build(&pass->batch, gp_id_pass_next_stamp(pass), error));
     pass->passes++;
     pass->triangles += pass->batch.corners.count / 3;
     return draw_batch(pass, &pass->batch, error);

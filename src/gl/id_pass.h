@@ -30,6 +30,9 @@ glpick_status gp_id_pass_create(const gp_allocator *allocator, glpick_gl_loader 
 /* Without a context, only the memory is freed. Takes NULL. */
 void gp_id_pass_destroy(gp_id_pass *pass, bool has_context);
 
+/* A stamp that no recent pass has had. */
+uint32_t gp_id_pass_next_stamp(gp_id_pass *pass);
+
 /* Passes run between these two. `end` follows only a `begin` that succeeded. */
 glpick_status gp_id_pass_begin(gp_id_pass *pass, glpick_error *error);
 void gp_id_pass_end(gp_id_pass *pass);

@@ -4,6 +4,7 @@
 
 #include "base.h"
 #include "drag.h"
+#include "host.h"
 #include "pick.h"
 #include "ray.h"
 #include "scene.h"

@@ -1,0 +1,360 @@
+/* Candidates come from two places: every primitive over the region, captured with its corners, and
+ * the owners of the region's pixels, which show wherever the scene lets them. */
+#include "host/region.h"
+
+#include <stdlib.h>
+
+enum { MARGIN_PX = 2 };
+/* Neighbours share elements, so repeats are dropped along the way. */
+#define TIDY_FROM ((size_t)1 << 20)
+
+/* A vertex of a group or an object. With no vertex numbers, each of its pixels is one. */
+typedef struct member {
+    glpick_element whole;
+    uint32_t vertex;
+    uint32_t piece; /* in `samples` */
+    gp_vec3 at;
+} member;
+
+typedef struct selecting {
+    gp_region_query query; /* with the picture's sight */
+    const gp_picture *picture;
+    gp_joint_sight *joint;
+    const gp_allocator *allocator;
+    bool wholes;
+    size_t tidy_at;
+    gp_host_elements *found, overhanging;
+    GP_ARRAY(member) members;
+    GP_ARRAY(gp_host_piece) samples; /* one for each run of a whole's members */
+} selecting;
+
+static int compare_elements(const void *first, const void *second) {
+    const glpick_element *a = first, *b = second;
+    const uint32_t of_a[] = {a->object.index, a->instance, a->number, a->other};
+    const uint32_t of_b[] = {b->object.index, b->instance, b->number, b->other};
+    for (size_t i = 0; i < GP_COUNT_OF(of_a); i++)
+        if (of_a[i] != of_b[i])
+            return of_a[i] < of_b[i] ? -1 : 1;
+    return 0;
+}
+
+static int compare_members(const void *first, const void *second) {
+    const member *a = first, *b = second;
+    const int order = compare_elements(&a->whole, &b->whole);
+    return order ? order : (a->vertex > b->vertex) - (a->vertex < b->vertex);
+}
+
+/* Sorts, and drops repeats and what the sorted `unwanted` has. */
+static void tidy(gp_host_elements *list, const gp_host_elements *unwanted) {
+    size_t kept = 0;
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, compare_elements);
+    for (size_t i = 0; i < list->count; i++) {
+        const glpick_element *next = &list->items[i];
+        if ((!kept || compare_elements(next, &list->items[kept - 1]) != 0) &&
+            !(unwanted && unwanted->count &&
+              bsearch(next, unwanted->items, unwanted->count, sizeof *next, compare_elements)))
+            list->items[kept++] = *next;
+    }
+    list->count = kept;
+}
+
+static bool is_last(const gp_host_elements *list, glpick_element element) {
+    return list->count && compare_elements(&list->items[list->count - 1], &element) == 0;
+}
+
+static bool add(selecting *work, gp_host_elements *list, glpick_element element) {
+    if (list == work->found && list->count >= work->tidy_at) {
+        tidy(list, NULL);
+        work->tidy_at = TIDY_FROM + 2 * list->count;
+    }
+    return is_last(list, element) || GP_PUSH(work->allocator, *list, element);
+}
+
+static glpick_element element_of(const selecting *work, const gp_host_piece *piece,
+                                 uint32_t corner) {
+    const uint32_t tag = gp_call_of(work->picture, piece)->tag;
+    const uint32_t from = piece->vertices[corner], to = piece->vertices[gp_next_corner(corner)];
+    const uint32_t numbers[][2] = {
+        [GLPICK_VERTICES] = {from, 0},
+        [GLPICK_EDGES] = {from < to ? from : to, from < to ? to : from},
+        [GLPICK_FACES] = {piece->primitive, tag == GLPICK_NONE ? 0 : tag},
+        [GLPICK_GROUPS] = {tag, 0},
+        [GLPICK_OBJECTS] = {0, 0}};
+    return (glpick_element){{gp_draw_of(work->picture, piece)->number, 0},
+                            piece->instance,
+                            numbers[work->query.kind][0],
+                            numbers[work->query.kind][1]};
+}
+
+static bool is_in_region(const selecting *work, gp_vec3 at) {
+    const gp_sight *sight = work->query.sight;
+    return gp_in_view(sight, at) &&
+           gp_shape_has(work->query.shape, gp_to_pixel(&sight->camera, at));
+}
+
+static bool spot_counts(selecting *work, const gp_host_part *part) {
+    if (!is_in_region(work, part->spot.at))
+        return false;
+    if (!work->query.through)
+        return gp_part_shows(work->joint, part);
+    return part->rank != GLPICK_DIMENSION_POINT || !(part->piece->cut >> part->corner & 1);
+}
+
+static bool edge_touches(selecting *work, gp_host_part *edge) {
+    const gp_sight *sight = work->query.sight;
+    const gp_camera *camera = &sight->camera;
+    const gp_vec3 *corners = edge->piece->corners;
+    gp_screen_segment segment, stretch;
+    double range[2] = {0, 0};
+    if (!gp_clip_segment(camera, gp_corner_spot(corners, edge->corner),
+                         gp_corner_spot(corners, gp_next_corner(edge->corner)), sight->planes,
+                         sight->plane_count, &segment))
+        return false;
+    while (gp_shape_next_stretch(work->query.shape, segment.pixels[0], segment.pixels[1], range)) {
+        edge->spot = gp_segment_spot(camera, &segment, (range[0] + range[1]) / 2);
+        if (work->query.through ||
+            (gp_clip_segment(camera, gp_segment_spot(camera, &segment, range[0]),
+                             gp_segment_spot(camera, &segment, range[1]), NULL, 0, &stretch) &&
+             gp_find_showing_spot(work->joint, &stretch, gp_to_pixel(camera, edge->spot.at),
+                                  stretch.length_px / 2 + 1, edge)))
+            return true;
+    }
+    return false;
+}
+
+static bool face_touches(selecting *work, gp_host_part *face) {
+    const gp_sight *sight = work->query.sight;
+    gp_outline outline;
+    gp_clip_triangle(face->piece->corners, sight->planes, sight->plane_count, &outline);
+    return gp_region_touches(&work->query, face->piece->corners, &outline, &face->spot.at) &&
+           (work->query.through || gp_part_shows(work->joint, face));
+}
+
+static bool is_held(const selecting *work, const gp_host_part *part) {
+    const gp_host_piece *piece = part->piece;
+    gp_vec3 corners[3];
+    bool cut = false;
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t corner = (part->corner + (i < part->rank ? i : part->rank)) % 3;
+        corners[i] = piece->corners[corner];
+        cut |= piece->cut >> corner & 1;
+    }
+    return !cut && gp_region_holds(&work->query, corners, part->rank);
+}
+
+/* Sets the part's spot to a place that made it pass. */
+static bool passes(selecting *work, gp_host_part *part) {
+    const gp_vec3 *corners = part->piece->corners;
+    const glpick_rule rule = work->wholes ? GLPICK_TOUCH : work->query.rule;
+    const gp_spot end = gp_corner_spot(corners, gp_next_corner(part->corner));
+    part->spot = gp_corner_spot(corners, part->corner);
+    if (part->rank == GLPICK_DIMENSION_POINT)
+        return spot_counts(work, part);
+    const bool edge = part->rank == GLPICK_DIMENSION_LINE;
+    part->spot = edge ? gp_mix_spots(&part->spot, &end, 0.5) : gp_middle_spot(part->piece);
+    if (rule == GLPICK_INSIDE && !is_held(work, part))
+        return false;
+    return spot_counts(work, part) ||
+           (rule != GLPICK_CENTER && (edge ? edge_touches(work, part) : face_touches(work, part)));
+}
+
+static bool is_culled(const selecting *work, const gp_host_piece *piece, const gp_draw *draw) {
+    if (draw->key.dimension != GLPICK_DIMENSION_FACE || draw->style.cull == GLPICK_CULL_NONE)
+        return false;
+    const bool clockwise_culled =
+        (draw->style.cull == GLPICK_CULL_BACK) == !(draw->desc.flags & GLPICK_HOST_CLOCKWISE);
+    const double facing =
+        gp_facing(&work->query.sight->camera, gp_piece_normal(piece), piece->corners[0]);
+    return clockwise_culled ? facing >= 0 : facing <= 0;
+}
+
+/* What a group or an object needs of every piece, for the rules that are about all of it. */
+static bool note_whole(selecting *work, const gp_host_piece *piece, glpick_dimension rank) {
+    const glpick_element whole = element_of(work, piece, 0);
+    if (work->query.rule == GLPICK_INSIDE)
+        return is_held(work, &(gp_host_part){.piece = piece, .rank = rank}) ||
+               add(work, &work->overhanging, whole);
+    if (work->query.rule != GLPICK_CENTER)
+        return true;
+    const member *last = work->members.count ? &work->members.items[work->members.count - 1] : NULL;
+    bool done = (last && compare_elements(&last->whole, &whole) == 0) ||
+                GP_PUSH(work->allocator, work->samples, *piece);
+    for (uint32_t i = 0; done && i <= rank; i++)
+        done = GP_PUSH(work->allocator, work->members,
+                       (member){whole, piece->vertices[i], (uint32_t)work->samples.count - 1,
+                                piece->corners[i]});
+    return done;
+}
+
+static bool consider_captured(void *context, const gp_host_piece *piece) {
+    selecting *work = context;
+    const gp_draw *draw = gp_draw_of(work->picture, piece);
+    const glpick_dimension rank =
+        work->wholes ? (glpick_dimension)draw->key.dimension : (glpick_dimension)work->query.kind;
+    if (work->wholes && !note_whole(work, piece, rank))
+        return false;
+    if ((work->wholes && work->query.rule == GLPICK_CENTER) || is_culled(work, piece, draw))
+        return true;
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        gp_host_part part = {.piece = piece, .rank = rank, .corner = corner};
+        const glpick_element element = element_of(work, piece, corner);
+        if (gp_host_piece_has(work->picture, piece, rank, corner) &&
+            !is_last(work->found, element) && passes(work, &part) &&
+            gp_part_answers(work->joint, &part) && !add(work, work->found, element))
+            return false;
+    }
+    return true;
+}
+
+/* `taken` has a flag for each of the picture's pieces. */
+static bool consider_pixel(selecting *work, glpick_dimension dimension, int32_t x, int32_t y,
+                           bool *taken) {
+    const gp_picture *picture = work->picture;
+    const gp_host_piece *piece = gp_owner_at(picture, dimension, x, y);
+    if (!piece || taken[piece - picture->pieces.items])
+        return true;
+    const bool corners = gp_draw_of(picture, piece)->key.corners;
+    const gp_vec2 pixel = {x + 0.5, y + 0.5};
+    if (corners ? dimension != GLPICK_DIMENSION_FACE : !work->wholes)
+        return true;
+    if (!corners && !note_whole(work, piece, GLPICK_DIMENSION_POINT))
+        return false;
+    const glpick_element element = element_of(work, piece, 0);
+    gp_host_part part = {
+        .piece = piece, .rank = dimension, .spot = gp_corner_spot(piece->corners, 0)};
+    if (work->query.rule == GLPICK_CENTER || is_last(work->found, element) ||
+        !(corners ? gp_shape_has(work->query.shape, pixel) : is_in_region(work, part.spot.at)) ||
+        (corners && !gp_nearest_on_face(&picture->sight, pixel, piece->corners, &part.spot)) ||
+        (!work->wholes && work->query.rule == GLPICK_INSIDE && !is_held(work, &part)))
+        return true;
+    const gp_target target = gp_host_target(picture, piece, part.spot.at);
+    if ((!work->query.through && gp_is_hidden(&work->joint->scene, &target, &work->joint->cover)) ||
+        !gp_part_answers(work->joint, &part))
+        return true;
+    taken[piece - picture->pieces.items] = true;
+    return add(work, work->found, element);
+}
+
+static bool consider_pixels(selecting *work) {
+    const gp_picture *picture = work->picture;
+    const gp_rectangle area = picture->area;
+    if (work->query.kind < GLPICK_FACES)
+        return true;
+    bool *taken = gp_allocate_zeroed(work->allocator, picture->pieces.count, sizeof *taken);
+    bool done = taken != NULL;
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        for (int32_t y = area.y; picture->owners[dimension] && y < area.y + area.height; y++)
+            for (int32_t x = area.x; done && x < area.x + area.width; x++)
+                done = consider_pixel(work, (glpick_dimension)dimension, x, y, taken);
+    gp_free(work->allocator, taken);
+    return done;
+}
+
+/* A solid's centre is inside it, so its own faces do not hide it. */
+static bool center_shows(selecting *work, const member *first, gp_vec3 center) {
+    const gp_picture *picture = work->picture;
+    const gp_target target = gp_host_target(picture, &work->samples.items[first->piece], center);
+    const gp_host_piece *front = gp_owner_at(picture, GLPICK_DIMENSION_FACE,
+                                             (int32_t)target.pixel.x, (int32_t)target.pixel.y);
+    gp_sight sight = work->joint->scene;
+    if (front) {
+        const glpick_element whole = element_of(work, front, 0);
+        if (compare_elements(&whole, &first->whole) == 0)
+            sight.occluder = (gp_occluder){0};
+    }
+    return !gp_is_hidden(&sight, &target, &work->joint->cover);
+}
+
+static bool consider_centers(selecting *work) {
+    member *members = work->members.items;
+    const size_t count = work->members.count;
+    if (count)
+        qsort(members, count, sizeof *members, compare_members);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        gp_vec3 sum = {0, 0, 0};
+        double vertices = 0;
+        for (; end < count && compare_elements(&members[end].whole, &members[first].whole) == 0;
+             end++)
+            if (end == first || members[end].vertex == GLPICK_NONE ||
+                members[end].vertex != members[end - 1].vertex) {
+                sum = gp_add(sum, members[end].at);
+                vertices++;
+            }
+        const gp_vec3 center = gp_scale(sum, 1 / vertices);
+        const gp_host_piece *piece = &work->samples.items[members[first].piece];
+        const gp_host_part part = {
+            .piece = piece,
+            .rank = (glpick_dimension)gp_draw_of(work->picture, piece)->key.dimension,
+            .spot = gp_corner_spot(piece->corners, 0)};
+        if (is_in_region(work, center) &&
+            (work->query.through || center_shows(work, &members[first], center)) &&
+            gp_part_answers(work->joint, &part) && !add(work, work->found, members[first].whole))
+            return false;
+    }
+    return true;
+}
+
+static gp_rectangle pixels_round(const gp_camera *camera, gp_bounds bounds) {
+    const int32_t x = (int32_t)bounds.min.x - MARGIN_PX, y = (int32_t)bounds.min.y - MARGIN_PX;
+    return gp_rectangle_within((gp_rectangle){x, y, (int32_t)bounds.max.x + MARGIN_PX + 1 - x,
+                                              (int32_t)bounds.max.y + MARGIN_PX + 1 - y},
+                               gp_viewport(camera));
+}
+
+/* Points and lines hide nothing, so they are drawn only if pixels are all that tells of them. */
+static glpick_status draw_picture(gp_picture *picture, const selecting *work, gp_rectangle window) {
+    unsigned dimensions = GP_FACES;
+    bool by_pixels = false;
+    for (size_t i = 0; i < picture->draws.list.count; i++) {
+        const gp_draw *draw = &picture->draws.list.items[i];
+        by_pixels |= !draw->key.corners && gp_draw_answers(draw);
+        if (!draw->key.corners || draw->discards || draw->key.clip_distances)
+            dimensions |= 1u << draw->key.dimension;
+    }
+    if (by_pixels && work->wholes && work->query.rule != GLPICK_TOUCH)
+        window = gp_viewport(&picture->sight.camera);
+    /* One pixel still shows whether passes run at all. */
+    if (work->query.through && !by_pixels && work->query.conditions.crease_degrees == 0)
+        window.width = window.height = 1;
+    GP_TRY(gp_picture_submit(picture, window, dimensions));
+    return gp_picture_collect(picture);
+}
+
+static glpick_status select_all(selecting *work, gp_rectangle window) {
+    const gp_region_query *query = &work->query;
+    GP_TRY(gp_picture_capture(work->picture, window, work->wholes && query->rule != GLPICK_TOUCH,
+                              GP_ALL_DIMENSIONS & ~0u << (work->wholes ? 0 : query->kind),
+                              consider_captured, work));
+    if (!consider_pixels(work) || !consider_centers(work))
+        return GP_FAIL_MEMORY(&work->picture->host->picker->error);
+    tidy(&work->overhanging, NULL);
+    tidy(work->found, &work->overhanging);
+    return GLPICK_OK;
+}
+
+glpick_status gp_host_region_select(gp_picture *picture, const gp_region_query *query,
+                                    gp_joint_sight *joint, gp_host_elements *found) {
+    glpick_picker *picker = picture->host->picker;
+    const gp_bounds bounds = query->shape->bounds;
+    selecting work = {.query = *query,
+                      .picture = picture,
+                      .joint = joint,
+                      .allocator = picker->allocator,
+                      .wholes = query->kind > GLPICK_FACES,
+                      .tidy_at = TIDY_FROM,
+                      .found = found};
+    work.query.sight = &picture->sight;
+    if (!work.wholes || query->through)
+        GP_TRY(gp_draws_check_narrowing(&picture->draws, picker));
+    if (bounds.min.x >= bounds.max.x || bounds.min.y >= bounds.max.y)
+        return GLPICK_OK;
+    const gp_rectangle window = pixels_round(&picture->sight.camera, bounds);
+    GP_TRY(draw_picture(picture, &work, window));
+    gp_joint_sight_begin(joint, picture, query->sight, query->conditions);
+    const glpick_status status = select_all(&work, window);
+    GP_RELEASE(work.allocator, work.overhanging);
+    GP_RELEASE(work.allocator, work.members);
+    GP_RELEASE(work.allocator, work.samples);
+    return status;
+}
