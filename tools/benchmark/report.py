@@ -1,0 +1,233 @@
+"""Runs the benchmark's programs, checks that their answers agree, and prints the tables."""
+
+import argparse
+import importlib.util
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, Optional
+
+Result = dict[str, Any]
+Results = dict[tuple[int, str, str, str], Result]
+HERE = Path(__file__).resolve().parent
+LARGEST_FOR_VTK = 1_000_000
+
+# Each row of the table: its title, our (work, who), and the peers' (work, who).
+FULL_FRAME = ("face", "full frame")
+COMPARISONS = [
+    ("Face pick after a camera move", ("face", "glpick"),
+     [FULL_FRAME, ("face", "scissor"), ("face", "GL_SELECT"), ("face", "VTK selector"),
+      ("face", "floor")]),
+    ("Vertex pick, radius 8", ("vertex", "glpick"), [FULL_FRAME, ("vertex", "VTK selector")]),
+    ("Edge pick, radius 8", ("edge", "glpick"), [FULL_FRAME]),
+    ("Face hover, cached", ("hover", "glpick"), [("ray", "Embree")]),
+    ("Face pick, ray engine", ("ray", "glpick"), [("ray", "Embree"), ("ray", "VTK locator")]),
+    ("Move a vertex, then pick", ("move", "glpick"), [("move", "Embree"), ("move", "VTK locator")]),
+    ("Arrays to first pick", ("build", "glpick"), [("build", "Embree")]),
+    ("Visible faces in a box, by centre", ("box", "glpick"), [("box", "Embree")]),
+    ("Visible faces in a box, by touch", ("box", "glpick touch"),
+     [("box", "Embree"), ("box", "full frame"), ("box", "VTK selector")]),
+    ("Full-frame ID map", ("map", "glpick"), [("map", "full frame")]),
+]
+BY_SIZE = [
+    ("Face pick", "face", "glpick"), ("Vertex pick", "vertex", "glpick"),
+    ("Edge pick", "edge", "glpick"), ("Ray pick", "ray", "glpick"),
+    ("Arrays to first pick", "build", "glpick"), ("Box, by touch", "box", "glpick touch"),
+    ("ID map", "map", "glpick"), ("Select all, visible", "everything", "glpick touch"),
+    ("Select all, through", "everything", "glpick through"),
+    ("Full frame (peer)", "face", "full frame"),
+]
+SHAPES = {
+    "plain": "The torus, for comparison", "objects": "100,000 objects, one moving each frame",
+    "instances": "1M instances", "cloud": "10M points that occlude",
+    "slivers": "100,000 long thin triangles", "shuffled": "Shuffled face order",
+    "layers": "1,000 layers", "tiny": "10M triangles inside the radius",
+    "outlier": "One vertex 1e12 away", "deforming": "Every vertex moving each frame",
+    "dragged": "After 10,000 drags",
+}
+SHAPE_PICKS = ["face", "vertex", "edge", "ray"]
+
+
+def collect(command: list[str], size: int, results: Results) -> str:
+    """Adds a program's lines to the results, and returns the driver if it names one."""
+    print("running", *command[-3:], file=sys.stderr)
+    driver = ""
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    for line in output.splitlines():
+        result = json.loads(line)
+        if "driver" in result:
+            driver = str(result["driver"])
+        else:
+            results[size, result["work"], result["who"], result["unit"]] = result
+    return driver
+
+
+def measure(program: Path, sizes: list[int], shapes: int, results: Results) -> str:
+    with_vtk = importlib.util.find_spec("vtk") and shutil.which("xvfb-run")
+    if not with_vtk:
+        print("VTK is left out: it needs python3-vtk9, xvfb and xauth", file=sys.stderr)
+    driver = ""
+    for size in sizes:
+        with tempfile.NamedTemporaryFile(prefix="glpick-bench-") as course:
+            driver = collect([str(program), str(size), course.name], size, results)
+            if with_vtk and size <= LARGEST_FOR_VTK:
+                collect(["xvfb-run", "-a", sys.executable, str(HERE / "vtk_peer.py"), course.name],
+                        size, results)
+    if shapes:
+        collect([str(program), "--shapes", str(shapes)], 0, results)
+    return driver
+
+
+def disagreements(results: Results) -> list[str]:
+    """A click on a silhouette may fall either side of it, so one in 200 may differ."""
+    found = [
+        f"{who}, {work}, {size} triangles: {result['agreeing']} of {result['turns']} agree"
+        for (size, work, who, _), result in results.items()
+        if "agreeing" in result and result["agreeing"] < 0.995 * result["turns"]]
+    for (size, work, who, unit), theirs in results.items():
+        if (work, who) == ("box", "Embree"):
+            ours = results[size, work, "glpick", unit]["answer"]
+            if abs(ours - theirs["answer"]) > 0.001 * ours + 1:
+                found.append(f"box, {size} triangles: {ours} faces, and Embree {theirs['answer']}")
+    return found
+
+
+def figure(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,.10g}"
+
+
+def duration(microseconds: float) -> str:
+    for limit, unit in ((1e6, "s"), (1e3, "ms")):
+        if microseconds >= limit:
+            return f"{figure(microseconds / limit)} {unit}"
+    return f"{figure(microseconds)} µs"
+
+
+def count_name(size: int) -> str:
+    return f"{size / 1e6:g}M" if size >= 1e6 else f"{size / 1e3:g}k"
+
+
+def print_table(header: list[str], rows: list[list[str]]) -> None:
+    for row in [header, ["---"] * len(header), *rows]:
+        print("|", " | ".join(row), "|")
+    print()
+
+
+def comparisons(results: Results, size: int) -> list[Result]:
+    return [
+        {"triangles": size, "work": title, "ours": results[(size, *ours, "us")],
+         "peer": results[(size, *peer, "us")],
+         "ratio": results[(size, *peer, "us")]["median"] / results[(size, *ours, "us")]["median"]}
+        for title, ours, peers in COMPARISONS for peer in peers
+        if (size, *ours, "us") in results and (size, *peer, "us") in results]
+
+
+def print_comparisons(results: Results, size: int) -> None:
+    rows = []
+    previous = None
+    for row in comparisons(results, size):
+        ours, peer, ratio = row["ours"], row["peer"], row["ratio"]
+        first = [row["work"], duration(ours["median"]), duration(ours["p99"])]
+        verdict = f"{figure(ratio)}x faster" if ratio >= 1 else f"{figure(1 / ratio)}x slower"
+        rows.append([*(first if row["work"] != previous else [""] * 3), peer["who"],
+                     duration(peer["median"]), duration(peer["p99"]), verdict])
+        previous = row["work"]
+    print(f"At {count_name(size)} triangles:\n")
+    print_table(["Work", "Median", "99th", "Peer", "Median", "99th", "glpick is"], rows)
+
+
+def print_by_size(results: Results, sizes: list[int]) -> None:
+    def row(title: str, work: str, who: str, unit: str, key: str = "median") -> list[str]:
+        cells = [results.get((size, work, who, unit), {}).get(key) for size in sizes]
+        show = duration if unit == "us" and key != "answer" else figure
+        return [title, *("" if cell is None else f"{cell:,}" if key == "answer" else show(cell)
+                         for cell in cells)]
+
+    names = [count_name(size) for size in sizes]
+    print_table(["Median time", *names], [
+        *(row(title, work, who, "us") for title, work, who in BY_SIZE),
+        row("Moving cursor, mean with cache misses", "hover", "glpick moving", "us", "mean")])
+    print_table(["Faces found in the box", *names], [
+        row(title, "box", who, "us", "answer") for title, who in (
+            ("glpick, by touch", "glpick touch"), ("glpick, by centre", "glpick"),
+            ("Embree, rays to centres", "Embree"), ("Textbook pass", "full frame"),
+            ("VTK selector", "VTK selector"))])
+    print_table(["Memory", *names], [
+        row("Kept for picking, bytes a triangle", "memory", "glpick", "bytes"),
+        row("The same for Embree", "memory", "Embree", "bytes"),
+        *(row(f"{title}, peak MiB more", work, who, "MiB") for title, work, who in BY_SIZE[4:-1])])
+
+
+def print_shapes(results: Results) -> None:
+    def cell(result: Optional[Result]) -> str:
+        return f"{duration(result['median'])} / {duration(result['p99'])}" if result else ""
+
+    print_table(["Shape (median / 99th)", *(pick.capitalize() for pick in SHAPE_PICKS)], [
+        [title, *(cell(results.get((0, shape, pick, "us"))) for pick in SHAPE_PICKS)]
+        for shape, title in SHAPES.items()])
+
+
+def plot(results: Results, sizes: list[int], path: Path) -> None:
+    from matplotlib.figure import Figure  # type: ignore[import]
+
+    chart = Figure(figsize=(7.5, 4.2), layout="constrained")
+    axes = chart.subplots()
+    for label, work, who, style in (
+            ("GL_SELECT", "face", "GL_SELECT", ":"), ("VTK selector", "face", "VTK selector", ":"),
+            ("Textbook pass, full frame", "face", "full frame", "--"),
+            ("Textbook pass, 1x1 scissor", "face", "scissor", "--"),
+            ("glpick, colour engine", "face", "glpick", "-"),
+            ("glpick, ray engine", "ray", "glpick", "-"), ("Embree", "ray", "Embree", ":")):
+        known = [size for size in sizes if (size, work, who, "us") in results]
+        axes.loglog(known, [results[size, work, who, "us"]["median"] for size in known],
+                    linestyle=style, marker="o", label=label)
+    axes.set(xlabel="Triangles", ylabel="Median face pick, µs")
+    axes.grid(alpha=0.3)
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    chart.savefig(path, dpi=110, metadata={"Software": None})
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
+    parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--sizes", type=int, nargs="+", metavar="TRIANGLES",
+                        default=[10_000, 100_000, 1_000_000, 10_000_000])
+    parser.add_argument("--picks-only", action="store_true",
+                        help="leave out the hard shapes, loading and the viewer's frames")
+    parser.add_argument("--json", type=Path, help="where to write it (bench.json, by the build)")
+    parser.add_argument("--plot", type=Path, metavar="OUT.png", help="cost against mesh size")
+    options = parser.parse_args()
+
+    results: Results = {}
+    driver = measure(options.programs / "bench_picks", options.sizes,
+                     0 if options.picks_only else 1_000_000, results)
+    print(f"{driver}; {os.cpu_count()} cores\n")
+    print_comparisons(results, min(options.sizes, key=lambda size: abs(size - 1_000_000)))
+    print_by_size(results, options.sizes)
+    if not options.picks_only:
+        print_shapes(results)
+        for name in ("bench_load", "glpick-frames"):
+            if (options.programs / name).exists():
+                sys.stdout.flush()
+                subprocess.run([options.programs / name], check=True)
+                print()
+    faults = disagreements(results)
+    path = options.json or options.programs.parent / "bench.json"
+    path.write_text(json.dumps({
+        "driver": driver, "disagreements": faults,
+        "results": [{"triangles": key[0], **result} for key, result in results.items()],
+        "comparisons": [row for size in options.sizes for row in comparisons(results, size)],
+    }, indent=1))
+    if options.plot:
+        plot(results, options.sizes, options.plot)
+    print("\n".join(f"DISAGREE: {fault}" for fault in faults) or "The answers agree.")
+    print(f"As JSON: {path}")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
