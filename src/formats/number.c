@@ -40,7 +40,7 @@ static const char *parse_with_libc(const char *text, double *value) {
     return end == text ? NULL : end;
 }
 
-const char *gp_parse_real(const char *text, double *value) {
+static const char *parse_any(const char *text, double *value) {
     const char *p = text + (*text == '-' || *text == '+');
     const char *const first = p;
     uint64_t digits = 0;
@@ -79,6 +79,24 @@ const char *gp_parse_real(const char *text, double *value) {
     if (*text == '-')
         *value = -*value;
     return p;
+}
+
+/* Most numbers in mesh files are a few digits, a point and a few more. */
+const char *gp_parse_real(const char *text, double *value) {
+    static const double signs[] = {1, -1};
+    const bool negative = *text == '-';
+    uint32_t whole, fraction;
+    const unsigned before = gp_parse_digits(text + negative, &whole);
+    const char *point = text + negative + before;
+    if (FLT_EVAL_METHOD != 0 || *point != '.' || before == 0 || before == 8)
+        return parse_any(text, value);
+    const unsigned after = gp_parse_digits(point + 1, &fraction);
+    const char *end = point + 1 + after;
+    if ((unsigned char)*end > ' ')
+        return parse_any(text, value);
+    /* At most 15 digits, so only the division rounds. */
+    *value = signs[negative] * ((whole * POWERS[after] + fraction) / POWERS[after]);
+    return end;
 }
 
 static size_t format(double value, bool single, char out[GP_NUMBER_SIZE]) {

@@ -187,6 +187,8 @@ static glpick_status read_all(off_reader *off) {
         GP_TRY(gp_text_check(&off->text));
     GP_TRY(read_counts(off));
     off->reader->model->extras |= off->has_normal ? GP_HAS_NORMALS : 0u;
+    if (!GP_RESERVE(&job->allocator, off->mesh->doubles, 3 * off->vertex_count))
+        return GP_NO_MEMORY(job);
     for (size_t vertex = 0; vertex < off->vertex_count; vertex++) {
         gp_reader_progress(off->reader, off->text.at);
         GP_TRY(read_vertex(off, vertex));
