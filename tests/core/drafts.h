@@ -23,6 +23,8 @@ void random_matrix(test_random *random, double matrix[16]);
 draft random_draft(test_random *random, glpick_draw_mode mode);
 /* A closed, bumpy tube of 2 * rings * sides triangles that passes behind itself. */
 draft knot_draft(uint32_t rings, uint32_t sides);
+/* Three capped pipes of long, thin triangles that run across the axes, in one mesh of floats. */
+draft pipes_draft(test_random *random);
 /* An OBJ or OFF file of the public meshes, scaled to fit. Skips the test if they are absent. */
 draft public_draft(const char *name);
 

@@ -1,4 +1,4 @@
-/* Dense meshes: a generated knot, and plain OBJ and OFF files. */
+/* Dense meshes: generated ones, and plain OBJ and OFF files. */
 #include "drafts.h"
 #include "support/check.h"
 
@@ -32,6 +32,35 @@ draft knot_draft(uint32_t rings, uint32_t sides) {
     scene.objects[0].mesh = (glpick_mesh_desc){
         GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_TRIANGLES, .positions = xyz,
         .vertex_count = count,          .indices = indices,       .index_count = 6 * count};
+    return scene;
+}
+
+draft pipes_draft(test_random *random) {
+    enum { PIPES = 3, SIDES = 160, VERTICES = PIPES * 2 * SIDES };
+    draft scene = {.object_count = 1};
+    float *xyz = draft_allocate(&scene, VERTICES, sizeof(float[3]));
+    uint32_t *indices = draft_allocate(&scene, VERTICES, sizeof(uint32_t[6]));
+    size_t count = 0;
+    double frame[16];
+    for (uint32_t v = 0; v < VERTICES; v++) {
+        const uint32_t first = v - v % (2 * SIDES), side = (v - first) / 2;
+        if (v == first)
+            random_matrix(random, frame);
+        double p[] = {0.25 * cos(TAU * side / SIDES), 0.25 * sin(TAU * side / SIDES),
+                      v % 2 ? 1.6 : -1.6};
+        matrix_apply(frame, p, p);
+        for (int i = 0; i < 3; i++)
+            xyz[3 * v + i] = (float)p[i];
+        const uint32_t next = first + (v - first + 1) % (2 * SIDES),
+                       after = first + (v - first + 2) % (2 * SIDES);
+        const uint32_t wall_and_cap[] = {v, next, after, first + v % 2, v, after};
+        for (int i = 0; i < (side > 0 && side + 1 < SIDES ? 6 : 3); i++)
+            indices[count++] = wall_and_cap[i];
+    }
+    scene.objects[0].style = (glpick_style){GLPICK_SIZED(glpick_style)};
+    scene.objects[0].mesh = (glpick_mesh_desc){
+        GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_TRIANGLES, .positions = xyz,
+        .vertex_count = VERTICES,       .indices = indices,       .index_count = count};
     return scene;
 }
 

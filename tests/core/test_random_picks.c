@@ -163,14 +163,18 @@ static void run_view(trial *t, const draft *scene, const camera *lens, int curso
 }
 
 /* A run that met no hit of some kind has shown nothing about it. */
-static void conclude(void) {
+static void conclude_up_to(glpick_kind last_kind) {
     const unsigned faults = tally.faults;
     tally.faults = 0;
     for (int kind = 0; kind < GLPICK_KIND_BOUNDS; kind++) {
-        assert_that(tally.kinds[kind], "no answer was of kind %d", kind);
+        assert_that(tally.kinds[kind] || kind > (int)last_kind, "no answer was of kind %d", kind);
         tally.kinds[kind] = 0;
     }
     assert_that(!faults, "%u answers were wrong", faults);
+}
+
+static void conclude(void) {
+    conclude_up_to(GLPICK_KIND_POLYGON);
 }
 
 static void run_random_scenes(uint32_t count, const placement *place, void (*check)(trial *)) {
@@ -295,8 +299,41 @@ static void run_mesh(const char *name, draft scene) {
 static void picks_match_the_reference_on_a_mesh_finer_than_the_pixels(void **state) {
     (void)state;
     run_mesh("knot", knot_draft(400, 32));
-    tally.kinds[GLPICK_KIND_QUAD] = tally.kinds[GLPICK_KIND_POLYGON] = 1; /* it has none */
-    conclude();
+    conclude_up_to(GLPICK_KIND_TRIANGLE);
+}
+
+static void move_a_few_vertices(trial *t, draft *scene, glpick_object handle) {
+    const glpick_mesh_desc *mesh = &scene->objects[0].mesh;
+    for (int moves = 0; moves < 10; moves++) {
+        const uint32_t vertex = random_below(&t->random, (uint32_t)mesh->vertex_count);
+        float *xyz = (float *)mesh->positions + 3 * vertex;
+        for (int i = 0; i < 3; i++)
+            xyz[i] += (float)random_between(&t->random, -0.6, 0.6);
+        assert_ok(glpick_object_move_vertices(
+            rig.scene, handle,
+            &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .positions = xyz,
+                                .vertices = &vertex, .count = 1}));
+    }
+}
+
+static void picks_match_the_reference_on_slivers_as_they_move(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < rig_rounds(2); seed++) {
+        trial t = {.random = {seed}, .place = IN_PLACE};
+        glpick_object handle;
+        draft scene = pipes_draft(&t.random);
+        draft_load(&scene, IN_PLACE, &handle);
+        for (int round = 0; round < 2; round++) {
+            const camera lens =
+                seed % 2 ? random_camera(&t.random) : plain_camera(&t.random, 640, 480);
+            (void)snprintf(t.name, sizeof t.name, "pipes %u, round %d", seed, round);
+            run_view(&t, &scene, &lens, 8, check_every_mode);
+            run_view(&t, &scene, &lens, 2, check_lists);
+            move_a_few_vertices(&t, &scene, handle);
+        }
+        draft_free(&scene);
+    }
+    conclude_up_to(GLPICK_KIND_TRIANGLE);
 }
 
 static void picks_match_the_reference_on_public_meshes(void **state) {
@@ -324,6 +361,7 @@ int main(int argc, char **argv) {
         RIG_TEST(answers_hold_at_survey_coordinates),
         RIG_TEST(picks_follow_random_edits),
         RIG_TEST(picks_match_the_reference_on_a_mesh_finer_than_the_pixels),
+        RIG_TEST(picks_match_the_reference_on_slivers_as_they_move),
         RIG_TEST(picks_match_the_reference_on_public_meshes),
         RIG_TEST(the_engines_agree), /* last, since it needs GL */
     };

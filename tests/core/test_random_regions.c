@@ -200,6 +200,11 @@ static void visible_elements_of_a_dense_mesh_are_found(void **state) {
     measure_recall("knot", knot_draft(600, 48), 100);
 }
 
+static void visible_elements_of_slivers_are_found(void **state) {
+    (void)state;
+    measure_recall("pipes", pipes_draft(&(test_random){1}), 100);
+}
+
 static void visible_elements_of_public_meshes_are_found(void **state) {
     (void)state;
     measure_recall("spot", public_draft("obj/spot_quadrangulated.obj"), 64);
@@ -234,6 +239,7 @@ int main(void) {
         RIG_TEST(regions_match_the_reference_for_every_kind_and_rule),
         RIG_TEST(regions_hold_at_any_scale_and_place),
         RIG_TEST(visible_elements_of_a_dense_mesh_are_found),
+        RIG_TEST(visible_elements_of_slivers_are_found),
         RIG_TEST(visible_elements_of_public_meshes_are_found),
         RIG_TEST(selections_are_the_same_at_a_quarter_of_the_resolution),
     };

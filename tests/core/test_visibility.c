@@ -328,6 +328,48 @@ static void a_vertex_names_a_visible_primitive(void **state) {
     assert_primitive(PICK(50, 48, POINT), 0, 1);
 }
 
+static void an_edge_is_listed_where_it_leaves_a_hole(void **state) {
+    (void)state;
+    add_with_material(MATERIAL(.alpha = (uint8_t[]){0, 255}, .width = 2, .height = 1),
+                      MESH(GLPICK_QUADS, XYZ(RECT(10, 20.5, 90, 80, 10)),
+                           .uvs = (float[]){0.1f, 0.5f, 0.1f, 0.5f, 0.9f, 0.5f, 0.9f, 0.5f}));
+    assert_near(PICK(45, 20, LINE).position[0], 50, 1e-3);
+    assert_int_equal(PICK_ALL(45, 20, LINE), 1);
+    assert_edge(rig_listed(0), 0, 3);
+    assert_near(rig_listed(0).position[0], 50, 1e-3);
+    assert_int_equal(PICK_ALL(30, 20, LINE), 0);
+    assert_int_equal(PICK_ALL(10, 20, GLPICK_PICK_AUTO), 0);
+}
+
+/* A slope of points one pixel apart, and a smaller wall of them far behind it. */
+static void a_scanned_slope_hides_the_far_wall_but_not_itself(void **state) {
+    (void)state;
+    enum { SLOPE = 41 * 41, WALL = 20 * 20 };
+    static double xyz[SLOPE + WALL][3];
+    double(*next)[3] = xyz;
+    for (int wall = 0; wall < 2; wall++)
+        for (int row = 0; row < (wall ? 20 : 41); row++)
+            for (int column = 0; column < (wall ? 20 : 41); column++, next++) {
+                (*next)[0] = column + (wall ? 40.8 : 30.5);
+                (*next)[1] = 100 - row - (wall ? 40.8 : 30.5);
+                (*next)[2] = wall ? -95 : -5 - 0.7 * column - 0.4 * row;
+            }
+    const glpick_object scan =
+        ADD(GLPICK_POINTS, .position_type = GLPICK_DOUBLE, .positions = xyz,
+            .vertex_count = SLOPE + WALL,
+            .style = STYLE(.flags = GLPICK_POINTS_OCCLUDE, .point_size_px = 4));
+    assert_int_equal(SELECT(GLPICK_VERTICES, BOX(35, 35, 65, 65)), 0);
+    assert_ok(glpick_object_set_flags(rig.scene, scan, GLPICK_POINTS_ON_SURFACES, true));
+    assert_int_equal(SELECT(GLPICK_VERTICES, BOX(35, 35, 65, 65)), 30 * 30);
+    assert_true(rig_selected(30 * 30 - 1).number < SLOPE);
+    for (uint32_t i = 5; i < 35; i++) {
+        assert_vertex(PICK(30 + i, 30 + i, POINT), 42 * i);
+        assert_vertex(
+            PICK(30.8 + i, 30.8 + i, POINT, .engine = GLPICK_ENGINE_RAY, .flags = GLPICK_SUBPIXEL),
+            42 * i);
+    }
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
@@ -352,6 +394,8 @@ int main(int argc, char **argv) {
         RIG_TEST(lines_and_points_hide_nothing),
         RIG_TEST(crease_keeps_sharp_edges_boundaries_and_lines),
         RIG_TEST(a_vertex_names_a_visible_primitive),
+        RIG_TEST(an_edge_is_listed_where_it_leaves_a_hole),
+        RIG_TEST(a_scanned_slope_hides_the_far_wall_but_not_itself),
     };
     return RUN_ON_EITHER_ENGINE(tests, argc);
 }

@@ -91,20 +91,14 @@ number_list ref_patches_near(const reference *ref, const double box[4]) {
     for (int y = cells[1]; y <= cells[3]; y++)
         for (int x = cells[0]; x <= cells[2]; x++)
             for (uint32_t i = 0; i < ref->cells[y][x].count; i++) {
-                const uint32_t patch = ref->cells[y][x].at[i];
-                const double *other = ref->patches.at[patch].box;
-                if (other[0] <= box[2] && other[2] >= box[0] && other[1] <= box[3] &&
-                    other[3] >= box[1])
-                    PUSH(near, patch);
+                const ref_patch *patch = &ref->patches.at[ref->cells[y][x].at[i]];
+                const double *other = patch->box;
+                const bool first_shared_cell = (x == cells[0] || x == patch->cells[0]) &&
+                                               (y == cells[1] || y == patch->cells[1]);
+                if (first_shared_cell && other[0] <= box[2] && other[2] >= box[0] &&
+                    other[1] <= box[3] && other[3] >= box[1])
+                    PUSH(near, ref->cells[y][x].at[i]);
             }
-    if (!near.count)
-        return near;
-    qsort(near.at, near.count, sizeof *near.at, compare_numbers);
-    uint32_t distinct = 1;
-    for (uint32_t i = 1; i < near.count; i++)
-        if (near.at[i] != near.at[distinct - 1])
-            near.at[distinct++] = near.at[i];
-    near.count = distinct;
     return near;
 }
 
@@ -127,7 +121,7 @@ static void add_patch(reference *ref, ref_patch patch, const ref_polygon *polygo
     }
     if (patch.side_count < 3)
         return;
-    int cells[4];
+    int *cells = patch.cells;
     polygon_box(polygon, patch.box);
     cells_of(ref, patch.box, cells);
     for (int y = cells[1]; y <= cells[3]; y++)

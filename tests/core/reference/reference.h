@@ -76,6 +76,7 @@ typedef struct ref_patch {
     uint32_t face; /* in `primitives` */
     uint32_t first_point, point_count, side_count;
     double box[4];
+    int cells[4];          /* that the box spans */
     double behind[4];      /* the world-space plane, positive on the side away from the viewer */
     double normal[3];      /* of the front side */
     ref_point triangle[3]; /* that it was cut from */
@@ -186,7 +187,7 @@ ref_point ref_patch_point(const ref_patch *patch, double x, double y);
 typedef struct ref_front {
     bool background;
     uint32_t count;
-    const ref_patch *patches[64];
+    const ref_patch *patches[512];
 } ref_front;
 ref_front ref_front_at(const reference *ref, double x, double y, double slack_px);
 

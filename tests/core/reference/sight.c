@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* World units behind a face. Nearer than the first is surely visible; past the second is not. */
 #define ON_PLANE 1e-10
@@ -182,21 +183,41 @@ static bool cut_by_wall(const reference *ref, const ref_patch *patch, uint32_t w
     return fabs(polygon_area(piece)) > 1e-11;
 }
 
+static void copy_polygon(ref_polygon *to, const ref_polygon *from) {
+    to->count = from->count;
+    memcpy(to->points, from->points, from->count * sizeof *from->points);
+}
+
+static bool is_clear_of(const reference *ref, const ref_patch *patch, double allowed,
+                        const ref_polygon *piece) {
+    for (uint32_t wall = 0; wall <= patch->side_count; wall++) {
+        uint32_t outside = 0;
+        while (outside < piece->count &&
+               in_shadow(ref, patch, wall, &piece->points[outside], allowed) < 0)
+            outside++;
+        if (outside == piece->count)
+            return true;
+    }
+    ref_polygon rest;
+    copy_polygon(&rest, piece);
+    for (uint32_t wall = patch->side_count + 1; wall--;)
+        if (!cut_by_wall(ref, patch, wall, allowed, 1, &rest))
+            return true;
+    return false;
+}
+
 /* Whether any of `piece`, a part of `whole`, is left after the occluders from `next` on. */
 static bool survives(const reference *ref, const number_list *near, uint32_t next, verdict level,
                      const ref_polygon *whole, const ref_polygon *piece) {
     for (; next < near->count; next++) {
         const ref_patch *patch = &ref->patches.at[near->at[next]];
         const double allowed = allowance(patch, whole, level);
-        ref_polygon rest = *piece;
-        bool overlaps = true;
-        for (uint32_t wall = patch->side_count + 1; wall-- && overlaps;)
-            overlaps = cut_by_wall(ref, patch, wall, allowed, 1, &rest);
-        if (!overlaps)
+        if (is_clear_of(ref, patch, allowed, piece))
             continue;
-        rest = *piece;
+        ref_polygon rest, outside;
+        copy_polygon(&rest, piece);
         for (uint32_t wall = 0; wall <= patch->side_count; wall++) {
-            ref_polygon outside = rest;
+            copy_polygon(&outside, &rest);
             if (cut_by_wall(ref, patch, wall, allowed, -1, &outside) &&
                 survives(ref, near, next + 1, level, whole, &outside))
                 return true;
@@ -212,7 +233,14 @@ static bool face_shows(const reference *ref, const ref_element *face, verdict le
     for (uint32_t i = 0; i < face->patch_count && !shows; i++) {
         ref_polygon whole;
         patch_polygon(ref, &ref->patches.at[face->first_patch + i], &whole);
-        const number_list near = occluders(ref, face, &whole);
+        number_list near = occluders(ref, face, &whole);
+        uint32_t kept = 0;
+        for (uint32_t k = 0; k < near.count; k++) {
+            const ref_patch *patch = &ref->patches.at[near.at[k]];
+            if (!is_clear_of(ref, patch, allowance(patch, &whole, level), &whole))
+                near.at[kept++] = near.at[k];
+        }
+        near.count = kept;
         shows = survives(ref, &near, 0, level, &whole, &whole);
         free(near.at);
     }
