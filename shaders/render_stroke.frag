@@ -15,6 +15,6 @@ void main() {
     float cover = clamp((radius - away) * pixel_scale + 0.5, 0.0, 1.0);
     if (cover < least_cover)
         discard;
-    float shade = 1.0 - rim_shade * smoothstep(0.5 * radius, radius, away);
+    float shade = 1.0 - rim_shade * smoothstep(0.55 * radius, radius, away);
     result = vec4(stroke_color.rgb * shade, stroke_color.a * cover);
 }

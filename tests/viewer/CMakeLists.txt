@@ -17,5 +17,7 @@ add_test(NAME viewer_pixels.softpipe COMMAND test_viewer_pixels picture_*)
 set_tests_properties(viewer_pixels.softpipe PROPERTIES LABELS softpipe
                      ENVIRONMENT "GALLIUM_DRIVER=softpipe;LIBGL_ALWAYS_SOFTWARE=1")
 
-glpick_add_python_test(viewer_window ${CMAKE_CURRENT_SOURCE_DIR}/test_window.py)
+# Closing the display unloads the GL driver, and what the driver's globals held then looks leaked.
+# The tests above check everything but window.c for leaks.
+glpick_add_python_test(viewer_window ${CMAKE_CURRENT_SOURCE_DIR}/test_window.py LSAN_OPTIONS=detect_leaks=0)
 set_tests_properties(viewer_window PROPERTIES SKIP_RETURN_CODE 77)

@@ -135,10 +135,10 @@ static void point_mode_dots_the_visible_vertices(void **state) {
     desk *d = *state;
     key(d, 'w', 0);
     look(d);
-    assert_hue(150, 51, GREY);
+    assert_hue(150, 50, GREY);
     key(d, '1', 0);
     look(d);
-    assert_hue(150, 51, DARK);
+    assert_hue(150, 50, DARK);
     assert_hue(80, 80, GREY);
 }
 

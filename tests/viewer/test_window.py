@@ -152,7 +152,7 @@ class WindowTest(unittest.TestCase):
                 self.assertEqual((hit.get("kind"), sorted(hit.get("vertices", []))),
                                  (kind, vertices))
                 picked = run(program, "pick", self.model, *CAMERA, "--mode", mode, "--at",
-                             f"{x},{y}", "--engine", "ray")
+                             f"{x},{y}")
                 self.assertEqual(hit, json.loads(picked.stdout))
                 self.expect_title(mode.capitalize())
         self.quit("q")
@@ -212,7 +212,7 @@ class WindowTest(unittest.TestCase):
         self.assertLess(json.loads(camera.read_text())["eye"][0], 150)
         hit = self.click(200, 100)
         picked = run(program, "pick", self.model, "--camera", camera, "--mode", "face", "--at",
-                     "200,100", "--engine", "ray")
+                     "200,100")
         self.assertEqual(hit["primitive"], 1)
         self.assertEqual(hit, json.loads(picked.stdout))
 

@@ -208,7 +208,7 @@ static void draw_batch(pass *drawing, const placed *item, const face_batch *batc
         gl->Uniform4f(shader->wire_color, SURFACE_RGB, 0.45f);
     } else {
         const bool blended = is_blended(drawing, item, batch);
-        gl->Uniform2f(shader->opacity, blended, !blended);
+        gl->Uniform2f(shader->opacity, blended ? 1.0f : 0.0f, blended ? 0.0f : 1.0f);
         gl->Uniform4f(shader->wire_color, 0.05f, 0.06f, 0.09f, 0.6f);
     }
     gl->DrawArrays(GL_TRIANGLES, (GLint)(3 * batch->first_triangle),
@@ -297,7 +297,9 @@ static void draw_vertex_dots(pass *drawing, const placed *item) {
     const double size = 5.5 * drawing->settings->ui_scale;
     const bool on_faces = mesh->batches.count && !drawing->settings->xray;
     stroke_style style = {.width_px = size, .lift_px = size, .thins_out = true};
-    glm_vec4_copy(on_faces ? (vec4){0.04f, 0.05f, 0.08f, 1} : GLM_VEC4_ONE, style.color);
+    glm_vec4_copy(on_faces ? (vec4){0.05f, 0.052f, 0.056f, 1} : GLM_VEC4_ONE, style.color);
+    /* A lighter rim shows a dark dot where it stands out over the background. */
+    style.rim_shade = on_faces ? -10 : 0;
     if (mesh->batches.count || mesh->primitive_counts[GLPICK_DIMENSION_LINE])
         draw_strokes(drawing, item, GLPICK_DIMENSION_POINT, &style, 0, 0, mesh->vertex_count);
 }
@@ -319,7 +321,7 @@ static void draw_marked_faces(pass *drawing, const placed *item, size_t first, s
     const program *shader = count ? begin_faces(drawing, item, FEATURE_TINT | FEATURE_WIRE) : NULL;
     if (!shader)
         return;
-    gl->Uniform4f(shader->base_color, SELECTED_RGB, 0.62f);
+    gl->Uniform4f(shader->base_color, SELECTED_RGB, 0.78f);
     gl->Uniform4f(shader->wire_color, 1, 0.93f, 0.75f, 0.95f);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawing->drawer->marks.indices);
     gl->Enable(GL_POLYGON_OFFSET_FILL);

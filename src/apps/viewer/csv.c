@@ -25,9 +25,10 @@ bool csv_open(csv_reader *reader, const char *path, glpick_error *error) {
     if (!reader->stream)
         return FAIL(error, GLPICK_ERROR_IO, "%s", strerror(errno));
     const int first = getc(reader->stream);
+    char rest[2];
     if (first != 0xEF)
         ungetc(first, reader->stream);
-    else if (getc(reader->stream) != 0xBB || getc(reader->stream) != 0xBF)
+    else if (fread(rest, 1, 2, reader->stream) != 2 || memcmp(rest, "\xBB\xBF", 2) != 0)
         return FAIL(error, GLPICK_ERROR_FORMAT, "it does not start with a row of column names");
     return true;
 }

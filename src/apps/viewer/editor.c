@@ -119,7 +119,7 @@ static void apply_styles(editor *ed) {
         glpick_object_get_info(doc->scene, doc->objects[i].handle, &info);
         const uint32_t *counts = info.primitive_counts;
         if (counts[GLPICK_DIMENSION_POINT] && !counts[GLPICK_DIMENSION_FACE])
-            style.flags |= GLPICK_POINTS_OCCLUDE;
+            style.flags |= GLPICK_POINTS_OCCLUDE | GLPICK_POINTS_ON_SURFACES;
         if (counts[GLPICK_DIMENSION_POINT]) {
             style.point_size_px = style.point_size_px == 1 ? CLOUD_POINT_SIZE : style.point_size_px;
             style.point_size_px *= ed->ui_scale;

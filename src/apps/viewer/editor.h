@@ -148,8 +148,8 @@ typedef struct editor {
     glpick_view view;
     double ui_scale;
     double cursor[2];
-    bool cursor_inside;
     unsigned modifiers;
+    bool cursor_inside;
     gesture held;
 
     editor_mode mode;
@@ -165,11 +165,10 @@ typedef struct editor {
     glpick_hit last_click;
     double last_click_at[2];
 
-    prompt_kind prompt;
-    text typed;
-    bool typed_selected; /* the next character replaces it */
+    text message, typed;
     size_t renamed_landmark;
-    text message;
+    prompt_kind prompt;
+    bool typed_selected; /* the next character replaces it */
     bool message_is_error;
 
     unsigned changes; /* editor_changes */
