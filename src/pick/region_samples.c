@@ -92,6 +92,10 @@ static bool hides(const grid *cells, const gp_tile_piece *face, const gp_sample 
     if (cells->near_outlines) {
         const gp_vec3 *own = tile->pieces.items[sample->piece].corners;
         ends[1] = gp_scale(gp_add(own[0], gp_add(own[1], own[2])), 1.0 / 3);
+        /* From a corner that the two faces share, any dip counts, however long the face is. */
+        for (int i = 0; i < 9; i++)
+            if (gp_equal(own[i / 3], face->corners[i % 3]))
+                ends[0] = own[i / 3];
         target.ends = ends;
     }
     return gp_face_hides(tile->query->sight, &tile->sites.items[face->site], face->number,
