@@ -1,0 +1,169 @@
+/* Reading and saving OBJ, PLY, STL, OFF, glTF and GLB files with their own numbering.
+ * Link glpick::formats.
+ *
+ * A model is a loaded file. It never changes, so any number of threads may read it, and it may be
+ * added to any number of scenes. It has one part for each scene object that it makes: one for an
+ * OBJ, PLY, OFF or STL file; one for each node and mesh primitive of a glTF file, depth first.
+ *
+ * Names, warnings and error messages are valid UTF-8; a byte of a file that is not is read as
+ * Latin-1. Warnings and errors hold no control characters. Names may, so escape them for output.
+ * Nothing depends on the process's locale. */
+#ifndef GLPICK_FORMATS_H
+#define GLPICK_FORMATS_H
+
+#include "scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct glpick_model glpick_model;
+
+typedef enum glpick_format {
+    GLPICK_FORMAT_UNKNOWN = 0,
+    GLPICK_FORMAT_OBJ = 1,
+    GLPICK_FORMAT_PLY = 2,
+    GLPICK_FORMAT_STL = 3,
+    GLPICK_FORMAT_OFF = 4,
+    GLPICK_FORMAT_GLTF = 5,
+    GLPICK_FORMAT_GLB = 6
+} glpick_format;
+
+typedef enum glpick_alpha_mode {
+    GLPICK_ALPHA_OPAQUE = 0, /* alpha is ignored */
+    GLPICK_ALPHA_MASK = 1,   /* a hole where colour alpha times texel alpha is below the cutoff */
+    GLPICK_ALPHA_BLEND = 2
+} glpick_alpha_mode;
+
+enum glpick_load_flags {
+    /* Buffers, MTL files and textures may lie outside the model's folder. They must still be
+     * regular files. */
+    GLPICK_LOAD_OUTSIDE_FOLDER = 1
+};
+
+enum glpick_part_flags {
+    GLPICK_PART_CORNER_UVS = 1,  /* `uvs` has a pair for each face corner, faces in order */
+    GLPICK_PART_SINGLE_SIDED = 2 /* its back faces are culled */
+};
+
+/* The message starts with the file's path, and is valid during the call. */
+typedef void (*glpick_warning_fn)(void *context, const char *message);
+/* `fraction` grows from 0 to 1, in steps of about a megabyte; a load that succeeds ends on 1. */
+typedef void (*glpick_progress_fn)(void *context, double fraction);
+
+typedef struct glpick_load_desc {
+    uint32_t struct_size;
+    uint32_t flags;                  /* glpick_load_flags */
+    glpick_reallocate_fn reallocate; /* NULL: the C library's; Jansson and stb always use it */
+    void *reallocate_context;
+    glpick_warning_fn warning;   /* may be NULL */
+    glpick_progress_fn progress; /* may be NULL */
+    void *context;               /* for `warning` and `progress` */
+} glpick_load_desc;
+
+/* Where a model goes. A vertex goes through the file's own matrices, an instance's, and then
+ * `transform`. Instance i here of a part's own instance j, of n, is number i * n + j. */
+typedef struct glpick_placement_desc {
+    uint32_t struct_size;
+    uint32_t reserved;
+    const double *transform; /* NULL means the identity */
+    const double *instances; /* NULL means one identity */
+    size_t instance_count;
+    /* NULL means the defaults. With GLPICK_CULL_NONE, a single-sided part culls its back faces. */
+    const glpick_style *style;
+} glpick_placement_desc;
+
+typedef struct glpick_save_desc {
+    uint32_t struct_size;
+    uint32_t reserved;
+    glpick_reallocate_fn reallocate; /* for working memory; NULL: the model's, or the C library's */
+    void *reallocate_context;
+    glpick_warning_fn warning; /* what was rounded, merged or left out; may be NULL */
+    void *context;             /* for `warning` */
+} glpick_save_desc;
+
+/* Pointers are the model's, and last as long as it does. Colours are sRGB bytes: R, G, B, A. */
+typedef struct glpick_part_info {
+    uint32_t struct_size;
+    uint32_t flags; /* glpick_part_flags */
+    /* The glTF node's name, or else its mesh's, or else the file's without folder and extension. */
+    const char *name;
+    const char *node_name; /* glTF; NULL where there is none */
+    const char *mesh_name;
+    uint32_t node; /* glTF's numbers; GLPICK_NONE in other formats */
+    uint32_t mesh;
+    uint32_t mesh_primitive;
+    uint32_t tag_count;
+    const char *const *tag_names;   /* by tag: OBJ groups and objects, and STL solids */
+    const uint8_t *vertex_colors;   /* NULL, or a colour for each vertex */
+    const uint8_t *face_colors;     /* NULL, or a colour for each face */
+    const float *uvs;               /* NULL, or u, v for each vertex; see GLPICK_PART_CORNER_UVS */
+    const uint32_t *face_materials; /* NULL, or each face's material, which may be GLPICK_NONE */
+    uint32_t material; /* of lines and points, and of faces without the above; or GLPICK_NONE */
+    uint32_t reserved;
+} glpick_part_info;
+
+/* A surface's colour is the product of `color`, the texel and the vertex or face colour. A material
+ * that no part uses has only its name. */
+typedef struct glpick_model_material {
+    uint32_t struct_size;
+    glpick_alpha_mode alpha_mode;
+    const char *name; /* may be empty */
+    /* NULL, or sRGB bytes R, G, B, A, with the first row at v = 0 in every format. Materials with
+     * the same image have the same pointer. */
+    const uint8_t *texels;
+    uint32_t width;
+    uint32_t height;
+    glpick_wrap wrap_u;
+    glpick_wrap wrap_v;
+    double color[4]; /* sRGB and alpha, 0 to 1 */
+    double alpha_cutoff;
+} glpick_model_material;
+
+/* The format that a path's extension names, in either case. */
+GLPICK_API glpick_format glpick_format_from_path(const char *path);
+
+/* Reads a whole file, or nothing: on failure `*model` is NULL, and the message gives the file, the
+ * line or byte, and the cause. A missing texture or MTL file is a warning. The format is the one
+ * that the file's first bytes or else its extension name. `desc` may be NULL. */
+GLPICK_API glpick_status glpick_model_load(const char *path, const glpick_load_desc *desc,
+                                           glpick_model **model, glpick_error *error);
+/* Scenes borrow the model's arrays: destroy them, or remove its objects, first. Takes NULL. */
+GLPICK_API void glpick_model_destroy(glpick_model *model);
+
+GLPICK_API glpick_format glpick_model_format(const glpick_model *model);
+/* 0 for a glTF scene without meshes. */
+GLPICK_API uint32_t glpick_model_part_count(const glpick_model *model);
+GLPICK_API uint32_t glpick_model_material_count(const glpick_model *model);
+GLPICK_API glpick_status glpick_model_get_part(const glpick_model *model, uint32_t part,
+                                               glpick_part_info *info, glpick_error *error);
+GLPICK_API glpick_status glpick_model_get_material(const glpick_model *model, uint32_t material,
+                                                   glpick_model_material *info,
+                                                   glpick_error *error);
+
+/* Adds an object for each part, in order, or none. Parts that share a glTF mesh share it in the
+ * scene; two calls share nothing. `placement` may be NULL. `objects` is NULL, or has room for a
+ * handle for each part. */
+GLPICK_API glpick_status glpick_model_add(const glpick_model *model, glpick_scene *scene,
+                                          const glpick_placement_desc *placement,
+                                          glpick_object *objects, glpick_error *error);
+
+/* Saves the model with the vertex positions that `objects`, as glpick_model_add gave them, now
+ * have in the scene; with a NULL scene, as it was loaded. The placement is not saved.
+ *
+ * The extension of `path` chooses the format. In the model's own, only moved positions change, and
+ * an edit that it cannot hold is GLPICK_ERROR_UNSUPPORTED. Any model can also be saved as OBJ, PLY
+ * or STL, with a warning for what is left out. A failed save leaves the old file whole. `desc` may
+ * be NULL. */
+GLPICK_API glpick_status glpick_model_save(const glpick_model *model, glpick_scene *scene,
+                                           const glpick_object *objects, const char *path,
+                                           const glpick_save_desc *desc, glpick_error *error);
+/* Saves any object's mesh, in object space, as OBJ, PLY or STL. */
+GLPICK_API glpick_status glpick_object_save(glpick_scene *scene, glpick_object object,
+                                            const char *path, const glpick_save_desc *desc,
+                                            glpick_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,123 @@
+/* Picking a host's own draws: its buffers, through its shaders, with no copy of the positions.
+ *
+ * Each call takes the draws as they are now, and answers for them and the scene's meshes together.
+ * In a hit or an element of a host draw, `object.generation` is 0 and `object.index` is the draw's
+ * place in the list. `tag` is the range of a multi-draw. `local_position` is `position`.
+ *
+ * Threads: these are calls on the picker, which must have GL. GL names and enums are uint32_t. */
+#ifndef GLPICK_HOST_H
+#define GLPICK_HOST_H
+
+#include "selection.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct glpick_host_program glpick_host_program;
+
+/* What a context can do. Asking for more is GLPICK_ERROR_UNSUPPORTED. */
+enum glpick_host_feature {
+    GLPICK_HOST_CAN_DRAW = 1, /* objects, instances and positions: any picker with GL */
+    /* Primitive and vertex numbers, vertex and edge picks, and regions of vertices, edges and
+     * faces or with GLPICK_THROUGH. Draws of GL_PATCHES have none of these. */
+    GLPICK_HOST_CAN_NARROW = 2,
+    GLPICK_HOST_CAN_ADJACENCY = 4,
+    GLPICK_HOST_CAN_PATCHES = 8,
+    GLPICK_HOST_CAN_BASE_VERTEX = 16,
+    GLPICK_HOST_CAN_BASE_INSTANCE = 32,
+    GLPICK_HOST_CAN_RESTART_INDEX = 64, /* one other than the type's highest */
+    GLPICK_HOST_CAN_CLIP_DISTANCES = 128
+};
+
+enum glpick_host_flags {
+    GLPICK_HOST_RESTART = 1,   /* primitive restart is on */
+    GLPICK_HOST_CLOCKWISE = 2, /* front faces are clockwise on screen */
+    GLPICK_HOST_BLENDED = 4    /* translucent: GLPICK_PASS_BLENDED looks through it */
+};
+
+/* A program's GLSL, for a host that detaches its shaders after linking. Only `vertex` is needed. */
+typedef struct glpick_host_sources {
+    uint32_t struct_size;
+    uint32_t reserved;
+    const char *vertex;
+    const char *tess_control;
+    const char *tess_evaluation;
+    const char *fragment; /* only its `discard` counts */
+} glpick_host_sources;
+
+/* One draw of a multi-draw. It never grows. */
+typedef struct glpick_host_range {
+    uint32_t first;
+    uint32_t count;
+    int32_t base_vertex;
+} glpick_host_range;
+
+/* One draw call. Only `mode`, `program`, `vertex_array` and `count` are needed. */
+typedef struct glpick_host_draw {
+    uint32_t struct_size;
+    uint32_t mode; /* GL_TRIANGLES, or any other of the core profile's */
+    glpick_host_program *program;
+    uint32_t vertex_array;
+    uint32_t index_type; /* GL_UNSIGNED_SHORT and its kin; 0 draws the vertices in order */
+    uint32_t first;      /* in indices, not bytes; or in vertices without them */
+    uint32_t count;
+    int32_t base_vertex;
+    uint32_t instance_count; /* 0 means 1 */
+    uint32_t base_instance;  /* not added to a hit's instance */
+    uint32_t flags;          /* glpick_host_flags */
+    uint32_t restart_index;  /* 0 means the type's highest */
+    uint32_t clip_distances; /* bit n enables GL_CLIP_DISTANCEn, up to 7 */
+    uint32_t patch_vertices; /* for GL_PATCHES; 0 means 3 */
+    uint32_t range_count;
+    const glpick_host_range *ranges; /* a multi-draw, in place of first, count and base_vertex */
+    /* NULL means the defaults. A point size that the shader sets comes before the style's.
+     * GLPICK_POINTS_OCCLUDE is unsupported. */
+    const glpick_style *style;
+    /* NULL, or a world-space box round all instances as deformed: the least x, y, z, then the
+     * greatest. A draw whose box is away from the cursor is skipped. */
+    const double *bounds;
+    /* NULL, or sets uniforms and binds textures and buffers as for the host's own draw, with the
+     * host's program and vertex array bound. What it sets stays set. It may be called more than
+     * once or not at all, never after the call returns, and must not call glpick. */
+    void (*prepare)(void *context);
+    void *prepare_context;
+} glpick_host_draw;
+
+/* A set of glpick_host_feature; 0 for a picker without GL. It makes no GL call. */
+GLPICK_API uint32_t glpick_host_features(const glpick_picker *picker);
+
+/* Links our stages with those of the host's linked `gl_program`. With NULL `sources` they are read
+ * from its attached shaders. Its attribute locations are followed, and its uniforms and block
+ * bindings are read at each draw, so it must outlive the result and not be linked again. */
+GLPICK_API glpick_status glpick_host_program_create(glpick_picker *picker, uint32_t gl_program,
+                                                    const glpick_host_sources *sources,
+                                                    glpick_host_program **program);
+/* Optional: a program also dies with its picker. Requests in flight do not need it. Takes NULL. */
+GLPICK_API void glpick_host_program_destroy(glpick_host_program *program);
+
+/* As glpick_pick. `view` must be what the shaders draw with. All draws have one `struct_size`,
+ * which is also the list's stride. */
+GLPICK_API glpick_status glpick_host_pick(glpick_picker *picker, const glpick_view *view,
+                                          const glpick_query *query, const glpick_host_draw *draws,
+                                          size_t draw_count, glpick_hit *hit);
+/* As glpick_pick_request: the ticket goes to glpick_pick_poll or glpick_pick_cancel. The hit is
+ * for the draws as they are now, and the host may change or delete their buffers at once. */
+GLPICK_API glpick_status glpick_host_pick_request(glpick_picker *picker, const glpick_view *view,
+                                                  const glpick_query *query,
+                                                  const glpick_host_draw *draws, size_t draw_count,
+                                                  uint64_t *ticket);
+
+/* As glpick_select for the scene's meshes. The host draws' elements of the selection's kind come
+ * as a sorted list that `op` does not apply to, and that the picker keeps until the next such
+ * call. A face's `other`, and a group's `number`, is its range in a multi-draw. */
+GLPICK_API glpick_status glpick_host_select(glpick_picker *picker, const glpick_view *view,
+                                            const glpick_region *region,
+                                            const glpick_host_draw *draws, size_t draw_count,
+                                            glpick_set_op op, glpick_selection *selection,
+                                            const glpick_element **elements, size_t *element_count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

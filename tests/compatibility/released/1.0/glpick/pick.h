@@ -1,0 +1,174 @@
+/* Picking: which vertex, edge or face is under the cursor.
+ *
+ * Threads: one at a time for each picker. A picker made with GL needs its context current in
+ * every call that uses the colour engine. The host's GL state is the same after each call. */
+#ifndef GLPICK_PICK_H
+#define GLPICK_PICK_H
+
+#include "scene.h"
+#include "view.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A `radius_px` of no pixels, since 0 means the default. */
+#define GLPICK_RADIUS_ZERO (-1.0)
+/* The most pixels in an ID map. */
+#define GLPICK_MAX_MAP_PIXELS 268435456u
+
+typedef struct glpick_picker glpick_picker;
+
+/* glfwGetProcAddress, eglGetProcAddress and their kin. */
+typedef void (*glpick_gl_proc)(void);
+typedef glpick_gl_proc (*glpick_gl_loader)(const char *name);
+
+typedef enum glpick_kind {
+    GLPICK_MISS = 0,
+    GLPICK_KIND_POINT = 1, /* a point primitive, or a vertex of any primitive */
+    GLPICK_KIND_LINE = 2,  /* a line segment, or an edge of a face */
+    GLPICK_KIND_TRIANGLE = 3,
+    GLPICK_KIND_QUAD = 4,
+    GLPICK_KIND_POLYGON = 5,
+    GLPICK_KIND_BOUNDS = 6 /* an object's bounding volume, from a coarse ray cast */
+} glpick_kind;
+
+/* What a query looks for. The first five after PRIMITIVE combine with |: a point then comes
+ * before a line, and a line before a face, while small edges and faces stay pickable. */
+enum glpick_mode {
+    GLPICK_PICK_PRIMITIVE = 0, /* whatever is drawn there, as its own kind */
+    GLPICK_PICK_POINT = 1,     /* the nearest visible vertex within reach */
+    GLPICK_PICK_LINE = 2,      /* the nearest visible segment or face edge within reach */
+    GLPICK_PICK_TRIANGLE = 4,  /* the front face, if it is of this kind */
+    GLPICK_PICK_QUAD = 8,
+    GLPICK_PICK_POLYGON = 16,
+    GLPICK_PICK_FACE = 28,
+    GLPICK_PICK_AUTO = 31,
+    GLPICK_PICK_OBJECT = 32, /* as PRIMITIVE, but a list holds each instance once */
+    GLPICK_PICK_GROUP = 64   /* as PRIMITIVE, but a list holds each tag of an instance once */
+};
+
+typedef enum glpick_engine {
+    GLPICK_ENGINE_DEFAULT = 0, /* colour if the picker has GL, else ray */
+    GLPICK_ENGINE_COLOR = 1,
+    GLPICK_ENGINE_RAY = 2
+} glpick_engine;
+
+enum glpick_query_flags {
+    GLPICK_PASS_BLENDED = 1, /* blended materials neither answer nor hide */
+    GLPICK_SUBPIXEL = 2,     /* ray engine: sample at (x, y), not at its pixel's centre */
+    GLPICK_THROUGH = 4       /* regions: take hidden elements too */
+};
+
+typedef struct glpick_hit {
+    uint32_t struct_size;
+    glpick_kind kind; /* on GLPICK_MISS, the other fields mean nothing */
+    glpick_object object;
+    uint64_t user_value;
+    uint32_t instance;
+    uint32_t primitive;         /* one that the element belongs to, a visible one if there is any */
+    glpick_dimension dimension; /* of `primitive` */
+    uint32_t tag;               /* of `primitive`, or GLPICK_NONE */
+    uint32_t vertex_count;      /* for more than four, see glpick_object_get_primitive */
+    uint32_t vertices[4];       /* in boundary order */
+    uint32_t has_uv;
+    double position[3];       /* on the element, in world space */
+    double local_position[3]; /* the same in the mesh's own space */
+    double depth;             /* along the view axis; for a ray cast, along the ray */
+    double window_depth;      /* OpenGL's 0 to 1; 0 for a ray cast */
+    double distance_px;       /* from the cursor to `position`; 0 for a ray cast */
+
+    /* The rest is for faces. */
+    double normal[3]; /* of the front side, in world space, of length 1 */
+    double uv[2];
+    /* `position` is the sum of weights[i] times the face's corner number weight_corners[i]. */
+    double weights[3];
+    uint32_t weight_corners[3];
+    uint32_t nearest_vertex; /* of the face, on screen; it may be hidden */
+    uint32_t nearest_edge[2];
+} glpick_hit;
+
+/* Says whether an element may answer. One that may not still hides what is behind it. It is
+ * called in no set order, maybe more than once for an element, and must not change the scene. */
+typedef bool (*glpick_filter_fn)(void *context, const glpick_hit *candidate);
+
+typedef struct glpick_query {
+    uint32_t struct_size;
+    uint32_t mode; /* glpick_mode */
+    double x;      /* cursor coordinates; outside the viewport is a miss */
+    double y;
+    /* Reach is this plus half the point size or line width. 0 means 8 for points and lines and
+     * none for faces. See GLPICK_RADIUS_ZERO. */
+    double radius_px;
+    /* Above 0, a face edge answers only if it is a boundary or its faces bend by this or more. */
+    double crease_degrees;
+    uint64_t layers; /* objects on none of these neither answer nor hide; 0 means all */
+    glpick_engine engine;
+    uint32_t flags; /* glpick_query_flags */
+    glpick_filter_fn filter;
+    void *filter_context;
+} glpick_query;
+
+/* Whole-viewport maps, top row first. Either pointer may be NULL. */
+typedef struct glpick_map_desc {
+    uint32_t struct_size;
+    uint32_t flags; /* GLPICK_PASS_BLENDED */
+    uint64_t layers;
+    /* Four for each pixel: object, instance, primitive, dimension. All are -1 for the background
+     * and for unpickable objects. */
+    int32_t *ids;
+    float *depths; /* one for each pixel; infinite for the background */
+} glpick_map_desc;
+
+/* Counts since the picker was made. */
+typedef struct glpick_stats {
+    uint32_t struct_size;
+    uint32_t reserved;
+    uint64_t id_passes;       /* draws that were read back */
+    uint64_t triangles_drawn; /* in those passes */
+    uint64_t cache_hits;      /* colour picks that made no GL call */
+} glpick_stats;
+
+/* With a loader, an OpenGL 3.3 or OpenGL ES 3.0 context must be current, and the picker belongs
+ * to it. With NULL, the picker never touches GL and uses the ray engine. Returns NULL on failure.
+ * The scene must outlive the picker. */
+GLPICK_API glpick_picker *glpick_picker_create(glpick_scene *scene, glpick_gl_loader loader,
+                                               glpick_error *error);
+/* Its context must be current. Takes NULL. */
+GLPICK_API void glpick_picker_destroy(glpick_picker *picker);
+/* Lets go of a context that is lost or already destroyed, with no GL call. The picker goes on
+ * with the ray engine, and can be destroyed without a context. */
+GLPICK_API void glpick_picker_abandon_context(glpick_picker *picker);
+/* Why the last failed call on this picker failed. Valid until the next call. */
+GLPICK_API const char *glpick_picker_error(const glpick_picker *picker);
+GLPICK_API glpick_status glpick_picker_get_stats(glpick_picker *picker, glpick_stats *stats);
+
+/* The best element at the cursor. A miss is GLPICK_OK with a kind of GLPICK_MISS. */
+GLPICK_API glpick_status glpick_pick(glpick_picker *picker, const glpick_view *view,
+                                     const glpick_query *query, glpick_hit *hit);
+/* Lists each element within reach once, hidden or not, front to back. The picker keeps the list
+ * until it makes another. */
+GLPICK_API glpick_status glpick_pick_all(glpick_picker *picker, const glpick_view *view,
+                                         const glpick_query *query, size_t *count);
+/* One hit of the last list. GLPICK_ERROR_STALE if the scene has changed since. */
+GLPICK_API glpick_status glpick_picker_get_hit(glpick_picker *picker, size_t index,
+                                               glpick_hit *hit);
+
+/* Starts a pick and returns without waiting for the GPU. The view and the query are copied. Any
+ * number may be in flight; each must be collected or cancelled, or dies with the picker. */
+GLPICK_API glpick_status glpick_pick_request(glpick_picker *picker, const glpick_view *view,
+                                             const glpick_query *query, uint64_t *ticket);
+/* Never blocks. GLPICK_PENDING means ask again later; any other status ends the ticket. The hit
+ * is for the view of the request. GLPICK_ERROR_STALE if the scene has changed since then. */
+GLPICK_API glpick_status glpick_pick_poll(glpick_picker *picker, uint64_t ticket, glpick_hit *hit);
+GLPICK_API glpick_status glpick_pick_cancel(glpick_picker *picker, uint64_t ticket);
+
+/* Fills maps of the viewport's size through the ID pass, so it needs GL. On faces, each pixel is
+ * what GLPICK_PICK_FACE gives there. Lines and points show at their drawn size. */
+GLPICK_API glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
+                                            const glpick_map_desc *maps);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,287 @@
+/* The scene: meshes, placed by transforms and instances. It needs no GL context.
+ *
+ * Threads: a call that changes a scene needs it to itself. While nothing changes it, any number
+ * of pickers may query it, each on its own thread. */
+#ifndef GLPICK_SCENE_H
+#define GLPICK_SCENE_H
+
+#include "base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GLPICK_MAX_CLIP_PLANES 8
+/* The most objects and instances in a scene, and vertices, indices and triangles in a mesh. */
+#define GLPICK_MAX_COUNT 2147483647u
+
+typedef struct glpick_scene glpick_scene;
+typedef struct glpick_material glpick_material;
+
+/* An object's handle. `index` is its number, from 0 in the order of adding, and never changes.
+ * A later object may take a removed one's number; the old handle then gives GLPICK_ERROR_STALE.
+ * `generation` is 0 only in the handle of no object. */
+typedef struct glpick_object {
+    uint32_t index;
+    uint32_t generation;
+} glpick_object;
+
+/* The values are OpenGL's own, so a GLenum can be cast. Zero is GLPICK_POINTS. */
+typedef enum glpick_draw_mode {
+    GLPICK_POINTS = 0,
+    GLPICK_LINES = 1,
+    GLPICK_LINE_LOOP = 2,
+    GLPICK_LINE_STRIP = 3,
+    GLPICK_TRIANGLES = 4,
+    GLPICK_TRIANGLE_STRIP = 5,
+    GLPICK_TRIANGLE_FAN = 6,
+    GLPICK_QUADS = 7,
+    GLPICK_QUAD_STRIP = 8,
+    GLPICK_POLYGON = 9,
+    GLPICK_LINES_ADJACENCY = 10,
+    GLPICK_LINE_STRIP_ADJACENCY = 11,
+    GLPICK_TRIANGLES_ADJACENCY = 12,
+    GLPICK_TRIANGLE_STRIP_ADJACENCY = 13,
+    GLPICK_FACE_LIST = 256 /* faces of mixed sizes, as files hold them: see `face_sizes` */
+} glpick_draw_mode;
+
+/* A mesh numbers its points, its line segments and its faces apart, each from 0. */
+typedef enum glpick_dimension {
+    GLPICK_DIMENSION_POINT = 0,
+    GLPICK_DIMENSION_LINE = 1,
+    GLPICK_DIMENSION_FACE = 2
+} glpick_dimension;
+
+typedef enum glpick_position_type { GLPICK_FLOAT = 0, GLPICK_DOUBLE = 1 } glpick_position_type;
+
+typedef enum glpick_index_type {
+    GLPICK_UINT32 = 0,
+    GLPICK_UINT16 = 1,
+    GLPICK_UINT8 = 2
+} glpick_index_type;
+
+/* Front faces are counter-clockwise. A mirroring transform flips the front side. */
+typedef enum glpick_cull {
+    GLPICK_CULL_NONE = 0,
+    GLPICK_CULL_BACK = 1,
+    GLPICK_CULL_FRONT = 2
+} glpick_cull;
+
+typedef enum glpick_wrap {
+    GLPICK_WRAP_REPEAT = 0,
+    GLPICK_WRAP_CLAMP = 1,
+    GLPICK_WRAP_MIRROR = 2
+} glpick_wrap;
+
+enum glpick_style_flags {
+    GLPICK_HIDDEN = 1,        /* neither answers nor hides */
+    GLPICK_UNPICKABLE = 2,    /* hides, but never answers */
+    GLPICK_POINTS_OCCLUDE = 4, /* its point primitives hide as discs of `point_size_px` */
+    /* With that, for scans: neighbours on one sloping surface do not hide each other. Without it,
+     * every point of a dense slope is under the disc of a nearer one. */
+    GLPICK_POINTS_ON_SURFACES = 8
+};
+
+enum glpick_mesh_flags {
+    GLPICK_MESH_RESTART = 1, /* `restart_index` ends a strip, loop, fan or polygon */
+    /* `positions` and `indices` outlive the mesh unchanged, so they need not be copied. */
+    GLPICK_MESH_BORROW = 2,
+    /* `uvs` has a pair for each index, in place of each vertex. For GLPICK_TRIANGLES,
+     * GLPICK_QUADS and GLPICK_FACE_LIST without restart. */
+    GLPICK_MESH_CORNER_UVS = 4
+};
+
+enum glpick_material_flags {
+    GLPICK_MATERIAL_BLENDED = 1 /* translucent: GLPICK_PASS_BLENDED looks through it */
+};
+
+typedef struct glpick_scene_desc {
+    uint32_t struct_size;
+    uint32_t reserved;
+    glpick_reallocate_fn reallocate; /* NULL: the C library's. Pickers and selections use it too */
+    void *reallocate_context;
+} glpick_scene_desc;
+
+/* How an object takes part in queries. */
+typedef struct glpick_style {
+    uint32_t struct_size;
+    uint32_t flags;       /* glpick_style_flags */
+    uint64_t layers;      /* a bit for each layer that it is on; 0 means 1 */
+    uint64_t user_value;  /* comes back in hits */
+    double point_size_px; /* at most 1024; 0 means 1 */
+    double line_width_px; /* the same */
+    /* World units. A face does not hide what lies this close to its plane. The larger of the
+     * face's object's and the element's object's holds. */
+    double surface_tolerance;
+    glpick_cull cull;
+    uint32_t reserved;
+} glpick_style;
+
+/* A draw, as OpenGL would be given it. Only `mode`, `positions` and `vertex_count` are needed. */
+typedef struct glpick_mesh_desc {
+    uint32_t struct_size;
+    glpick_draw_mode mode;
+    uint32_t flags; /* glpick_mesh_flags */
+    glpick_position_type position_type;
+    const void *positions;  /* x, y, z of each vertex: finite, and at most 1e30 in size */
+    size_t position_stride; /* bytes; 0 means packed */
+    size_t vertex_count;
+
+    const void *indices; /* NULL draws the vertices in order */
+    size_t index_count;
+    size_t first;               /* the draw's range in `indices`, or in the vertices without them */
+    size_t count;               /* 0 means all from `first` on */
+    const uint32_t *face_sizes; /* GLPICK_FACE_LIST: each face's number of corners, 3 or more */
+    size_t face_count;
+
+    /* Loose line segments (two vertex numbers each) and points beside a draw of another
+     * dimension, as an OBJ file may have. `base_vertex` does not apply to them. */
+    const uint32_t *lines;
+    size_t line_count;
+    const uint32_t *points;
+    size_t point_count;
+
+    /* NULL, or a tag for each primitive of that dimension; GLPICK_NONE leaves one untagged. */
+    const uint32_t *face_tags;
+    const uint32_t *line_tags;
+    const uint32_t *point_tags;
+
+    const float *uvs;                  /* NULL, or packed u, v pairs */
+    glpick_material *const *materials; /* a NULL entry is opaque */
+    size_t material_count;
+    const uint32_t *face_materials; /* each face's place in `materials`; NULL means the first */
+
+    const double *transform; /* affine and invertible; NULL means the identity */
+    const double *instances; /* matrices, applied before `transform`; NULL means one identity */
+    size_t instance_count;
+    const glpick_style *style; /* NULL means the defaults */
+
+    glpick_index_type index_type;
+    int32_t base_vertex;    /* added to each index */
+    uint32_t restart_index; /* compared before `base_vertex` is added */
+    uint32_t reserved;
+    /* Shares this object's mesh; of the rest, only the transform, instances and style are read.
+     * Moving a vertex then moves it in both. */
+    glpick_object share_mesh;
+} glpick_mesh_desc;
+
+/* What a surface lets through. A texel whose alpha / 255 is below `cutoff` is a hole, which
+ * neither answers nor hides. The nearest texel is taken; the first row is at v = 0. */
+typedef struct glpick_material_desc {
+    uint32_t struct_size;
+    uint32_t flags;       /* glpick_material_flags */
+    const uint8_t *alpha; /* the first texel's alpha, or NULL for no holes; it is copied */
+    size_t alpha_stride;  /* bytes from texel to texel: 4 for RGBA; 0 means 1 */
+    uint32_t width;
+    uint32_t height;
+    glpick_wrap wrap_u;
+    glpick_wrap wrap_v;
+    double cutoff; /* 0 means 0.5 */
+} glpick_material_desc;
+
+/* New object-space positions. A mesh of floats rounds them to floats. */
+typedef struct glpick_move_desc {
+    uint32_t struct_size;
+    glpick_position_type position_type;
+    const void *positions;
+    size_t position_stride;   /* bytes; 0 means packed */
+    const uint32_t *vertices; /* which vertex each position is for; NULL means 0, 1, 2... */
+    size_t count;
+} glpick_move_desc;
+
+typedef struct glpick_object_info {
+    uint32_t struct_size;
+    uint32_t instance_count;
+    uint32_t vertex_count;
+    uint32_t primitive_counts[3]; /* by glpick_dimension, for one instance */
+    glpick_position_type position_type;
+    uint32_t reserved;
+    uint64_t mesh_id;       /* equal for objects that share a mesh; never used again in a scene */
+    uint64_t mesh_revision; /* grows when vertices move */
+    double transform[16];
+    /* The object-space box round the vertices that primitives use, rounded outward by at most a
+     * float's precision. Minimum is above maximum when there are none. */
+    double local_min[3];
+    double local_max[3];
+} glpick_object_info;
+
+/* Returns NULL if memory runs out. `desc` may be NULL. */
+GLPICK_API glpick_scene *glpick_scene_create(const glpick_scene_desc *desc);
+/* Destroy the scene's pickers and selections first. Takes NULL. */
+GLPICK_API void glpick_scene_destroy(glpick_scene *scene);
+/* Why the last failed call on this scene failed. Valid until the next call. */
+GLPICK_API const char *glpick_scene_error(const glpick_scene *scene);
+/* Grows with every change to the scene. */
+GLPICK_API uint64_t glpick_scene_revision(const glpick_scene *scene);
+
+/* Adds an object. The arrays are copied unless GLPICK_MESH_BORROW is set. `object` may be NULL. */
+GLPICK_API glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc,
+                                          glpick_object *object);
+GLPICK_API glpick_status glpick_scene_remove(glpick_scene *scene, glpick_object object);
+/* One more than the highest object number in use. */
+GLPICK_API uint32_t glpick_scene_object_count(const glpick_scene *scene);
+/* The handle of the object with this number; its generation is 0 if there is none. */
+GLPICK_API glpick_object glpick_scene_object(const glpick_scene *scene, uint32_t index);
+/* Replaces the clip planes: a, b, c, d for each, keeping ax + by + cz + d >= 0 in world space. */
+GLPICK_API glpick_status glpick_scene_set_clip_planes(glpick_scene *scene, const double *planes,
+                                                      size_t count);
+/* A world-space box round the objects that are not hidden. False if there is nothing in it. */
+GLPICK_API bool glpick_scene_bounds(const glpick_scene *scene, double min[3], double max[3]);
+
+/* A material for this scene's meshes. Release it when you have added them: they keep it alive. */
+GLPICK_API glpick_status glpick_material_create(glpick_scene *scene,
+                                                const glpick_material_desc *desc,
+                                                glpick_material **material);
+/* Takes NULL. Counts as a change to the scene for the threading rule. */
+GLPICK_API void glpick_material_release(glpick_material *material);
+
+/* NULL means the identity. */
+GLPICK_API glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object object,
+                                                     const double transform[16]);
+/* Replaces all instances. NULL means one identity; matrices with a count of 0 mean none. */
+GLPICK_API glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object object,
+                                                     const double *matrices, size_t count);
+/* Moves one instance. */
+GLPICK_API glpick_status glpick_object_set_instance(glpick_scene *scene, glpick_object object,
+                                                    uint32_t instance, const double matrix[16]);
+GLPICK_API glpick_status glpick_object_set_style(glpick_scene *scene, glpick_object object,
+                                                 const glpick_style *style);
+/* Sets or clears some glpick_style_flags, and keeps the rest of the style. */
+GLPICK_API glpick_status glpick_object_set_flags(glpick_scene *scene, glpick_object object,
+                                                 uint32_t flags, bool on);
+/* The cost follows the number of vertices moved. Borrowed positions are copied first, never
+ * written. */
+GLPICK_API glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object object,
+                                                     const glpick_move_desc *move);
+
+GLPICK_API glpick_status glpick_object_get_info(glpick_scene *scene, glpick_object object,
+                                                glpick_object_info *info);
+/* The style, with its defaults filled in. */
+GLPICK_API glpick_status glpick_object_get_style(glpick_scene *scene, glpick_object object,
+                                                 glpick_style *style);
+/* One instance's whole object-to-world matrix. */
+GLPICK_API glpick_status glpick_object_get_matrix(glpick_scene *scene, glpick_object object,
+                                                  uint32_t instance, double matrix[16]);
+/* Writes 3 * count object-space coordinates, from vertex `first` on. */
+GLPICK_API glpick_status glpick_object_get_positions(glpick_scene *scene, glpick_object object,
+                                                     size_t first, size_t count, double *xyz);
+/* A primitive's vertex numbers, in boundary order. Writes at most `capacity` of them, and their
+ * true number to `count`. */
+GLPICK_API glpick_status glpick_object_get_primitive(glpick_scene *scene, glpick_object object,
+                                                     glpick_dimension dimension, uint32_t primitive,
+                                                     uint32_t *vertices, size_t capacity,
+                                                     size_t *count);
+/* The triangles that a face of n corners is picked as, for drawing the same surface: 3 * (n - 2)
+ * corner numbers, each below n. `capacity` and `count` are as above. */
+GLPICK_API glpick_status glpick_object_get_triangles(glpick_scene *scene, glpick_object object,
+                                                     uint32_t face, uint32_t *corners,
+                                                     size_t capacity, size_t *count);
+/* A primitive's tag, or GLPICK_NONE. */
+GLPICK_API glpick_status glpick_object_get_tag(glpick_scene *scene, glpick_object object,
+                                               glpick_dimension dimension, uint32_t primitive,
+                                               uint32_t *tag);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

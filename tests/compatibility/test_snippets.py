@@ -1,0 +1,46 @@
+"""The C snippets of the embedding guide, in order, are a program that gives the right answers."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+# The host: a parallel view from z = 5 that spans 4 units each way, with depths from 0 to 10.
+BEFORE = """
+#include <glpick/glpick.h>
+#include <glpick/headless.h>
+#include <stdio.h>
+static void draw_next_frame(void) {}
+int main(void) {
+    glpick_headless *context = glpick_headless_create(NULL, NULL);
+    const glpick_gl_loader glfwGetProcAddress = glpick_headless_loader(context);
+    const float view_matrix[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -5, 1};
+    const float projection[16] = {0.5f, 0, 0, 0, 0, 0.5f, 0, 0, 0, 0, -0.2f, 0, 0, 0, -1, 1};
+"""
+AFTER = "glpick_headless_destroy(context);\n}\n"
+
+
+class Snippets(unittest.TestCase):
+    def test_the_embedding_guide_runs(self):
+        guide = (ROOT / "docs" / "embedding.md").read_text()
+        source = BEFORE + "".join(re.findall(r"```c\n(.*?)```", guide, flags=re.S)) + AFTER
+        libraries, sanitizers = os.environ["LIBRARIES"], os.environ["SANITIZE"]
+        with tempfile.TemporaryDirectory() as work:
+            program = Path(work) / "guide"
+            subprocess.run([os.environ["CC"], "-std=c99", "-Wall", "-Werror", "-xc", "-",
+                            *([f"-fsanitize={sanitizers}"] if sanitizers else []),
+                            f"-I{ROOT}/src/include", f"-L{libraries}", f"-Wl,-rpath,{libraries}",
+                            "-lglpick_headless", "-lglpick", "-o", program],
+                           input=source, text=True, check=True)
+            output = subprocess.run([program], check=True, text=True, capture_output=True).stdout
+        # The cursor is just right of the strip's diagonal, which is the first triangle's edge.
+        self.assertEqual(output.splitlines(), [
+            "primitive 0", "face 1 at depth 5.5", "the ray goes 3.5", "selected face 0",
+            "later, face 1"])
+
+
+if __name__ == "__main__":
+    unittest.main()
