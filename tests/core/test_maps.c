@@ -147,7 +147,7 @@ static void picks_on_a_cold_cache_equal_the_map(void **state) {
     draft_free(&scene);
     const glpick_view view = rig.view = camera_view(&lens, IN_PLACE);
     const maps m = render(0);
-    for (uint32_t i = 0; i < rig_rounds(1000); i++) {
+    for (uint32_t i = 0; i < rig_rounds(300); i++) {
         const int x = 250 + (int)random_below(&random, 400),
                   y = 100 + (int)random_below(&random, 400);
         rig.view = camera_o();

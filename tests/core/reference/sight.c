@@ -141,6 +141,14 @@ static interval shadow_on(const reference *ref, const ref_patch *patch, const re
     return shadow.from < shadow.to ? shadow : (interval){1, 1};
 }
 
+/* Holes are sampled four times a pixel, so a shorter span between them may be missed. */
+static double shortest_span_px(const reference *ref, verdict level) {
+    bool holes = false;
+    for (uint32_t i = 0; i < ref->draft->object_count; i++)
+        holes |= ref->draft->objects[i].holes.alpha != NULL;
+    return level != YES ? 1e-6 : holes ? 0.25 : 0.01;
+}
+
 static void add_visible_spans(const reference *ref, const ref_element *edge,
                               const ref_polygon *segment, verdict level, ref_spans *spans) {
     const number_list near = occluders(ref, edge, segment);
@@ -158,7 +166,7 @@ static void add_visible_spans(const reference *ref, const ref_element *edge,
         add_span(spans, segment->points, reached, shadows[i].from);
         const ref_point *a = spans->ends[spans->count - 1], *b = a + 1;
         spans->count -=
-            point_distance_px(a, b->x / b->w, b->y / b->w) < (level == YES ? 0.01 : 1e-6);
+            point_distance_px(a, b->x / b->w, b->y / b->w) < shortest_span_px(ref, level);
     }
     free(shadows);
     free(near.at);
