@@ -12,6 +12,9 @@ endfunction()
 glpick_add_example(headless_test LINK glpick::headless example_glad)
 add_test(NAME example.headless_test COMMAND headless_test)
 
+glpick_add_example(skinned_hover LINK glpick::headless example_glad m)
+add_test(NAME example.skinned_hover COMMAND skinned_hover)
+
 glpick_add_example(select_mode)
 add_test(NAME example.select_mode COMMAND select_mode)
 set_tests_properties(example.select_mode PROPERTIES PASS_REGULAR_EXPRESSION "^2 hits: .1. .1,2,3.\n$")

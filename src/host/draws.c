@@ -70,7 +70,10 @@ static glpick_status check_objects(const gp_gl *gl, const glpick_host_draw *desc
     if (desc->vertex_array ? !gl->call.IsVertexArray(desc->vertex_array) : !has_default)
         return GP_FAIL_ARGUMENT(error, "%u is not a vertex array of this context",
                                 desc->vertex_array);
-    if (!gl->call.IsProgram(desc->program->name))
+    GLint deleted = GL_TRUE;
+    if (gl->call.IsProgram(desc->program->name))
+        gl->call.GetProgramiv(desc->program->name, GL_DELETE_STATUS, &deleted);
+    if (deleted)
         return GP_FAIL(error, GLPICK_ERROR_STALE, "program %u has been deleted",
                        desc->program->name);
     return GLPICK_OK;

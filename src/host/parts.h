@@ -23,9 +23,6 @@ typedef struct gp_joint_sight {
 
 void gp_joint_sight_begin(gp_joint_sight *joint, const gp_picture *picture, const gp_sight *sight,
                           gp_conditions conditions);
-/* Whether all of a face's plane, and not just the face, would hide a point. */
-bool gp_plane_hides(const gp_picture *picture, const gp_host_piece *face, gp_vec3 at,
-                    double tolerance);
 /* A point of a piece, for asking the scene whether it is hidden. */
 gp_target gp_host_target(const gp_picture *picture, const gp_host_piece *piece, gp_vec3 at);
 

@@ -29,8 +29,9 @@ static double leeway(const gp_picture *picture, const gp_host_piece *piece, doub
            unknown_px * size;
 }
 
-bool gp_plane_hides(const gp_picture *picture, const gp_host_piece *face, gp_vec3 at,
-                    double tolerance) {
+/* Whether all of a face's plane, and not just the face, would hide a point. */
+static bool plane_hides(const gp_picture *picture, const gp_host_piece *face, gp_vec3 at,
+                        double tolerance) {
     const gp_camera *camera = &picture->sight.camera;
     const gp_vec3 normal = gp_piece_normal(face);
     const double per_unit =
@@ -68,25 +69,29 @@ static bool pixel_hides(const gp_picture *picture, gp_vec2 center, gp_vec3 at, d
     const double lead = lead_at(picture, face, center, at.z) - leeway(picture, face, at.z) -
                         gp_max(tolerance, gp_draw_of(picture, face)->style.surface_tolerance);
     return lead > 0 && (lead > CLEARLY_PX * pixel_size(&picture->sight.camera, at.z) ||
-                        gp_plane_hides(picture, face, at, tolerance));
+                        plane_hides(picture, face, at, tolerance));
 }
 
-static bool picture_hides(const void *context, gp_vec3 at, double tolerance) {
-    const gp_picture *picture = context;
+/* Of the four pixel centres round a point, how many hide it. */
+static int hiding_pixels(const gp_picture *picture, gp_vec2 pixel, gp_vec3 at, double tolerance) {
     const gp_camera *camera = &picture->sight.camera;
-    const gp_vec2 pixel = gp_to_pixel(camera, at);
-    const gp_vec2 center = {floor(pixel.x) + 0.5, floor(pixel.y) + 0.5};
-    if (!(fabs(pixel.x) + fabs(pixel.y) < 4.0 * GLPICK_MAX_VIEWPORT))
-        return false;
-    const gp_host_piece *owner = face_at(picture, pixel.x, pixel.y), *last = NULL;
-    if (gp_pixel_distance(pixel, center) <= GRID_PX)
-        return owner && gp_plane_hides(picture, owner, at, tolerance);
-    if (owner && !gp_draw_of(picture, owner)->key.corners)
-        return pixel_hides(picture, center, at, tolerance) &&
-               gp_plane_hides(picture, owner, at, tolerance);
+    const gp_vec2 first = {floor(pixel.x - 0.5) + 0.5, floor(pixel.y - 0.5) + 0.5};
+    int count = 0;
+    for (int dy = 0; dy < 2; dy++)
+        for (int dx = 0; dx < 2; dx++)
+            count += pixel_hides(picture,
+                                 (gp_vec2){gp_clamp(first.x + dx, 0.5, camera->width - 0.5),
+                                           gp_clamp(first.y + dy, 0.5, camera->height - 0.5)},
+                                 at, tolerance);
+    return count;
+}
 
-    for (int dy = -1; dy <= 1; dy++)
-        for (int dx = -1; dx <= 1; dx++) {
+/* Whether a face that owns a pixel within `span` of a point covers it, and is in front. */
+static bool nearby_face_hides(const gp_picture *picture, gp_vec2 pixel, int span, gp_vec3 at,
+                              double tolerance) {
+    const gp_host_piece *owner = face_at(picture, pixel.x, pixel.y), *last = NULL;
+    for (int dy = -span; dy <= span; dy++)
+        for (int dx = -span; dx <= span; dx++) {
             const gp_host_piece *face = face_at(picture, pixel.x + dx, pixel.y + dy);
             if (!face || face == last)
                 continue;
@@ -95,20 +100,29 @@ static bool picture_hides(const void *context, gp_vec3 at, double tolerance) {
             const bool may_be_open = (draw->discards || face->cut) && !same_instance(face, owner);
             gp_spot spot;
             if (draw->key.corners && !may_be_open &&
-                gp_meet_triangle(camera, pixel, face->corners, &spot) &&
+                gp_meet_triangle(&picture->sight.camera, pixel, face->corners, &spot) &&
                 gp_is_inside(picture->sight.planes, 1, spot.at) &&
-                gp_plane_hides(picture, face, at, tolerance))
+                plane_hides(picture, face, at, tolerance))
                 return true;
         }
-    const gp_vec2 first = {floor(pixel.x - 0.5) + 0.5, floor(pixel.y - 0.5) + 0.5};
-    for (int dy = 0; dy < 2; dy++)
-        for (int dx = 0; dx < 2; dx++) {
-            const gp_vec2 round = {gp_clamp(first.x + dx, 0.5, camera->width - 0.5),
-                                   gp_clamp(first.y + dy, 0.5, camera->height - 0.5)};
-            if (!pixel_hides(picture, round, at, tolerance))
-                return false;
-        }
-    return true;
+    return false;
+}
+
+static bool picture_hides(const void *context, gp_vec3 at, double tolerance) {
+    const gp_picture *picture = context;
+    const gp_vec2 pixel = gp_to_pixel(&picture->sight.camera, at);
+    const gp_vec2 center = {floor(pixel.x) + 0.5, floor(pixel.y) + 0.5};
+    if (!(fabs(pixel.x) + fabs(pixel.y) < 4.0 * GLPICK_MAX_VIEWPORT))
+        return false;
+    const gp_host_piece *owner = face_at(picture, pixel.x, pixel.y);
+    if (gp_pixel_distance(pixel, center) <= GRID_PX)
+        return owner && plane_hides(picture, owner, at, tolerance);
+    if (owner && !gp_draw_of(picture, owner)->key.corners)
+        return pixel_hides(picture, center, at, tolerance) &&
+               plane_hides(picture, owner, at, tolerance);
+    /* Where the pixels disagree there is an outline, and faces are thin there. */
+    const int count = hiding_pixels(picture, pixel, at, tolerance);
+    return count == 4 || nearby_face_hides(picture, pixel, count ? 2 : 1, at, tolerance);
 }
 
 void gp_joint_sight_begin(gp_joint_sight *joint, const gp_picture *picture, const gp_sight *sight,

@@ -107,9 +107,12 @@ void gp_write_stages(const gp_gl *gl, char *const sources[GP_STAGES], gp_variant
         write_geometry(gl, version_of, key, geometry);
     if (geometry && !host_fragment)
         gp_text_add(geometry, "void glpick_forward(int glpick_from) {}\n");
-    if (key.capture)
-        return;
     write_version(gl, version_of, fragment);
+    /* It never runs, but a compatibility context wants one while an integer target is bound. */
+    if (key.capture) {
+        gp_text_add(fragment, "void main() {}\n");
+        return;
+    }
     gp_text_add(fragment, "%s%s%s", key.corners ? "#define GLPICK_CORNERS\n" : "",
                 points ? "#define GLPICK_POINTS\n" : "",
                 host_fragment ? "#define GLPICK_DISCARDS\n" : "");

@@ -1,0 +1,178 @@
+#include "stage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct stage stage;
+
+int stage_setup(void **state) {
+    glpick_error error;
+    stage = (struct stage){.scene = glpick_scene_create(NULL), .view = camera_o()};
+    stage.picker = glpick_picker_create(stage.scene, glpick_headless_loader(*state), &error);
+    assert_that(stage.picker, "%s", error.message);
+    return 0;
+}
+
+int stage_teardown(void **state) {
+    (void)state;
+    glpick_picker_destroy(stage.picker);
+    glpick_scene_destroy(stage.scene);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    return 0;
+}
+
+bool stage_can(uint32_t features) {
+    return (glpick_host_features(stage.picker) & features) == features;
+}
+
+static void attach(GLuint program, GLenum type, const char *source) {
+    if (!source)
+        return;
+    const char *version = strstr(source, "#version") ? ""
+                          : test_context_is_es()     ? "#version 300 es\nprecision highp float;\n"
+                                                     : "#version 330\n";
+    const GLuint shader = glCreateShader(type);
+    glShaderSource(shader, 2, (const char *[]){version, source}, NULL);
+    glCompileShader(shader);
+    GLint compiled = 0;
+    char log[1000] = "";
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    assert_that(compiled, "the test's shader does not compile: %s", log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+GLuint stage_link(const char *vertex, const char *control, const char *evaluation,
+                  const char *fragment) {
+    const GLuint program = glCreateProgram();
+    attach(program, GL_VERTEX_SHADER, vertex);
+    attach(program, GL_TESS_CONTROL_SHADER, control);
+    attach(program, GL_TESS_EVALUATION_SHADER, evaluation);
+    attach(program, GL_FRAGMENT_SHADER,
+           fragment ? fragment : "out vec4 color; void main() { color = vec4(1); }");
+    /* Not where a linker would put it by itself. */
+    glBindAttribLocation(program, 5, "at");
+    glLinkProgram(program);
+    GLint linked = 0;
+    char log[1000] = "";
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    assert_that(linked, "the test's program does not link: %s", log);
+    return program;
+}
+
+static void fill_buffer(GLenum target, const void *data, size_t bytes) {
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)bytes, data, GL_STATIC_DRAW);
+}
+
+void stage_attribute(GLuint program, const char *name, const float *values, GLint size,
+                     size_t count, GLuint divisor) {
+    const GLuint location = (GLuint)glGetAttribLocation(program, name);
+    fill_buffer(GL_ARRAY_BUFFER, values, count * (size_t)size * sizeof *values);
+    glVertexAttribPointer(location, size, GL_FLOAT, GL_FALSE, 0, NULL);
+    glVertexAttribDivisor(location, divisor);
+    glEnableVertexAttribArray(location);
+}
+
+glpick_host_draw *stage_add(GLuint program, GLenum mode, const float *xyz, size_t count) {
+    assert_true(stage.draw_count < MOST_DRAWS);
+    program = program ? program : stage_link(PLAIN_VERTEX, NULL, NULL, NULL);
+    stage.programs[stage.draw_count] = program;
+    glpick_host_draw *draw = &stage.draws[stage.draw_count++];
+    *draw = (glpick_host_draw){GLPICK_SIZED(glpick_host_draw), .mode = mode, .count = count};
+    assert_that(glpick_host_program_create(stage.picker, program, NULL, &draw->program) ==
+                    GLPICK_OK,
+                "%s", glpick_picker_error(stage.picker));
+    glGenVertexArrays(1, &draw->vertex_array);
+    glBindVertexArray(draw->vertex_array);
+    stage_attribute(program, "at", xyz, 3, count, 0);
+    stage_look(stage.view);
+    return draw;
+}
+
+void stage_indices(GLenum type, const uint32_t *indices, size_t count) {
+    const size_t size = type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : 1;
+    void *packed = test_allocate(count, size);
+    for (size_t i = 0; i < count; i++)
+        if (size == 4)
+            ((uint32_t *)packed)[i] = indices[i];
+        else if (size == 2)
+            ((uint16_t *)packed)[i] = (uint16_t)indices[i];
+        else
+            ((uint8_t *)packed)[i] = (uint8_t)indices[i];
+    fill_buffer(GL_ELEMENT_ARRAY_BUFFER, packed, count * size);
+    free(packed);
+    stage.draws[stage.draw_count - 1].index_type = type;
+    stage.draws[stage.draw_count - 1].count = count;
+}
+
+void stage_look(glpick_view view) {
+    float camera[16];
+    stage.view = view;
+    for (int i = 0; i < 16; i++) {
+        double sum = 0;
+        for (int k = 0; k < 4; k++)
+            sum += view.projection[4 * k + i % 4] * view.view[i / 4 * 4 + k];
+        camera[i] = (float)sum;
+    }
+    for (size_t i = 0; i < stage.draw_count; i++) {
+        glUseProgram(stage.programs[i]);
+        glUniformMatrix4fv(glGetUniformLocation(stage.programs[i], "camera"), 1, GL_FALSE, camera);
+    }
+}
+
+glpick_object stage_add_mesh(glpick_draw_mode mode, const float *xyz, size_t count) {
+    glpick_object object;
+    assert_ok(glpick_scene_add(stage.scene,
+                               &(glpick_mesh_desc){GLPICK_SIZED(glpick_mesh_desc), .mode = mode,
+                                                   .positions = xyz, .vertex_count = count},
+                               &object));
+    return object;
+}
+
+glpick_status stage_try(const glpick_query *query, glpick_hit *hit) {
+    *hit = (glpick_hit){GLPICK_SIZED(glpick_hit)};
+    return glpick_host_pick(stage.picker, &stage.view, query, stage.draws, stage.draw_count, hit);
+}
+
+glpick_hit stage_pick(const glpick_query *query) {
+    glpick_hit hit, later = {GLPICK_SIZED(glpick_hit)};
+    uint64_t ticket;
+    assert_that(stage_try(query, &hit) == GLPICK_OK, "%s", glpick_picker_error(stage.picker));
+    assert_ok(glpick_host_pick_request(stage.picker, &stage.view, query, stage.draws,
+                                       stage.draw_count, &ticket));
+    glFinish();
+    assert_ok(glpick_pick_poll(stage.picker, ticket, &later));
+    assert_memory_equal(&hit, &later, sizeof hit);
+    return hit;
+}
+
+int drawn_by(glpick_hit hit) {
+    return !hit.kind ? MISSED : hit.object.generation ? OF_SCENE : (int)hit.object.index;
+}
+
+bool has_cycle(glpick_hit hit, const uint32_t *vertices, size_t count) {
+    for (size_t start = 0; start < count && hit.vertex_count == count; start++) {
+        bool same = true;
+        for (size_t i = 0; i < count; i++)
+            same &= hit.vertices[(start + i) % count] == vertices[i];
+        if (same)
+            return true;
+    }
+    return false;
+}
+
+selected stage_select(glpick_element_kind kind, const glpick_region *region) {
+    selected result = {0};
+    glpick_selection *selection = glpick_selection_create(stage.scene, kind);
+    result.status =
+        glpick_host_select(stage.picker, &stage.view, region, stage.draws, stage.draw_count,
+                           GLPICK_REPLACE, selection, &result.elements, &result.count);
+    result.scene_count = glpick_selection_count(selection);
+    glpick_selection_destroy(selection);
+    return result;
+}

@@ -1,0 +1,81 @@
+/* A host for the tests: a picker, and programs and buffers that it knows nothing else of. */
+#ifndef TEST_HOST_STAGE_H
+#define TEST_HOST_STAGE_H
+
+#include "support/cameras.h"
+#include "support/check.h"
+#include "support/context.h"
+
+#include <glpick/glpick.h>
+
+enum { MOST_DRAWS = 8 };
+
+extern struct stage {
+    glpick_scene *scene;
+    glpick_picker *picker;
+    glpick_view view;
+    glpick_host_draw draws[MOST_DRAWS];
+    GLuint programs[MOST_DRAWS];
+    size_t draw_count;
+} stage;
+
+/* `*state` is the context. The view starts as camera_o(). */
+int stage_setup(void **state);
+int stage_teardown(void **state);
+#define STAGE_TEST(test) cmocka_unit_test_setup_teardown(test, stage_setup, stage_teardown)
+
+bool stage_can(uint32_t features);
+
+/* Sources get a version line unless they have one. A NULL fragment shader draws white. */
+GLuint stage_link(const char *vertex, const char *control, const char *evaluation,
+                  const char *fragment);
+/* Reads `at` and `camera`, and moves each instance 20 further in x. */
+#define PLAIN_VERTEX                                                                               \
+    "in vec3 at; uniform mat4 camera;"                                                             \
+    "void main() { gl_Position = camera * vec4(at + vec3(20 * gl_InstanceID, 0, 0), 1); }"
+
+/* Adds a draw of all the vertices, as the attribute `at`. Program 0 means PLAIN_VERTEX. The
+ * program and the vertex array stay bound. */
+glpick_host_draw *stage_add(GLuint program, GLenum mode, const float *xyz, size_t count);
+void stage_attribute(GLuint program, const char *name, const float *values, GLint size,
+                     size_t count, GLuint divisor);
+/* Gives the last draw these indices. */
+void stage_indices(GLenum type, const uint32_t *indices, size_t count);
+/* Sets the view, and each program's `camera`. */
+void stage_look(glpick_view view);
+glpick_object stage_add_mesh(glpick_draw_mode mode, const float *xyz, size_t count);
+
+#define XYZ(...) (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}) / 12
+#define INDICES(...) (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / 4
+/* A counter-clockwise fan for camera_o(): top left, bottom left, bottom right, top right. */
+#define RECT(x0, y0, x1, y1, depth)                                                                \
+    O_AT(x0, y0, depth), O_AT(x0, y1, depth), O_AT(x1, y1, depth), O_AT(x1, y0, depth)
+#define STYLE(...) (&(glpick_style){GLPICK_SIZED(glpick_style), __VA_ARGS__})
+#define QUERY(at_x, at_y, ...)                                                                     \
+    (&(glpick_query){GLPICK_SIZED(glpick_query), .x = (at_x), .y = (at_y), .mode = __VA_ARGS__})
+#define REGION(kind, numbers, ...)                                                                 \
+    (&(glpick_region){GLPICK_SIZED(glpick_region), .shape = (kind),                                \
+                      .coordinates = (const double[])numbers,                                      \
+                      .coordinate_count = sizeof((const double[])numbers) / 8, __VA_ARGS__})
+#define NUMBERS(...)                                                                               \
+    { __VA_ARGS__ }
+
+glpick_status stage_try(const glpick_query *query, glpick_hit *hit);
+/* Picks both at once and by request, and fails the test unless they succeed and agree. */
+glpick_hit stage_pick(const glpick_query *query);
+#define PICK(...) stage_pick(QUERY(__VA_ARGS__))
+
+/* The place of a hit's draw, or what else it is. */
+enum { MISSED = -1, OF_SCENE = -2 };
+int drawn_by(glpick_hit hit);
+/* Whether a hit has these vertices, starting from any of them. */
+bool has_cycle(glpick_hit hit, const uint32_t *vertices, size_t count);
+
+typedef struct selected {
+    glpick_status status;
+    const glpick_element *elements; /* of host draws */
+    size_t count, scene_count;
+} selected;
+selected stage_select(glpick_element_kind kind, const glpick_region *region);
+
+#endif
