@@ -131,8 +131,8 @@ static bool swap_run(editor *ed, vertex_place *places, size_t count) {
     const document *doc = ed->work.doc;
     const glpick_object object = doc->objects[places->object].handle;
     uint32_t *numbers = calloc(count, sizeof *numbers);
-    if (!editor_memory_ok(ed, numbers))
-        return false;
+    if (!numbers)
+        return editor_memory_ok(ed, false);
     vertex_place *present = &ed->work.moved.items[ed->work.moved.count];
     for (size_t i = 0; i < count; i++) {
         present[i] = places[i];

@@ -56,8 +56,9 @@ static const char *output_path(editor *ed, const void *subject, const char *besi
             return known->path;
     }
     const output_name added = {subject, strdup(ending), unused_path(beside, purpose, ending)};
-    if (editor_memory_ok(ed, added.suffix && added.path && LIST_PUSH(ed->work.outputs, added)))
+    if (added.suffix && added.path && LIST_PUSH(ed->work.outputs, added))
         return added.path;
+    editor_memory_ok(ed, false);
     free(added.suffix);
     free(added.path);
     return NULL;
