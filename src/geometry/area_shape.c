@@ -159,14 +159,9 @@ static bool next_side(side_list *sides) {
     return true;
 }
 
-static bool are_apart(gp_bounds a, gp_bounds b, double margin) {
-    return a.min.x > b.max.x + margin || a.min.y > b.max.y + margin || b.min.x > a.max.x + margin ||
-           b.min.y > a.max.y + margin;
-}
-
 gp_overlap gp_shape_overlap(const gp_area_shape *shape, gp_bounds bounds) {
     const double margin = 2 * shape->slack_px;
-    if (are_apart(bounds, shape->bounds, margin))
+    if (!gp_bounds_meet(bounds, shape->bounds, margin))
         return GP_OUTSIDE;
     if (shape->kind == GLPICK_CIRCLE) {
         const gp_vec2 center = shape->center;
@@ -183,7 +178,7 @@ gp_overlap gp_shape_overlap(const gp_area_shape *shape, gp_bounds bounds) {
     const gp_vec2 middle = between(bounds.min, bounds.max, 0.5), half = minus(bounds.max, middle);
     while (next_side(&sides)) {
         const gp_vec2 along = minus(sides.to, sides.from);
-        if (!are_apart(bounds, gp_bounds_of(sides.from, sides.to, sides.to), margin) &&
+        if (gp_bounds_meet(bounds, gp_bounds_of(sides.from, sides.to, sides.to), margin) &&
             fabs(gp_cross2(along, minus(middle, sides.from))) <=
                 fabs(along.y) * (half.x + margin) + fabs(along.x) * (half.y + margin))
             return GP_PARTLY;
@@ -311,7 +306,7 @@ gp_overlap gp_shape_polygon(const gp_area_shape *shape, const gp_vec2 *corners, 
     while (next_side(&sides)) {
         gp_vec2 point;
         double clearance;
-        if (!are_apart(bounds, gp_bounds_of(sides.from, sides.to, sides.to), 0) &&
+        if (gp_bounds_meet(bounds, gp_bounds_of(sides.from, sides.to, sides.to), 0) &&
             passes_through(corners, count, winding, 4 * shape->slack_px, sides.from, sides.to,
                            &point, &clearance) &&
             find_beside(shape, point,

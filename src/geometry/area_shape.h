@@ -36,6 +36,11 @@ static inline gp_bounds gp_bounds_of(gp_vec2 a, gp_vec2 b, gp_vec2 c) {
                        {gp_max(a.x, gp_max(b.x, c.x)), gp_max(a.y, gp_max(b.y, c.y))}};
 }
 
+static inline bool gp_bounds_meet(gp_bounds a, gp_bounds b, double margin) {
+    return gp_max(gp_max(a.min.x - b.max.x, b.min.x - a.max.x),
+                  gp_max(a.min.y - b.max.y, b.min.y - a.max.y)) <= margin;
+}
+
 /* A point within rounding of the top or left side is inside, and of the other two, outside. */
 static inline bool gp_bounds_have(gp_bounds bounds, gp_vec2 point, double slack_px) {
     const double x = point.x + slack_px, y = point.y + slack_px;

@@ -47,6 +47,9 @@ typedef struct gp_tree_source {
     /* Optional, and allows turns: an item's three corners, then maybe one more point that its box
      * must hold. Returns how many. */
     int (*points)(const void *context, uint32_t item, gp_vec3 points[GP_ITEM_POINTS]);
+    /* Optional, for speed: a point near the middle of each item from `first` on, in the fourth
+     * float of which anything may be. */
+    void (*middles)(const void *context, uint32_t first, uint32_t count, gp_float4 *middles);
 } gp_tree_source;
 
 /* Gets one leaf's items, and returns false to end the walk. */

@@ -9,7 +9,8 @@ enum {
     GRID = 1024,     /* cells along an axis: three such numbers fit the upper half of a key */
     TURN_ITEMS = 64, /* fewer are not worth a turn */
     MOST_TURNS = 8,  /* one within another */
-    CROWDED = 32,    /* a cell with more items gets a grid of its own */
+    BATCH = 128,
+    CROWDED = 32,                      /* a cell with more items gets a grid of its own */
     HALVING_DEPTH = GP_TREE_DEPTH - 20 /* from here on, splits are even, which bounds the depth */
 };
 
@@ -35,13 +36,26 @@ static gp_vec3 center_of(const builder *build, uint64_t key) {
     return gp_box_is_empty(box) ? (gp_vec3){0, 0, 0} : gp_box_center(box);
 }
 
-/* Puts two zero bits between the bits of a cell number. */
-static uint32_t spread_cell(double place) {
-    uint32_t bits = (uint32_t)(int32_t)gp_clamp(place, 0, GRID - 1);
-    bits = (bits | bits << 16) & 0x030000ffu;
-    bits = (bits | bits << 8) & 0x0300f00fu;
-    bits = (bits | bits << 4) & 0x030c30c3u;
-    return (bits | bits << 2) & 0x09249249u;
+/* The cell's place along the curve, from a point's place in the grid. */
+static uint64_t cell_key(gp_float4 place, uint32_t item) {
+    const gp_int4 inside = (place >= 0) & (place < (float)GRID);
+    gp_int4 bits = __builtin_convertvector((gp_float4)((gp_int4)place & inside), gp_int4);
+    bits |= (place >= (float)GRID) & (GRID - 1);
+    /* Two zero bits go between the bits of each number. */
+    bits = (bits | bits << 16) & 0x030000ff;
+    bits = (bits | bits << 8) & 0x0300f00f;
+    bits = (bits | bits << 4) & 0x030c30c3;
+    bits = (bits | bits << 2) & 0x09249249;
+    return (uint64_t)(bits[0] << 2 | bits[1] << 1 | bits[2]) << 32 | item;
+}
+
+static gp_float4 to_floats(gp_vec3 point) {
+    return (gp_float4){(float)point.x, (float)point.y, (float)point.z, 0};
+}
+
+static double grid_scale(gp_box domain) {
+    const double size = gp_largest(gp_box_size(domain));
+    return size > 1e-30 ? GRID / size : 0;
 }
 
 static gp_box box_of_centers(const builder *build, range items) {
@@ -54,14 +68,11 @@ static gp_box box_of_centers(const builder *build, range items) {
 /* Returns the array that holds the sorted range. */
 static uint64_t *sort_into_cells(builder *build, range items, gp_box domain) {
     uint64_t *keys = build->keys + items.first;
-    const double size = gp_largest(gp_box_size(domain));
-    const double scale = size > 1e-300 ? GRID / size : 0;
-    for (uint32_t i = 0; i < items.count; i++) {
-        const gp_vec3 place = gp_scale(gp_sub(center_of(build, keys[i]), domain.min), scale);
-        const uint32_t cell =
-            spread_cell(place.x) << 2 | spread_cell(place.y) << 1 | spread_cell(place.z);
-        keys[i] = (uint64_t)cell << 32 | (uint32_t)keys[i];
-    }
+    const double scale = grid_scale(domain);
+    for (uint32_t i = 0; i < items.count; i++)
+        keys[i] =
+            cell_key(to_floats(gp_scale(gp_sub(center_of(build, keys[i]), domain.min), scale)),
+                     (uint32_t)keys[i]);
     return gp_sort_keys(keys, build->spare + items.first, items.count, 32) - items.first;
 }
 
@@ -166,11 +177,29 @@ static bool add_node(builder *build, range items, int depth) {
     return true;
 }
 
+/* Gives all items their keys, and returns the array that holds them sorted. */
+static uint64_t *sort_all(builder *build, uint32_t first, uint32_t count, const gp_box *domain) {
+    if (!domain || !build->source->middles) {
+        const range all = {0, count};
+        for (uint32_t i = 0; i < count; i++)
+            build->keys[i] = first + i;
+        return sort_into_cells(build, all, domain ? *domain : box_of_centers(build, all));
+    }
+    const gp_float4 origin = to_floats(domain->min);
+    const float scale = (float)grid_scale(*domain);
+    for (uint32_t start = 0; start < count; start += BATCH) {
+        gp_float4 middles[BATCH];
+        const uint32_t size = count - start < BATCH ? count - start : BATCH;
+        build->source->middles(build->source->context, first + start, size, middles);
+        for (uint32_t i = 0; i < size; i++)
+            build->keys[start + i] = cell_key((middles[i] - origin) * scale, first + start + i);
+    }
+    return gp_sort_keys(build->keys, build->spare, count, 32);
+}
+
 static bool arrange(builder *build, uint32_t first, uint32_t count, const gp_box *domain) {
     const range all = {0, count};
-    for (uint32_t i = 0; i < count; i++)
-        build->keys[i] = first + i;
-    uint64_t *sorted = sort_into_cells(build, all, domain ? *domain : box_of_centers(build, all));
+    uint64_t *sorted = sort_all(build, first, count, domain);
     if (sorted != build->keys) {
         build->spare = build->keys;
         build->keys = sorted;

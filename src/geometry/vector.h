@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define GP_PI 3.14159265358979323846
 /* The largest coordinate. Squares of it fit a double, and it fits the tree's floats. */
@@ -13,6 +14,10 @@
 typedef struct gp_vec3 {
     double x, y, z;
 } gp_vec3;
+
+/* For the few loops that are written as SIMD. Compilers make plain code of them where they must. */
+typedef float gp_float4 __attribute__((vector_size(16)));
+typedef int32_t gp_int4 __attribute__((vector_size(16)));
 
 typedef struct gp_box {
     gp_vec3 min, max;

@@ -49,17 +49,15 @@ static bool place_piece(selecting *work, const gp_site *site, gp_tile_piece *pie
     const gp_vec3 *corners = piece->corners;
     gp_site_corners(site, piece->dimension, piece->number, piece->corners);
     piece->min_depth = gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z));
-    piece->clipped = false;
+    piece->clipped = piece->behind = false;
     for (int i = 0; i < 3; i++) {
         piece->pixels[i] = gp_to_pixel(&sight->camera, corners[i]);
         piece->clipped |= !gp_in_depth(sight, corners[i]);
         piece->candidates[i] = GLPICK_NONE;
     }
     piece->bounds = gp_bounds_of(piece->pixels[0], piece->pixels[1], piece->pixels[2]);
-    piece->overlaps =
-        (!piece->clipped || bound_clipped(sight, piece)) &&
-        piece->bounds.max.x >= work->reach.min.x && piece->bounds.max.y >= work->reach.min.y &&
-        piece->bounds.min.x <= work->reach.max.x && piece->bounds.min.y <= work->reach.max.y;
+    piece->overlaps = (!piece->clipped || bound_clipped(sight, piece)) &&
+                      gp_bounds_meet(piece->bounds, work->reach, 0);
     if (piece->dimension != GLPICK_DIMENSION_FACE)
         return piece->overlaps;
     if ((!piece->overlaps && site->mesh->parts[GLPICK_DIMENSION_FACE].size == 3) ||

@@ -45,8 +45,11 @@ static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise)
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t next = gp_next_corner(i),
                        value = (hashes[i] - hashes[next]) * hashes[i] * hashes[next];
-        add_outline(tile, gp_bounds_of(face->pixels[i], face->pixels[next], face->pixels[next]),
-                    clockwise ? value : 0 - value);
+        const gp_bounds side =
+            gp_bounds_of(face->pixels[i], face->pixels[next], face->pixels[next]);
+        /* The face across a side that is outside the tile may not have been gathered. */
+        if (gp_bounds_meet(side, tile->bounds, 0))
+            add_outline(tile, side, clockwise ? value : 0 - value);
     }
 }
 

@@ -2,20 +2,19 @@
  * along the rows under it, four samples at a time. */
 #include "pick/region_tile.h"
 
-enum { MOST_CELLS_ACROSS = 256, NARROW = 32, AT_ONCE = 4 };
-
-typedef float float4 __attribute__((vector_size(16)));
-typedef int32_t int4 __attribute__((vector_size(16)));
+enum { MOST_CELLS_ACROSS = 256, NARROW = 32, AT_ONCE = 4, BLOCKS = 16 };
 
 typedef struct grid {
     gp_tile *tile;
     bool near_outlines;
+    double margin_px; /* wider than the rounding of floats, and than gp_face_hides looks */
     int rows, columns;
     gp_vec2 origin, scale;
     const uint32_t *starts; /* of each cell, and the end */
     /* The samples in that order. A hidden one's depth becomes minus infinity. */
     float *x, *y, *depths;
     uint32_t *candidates, *numbers;
+    float farthest[BLOCKS][BLOCKS]; /* of the samples that are left, in each block of cells */
 } grid;
 
 static int row_at(const grid *cells, double y) {
@@ -41,6 +40,7 @@ static bool make_grid(gp_tile *tile, grid *cells) {
         bounds = gp_bounds_of(bounds.min, bounds.max, tile->samples.items[i].pixel);
     cells->rows = (int)gp_clamp(sqrt((double)count) / 2, 1, MOST_CELLS_ACROSS);
     cells->columns = 4 * cells->rows;
+    cells->margin_px = 1e-3 + 64 * tile->query->sight->camera.slack_px;
     cells->origin = bounds.min;
     cells->scale = (gp_vec2){cells->columns / (bounds.max.x - bounds.min.x + 1e-9),
                              cells->rows / (bounds.max.y - bounds.min.y + 1e-9)};
@@ -131,21 +131,24 @@ static void test_samples(const grid *cells, const gp_tile_piece *face, const sid
                          uint32_t first, uint32_t end) {
     const float min_depth = (float)face->min_depth;
     for (uint32_t place = first; place < end; place += AT_ONCE) {
-        float4 x, y, depths;
-        int4 candidates;
+        gp_float4 x, y, depths;
+        gp_int4 candidates;
         memcpy(&x, cells->x + place, sizeof x);
         memcpy(&y, cells->y + place, sizeof y);
         memcpy(&depths, cells->depths + place, sizeof depths);
         memcpy(&candidates, cells->candidates + place, sizeof candidates);
-        int4 under = depths >= min_depth;
+        gp_int4 under = depths >= min_depth;
         for (int i = 0; i < 3; i++)
             under &= (limits->x[i] * x + limits->y[i] * y + limits->offset[i] >= 0) &
                      (candidates != (int32_t)face->candidates[i]);
-        const int4 bits = under & (int4){1, 2, 4, 8};
+        const gp_int4 bits = under & (gp_int4){1, 2, 4, 8};
         for (int32_t left = bits[0] | bits[1] | bits[2] | bits[3]; left; left &= left - 1) {
             const uint32_t found = place + (uint32_t)__builtin_ctz((unsigned)left);
-            if (hides(cells, face, &cells->tile->samples.items[cells->numbers[found]]))
+            const gp_sample *sample = &cells->tile->samples.items[cells->numbers[found]];
+            if (hides(cells, face, sample)) {
                 cells->depths[found] = -HUGE_VALF;
+                cells->tile->pieces.items[sample->piece].behind = true;
+            }
         }
     }
 }
@@ -162,7 +165,7 @@ static void narrow_row(const grid *cells, const sides *limits, int row, double r
 }
 
 static void test_face(const grid *cells, const gp_tile_piece *face) {
-    const double margin = 1e-3 + 64 * cells->tile->query->sight->camera.slack_px;
+    const double margin = cells->margin_px;
     const sides limits = sides_of(cells, face, margin);
     const gp_vec2 min = in_grid(cells, face->bounds.min), max = in_grid(cells, face->bounds.max);
     int first = column_at(cells, min.x - margin), last = column_at(cells, max.x + margin);
@@ -178,6 +181,53 @@ static void test_face(const grid *cells, const gp_tile_piece *face) {
         const uint32_t *starts = cells->starts + row * cells->columns;
         test_samples(cells, face, &limits, starts[first], starts[last + 1]);
     }
+}
+
+static int block_row(const grid *cells, double y) {
+    return (int)gp_clamp(y * cells->scale.y * BLOCKS / cells->rows, 0, BLOCKS - 1);
+}
+
+static int block_column(const grid *cells, double x) {
+    return (int)gp_clamp(x * cells->scale.x * BLOCKS / cells->columns, 0, BLOCKS - 1);
+}
+
+static void find_farthest(grid *cells) {
+    for (int i = 0; i < BLOCKS * BLOCKS; i++)
+        cells->farthest[i / BLOCKS][i % BLOCKS] = -HUGE_VALF;
+    for (size_t i = 0; i < cells->tile->samples.count; i++) {
+        float *farthest =
+            &cells->farthest[block_row(cells, cells->y[i])][block_column(cells, cells->x[i])];
+        *farthest = cells->depths[i] > *farthest ? cells->depths[i] : *farthest;
+    }
+}
+
+static bool is_behind_all(const grid *cells, const gp_tile_piece *face) {
+    const gp_vec2 min = in_grid(cells, face->bounds.min), max = in_grid(cells, face->bounds.max);
+    const int top = block_row(cells, min.y - cells->margin_px),
+              bottom = block_row(cells, max.y + cells->margin_px);
+    const int left = block_column(cells, min.x - cells->margin_px),
+              right = block_column(cells, max.x + cells->margin_px);
+    return bottom - top <= 1 && right - left <= 1 &&
+           gp_max(gp_max(cells->farthest[top][left], cells->farthest[top][right]),
+                  gp_max(cells->farthest[bottom][left], cells->farthest[bottom][right])) <
+               (float)face->min_depth;
+}
+
+/* Faces come roughly front to back. One that is already known to be behind something is put off
+ * until the samples that are left can show that it hides none of them. */
+static void test_faces(grid *cells) {
+    gp_tile *tile = cells->tile;
+    for (gp_tile_piece *face = tile->pieces.items; face != tile->pieces.items + tile->pieces.count;
+         face++) {
+        const bool occludes = face->dimension == GLPICK_DIMENSION_FACE && face->overlaps;
+        face->put_off = occludes && face->behind;
+        if (occludes && !face->behind)
+            test_face(cells, face);
+    }
+    find_farthest(cells);
+    for (size_t i = 0; i < tile->pieces.count; i++)
+        if (tile->pieces.items[i].put_off && !is_behind_all(cells, &tile->pieces.items[i]))
+            test_face(cells, &tile->pieces.items[i]);
 }
 
 static void select_sample(gp_tile *tile, const gp_sample *sample) {
@@ -197,10 +247,8 @@ bool gp_tile_resolve(gp_tile *tile, bool near_outlines) {
     grid cells = {.tile = tile, .near_outlines = near_outlines};
     if (tested && !make_grid(tile, &cells))
         return false;
-    for (size_t i = 0; tested && i < tile->pieces.count; i++)
-        if (tile->pieces.items[i].dimension == GLPICK_DIMENSION_FACE &&
-            tile->pieces.items[i].overlaps)
-            test_face(&cells, &tile->pieces.items[i]);
+    if (tested)
+        test_faces(&cells);
     for (size_t i = 0; i < tile->samples.count; i++)
         if (!tested || cells.depths[i] > -HUGE_VALF)
             select_sample(tile, &tile->samples.items[tested ? cells.numbers[i] : i]);

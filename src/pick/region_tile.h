@@ -17,7 +17,9 @@ typedef struct gp_tile_piece {
     uint32_t site, number;
     uint32_t candidates[3]; /* for its corners' elements, or GLPICK_NONE */
     uint8_t dimension;
-    bool clipped;  /* by a plane in depth */
+    bool clipped; /* by a plane in depth */
+    bool behind;  /* one of its samples was hidden */
+    bool put_off;
     bool overlaps; /* else it is here only for its face's centre */
 } gp_tile_piece;
 

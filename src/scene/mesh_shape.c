@@ -62,22 +62,51 @@ typedef struct part_of_mesh {
     const gp_part *part;
 } part_of_mesh;
 
-/* Most meshes are of this kind, and building a tree is mostly this loop. */
+/* Most meshes are indexed triangles of floats, and building a tree is mostly the next two loops. */
+
+#ifdef __SSE__
+#define lower4 __builtin_ia32_minps
+#define upper4 __builtin_ia32_maxps
+#else
+static gp_float4 lower4(gp_float4 a, gp_float4 b) {
+    return (gp_float4)(((a < b) & (gp_int4)a) | (~(a < b) & (gp_int4)b));
+}
+
+static gp_float4 upper4(gp_float4 a, gp_float4 b) {
+    return -lower4(-a, -b);
+}
+#endif
+
+static inline gp_float4 float_corner(const part_of_mesh *of, size_t place) {
+    const uint32_t vertex = of->part->corners[place];
+    const unsigned char *bytes = of->mesh->positions + vertex * of->mesh->stride;
+    float last[4] = {0};
+    /* Reading a fourth float is quicker, and it is there for all vertices but the last. */
+    if (vertex + 1 == of->mesh->vertex_count)
+        bytes = memcpy(last, bytes, 3 * sizeof(float));
+    gp_float4 corner;
+    memcpy(&corner, bytes, sizeof corner);
+    return corner;
+}
+
+static void float_triangle_middles(const void *context, uint32_t first, uint32_t count,
+                                   gp_float4 *middles) {
+    const part_of_mesh of = *(const part_of_mesh *)context;
+    for (size_t i = 0, place = 3 * (size_t)first; i < count; i++, place += 3) {
+        const gp_float4 a = float_corner(&of, place), b = float_corner(&of, place + 1),
+                        c = float_corner(&of, place + 2);
+        middles[i] = (lower4(a, lower4(b, c)) + upper4(a, upper4(b, c))) * 0.5f;
+    }
+}
+
 static gp_box bound_float_triangles(const void *context, const uint32_t *items, uint32_t count) {
     const part_of_mesh *of = context;
-    float low[3] = {HUGE_VALF, HUGE_VALF, HUGE_VALF},
-          high[3] = {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF};
+    gp_float4 low = float_corner(of, 3 * (size_t)items[0]), high = low;
     for (uint32_t i = 0; i < count; i++)
         for (size_t corner = 0; corner < 3; corner++) {
-            const size_t vertex = of->part->corners[3 * (size_t)items[i] + corner];
-            for (size_t axis = 0; axis < 3; axis++) {
-                float value;
-                memcpy(&value,
-                       of->mesh->positions + vertex * of->mesh->stride + axis * sizeof value,
-                       sizeof value);
-                low[axis] = low[axis] < value ? low[axis] : value;
-                high[axis] = high[axis] > value ? high[axis] : value;
-            }
+            const gp_float4 at = float_corner(of, 3 * (size_t)items[i] + corner);
+            low = lower4(low, at);
+            high = upper4(high, at);
         }
     return (gp_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
@@ -115,10 +144,11 @@ static gp_box bound_points(const void *context, const uint32_t *items, uint32_t 
 
 static gp_tree_source source_of(const part_of_mesh *of) {
     if (of->part->size == 1)
-        return (gp_tree_source){bound_points, of, NULL};
+        return (gp_tree_source){.bound = bound_points, .context = of};
     const bool plain =
         of->part->size == 3 && of->part->corners && of->mesh->position_type == GLPICK_FLOAT;
-    return (gp_tree_source){plain ? bound_float_triangles : bound_pieces, of, piece_points};
+    return (gp_tree_source){plain ? bound_float_triangles : bound_pieces, of, piece_points,
+                            plain ? float_triangle_middles : NULL};
 }
 
 static bool build_tree(const gp_allocator *allocator, gp_mesh *mesh, gp_part *part,
