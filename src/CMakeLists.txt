@@ -25,7 +25,7 @@ glpick_add_objects(glpick_core
   select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c
   host/draws.c host/glsl.c host/host.c host/issue.c host/parts_hit.c host/parts_visibility.c
   host/picture.c host/picture_capture.c host/picture_draw.c host/program.c host/region.c
-  host/search.c host/stages.c host/uniforms.c host/varyings.c
+  host/search.c host/solids.c host/stages.c host/uniforms.c host/varyings.c
 )
 target_link_libraries(glpick_core PRIVATE glpick_glad)
 glpick_embed(glpick_core ${PROJECT_SOURCE_DIR}/shaders/id_pass.vert

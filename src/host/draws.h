@@ -38,6 +38,10 @@ static inline bool gp_draw_answers(const gp_draw *draw) {
     return !(draw->style.flags & GLPICK_UNPICKABLE);
 }
 
+static inline bool gp_draw_answers_or_hides(const gp_draw *draw) {
+    return gp_draw_answers(draw) || draw->key.dimension == GLPICK_DIMENSION_FACE;
+}
+
 /* The bytes of one index; 0 for an unknown type, or none. */
 static inline uint32_t gp_index_size(uint32_t type) {
     return type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_BYTE;

@@ -23,6 +23,8 @@ typedef struct gp_joint_sight {
 
 void gp_joint_sight_begin(gp_joint_sight *joint, const gp_picture *picture, const gp_sight *sight,
                           gp_conditions conditions);
+/* Whether the faces that own pixels hide a point. */
+bool gp_pixels_hide(const gp_picture *picture, gp_vec3 at, double tolerance);
 /* A point of a piece, for asking the scene whether it is hidden. */
 gp_target gp_host_target(const gp_picture *picture, const gp_host_piece *piece, gp_vec3 at);
 

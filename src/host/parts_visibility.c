@@ -1,5 +1,5 @@
-/* Visibility among host draws. Only faces that own a pixel are known, but those are known exactly,
- * so it is geometric wherever faces are larger than pixels. */
+/* Visibility among host draws. A pick knows only the faces that own a pixel, but knows those
+ * exactly, so it is geometric wherever faces are larger than pixels. A region has the rest too. */
 #include "host/parts.h"
 
 #include <float.h>
@@ -17,16 +17,21 @@ static double pixel_size(const gp_camera *camera, double depth) {
     return camera->height_per_w * gp_camera_w(camera, depth) / camera->height;
 }
 
+static double rounding_at(const gp_picture *picture, double depth) {
+    const gp_camera *camera = &picture->sight.camera;
+    return ROUNDING *
+           (picture->rounding_scale + fabs(depth) + pixel_size(camera, depth) * camera->height);
+}
+
 /* How far, in world units, a piece may be from where it was meant to be. */
 static double leeway(const gp_picture *picture, const gp_host_piece *piece, double depth) {
     const gp_camera *camera = &picture->sight.camera;
     const gp_draw *draw = gp_draw_of(picture, piece);
-    const double size = pixel_size(camera, depth);
+
     const double unknown_px = draw->key.corners                              ? 0
                               : draw->key.dimension == GLPICK_DIMENSION_LINE ? 1
                                                                              : GRID_PX;
-    return ROUNDING * (picture->rounding_scale + fabs(depth) + size * camera->height) +
-           unknown_px * size;
+    return rounding_at(picture, depth) + unknown_px * pixel_size(camera, depth);
 }
 
 /* Whether all of a face's plane, and not just the face, would hide a point. */
@@ -108,8 +113,7 @@ static bool nearby_face_hides(const gp_picture *picture, gp_vec2 pixel, int span
     return false;
 }
 
-static bool picture_hides(const void *context, gp_vec3 at, double tolerance) {
-    const gp_picture *picture = context;
+bool gp_pixels_hide(const gp_picture *picture, gp_vec3 at, double tolerance) {
     const gp_vec2 pixel = gp_to_pixel(&picture->sight.camera, at);
     const gp_vec2 center = {floor(pixel.x) + 0.5, floor(pixel.y) + 0.5};
     if (!(fabs(pixel.x) + fabs(pixel.y) < 4.0 * GLPICK_MAX_VIEWPORT))
@@ -123,6 +127,12 @@ static bool picture_hides(const void *context, gp_vec3 at, double tolerance) {
     /* Where the pixels disagree there is an outline, and faces are thin there. */
     const int count = hiding_pixels(picture, pixel, at, tolerance);
     return count == 4 || nearby_face_hides(picture, pixel, count ? 2 : 1, at, tolerance);
+}
+
+static bool picture_hides(const void *context, gp_vec3 at, double tolerance) {
+    const gp_picture *picture = context;
+    return gp_pixels_hide(picture, at, tolerance) ||
+           gp_solids_hide(&picture->solids, at, tolerance + rounding_at(picture, at.z));
 }
 
 void gp_joint_sight_begin(gp_joint_sight *joint, const gp_picture *picture, const gp_sight *sight,

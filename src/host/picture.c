@@ -58,6 +58,7 @@ void gp_picture_free(void *context, bool has_context) {
         gp_free(allocator, picture->owners[dimension]);
     GP_RELEASE(allocator, picture->panels);
     GP_RELEASE(allocator, picture->pieces);
+    gp_solids_free(&picture->solids, allocator);
     gp_draws_free(&picture->draws, allocator);
     gp_free(allocator, picture);
 }

@@ -13,6 +13,7 @@
 #define GP_HOST_PICTURE_H
 
 #include "host/draws.h"
+#include "host/solids.h"
 
 typedef struct gp_record {
     uint32_t words[GP_RECORD_WORDS][4];
@@ -27,6 +28,8 @@ typedef struct gp_host_piece {
     float point_size_px;
     uint8_t cut; /* a bit for each corner */
 } gp_host_piece;
+
+typedef GP_ARRAY(gp_host_piece) gp_host_pieces;
 
 /* One pass, on its way back. */
 typedef struct gp_panel {
@@ -49,7 +52,8 @@ typedef struct gp_picture {
     gp_rectangle area;
     GP_ARRAY(gp_panel) panels;
     uint32_t *owners[GP_DIMENSIONS]; /* each pixel's piece plus 1, top row first; NULL for none */
-    GP_ARRAY(gp_host_piece) pieces;
+    gp_host_pieces pieces;
+    gp_solids solids; /* for regions */
 } gp_picture;
 
 /* Reads the draws, for the picker's present sight. */
@@ -63,12 +67,11 @@ glpick_status gp_picture_submit(gp_picture *picture, gp_rectangle area, unsigned
 /* Turns what was read into pieces. It waits, unless a fence has said that there is no need. */
 glpick_status gp_picture_collect(gp_picture *picture);
 
-/* Gets a primitive, and returns false if memory runs out. */
-typedef bool (*gp_capture_fn)(void *context, const gp_host_piece *piece);
-/* Visits every primitive that may touch the window, of the draws that have corners and may answer,
- * whether or not it owns a pixel or is culled. With `whole`, all of such a draw's. It waits. */
+/* Adds every primitive that may touch the window, of the draws that have corners and may answer or
+ * hide, whether or not it owns a pixel or is culled. With `whole`, all of such a draw's. It waits.
+ */
 glpick_status gp_picture_capture(const gp_picture *picture, gp_rectangle window, bool whole,
-                                 unsigned dimensions, gp_capture_fn visit, void *context);
+                                 unsigned dimensions, gp_host_pieces *pieces);
 
 /* `pixel` is the centre of the one that the record is of, if any. False if it names no call, or a
  * corner is not finite. */

@@ -73,7 +73,7 @@ static size_t record(capturing *work, const gp_draw *draw, const gp_variant *var
 }
 
 static glpick_status capture_draw(capturing *work, const gp_draw *draw, const gp_rectangle *window,
-                                  gp_capture_fn visit, void *context) {
+                                  gp_host_pieces *pieces) {
     const GladGLContext *call = &work->issuer.gl->call;
     glpick_error *error = work->issuer.error;
     const gp_variant *variant;
@@ -91,18 +91,17 @@ static glpick_status capture_draw(capturing *work, const gp_draw *draw, const gp
         GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)(count * sizeof *records), GL_MAP_READ_BIT);
     if (!records)
         return GP_FAIL(error, GLPICK_ERROR_GL, "the driver has no room for %zu primitives", count);
-    bool done = true;
-    for (size_t i = 0; done && i < count; i++) {
-        gp_host_piece piece;
-        done = !gp_decode_record(work->picture, &records[i], (gp_vec2){0, 0}, &piece) ||
-               visit(context, &piece);
-    }
+    const bool done =
+        GP_RESERVE(work->picture->host->picker->allocator, *pieces, pieces->count + count);
+    for (size_t i = 0; done && i < count; i++)
+        pieces->count += gp_decode_record(work->picture, &records[i], (gp_vec2){0, 0},
+                                          &pieces->items[pieces->count]);
     call->UnmapBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
     return done ? GLPICK_OK : GP_FAIL_MEMORY(error);
 }
 
 glpick_status gp_picture_capture(const gp_picture *picture, gp_rectangle window, bool whole,
-                                 unsigned dimensions, gp_capture_fn visit, void *context) {
+                                 unsigned dimensions, gp_host_pieces *pieces) {
     gp_host *host = picture->host;
     if (!picture->draws.list.count || !gp_gl_has(gp_host_gl(host), GP_GL_DESKTOP))
         return GLPICK_OK;
@@ -114,9 +113,10 @@ glpick_status gp_picture_capture(const gp_picture *picture, gp_rectangle window,
     glpick_status status = GLPICK_OK;
     for (size_t i = 0; status == GLPICK_OK && i < picture->draws.list.count; i++) {
         const gp_draw *draw = &picture->draws.list.items[i];
-        if (draw->key.corners && gp_draw_answers(draw) && dimensions >> draw->key.dimension & 1 &&
+        if (draw->key.corners && gp_draw_answers_or_hides(draw) &&
+            dimensions >> draw->key.dimension & 1 &&
             gp_draw_may_reach(draw, &picture->sight, window))
-            status = capture_draw(&work, draw, whole ? NULL : &window, visit, context);
+            status = capture_draw(&work, draw, whole ? NULL : &window, pieces);
     }
     give_feedback_back(&work);
     gp_issuer_end(&work.issuer);

@@ -53,8 +53,7 @@ typedef struct page {
 
 static bool takes_part(const gp_picture *picture, const gp_draw *draw, glpick_dimension dimension,
                        gp_rectangle area) {
-    return draw->key.dimension == dimension &&
-           (dimension == GLPICK_DIMENSION_FACE || gp_draw_answers(draw)) &&
+    return draw->key.dimension == dimension && gp_draw_answers_or_hides(draw) &&
            gp_draw_may_reach(draw, &picture->sight, area);
 }
 

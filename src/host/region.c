@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
-enum { MARGIN_PX = 2 };
+enum { MARGIN_PX = 3 };
+/* How far in from a face's outline its further samples are, towards its middle. */
+#define INSET 2e-3
 /* Neighbours share elements, so repeats are dropped along the way. */
 #define TIDY_FROM ((size_t)1 << 20)
 
@@ -12,8 +14,8 @@ enum { MARGIN_PX = 2 };
 typedef struct member {
     glpick_element whole;
     uint32_t vertex;
-    uint32_t piece; /* in `samples` */
-    gp_vec3 at;
+    uint32_t corner;
+    const gp_host_piece *piece;
 } member;
 
 typedef struct selecting {
@@ -25,7 +27,7 @@ typedef struct selecting {
     size_t tidy_at;
     gp_host_elements *found, overhanging;
     GP_ARRAY(member) members;
-    GP_ARRAY(gp_host_piece) samples; /* one for each run of a whole's members */
+    gp_host_pieces captured;
 } selecting;
 
 static int compare_elements(const void *first, const void *second) {
@@ -127,8 +129,20 @@ static bool face_touches(selecting *work, gp_host_part *face) {
     const gp_sight *sight = work->query.sight;
     gp_outline outline;
     gp_clip_triangle(face->piece->corners, sight->planes, sight->plane_count, &outline);
-    return gp_region_touches(&work->query, face->piece->corners, &outline, &face->spot.at) &&
-           (work->query.through || gp_part_shows(work->joint, face));
+    if (!gp_region_touches(&work->query, face->piece->corners, &outline, &face->spot.at))
+        return false;
+    if (work->query.through || gp_part_shows(work->joint, face))
+        return true;
+    /* A sliver that shows is at the outline: near a corner, or along a side. */
+    const gp_spot middle = gp_middle_spot(face->piece);
+    for (int i = 0; i < 2 * outline.count; i++) {
+        const gp_spot on_outline = gp_mix_spots(
+            &outline.corners[i / 2], &outline.corners[(i / 2 + 1) % outline.count], i % 2 * 0.5);
+        face->spot = gp_mix_spots(&on_outline, &middle, INSET);
+        if (spot_counts(work, face))
+            return true;
+    }
+    return false;
 }
 
 static bool is_held(const selecting *work, const gp_host_part *part) {
@@ -177,21 +191,19 @@ static bool note_whole(selecting *work, const gp_host_piece *piece, glpick_dimen
                add(work, &work->overhanging, whole);
     if (work->query.rule != GLPICK_CENTER)
         return true;
-    const member *last = work->members.count ? &work->members.items[work->members.count - 1] : NULL;
-    bool done = (last && compare_elements(&last->whole, &whole) == 0) ||
-                GP_PUSH(work->allocator, work->samples, *piece);
+    bool done = true;
     for (uint32_t i = 0; done && i <= rank; i++)
-        done = GP_PUSH(work->allocator, work->members,
-                       (member){whole, piece->vertices[i], (uint32_t)work->samples.count - 1,
-                                piece->corners[i]});
+        done =
+            GP_PUSH(work->allocator, work->members, (member){whole, piece->vertices[i], i, piece});
     return done;
 }
 
-static bool consider_captured(void *context, const gp_host_piece *piece) {
-    selecting *work = context;
+static bool consider_captured(selecting *work, const gp_host_piece *piece) {
     const gp_draw *draw = gp_draw_of(work->picture, piece);
     const glpick_dimension rank =
         work->wholes ? (glpick_dimension)draw->key.dimension : (glpick_dimension)work->query.kind;
+    if (!gp_draw_answers(draw))
+        return true;
     if (work->wholes && !note_whole(work, piece, rank))
         return false;
     if ((work->wholes && work->query.rule == GLPICK_CENTER) || is_culled(work, piece, draw))
@@ -254,16 +266,15 @@ static bool consider_pixels(selecting *work) {
 /* A solid's centre is inside it, so its own faces do not hide it. */
 static bool center_shows(selecting *work, const member *first, gp_vec3 center) {
     const gp_picture *picture = work->picture;
-    const gp_target target = gp_host_target(picture, &work->samples.items[first->piece], center);
+    const gp_target target = gp_host_target(picture, first->piece, center);
     const gp_host_piece *front = gp_owner_at(picture, GLPICK_DIMENSION_FACE,
                                              (int32_t)target.pixel.x, (int32_t)target.pixel.y);
-    gp_sight sight = work->joint->scene;
-    if (front) {
-        const glpick_element whole = element_of(work, front, 0);
-        if (compare_elements(&whole, &first->whole) == 0)
-            sight.occluder = (gp_occluder){0};
-    }
-    return !gp_is_hidden(&sight, &target, &work->joint->cover);
+    const glpick_element in_front = front ? element_of(work, front, 0) : first->whole;
+    gp_sight scene_alone = work->joint->scene;
+    scene_alone.occluder = (gp_occluder){0};
+    return !gp_is_hidden(&scene_alone, &target, &work->joint->cover) &&
+           (compare_elements(&in_front, &first->whole) == 0 ||
+            !gp_pixels_hide(picture, center, target.surface_tolerance));
 }
 
 static bool consider_centers(selecting *work) {
@@ -278,11 +289,11 @@ static bool consider_centers(selecting *work) {
              end++)
             if (end == first || members[end].vertex == GLPICK_NONE ||
                 members[end].vertex != members[end - 1].vertex) {
-                sum = gp_add(sum, members[end].at);
+                sum = gp_add(sum, members[end].piece->corners[members[end].corner]);
                 vertices++;
             }
         const gp_vec3 center = gp_scale(sum, 1 / vertices);
-        const gp_host_piece *piece = &work->samples.items[members[first].piece];
+        const gp_host_piece *piece = members[first].piece;
         const gp_host_part part = {
             .piece = piece,
             .rank = (glpick_dimension)gp_draw_of(work->picture, piece)->key.dimension,
@@ -321,13 +332,32 @@ static glpick_status draw_picture(gp_picture *picture, const selecting *work, gp
     return gp_picture_collect(picture);
 }
 
-static glpick_status select_all(selecting *work, gp_rectangle window) {
+/* What may have holes, or has a tolerance of its own, is left to the pixels. */
+static glpick_status gather_solids(gp_picture *picture, const selecting *work) {
+    const gp_camera *camera = &picture->sight.camera;
+    glpick_error *error = &picture->host->picker->error;
+    for (size_t i = 0; !work->query.through && i < work->captured.count; i++) {
+        const gp_host_piece *piece = &work->captured.items[i];
+        const gp_draw *draw = gp_draw_of(picture, piece);
+        if (draw->key.dimension == GLPICK_DIMENSION_FACE && !draw->discards && !piece->cut &&
+            draw->style.surface_tolerance == 0 && !is_culled(work, piece, draw) &&
+            !gp_solids_add(&picture->solids, work->allocator, camera, piece->corners))
+            return GP_FAIL_MEMORY(error);
+    }
+    return gp_solids_finish(&picture->solids, work->allocator, camera, error);
+}
+
+static glpick_status select_all(gp_picture *picture, selecting *work, gp_rectangle window) {
     const gp_region_query *query = &work->query;
-    GP_TRY(gp_picture_capture(work->picture, window, work->wholes && query->rule != GLPICK_TOUCH,
+    GP_TRY(gp_picture_capture(picture, window, work->wholes && query->rule != GLPICK_TOUCH,
                               GP_ALL_DIMENSIONS & ~0u << (work->wholes ? 0 : query->kind),
-                              consider_captured, work));
-    if (!consider_pixels(work) || !consider_centers(work))
-        return GP_FAIL_MEMORY(&work->picture->host->picker->error);
+                              &work->captured));
+    GP_TRY(gather_solids(picture, work));
+    bool done = true;
+    for (size_t i = 0; done && i < work->captured.count; i++)
+        done = consider_captured(work, &work->captured.items[i]);
+    if (!done || !consider_pixels(work) || !consider_centers(work))
+        return GP_FAIL_MEMORY(&picture->host->picker->error);
     tidy(&work->overhanging, NULL);
     tidy(work->found, &work->overhanging);
     return GLPICK_OK;
@@ -352,9 +382,9 @@ glpick_status gp_host_region_select(gp_picture *picture, const gp_region_query *
     const gp_rectangle window = pixels_round(&picture->sight.camera, bounds);
     GP_TRY(draw_picture(picture, &work, window));
     gp_joint_sight_begin(joint, picture, query->sight, query->conditions);
-    const glpick_status status = select_all(&work, window);
+    const glpick_status status = select_all(picture, &work, window);
     GP_RELEASE(work.allocator, work.overhanging);
     GP_RELEASE(work.allocator, work.members);
-    GP_RELEASE(work.allocator, work.samples);
+    GP_RELEASE(work.allocator, work.captured);
     return status;
 }

@@ -269,8 +269,10 @@ static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
             size_t expected;
             const size_t different =
                 count_differences((glpick_element_kind)kind, region, &expected);
-            /* What shows by less than a pixel may go either way. */
-            assert_that(different <= (region->flags ? 0 : expected / 16),
+            /* A face or an edge that shows by less than a pixel may go either way. */
+            const bool exact =
+                region->flags || region->rule == GLPICK_CENTER || kind == GLPICK_VERTICES;
+            assert_that(different <= (exact ? 0 : expected / 40),
                         "kind %d, case %d: %zu of %zu differ", kind, i, different, expected);
             total += expected;
         }
