@@ -5,8 +5,6 @@
 #include <stdlib.h>
 
 enum { MARGIN_PX = 3 };
-/* How far in from a face's outline its further samples are, towards its middle. */
-#define INSET 2e-3
 /* Neighbours share elements, so repeats are dropped along the way. */
 #define TIDY_FROM ((size_t)1 << 20)
 
@@ -125,24 +123,14 @@ static bool edge_touches(selecting *work, gp_host_part *edge) {
     return false;
 }
 
+/* Places nearer the outline are not tried: there, a face just behind a silhouette is within a
+ * shader's rounding of the one in front. The pixels that a face owns find its slivers. */
 static bool face_touches(selecting *work, gp_host_part *face) {
     const gp_sight *sight = work->query.sight;
     gp_outline outline;
     gp_clip_triangle(face->piece->corners, sight->planes, sight->plane_count, &outline);
-    if (!gp_region_touches(&work->query, face->piece->corners, &outline, &face->spot.at))
-        return false;
-    if (work->query.through || gp_part_shows(work->joint, face))
-        return true;
-    /* A sliver that shows is at the outline: near a corner, or along a side. */
-    const gp_spot middle = gp_middle_spot(face->piece);
-    for (int i = 0; i < 2 * outline.count; i++) {
-        const gp_spot on_outline = gp_mix_spots(
-            &outline.corners[i / 2], &outline.corners[(i / 2 + 1) % outline.count], i % 2 * 0.5);
-        face->spot = gp_mix_spots(&on_outline, &middle, INSET);
-        if (spot_counts(work, face))
-            return true;
-    }
-    return false;
+    return gp_region_touches(&work->query, face->piece->corners, &outline, &face->spot.at) &&
+           (work->query.through || gp_part_shows(work->joint, face));
 }
 
 static bool is_held(const selecting *work, const gp_host_part *part) {

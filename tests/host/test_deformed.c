@@ -272,7 +272,7 @@ static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
             /* A face or an edge that shows by less than a pixel may go either way. */
             const bool exact =
                 region->flags || region->rule == GLPICK_CENTER || kind == GLPICK_VERTICES;
-            assert_that(different <= (exact ? 0 : expected / 40),
+            assert_that(different <= (exact ? 0 : expected / 16),
                         "kind %d, case %d: %zu of %zu differ", kind, i, different, expected);
             total += expected;
         }
