@@ -29,6 +29,12 @@ if(GLPICK_CLI)
           PATTERN *.png EXCLUDE)
 endif()
 
+# The viewer has its font built in, and that font's licence asks for its notice to go along.
+find_file(GLPICK_FONT_NOTICE copyright PATH_SUFFIXES share/doc/fonts-dejavu-core NO_SYSTEM_ENVIRONMENT_PATH)
+if(GLPICK_VIEWER AND GLPICK_FONT_NOTICE)
+  install(FILES ${GLPICK_FONT_NOTICE} TYPE DOC RENAME copyright-dejavu)
+endif()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/glpick)
 install(EXPORT glpick NAMESPACE glpick:: FILE glpick-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(glpick-config-version.cmake COMPATIBILITY SameMajorVersion)

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* No struct is near these sizes, so a value outside them was never set. */
-enum { SMALLEST_STRUCT = 8, LARGEST_STRUCT = 4096 };
+/* No struct is outside these sizes, so such a value was never set, or is a pointer's size. */
+enum { SMALLEST_STRUCT = 12, LARGEST_STRUCT = 4096 };
 
 void gp_error_set(glpick_error *error, glpick_status status, const char *format, ...) {
     if (!error)

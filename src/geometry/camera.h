@@ -53,6 +53,10 @@ static inline gp_vec2 gp_cursor_to_pixel(const gp_camera *camera, double x, doub
 static inline double gp_pixel_distance(gp_vec2 a, gp_vec2 b) {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
+/* A pixel's height in the world, at a depth. */
+static inline double gp_pixel_size(const gp_camera *camera, double depth) {
+    return camera->height_per_w * gp_camera_w(camera, depth) / camera->height;
+}
 /* The half-space of the pixels with x * pixel.x + y * pixel.y + offset >= 0. */
 static inline gp_plane gp_screen_plane(const gp_camera *camera, double x, double y, double offset) {
     return camera->perspective ? (gp_plane){{x, y, offset}, 0} : (gp_plane){{x, y, 0}, offset};

@@ -65,8 +65,7 @@ static double lifted(const gp_shaper *shaper, double depth) {
     const gp_camera *camera = &shaper->sight->camera;
     if (!(shaper->content & GP_FACES))
         return depth;
-    const double pixel_size = camera->height_per_w * gp_camera_w(camera, depth) / camera->height;
-    return gp_max(depth - 2 * pixel_size, shaper->sight->min_depth);
+    return gp_max(depth - 2 * gp_pixel_size(camera, depth), shaper->sight->min_depth);
 }
 
 /* A rectangle from one pixel to another, reaching `across` to each side. */

@@ -50,7 +50,7 @@ bool gp_is_crease(const gp_element *edge, double degrees) {
                          .to = gp_mesh_position(mesh, piece.vertices[gp_next_corner(edge->corner)]),
                          .most_cosine = cos(radians)};
     search.normal = world_normal(&search, edge->piece);
-    gp_tree_visit_point(&mesh->parts[GLPICK_DIMENSION_FACE].tree, search.from, compare_faces,
-                        &search);
+    gp_tree_visit_point(&mesh->parts[GLPICK_DIMENSION_FACE].tree,
+                        gp_mix(search.from, search.to, 0.5), compare_faces, &search);
     return !search.found || (search.sharp && gp_largest(search.normal) > 0);
 }

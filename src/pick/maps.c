@@ -8,7 +8,6 @@ typedef struct mapping {
     gp_id_image page;
     gp_rectangle drawing; /* empty if nothing is */
     gp_id last; /* neighbouring pixels mostly share a piece, so what follows is kept for it */
-    const gp_object *object;
     int32_t numbers[4];
     gp_site site;
     gp_vec3 corners[3];
@@ -30,7 +29,7 @@ static glpick_status decode(mapping *work, const gp_id *id, bool with_corners) {
         (int32_t)gp_piece_primitive(&object->mesh->parts[dimension], id->piece),
         (int32_t)dimension};
     memcpy(work->numbers, gp_is_pickable(object) ? numbers : BACKGROUND, sizeof numbers);
-    work->object = object;
+
     work->last = *id;
     if (!with_corners)
         return GLPICK_OK;
@@ -64,24 +63,61 @@ static glpick_status write_face(mapping *work, int32_t x, int32_t y, const gp_id
     return GLPICK_OK;
 }
 
+/* Whether a wide mark's pixel is on a face that is in front of the mark, and not under it. */
+static bool is_covered(const gp_sight *sight, const gp_element *mark, gp_vec2 pixel) {
+    const gp_camera *camera = &sight->camera;
+    const gp_element face = gp_front_face(sight, pixel);
+    if (!face.object || face.spot.at.z >= mark->spot.at.z)
+        return false;
+    const gp_site site = gp_site_of(sight, face.object, face.instance);
+    gp_vec3 corners[3];
+    gp_site_corners(&site, GLPICK_DIMENSION_FACE, face.piece, corners);
+    const gp_plane plane = {gp_triangle_normal(corners[0], corners[1], corners[2]), 0};
+    const double apart = fabs(gp_dot(plane.normal, gp_sub(mark->spot.at, corners[0]))) /
+                         gp_length(gp_pull_back(plane, &camera->to_sight).normal);
+    const double reach_px = 1 + gp_pixel_distance(pixel, gp_to_pixel(camera, mark->spot.at));
+    return apart > reach_px * gp_pixel_size(camera, mark->spot.at.z);
+}
+
+/* The mark at a pixel where the one drawn in front is hidden: another may reach there too. */
+static glpick_status find_other_mark(const gp_search *at_pixel, gp_element *mark) {
+    gp_element line;
+    GP_TRY(gp_search_nearest(at_pixel, GLPICK_DIMENSION_POINT, mark));
+    GP_TRY(gp_search_nearest(at_pixel, GLPICK_DIMENSION_LINE, &line));
+    if (line.object && gp_in_front_of(&at_pixel->sight->camera, &line, mark))
+        *mark = line;
+    return GLPICK_OK;
+}
+
 /* Lines and points are drawn apart from the faces, and shown where geometry says that they are
  * visible: a depth test would break up a line that lies on a surface. */
 static glpick_status write_mark(mapping *work, int32_t x, int32_t y, const gp_id *id) {
     const gp_sight *sight = work->sight;
+    const gp_scene_traits *traits = &sight->scene->traits;
     if (!id->object)
         return GLPICK_OK;
     GP_TRY(decode(work, id, true));
     const glpick_dimension dimension = gp_id_dimension(id);
     gp_element mark = gp_element_of(&work->site, dimension, dimension, id->piece, 0);
-    const gp_search at_pixel = {.sight = sight, .cursor = {x + 0.5, y + 0.5}};
+    const gp_search at_pixel = {.sight = sight, .cursor = {x + 0.5, y + 0.5}, .primitives = true};
     gp_screen_segment segment;
     if (dimension == GLPICK_DIMENSION_POINT ||
         !gp_measure(&at_pixel, work->corners, &mark, &segment))
         mark.spot = gp_corner_spot(work->corners, 0);
     const gp_piece piece = gp_element_piece(&mark);
     const gp_target target = gp_target_of(sight, &mark, gp_piece_key(&piece, dimension, 0));
-    if (!gp_faces_hide(sight, &target, &work->cover))
-        write_pixel(work, x, y, work->numbers, mark.spot.at.z);
+    const bool wide = gp_max(traits->point_size_px, traits->line_width_px) > 2 &&
+                      traits->has_dimension[GLPICK_DIMENSION_FACE];
+    if (gp_faces_hide(sight, &target, &work->cover)) {
+        mark.object = NULL;
+        if (wide)
+            GP_TRY(find_other_mark(&at_pixel, &mark));
+    }
+    if (!mark.object || (wide && is_covered(sight, &mark, at_pixel.cursor)))
+        return GLPICK_OK;
+    const int32_t numbers[4] = {(int32_t)mark.object->handle.index, (int32_t)mark.instance,
+                                (int32_t)mark.piece, (int32_t)mark.dimension};
+    write_pixel(work, x, y, numbers, mark.spot.at.z);
     return GLPICK_OK;
 }
 

@@ -288,10 +288,19 @@ static bool look_closer(gp_tile *tile) {
     return gp_tile_resolve(tile, true);
 }
 
-bool gp_tile_decide(gp_tile *tile) {
+bool gp_tile_decide(gp_tile *tile, bool *too_large) {
+    const gp_region_query *query = tile->query;
+    *too_large = false;
     tile->candidates.count = tile->samples.count = 0;
     if (!add_candidates(tile) || !gp_tile_resolve(tile, false))
         return false;
-    return tile->query->rule == GLPICK_CENTER || tile->query->kind == GLPICK_VERTICES ||
-           look_closer(tile);
+    bool any_open = false;
+    for (size_t i = 0; i < tile->candidates.count; i++)
+        any_open |= tile->candidates.items[i].open &&
+                    tile->candidates.items[i].rank != GLPICK_DIMENSION_POINT;
+    if (!any_open || query->rule == GLPICK_CENTER)
+        return true;
+    *too_large = !query->through && gp_max(tile->bounds.max.x - tile->bounds.min.x,
+                                           tile->bounds.max.y - tile->bounds.min.y) > GP_TILE_PX;
+    return *too_large || look_closer(tile);
 }

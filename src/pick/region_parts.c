@@ -3,7 +3,7 @@
 #include "pick/region_tile.h"
 
 /* A tile with more pieces is split, down to the smallest size. */
-enum { TILE_PIECES = 24576, APRON_FROM_PX = 8 };
+enum { TILE_PIECES = 24576, LARGE_TILE_PIECES = 64, APRON_FROM_PX = 8 };
 #define SMALLEST_TILE_PX (1.0 / 64)
 /* Pieces that span many tiles are found many times, so repeats are dropped along the way. */
 #define TIDY_FROM ((size_t)1 << 24)
@@ -163,12 +163,18 @@ static bool select_in(selecting *work, gp_bounds bounds, size_t crowd) {
                               {bounds.max.x + margin, bounds.max.y + margin}};
     work->probe = gp_window_probe(sight, (gp_vec2){bounds.min.x + half.x, bounds.min.y + half.y},
                                   (gp_vec2){half.x + margin, half.y + margin}, 0);
-    work->budget = size > GP_TILE_PX ? 0 : size > SMALLEST_TILE_PX ? crowd : SIZE_MAX;
-    if (gp_walk(sight, &work->probe, work->dimensions, gather, work))
-        return !tile->pieces.count || (gp_tile_decide(tile) && report(work));
+    work->budget = size > GP_TILE_PX         ? LARGE_TILE_PIECES
+                   : size > SMALLEST_TILE_PX ? crowd
+                                             : SIZE_MAX;
+    if (gp_walk(sight, &work->probe, work->dimensions, gather, work)) {
+        bool too_large = false;
+        if (tile->pieces.count && !gp_tile_decide(tile, &too_large))
+            return false;
+        return too_large ? select_in_quarters(work, bounds, crowd) : report(work);
+    }
     if (work->out_of_memory)
         return false;
-    if (work->budget && pieces_are_large(tile))
+    if (size <= GP_TILE_PX && pieces_are_large(tile))
         return select_in(work, bounds, 4 * crowd);
     return select_in_quarters(work, bounds, crowd);
 }

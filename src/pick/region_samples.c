@@ -40,7 +40,8 @@ static bool make_grid(gp_tile *tile, grid *cells) {
         bounds = gp_bounds_of(bounds.min, bounds.max, tile->samples.items[i].pixel);
     cells->rows = (int)gp_clamp(sqrt((double)count) / 2, 1, MOST_CELLS_ACROSS);
     cells->columns = 4 * cells->rows;
-    cells->margin_px = 1e-3 + 64 * tile->query->sight->camera.slack_px;
+    cells->margin_px = 1e-3 + 1e-6 * (bounds.max.x - bounds.min.x + bounds.max.y - bounds.min.y) +
+                       64 * tile->query->sight->camera.slack_px;
     cells->origin = bounds.min;
     cells->scale = (gp_vec2){cells->columns / (bounds.max.x - bounds.min.x + 1e-9),
                              cells->rows / (bounds.max.y - bounds.min.y + 1e-9)};

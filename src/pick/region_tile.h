@@ -41,7 +41,7 @@ typedef struct gp_candidate {
 /* All zero but the query is an empty one; its arrays are used again. */
 typedef struct gp_tile {
     const gp_region_query *query;
-    gp_bounds bounds; /* half-open; at most GP_TILE_PX a side */
+    gp_bounds bounds; /* half-open */
     bool inside;      /* all of it is in the region */
     GP_ARRAY(gp_site) sites;
     GP_ARRAY(gp_tile_piece) pieces;
@@ -81,7 +81,8 @@ void gp_tile_draw(gp_tile *tile);
 /* False only if the grid shows an unbroken surface nearer than this depth all over and round the
  * bounds. */
 bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth);
-/* Decides the candidates of the tile's pieces. False if memory runs out. */
-bool gp_tile_decide(gp_tile *tile);
+/* Decides the candidates of the tile's pieces, unless that takes the grid and the tile is more
+ * than GP_TILE_PX a side. False if memory runs out. */
+bool gp_tile_decide(gp_tile *tile, bool *too_large);
 
 #endif

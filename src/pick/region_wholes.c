@@ -45,12 +45,12 @@ static bool select_touched(const gp_region_query *query, gp_key_set *found) {
     return done;
 }
 
-/* The mean of a group's vertices, and one of its primitives to show the filter. */
+/* The mean of a group's vertices, and one of its pieces to show the filter. */
 typedef struct center {
     uint32_t key;
     gp_vec3 at;
     glpick_dimension dimension;
-    uint32_t piece;
+    uint32_t piece; /* GLPICK_NONE if all are culled */
 } center;
 
 typedef struct centering {
@@ -63,16 +63,27 @@ typedef struct centering {
     gp_cover cover;
 } centering;
 
-static void name_primitives(centering *work) {
+static void name_pieces(centering *work, const gp_site *site) {
+    size_t unnamed = work->centers.count;
+    for (size_t i = 0; i < work->centers.count; i++)
+        work->centers.items[i].piece = GLPICK_NONE;
     for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
-        const gp_part *part = &work->mesh->parts[dimension];
-        for (uint32_t primitive = part->count; primitive-- > 0;) {
-            const uint32_t key = key_of(work->query, part, primitive);
+        const gp_part *part = &site->mesh->parts[dimension];
+        for (uint32_t piece = 0; unnamed && piece < part->piece_count; piece++) {
+            const uint32_t key = key_of(work->query, part, gp_piece_primitive(part, piece));
             center *group = work->centers.items;
             for (size_t left = work->centers.count; left > 1; left -= left / 2)
                 group += group[left / 2].key <= key ? left / 2 : 0;
+            if (group->piece != GLPICK_NONE)
+                continue;
+            gp_vec3 corners[3];
+            gp_site_corners(site, (glpick_dimension)dimension, piece, corners);
+            if (dimension == GLPICK_DIMENSION_FACE &&
+                gp_face_is_absent(work->query->sight, site, piece, corners))
+                continue;
             group->dimension = (glpick_dimension)dimension;
-            group->piece = gp_first_piece(part, primitive);
+            group->piece = piece;
+            unnamed--;
         }
     }
 }
@@ -106,8 +117,7 @@ static bool find_centers(centering *work, const gp_mesh *mesh) {
                               gp_add(start, gp_scale(sum, 1 / vertices)), 0, 0}))
             return false;
     }
-    if (work->centers.count)
-        name_primitives(work);
+
     return true;
 }
 
@@ -161,8 +171,11 @@ static bool select_centered(const gp_region_query *query, gp_key_set *found) {
         const gp_site site =
             gp_site_of(sight, &sight->scene->objects.items[run->object], run->instance);
         done = site.mesh == work.mesh || find_centers(&work, site.mesh);
+        if (done)
+            name_pieces(&work, &site);
         for (size_t j = 0; done && j < work.centers.count; j++)
-            if (center_is_selected(&work, &site, &work.centers.items[j]))
+            if (work.centers.items[j].piece != GLPICK_NONE &&
+                center_is_selected(&work, &site, &work.centers.items[j]))
                 done = gp_set_push(work.allocator, found, run->object, run->instance,
                                    work.centers.items[j].key);
     }

@@ -5,6 +5,8 @@
 /* Rounding to floats moves both the face and the point, each by half an epsilon, and a product
  * or two may have gone before. */
 #define ROUNDING (2 * (double)FLT_EPSILON)
+/* In doubles, rounding counts as if coordinates were at most this many times the view's height. */
+#define VIEW_HEIGHTS 8
 /* An edge that leaves a plane at this slope, in radians, does not lie in it. */
 #define LEAST_DIP 1e-3
 /* Depth over distance across, up to which neighbouring points may be of one surface: 83 degrees. */
@@ -21,7 +23,8 @@ static double rounding_across(const gp_sight *sight, const gp_site *site, uint32
     const gp_camera *camera = &sight->camera;
     const gp_mesh *mesh = site->mesh;
     const double per_unit = gp_length(world_normal);
-    const double view_bound = 64 * camera->height_per_w * gp_camera_w(camera, depth) * per_unit;
+    const double view_bound =
+        VIEW_HEIGHTS * camera->height_per_w * gp_camera_w(camera, depth) * per_unit;
     uint32_t vertices[3];
     gp_piece_vertices(&mesh->parts[GLPICK_DIMENSION_FACE], piece, vertices);
     gp_vec3 magnitude = {0, 0, 0};
@@ -167,9 +170,7 @@ static bool points_hide(const gp_sight *sight, const gp_target *target) {
     const double size = sight->scene->traits.occluding_point_size_px;
     if (size == 0 || camera->height == 0)
         return false;
-    disc_search search = {sight, target,
-                          camera->height_per_w * gp_camera_w(camera, target->at.z) / camera->height,
-                          false, false};
+    disc_search search = {sight, target, gp_pixel_size(camera, target->at.z), false, false};
     gp_probe probe = gp_window_probe(sight, target->pixel, (gp_vec2){0, 0}, size / 2);
     probe.max_depth = target->at.z + STEEPEST_SLOPE * size / 2 * search.pixel_size;
     return !gp_walk(sight, &probe, GP_POINTS, no_disc_hides, &search) ||

@@ -109,6 +109,7 @@ static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc 
     mesh->positions = desc->positions;
     mesh->position_type = desc->position_type;
     mesh->vertex_count = (uint32_t)desc->vertex_count;
+    mesh->is_strip = desc->mode == GLPICK_TRIANGLE_STRIP;
     mesh->all_polygons = desc->mode == GLPICK_POLYGON;
     GP_TRY(gp_assemble(allocator, desc, &mesh->parts[mode->dimension], error));
     GP_TRY(assemble_loose(allocator, desc, GLPICK_LINES, mesh, error));

@@ -36,6 +36,7 @@ typedef struct gp_mesh {
     gp_part parts[GP_DIMENSIONS];
     gp_box box;        /* round all parts */
     bool all_polygons; /* drawn as GLPICK_POLYGON, so that three corners are a polygon too */
+    bool is_strip;     /* so a triangle with two corners in one place only joins two runs */
     bool corner_uvs;
     bool has_holes, has_blending; /* in any of its materials */
     float *uvs;

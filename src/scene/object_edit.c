@@ -167,12 +167,30 @@ glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object obj
     return GLPICK_OK;
 }
 
+static bool same_instances(const gp_object *a, const gp_object *b) {
+    bool same = !a->instances == !b->instances;
+    for (uint32_t i = 0; same && a->instances && i < a->instance_count; i++)
+        same = gp_affine_equal(&a->instances[i], &b->instances[i]);
+    return same;
+}
+
+static bool same_style(const glpick_style *a, const glpick_style *b) {
+    return a->flags == b->flags && a->layers == b->layers && a->user_value == b->user_value &&
+           a->point_size_px == b->point_size_px && a->line_width_px == b->line_width_px &&
+           a->surface_tolerance == b->surface_tolerance && a->cull == b->cull;
+}
+
 glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object object,
                                           const double *matrices, size_t count) {
     gp_object *found, read;
     GP_TRY(gp_object_of(scene, object, &found));
-    GP_TRY(read_instances(scene, matrices, count, &read));
+    static const double NO_MATRICES[1];
+    GP_TRY(read_instances(scene, count ? matrices : NO_MATRICES, count, &read));
     const bool same_count = read.instance_count == found->instance_count;
+    if (same_count && same_instances(found, &read)) {
+        gp_free(&scene->allocator, read.instances);
+        return GLPICK_OK;
+    }
     if (same_count)
         gp_layout_vacate(scene, found, 0, found->instance_count);
     else
@@ -209,6 +227,8 @@ glpick_status glpick_object_set_style(glpick_scene *scene, glpick_object object,
     glpick_style read;
     GP_TRY(gp_object_of(scene, object, &found));
     GP_TRY(gp_style_read(style, &read, &scene->error));
+    if (same_style(&read, &found->style))
+        return GLPICK_OK;
     found->style = read;
     note_traits(scene, found);
     scene->revision++;
@@ -221,8 +241,7 @@ glpick_status glpick_object_set_flags(glpick_scene *scene, glpick_object object,
     GP_TRY(gp_object_of(scene, object, &found));
     glpick_style style = found->style;
     style.flags = on ? style.flags | flags : style.flags & ~flags;
-    return style.flags == found->style.flags ? GLPICK_OK
-                                             : glpick_object_set_style(scene, object, &style);
+    return glpick_object_set_style(scene, object, &style);
 }
 
 glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object object,

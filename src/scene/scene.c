@@ -82,10 +82,15 @@ glpick_status glpick_scene_set_clip_planes(glpick_scene *scene, const double *pl
             gp_largest(gp_vec3_load(planes + 4 * i)) == 0)
             return GP_FAIL_ARGUMENT(&scene->error,
                                     "clip plane %zu has a zero normal, or NaN or infinity", i);
-    for (size_t i = 0; i < count; i++)
-        scene->clip_planes[i] = (gp_plane){gp_vec3_load(planes + 4 * i), planes[4 * i + 3]};
+    bool changed = scene->clip_plane_count != (int)count;
+    for (size_t i = 0; i < count; i++) {
+        const gp_plane plane = {gp_vec3_load(planes + 4 * i), planes[4 * i + 3]};
+        changed |= !gp_equal(plane.normal, scene->clip_planes[i].normal) ||
+                   plane.offset != scene->clip_planes[i].offset;
+        scene->clip_planes[i] = plane;
+    }
     scene->clip_plane_count = (int)count;
-    scene->revision++;
+    scene->revision += changed;
     return GLPICK_OK;
 }
 

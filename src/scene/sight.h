@@ -109,7 +109,8 @@ gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece);
 bool gp_sliver_is_culled(const gp_sight *sight, const gp_site *site, uint32_t piece,
                          gp_vec3 corner);
 
-/* Whether a face's piece takes no part in the query: it is culled, or blended and passed. */
+/* Whether a face's piece takes no part in the query: it is culled, blended and passed, or a
+ * strip's stitch. */
 static inline bool gp_face_is_absent(const gp_sight *sight, const gp_site *site, uint32_t piece,
                                      const gp_vec3 corners[3]) {
     const gp_mesh *mesh = site->mesh;
@@ -119,6 +120,9 @@ static inline bool gp_face_is_absent(const gp_sight *sight, const gp_site *site,
         if (material && material->blended)
             return true;
     }
+    if (mesh->is_strip && (gp_equal(corners[0], corners[1]) || gp_equal(corners[1], corners[2]) ||
+                           gp_equal(corners[2], corners[0])))
+        return true;
     if (site->culled_facing == 0)
         return false;
     const gp_vec3 a = gp_sub(corners[1], corners[0]), b = gp_sub(corners[2], corners[0]);

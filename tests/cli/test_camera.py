@@ -105,6 +105,12 @@ class Matrices(Case):
         for number, (u, v, z) in enumerate(pixels):
             glpick.expect(u, v, {"vertices": [number], "distance": 0, "depth": z})
 
+    def test_the_fitted_near_plane_keeps_the_floor_at_the_feet(self):
+        floor = [[-5e4, 0, -5e4], [-5e4, 0, 5e4], [5e4, 0, 5e4], [5e4, 0, -5e4]]
+        glpick = self.batch({"size": [100, 100], "fov": 90, "eye": [0, 1.7, 0],
+                             "target": [0, 1.7, -1000]}, {"mode": "quads", "positions": floor})
+        glpick.expect(50, 92, {"kind": "quad", "depth": 1.7 * 50 / 42.5})
+
     def test_a_later_pose_or_lens_replaces_an_earlier_one(self):
         glpick = Batch(self, [ASSETS / "cube.obj", *flags(WIDE)])
 

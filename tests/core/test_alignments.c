@@ -170,9 +170,67 @@ static void a_scan_hides_its_far_wall_as_discs_do(void **state) {
         }
 }
 
+static void the_stitches_of_a_strip_are_counted_and_never_picked(void **state) {
+    (void)state;
+    ADD(GLPICK_TRIANGLE_STRIP,
+        XYZ(O(10, 10), O(10, 50), O(30, 10), O(60, 50), O(60, 90), O(90, 50)),
+        INDICES(0, 1, 2, 2, 3, 3, 4, 5));
+    assert_miss(PICK(45, 30, LINE));
+    assert_primitive(PICK(65, 60, FACE), 0, 5);
+    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 2);
+    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE, .flags = GLPICK_THROUGH), 6);
+}
+
+static void a_culled_group_has_no_centre_to_select(void **state) {
+    (void)state;
+    rig.view = camera_p();
+    ADD(GLPICK_QUADS, CUBE, .face_tags = (uint32_t[]){7, 1, 2, 3, 4, 5},
+        .style = STYLE(.cull = GLPICK_CULL_BACK));
+    ADD(GLPICK_QUADS, XYZ(SQUARE(1, -3)), .style = STYLE(.cull = GLPICK_CULL_FRONT));
+    assert_int_equal(
+        SELECT(GLPICK_GROUPS, EVERYWHERE, .rule = GLPICK_CENTER, .flags = GLPICK_THROUGH), 1);
+    assert_int_equal(rig_selected(0).number, 7);
+    assert_int_equal(SELECT(GLPICK_OBJECTS, EVERYWHERE, .rule = GLPICK_CENTER), 1);
+    assert_int_equal(rig_selected(0).object.index, 0);
+}
+
+static void a_millimetre_hides_far_from_the_origin_in_a_wide_view(void **state) {
+    (void)state;
+    const double away[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5e6, 1};
+    rig.view.view[14] -= 5e6;
+    ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)), .transform = away);
+    ADD(GLPICK_POINTS, XYZ(O_AT(40, 50, 10.001), O_AT(60, 50, 9.999)), .transform = away);
+    ADD(GLPICK_POINTS, XYZ(0, 0, 0));
+    assert_miss(PICK(40, 50, POINT));
+    assert_vertex(PICK(60, 50, POINT), 1);
+}
+
+static void setting_what_is_already_so_is_no_change(void **state) {
+    (void)state;
+    const double matrix[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3, 0, 0, 1},
+                 plane[4] = {1, 0, 0, 0};
+    const glpick_object object = ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)));
+    for (uint64_t changes = 4;; changes = 0) {
+        const uint64_t before = glpick_scene_revision(rig.scene);
+        assert_ok(glpick_object_set_transform(rig.scene, object, matrix));
+        assert_ok(glpick_object_set_instances(rig.scene, object, matrix, 1));
+        assert_ok(glpick_object_set_style(rig.scene, object, STYLE(.user_value = 5)));
+        assert_ok(glpick_scene_set_clip_planes(rig.scene, plane, 1));
+        assert_int_equal(glpick_scene_revision(rig.scene), before + changes);
+        if (!changes)
+            break;
+    }
+    assert_ok(glpick_object_set_instances(rig.scene, object, NULL, 0));
+    assert_miss(PICK(50, 50, FACE));
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
+        RIG_TEST(the_stitches_of_a_strip_are_counted_and_never_picked),
+        RIG_TEST(a_culled_group_has_no_centre_to_select),
+        RIG_TEST(a_millimetre_hides_far_from_the_origin_in_a_wide_view),
+        RIG_TEST(setting_what_is_already_so_is_no_change),
         RIG_TEST(the_outline_of_a_face_hides),
         RIG_TEST(a_visible_end_does_not_make_an_edge_visible),
         RIG_TEST(a_face_seen_edge_on_has_edges_and_hides_nothing_beside_it),

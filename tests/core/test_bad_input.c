@@ -267,6 +267,9 @@ static void a_newer_caller_may_have_longer_structs_if_their_new_fields_are_zero(
     PICKER_REFUSES(glpick_pick(rig.picker, &rig.view, QUERY(5, 5, FACE), &(glpick_hit){0}),
                    "GLPICK_SIZED");
     SCENE_REFUSES(glpick_scene_add(rig.scene, &(glpick_mesh_desc){0}, NULL), "GLPICK_SIZED");
+    SCENE_REFUSES(
+        glpick_scene_add(rig.scene, &(glpick_mesh_desc){.struct_size = sizeof(void *)}, NULL),
+        "GLPICK_SIZED");
 }
 
 static void null_handles_are_refused_and_may_be_destroyed(void **state) {

@@ -170,8 +170,24 @@ static void a_map_wider_than_any_framebuffer_is_tiled(void **state) {
     maps_free(m);
 }
 
+static void a_wide_mark_shows_only_where_it_is_in_front(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 49, 10)));
+    ADD(GLPICK_LINES,
+        XYZ(O_AT(10, 50.5, 30), O_AT(90, 50.5, 30), O_AT(10, 48.5, 20), O_AT(90, 48.5, 20)),
+        .style = STYLE(.line_width_px = 9));
+    const maps m = render(0);
+    /* Line 1 is hidden along its middle, and line 0 is beside the cover and behind it. */
+    for (int y = 44; y <= 48; y++)
+        assert_ids(m.ids[100 * y + 50], 0, 0, 0, 2);
+    for (int y = 49; y <= 54; y++)
+        assert_ids(m.ids[100 * y + 50], 1, 0, 0, 1);
+    maps_free(m);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        RIG_TEST(a_wide_mark_shows_only_where_it_is_in_front),
         RIG_TEST(a_map_has_its_top_row_first_and_shows_marks_at_their_size),
         RIG_TEST(a_map_shows_only_its_layers_and_may_be_asked_for_alone),
         RIG_TEST(every_pixel_of_a_random_scene_is_its_face_pick),

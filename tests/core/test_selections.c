@@ -258,7 +258,7 @@ static void elements_of_removed_objects_and_instances_drop_out(void **state) {
     assert_ok(glpick_scene_remove(rig.scene, first));
     add_board();
     assert_count(2);
-    assert_ok(glpick_object_set_instances(rig.scene, second, NULL, 0));
+    assert_ok(glpick_object_set_instances(rig.scene, second, NULL, 1));
     assert_count(1);
 }
 

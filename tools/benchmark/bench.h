@@ -6,6 +6,8 @@
 #include <glpick/headless.h>
 
 enum { WIDTH = 1920, HEIGHT = 1080, CLICKS = 2000, BOX_SIDE = 400, BOX_X = 300, BOX_Y = 340 };
+enum { SELECT_WORDS = 4096 };
+#define SELECT_WINDOW_PX (1.0 / 16)
 #define BENCH_PI 3.14159265358979323846
 
 typedef struct mesh {
@@ -57,6 +59,9 @@ glpick_view torus_view(int step);
 void view_projection(const glpick_view *view, float matrix[16]);
 /* The vertex that a turn moves, and where to. */
 uint32_t nudge(const course *plan, int turn, float position[3]);
+
+/* In a selection buffer whose records have one name each. */
+uint32_t nearest_name(const uint32_t *records, int32_t count);
 
 void bench_glpick(course *plan, glpick_gl_loader loader);
 void bench_shapes(size_t count, glpick_gl_loader loader);

@@ -1,6 +1,7 @@
 /* glpick's side of each comparison. */
 #include "subject.h"
 
+#include <glpick/select_mode.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ typedef struct setup {
     uint32_t flags;
     const double *box;
     int32_t *map;
+    bool from_arrays;
 } setup;
 
 static uint32_t pick_moved(void *context, int turn) {
@@ -77,6 +79,27 @@ static uint32_t render_map(void *context, int turn) {
             glpick_picker_error(test->ours.picker));
     return (uint32_t)
         test->map[4 * (test->plan->clicks[turn][1] * WIDTH + test->plan->clicks[turn][0]) + 2];
+}
+
+static uint32_t pick_by_names(void *context, int turn) {
+    const setup *test = context;
+    const int *click = test->plan->clicks[turn];
+    const glpick_mesh_desc desc = describe(&test->plan->torus);
+    uint32_t buffer[SELECT_WORDS];
+    int32_t count = 0;
+    glpick_selector *selector = glpick_selector_create(test->ours.scene);
+    glpick_select_buffer(selector, SELECT_WORDS, buffer);
+    glpick_render_mode(selector, GLPICK_SELECT, NULL);
+    glpick_selector_set_view(selector, &test->plan->moved[turn]);
+    glpick_pick_matrix(selector, click[0] + 0.5, HEIGHT - click[1] - 0.5, SELECT_WINDOW_PX,
+                       SELECT_WINDOW_PX);
+    if (test->from_arrays)
+        glpick_selector_draw_arrays(selector, &desc, GLPICK_NAME_PRIMITIVES);
+    else
+        glpick_selector_draw_object(selector, test->ours.object, GLPICK_NAME_PRIMITIVES);
+    glpick_render_mode(selector, GLPICK_RENDER, &count);
+    glpick_selector_destroy(selector);
+    return nearest_name(buffer, count);
 }
 
 static void time_work(setup *test, const char *work, const char *who, work_fn run, int turns,
@@ -145,6 +168,9 @@ void bench_glpick(course *plan, glpick_gl_loader loader) {
     test.engine = GLPICK_ENGINE_RAY;
     time_work(&test, "ray", "glpick", pick_still, CLICKS, plan->still_faces);
     test.engine = GLPICK_ENGINE_COLOR;
+    time_work(&test, "names", "glpick", pick_by_names, CLICKS, plan->moved_faces);
+    test.from_arrays = true;
+    time_work(&test, "names", "glpick arrays", pick_by_names, 50, plan->moved_faces);
     time_regions(&test);
     test.map = allocate((size_t)WIDTH * HEIGHT, 4 * sizeof *test.map);
     time_with_memory(&test, "map", "glpick", render_map, plan->moved_faces);

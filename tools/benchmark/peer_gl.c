@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SELECT_WORDS = 4096, MOST_SELECT_TRIANGLES = 2000000 };
+enum { MOST_SELECT_TRIANGLES = 2000000 };
 
 typedef struct peer {
     const course *plan;
@@ -118,7 +118,7 @@ static uint32_t faces_in_box(void *context, int turn) {
 /* A name cannot change inside a draw, so each triangle is a draw of its own. */
 static uint32_t pick_by_select(void *context, int turn) {
     const course *plan = ((const peer *)context)->plan;
-    const double scale = 16; /* a pick window of 1/16 pixel */
+    const double scale = 1 / SELECT_WINDOW_PX;
     const double x = plan->clicks[turn][0] + 0.5, y = HEIGHT - plan->clicks[turn][1] - 0.5;
     GLuint records[SELECT_WORDS];
     glSelectBuffer(SELECT_WORDS, records);
@@ -139,11 +139,7 @@ static uint32_t pick_by_select(void *context, int turn) {
             glVertex3fv(plan->torus.positions + 3 * (size_t)plan->torus.indices[3 * face + corner]);
         glEnd();
     }
-    const GLint count = glRenderMode(GL_RENDER);
-    const GLuint *nearest = records;
-    for (GLint i = 1; i < count; i++)
-        nearest = records[4 * i + 1] < nearest[1] ? records + 4 * i : nearest;
-    return count > 0 ? nearest[3] : GLPICK_NONE;
+    return nearest_name(records, glRenderMode(GL_RENDER));
 }
 
 void bench_plain_gl(const course *plan) {

@@ -26,6 +26,8 @@ COMPARISONS = [
     ("Edge pick, radius 8", ("edge", "glpick"), [FULL_FRAME]),
     ("Face hover, cached", ("hover", "glpick"), [("ray", "Embree")]),
     ("Face pick, ray engine", ("ray", "glpick"), [("ray", "Embree"), ("ray", "VTK locator")]),
+    ("Selection mode, a scene's object", ("names", "glpick"), [("face", "GL_SELECT")]),
+    ("Selection mode, arrays", ("names", "glpick arrays"), [("face", "GL_SELECT")]),
     ("Move a vertex, then pick", ("move", "glpick"), [("move", "Embree"), ("move", "VTK locator")]),
     ("Arrays to first pick", ("build", "glpick"), [("build", "Embree")]),
     ("Visible faces in a box, by centre", ("box", "glpick"), [("box", "Embree")]),

@@ -88,3 +88,10 @@ void report_value(const char *work, const char *who, const char *unit, double va
         printf("{\"work\":\"%s\",\"who\":\"%s\",\"unit\":\"%s\",\"median\":%.7g}\n", work, who,
                unit, value);
 }
+
+uint32_t nearest_name(const uint32_t *records, int32_t count) {
+    const uint32_t *nearest = records;
+    for (int32_t i = 1; i < count; i++)
+        nearest = records[4 * i + 1] < nearest[1] ? records + 4 * i : nearest;
+    return count > 0 ? nearest[3] : GLPICK_NONE;
+}

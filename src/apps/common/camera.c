@@ -182,8 +182,15 @@ static void fit_depth_range(camera *fitted, const scene_box *box) {
     if (!has(fitted, CAMERA_NEAR)) {
         const double far_depth = fitted->far_depth;
         double closest = far_depth * 1e-4;
-        if (has(fitted, CAMERA_EYE))
+        if (has(fitted, CAMERA_EYE)) {
+            /* An eye just above a wide floor must still see the floor at its feet. */
+            double nearest[3];
+            for (int axis = 0; axis < 3; axis++)
+                nearest[axis] = fmin(fmax(fitted->eye[axis], box->min[axis]), box->max[axis]);
+            closest =
+                fmin(closest, fmax(distance_between(fitted->eye, nearest) / 10, far_depth * 1e-6));
             closest = fmin(closest, distance_between(fitted->eye, fitted->target) / 100);
+        }
         if (has(fitted, CAMERA_ORTHO))
             fitted->near_depth = far_depth > 0 ? 0 : fmin(least, far_depth) - room;
         else
