@@ -13,25 +13,20 @@
 #define EDGE_STEP_PX 0.25
 enum { HALVINGS = 10 };
 
-static double pixel_size(const gp_camera *camera, double depth) {
-    return camera->height_per_w * gp_camera_w(camera, depth) / camera->height;
-}
-
 static double rounding_at(const gp_picture *picture, double depth) {
     const gp_camera *camera = &picture->sight.camera;
     return ROUNDING *
-           (picture->rounding_scale + fabs(depth) + pixel_size(camera, depth) * camera->height);
+           (picture->rounding_scale + fabs(depth) + gp_pixel_size(camera, depth) * camera->height);
 }
 
 /* How far, in world units, a piece may be from where it was meant to be. */
 static double leeway(const gp_picture *picture, const gp_host_piece *piece, double depth) {
     const gp_camera *camera = &picture->sight.camera;
     const gp_draw *draw = gp_draw_of(picture, piece);
-
     const double unknown_px = draw->key.corners                              ? 0
                               : draw->key.dimension == GLPICK_DIMENSION_LINE ? 1
                                                                              : GRID_PX;
-    return rounding_at(picture, depth) + unknown_px * pixel_size(camera, depth);
+    return rounding_at(picture, depth) + unknown_px * gp_pixel_size(camera, depth);
 }
 
 /* Whether all of a face's plane, and not just the face, would hide a point. */
@@ -73,7 +68,7 @@ static bool pixel_hides(const gp_picture *picture, gp_vec2 center, gp_vec3 at, d
         return false;
     const double lead = lead_at(picture, face, center, at.z) - leeway(picture, face, at.z) -
                         gp_max(tolerance, gp_draw_of(picture, face)->style.surface_tolerance);
-    return lead > 0 && (lead > CLEARLY_PX * pixel_size(&picture->sight.camera, at.z) ||
+    return lead > 0 && (lead > CLEARLY_PX * gp_pixel_size(&picture->sight.camera, at.z) ||
                         plane_hides(picture, face, at, tolerance));
 }
 

@@ -4,10 +4,12 @@
 #include "support/random.h"
 
 #include <math.h>
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { INSTANCES = 3, WIDTH = 320, HEIGHT = 240 };
+enum { INSTANCES = 3, WIDTH = 320, HEIGHT = 240, SEARCHED_PX = 11 };
+#define GRID_PX (1.0 / 16)
 #define TURN 6.283185307179586
 
 static const float BONES[2][16] = {
@@ -163,28 +165,79 @@ static void every_pixel_is_picked_as_the_host_draws_it(void **state) {
     assert_true(covered > 200 / step);
 }
 
-/* The rasteriser's grid and faces that own no pixel allow a rare difference. */
-static void compare_picks(uint32_t mode, double crease_degrees) {
+/* The twin's face at a pixel, unless the centre is so near an edge that a rasteriser may differ. */
+static glpick_hit sure_owner(int x, int y) {
+    const glpick_hit owner = twin_pick(QUERY(x, y, GLPICK_PICK_FACE));
+    for (int corner = 0; owner.kind && corner < 4; corner++) {
+        const glpick_hit beside = twin_pick(QUERY(x + 0.5 + (corner & 1 ? GRID_PX : -GRID_PX),
+                                                  y + 0.5 + (corner & 2 ? GRID_PX : -GRID_PX),
+                                                  GLPICK_PICK_FACE, .flags = GLPICK_SUBPIXEL));
+        if (!beside.kind || beside.object.index != owner.object.index ||
+            beside.instance != owner.instance || beside.primitive != owner.primitive)
+            return (glpick_hit){0};
+    }
+    return owner;
+}
+
+static bool is_part_of(glpick_hit part, glpick_hit face) {
+    uint32_t shared = 0;
+    for (uint32_t i = 0; i < 3 * part.vertex_count; i++)
+        shared += part.vertices[i / 3] == face.vertices[i % 3];
+    return face.kind && face.object.index == part.object.index && face.instance == part.instance &&
+           shared == part.vertex_count;
+}
+
+/* A host draw's element is found through a face of its own that has a pixel near the cursor. */
+static bool has_pixel_near(glpick_hit element, int x, int y) {
+    const int span = element.kind == GLPICK_KIND_TRIANGLE ? 0 : SEARCHED_PX;
+    for (int dy = -span; dy <= span; dy++)
+        for (int dx = -span; dx <= span; dx++)
+            if (is_part_of(element, sure_owner(x + dx, y + dy)))
+                return true;
+    return false;
+}
+
+static bool is_the_hit(void *context, const glpick_hit *candidate) {
+    const glpick_hit *hit = context;
+    return candidate->instance == hit->instance &&
+           has_cycle(*candidate, hit->vertices, hit->vertex_count);
+}
+
+static bool shows_in_twin(double x, double y, glpick_hit hit) {
+    const uint32_t mode = hit.kind == GLPICK_KIND_LINE ? GLPICK_PICK_LINE : GLPICK_PICK_POINT;
+    return twin_pick(
+               QUERY(x, y, mode, .radius_px = 9, .filter = is_the_hit, .filter_context = &hit))
+        .kind;
+}
+
+/* Where a host draw's edge comes out from behind an outline is known to a part of a pixel. */
+static bool edges_tie(double x, double y, glpick_hit hit, glpick_hit expected) {
+    return hit.kind == GLPICK_KIND_LINE && expected.kind == GLPICK_KIND_LINE &&
+           fabs(hit.distance_px - expected.distance_px) < 0.25 && shows_in_twin(x, y, hit);
+}
+
+static void compare_picks(uint32_t mode) {
     const int picks = test_context_is_softpipe() ? 24 : 150;
     test_random random = {mode};
-    int hits = 0, different = 0;
+    int hits = 0;
     for (int i = 0; i < picks; i++) {
         look(i % 2, WIDTH, HEIGHT);
         const double x = random_between(&random, 40, 290), y = random_between(&random, 50, 200);
-        const glpick_query *query = QUERY(x, y, mode, .crease_degrees = crease_degrees);
+        const glpick_query *query = QUERY(x, y, mode);
         const glpick_hit hit = stage_pick(query), expected = twin_pick(query);
         hits += hit.kind != GLPICK_MISS;
-        different += !agree(hit, expected);
+        assert_that(agree(hit, expected) || edges_tie(x, y, hit, expected) ||
+                        (expected.kind && !has_pixel_near(expected, (int)x, (int)y)),
+                    "mode %u: the picks at %g, %g differ", mode, x, y);
     }
-    assert_that(hits > picks / 4 && different <= 1, "mode %u: %d hits, and %d differ", mode, hits,
-                different);
+    assert_true(hits > picks / 4);
 }
 
 static void faces_are_those_of_the_deformed_shape(void **state) {
     (void)state;
     add_tori(12, 8);
     add_wall();
-    compare_picks(GLPICK_PICK_FACE, 0);
+    compare_picks(GLPICK_PICK_FACE);
 }
 
 static void vertices_and_edges_are_those_of_the_deformed_shape(void **state) {
@@ -196,14 +249,9 @@ static void vertices_and_edges_are_those_of_the_deformed_shape(void **state) {
         assert_status(stage_try(QUERY(0, 0, GLPICK_PICK_AUTO), &hit), GLPICK_ERROR_UNSUPPORTED);
         return;
     }
-    compare_picks(GLPICK_PICK_POINT, 0);
-    compare_picks(GLPICK_PICK_LINE, 0);
-    compare_picks(GLPICK_PICK_AUTO, 0);
-}
-
-static bool is_the_hit(void *context, const glpick_hit *candidate) {
-    const glpick_hit *hit = context;
-    return candidate->instance == hit->instance && candidate->vertices[0] == hit->vertices[0];
+    compare_picks(GLPICK_PICK_POINT);
+    compare_picks(GLPICK_PICK_LINE);
+    compare_picks(GLPICK_PICK_AUTO);
 }
 
 static void vertex_of_a_dense_shape_is_visible_and_within_a_pixel_of_the_nearest(void **state) {
@@ -215,35 +263,71 @@ static void vertex_of_a_dense_shape_is_visible_and_within_a_pixel_of_the_nearest
     test_random random = {7};
     for (int i = 0; i < (test_context_is_softpipe() ? 2 : 25); i++) {
         const double x = random_between(&random, 12, 50), y = random_between(&random, 14, 32);
-        glpick_hit hit = PICK(x, y, GLPICK_PICK_POINT);
+        const glpick_hit hit = PICK(x, y, GLPICK_PICK_POINT);
         const glpick_hit nearest = twin_pick(QUERY(x, y, GLPICK_PICK_POINT));
         assert_true(hit.kind && hit.distance_px <= nearest.distance_px + 1);
-        assert_true(twin_pick(QUERY(x, y, GLPICK_PICK_POINT, .radius_px = 9, .filter = is_the_hit,
-                                    .filter_context = &hit))
-                        .kind);
+        assert_true(shows_in_twin(x, y, hit));
     }
 }
 
-/* Counts the tori's elements that only one of the two selects. */
-static size_t count_differences(glpick_element_kind kind, const glpick_region *region,
-                                size_t *expected) {
+static bool has_element(selected found, glpick_element element) {
+    for (size_t i = 0; i < found.count; i++)
+        if (found.elements[i].instance == element.instance &&
+            found.elements[i].number == element.number && found.elements[i].other == element.other)
+            return true;
+    return false;
+}
+
+static glpick_selection *twin_select(glpick_element_kind kind, glpick_region region,
+                                     glpick_rule rule) {
     glpick_selection *selection = glpick_selection_create(twin.scene, kind);
-    assert_ok(glpick_select(twin.picker, &stage.view, region, GLPICK_REPLACE, selection));
+    region.rule = rule;
+    assert_ok(glpick_select(twin.picker, &stage.view, &region, GLPICK_REPLACE, selection));
+    return selection;
+}
+
+/* A face that owns a pixel must be found if the region holds all of it. */
+static void add_pixel_owners(const glpick_region *region, glpick_selection *faces) {
+    glpick_selection *held = twin_select(GLPICK_FACES, *region, GLPICK_INSIDE);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++) {
+            const glpick_hit owner = sure_owner(x, y);
+            const glpick_element face = {glpick_scene_object(twin.scene, 0), owner.instance,
+                                         owner.primitive, 0};
+            if (owner.kind && !owner.object.index && glpick_selection_contains(held, &face))
+                assert_ok(glpick_selection_edit(faces, GLPICK_ADD, &face, 1));
+        }
+    glpick_selection_destroy(held);
+}
+
+/* Nothing may be found that the twin does not select. A face or an edge that shows by less than a
+ * pixel, away from its centre, may be missed. Returns how many the twin selects. */
+static size_t compare_regions(glpick_element_kind kind, const glpick_region *region) {
+    glpick_selection *allowed = twin_select(kind, *region, region->rule);
+    const bool sampled = !region->flags && (kind == GLPICK_EDGES || kind == GLPICK_FACES);
+    glpick_selection *needed = twin_select(kind, *region, sampled ? GLPICK_CENTER : region->rule);
+    if (sampled && kind == GLPICK_FACES)
+        add_pixel_owners(region, needed);
+    assert_ok(glpick_selection_combine(needed, GLPICK_INTERSECT, allowed));
+
     const selected found = stage_select(kind, region);
     assert_ok(found.status);
-    size_t shared = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        glpick_element element = found.elements[i];
-        element.object = glpick_scene_object(twin.scene, 0);
-        shared += glpick_selection_contains(selection, &element);
-    }
-    *expected = 0;
     glpick_element element;
-    for (size_t i = 0; glpick_selection_get(selection, i, &element); i++)
-        *expected += element.object.index == 0;
-    assert_int_equal(found.scene_count, glpick_selection_count(selection) - *expected);
-    glpick_selection_destroy(selection);
-    return found.count + *expected - 2 * shared;
+    for (size_t i = 0; i < found.count; i++) {
+        element = found.elements[i];
+        element.object = glpick_scene_object(twin.scene, 0);
+        assert_true(glpick_selection_contains(allowed, &element));
+    }
+    for (size_t i = 0; glpick_selection_get(needed, i, &element); i++)
+        assert_true(element.object.index || has_element(found, element));
+    size_t of_tori = 0;
+    for (size_t i = 0; glpick_selection_get(allowed, i, &element); i++)
+        of_tori += element.object.index == 0;
+    assert_int_equal(found.scene_count, glpick_selection_count(allowed) - of_tori);
+    assert_true(of_tori - found.count <= of_tori / 16);
+    glpick_selection_destroy(allowed);
+    glpick_selection_destroy(needed);
+    return of_tori;
 }
 
 static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
@@ -266,15 +350,7 @@ static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
             region->rule = (glpick_rule)(i % 3);
             region->flags = i < 3 ? GLPICK_THROUGH : 0;
             look(kind % 2, WIDTH, HEIGHT);
-            size_t expected;
-            const size_t different =
-                count_differences((glpick_element_kind)kind, region, &expected);
-            /* A face or an edge that shows by less than a pixel may go either way. */
-            const bool exact =
-                region->flags || region->rule == GLPICK_CENTER || kind == GLPICK_VERTICES;
-            assert_that(different <= (exact ? 0 : expected / 16),
-                        "kind %d, case %d: %zu of %zu differ", kind, i, different, expected);
-            total += expected;
+            total += compare_regions((glpick_element_kind)kind, region);
         }
     assert_true(total > 3000);
 }
