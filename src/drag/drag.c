@@ -119,16 +119,16 @@ static glpick_status list_vertices(glpick_drag *drag, glpick_selection *vertices
 static glpick_status gather(glpick_drag *drag, const glpick_hit *hit, glpick_selection *selection,
                             glpick_error *error) {
     const glpick_element_kind kind = selection ? glpick_selection_kind(selection)
-                                     : hit->kind == GLPICK_KIND_POINT ? GLPICK_VERTICES
-                                     : hit->kind == GLPICK_KIND_LINE  ? GLPICK_EDGES
-                                                                      : GLPICK_FACES;
+                                     : hit->kind == GLPICK_KIND_POINT ? GLPICK_ELEMENT_VERTEX
+                                     : hit->kind == GLPICK_KIND_LINE  ? GLPICK_ELEMENT_EDGE
+                                                                      : GLPICK_ELEMENT_FACE;
     glpick_selection *copy = glpick_selection_create(drag->scene, kind);
     if (!copy)
         return GP_FAIL_MEMORY(error);
     glpick_status status = selection ? glpick_selection_combine(copy, GLPICK_REPLACE, selection)
                                      : select_hit(copy, hit);
     if (status == GLPICK_OK)
-        status = glpick_selection_convert(copy, GLPICK_VERTICES, false);
+        status = glpick_selection_convert(copy, GLPICK_ELEMENT_VERTEX, false);
     if (status == GLPICK_OK)
         status = list_vertices(drag, copy, hit, error);
     else

@@ -76,11 +76,11 @@ static glpick_element element_of(const selecting *work, const gp_host_piece *pie
     const uint32_t tag = gp_call_of(work->picture, piece)->tag;
     const uint32_t from = piece->vertices[corner], to = piece->vertices[gp_next_corner(corner)];
     const uint32_t numbers[][2] = {
-        [GLPICK_VERTICES] = {from, 0},
-        [GLPICK_EDGES] = {from < to ? from : to, from < to ? to : from},
-        [GLPICK_FACES] = {piece->primitive, tag == GLPICK_NONE ? 0 : tag},
-        [GLPICK_GROUPS] = {tag, 0},
-        [GLPICK_OBJECTS] = {0, 0}};
+        [GLPICK_ELEMENT_VERTEX] = {from, 0},
+        [GLPICK_ELEMENT_EDGE] = {from < to ? from : to, from < to ? to : from},
+        [GLPICK_ELEMENT_FACE] = {piece->primitive, tag == GLPICK_NONE ? 0 : tag},
+        [GLPICK_ELEMENT_GROUP] = {tag, 0},
+        [GLPICK_ELEMENT_OBJECT] = {0, 0}};
     return (glpick_element){{gp_draw_of(work->picture, piece)->number, 0},
                             piece->instance,
                             numbers[work->query.kind][0],
@@ -239,7 +239,7 @@ static bool consider_pixel(selecting *work, glpick_dimension dimension, int32_t 
 static bool consider_pixels(selecting *work) {
     const gp_picture *picture = work->picture;
     const gp_rectangle area = picture->area;
-    if (work->query.kind < GLPICK_FACES)
+    if (work->query.kind < GLPICK_ELEMENT_FACE)
         return true;
     bool *taken = gp_allocate_zeroed(work->allocator, picture->pieces.count, sizeof *taken);
     bool done = taken != NULL;
@@ -359,7 +359,7 @@ glpick_status gp_host_region_select(gp_picture *picture, const gp_region_query *
                       .picture = picture,
                       .joint = joint,
                       .allocator = picker->allocator,
-                      .wholes = query->kind > GLPICK_FACES,
+                      .wholes = query->kind > GLPICK_ELEMENT_FACE,
                       .tidy_at = TIDY_FROM,
                       .found = found};
     work.query.sight = &picture->sight;

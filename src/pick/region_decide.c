@@ -134,12 +134,12 @@ static bool add_candidate(gp_tile *tile, uint32_t number, const gp_piece *parts,
 
 static glpick_dimension rank_in(const gp_tile *tile, const gp_tile_piece *piece) {
     const glpick_element_kind kind = tile->query->kind;
-    return (glpick_dimension)(kind <= GLPICK_FACES ? kind : piece->dimension);
+    return (glpick_dimension)(kind <= GLPICK_ELEMENT_FACE ? kind : piece->dimension);
 }
 
 static bool add_candidates(gp_tile *tile) {
     size_t size = 16;
-    while (size < (tile->query->kind < GLPICK_FACES ? 4 : 2) * tile->pieces.count)
+    while (size < (tile->query->kind < GLPICK_ELEMENT_FACE ? 4 : 2) * tile->pieces.count)
         size *= 2;
     if (!GP_RESERVE(gp_tile_allocator(tile), tile->table, size))
         return false;
@@ -269,7 +269,7 @@ static bool look_closer(gp_tile *tile) {
     gp_cover cover = {0};
     if (!query->through)
         gp_tile_draw(tile);
-    if (!query->through && query->kind != GLPICK_EDGES && !sample_owned_pixels(tile))
+    if (!query->through && query->kind != GLPICK_ELEMENT_EDGE && !sample_owned_pixels(tile))
         return false;
     for (uint32_t i = 0; i < tile->pieces.count; i++) {
         const gp_tile_piece *piece = &tile->pieces.items[i];

@@ -97,15 +97,15 @@ static bool report(selecting *work) {
             if (piece->candidates[corner] == GLPICK_NONE)
                 continue;
             gp_candidate *candidate = &tile->candidates.items[piece->candidates[corner]];
-            const uint64_t key = kind <= GLPICK_FACES ? candidate->key
-                                 : kind == GLPICK_GROUPS
+            const uint64_t key = kind <= GLPICK_ELEMENT_FACE ? candidate->key
+                                 : kind == GLPICK_ELEMENT_GROUP
                                      ? gp_part_tag(part, gp_piece_primitive(part, piece->number))
                                      : 0;
             if (candidate->selected &&
                 !gp_set_push(gp_tile_allocator(tile), work->found, site->object->handle.index,
                              site->instance, key))
                 return false;
-            candidate->selected &= kind == GLPICK_GROUPS;
+            candidate->selected &= kind == GLPICK_ELEMENT_GROUP;
         }
     }
     if (work->found->keys.count < work->tidy_at)
@@ -156,7 +156,8 @@ static bool select_in(selecting *work, gp_bounds bounds, size_t crowd) {
     tile->bounds = bounds;
     tile->inside = overlap == GP_INSIDE;
     tile->has_apron = size >= APRON_FROM_PX && !tile->query->through &&
-                      tile->query->rule != GLPICK_CENTER && tile->query->kind != GLPICK_VERTICES;
+                      tile->query->rule != GLPICK_CENTER &&
+                      tile->query->kind != GLPICK_ELEMENT_VERTEX;
     tile->sites.count = tile->pieces.count = 0;
     const double margin = tile->has_apron + 64 * sight->camera.slack_px;
     work->reach = (gp_bounds){{bounds.min.x - margin, bounds.min.y - margin},
@@ -189,7 +190,8 @@ bool gp_select_parts(const gp_region_query *query, gp_key_set *found) {
         return false;
     gp_tile *tile = &work->tile;
     tile->query = query;
-    work->dimensions = GP_ALL_DIMENSIONS & ~0u << (query->kind <= GLPICK_FACES ? query->kind : 0);
+    work->dimensions =
+        GP_ALL_DIMENSIONS & ~0u << (query->kind <= GLPICK_ELEMENT_FACE ? query->kind : 0);
     work->tidy_at = TIDY_FROM;
     work->found = found;
     const bool done = select_in(work, bounds, TILE_PIECES);

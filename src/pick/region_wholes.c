@@ -3,7 +3,7 @@
 #include "pick/region.h"
 
 static uint32_t key_of(const gp_region_query *query, const gp_part *part, uint32_t primitive) {
-    return query->kind == GLPICK_GROUPS ? gp_part_tag(part, primitive) : 0;
+    return query->kind == GLPICK_ELEMENT_GROUP ? gp_part_tag(part, primitive) : 0;
 }
 
 /* Adds those of an instance's touched groups that have a piece outside the region. */
@@ -22,7 +22,7 @@ static bool add_overhanging(const gp_region_query *query, const gp_run *run,
             if (!gp_set_push(&scene->allocator, overhanging, run->object, run->instance,
                              key_of(query, part, gp_piece_primitive(part, piece))))
                 return false;
-            if (query->kind == GLPICK_OBJECTS || !part->tags)
+            if (query->kind == GLPICK_ELEMENT_OBJECT || !part->tags)
                 break;
         }
     }

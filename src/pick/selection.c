@@ -64,7 +64,7 @@ static glpick_status take(glpick_selection *selection, glpick_set_op op, gp_key_
 }
 
 glpick_selection *glpick_selection_create(glpick_scene *scene, glpick_element_kind kind) {
-    if (!scene || (unsigned)kind > GLPICK_OBJECTS)
+    if (!scene || (unsigned)kind > GLPICK_ELEMENT_OBJECT)
         return NULL;
     glpick_selection *selection = gp_allocate(&scene->allocator, 1, sizeof *selection);
     if (selection)
@@ -84,7 +84,7 @@ const char *glpick_selection_error(const glpick_selection *selection) {
 }
 
 glpick_element_kind glpick_selection_kind(const glpick_selection *selection) {
-    return selection ? selection->kind : GLPICK_VERTICES;
+    return selection ? selection->kind : GLPICK_ELEMENT_VERTEX;
 }
 
 size_t glpick_selection_count(glpick_selection *selection) {
@@ -99,16 +99,16 @@ bool glpick_selection_get(glpick_selection *selection, size_t index, glpick_elem
     for (size_t left = set->runs.count; left > 1; left -= left / 2)
         run += run[left / 2].first <= index ? left / 2 : 0;
     const uint64_t key = set->keys.items[index];
-    const bool edge = selection->kind == GLPICK_EDGES;
+    const bool edge = selection->kind == GLPICK_ELEMENT_EDGE;
     *element = (glpick_element){selection->scene->objects.items[run->object].handle, run->instance,
                                 (uint32_t)(edge ? key >> 32 : key), edge ? (uint32_t)key : 0};
     return true;
 }
 
 static uint64_t key_of(glpick_element_kind kind, const glpick_element *element) {
-    if (kind == GLPICK_EDGES)
+    if (kind == GLPICK_ELEMENT_EDGE)
         return gp_edge_key(element->number, element->other);
-    return kind == GLPICK_OBJECTS ? 0 : element->number;
+    return kind == GLPICK_ELEMENT_OBJECT ? 0 : element->number;
 }
 
 bool glpick_selection_contains(glpick_selection *selection, const glpick_element *element) {
@@ -139,7 +139,7 @@ static bool lacks_edge(void *context, const uint32_t *pieces, uint32_t count) {
 
 static bool part_has(const gp_mesh *mesh, const gp_part *part, glpick_element_kind kind,
                      const glpick_element *element) {
-    if (kind == GLPICK_EDGES)
+    if (kind == GLPICK_ELEMENT_EDGE)
         return element->number < mesh->vertex_count &&
                !gp_tree_visit_point(&part->tree, gp_mesh_position(mesh, element->number),
                                     lacks_edge, &(edge_search){part, key_of(kind, element)});
@@ -150,24 +150,26 @@ static bool part_has(const gp_mesh *mesh, const gp_part *part, glpick_element_ki
 }
 
 static bool mesh_has(const gp_mesh *mesh, glpick_element_kind kind, const glpick_element *element) {
-    if (kind == GLPICK_VERTICES || kind == GLPICK_FACES)
-        return element->number < (kind == GLPICK_FACES ? mesh->parts[GLPICK_DIMENSION_FACE].count
-                                                       : mesh->vertex_count);
-    bool found = kind == GLPICK_OBJECTS;
+    if (kind == GLPICK_ELEMENT_VERTEX || kind == GLPICK_ELEMENT_FACE)
+        return element->number < (kind == GLPICK_ELEMENT_FACE
+                                      ? mesh->parts[GLPICK_DIMENSION_FACE].count
+                                      : mesh->vertex_count);
+    bool found = kind == GLPICK_ELEMENT_OBJECT;
     for (int dimension = 0; dimension < GP_DIMENSIONS && !found; dimension++)
         found = part_has(mesh, &mesh->parts[dimension], kind, element);
     return found;
 }
 
 static glpick_status check_element(glpick_selection *selection, const glpick_element *element) {
-    static const char *const NAMES[] = {
-        [GLPICK_VERTICES] = "vertex", [GLPICK_FACES] = "face", [GLPICK_GROUPS] = "group"};
+    static const char *const NAMES[] = {[GLPICK_ELEMENT_VERTEX] = "vertex",
+                                        [GLPICK_ELEMENT_FACE] = "face",
+                                        [GLPICK_ELEMENT_GROUP] = "group"};
     gp_object *object;
     GP_TRY(gp_scene_find(selection->scene, element->object, &object, &selection->error));
     GP_TRY(gp_check_instance(object, element->instance, &selection->error));
     if (mesh_has(object->mesh, selection->kind, element))
         return GLPICK_OK;
-    if (selection->kind == GLPICK_EDGES)
+    if (selection->kind == GLPICK_ELEMENT_EDGE)
         return GP_FAIL_ARGUMENT(&selection->error, "object %u has no edge from vertex %u to %u",
                                 element->object.index, element->number, element->other);
     return GP_FAIL_ARGUMENT(&selection->error, "object %u has no %s %u", element->object.index,
@@ -205,7 +207,7 @@ glpick_status glpick_selection_combine(glpick_selection *selection, glpick_set_o
 
 static glpick_status transform(glpick_selection *selection, gp_topology_fn function) {
     GP_TRY(begin(selection));
-    if (function != gp_set_invert && selection->kind > GLPICK_FACES)
+    if (function != gp_set_invert && selection->kind > GLPICK_ELEMENT_FACE)
         return GP_FAIL_ARGUMENT(
             &selection->error,
             "groups and objects have no neighbours: convert the selection first");
@@ -233,7 +235,7 @@ glpick_status glpick_selection_connected(glpick_selection *selection) {
 glpick_status glpick_selection_convert(glpick_selection *selection, glpick_element_kind kind,
                                        bool touching) {
     GP_TRY(begin(selection));
-    if ((unsigned)kind > GLPICK_OBJECTS)
+    if ((unsigned)kind > GLPICK_ELEMENT_OBJECT)
         return GP_FAIL_ARGUMENT(&selection->error, "unknown element kind %d", (int)kind);
     gp_key_set result = {0};
     const bool done =
@@ -268,8 +270,8 @@ glpick_status gp_picker_select(glpick_picker *picker, const glpick_view *view,
                              .through = read.flags & GLPICK_THROUGH,
                              .conditions = {read.crease_degrees, read.filter, read.filter_context}};
     gp_key_set found = {0};
-    const bool done = query.kind > GLPICK_FACES ? gp_select_wholes(&query, &found)
-                                                : gp_select_parts(&query, &found);
+    const bool done = query.kind > GLPICK_ELEMENT_FACE ? gp_select_wholes(&query, &found)
+                                                       : gp_select_parts(&query, &found);
     gp_shape_free(&shape, picker->allocator);
     return take(selection, op, &found, done, error);
 }

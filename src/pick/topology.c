@@ -39,13 +39,13 @@ static bool emit(const converting *work, uint64_t key) {
 
 /* Whether the primitive is selected: by its parts, as itself, or through its group or object. */
 static bool is_selected(const converting *work, const primitive *shape) {
-    if (work->from == GLPICK_OBJECTS)
+    if (work->from == GLPICK_ELEMENT_OBJECT)
         return true;
-    if (work->from == GLPICK_GROUPS)
+    if (work->from == GLPICK_ELEMENT_GROUP)
         return gp_run_has(work->set, work->run, gp_part_tag(shape->part, shape->number));
-    if (work->from == GLPICK_FACES)
+    if (work->from == GLPICK_ELEMENT_FACE)
         return shape->dimension == GLPICK_DIMENSION_FACE && work->marks[shape->number];
-    const bool edges = work->from == GLPICK_EDGES;
+    const bool edges = work->from == GLPICK_ELEMENT_EDGE;
     bool any = false, all = true;
     for (uint32_t i = 0; i < (edges ? side_count(shape) : shape->count); i++) {
         const uint32_t from = vertex_of(shape, i), to = vertex_of(shape, i + 1);
@@ -56,21 +56,21 @@ static bool is_selected(const converting *work, const primitive *shape) {
         any |= held;
         all &= held;
     }
-    return any && (all || work->touching || work->to == GLPICK_GROUPS);
+    return any && (all || work->touching || work->to == GLPICK_ELEMENT_GROUP);
 }
 
 static bool convert_primitive(const converting *work, const primitive *shape) {
-    const bool by_ends = work->from == GLPICK_VERTICES && work->to == GLPICK_EDGES;
+    const bool by_ends = work->from == GLPICK_ELEMENT_VERTEX && work->to == GLPICK_ELEMENT_EDGE;
     if (!by_ends && !is_selected(work, shape))
         return true;
-    if (work->to == GLPICK_GROUPS)
+    if (work->to == GLPICK_ELEMENT_GROUP)
         return emit(work, gp_part_tag(shape->part, shape->number));
-    if (work->to == GLPICK_FACES)
+    if (work->to == GLPICK_ELEMENT_FACE)
         return shape->dimension != GLPICK_DIMENSION_FACE || emit(work, shape->number);
-    for (uint32_t i = 0; work->to == GLPICK_VERTICES && i < shape->count; i++)
+    for (uint32_t i = 0; work->to == GLPICK_ELEMENT_VERTEX && i < shape->count; i++)
         if (!emit(work, vertex_of(shape, i)))
             return false;
-    for (uint32_t i = 0; work->to == GLPICK_EDGES && i < side_count(shape); i++) {
+    for (uint32_t i = 0; work->to == GLPICK_ELEMENT_EDGE && i < side_count(shape); i++) {
         const uint32_t from = vertex_of(shape, i), to = vertex_of(shape, i + 1);
         const bool wanted =
             !by_ends || work->marks[from] + work->marks[to] >= (work->touching ? 1 : 2);
@@ -82,22 +82,23 @@ static bool convert_primitive(const converting *work, const primitive *shape) {
 
 static bool convert_run(converting *work, const gp_mesh *mesh) {
     const uint64_t *keys = work->set->keys.items + work->run->first;
-    if (work->to == GLPICK_OBJECTS)
+    if (work->to == GLPICK_ELEMENT_OBJECT)
         return emit(work, 0);
-    if (work->from == GLPICK_EDGES && work->to == GLPICK_VERTICES) {
+    if (work->from == GLPICK_ELEMENT_EDGE && work->to == GLPICK_ELEMENT_VERTEX) {
         for (size_t i = 0; i < work->run->count; i++)
             if (!emit(work, keys[i] >> 32) || !emit(work, (uint32_t)keys[i]))
                 return false;
         return true;
     }
-    const size_t mark_count = work->from == GLPICK_FACES  ? mesh->parts[GLPICK_DIMENSION_FACE].count
-                              : work->from < GLPICK_FACES ? mesh->vertex_count
-                                                          : 0;
+    const size_t mark_count = work->from == GLPICK_ELEMENT_FACE
+                                  ? mesh->parts[GLPICK_DIMENSION_FACE].count
+                              : work->from < GLPICK_ELEMENT_FACE ? mesh->vertex_count
+                                                                 : 0;
     work->marks = gp_allocate_zeroed(work->allocator, mark_count, 1);
     bool done = work->marks;
     for (size_t i = 0; done && mark_count && i < work->run->count; i++) {
         work->marks[(uint32_t)keys[i]] = 1;
-        if (work->from == GLPICK_EDGES)
+        if (work->from == GLPICK_ELEMENT_EDGE)
             work->marks[keys[i] >> 32] = 1;
     }
     for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
@@ -125,9 +126,9 @@ bool gp_set_convert(const glpick_scene *scene, const gp_key_set *set, glpick_ele
 /* The elements of `instances` that are not in the set. Frees `instances`. */
 static bool complement(const glpick_scene *scene, gp_key_set *instances, bool ready,
                        const gp_key_set *set, glpick_element_kind kind, gp_key_set *result) {
-    const bool done = ready &&
-                      gp_set_convert(scene, instances, GLPICK_OBJECTS, kind, false, result) &&
-                      gp_set_combine(&scene->allocator, result, GLPICK_SUBTRACT, set);
+    const bool done =
+        ready && gp_set_convert(scene, instances, GLPICK_ELEMENT_OBJECT, kind, false, result) &&
+        gp_set_combine(&scene->allocator, result, GLPICK_SUBTRACT, set);
     gp_set_free(&scene->allocator, instances);
     return done;
 }
@@ -147,7 +148,8 @@ bool gp_set_invert(const glpick_scene *scene, const gp_key_set *set, glpick_elem
 
 bool gp_set_grow(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
                  gp_key_set *result) {
-    const glpick_element_kind link = kind == GLPICK_VERTICES ? GLPICK_EDGES : GLPICK_VERTICES;
+    const glpick_element_kind link =
+        kind == GLPICK_ELEMENT_VERTEX ? GLPICK_ELEMENT_EDGE : GLPICK_ELEMENT_VERTEX;
     gp_key_set links = {0};
     const bool done = gp_set_convert(scene, set, kind, link, true, &links) &&
                       gp_set_convert(scene, &links, link, kind, true, result) &&
@@ -160,7 +162,7 @@ bool gp_set_shrink(const glpick_scene *scene, const gp_key_set *set, glpick_elem
                    gp_key_set *result) {
     const gp_allocator *allocator = &scene->allocator;
     gp_key_set instances = {0}, outside = {0}, rim = {0};
-    const bool ready = gp_set_convert(scene, set, kind, GLPICK_OBJECTS, true, &instances);
+    const bool ready = gp_set_convert(scene, set, kind, GLPICK_ELEMENT_OBJECT, true, &instances);
     const bool done = complement(scene, &instances, ready, set, kind, &outside) &&
                       gp_set_grow(scene, &outside, kind, &rim) &&
                       gp_set_combine(allocator, result, GLPICK_ADD, set) &&
@@ -206,12 +208,12 @@ static bool flood(const glpick_scene *scene, const gp_key_set *vertices, const g
 bool gp_set_connected(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
                       gp_key_set *result) {
     const unsigned least_dimension =
-        kind == GLPICK_FACES ? GLPICK_DIMENSION_FACE : GLPICK_DIMENSION_LINE;
+        kind == GLPICK_ELEMENT_FACE ? GLPICK_DIMENSION_FACE : GLPICK_DIMENSION_LINE;
     gp_key_set seeds = {0}, reached = {0};
-    bool done = gp_set_convert(scene, set, kind, GLPICK_VERTICES, true, &seeds);
+    bool done = gp_set_convert(scene, set, kind, GLPICK_ELEMENT_VERTEX, true, &seeds);
     for (size_t i = 0; done && i < seeds.runs.count; i++)
         done = flood(scene, &seeds, &seeds.runs.items[i], least_dimension, &reached);
-    done = done && gp_set_convert(scene, &reached, GLPICK_VERTICES, kind, true, result);
+    done = done && gp_set_convert(scene, &reached, GLPICK_ELEMENT_VERTEX, kind, true, result);
     gp_set_free(&scene->allocator, &seeds);
     gp_set_free(&scene->allocator, &reached);
     return done;

@@ -50,14 +50,16 @@ static bool is_own_face(const gp_site *site, uint32_t piece, const gp_target *ta
         return false;
     const gp_part *faces = &site->mesh->parts[GLPICK_DIMENSION_FACE];
     const uint32_t face = gp_piece_primitive(faces, piece);
-    if (target->kind >= GLPICK_FACES)
-        return target->kind == GLPICK_OBJECTS ||
-               (target->kind == GLPICK_GROUPS ? gp_part_tag(faces, face) : face) == target->key;
+    if (target->kind >= GLPICK_ELEMENT_FACE)
+        return target->kind == GLPICK_ELEMENT_OBJECT ||
+               (target->kind == GLPICK_ELEMENT_GROUP ? gp_part_tag(faces, face) : face) ==
+                   target->key;
     const uint32_t first = gp_first_corner(faces, face), count = gp_corner_count(faces, face);
     uint32_t previous = gp_part_vertex(faces, first + count - 1);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t vertex = gp_part_vertex(faces, first + i);
-        if ((target->kind == GLPICK_EDGES ? gp_edge_key(previous, vertex) : vertex) == target->key)
+        if ((target->kind == GLPICK_ELEMENT_EDGE ? gp_edge_key(previous, vertex) : vertex) ==
+            target->key)
             return true;
         previous = vertex;
     }
@@ -144,7 +146,7 @@ static bool no_disc_hides(void *context, const gp_site *site, glpick_dimension d
     if (!(style->flags & GLPICK_POINTS_OCCLUDE))
         return true;
     const bool own = style->flags & GLPICK_POINTS_ON_SURFACES && site->object == target->object &&
-                     site->instance == target->instance && target->kind == GLPICK_VERTICES;
+                     site->instance == target->instance && target->kind == GLPICK_ELEMENT_VERTEX;
     const double tolerance = gp_max(style->surface_tolerance, target->surface_tolerance) +
                              4 * ROUNDING * search->pixel_size * camera->height +
                              gp_depth_tie(camera, target->at.z);

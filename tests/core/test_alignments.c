@@ -22,10 +22,10 @@ static void the_outline_of_a_face_hides(void **state) {
         assert_near(PICK(73, 27, LINE).depth, 20, 1e-9);
         assert_int_equal(PICK_ALL(70, 30, POINT), 2);
         assert_int_equal(PICK_ALL(70, 30, LINE), 5);
-        assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 4);
-        assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 4);
-        assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 1);
-        assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE, .flags = GLPICK_THROUGH), 6);
+        assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 4);
+        assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 4);
+        assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 1);
+        assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE, .flags = GLPICK_THROUGH), 6);
         rig_clear();
     }
 }
@@ -42,7 +42,7 @@ static void a_visible_end_does_not_make_an_edge_visible(void **state) {
     assert_vertex(PICK(20, 20, POINT), 0);
     assert_miss(PICK(20, 20, LINE, .filter = is_a_line_primitive));
     assert_miss(PICK(18, 18, GLPICK_PICK_PRIMITIVE));
-    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 4);
 }
 
 static void a_face_seen_edge_on_has_edges_and_hides_nothing_beside_it(void **state) {
@@ -60,7 +60,7 @@ static void a_segment_seen_end_on_or_of_no_length_is_picked(void **state) {
     assert_edge(PICK(22, 22, LINE), 0, 1);
     assert_near(PICK(22, 22, LINE).distance_px, hypot(2.5, 2.5), 1e-9);
     assert_edge(PICK(72, 72, GLPICK_PICK_PRIMITIVE), 2, 3);
-    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 2);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 2);
 }
 
 static void faces_that_repeat_a_position_do_not_hide_each_other(void **state) {
@@ -68,8 +68,8 @@ static void faces_that_repeat_a_position_do_not_hide_each_other(void **state) {
     rig.view = camera_p();
     ADD(GLPICK_TRIANGLES, XYZ(0.1, 0.2, -3, -1, -1, -5, 1, -1, -4, 0.1, 0.2, -3, 1, -1, -4, 0.3,
                               1.7, -6, 0.1, 0.2, -3, 0.3, 1.7, -6, -1, -1, -5));
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 9);
-    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 9);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 9);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 9);
     assert_vertex(PICK(51, 46, POINT), 0);
 }
 
@@ -150,7 +150,7 @@ static void a_scan_hides_its_far_wall_as_discs_do(void **state) {
     const glpick_object scan =
         ADD(GLPICK_POINTS, .position_type = GLPICK_DOUBLE, .positions = xyz, .vertex_count = COUNT,
             .style = STYLE(.flags = GLPICK_POINTS_OCCLUDE, .point_size_px = 6));
-    assert_in_range(SELECT(GLPICK_VERTICES, EVERYWHERE), COUNT / 10, COUNT / 2);
+    assert_in_range(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), COUNT / 10, COUNT / 2);
     for (uint32_t i = 0; i < COUNT; i++) {
         visible[i] = true;
         for (int k = 0; k < COUNT; k++)
@@ -177,8 +177,8 @@ static void the_stitches_of_a_strip_are_counted_and_never_picked(void **state) {
         INDICES(0, 1, 2, 2, 3, 3, 4, 5));
     assert_miss(PICK(45, 30, LINE));
     assert_primitive(PICK(65, 60, FACE), 0, 5);
-    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 2);
-    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE, .flags = GLPICK_THROUGH), 6);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 2);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE, .flags = GLPICK_THROUGH), 6);
 }
 
 static void a_culled_group_has_no_centre_to_select(void **state) {
@@ -188,9 +188,10 @@ static void a_culled_group_has_no_centre_to_select(void **state) {
         .style = STYLE(.cull = GLPICK_CULL_BACK));
     ADD(GLPICK_QUADS, XYZ(SQUARE(1, -3)), .style = STYLE(.cull = GLPICK_CULL_FRONT));
     assert_int_equal(
-        SELECT(GLPICK_GROUPS, EVERYWHERE, .rule = GLPICK_CENTER, .flags = GLPICK_THROUGH), 1);
+        SELECT(GLPICK_ELEMENT_GROUP, EVERYWHERE, .rule = GLPICK_CENTER, .flags = GLPICK_THROUGH),
+        1);
     assert_int_equal(rig_selected(0).number, 7);
-    assert_int_equal(SELECT(GLPICK_OBJECTS, EVERYWHERE, .rule = GLPICK_CENTER), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, EVERYWHERE, .rule = GLPICK_CENTER), 1);
     assert_int_equal(rig_selected(0).object.index, 0);
 }
 

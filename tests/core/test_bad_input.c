@@ -200,7 +200,7 @@ static void a_bad_region_leaves_the_selection_alone(void **state) {
     PICKER_REFUSES(                                                                                \
         glpick_select(rig.picker, &rig.view, REGION(__VA_ARGS__), GLPICK_REPLACE, rig.selection),  \
         word)
-    SELECT(GLPICK_VERTICES, EVERYWHERE);
+    SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE);
     REGION_REFUSED("lasso", SHAPE(GLPICK_LASSO, 0, 0, 50, 50));
     REGION_REFUSED("lasso", SHAPE(GLPICK_LASSO, 0, 0, 50, 50, 9, 0, 7));
     REGION_REFUSED("box", BOX(0, 0, 50));
@@ -210,7 +210,7 @@ static void a_bad_region_leaves_the_selection_alone(void **state) {
     REGION_REFUSED("rule", EVERYWHERE, .rule = (glpick_rule)3);
     REGION_REFUSED("NULL", .coordinate_count = 4);
     glpick_scene *other = glpick_scene_create(NULL);
-    glpick_selection *foreign = glpick_selection_create(other, GLPICK_FACES);
+    glpick_selection *foreign = glpick_selection_create(other, GLPICK_ELEMENT_FACE);
     PICKER_REFUSES(glpick_select(rig.picker, &rig.view, REGION(EVERYWHERE), GLPICK_ADD, foreign),
                    "scene");
     glpick_selection_destroy(foreign);

@@ -163,7 +163,7 @@ static void select_and_reshape(glpick_element_kind kind) {
     const glpick_element first = rig_selected(0);
     TRY_AND_COUNT(glpick_selection_combine(set, GLPICK_TOGGLE, other));
     TRY_AND_COUNT(glpick_selection_edit(set, GLPICK_ADD, &first, 1));
-    if (kind <= GLPICK_FACES) {
+    if (kind <= GLPICK_ELEMENT_FACE) {
         TRY_AND_COUNT(glpick_selection_grow(set));
         TRY_AND_COUNT(glpick_selection_shrink(set));
         TRY_AND_COUNT(glpick_selection_connected(set));
@@ -192,7 +192,7 @@ static void select_by_name(void) {
     glpick_selector_destroy(selector);
 }
 
-enum { BUILDING, PICKING, NAMING, SELECTING, STAGE_COUNT = SELECTING + GLPICK_OBJECTS + 1 };
+enum { BUILDING, PICKING, NAMING, SELECTING, STAGE_COUNT = SELECTING + GLPICK_ELEMENT_OBJECT + 1 };
 
 /* Builds a scene and runs one stage on it. Only that stage's allocations are counted. */
 static uint64_t run_failing_at(int stage, long allocation) {

@@ -225,8 +225,8 @@ static void a_diagonal_is_not_an_edge(void **state) {
     assert_element(PICK(50, 50, GLPICK_PICK_AUTO, .radius_px = 5), GLPICK_KIND_QUAD, 0, 1, 2, 3);
     assert_miss(PICK(50, 50, LINE, .radius_px = 5));
     assert_int_equal(PICK_ALL(50, 50, GLPICK_PICK_AUTO, .radius_px = 5), 1);
-    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 1);
-    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 4);
 }
 
 static void a_concave_face_is_hit_only_where_it_is(void **state) {

@@ -94,17 +94,17 @@ static void count_wholes(const trial *t, score *total, bool by_tag) {
 }
 
 static void check_selection(trial *t, glpick_element_kind kind, score *total) {
-    const element_list *list = kind == GLPICK_VERTICES ? &t->ref->vertices
-                               : kind == GLPICK_EDGES  ? &t->ref->edges
-                                                       : &t->ref->primitives;
+    const element_list *list = kind == GLPICK_ELEMENT_VERTEX ? &t->ref->vertices
+                               : kind == GLPICK_ELEMENT_EDGE ? &t->ref->edges
+                                                             : &t->ref->primitives;
     const size_t found_before = total->found;
     select_region(t, kind);
-    if (kind >= GLPICK_GROUPS)
-        count_wholes(t, total, kind == GLPICK_GROUPS);
-    for (uint32_t i = 0; i < list->count && kind < GLPICK_GROUPS; i++) {
+    if (kind >= GLPICK_ELEMENT_GROUP)
+        count_wholes(t, total, kind == GLPICK_ELEMENT_GROUP);
+    for (uint32_t i = 0; i < list->count && kind < GLPICK_ELEMENT_GROUP; i++) {
         const ref_element *e = &list->at[i];
-        const uint32_t other = kind == GLPICK_EDGES ? ref_corner(t->ref, e, 1)->number : 0;
-        if (kind == GLPICK_FACES && e->corner_count <= 2)
+        const uint32_t other = kind == GLPICK_ELEMENT_EDGE ? ref_corner(t->ref, e, 1)->number : 0;
+        if (kind == GLPICK_ELEMENT_FACE && e->corner_count <= 2)
             continue;
         const verdict expected = ref_selected(t->ref, e, &t->region);
         const bool found = count_element(
@@ -124,7 +124,7 @@ static void check_every_rule(trial *t, score *total) {
         const glpick_element_kind kind = (glpick_element_kind)(n / 6);
         t->region.rule = (glpick_rule)(n % 3);
         t->region.flags = n / 3 % 2 ? GLPICK_THROUGH : 0;
-        if (kind < GLPICK_GROUPS || t->region.rule != GLPICK_CENTER)
+        if (kind < GLPICK_ELEMENT_GROUP || t->region.rule != GLPICK_CENTER)
             check_selection(t, kind, total);
     }
 }
@@ -179,7 +179,7 @@ static void measure_recall(const char *name, draft scene, int32_t size) {
     (void)snprintf(t.name, sizeof t.name, "%s", name);
     draft_load(&scene, IN_PLACE, t.handles);
     score scores[3] = {{0}};
-    for (int kind = GLPICK_VERTICES; kind <= GLPICK_FACES; kind++) {
+    for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++) {
         const score *s = &scores[kind];
         check_selection(&t, (glpick_element_kind)kind, &scores[kind]);
         print_message("%s at %d px: %zu of %zu visible %s (%.3f%%), and %zu hidden ones\n", name,
@@ -188,7 +188,7 @@ static void measure_recall(const char *name, draft scene, int32_t size) {
     }
     reference_destroy(ref);
     draft_free(&scene);
-    for (int kind = GLPICK_VERTICES; kind <= GLPICK_FACES; kind++) {
+    for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++) {
         assert_int_equal(scores[kind].wrong, 0);
         assert_int_equal(scores[kind].required_found, scores[kind].required);
         assert_true(1000 * scores[kind].visible_found >= 999 * scores[kind].visible);
@@ -220,7 +220,7 @@ static void selections_are_the_same_at_a_quarter_of_the_resolution(void **state)
     camera lens = plain_camera(&random, 400, 400);
     draft_load(&scene, IN_PLACE, &handle);
     draft_free(&scene);
-    for (int kind = GLPICK_VERTICES; kind <= GLPICK_FACES; kind++) {
+    for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++) {
         lens.window.viewport[2] = lens.window.viewport[3] = 400;
         rig.view = camera_view(&lens, IN_PLACE);
         assert_true(

@@ -46,10 +46,10 @@ static void a_moved_vertex_takes_all_its_faces_along(void **state) {
     (void)state;
     rig.view = camera_p();
     const glpick_object cube = ADD(GLPICK_QUADS, CUBE);
-    assert_int_equal(SELECT(GLPICK_FACES, BOX(75, 0, 100, 25), .flags = GLPICK_THROUGH), 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(75, 0, 100, 25), .flags = GLPICK_THROUGH), 0);
     move(cube, 3, 3, 3, -4);
     assert_vertex(PICK(87, 12, POINT), 3);
-    assert_int_equal(SELECT(GLPICK_FACES, BOX(75, 0, 100, 25), .flags = GLPICK_THROUGH), 3);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(75, 0, 100, 25), .flags = GLPICK_THROUGH), 3);
 }
 
 static void a_face_that_a_move_makes_concave_is_cut_anew(void **state) {
@@ -78,7 +78,7 @@ static void many_small_moves_leave_every_vertex_pickable(void **state) {
         move(grid, vertex, O_AT(x, y, 9 - i * 0.01));
         assert_vertex(PICK(x, y, POINT, .radius_px = 1), vertex);
     }
-    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE, .flags = GLPICK_THROUGH), 1800);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE, .flags = GLPICK_THROUGH), 1800);
 }
 
 static void arrays_are_copied_unless_borrowed_and_never_written(void **state) {
@@ -165,7 +165,8 @@ static void check_many_places(bool as_instances) {
         assert_primitive(hit, as_instances ? 0 : n, 0);
         assert_int_equal(hit.instance, as_instances ? n : 0);
     }
-    assert_int_equal(SELECT(GLPICK_OBJECTS, BOX(0, 0, 400, 250), .flags = GLPICK_THROUGH), 100000);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(0, 0, 400, 250), .flags = GLPICK_THROUGH),
+                     100000);
 }
 
 static void a_hundred_thousand_objects_are_told_apart(void **state) {

@@ -98,7 +98,7 @@ static void a_region_needs_no_buffer(void **state) {
     (void)state;
     for (int i = 0; i < 100; i++)
         ADD(GLPICK_QUADS, XYZ(RECT(i + 0.2, 40, i + 0.8, 60, 10)));
-    assert_int_equal(SELECT(GLPICK_OBJECTS, EVERYWHERE), 100);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, EVERYWHERE), 100);
 }
 
 static void depths_are_those_of_the_clipped_primitive(void **state) {

@@ -27,22 +27,23 @@ static void a_box_may_overhang_and_have_swapped_corners(void **state) {
     (void)state;
     for (int row = 0; row < 110; row++)
         ADD(GLPICK_QUADS, XYZ(RECT(0, row, 100, row + 1, 10)));
-    assert_int_equal(SELECT(GLPICK_FACES, BOX(10, 95, 20, 105)), 5);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(10, 95, 20, 105)), 5);
     assert_int_equal(rig_selected(0).object.index, 95);
-    assert_int_equal(SELECT(GLPICK_FACES, BOX(20, 105, 10, 95), .flags = GLPICK_THROUGH), 5);
-    assert_int_equal(SELECT(GLPICK_FACES, BOX(10, 101, 20, 105), .flags = GLPICK_THROUGH), 0);
-    assert_int_equal(SELECT(GLPICK_FACES, BOX(-1e12, -1e12, 1e12, 1e12)), 100);
-    assert_int_equal(SELECT(GLPICK_FACES, BOX(10, 50.5, 10, 60.5)), 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(20, 105, 10, 95), .flags = GLPICK_THROUGH), 5);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(10, 101, 20, 105), .flags = GLPICK_THROUGH),
+                     0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(-1e12, -1e12, 1e12, 1e12)), 100);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(10, 50.5, 10, 60.5)), 0);
 }
 
 static void a_box_is_half_open(void **state) {
     (void)state;
     add_board();
-    SELECT(GLPICK_VERTICES, BOX(30, 30, 50, 50));
+    SELECT(GLPICK_ELEMENT_VERTEX, BOX(30, 30, 50, 50));
     assert_numbers(7, 8, 13, 14);
     rig_clear();
     ADD(GLPICK_POINTS, XYZ(O(0, 0), O(100, 50), O(50, 100)));
-    SELECT(GLPICK_VERTICES, EVERYWHERE);
+    SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE);
     assert_numbers(0);
 }
 
@@ -50,40 +51,40 @@ static void elements_smaller_than_a_pixel_are_all_selected(void **state) {
     (void)state;
     rig_add_grid(GLPICK_TRIANGLES, 100, 45, 55);
     for (int rule = GLPICK_TOUCH; rule <= GLPICK_INSIDE; rule++) {
-        assert_int_equal(SELECT(GLPICK_FACES, BOX(40, 40, 60, 60), .rule = (glpick_rule)rule),
-                         20000);
-        assert_int_equal(SELECT(GLPICK_VERTICES, BOX(40, 40, 60, 60), .rule = (glpick_rule)rule),
-                         10201);
-        assert_int_equal(SELECT(GLPICK_EDGES, BOX(40, 40, 60, 60), .rule = (glpick_rule)rule),
-                         30200);
+        assert_int_equal(
+            SELECT(GLPICK_ELEMENT_FACE, BOX(40, 40, 60, 60), .rule = (glpick_rule)rule), 20000);
+        assert_int_equal(
+            SELECT(GLPICK_ELEMENT_VERTEX, BOX(40, 40, 60, 60), .rule = (glpick_rule)rule), 10201);
+        assert_int_equal(
+            SELECT(GLPICK_ELEMENT_EDGE, BOX(40, 40, 60, 60), .rule = (glpick_rule)rule), 30200);
     }
 }
 
 static void the_rules_take_touched_centred_and_enclosed_elements(void **state) {
     (void)state;
     add_board();
-    SELECT(GLPICK_FACES, BOX(28, 28, 47, 42));
+    SELECT(GLPICK_ELEMENT_FACE, BOX(28, 28, 47, 42));
     assert_numbers(0, 1, 2, 5, 6, 7, 10, 11, 12);
-    SELECT(GLPICK_FACES, BOX(28, 28, 47, 42), .rule = GLPICK_CENTER);
+    SELECT(GLPICK_ELEMENT_FACE, BOX(28, 28, 47, 42), .rule = GLPICK_CENTER);
     assert_numbers(6, 7);
-    SELECT(GLPICK_FACES, BOX(28, 28, 47, 42), .rule = GLPICK_INSIDE);
+    SELECT(GLPICK_ELEMENT_FACE, BOX(28, 28, 47, 42), .rule = GLPICK_INSIDE);
     assert_numbers(6);
-    SELECT(GLPICK_FACES, BOX(41.1, 41.1, 41.2, 41.2), .flags = GLPICK_THROUGH);
+    SELECT(GLPICK_ELEMENT_FACE, BOX(41.1, 41.1, 41.2, 41.2), .flags = GLPICK_THROUGH);
     assert_numbers(12);
-    SELECT(GLPICK_FACES, SHAPE(GLPICK_CIRCLE, 45, 45, 7));
+    SELECT(GLPICK_ELEMENT_FACE, SHAPE(GLPICK_CIRCLE, 45, 45, 7));
     assert_numbers(7, 11, 12, 13, 17);
 }
 
 static void a_lasso_follows_the_even_odd_rule(void **state) {
     (void)state;
     ADD(GLPICK_POINTS, XYZ(O(50, 50), O(50, 20), O(20, 20), O(25, 40)));
-    SELECT(GLPICK_VERTICES, SHAPE(GLPICK_LASSO, 50, 5, 78, 90, 5, 36, 95, 36, 22, 90));
+    SELECT(GLPICK_ELEMENT_VERTEX, SHAPE(GLPICK_LASSO, 50, 5, 78, 90, 5, 36, 95, 36, 22, 90));
     assert_numbers(1, 3);
     rig_clear();
     /* The lasso's slot enters the quad, though all four corners are inside. */
     ADD(GLPICK_QUADS, XYZ(RECT(20, 20, 80, 80, 10)));
     assert_int_equal(
-        SELECT(GLPICK_FACES, .rule = GLPICK_INSIDE,
+        SELECT(GLPICK_ELEMENT_FACE, .rule = GLPICK_INSIDE,
                SHAPE(GLPICK_LASSO, 10, 10, 10, 90, 90, 90, 90, 10, 52, 10, 50, 30, 48, 10)),
         0);
 }
@@ -94,25 +95,25 @@ static void groups_and_objects_follow_the_rules_as_wholes(void **state) {
         XYZ(RECT(10, 10, 20, 20, 10), RECT(30, 10, 40, 20, 10), RECT(50, 10, 60, 20, 10),
             RECT(70, 10, 80, 20, 10)),
         .face_tags = (uint32_t[]){4, 4, 2, GLPICK_NONE});
-    SELECT(GLPICK_GROUPS, EVERYWHERE);
+    SELECT(GLPICK_ELEMENT_GROUP, EVERYWHERE);
     assert_numbers(2, 4, GLPICK_NONE);
-    SELECT(GLPICK_GROUPS, BOX(25, 0, 65, 30), .rule = GLPICK_INSIDE);
+    SELECT(GLPICK_ELEMENT_GROUP, BOX(25, 0, 65, 30), .rule = GLPICK_INSIDE);
     assert_numbers(2);
-    SELECT(GLPICK_GROUPS, BOX(22, 0, 28, 30), .rule = GLPICK_CENTER);
+    SELECT(GLPICK_ELEMENT_GROUP, BOX(22, 0, 28, 30), .rule = GLPICK_CENTER);
     assert_numbers(4);
-    assert_int_equal(SELECT(GLPICK_OBJECTS, BOX(42, 0, 48, 30)), 0);
-    assert_int_equal(SELECT(GLPICK_OBJECTS, BOX(42, 0, 48, 30), .rule = GLPICK_CENTER), 1);
-    assert_int_equal(SELECT(GLPICK_OBJECTS, BOX(0, 0, 75, 30), .rule = GLPICK_INSIDE), 0);
-    assert_int_equal(SELECT(GLPICK_OBJECTS, BOX(0, 0, 85, 30), .rule = GLPICK_INSIDE), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(42, 0, 48, 30)), 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(42, 0, 48, 30), .rule = GLPICK_CENTER), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(0, 0, 75, 30), .rule = GLPICK_INSIDE), 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(0, 0, 85, 30), .rule = GLPICK_INSIDE), 1);
 }
 
 static void a_closed_object_does_not_hide_its_own_centre(void **state) {
     (void)state;
     rig.view = camera_p();
     ADD(GLPICK_QUADS, CUBE);
-    assert_int_equal(SELECT(GLPICK_OBJECTS, BOX(48, 48, 52, 52), .rule = GLPICK_CENTER), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(48, 48, 52, 52), .rule = GLPICK_CENTER), 1);
     ADD(GLPICK_QUADS, XYZ(SQUARE(0.1, -2)), .style = STYLE(.flags = GLPICK_UNPICKABLE));
-    assert_int_equal(SELECT(GLPICK_OBJECTS, BOX(48, 48, 52, 52), .rule = GLPICK_CENTER), 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(48, 48, 52, 52), .rule = GLPICK_CENTER), 0);
 }
 
 enum { SLOTS = 2 * 2 * 25 }; /* objects, instances, faces */
@@ -126,8 +127,8 @@ static void set_operations_match_a_table_of_flags(void **state) {
     for (int i = 0; i < 2; i++)
         assert_ok(glpick_object_set_instances(
             rig.scene, add_board(), (double[]){SCALING(1, 1, 1), TRANSLATION(0, 0, -5)}, 2));
-    rig.selection = glpick_selection_create(rig.scene, GLPICK_FACES);
-    glpick_selection *other = glpick_selection_create(rig.scene, GLPICK_FACES);
+    rig.selection = glpick_selection_create(rig.scene, GLPICK_ELEMENT_FACE);
+    glpick_selection *other = glpick_selection_create(rig.scene, GLPICK_ELEMENT_FACE);
     test_random random = {11};
     bool held[SLOTS] = {false};
     for (int round = 0; round < 300; round++) {
@@ -163,7 +164,7 @@ static void set_operations_match_a_table_of_flags(void **state) {
 static void regions_and_a_selection_itself_combine_into_it(void **state) {
     (void)state;
     add_board();
-    SELECT(GLPICK_VERTICES, BOX(15, 15, 45, 25));
+    SELECT(GLPICK_ELEMENT_VERTEX, BOX(15, 15, 45, 25));
     assert_ok(glpick_select(rig.picker, &rig.view, REGION(BOX(35, 15, 55, 25)), GLPICK_TOGGLE,
                             rig.selection));
     assert_numbers(0, 1, 3);
@@ -178,19 +179,19 @@ static void regions_and_a_selection_itself_combine_into_it(void **state) {
 static void growing_and_shrinking_move_by_one_neighbour(void **state) {
     (void)state;
     const glpick_object board = add_board();
-    SELECT(GLPICK_VERTICES, BOX(39, 39, 41, 41));
+    SELECT(GLPICK_ELEMENT_VERTEX, BOX(39, 39, 41, 41));
     assert_ok(glpick_selection_grow(rig.selection));
     assert_numbers(8, 13, 14, 15, 20);
     assert_ok(glpick_selection_shrink(rig.selection));
     assert_numbers(14);
 
-    SELECT(GLPICK_FACES, BOX(44, 44, 46, 46));
+    SELECT(GLPICK_ELEMENT_FACE, BOX(44, 44, 46, 46));
     assert_ok(glpick_selection_grow(rig.selection));
     assert_numbers(6, 7, 8, 11, 12, 13, 16, 17, 18);
     assert_ok(glpick_selection_shrink(rig.selection));
     assert_numbers(12);
 
-    SELECT(GLPICK_EDGES, BOX(44, 39, 46, 41));
+    SELECT(GLPICK_ELEMENT_EDGE, BOX(44, 39, 46, 41));
     assert_ok(glpick_selection_grow(rig.selection));
     assert_numbers(8, 9, 13, 14, 14, 15, 15);
     assert_ok(glpick_selection_shrink(rig.selection));
@@ -206,7 +207,7 @@ static void connected_stays_within_a_part_and_an_instance(void **state) {
         INDICES(0, 1, 2, 5, 6, 7, 2, 4, 3),
         .instances = (double[]){SCALING(1, 1, 1), TRANSLATION(0, -50, 0)}, .instance_count = 2);
     const size_t counts[] = {5, 6, 2};
-    for (int kind = GLPICK_VERTICES; kind <= GLPICK_FACES; kind++) {
+    for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++) {
         SELECT((glpick_element_kind)kind, BOX(8, 58, 13, 66));
         assert_ok(glpick_selection_connected(rig.selection));
         assert_count(counts[kind]);
@@ -217,24 +218,24 @@ static void connected_stays_within_a_part_and_an_instance(void **state) {
 static void conversion_goes_down_to_all_parts_and_up_to_wholes(void **state) {
     (void)state;
     add_board();
-    SELECT(GLPICK_FACES, BOX(44, 44, 56, 46));
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_EDGES, false));
+    SELECT(GLPICK_ELEMENT_FACE, BOX(44, 44, 56, 46));
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_EDGE, false));
     assert_count(7);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_VERTICES, false));
-    assert_int_equal(glpick_selection_kind(rig.selection), GLPICK_VERTICES);
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_VERTEX, false));
+    assert_int_equal(glpick_selection_kind(rig.selection), GLPICK_ELEMENT_VERTEX);
     assert_numbers(14, 15, 16, 20, 21, 22);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_FACES, false));
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_FACE, false));
     assert_numbers(12, 13);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_EDGES, false));
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_FACES, true));
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_EDGE, false));
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_FACE, true));
     assert_numbers(7, 8, 11, 12, 13, 14, 17, 18);
-    SELECT(GLPICK_VERTICES, BOX(39, 39, 41, 41));
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_EDGES, true));
+    SELECT(GLPICK_ELEMENT_VERTEX, BOX(39, 39, 41, 41));
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_EDGE, true));
     assert_numbers(8, 13, 14, 14);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_GROUPS, false));
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_GROUP, false));
     assert_numbers(GLPICK_NONE);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_OBJECTS, false));
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_EDGES, false));
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_OBJECT, false));
+    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_EDGE, false));
     assert_count(60);
 }
 
@@ -243,7 +244,7 @@ static void inverting_skips_unused_vertices_and_objects_that_cannot_answer(void 
     ADD(GLPICK_LINES, XYZ(O(10, 10), O(20, 20), O(30, 30), O(40, 40)), INDICES(0, 2));
     ADD(GLPICK_POINTS, XYZ(O(50, 50)), .style = STYLE(.flags = GLPICK_HIDDEN));
     ADD(GLPICK_POINTS, XYZ(O(50, 50)), .style = STYLE(.flags = GLPICK_UNPICKABLE));
-    SELECT(GLPICK_VERTICES, BOX(0, 0, 15, 15));
+    SELECT(GLPICK_ELEMENT_VERTEX, BOX(0, 0, 15, 15));
     assert_ok(glpick_selection_invert(rig.selection));
     assert_numbers(2);
 }
@@ -254,7 +255,7 @@ static void elements_of_removed_objects_and_instances_drop_out(void **state) {
     const glpick_object second =
         ADD(GLPICK_POINTS, XYZ(O(5, 5)),
             .instances = (double[]){SCALING(1, 1, 1), TRANSLATION(1, 0, 0)}, .instance_count = 2);
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 38);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 38);
     assert_ok(glpick_scene_remove(rig.scene, first));
     add_board();
     assert_count(2);
@@ -268,10 +269,11 @@ static void elements_that_the_scene_lacks_are_refused(void **state) {
     const struct {
         glpick_element_kind kind;
         glpick_element element;
-    } cases[] = {{GLPICK_VERTICES, {board, 0, 36, 0}}, {GLPICK_VERTICES, {board, 1, 0, 0}},
-                 {GLPICK_EDGES, {board, 0, 0, 7}},     {GLPICK_EDGES, {board, 0, 0, 99}},
-                 {GLPICK_FACES, {board, 0, 25, 0}},    {GLPICK_GROUPS, {board, 0, 3, 0}},
-                 {GLPICK_OBJECTS, {{7, 1}, 0, 0, 0}}};
+    } cases[] = {
+        {GLPICK_ELEMENT_VERTEX, {board, 0, 36, 0}}, {GLPICK_ELEMENT_VERTEX, {board, 1, 0, 0}},
+        {GLPICK_ELEMENT_EDGE, {board, 0, 0, 7}},    {GLPICK_ELEMENT_EDGE, {board, 0, 0, 99}},
+        {GLPICK_ELEMENT_FACE, {board, 0, 25, 0}},   {GLPICK_ELEMENT_GROUP, {board, 0, 3, 0}},
+        {GLPICK_ELEMENT_OBJECT, {{7, 1}, 0, 0, 0}}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const size_t count = SELECT(cases[i].kind, EVERYWHERE);
         assert_that(glpick_selection_edit(rig.selection, GLPICK_REPLACE, &cases[i].element, 1) < 0,
@@ -279,7 +281,7 @@ static void elements_that_the_scene_lacks_are_refused(void **state) {
         assert_true(*glpick_selection_error(rig.selection));
         assert_count(count);
     }
-    glpick_selection *faces = glpick_selection_create(rig.scene, GLPICK_FACES);
+    glpick_selection *faces = glpick_selection_create(rig.scene, GLPICK_ELEMENT_FACE);
     assert_status(glpick_selection_combine(rig.selection, GLPICK_ADD, faces),
                   GLPICK_ERROR_ARGUMENT);
     assert_mentions(glpick_selection_error(rig.selection), "kind");

@@ -34,7 +34,7 @@ static bool picks_cell(worker *w, uint32_t cell, glpick_engine engine) {
 }
 
 static bool selects_and_grows(worker *w) {
-    glpick_selection *faces = glpick_selection_create(rig.scene, GLPICK_FACES);
+    glpick_selection *faces = glpick_selection_create(rig.scene, GLPICK_ELEMENT_FACE);
     const bool right =
         glpick_select(w->picker, &rig.view, REGION(BOX(41 + w->shift, 41, 43 + w->shift, 43)),
                       GLPICK_REPLACE, faces) == GLPICK_OK &&

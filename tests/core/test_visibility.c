@@ -17,10 +17,10 @@ static void hidden_vertices_and_edges_are_not_picked(void **state) {
     assert_vertex(PICK(58, 41, POINT), 3);
     assert_int_equal(PICK_ALL(58, 41, POINT, .radius_px = 3), 1);
     assert_vertex(rig_listed(0), 7);
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 4);
-    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 4);
-    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 1);
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE, .flags = GLPICK_THROUGH), 8);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE, .flags = GLPICK_THROUGH), 8);
 }
 
 static size_t floor_vertices_picked(double xyz[20][3]) {
@@ -47,10 +47,10 @@ static void grazing_vertices_are_visible_until_thinly_covered(void **state) {
     rig.view = camera_p();
     ADD(GLPICK_QUADS, .position_type = GLPICK_DOUBLE, .positions = xyz, .vertex_count = 20,
         .indices = quads, .index_count = count);
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 20);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 20);
     assert_int_equal(floor_vertices_picked(xyz), 20);
     ADD(GLPICK_QUADS, XYZ(-3, -0.99, -4, 3, -0.99, -4, 3, -0.99, -41, -3, -0.99, -41));
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 4);
     assert_int_equal(rig_selected(0).object.index, 1);
     assert_int_equal(floor_vertices_picked(xyz), 0);
 }
@@ -69,8 +69,8 @@ static void what_lies_in_a_tilted_face_within_float_rounding_is_visible(void **s
     ADD(GLPICK_QUADS, .positions = xyz, .vertex_count = 4,
         .style = STYLE(.flags = GLPICK_UNPICKABLE));
     ADD(GLPICK_LINE_STRIP, .positions = xyz + 4, .vertex_count = 40);
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 40);
-    assert_int_equal(SELECT(GLPICK_EDGES, EVERYWHERE), 39);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 40);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 39);
     for (int v = 4; v < 44; v++)
         assert_vertex(PICK(50 - 50 * xyz[v][0] / xyz[v][2], 50 + 50 * xyz[v][1] / xyz[v][2], POINT,
                            .radius_px = 1),
@@ -112,7 +112,7 @@ static void clipped_geometry_neither_answers_nor_hides(void **state) {
     assert_primitive(PICK(50, 50, FACE), 0, 1);
     assert_vertex(PICK(60, 40, POINT), 7);
     assert_int_equal(PICK_ALL(50, 50, FACE), 1);
-    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE, .flags = GLPICK_THROUGH), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE, .flags = GLPICK_THROUGH), 1);
     assert_int_equal(rig_selected(0).number, 1);
 }
 
@@ -137,7 +137,7 @@ static void nothing_outside_the_near_and_far_planes_answers_or_hides(void **stat
     rig.view = camera_p();
     ADD(GLPICK_QUADS, XYZ(SQUARE(0.1, 3), SQUARE(0.1, -0.9), SQUARE(10, -101)));
     assert_miss(PICK(50, 50, GLPICK_PICK_AUTO, .radius_px = 20));
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE, .flags = GLPICK_THROUGH), 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE, .flags = GLPICK_THROUGH), 0);
     ADD(GLPICK_POINTS, XYZ(0, 0, -50));
     assert_primitive(PICK(50, 50, GLPICK_PICK_AUTO), 1, 0);
 }
@@ -179,7 +179,7 @@ static void translucent_faces_pick_unless_passed(void **state) {
     assert_primitive(PICK(50, 50, FACE, .flags = GLPICK_PASS_BLENDED), 1, 0);
     assert_primitive(PICK(20, 20, POINT, .flags = GLPICK_PASS_BLENDED), 1, 0);
     assert_miss(PICK(5, 5, GLPICK_PICK_AUTO, .flags = GLPICK_PASS_BLENDED));
-    assert_int_equal(SELECT(GLPICK_OBJECTS, EVERYWHERE, .flags = GLPICK_PASS_BLENDED), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, EVERYWHERE, .flags = GLPICK_PASS_BLENDED), 1);
     assert_int_equal(rig_selected(0).object.index, 1);
 }
 
@@ -203,7 +203,7 @@ static void an_unpickable_object_hides_and_a_hidden_one_does_not(void **state) {
     assert_miss(PICK(50, 50, FACE));
     assert_miss(PICK(12, 12, GLPICK_PICK_AUTO));
     assert_int_equal(PICK_ALL(50, 50, FACE), 1);
-    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE), 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 0);
     assert_ok(glpick_object_set_flags(rig.scene, cover, GLPICK_HIDDEN, true));
     assert_primitive(PICK(50, 50, FACE), 1, 0);
     assert_primitive(PICK(10, 10, POINT), 1, 0);
@@ -220,7 +220,7 @@ static void objects_on_other_layers_neither_answer_nor_hide(void **state) {
     assert_miss(PICK(50, 50, FACE, .layers = 4));
     assert_primitive(PICK(10, 10, POINT, .layers = 2), 1, 0);
     assert_int_equal(PICK_ALL(50, 50, FACE, .layers = 1), 1);
-    assert_int_equal(SELECT(GLPICK_FACES, EVERYWHERE, .layers = top), 1);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE, .layers = top), 1);
     assert_int_equal(rig_selected(0).object.index, 1);
 }
 
@@ -244,7 +244,7 @@ static void what_a_filter_refuses_still_hides(void **state) {
     assert_miss(PICK(45, 20, POINT, NOT_THE_COVER));
     assert_near(PICK(47, 20, LINE, NOT_THE_COVER).position[0], 50, 1e-3);
     assert_int_equal(PICK_ALL(47, 50, FACE, NOT_THE_COVER), 1);
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE, NOT_THE_COVER), 2);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE, NOT_THE_COVER), 2);
 }
 
 static void a_filter_passes_the_pick_to_the_next_nearest(void **state) {
@@ -264,7 +264,7 @@ static void surface_tolerance_shows_a_curve_just_under_a_surface(void **state) {
         assert_ok(glpick_object_set_style(rig.scene, objects[i], STYLE(.surface_tolerance = 0.11)));
         assert_primitive(PICK(50, 50, GLPICK_PICK_PRIMITIVE), 1, 0);
         assert_primitive(PICK(30, 50, POINT), 1, 0);
-        assert_int_equal(SELECT(GLPICK_EDGES, BOX(20, 20, 80, 80)), 1);
+        assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, BOX(20, 20, 80, 80)), 1);
         assert_ok(glpick_object_set_style(rig.scene, objects[i], STYLE(.surface_tolerance = 0.09)));
     }
 }
@@ -275,12 +275,12 @@ static void points_hide_as_discs_only_when_asked(void **state) {
         ADD(GLPICK_POINTS, XYZ(O_AT(50.5, 50.5, 10), O_AT(53.5, 50.5, 50), O_AT(54.5, 54.5, 50)),
             .style = STYLE(.point_size_px = 10));
     assert_vertex(PICK(53, 50, POINT), 1);
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 3);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 3);
     assert_ok(glpick_object_set_flags(rig.scene, scan, GLPICK_POINTS_OCCLUDE, true));
     assert_vertex(PICK(53, 50, POINT), 0);
     assert_vertex(PICK(53, 50, GLPICK_PICK_PRIMITIVE), 0);
     assert_vertex(PICK(54, 54, POINT), 2); /* in the disc's square, but not in the disc */
-    assert_int_equal(SELECT(GLPICK_VERTICES, EVERYWHERE), 2);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 2);
     assert_int_equal(PICK_ALL(53, 50, POINT), 3);
 
     ADD(GLPICK_LINES, XYZ(O_AT(0, 50.5, 30), O_AT(100, 50.5, 30)));
@@ -314,7 +314,7 @@ static void crease_keeps_sharp_edges_boundaries_and_lines(void **state) {
     assert_edge(PICK(10, 40, LINE, .crease_degrees = 179), 0, 1);
     assert_primitive(PICK(50, 90, LINE, .crease_degrees = 179), 1, 0);
     assert_int_equal(PICK_ALL(30, 40, LINE, .crease_degrees = 1), 0);
-    assert_int_equal(SELECT(GLPICK_EDGES, BOX(0, 30, 100, 50), .crease_degrees = 44), 4);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, BOX(0, 30, 100, 50), .crease_degrees = 44), 4);
     /* The angle is the one in the world. */
     assert_ok(glpick_object_set_transform(rig.scene, roof, (double[]){SCALING(1, 1, 2)}));
     assert_edge(PICK(50, 40, LINE, .crease_degrees = 63), 4, 5);
@@ -358,9 +358,9 @@ static void a_scanned_slope_hides_the_far_wall_but_not_itself(void **state) {
         ADD(GLPICK_POINTS, .position_type = GLPICK_DOUBLE, .positions = xyz,
             .vertex_count = SLOPE + WALL,
             .style = STYLE(.flags = GLPICK_POINTS_OCCLUDE, .point_size_px = 4));
-    assert_int_equal(SELECT(GLPICK_VERTICES, BOX(35, 35, 65, 65)), 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, BOX(35, 35, 65, 65)), 0);
     assert_ok(glpick_object_set_flags(rig.scene, scan, GLPICK_POINTS_ON_SURFACES, true));
-    assert_int_equal(SELECT(GLPICK_VERTICES, BOX(35, 35, 65, 65)), 30 * 30);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, BOX(35, 35, 65, 65)), 30 * 30);
     assert_true(rig_selected(30 * 30 - 1).number < SLOPE);
     for (uint32_t i = 5; i < 35; i++) {
         assert_vertex(PICK(30 + i, 30 + i, POINT), 42 * i);

@@ -203,8 +203,8 @@ static void gltf_cut_outs_neither_answer_nor_hide(void **state) {
         assert_int_equal(object_at(25, 20, 0), cases[i].clear);
         assert_int_equal(object_at(75, 20, 0), cases[i].partial);
         assert_int_equal(object_at(25, 80, 0), cases[i].solid);
-        assert_int_equal(count_selected(GLPICK_OBJECTS, 10, 10, 30, 30), 1);
-        assert_int_equal(count_selected(GLPICK_OBJECTS, 10, 10, 30, 90),
+        assert_int_equal(count_selected(GLPICK_ELEMENT_OBJECT, 10, 10, 30, 30), 1);
+        assert_int_equal(count_selected(GLPICK_ELEMENT_OBJECT, 10, 10, 30, 90),
                          cases[i].clear == cases[i].solid ? 1 : 2);
     }
 }

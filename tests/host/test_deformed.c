@@ -288,7 +288,7 @@ static glpick_selection *twin_select(glpick_element_kind kind, glpick_region reg
 
 /* A face that owns a pixel must be found if the region holds all of it. */
 static void add_pixel_owners(const glpick_region *region, glpick_selection *faces) {
-    glpick_selection *held = twin_select(GLPICK_FACES, *region, GLPICK_INSIDE);
+    glpick_selection *held = twin_select(GLPICK_ELEMENT_FACE, *region, GLPICK_INSIDE);
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++) {
             const glpick_hit owner = sure_owner(x, y);
@@ -304,9 +304,10 @@ static void add_pixel_owners(const glpick_region *region, glpick_selection *face
  * pixel, away from its centre, may be missed. Returns how many the twin selects. */
 static size_t compare_regions(glpick_element_kind kind, const glpick_region *region) {
     glpick_selection *allowed = twin_select(kind, *region, region->rule);
-    const bool sampled = !region->flags && (kind == GLPICK_EDGES || kind == GLPICK_FACES);
+    const bool sampled =
+        !region->flags && (kind == GLPICK_ELEMENT_EDGE || kind == GLPICK_ELEMENT_FACE);
     glpick_selection *needed = twin_select(kind, *region, sampled ? GLPICK_CENTER : region->rule);
-    if (sampled && kind == GLPICK_FACES)
+    if (sampled && kind == GLPICK_ELEMENT_FACE)
         add_pixel_owners(region, needed);
     assert_ok(glpick_selection_combine(needed, GLPICK_INTERSECT, allowed));
 
@@ -335,8 +336,9 @@ static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
     add_tori(12, 8);
     add_wall();
     if (!stage_can(GLPICK_HOST_CAN_NARROW)) {
-        assert_status(stage_select(GLPICK_FACES, REGION(GLPICK_BOX, NUMBERS(0, 0, 9, 9))).status,
-                      GLPICK_ERROR_UNSUPPORTED);
+        assert_status(
+            stage_select(GLPICK_ELEMENT_FACE, REGION(GLPICK_BOX, NUMBERS(0, 0, 9, 9))).status,
+            GLPICK_ERROR_UNSUPPORTED);
         return;
     }
     glpick_region regions[] = {
@@ -344,7 +346,7 @@ static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
         *REGION(GLPICK_CIRCLE, NUMBERS(210, 130, 61.3)),
         *REGION(GLPICK_LASSO, NUMBERS(-30, 20, 300, 60, 160, 120, 290, 220, 40, 190))};
     size_t total = 0;
-    for (int kind = GLPICK_VERTICES; kind <= GLPICK_OBJECTS; kind++)
+    for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_OBJECT; kind++)
         for (int i = 0; i < 6; i++) {
             glpick_region *region = &regions[(i + kind) % 3];
             region->rule = (glpick_rule)(i % 3);

@@ -233,7 +233,7 @@ static void culling_follows_the_winding_and_turns_the_normal(void **state) {
             if (!culled)
                 assert_xyz(hit.normal, 0, 0, clockwise ? -1 : 1, 1e-5);
             const glpick_region *box = REGION(GLPICK_BOX, NUMBERS(0, 0, 100, 100));
-            assert_int_equal(stage_select(GLPICK_OBJECTS, box).count, !culled);
+            assert_int_equal(stage_select(GLPICK_ELEMENT_OBJECT, box).count, !culled);
         }
 }
 

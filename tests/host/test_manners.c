@@ -30,7 +30,7 @@ static void use_draws(const char *name) {
         assert_that(drawn_by(hit) == expected[i][2], "%s: pick %zu is wrong", name, i);
         assert_near(hit.depth, i == 1 ? 20 : 10, 1e-3);
     }
-    const selected boxed = stage_select(GLPICK_OBJECTS, EVERYTHING);
+    const selected boxed = stage_select(GLPICK_ELEMENT_OBJECT, EVERYTHING);
     assert_that(boxed.count == 4, "%s: the box has %zu (%s)", name, boxed.count,
                 glpick_picker_error(stage.picker));
     state_expect_unchanged(name);
@@ -244,7 +244,7 @@ static void no_draws_no_pixels_and_no_context_are_handled(void **state) {
     request(30, 60);
     stage.view.viewport[2] = 0;
     assert_int_equal(drawn_by(PICK(0, 0, FACE)), MISSED);
-    const selected none = stage_select(GLPICK_OBJECTS, EVERYTHING);
+    const selected none = stage_select(GLPICK_ELEMENT_OBJECT, EVERYTHING);
     assert_true(none.status == GLPICK_OK && none.count == 0);
     glpick_hit hit;
     glpick_picker_abandon_context(stage.picker);
@@ -298,7 +298,7 @@ static void each_allocation_may_fail_and_nothing_leaks(void **state) {
         glpick_scene *scene = glpick_scene_create(
             &(glpick_scene_desc){GLPICK_SIZED(glpick_scene_desc), .reallocate = reallocate});
         stage.picker = glpick_picker_create(scene, glpick_headless_loader(*state), NULL);
-        glpick_selection *selection = glpick_selection_create(scene, GLPICK_OBJECTS);
+        glpick_selection *selection = glpick_selection_create(scene, GLPICK_ELEMENT_OBJECT);
         budget.left = allowed;
         status = use_everything(draw, program, selection);
         assert_status(status, budget.left < 0 ? GLPICK_ERROR_MEMORY : GLPICK_OK);

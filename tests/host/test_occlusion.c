@@ -39,10 +39,11 @@ static void host_faces_hide_the_scenes_vertices_and_edges(void **state) {
     stage_add_mesh(GLPICK_LINES, XYZ(O_AT(46.2, 50.5, 20), O_AT(90, 50.5, 20)));
     assert_int_equal(drawn_by(PICK(46, 50, GLPICK_PICK_POINT)), MISSED);
     assert_near(PICK(46, 50, GLPICK_PICK_LINE).position[0], 50, 0.26);
-    assert_int_equal(stage_select(GLPICK_VERTICES, BOX(0, 0, 100, 100)).scene_count, 1);
-    assert_int_equal(stage_select(GLPICK_EDGES, BOX(0, 0, 49, 100)).scene_count, 0);
+    assert_int_equal(stage_select(GLPICK_ELEMENT_VERTEX, BOX(0, 0, 100, 100)).scene_count, 1);
+    assert_int_equal(stage_select(GLPICK_ELEMENT_EDGE, BOX(0, 0, 49, 100)).scene_count, 0);
     assert_int_equal(
-        stage_select(GLPICK_EDGES, BOX(0, 0, 49, 100, .flags = GLPICK_THROUGH)).scene_count, 1);
+        stage_select(GLPICK_ELEMENT_EDGE, BOX(0, 0, 49, 100, .flags = GLPICK_THROUGH)).scene_count,
+        1);
 }
 
 static void scene_faces_hide_the_hosts_points_and_lines(void **state) {
@@ -56,7 +57,7 @@ static void scene_faces_hide_the_hosts_points_and_lines(void **state) {
     const glpick_hit hit = PICK(46, 50, ANY);
     assert_int_equal(drawn_by(hit), 0);
     assert_near(hit.position[0], 50, stage_can(GLPICK_HOST_CAN_NARROW) ? 1e-3 : 0.501);
-    assert_int_equal(stage_select(GLPICK_OBJECTS, BOX(0, 0, 45, 60)).count, 0);
+    assert_int_equal(stage_select(GLPICK_ELEMENT_OBJECT, BOX(0, 0, 45, 60)).count, 0);
 }
 
 static void vertices_on_a_grazing_floor_show_and_those_under_a_thin_cover_do_not(void **state) {
@@ -68,11 +69,11 @@ static void vertices_on_a_grazing_floor_show_and_those_under_a_thin_cover_do_not
     stage_add_mesh(GLPICK_POINTS, *points, 20);
     stage_add(0, GL_TRIANGLE_FAN, XYZ(-9, -1, -3, 9, -1, -3, 9, -1, -90, -9, -1, -90))->style =
         STYLE(.flags = GLPICK_UNPICKABLE);
-    assert_int_equal(stage_select(GLPICK_VERTICES, BOX(0, 0, 100, 100)).scene_count, 20);
+    assert_int_equal(stage_select(GLPICK_ELEMENT_VERTEX, BOX(0, 0, 100, 100)).scene_count, 20);
     if (!stage_can(GLPICK_HOST_CAN_NARROW))
         return;
     stage_add(0, GL_TRIANGLE_FAN, XYZ(-9, -.99f, -3, 9, -.99f, -3, 9, -.99f, -90, -9, -.99f, -90));
-    assert_int_equal(stage_select(GLPICK_VERTICES, BOX(0, 0, 100, 100)).scene_count, 0);
+    assert_int_equal(stage_select(GLPICK_ELEMENT_VERTEX, BOX(0, 0, 100, 100)).scene_count, 0);
 }
 
 static void crease_keeps_a_hosts_sharp_and_boundary_edges(void **state) {
@@ -86,8 +87,8 @@ static void crease_keeps_a_hosts_sharp_and_boundary_edges(void **state) {
     assert_int_equal(drawn_by(PICK(30, 50, GLPICK_PICK_LINE, .crease_degrees = 1)), MISSED);
     assert_true(has_cycle(PICK(52, 40, GLPICK_PICK_LINE, .crease_degrees = 45), INDICES(2, 3)));
     assert_int_equal(drawn_by(PICK(52, 40, GLPICK_PICK_LINE, .crease_degrees = 46)), MISSED);
-    assert_int_equal(stage_select(GLPICK_EDGES, BOX(0, 0, 100, 100, .crease_degrees = 30)).count,
-                     7);
+    assert_int_equal(
+        stage_select(GLPICK_ELEMENT_EDGE, BOX(0, 0, 100, 100, .crease_degrees = 30)).count, 7);
 }
 
 static void objects_are_selected_by_each_rule_on_every_context(void **state) {
@@ -97,12 +98,12 @@ static void objects_are_selected_by_each_rule_on_every_context(void **state) {
     const size_t expected[] = {[GLPICK_TOUCH] = 3, [GLPICK_CENTER] = 2, [GLPICK_INSIDE] = 1};
     for (int rule = 0; rule < 3; rule++) {
         const selected found =
-            stage_select(GLPICK_OBJECTS, BOX(2, 30, 63, 60, .rule = (glpick_rule)rule));
+            stage_select(GLPICK_ELEMENT_OBJECT, BOX(2, 30, 63, 60, .rule = (glpick_rule)rule));
         assert_int_equal(found.count, expected[rule]);
         assert_int_equal(found.elements[found.count - 1].instance, rule == GLPICK_TOUCH ? 3 : 2);
     }
-    const selected lassoed =
-        stage_select(GLPICK_OBJECTS, REGION(GLPICK_LASSO, NUMBERS(5, 45, 45, 10, 85, 45, 45, 20)));
+    const selected lassoed = stage_select(
+        GLPICK_ELEMENT_OBJECT, REGION(GLPICK_LASSO, NUMBERS(5, 45, 45, 10, 85, 45, 45, 20)));
     assert_true(lassoed.count == 2 && lassoed.elements[1].instance == 4);
 }
 
@@ -125,10 +126,10 @@ static void box_selects_host_elements_that_are_smaller_than_pixels(void **state)
     }
     stage_add(0, GL_TRIANGLES, *xyz, (size_t)SIDE * SIDE);
     stage_indices(GL_UNSIGNED_INT, *indices, 6 * quads);
-    assert_int_equal(stage_select(GLPICK_FACES, BOX(40, 40, 60, 60)).count, 20000);
-    assert_int_equal(stage_select(GLPICK_VERTICES, BOX(40, 40, 60, 60)).count, 10201);
+    assert_int_equal(stage_select(GLPICK_ELEMENT_FACE, BOX(40, 40, 60, 60)).count, 20000);
+    assert_int_equal(stage_select(GLPICK_ELEMENT_VERTEX, BOX(40, 40, 60, 60)).count, 10201);
     stage_add(0, GL_TRIANGLE_FAN, XYZ(RECT(0, 0, 100, 100, 5)));
-    assert_int_equal(stage_select(GLPICK_FACES, BOX(40, 40, 60, 60)).count, 2);
+    assert_int_equal(stage_select(GLPICK_ELEMENT_FACE, BOX(40, 40, 60, 60)).count, 2);
     free(xyz);
     free(indices);
 }

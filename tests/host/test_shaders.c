@@ -116,7 +116,7 @@ static void alpha_holes_neither_answer_nor_hide_and_each_draw_has_its_own_materi
     assert_int_equal(drawn_by(PICK(20, 11, GLPICK_PICK_POINT, .radius_px = 15)), MISSED);
     assert_near(PICK(20, 10, GLPICK_PICK_LINE).position[0], 25, 1.01);
     assert_int_equal(
-        stage_select(GLPICK_VERTICES, REGION(GLPICK_BOX, NUMBERS(0, 0, 50, 100))).count, 0);
+        stage_select(GLPICK_ELEMENT_VERTEX, REGION(GLPICK_BOX, NUMBERS(0, 0, 50, 100))).count, 0);
 }
 
 static void clip_distances_cut_faces_edges_and_vertices(void **state) {
@@ -146,7 +146,7 @@ static void clip_distances_cut_faces_edges_and_vertices(void **state) {
         assert_int_equal(PICK(88, 88, GLPICK_PICK_POINT).vertices[0], 2);
         const glpick_region *all =
             REGION(GLPICK_BOX, NUMBERS(0, 0, 100, 100), .flags = GLPICK_THROUGH);
-        assert_int_equal(stage_select(GLPICK_VERTICES, all).count, 2);
+        assert_int_equal(stage_select(GLPICK_ELEMENT_VERTEX, all).count, 2);
     }
     draw->clip_distances = 3;
     assert_int_equal(drawn_by(PICK(50, 30, FACE)), MISSED);

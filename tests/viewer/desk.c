@@ -138,15 +138,15 @@ const char *selected(desk *d) {
     text_add(&d->scratch, glpick_selection_count(selection) ? element_kind_name(kind) : "none");
     for (size_t i = 0; glpick_selection_get(selection, i, &element); i++) {
         const char *group =
-            kind == GLPICK_GROUPS
+            kind == GLPICK_ELEMENT_GROUP
                 ? document_group_name(d->ed.work.doc, element.object.index, element.number)
                 : NULL;
         if (group)
             text_add_format(&d->scratch, " %s", group);
         else
             text_add_format(&d->scratch, " %u",
-                            kind == GLPICK_OBJECTS ? element.object.index : element.number);
-        if (kind == GLPICK_EDGES)
+                            kind == GLPICK_ELEMENT_OBJECT ? element.object.index : element.number);
+        if (kind == GLPICK_ELEMENT_EDGE)
             text_add_format(&d->scratch, "-%u", element.other);
     }
     return text_string(&d->scratch);

@@ -238,7 +238,7 @@ static void shared_vertex_moves_once_and_follows_the_grabbed_instance(void **sta
     desc.instances = instances;
     desc.instance_count = 2;
     assert_ok(glpick_scene_add(r->scene, &desc, &r->object));
-    glpick_selection *both = glpick_selection_create(r->scene, GLPICK_VERTICES);
+    glpick_selection *both = glpick_selection_create(r->scene, GLPICK_ELEMENT_VERTEX);
     const glpick_element copies[] = {{r->object, 0, 0, 0}, {r->object, 1, 0, 0}};
     assert_ok(glpick_selection_edit(both, GLPICK_ADD, copies, 2));
     assert_int_equal(grab(r, GLPICK_PICK_POINT, 80, 20, both).instance, 1);
@@ -260,11 +260,11 @@ static void selection_moves_together_across_objects(void **state) {
     desc.transform = (double[]){SCALING(4, 4, 4)};
     assert_ok(glpick_scene_add(r->scene, &desc, &large));
     add_fan(r);
-    glpick_selection *faces = glpick_selection_create(r->scene, GLPICK_FACES);
+    glpick_selection *faces = glpick_selection_create(r->scene, GLPICK_ELEMENT_FACE);
     const glpick_element chosen[] = {{large, 0, 1, 0}, {r->object, 0, 0, 0}};
     assert_ok(glpick_selection_edit(faces, GLPICK_ADD, chosen, 2));
     grab(r, GLPICK_PICK_FACE, 64, 50, faces);
-    assert_int_equal(glpick_selection_kind(faces), GLPICK_FACES);
+    assert_int_equal(glpick_selection_kind(faces), GLPICK_ELEMENT_FACE);
     glpick_selection_destroy(faces);
     move(r, 74, 50, NULL);
     assert_xyz(local(r, 1), 3, -2, -5, 1e-12);

@@ -57,7 +57,7 @@ uint32_t select_faces(subject *ours, const glpick_view *view, const double box[4
                       uint32_t flags) {
     const glpick_region region = {GLPICK_SIZED(glpick_region), .coordinates = box,
                                   .coordinate_count = 4, .rule = rule, .flags = flags};
-    glpick_selection *selection = glpick_selection_create(ours->scene, GLPICK_FACES);
+    glpick_selection *selection = glpick_selection_create(ours->scene, GLPICK_ELEMENT_FACE);
     require(glpick_select(ours->picker, view, &region, GLPICK_REPLACE, selection) == GLPICK_OK,
             glpick_picker_error(ours->picker));
     const size_t count = glpick_selection_count(selection);

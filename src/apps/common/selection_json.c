@@ -6,9 +6,10 @@
 /* In place of a tag, for the group of an object's untagged primitives. */
 #define UNTAGGED (-1)
 
-static const named_value kind_names[] = {{"point", GLPICK_VERTICES}, {"line", GLPICK_EDGES},
-                                         {"face", GLPICK_FACES},     {"group", GLPICK_GROUPS},
-                                         {"object", GLPICK_OBJECTS}, {NULL, 0}};
+static const named_value kind_names[] = {
+    {"point", GLPICK_ELEMENT_VERTEX},  {"line", GLPICK_ELEMENT_EDGE},
+    {"face", GLPICK_ELEMENT_FACE},     {"group", GLPICK_ELEMENT_GROUP},
+    {"object", GLPICK_ELEMENT_OBJECT}, {NULL, 0}};
 
 const char *element_kind_name(glpick_element_kind kind) {
     return named_value_name(kind_names, kind);
@@ -32,7 +33,7 @@ static bool get_in_instance(glpick_selection *selection, size_t index, const glp
 /* This and add_groups take one instance's elements from `start` on, and give where they end. */
 static size_t add_numbers(text *out, glpick_selection *selection, size_t start,
                           const glpick_element *first) {
-    const bool pairs = glpick_selection_kind(selection) == GLPICK_EDGES;
+    const bool pairs = glpick_selection_kind(selection) == GLPICK_ELEMENT_EDGE;
     glpick_element element;
     size_t end = start;
     for (; get_in_instance(selection, end, first, &element); end++) {
@@ -88,9 +89,9 @@ void selection_add_json_members(text *out, const document *doc, glpick_selection
     for (size_t index = 0; glpick_selection_get(selection, index, &first);) {
         text_add_format(out, "%s{\"object\":%u,\"instance\":%u,\"elements\":[", index ? "," : "",
                         first.object.index, first.instance);
-        if (kind == GLPICK_OBJECTS)
+        if (kind == GLPICK_ELEMENT_OBJECT)
             index++;
-        else if (kind == GLPICK_GROUPS)
+        else if (kind == GLPICK_ELEMENT_GROUP)
             index = add_groups(out, doc, selection, index, &first);
         else
             index = add_numbers(out, selection, index, &first);
@@ -101,14 +102,15 @@ void selection_add_json_members(text *out, const document *doc, glpick_selection
 
 static bool read_element(const json_t *value, glpick_element_kind kind, glpick_element *element,
                          glpick_error *error) {
-    if (kind == GLPICK_EDGES) {
+    if (kind == GLPICK_ELEMENT_EDGE) {
         if (json_array_size(value) != 2)
             return FAIL_ARGUMENT(error, "expected a pair of vertex numbers");
         return json_read_index(json_array_get(value, 0), &element->number, error) &&
                json_read_index(json_array_get(value, 1), &element->other, error);
     }
     int64_t number;
-    if (!json_read_integer(value, kind == GLPICK_GROUPS ? UNTAGGED : 0, UINT32_MAX, &number, error))
+    if (!json_read_integer(value, kind == GLPICK_ELEMENT_GROUP ? UNTAGGED : 0, UINT32_MAX, &number,
+                           error))
         return false;
     element->number = number == UNTAGGED ? GLPICK_NONE : (uint32_t)number;
     return true;
@@ -125,7 +127,7 @@ static bool read_entry(const document *doc, const json_t *entry, glpick_element_
     const json_t *instance = json_object_get(entry, "instance");
     if (instance && !json_read_index(instance, &element.instance, error))
         return FAIL_AT(error, "instance");
-    if (kind == GLPICK_OBJECTS) {
+    if (kind == GLPICK_ELEMENT_OBJECT) {
         *(*next)++ = element;
         return true;
     }

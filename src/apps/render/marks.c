@@ -35,10 +35,10 @@ static bool add_groups(number_list *indices, const mesh_buffers *mesh, glpick_se
 
 static bool add_element(number_list *indices, const mesh_buffers *mesh, glpick_element_kind kind,
                         const glpick_element *element) {
-    if (kind == GLPICK_FACES)
+    if (kind == GLPICK_ELEMENT_FACE)
         return add_face(indices, mesh, element->number);
     return LIST_PUSH(*indices, element->number) &&
-           (kind == GLPICK_VERTICES || LIST_PUSH(*indices, element->other));
+           (kind == GLPICK_ELEMENT_VERTEX || LIST_PUSH(*indices, element->other));
 }
 
 /* Adds the instance that element number `*next` is in, and steps past its elements. */
@@ -48,7 +48,7 @@ static bool add_instance(selection_marks *marks, number_list *indices, mesh_buff
     glpick_selection_get(selection, *next, &first);
     const mesh_buffers *mesh = meshes[first.object.index];
     instance_marks added = {.object = first.object.index, .instance = first.instance};
-    const bool by_element = marks->kind <= GLPICK_FACES;
+    const bool by_element = marks->kind <= GLPICK_ELEMENT_FACE;
     const size_t start = indices->count;
     bool ok = true;
     for (; ok && glpick_selection_get(selection, *next, &element) &&
@@ -59,7 +59,7 @@ static bool add_instance(selection_marks *marks, number_list *indices, mesh_buff
         added.first[marks->kind] = start;
         added.count[marks->kind] = indices->count - start;
     }
-    for (glpick_dimension dimension = 0; ok && marks->kind == GLPICK_GROUPS && dimension < 3;
+    for (glpick_dimension dimension = 0; ok && marks->kind == GLPICK_ELEMENT_GROUP && dimension < 3;
          dimension++) {
         added.first[dimension] = indices->count;
         ok = add_groups(indices, mesh, selection, first, dimension);
@@ -99,7 +99,7 @@ static int compare_instances(const void *left, const void *right) {
 
 bool marks_cover_instance(const selection_marks *marks, uint32_t object, uint32_t instance) {
     const instance_marks key = {.object = object, .instance = instance};
-    return marks->kind == GLPICK_OBJECTS && marks->instances.count &&
+    return marks->kind == GLPICK_ELEMENT_OBJECT && marks->instances.count &&
            bsearch(&key, marks->instances.items, marks->instances.count, sizeof key,
                    compare_instances);
 }

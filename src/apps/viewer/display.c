@@ -130,9 +130,10 @@ static void compose(display *screen, editor *ed, const render_settings *settings
     const GladGLContext *gl = &screen->gl;
     const int width = ed->view.viewport[2], height = ed->view.viewport[3];
     const bool hovering = ed->hover.kind != GLPICK_MISS && ed->held.kind != GESTURE_DRAG;
-    const glpick_element_kind kind = hovering ? hover_kind(ed, &ed->hover) : GLPICK_VERTICES;
+    const glpick_element_kind kind = hovering ? hover_kind(ed, &ed->hover) : GLPICK_ELEMENT_VERTEX;
     const glpick_element hovered = hit_element(&ed->hover, kind);
-    const bool masked = kind > GLPICK_FACES && id_map_mask(&screen->ids, gl, ed, kind, &hovered);
+    const bool masked =
+        kind > GLPICK_ELEMENT_FACE && id_map_mask(&screen->ids, gl, ed, kind, &hovered);
 
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, screen->scene.picture);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
@@ -142,7 +143,7 @@ static void compose(display *screen, editor *ed, const render_settings *settings
                             GL_NEAREST);
     glpick_error error;
     /* A selected face keeps its own colour, inside the hover's outline. */
-    if (kind == GLPICK_FACES && screen->drawer && !editor_has_selected(ed, kind, &hovered) &&
+    if (kind == GLPICK_ELEMENT_FACE && screen->drawer && !editor_has_selected(ed, kind, &hovered) &&
         !renderer_tint_face(screen->drawer, settings, &ed->hover, (float[]){HOVERED_RGB, 0.55f},
                             screen->scene.picture_depth, &error))
         editor_complain(ed, "%s", error.message);

@@ -20,7 +20,7 @@ bool drag_is_offered(const editor *ed) {
 
 /* The hit's vertex that is nearest to where it was grabbed. */
 static glpick_element handle_of(const editor *ed, const glpick_hit *hit) {
-    glpick_element handle = hit_element(hit, GLPICK_VERTICES);
+    glpick_element handle = hit_element(hit, GLPICK_ELEMENT_VERTEX);
     if (hit_is_face(hit)) {
         handle.number = hit->nearest_vertex;
     } else if (hit->kind == GLPICK_KIND_LINE) {

@@ -193,7 +193,7 @@ static bool load(editor *ed, const char *const *paths, size_t count, const camer
     work->path = count ? strdup(paths[0]) : NULL;
     work->styles = calloc(work->doc->object_count + 1, sizeof *work->styles);
     work->edited = calloc(work->doc->object_count + 1, sizeof *work->edited);
-    work->state.selection = glpick_selection_create(work->doc->scene, GLPICK_VERTICES);
+    work->state.selection = glpick_selection_create(work->doc->scene, GLPICK_ELEMENT_VERTEX);
     if ((count && !work->path) || !work->styles || !work->edited || !work->state.selection)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < work->doc->object_count; i++) {

@@ -1,26 +1,26 @@
 #include "viewer/elements.h"
 
 const mode_info mode_table[MODE_COUNT] = {
-    [MODE_AUTO] = {"Auto", GLPICK_PICK_AUTO, GLPICK_VERTICES, GLPICK_MISS},
-    [MODE_POINT] = {"Point", GLPICK_PICK_POINT, GLPICK_VERTICES, GLPICK_MISS},
-    [MODE_LINE] = {"Line", GLPICK_PICK_LINE, GLPICK_EDGES, GLPICK_MISS},
-    [MODE_TRIANGLE] = {"Triangle", GLPICK_PICK_TRIANGLE, GLPICK_FACES, GLPICK_KIND_TRIANGLE},
-    [MODE_QUAD] = {"Quad", GLPICK_PICK_QUAD, GLPICK_FACES, GLPICK_KIND_QUAD},
-    [MODE_POLYGON] = {"Polygon", GLPICK_PICK_POLYGON, GLPICK_FACES, GLPICK_KIND_POLYGON},
-    [MODE_FACE] = {"Face", GLPICK_PICK_FACE, GLPICK_FACES, GLPICK_MISS},
-    [MODE_OBJECT] = {"Object", GLPICK_PICK_OBJECT, GLPICK_OBJECTS, GLPICK_MISS},
-    [MODE_GROUP] = {"Group", GLPICK_PICK_GROUP, GLPICK_GROUPS, GLPICK_MISS},
+    [MODE_AUTO] = {"Auto", GLPICK_PICK_AUTO, GLPICK_ELEMENT_VERTEX, GLPICK_MISS},
+    [MODE_POINT] = {"Point", GLPICK_PICK_POINT, GLPICK_ELEMENT_VERTEX, GLPICK_MISS},
+    [MODE_LINE] = {"Line", GLPICK_PICK_LINE, GLPICK_ELEMENT_EDGE, GLPICK_MISS},
+    [MODE_TRIANGLE] = {"Triangle", GLPICK_PICK_TRIANGLE, GLPICK_ELEMENT_FACE, GLPICK_KIND_TRIANGLE},
+    [MODE_QUAD] = {"Quad", GLPICK_PICK_QUAD, GLPICK_ELEMENT_FACE, GLPICK_KIND_QUAD},
+    [MODE_POLYGON] = {"Polygon", GLPICK_PICK_POLYGON, GLPICK_ELEMENT_FACE, GLPICK_KIND_POLYGON},
+    [MODE_FACE] = {"Face", GLPICK_PICK_FACE, GLPICK_ELEMENT_FACE, GLPICK_MISS},
+    [MODE_OBJECT] = {"Object", GLPICK_PICK_OBJECT, GLPICK_ELEMENT_OBJECT, GLPICK_MISS},
+    [MODE_GROUP] = {"Group", GLPICK_PICK_GROUP, GLPICK_ELEMENT_GROUP, GLPICK_MISS},
 };
 
 static const struct {
     editor_mode mode;
     const char *singular, *plural;
 } kinds[] = {
-    [GLPICK_VERTICES] = {MODE_POINT, "vertex", "vertices"},
-    [GLPICK_EDGES] = {MODE_LINE, "edge", "edges"},
-    [GLPICK_FACES] = {MODE_FACE, "face", "faces"},
-    [GLPICK_GROUPS] = {MODE_GROUP, "group", "groups"},
-    [GLPICK_OBJECTS] = {MODE_OBJECT, "object", "objects"},
+    [GLPICK_ELEMENT_VERTEX] = {MODE_POINT, "vertex", "vertices"},
+    [GLPICK_ELEMENT_EDGE] = {MODE_LINE, "edge", "edges"},
+    [GLPICK_ELEMENT_FACE] = {MODE_FACE, "face", "faces"},
+    [GLPICK_ELEMENT_GROUP] = {MODE_GROUP, "group", "groups"},
+    [GLPICK_ELEMENT_OBJECT] = {MODE_OBJECT, "object", "objects"},
 };
 
 editor_mode mode_for_kind(glpick_element_kind kind) {
@@ -36,22 +36,22 @@ bool hit_is_face(const glpick_hit *hit) {
 }
 
 glpick_element_kind hit_element_kind(const glpick_hit *hit) {
-    return hit_is_face(hit)                ? GLPICK_FACES
-           : hit->kind == GLPICK_KIND_LINE ? GLPICK_EDGES
-                                           : GLPICK_VERTICES;
+    return hit_is_face(hit)                ? GLPICK_ELEMENT_FACE
+           : hit->kind == GLPICK_KIND_LINE ? GLPICK_ELEMENT_EDGE
+                                           : GLPICK_ELEMENT_VERTEX;
 }
 
 glpick_element hit_element(const glpick_hit *hit, glpick_element_kind kind) {
     const uint32_t a = hit->vertices[0], b = hit->vertices[1];
-    const uint32_t numbers[] = {[GLPICK_VERTICES] = a,
-                                [GLPICK_EDGES] = a < b ? a : b,
-                                [GLPICK_FACES] = hit->primitive,
-                                [GLPICK_GROUPS] = hit->tag,
-                                [GLPICK_OBJECTS] = 0};
+    const uint32_t numbers[] = {[GLPICK_ELEMENT_VERTEX] = a,
+                                [GLPICK_ELEMENT_EDGE] = a < b ? a : b,
+                                [GLPICK_ELEMENT_FACE] = hit->primitive,
+                                [GLPICK_ELEMENT_GROUP] = hit->tag,
+                                [GLPICK_ELEMENT_OBJECT] = 0};
     return (glpick_element){hit->object, hit->instance, numbers[kind],
-                            kind != GLPICK_EDGES ? 0
-                            : a < b              ? b
-                                                 : a};
+                            kind != GLPICK_ELEMENT_EDGE ? 0
+                            : a < b                     ? b
+                                                        : a};
 }
 
 bool same_instance(const glpick_element *a, const glpick_element *b) {
@@ -65,7 +65,7 @@ bool same_element(const glpick_element *a, const glpick_element *b) {
 glpick_selection *selection_of_vertices(const document *doc, glpick_selection *selection) {
     glpick_selection *copy = glpick_selection_create(doc->scene, glpick_selection_kind(selection));
     if (copy && glpick_selection_combine(copy, GLPICK_REPLACE, selection) == GLPICK_OK &&
-        glpick_selection_convert(copy, GLPICK_VERTICES, false) == GLPICK_OK)
+        glpick_selection_convert(copy, GLPICK_ELEMENT_VERTEX, false) == GLPICK_OK)
         return copy;
     glpick_selection_destroy(copy);
     return NULL;
@@ -85,17 +85,17 @@ vector vertex_world_position(const document *doc, const glpick_element *in, uint
 
 bool element_vertices(const document *doc, glpick_element_kind kind, const glpick_element *element,
                       number_list *vertices) {
-    if (kind == GLPICK_FACES)
+    if (kind == GLPICK_ELEMENT_FACE)
         return list_primitive_vertices(vertices, doc->scene, element->object, GLPICK_DIMENSION_FACE,
                                        element->number);
     vertices->count = 0;
     return LIST_PUSH(*vertices, element->number) &&
-           (kind == GLPICK_VERTICES || LIST_PUSH(*vertices, element->other));
+           (kind == GLPICK_ELEMENT_VERTEX || LIST_PUSH(*vertices, element->other));
 }
 
 vector element_center(const document *doc, glpick_element_kind kind, const glpick_element *element,
                       number_list *scratch) {
-    if (kind > GLPICK_FACES || !element_vertices(doc, kind, element, scratch)) {
+    if (kind > GLPICK_ELEMENT_FACE || !element_vertices(doc, kind, element, scratch)) {
         glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
         glpick_object_get_info(doc->scene, element->object, &info);
         return to_world(doc, element,
@@ -136,7 +136,7 @@ bool editor_point_is_hidden(const editor *ed, vector world, const glpick_element
         return true;
     if (glpick_cast_ray(ed->work.picker, &ray, NULL, &front) < 0 || front.kind == GLPICK_MISS)
         return false;
-    const glpick_element face = hit_element(&front, GLPICK_FACES);
+    const glpick_element face = hit_element(&front, GLPICK_ELEMENT_FACE);
     /* A face within a pixel's width of the point is the surface that the point lies on. */
     return !(own_face && same_element(&face, own_face)) &&
            front.depth <

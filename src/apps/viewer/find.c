@@ -8,7 +8,8 @@
 #include <string.h>
 
 glpick_element_kind find_kind(const editor *ed) {
-    return mode_table[ed->mode].selects == GLPICK_FACES ? GLPICK_FACES : GLPICK_VERTICES;
+    return mode_table[ed->mode].selects == GLPICK_ELEMENT_FACE ? GLPICK_ELEMENT_FACE
+                                                               : GLPICK_ELEMENT_VERTEX;
 }
 
 static bool read_number(const char **at, uint32_t *number) {
@@ -30,8 +31,9 @@ static bool check_number(const editor *ed, glpick_element_kind kind, glpick_elem
                              element->object.index, doc->object_count);
     element->object = doc->objects[element->object.index].handle;
     glpick_object_get_info(doc->scene, element->object, &info);
-    const uint32_t count =
-        kind == GLPICK_FACES ? info.primitive_counts[GLPICK_DIMENSION_FACE] : info.vertex_count;
+    const uint32_t count = kind == GLPICK_ELEMENT_FACE
+                               ? info.primitive_counts[GLPICK_DIMENSION_FACE]
+                               : info.vertex_count;
     if (element->number >= count)
         return FAIL_ARGUMENT(error, "There is no %s %u: %s has %u, numbered from 0",
                              element_noun(kind, 1), element->number,
@@ -45,7 +47,9 @@ static bool parse(const editor *ed, const char *typed, glpick_element_kind *kind
     static const char gaps[] = " \t,[]";
     const char *at = typed + strspn(typed, gaps);
     const int letter = tolower((unsigned char)*at);
-    *kind = letter == 'v' ? GLPICK_VERTICES : letter == 'f' ? GLPICK_FACES : find_kind(ed);
+    *kind = letter == 'v'   ? GLPICK_ELEMENT_VERTEX
+            : letter == 'f' ? GLPICK_ELEMENT_FACE
+                            : find_kind(ed);
     at += letter == 'v' || letter == 'f';
     glpick_element element = {0};
     glpick_selection_get(ed->work.state.selection, 0, &element);
@@ -106,13 +110,14 @@ static void show(editor *ed, glpick_element_kind kind, const glpick_element *ele
     LIST_FREE(scratch);
     navigation_aim(nav, center, navigation_axes(nav).forward);
     editor_view_changed(ed);
-    if (ed->xray || !editor_point_is_hidden(ed, center, kind == GLPICK_FACES ? element : NULL))
+    if (ed->xray ||
+        !editor_point_is_hidden(ed, center, kind == GLPICK_ELEMENT_FACE ? element : NULL))
         return;
     const vector direction = open_direction(ed, center);
     if (vector_length(direction) > 0)
         navigation_aim(nav, center, vector_times(direction, -1));
     editor_view_changed(ed);
-    if (editor_point_is_hidden(ed, center, kind == GLPICK_FACES ? element : NULL)) {
+    if (editor_point_is_hidden(ed, center, kind == GLPICK_ELEMENT_FACE ? element : NULL)) {
         ed->xray = true;
         editor_say(ed, "It is hidden, so x-ray is on. T turns it off.");
     }

@@ -58,7 +58,7 @@ static bool same_selection(glpick_selection *a, glpick_selection *b) {
 }
 
 static void drop_unselected_clicks(picks *state) {
-    const bool of_vertices = glpick_selection_kind(state->selection) == GLPICK_VERTICES;
+    const bool of_vertices = glpick_selection_kind(state->selection) == GLPICK_ELEMENT_VERTEX;
     size_t kept = 0;
     for (size_t i = 0; of_vertices && i < state->clicked.count; i++)
         if (glpick_selection_contains(state->selection, &state->clicked.items[i]))

@@ -17,7 +17,7 @@ editor_mode hover_mode(const editor *ed) {
 
 glpick_element_kind hover_kind(const editor *ed, const glpick_hit *hit) {
     const glpick_element_kind kind = mode_table[hover_mode(ed)].selects;
-    return kind > GLPICK_FACES ? kind : hit_element_kind(hit);
+    return kind > GLPICK_ELEMENT_FACE ? kind : hit_element_kind(hit);
 }
 
 double hover_crease_degrees(const editor *ed, editor_mode mode) {
@@ -25,7 +25,7 @@ double hover_crease_degrees(const editor *ed, editor_mode mode) {
 }
 
 glpick_query hover_query(const editor *ed, editor_mode mode) {
-    const bool scaled = ed->ui_scale != 1 && mode_table[mode].selects != GLPICK_FACES;
+    const bool scaled = ed->ui_scale != 1 && mode_table[mode].selects != GLPICK_ELEMENT_FACE;
     return (glpick_query){GLPICK_SIZED(glpick_query),
                           .mode = mode_table[mode].pick_mode,
                           .x = ed->cursor[0],

@@ -21,7 +21,7 @@ static bool refresh(id_map *map, editor *ed) {
     const size_t count = 4 * (size_t)ed->view.viewport[2] * (size_t)ed->view.viewport[3];
     map->view = ed->view;
     map->scene_revision = revision;
-    map->masked_kind = GLPICK_VERTICES;
+    map->masked_kind = GLPICK_ELEMENT_VERTEX;
     map->filled =
         editor_memory_ok(ed, LIST_RESERVE(map->ids, count) && LIST_RESERVE(map->pixels, count)) &&
         editor_picker_ok(ed, glpick_render_maps(
@@ -89,7 +89,7 @@ static void find_pixels(const id_map *map, const editor *ed, uint8_t *inside, in
         for (int x = 0; x < width; x++, id += 4, inside++) {
             *inside = id[ID_OBJECT] == (int32_t)map->masked.object.index &&
                       id[ID_INSTANCE] == (int32_t)map->masked.instance;
-            if (*inside && map->masked_kind == GLPICK_GROUPS)
+            if (*inside && map->masked_kind == GLPICK_ELEMENT_GROUP)
                 *inside = x && !memcmp(id, id - 4, 4 * sizeof *id)
                               ? inside[-1]
                               : tag_of(ed, id) == map->masked.number;

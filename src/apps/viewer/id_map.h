@@ -18,7 +18,7 @@ typedef struct id_map {
     rectangle mask_area;
     glpick_element masked;
     bool mask_is_hollow;
-    glpick_element_kind masked_kind; /* GLPICK_VERTICES while there is no mask */
+    glpick_element_kind masked_kind; /* GLPICK_ELEMENT_VERTEX while there is no mask */
 } id_map;
 
 /* Each is false after complaining. */

@@ -33,15 +33,15 @@ static void add_captions(label_list *list, const editor *ed) {
 
 static void add_number(label_list *list, const editor *ed, glpick_element_kind kind,
                        const glpick_element *element, vector position) {
-    if (kind <= GLPICK_FACES && !ed->xray &&
-        editor_point_is_hidden(ed, position, kind == GLPICK_FACES ? element : NULL))
+    if (kind <= GLPICK_ELEMENT_FACE && !ed->xray &&
+        editor_point_is_hidden(ed, position, kind == GLPICK_ELEMENT_FACE ? element : NULL))
         return;
     char number[32] = "none";
-    if (kind == GLPICK_EDGES)
+    if (kind == GLPICK_ELEMENT_EDGE)
         snprintf(number, sizeof number, "%u–%u", element->number, element->other);
     else if (element->number != GLPICK_NONE)
         snprintf(number, sizeof number, "%u",
-                 kind == GLPICK_OBJECTS ? element->object.index : element->number);
+                 kind == GLPICK_ELEMENT_OBJECT ? element->object.index : element->number);
     add_label(list, ed, LABEL_NUMBER, position, false, number);
 }
 

@@ -11,7 +11,7 @@
 vector landmark_position(const document *doc, const landmark *mark) {
     number_list vertices = {0};
     vector position = {{0}};
-    if (element_vertices(doc, GLPICK_FACES, &mark->face, &vertices)) {
+    if (element_vertices(doc, GLPICK_ELEMENT_FACE, &mark->face, &vertices)) {
         /* Summed as offsets, so that weights which round do not scale a far-off position. */
         const vector origin = position = vertex_world_position(doc, &mark->face, vertices.items[0]);
         for (size_t i = 0; i < LANDMARK_CORNERS; i++) {
@@ -113,7 +113,7 @@ void landmark_place(editor *ed) {
         editor_say(ed, "Point at a face to place a landmark on it");
         return;
     }
-    landmark mark = {.face = hit_element(&hit, GLPICK_FACES)};
+    landmark mark = {.face = hit_element(&hit, GLPICK_ELEMENT_FACE)};
     memcpy(mark.corners, hit.weight_corners, sizeof hit.weight_corners);
     memcpy(mark.weights, hit.weights, sizeof hit.weights);
     size_t number = state->landmarks.count;

@@ -73,12 +73,13 @@ static bool announce(editor *ed, bool ok, const char *path, const glpick_error *
 }
 
 static void add_number(text *out, glpick_element_kind kind, const glpick_element *element) {
-    if (kind == GLPICK_EDGES)
+    if (kind == GLPICK_ELEMENT_EDGE)
         text_add_format(out, "[%u, %u]", element->number, element->other);
-    else if (kind == GLPICK_GROUPS && element->number == GLPICK_NONE)
+    else if (kind == GLPICK_ELEMENT_GROUP && element->number == GLPICK_NONE)
         text_add(out, "null");
     else
-        text_add_integer(out, kind == GLPICK_OBJECTS ? element->object.index : element->number);
+        text_add_integer(out,
+                         kind == GLPICK_ELEMENT_OBJECT ? element->object.index : element->number);
 }
 
 /* A list to paste into a script. Elements of several instances get a labelled line for each run. */
@@ -89,7 +90,7 @@ static void add_numbers(text *out, glpick_element_kind kind, const element_list 
         mixed |= !same_instance(&items[i], &items[0]);
         instanced |= items[i].instance > 0;
     }
-    const bool labelled = kind == GLPICK_OBJECTS ? instanced : mixed;
+    const bool labelled = kind == GLPICK_ELEMENT_OBJECT ? instanced : mixed;
     for (size_t i = 0; i < elements->count; i++) {
         const bool new_line = labelled && (i == 0 || !same_instance(&items[i], &items[i - 1]));
         text_add(out, i == 0 ? "" : new_line ? "\n" : ", ");
@@ -97,7 +98,7 @@ static void add_numbers(text *out, glpick_element_kind kind, const element_list 
             text_add_format(out, "object %u", items[i].object.index);
             if (instanced)
                 text_add_format(out, " instance %u", items[i].instance);
-            if (kind == GLPICK_OBJECTS)
+            if (kind == GLPICK_ELEMENT_OBJECT)
                 continue;
             text_add(out, ": ");
         }

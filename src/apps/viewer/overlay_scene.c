@@ -69,18 +69,18 @@ static void paint_hover(painter *paint, const editor *ed) {
     const glpick_element element = hit_element(hit, kind);
     const bool selected = editor_has_selected(ed, kind, &element);
     double pixel[3];
-    if (kind == GLPICK_VERTICES && editor_project(ed, vector_of(hit->position), pixel)) {
+    if (kind == GLPICK_ELEMENT_VERTEX && editor_project(ed, vector_of(hit->position), pixel)) {
         paint_dot(paint, ed, pixel, 6, INK_HOVERED);
         if (selected)
             paint_circle(paint, pixel, 4 * ed->ui_scale, 0, INK_SELECTED);
     }
     number_list loop = {0};
-    if (kind != GLPICK_VERTICES && element_vertices(doc, kind, &element, &loop)) {
-        const double width = kind == GLPICK_EDGES ? (selected ? 6 : 4) : 2;
+    if (kind != GLPICK_ELEMENT_VERTEX && element_vertices(doc, kind, &element, &loop)) {
+        const double width = kind == GLPICK_ELEMENT_EDGE ? (selected ? 6 : 4) : 2;
         const ink inks[] = {INK_SHADOW, INK_HOVERED, INK_SELECTED};
         const double widths[] = {width + 2, width, width - 3};
-        for (int layer = 0; layer < (selected && kind == GLPICK_EDGES ? 3 : 2); layer++)
-            for (size_t i = 0; i < (kind == GLPICK_EDGES ? 1 : loop.count); i++)
+        for (int layer = 0; layer < (selected && kind == GLPICK_ELEMENT_EDGE ? 3 : 2); layer++)
+            for (size_t i = 0; i < (kind == GLPICK_ELEMENT_EDGE ? 1 : loop.count); i++)
                 paint_segment(
                     paint, ed, vertex_world_position(doc, &element, loop.items[i]),
                     vertex_world_position(doc, &element, loop.items[(i + 1) % loop.count]),
@@ -153,7 +153,8 @@ static bool overlaps_any(rectangle a, const rectangle *others, size_t count) {
 
 /* A label that would cover an earlier one is left out. */
 static void paint_labels(painter *paint, const editor *ed, const label_list *list) {
-    const bool centred_numbers = glpick_selection_kind(ed->work.state.selection) != GLPICK_VERTICES;
+    const bool centred_numbers =
+        glpick_selection_kind(ed->work.state.selection) != GLPICK_ELEMENT_VERTEX;
     LIST(rectangle) taken = {0};
     for (size_t i = 0; i < list->labels.count; i++) {
         const label *item = &list->labels.items[i];

@@ -27,7 +27,7 @@ void prompt_describe(const editor *ed, const char **question, const char **answe
     *question = wording[ed->prompt][0];
     *answers = wording[ed->prompt][1];
     if (ed->prompt == PROMPT_FIND)
-        *question = find_kind(ed) == GLPICK_FACES ? "Find a face" : "Find a vertex";
+        *question = find_kind(ed) == GLPICK_ELEMENT_FACE ? "Find a face" : "Find a vertex";
     else if (!*question)
         *question = editor_has_unsaved_mesh(ed) ? "The mesh has unsaved edits"
                                                 : "The landmarks have not been exported";

@@ -98,12 +98,12 @@ static void add_group(text *out, const editor *ed, const glpick_hit *hit) {
 /* What a click would select comes first. */
 static void add_hit(text *out, const editor *ed, const glpick_hit *hit) {
     const glpick_element_kind kind = hover_kind(ed, hit);
-    (kind == GLPICK_OBJECTS  ? add_object
-     : kind == GLPICK_GROUPS ? add_group
-                             : add_element)(out, ed, hit);
+    (kind == GLPICK_ELEMENT_OBJECT  ? add_object
+     : kind == GLPICK_ELEMENT_GROUP ? add_group
+                                    : add_element)(out, ed, hit);
     text_add(out, "\n");
-    (kind == GLPICK_OBJECTS ? add_element : add_object)(out, ed, hit);
-    if (kind != GLPICK_GROUPS && hit->tag != GLPICK_NONE) {
+    (kind == GLPICK_ELEMENT_OBJECT ? add_element : add_object)(out, ed, hit);
+    if (kind != GLPICK_ELEMENT_GROUP && hit->tag != GLPICK_NONE) {
         text_add(out, "\n");
         add_group(out, ed, hit);
     }
@@ -113,7 +113,7 @@ static void add_hit(text *out, const editor *ed, const glpick_hit *hit) {
 static void add_drag(text *out, const editor *ed) {
     const gesture *held = &ed->held;
     const size_t count = ed->work.pending.places.count;
-    text_add_format(out, "Moving %zu %s", count, element_noun(GLPICK_VERTICES, count));
+    text_add_format(out, "Moving %zu %s", count, element_noun(GLPICK_ELEMENT_VERTEX, count));
     if (held->axis >= 0)
         text_add_format(out, " along %c", "XYZ"[held->axis]);
     if (held->snapped)
@@ -148,7 +148,7 @@ void readout_hover(text *out, const editor *ed) {
 
 bool readout_measured_points(const editor *ed, vector ends[2]) {
     const picks *state = &ed->work.state;
-    const bool vertices = glpick_selection_kind(state->selection) == GLPICK_VERTICES &&
+    const bool vertices = glpick_selection_kind(state->selection) == GLPICK_ELEMENT_VERTEX &&
                           glpick_selection_count(state->selection) == 2;
     if (!vertices && state->landmarks.count != 2)
         return false;

@@ -71,7 +71,8 @@ bool select_elements(editor *ed, glpick_element_kind kind, glpick_set_op op,
     picks *state = &ed->work.state;
     bool ok = change_kind(ed, kind, op) &&
               editor_selection_ok(ed, glpick_selection_edit(state->selection, op, elements, count));
-    for (size_t i = 0; ok && kind == GLPICK_VERTICES && op != GLPICK_SUBTRACT && i < count; i++)
+    for (size_t i = 0; ok && kind == GLPICK_ELEMENT_VERTEX && op != GLPICK_SUBTRACT && i < count;
+         i++)
         ok = editor_memory_ok(ed, note_click(&state->clicked, &elements[i]));
     return ok;
 }
@@ -112,13 +113,13 @@ bool select_holds_hover(const editor *ed) {
     const glpick_element_kind kind = glpick_selection_kind(selection);
     if (ed->hover.kind == GLPICK_MISS)
         return false;
-    if (kind > GLPICK_FACES || kind == hit_element_kind(&ed->hover)) {
+    if (kind > GLPICK_ELEMENT_FACE || kind == hit_element_kind(&ed->hover)) {
         const glpick_element element = hit_element(&ed->hover, kind);
         return glpick_selection_contains(selection, &element);
     }
     /* In Auto mode the cursor may be on a vertex or an edge of the selected face. */
-    const glpick_element face = hit_element(&ed->hover, GLPICK_FACES);
-    return kind == GLPICK_FACES && ed->hover.dimension == GLPICK_DIMENSION_FACE &&
+    const glpick_element face = hit_element(&ed->hover, GLPICK_ELEMENT_FACE);
+    return kind == GLPICK_ELEMENT_FACE && ed->hover.dimension == GLPICK_DIMENSION_FACE &&
            glpick_selection_contains(selection, &face);
 }
 
@@ -182,7 +183,7 @@ void select_change(editor *ed, selection_change change) {
         [SELECT_INVERT] = glpick_selection_invert, [SELECT_GROW] = glpick_selection_grow,
         [SELECT_SHRINK] = glpick_selection_shrink, [SELECT_CONNECTED] = glpick_selection_connected};
     const glpick_element_kind kind = mode_kind(ed);
-    if (change >= SELECT_GROW && (kind > GLPICK_FACES || !selected_count(ed))) {
+    if (change >= SELECT_GROW && (kind > GLPICK_ELEMENT_FACE || !selected_count(ed))) {
         editor_say(ed, "Select some vertices, edges or faces first");
         return;
     }

@@ -40,20 +40,21 @@ static void add_element(text *out, const document *doc, glpick_element_kind kind
                         const glpick_element *element, size_t click, number_list *scratch) {
     const uint32_t object = element->object.index;
     text_add_format(out, "%s,%u,%u,", element_kind_name(kind), object, element->instance);
-    if (kind != GLPICK_OBJECTS && element->number != GLPICK_NONE)
+    if (kind != GLPICK_ELEMENT_OBJECT && element->number != GLPICK_NONE)
         text_add_integer(out, element->number);
     text_add(out, ",");
-    if (kind == GLPICK_EDGES)
+    if (kind == GLPICK_ELEMENT_EDGE)
         text_add_integer(out, element->other);
-    if (kind <= GLPICK_FACES)
+    if (kind <= GLPICK_ELEMENT_FACE)
         add_position(out, element_center(doc, kind, element, scratch));
-    text_add(out, kind <= GLPICK_FACES ? "," : ",,,,");
+    text_add(out, kind <= GLPICK_ELEMENT_FACE ? "," : ",,,,");
     if (click != SIZE_MAX)
         text_add_integer(out, click);
     text_add(out, ",");
-    const char *name = kind == GLPICK_OBJECTS  ? doc->objects[object].name
-                       : kind == GLPICK_GROUPS ? document_group_name(doc, object, element->number)
-                                               : NULL;
+    const char *name = kind == GLPICK_ELEMENT_OBJECT ? doc->objects[object].name
+                       : kind == GLPICK_ELEMENT_GROUP
+                           ? document_group_name(doc, object, element->number)
+                           : NULL;
     if (name)
         csv_add_text(out, name);
     text_add_format(out, ",,%d\n", SELECTION_FILE_VERSION);
@@ -136,7 +137,7 @@ static bool read_landmark(table *rows, const glpick_element *face, glpick_error 
 }
 
 static bool read_kind(table *rows, glpick_error *error) {
-    for (glpick_element_kind kind = GLPICK_VERTICES; kind <= GLPICK_OBJECTS; kind++) {
+    for (glpick_element_kind kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_OBJECT; kind++) {
         if (strcasecmp(cell(rows, KIND), element_kind_name(kind)) != 0)
             continue;
         if (rows->elements.count && kind != rows->kind)
@@ -160,14 +161,14 @@ static bool read_row(table *rows, glpick_error *error) {
         return FAIL_ARGUMENT(error, "version %lld needs a newer glpick", (long long)version);
     if (!is_landmark && !read_kind(rows, error))
         return false;
-    const glpick_element_kind kind = is_landmark ? GLPICK_FACES : rows->kind;
-    const int64_t no_number = kind == GLPICK_OBJECTS  ? 0
-                              : kind == GLPICK_GROUPS ? (int64_t)GLPICK_NONE
-                                                      : -1;
+    const glpick_element_kind kind = is_landmark ? GLPICK_ELEMENT_FACE : rows->kind;
+    const int64_t no_number = kind == GLPICK_ELEMENT_OBJECT  ? 0
+                              : kind == GLPICK_ELEMENT_GROUP ? (int64_t)GLPICK_NONE
+                                                             : -1;
     if (!read_integer(rows, OBJECT, 0, &object, error) ||
         !read_integer(rows, INSTANCE, 0, &instance, error) ||
         !read_integer(rows, NUMBER, no_number, &number, error) ||
-        (kind == GLPICK_EDGES && !read_integer(rows, OTHER, -1, &other, error)) ||
+        (kind == GLPICK_ELEMENT_EDGE && !read_integer(rows, OTHER, -1, &other, error)) ||
         !read_integer(rows, CLICK, 0, &click, error) ||
         !selection_file_instance(rows->doc, object, instance, &element, error))
         return false;
@@ -177,7 +178,7 @@ static bool read_row(table *rows, glpick_error *error) {
         return read_landmark(rows, &element, error);
     /* A list that a script wrote, with no click column, is in the order that it means. */
     const bool clicked =
-        kind == GLPICK_VERTICES && (*cell(rows, CLICK) || rows->places[CLICK] == SIZE_MAX);
+        kind == GLPICK_ELEMENT_VERTEX && (*cell(rows, CLICK) || rows->places[CLICK] == SIZE_MAX);
     return (LIST_PUSH(rows->elements, element) &&
             (!clicked ||
              LIST_PUSH(rows->clicks, (click_row){click, rows->reader.line, element}))) ||

@@ -23,8 +23,8 @@ bool selection_file_instance(const document *doc, int64_t object, int64_t instan
 
 /* Each clicked vertex must be selected, and is kept at its first mention. */
 static bool check_clicks(const document *doc, picks *state, glpick_error *error) {
-    glpick_selection *seen = glpick_selection_create(doc->scene, GLPICK_VERTICES);
-    const bool of_vertices = glpick_selection_kind(state->selection) == GLPICK_VERTICES;
+    glpick_selection *seen = glpick_selection_create(doc->scene, GLPICK_ELEMENT_VERTEX);
+    const bool of_vertices = glpick_selection_kind(state->selection) == GLPICK_ELEMENT_VERTEX;
     bool ok = seen || FAIL_MEMORY(error);
     size_t kept = 0;
     for (size_t i = 0; ok && i < state->clicked.count; i++) {

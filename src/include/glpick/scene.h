@@ -74,8 +74,8 @@ typedef enum glpick_wrap {
 } glpick_wrap;
 
 enum glpick_style_flags {
-    GLPICK_HIDDEN = 1,        /* neither answers nor hides */
-    GLPICK_UNPICKABLE = 2,    /* hides, but never answers */
+    GLPICK_HIDDEN = 1,         /* neither answers nor hides */
+    GLPICK_UNPICKABLE = 2,     /* hides, but never answers */
     GLPICK_POINTS_OCCLUDE = 4, /* its point primitives hide as discs of `point_size_px` */
     /* With that, for scans: neighbours on one sloping surface do not hide each other. Without it,
      * every point of a dense slope is under the disc of a nearer one. */

@@ -15,11 +15,12 @@ extern "C" {
 typedef struct glpick_selection glpick_selection;
 
 typedef enum glpick_element_kind {
-    GLPICK_VERTICES = 0,
-    GLPICK_EDGES = 1, /* face edges and line segments */
-    GLPICK_FACES = 2,
-    GLPICK_GROUPS = 3, /* an instance's tags; its untagged primitives are the group GLPICK_NONE */
-    GLPICK_OBJECTS = 4 /* instances */
+    GLPICK_ELEMENT_VERTEX = 0,
+    GLPICK_ELEMENT_EDGE = 1, /* face edges and line segments */
+    GLPICK_ELEMENT_FACE = 2,
+    GLPICK_ELEMENT_GROUP =
+        3, /* an instance's tags; its untagged primitives are the group GLPICK_NONE */
+    GLPICK_ELEMENT_OBJECT = 4 /* instances */
 } glpick_element_kind;
 
 /* It never grows. */

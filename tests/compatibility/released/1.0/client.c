@@ -92,11 +92,11 @@ static void lists_rays_and_maps(void) {
 }
 
 static void selections(void) {
-    glpick_selection *selection = glpick_selection_create(scene, GLPICK_VERTICES);
+    glpick_selection *selection = glpick_selection_create(scene, GLPICK_ELEMENT_VERTEX);
     const glpick_region box = {GLPICK_SIZED(glpick_region),
                                .coordinates = (double[]){0, 0, 50, 100}, .coordinate_count = 4};
     OK(glpick_select(picker, &view, &box, GLPICK_REPLACE, selection));
-    OK(glpick_selection_convert(selection, GLPICK_EDGES, false));
+    OK(glpick_selection_convert(selection, GLPICK_ELEMENT_EDGE, false));
     glpick_element edge;
     CHECK(glpick_selection_count(selection) == 1 && glpick_selection_get(selection, 0, &edge));
     CHECK(edge.number == 0 && edge.other == 1);

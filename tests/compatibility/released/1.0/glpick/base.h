@@ -1,8 +1,9 @@
 /* What every part of glpick shares: version, errors, memory and growable structs.
  *
  * A struct whose first field is `struct_size` may gain fields in a later release. Initialise it
- * with GLPICK_SIZED and leave the rest zero: zero always means the default. Matrices are 16
- * doubles, column-major, as OpenGL has them. The library never prints, exits or aborts. */
+ * with GLPICK_SIZED and leave the rest zero: zero is the default. A `reserved` field is only
+ * padding. Matrices are 16 doubles, column-major, as OpenGL has them. The library never prints,
+ * exits or aborts. */
 #ifndef GLPICK_BASE_H
 #define GLPICK_BASE_H
 

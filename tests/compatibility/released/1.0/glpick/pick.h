@@ -159,7 +159,8 @@ GLPICK_API glpick_status glpick_picker_get_hit(glpick_picker *picker, size_t ind
 GLPICK_API glpick_status glpick_pick_request(glpick_picker *picker, const glpick_view *view,
                                              const glpick_query *query, uint64_t *ticket);
 /* Never blocks. GLPICK_PENDING means ask again later; any other status ends the ticket. The hit
- * is for the view of the request. GLPICK_ERROR_STALE if the scene has changed since then. */
+ * is for the view of the request. GLPICK_ERROR_STALE if the scene has changed since then, so poll
+ * before a frame's edits. */
 GLPICK_API glpick_status glpick_pick_poll(glpick_picker *picker, uint64_t ticket, glpick_hit *hit);
 GLPICK_API glpick_status glpick_pick_cancel(glpick_picker *picker, uint64_t ticket);
 

@@ -20,7 +20,7 @@ typedef struct glpick_material glpick_material;
 
 /* An object's handle. `index` is its number, from 0 in the order of adding, and never changes.
  * A later object may take a removed one's number; the old handle then gives GLPICK_ERROR_STALE.
- * `generation` is 0 only in the handle of no object. */
+ * No object of a scene has a `generation` of 0. */
 typedef struct glpick_object {
     uint32_t index;
     uint32_t generation;
@@ -74,8 +74,8 @@ typedef enum glpick_wrap {
 } glpick_wrap;
 
 enum glpick_style_flags {
-    GLPICK_HIDDEN = 1,        /* neither answers nor hides */
-    GLPICK_UNPICKABLE = 2,    /* hides, but never answers */
+    GLPICK_HIDDEN = 1,         /* neither answers nor hides */
+    GLPICK_UNPICKABLE = 2,     /* hides, but never answers */
     GLPICK_POINTS_OCCLUDE = 4, /* its point primitives hide as discs of `point_size_px` */
     /* With that, for scans: neighbours on one sloping surface do not hide each other. Without it,
      * every point of a dense slope is under the disc of a nearer one. */
@@ -158,7 +158,7 @@ typedef struct glpick_mesh_desc {
 
     glpick_index_type index_type;
     int32_t base_vertex;    /* added to each index */
-    uint32_t restart_index; /* compared before `base_vertex` is added */
+    uint32_t restart_index; /* as given, so 0 is index 0; compared before `base_vertex` is added */
     uint32_t reserved;
     /* Shares this object's mesh; of the rest, only the transform, instances and style are read.
      * Moving a vertex then moves it in both. */
@@ -211,7 +211,8 @@ GLPICK_API glpick_scene *glpick_scene_create(const glpick_scene_desc *desc);
 GLPICK_API void glpick_scene_destroy(glpick_scene *scene);
 /* Why the last failed call on this scene failed. Valid until the next call. */
 GLPICK_API const char *glpick_scene_error(const glpick_scene *scene);
-/* Grows with every change to the scene. */
+/* Grows with every change to the scene. Setting a transform, instances, a style or clip planes to
+ * what they already are is no change. */
 GLPICK_API uint64_t glpick_scene_revision(const glpick_scene *scene);
 
 /* Adds an object. The arrays are copied unless GLPICK_MESH_BORROW is set. `object` may be NULL. */
@@ -238,7 +239,7 @@ GLPICK_API void glpick_material_release(glpick_material *material);
 /* NULL means the identity. */
 GLPICK_API glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object object,
                                                      const double transform[16]);
-/* Replaces all instances. NULL means one identity; matrices with a count of 0 mean none. */
+/* Replaces all instances. A count of 0 leaves none, and NULL with 1 is one identity. */
 GLPICK_API glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object object,
                                                      const double *matrices, size_t count);
 /* Moves one instance. */

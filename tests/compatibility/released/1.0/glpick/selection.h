@@ -15,11 +15,12 @@ extern "C" {
 typedef struct glpick_selection glpick_selection;
 
 typedef enum glpick_element_kind {
-    GLPICK_VERTICES = 0,
-    GLPICK_EDGES = 1, /* face edges and line segments */
-    GLPICK_FACES = 2,
-    GLPICK_GROUPS = 3, /* an instance's tags; its untagged primitives are the group GLPICK_NONE */
-    GLPICK_OBJECTS = 4 /* instances */
+    GLPICK_ELEMENT_VERTEX = 0,
+    GLPICK_ELEMENT_EDGE = 1, /* face edges and line segments */
+    GLPICK_ELEMENT_FACE = 2,
+    GLPICK_ELEMENT_GROUP =
+        3, /* an instance's tags; its untagged primitives are the group GLPICK_NONE */
+    GLPICK_ELEMENT_OBJECT = 4 /* instances */
 } glpick_element_kind;
 
 /* It never grows. */
@@ -85,7 +86,8 @@ GLPICK_API bool glpick_selection_contains(glpick_selection *selection,
                                           const glpick_element *element);
 
 /* Combines a list of elements into the selection; GLPICK_REPLACE with none clears it. An element
- * that the scene does not have is an error. */
+ * that the scene does not have is an error. Each call takes a pass over the selection, so give many
+ * elements at once. */
 GLPICK_API glpick_status glpick_selection_edit(glpick_selection *selection, glpick_set_op op,
                                                const glpick_element *elements, size_t count);
 /* Combines another selection of the same kind and scene into this one. */
