@@ -23,11 +23,12 @@ static inline bool gp_set_push(const gp_allocator *allocator, gp_key_set *set, u
                                uint32_t instance, uint64_t key) {
     if (!GP_RESERVE(allocator, set->keys, set->keys.count + 1))
         return false;
-    gp_run *last = set->runs.count ? &set->runs.items[set->runs.count - 1] : NULL;
-    if (last && last->object == object && last->instance == instance) {
+    gp_run *runs = set->runs.items;
+    const size_t last = set->runs.count - 1;
+    if (set->runs.count && runs[last].object == object && runs[last].instance == instance) {
         if (set->keys.items[set->keys.count - 1] == key)
             return true;
-        last->count++;
+        runs[last].count++;
     } else if (!GP_PUSH(allocator, set->runs, (gp_run){object, instance, set->keys.count, 1})) {
         return false;
     }

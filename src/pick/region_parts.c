@@ -71,8 +71,10 @@ static bool gather(void *context, const gp_site *site, glpick_dimension dimensio
                    const uint32_t *pieces, uint32_t count) {
     selecting *work = context;
     gp_tile *tile = &work->tile;
-    const gp_site *last = tile->sites.count ? &tile->sites.items[tile->sites.count - 1] : NULL;
-    const bool known = last && last->object == site->object && last->instance == site->instance;
+    const gp_site *sites = tile->sites.items;
+    const size_t last = tile->sites.count - 1;
+    const bool known = tile->sites.count && sites[last].object == site->object &&
+                       sites[last].instance == site->instance;
     work->out_of_memory =
         (!known && !GP_PUSH(gp_tile_allocator(tile), tile->sites, *site)) ||
         !GP_RESERVE(gp_tile_allocator(tile), tile->pieces, tile->pieces.count + count);

@@ -154,9 +154,9 @@ static void set_value(GLenum name, bool on) {
     if (name == GL_DEPTH_FUNC)
         glDepthFunc(on ? GL_NEVER : GL_LESS);
     if (name == GL_DEPTH_RANGE)
-        es ? glDepthRangef(on, !on) : glDepthRange(on, !on);
+        es ? glDepthRangef(on, (float)!on) : glDepthRange(on, !on);
     if (name == GL_DEPTH_CLEAR_VALUE)
-        es ? glClearDepthf(!on) : glClearDepth(!on);
+        es ? glClearDepthf((float)!on) : glClearDepth(!on);
     if (name == GL_COLOR_CLEAR_VALUE)
         glClearColor(on, on, on, on);
     if (name == GL_FRONT_FACE)

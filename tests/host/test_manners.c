@@ -268,7 +268,7 @@ static glpick_status use_everything(glpick_host_draw draw, GLuint program,
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
     const glpick_element *elements;
     uint64_t ticket;
-    size_t count;
+    size_t count = 0;
     glpick_status status = glpick_host_program_create(stage.picker, program, NULL, &draw.program);
     if (status == GLPICK_OK)
         status = glpick_host_pick_request(stage.picker, &stage.view, QUERY(30, 60, FACE), &draw, 1,

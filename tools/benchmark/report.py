@@ -208,7 +208,8 @@ def main() -> int:
     driver = measure(options.programs / "bench_picks", options.sizes,
                      0 if options.picks_only else 1_000_000, results)
     print(f"{driver}; {os.cpu_count()} cores\n")
-    print_comparisons(results, min(options.sizes, key=lambda size: abs(size - 1_000_000)))
+    sizes: list[int] = options.sizes
+    print_comparisons(results, min(sizes, key=lambda size: abs(size - 1_000_000)))
     print_by_size(results, options.sizes)
     if not options.picks_only:
         print_shapes(results)
