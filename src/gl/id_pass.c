@@ -161,7 +161,6 @@ static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
             {-0.5f, 0, 0.25f, id}, {0, 0, 0.25f, id}, {0, 0.5f, 0.25f, id}};
         const gp_batch batch = {.area = {1, 1, 1, 1},
                                 .greater_is_nearer = i,
-
                                 .corners = {corners, 3, 3},
                                 .runs = {&(gp_batch_run){NULL, 3}, 1, 1}};
         gp_id read = {0};
