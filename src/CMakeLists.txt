@@ -8,14 +8,15 @@ glpick_generate_glad(glpick_glad MX MERGE API gl:core=3.3,gles2=3.0
                                 GL_ARB_transform_feedback2)
 
 glpick_add_objects(glpick_core
-  version.c drag/drag.c
-  geometry/camera.c geometry/draw_modes.c geometry/probe.c geometry/shapes.c geometry/sighting.c
-  geometry/slivers.c geometry/sort.c geometry/tree_build.c geometry/tree_refit.c geometry/tree_visit.c
+  version.c base/workers.c drag/drag.c
+  geometry/camera.c geometry/curve.c geometry/draw_modes.c geometry/probe.c geometry/shapes.c
+  geometry/sighting.c geometry/slivers.c geometry/sort.c geometry/tree_build.c
+  geometry/tree_refit.c geometry/tree_visit.c
   geometry/triangulate.c geometry/vector.c geometry/view.c
   scene/assemble.c scene/layout.c scene/material.c scene/mesh.c scene/mesh_move.c
   scene/mesh_shape.c scene/object_edit.c scene/object_read.c scene/scene.c scene/sight.c
   gl/batch_build.c gl/batch_gather.c gl/batch_shapes.c gl/context.c gl/coverage.c gl/guard.c
-  gl/id_pass.c
+  gl/id_pass.c gl/pages.c
   pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_list.c pick/id_cache.c
   pick/maps.c pick/picker.c pick/ray_cast.c pick/request.c pick/search_best.c pick/search_face.c
   pick/search_nearest.c pick/search_owner.c pick/visibility.c
@@ -28,6 +29,7 @@ glpick_add_objects(glpick_core
   host/search.c host/solids.c host/stages.c host/uniforms.c host/varyings.c
 )
 target_link_libraries(glpick_core PRIVATE glpick_glad)
+set_source_files_properties(base/memory.c base/workers.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 glpick_embed(glpick_core ${PROJECT_SOURCE_DIR}/shaders/id_pass.vert
                          ${PROJECT_SOURCE_DIR}/shaders/id_pass.frag
                          ${PROJECT_SOURCE_DIR}/shaders/host_pass.geom

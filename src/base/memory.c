@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE_BYTES = 4096, HUGE_BYTES = 4 << 20 };
 
 void *gp_resize(const gp_allocator *allocator, void *block, size_t count, size_t size) {
     if (size && count > (size_t)PTRDIFF_MAX / size)
@@ -12,7 +15,15 @@ void *gp_resize(const gp_allocator *allocator, void *block, size_t count, size_t
 }
 
 void *gp_allocate(const gp_allocator *allocator, size_t count, size_t size) {
-    return gp_resize(allocator, NULL, count, size);
+    char *block = gp_resize(allocator, NULL, count, size);
+#ifdef MADV_HUGEPAGE
+    /* Only a hint. Huge pages save a large array most of its page faults and TLB misses. */
+    if (block && count * size >= HUGE_BYTES) {
+        const size_t before = (uintptr_t)block % PAGE_BYTES;
+        madvise(block - before, before + count * size, MADV_HUGEPAGE);
+    }
+#endif
+    return block;
 }
 
 void *gp_allocate_zeroed(const gp_allocator *allocator, size_t count, size_t size) {
@@ -39,7 +50,7 @@ bool gp_array_grow(const gp_allocator *allocator, void *items, size_t *capacity,
         grown = wanted;
     void *block;
     memcpy(&block, items, sizeof block);
-    block = gp_resize(allocator, block, grown, size);
+    block = block ? gp_resize(allocator, block, grown, size) : gp_allocate(allocator, grown, size);
     if (!block)
         return false;
     memcpy(items, &block, sizeof block);

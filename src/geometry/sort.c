@@ -1,9 +1,10 @@
 #include "geometry/sort.h"
 
-#include <stdbool.h>
+#include "base/workers.h"
+
 #include <string.h>
 
-enum { SHORT_ARRAY = 48, LONG_ARRAY = 4096, WIDE_DIGIT = 10, NARROW_DIGIT = 6 };
+enum { SHORT_ARRAY = 48, LONG_ARRAY = 512, WIDE_DIGIT = 10, NARROW_DIGIT = 6 };
 
 static void insertion_sort(uint64_t *keys, size_t count, unsigned low_bit) {
     for (size_t i = 1; i < count; i++) {
@@ -15,26 +16,41 @@ static void insertion_sort(uint64_t *keys, size_t count, unsigned low_bit) {
     }
 }
 
-static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsigned shift,
-                          unsigned bits) {
-    const size_t digits = (size_t)1 << bits;
-    size_t starts[1 << WIDE_DIGIT];
-    memset(starts, 0, digits * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        starts[from[i] >> shift & (digits - 1)]++;
+static void counts_to_starts(size_t *counts, size_t digits) {
     for (size_t digit = 0, total = 0; digit < digits; digit++) {
-        const size_t size = starts[digit];
-        starts[digit] = total;
+        const size_t size = counts[digit];
+        counts[digit] = total;
         total += size;
     }
+}
+
+static void deal(const uint64_t *from, uint64_t *to, size_t count, unsigned shift, size_t digits,
+                 size_t *starts) {
+    counts_to_starts(starts, digits);
     for (size_t i = 0; i < count; i++)
         to[starts[from[i] >> shift & (digits - 1)]++] = from[i];
 }
 
-uint64_t *gp_sort_keys(uint64_t *keys, uint64_t *spare, size_t count, unsigned low_bit) {
+/* There and back, by the two digits from `shift` up. They are counted in one loop, since a count
+ * that has just gone up keeps the next key waiting. */
+static void sort_by_two_digits(uint64_t *keys, uint64_t *spare, size_t count, unsigned shift,
+                               unsigned bits) {
+    const size_t digits = (size_t)1 << bits;
+    size_t lower[1 << WIDE_DIGIT], upper[1 << WIDE_DIGIT];
+    memset(lower, 0, digits * sizeof *lower);
+    memset(upper, 0, digits * sizeof *upper);
+    for (size_t i = 0; i < count; i++) {
+        lower[keys[i] >> shift & (digits - 1)]++;
+        upper[keys[i] >> (shift + bits) & (digits - 1)]++;
+    }
+    deal(keys, spare, count, shift, digits, lower);
+    deal(spare, keys, count, shift + bits, digits, upper);
+}
+
+void gp_sort_keys(uint64_t *keys, uint64_t *spare, size_t count, unsigned low_bit) {
     if (count <= SHORT_ARRAY) {
         insertion_sort(keys, count, low_bit);
-        return keys;
+        return;
     }
     uint64_t varying = 0;
     bool sorted = true;
@@ -48,11 +64,68 @@ uint64_t *gp_sort_keys(uint64_t *keys, uint64_t *spare, size_t count, unsigned l
             shift++;
             continue;
         }
-        sort_by_digit(keys, spare, count, shift, bits);
-        uint64_t *const result = spare;
-        spare = keys;
-        keys = result;
-        shift += bits;
+        shift = shift + 2 * bits > 64 ? 64 - 2 * bits : shift;
+        sort_by_two_digits(keys, spare, count, shift, bits);
+        shift += 2 * bits;
     }
-    return keys;
+}
+
+/* The keys are dealt into buckets by their top digit. Each of those is then sorted within the
+ * processor's cache. */
+enum { BUCKETS = 1 << WIDE_DIGIT, BUCKET_SHIFT = 62 - WIDE_DIGIT, MOST_PARTS = 8 };
+
+typedef struct dealing {
+    uint64_t *keys, *spare;
+    size_t count, parts;
+    uint32_t places[MOST_PARTS]
+                   [BUCKETS]; /* each part's count in each bucket, then its next place */
+} dealing;
+
+static bool count_part(void *context, size_t part, unsigned worker) {
+    dealing *work = context;
+    (void)worker;
+    const uint64_t *end = work->keys + gp_part_start(work->count, part + 1, work->parts);
+    for (const uint64_t *key = work->keys + gp_part_start(work->count, part, work->parts);
+         key != end; key++)
+        work->places[part][*key >> BUCKET_SHIFT]++;
+    return true;
+}
+
+static bool deal_part(void *context, size_t part, unsigned worker) {
+    dealing *work = context;
+    (void)worker;
+    uint64_t *const dealt = work->spare;
+    const uint64_t *end = work->keys + gp_part_start(work->count, part + 1, work->parts);
+    for (const uint64_t *key = work->keys + gp_part_start(work->count, part, work->parts);
+         key != end; key++)
+        dealt[work->places[part][*key >> BUCKET_SHIFT]++] = *key;
+    return true;
+}
+
+static bool sort_bucket(void *context, size_t bucket, unsigned worker) {
+    const dealing *work = context;
+    (void)worker;
+    const uint32_t *ends = work->places[work->parts - 1];
+    const size_t first = bucket ? ends[bucket - 1] : 0, count = ends[bucket] - first;
+    gp_sort_keys(work->spare + first, work->keys + first, count, 32);
+    return true;
+}
+
+uint64_t *gp_sort_keys_shared(uint64_t *keys, uint64_t *spare, size_t count, unsigned workers) {
+    if (count < (size_t)64 * BUCKETS) {
+        gp_sort_keys(keys, spare, count, 32);
+        return keys;
+    }
+    dealing work = {keys, spare, count, workers < MOST_PARTS ? workers : MOST_PARTS, {{0}}};
+    gp_run_tasks(workers, work.parts, count_part, &work);
+    uint32_t total = 0;
+    for (size_t bucket = 0; bucket < BUCKETS; bucket++)
+        for (size_t part = 0; part < work.parts; part++) {
+            const uint32_t size = work.places[part][bucket];
+            work.places[part][bucket] = total;
+            total += size;
+        }
+    gp_run_tasks(workers, work.parts, deal_part, &work);
+    gp_run_tasks(workers, BUCKETS, sort_bucket, &work);
+    return spare;
 }

@@ -2,7 +2,7 @@
 #ifndef GP_GEOMETRY_TREE_H
 #define GP_GEOMETRY_TREE_H
 
-#include "base/memory.h"
+#include "base/workers.h"
 #include "geometry/vector.h"
 
 enum {
@@ -36,8 +36,9 @@ typedef struct gp_tree {
     uint32_t node_count, item_count;
     gp_vec3 origin; /* among the items, so that floats keep their detail far from zero */
     gp_box box;     /* round all items */
-    double built_spread;
-    size_t refits; /* since the spread was last looked at */
+    /* The sum of the boxes' squared sizes, which the cost of a walk follows. */
+    double spread, built_spread;
+    size_t refits; /* since `spread` was measured */
 } gp_tree;
 
 /* The items that a tree is over. */
@@ -50,7 +51,15 @@ typedef struct gp_tree_source {
     /* Optional, for speed: a point near the middle of each item from `first` on, in the fourth
      * float of which anything may be. */
     void (*middles)(const void *context, uint32_t first, uint32_t count, gp_float4 *middles);
+    /* Optional, for speed: asks the processor for what `bound` will soon read. */
+    void (*prefetch)(const void *context, const uint32_t *items, uint32_t count);
+    uint32_t max_threads; /* that may call these at once; 0 is one for each core */
 } gp_tree_source;
+
+static inline unsigned gp_tree_workers(const gp_tree_source *source, uint32_t item_count) {
+    enum { ITEMS_FOR_EACH = 16384 }; /* fewer do not repay starting a thread */
+    return gp_worker_count(source->max_threads, item_count / ITEMS_FOR_EACH);
+}
 
 /* Gets one leaf's items, and returns false to end the walk. */
 typedef bool (*gp_leaf_fn)(void *context, const uint32_t *items, uint32_t count);
@@ -66,8 +75,6 @@ void gp_tree_free(gp_tree *tree, const gp_allocator *allocator);
 void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_box *old_place);
 /* Whether refits have loosened the tree so far that a new one would repay its cost. */
 bool gp_tree_is_worn(gp_tree *tree);
-/* The sum of the boxes' squared sizes, which the cost of a walk follows. */
-double gp_tree_spread(const gp_tree *tree);
 
 /* Visits the leaves that are not wholly outside one of the half-spaces, of which there are at
  * most GP_TREE_PLANES. False if `leaf` ended the walk. */

@@ -1,160 +1,103 @@
-/* Sorts the items along a Morton curve, and splits them where the curve does. */
+/* Makes a tree's nodes, by splitting the sorted items where their curve does. */
+#include "geometry/curve.h"
 #include "geometry/slivers.h"
-#include "geometry/sort.h"
-#include "geometry/tree.h"
-
-#include <string.h>
 
 enum {
-    GRID = 1024,     /* cells along an axis: three such numbers fit the upper half of a key */
-    TURN_ITEMS = 64, /* fewer are not worth a turn */
-    MOST_TURNS = 8,  /* one within another */
-    BATCH = 128,
+    TURN_ITEMS = 64,                   /* fewer are not worth a turn */
+    MOST_TURNS = 8,                    /* one within another */
     CROWDED = 32,                      /* a cell with more items gets a grid of its own */
     HALVING_DEPTH = GP_TREE_DEPTH - 20 /* from here on, splits are even, which bounds the depth */
 };
 
+/* A node that the top of the tree has left for a worker to build, with all that is under it. */
+typedef struct branch {
+    gp_range items;
+    uint32_t parent, lane;
+    int depth;
+} branch;
+
 typedef struct builder {
     const gp_allocator *allocator;
-    const gp_tree_source *source;
-    uint64_t *keys, *spare; /* the cell above, the item below */
+    gp_curve curve;
     GP_ARRAY(gp_node) nodes;
     GP_ARRAY(gp_turn) turns;
-    const gp_affine *rotation; /* in force, or NULL */
+
     int turn_depth;
+    uint32_t branch_items; /* nodes of no more than this are left as branches */
+    GP_ARRAY(branch) branches;
 } builder;
 
-typedef struct range {
-    uint32_t first, count;
-} range;
-
-static gp_vec3 center_of(const builder *build, uint64_t key) {
-    const uint32_t item = (uint32_t)key;
-    const gp_box box = build->rotation ? gp_turned_box(build->source, &item, 1, (gp_vec3){0, 0, 0},
-                                                       build->rotation)
-                                       : build->source->bound(build->source->context, &item, 1);
-    return gp_box_is_empty(box) ? (gp_vec3){0, 0, 0} : gp_box_center(box);
-}
-
-/* The cell's place along the curve, from a point's place in the grid. */
-static uint64_t cell_key(gp_float4 place, uint32_t item) {
-    const gp_int4 inside = (place >= 0) & (place < (float)GRID);
-    gp_int4 bits = __builtin_convertvector((gp_float4)((gp_int4)place & inside), gp_int4);
-    bits |= (place >= (float)GRID) & (GRID - 1);
-    /* Two zero bits go between the bits of each number. */
-    bits = (bits | bits << 16) & 0x030000ff;
-    bits = (bits | bits << 8) & 0x0300f00f;
-    bits = (bits | bits << 4) & 0x030c30c3;
-    bits = (bits | bits << 2) & 0x09249249;
-    return (uint64_t)(bits[0] << 2 | bits[1] << 1 | bits[2]) << 32 | item;
-}
-
-static gp_float4 to_floats(gp_vec3 point) {
-    return (gp_float4){(float)point.x, (float)point.y, (float)point.z, 0};
-}
-
-static double grid_scale(gp_box domain) {
-    const double size = gp_largest(gp_box_size(domain));
-    return size > 1e-30 ? GRID / size : 0;
-}
-
-static gp_box box_of_centers(const builder *build, range items) {
-    gp_box box = gp_box_empty();
-    for (uint32_t i = 0; i < items.count; i++)
-        box = gp_box_with(box, center_of(build, build->keys[items.first + i]));
-    return box;
-}
-
-/* Returns the array that holds the sorted range. */
-static uint64_t *sort_into_cells(builder *build, range items, gp_box domain) {
-    uint64_t *keys = build->keys + items.first;
-    const double scale = grid_scale(domain);
-    for (uint32_t i = 0; i < items.count; i++)
-        keys[i] =
-            cell_key(to_floats(gp_scale(gp_sub(center_of(build, keys[i]), domain.min), scale)),
-                     (uint32_t)keys[i]);
-    return gp_sort_keys(keys, build->spare + items.first, items.count, 32) - items.first;
-}
-
-static uint64_t differing_cell_bits(const builder *build, range items) {
-    return (build->keys[items.first] ^ build->keys[items.first + items.count - 1]) >> 32 << 32;
-}
-
-/* Gives a crowded cell its own grid. Items at one place are numbered apart, so that this is not
- * tried on them again. */
-static void refine(builder *build, range items) {
-    const uint64_t *sorted = sort_into_cells(build, items, box_of_centers(build, items));
-    uint64_t *keys = build->keys + items.first;
-    memmove(keys, sorted + items.first, items.count * sizeof *keys);
-    if (!differing_cell_bits(build, items))
-        for (uint32_t i = 0; i < items.count; i++)
-            keys[i] = (uint64_t)i << 32 | (uint32_t)keys[i];
-}
-
 /* How many of the items go into the first half. */
-static uint32_t split(builder *build, range items, int depth) {
+static uint32_t split(builder *build, gp_range items, int depth) {
     if (depth >= HALVING_DEPTH)
         return items.count / 2;
-    if (items.count > CROWDED && !differing_cell_bits(build, items))
-        refine(build, items);
-    const uint64_t differing = differing_cell_bits(build, items);
+    if (items.count > CROWDED && !gp_differing_cell_bits(&build->curve, items))
+        gp_curve_refine(&build->curve, items);
+    const uint64_t differing = gp_differing_cell_bits(&build->curve, items);
     if (!differing)
         return items.count / 2;
     const uint64_t bit = (uint64_t)1 << (63 - __builtin_clzll(differing));
-    const uint64_t *keys = build->keys + items.first;
+    const uint64_t *keys = build->curve.keys + items.first;
     uint32_t last_clear = 0;
-    for (uint32_t left = items.count; left > 1; left -= left / 2)
-        last_clear += keys[last_clear + left / 2] & bit ? 0 : left / 2;
+    /* Three looks at a time, since each step must wait for the one before. */
+    for (uint32_t step = items.count; step > 1;) {
+        step = (step + 3) / 4;
+        uint32_t clear = 0;
+        for (uint32_t i = 1, place = last_clear + step; i < 4; i++, place += step)
+            clear += !(keys[place < items.count ? place : items.count - 1] & bit);
+        last_clear += clear * step;
+    }
     return last_clear + 1;
 }
 
 /* Splits the largest part until every lane is in use: smaller leaves cost no memory here. */
-static uint32_t fill_lanes(builder *build, range parts[GP_LANES], int depth) {
+static uint32_t fill_lanes(builder *build, gp_range parts[GP_LANES], int depth) {
     uint32_t lanes = 1;
     for (; lanes < GP_LANES; lanes++) {
         uint32_t largest = 0;
         for (uint32_t lane = 1; lane < lanes; lane++)
             largest = parts[lane].count > parts[largest].count ? lane : largest;
-        const range whole = parts[largest];
+        const gp_range whole = parts[largest];
         if (whole.count < 2)
             break;
         const uint32_t half = split(build, whole, depth);
         for (uint32_t lane = lanes; lane > largest + 1; lane--)
             parts[lane] = parts[lane - 1];
         parts[largest].count = half;
-        parts[largest + 1] = (range){whole.first + half, whole.count - half};
+        parts[largest + 1] = (gp_range){whole.first + half, whole.count - half};
     }
     return lanes;
 }
 
-static bool add_node(builder *build, range items, int depth);
+static bool add_node(builder *build, gp_range items, int depth);
 
-static bool wants_turn(const builder *build, range items, gp_affine *rotation) {
-    if (!build->source->points || items.count < TURN_ITEMS || build->turn_depth == MOST_TURNS)
+static bool wants_turn(const builder *build, gp_range items, gp_affine *rotation) {
+    if (!build->curve.source->points || items.count < TURN_ITEMS || build->turn_depth == MOST_TURNS)
         return false;
     uint32_t samples[GP_SLIVER_SAMPLES];
     for (uint32_t i = 0; i < GP_SLIVER_SAMPLES; i++)
         samples[i] =
-            (uint32_t)build->keys[items.first + (items.count - 1) / (GP_SLIVER_SAMPLES - 1) * i];
-    return gp_find_turn(build->source, samples, build->rotation, rotation);
+            (uint32_t)
+                build->curve.keys[items.first + (items.count - 1) / (GP_SLIVER_SAMPLES - 1) * i];
+    return gp_find_turn(build->curve.source, samples, build->curve.rotation, rotation);
 }
 
-static bool add_turn(builder *build, range items, const gp_affine *rotation, int depth) {
+static bool add_turn(builder *build, gp_range items, const gp_affine *rotation, int depth) {
     if (!GP_PUSH(build->allocator, build->turns,
                  (gp_turn){*rotation, (uint32_t)build->nodes.count, items.first, items.count}))
         return false;
-    const gp_affine *outer = build->rotation;
-    build->rotation = rotation;
+    const gp_affine *outer = build->curve.rotation;
+    build->curve.rotation = rotation;
     build->turn_depth++;
-    refine(build, items);
+    gp_curve_refine(&build->curve, items);
     const bool done = add_node(build, items, depth);
     build->turn_depth--;
-    build->rotation = outer;
+    build->curve.rotation = outer;
     return done;
 }
 
-static bool add_node(builder *build, range items, int depth) {
-    range parts[GP_LANES] = {items};
+static bool add_node(builder *build, gp_range items, int depth) {
+    gp_range parts[GP_LANES] = {items};
     const uint32_t lanes = fill_lanes(build, parts, depth);
     const size_t index = build->nodes.count;
     if (!GP_PUSH(build->allocator, build->nodes, (gp_node){.lanes = lanes}))
@@ -170,42 +113,90 @@ static bool add_node(builder *build, range items, int depth) {
         const bool turns = wants_turn(build, parts[lane], &rotation);
         node->child[lane] = (uint32_t)(turns ? build->turns.count : build->nodes.count);
         node->leaf_size[lane] = turns ? GP_TURNED : 0;
-        if (!(turns ? add_turn(build, parts[lane], &rotation, depth + 1)
-                    : add_node(build, parts[lane], depth + 1)))
+        const bool later = !build->curve.rotation && parts[lane].count <= build->branch_items;
+        if (!(turns   ? add_turn(build, parts[lane], &rotation, depth + 1)
+              : later ? GP_PUSH(build->allocator, build->branches,
+                                (branch){parts[lane], (uint32_t)index, lane, depth + 1})
+                      : add_node(build, parts[lane], depth + 1)))
             return false;
     }
     return true;
 }
 
-/* Gives all items their keys, and returns the array that holds them sorted. */
-static uint64_t *sort_all(builder *build, uint32_t first, uint32_t count, const gp_box *domain) {
-    if (!domain || !build->source->middles) {
-        const range all = {0, count};
-        for (uint32_t i = 0; i < count; i++)
-            build->keys[i] = first + i;
-        return sort_into_cells(build, all, domain ? *domain : box_of_centers(build, all));
+typedef struct crew {
+    builder *top;
+    gp_shared_allocator shared; /* its lock guards the top's nodes and turns too */
+    builder own[GP_MOST_WORKERS];
+} crew;
+
+/* Moves a worker's nodes and turns to the end of the top's. */
+static bool graft(builder *top, const builder *own, const branch *place) {
+    const uint32_t first_node = (uint32_t)top->nodes.count, first_turn = (uint32_t)top->turns.count;
+    if (!GP_RESERVE(top->allocator, top->nodes, first_node + own->nodes.count) ||
+        !GP_RESERVE(top->allocator, top->turns, first_turn + own->turns.count))
+        return false;
+    top->nodes.items[place->parent].child[place->lane] = first_node;
+    for (size_t i = 0; i < own->nodes.count; i++) {
+        gp_node *node = &top->nodes.items[top->nodes.count++];
+        *node = own->nodes.items[i];
+        for (uint32_t lane = 0; lane < GP_LANES; lane++)
+            node->child[lane] += (node->leaf_size[lane] == 0) * first_node +
+                                 (node->leaf_size[lane] == GP_TURNED) * first_turn;
     }
-    const gp_float4 origin = to_floats(domain->min);
-    const float scale = (float)grid_scale(*domain);
-    for (uint32_t start = 0; start < count; start += BATCH) {
-        gp_float4 middles[BATCH];
-        const uint32_t size = count - start < BATCH ? count - start : BATCH;
-        build->source->middles(build->source->context, first + start, size, middles);
-        for (uint32_t i = 0; i < size; i++)
-            build->keys[start + i] = cell_key((middles[i] - origin) * scale, first + start + i);
+    for (size_t i = 0; i < own->turns.count; i++) {
+        top->turns.items[top->turns.count] = own->turns.items[i];
+        top->turns.items[top->turns.count++].node += first_node;
     }
-    return gp_sort_keys(build->keys, build->spare, count, 32);
+    return true;
 }
 
-static bool arrange(builder *build, uint32_t first, uint32_t count, const gp_box *domain) {
-    const range all = {0, count};
-    uint64_t *sorted = sort_all(build, first, count, domain);
-    if (sorted != build->keys) {
-        build->spare = build->keys;
-        build->keys = sorted;
+static bool build_branch(void *context, size_t task, unsigned worker) {
+    crew *team = context;
+    const branch *place = &team->top->branches.items[task];
+    builder own = team->own[worker];
+    own.nodes.count = own.turns.count = 0;
+    bool done = add_node(&own, place->items, place->depth);
+    team->own[worker] = own;
+    pthread_mutex_lock(&team->shared.lock);
+    done = done && graft(team->top, &own, place);
+    pthread_mutex_unlock(&team->shared.lock);
+    return done;
+}
+
+static bool build_branches(builder *top, unsigned workers) {
+    crew team = {.top = top};
+    gp_share_allocator(&team.shared, top->allocator);
+    for (unsigned i = 0; i < workers; i++)
+        team.own[i] = (builder){.allocator = &team.shared.allocator, .curve = top->curve};
+    const bool done = gp_run_tasks(workers, top->branches.count, build_branch, &team);
+    for (unsigned i = 0; i < workers; i++) {
+        GP_RELEASE(top->allocator, team.own[i].nodes);
+        GP_RELEASE(top->allocator, team.own[i].turns);
     }
-    return GP_RESERVE(build->allocator, build->nodes, (size_t)count / 10 + 1) &&
-           add_node(build, all, 0);
+    return done;
+}
+
+static bool make_nodes(builder *build, uint32_t count, unsigned workers) {
+    build->branch_items = workers > 1 ? GP_TASK_ITEMS : 0;
+    const bool done = GP_RESERVE(build->allocator, build->nodes, (size_t)count / 10 + 1) &&
+                      add_node(build, (gp_range){0, count}, 0) &&
+                      (!build->branches.count || build_branches(build, workers));
+    GP_RELEASE(build->allocator, build->branches);
+    return done;
+}
+
+typedef struct listing {
+    const uint64_t *keys;
+    uint32_t *items, count;
+} listing;
+
+static bool list_items(void *context, size_t task, unsigned worker) {
+    const listing work = *(const listing *)context;
+    const gp_range own = gp_task_items(work.count, task);
+    (void)worker;
+    for (size_t i = own.first; i < own.first + own.count; i++)
+        work.items[i] = (uint32_t)work.keys[i];
+    return true;
 }
 
 static void *shrink(const gp_allocator *allocator, void *block, size_t count, size_t size) {
@@ -219,32 +210,34 @@ bool gp_tree_build(gp_tree *tree, const gp_allocator *allocator, const gp_tree_s
         gp_tree_free(tree, allocator);
         return true;
     }
+    const unsigned workers = gp_tree_workers(source, count);
     builder build = {.allocator = allocator,
-                     .source = source,
-                     .keys = gp_allocate(allocator, count, sizeof(uint64_t)),
-                     .spare = gp_allocate(allocator, count, sizeof(uint64_t))};
-    if (!build.keys || !build.spare || !arrange(&build, first, count, domain)) {
-        gp_free(allocator, build.keys);
-        gp_free(allocator, build.spare);
+                     .curve = {source, gp_allocate(allocator, count, sizeof(uint64_t)),
+                               gp_allocate(allocator, count, sizeof(uint64_t)), NULL}};
+    const bool has_keys = build.curve.keys && build.curve.spare;
+    if (has_keys)
+        gp_curve_sort(&build.curve, first, count, domain, workers);
+    if (!has_keys || !make_nodes(&build, count, workers)) {
+        gp_free(allocator, build.curve.keys);
+        gp_free(allocator, build.curve.spare);
         GP_RELEASE(allocator, build.nodes);
         GP_RELEASE(allocator, build.turns);
         return false;
     }
     /* The spare keys' pages are already mapped, which makes them the cheapest home for items. */
-    uint32_t *items = (void *)build.spare;
-    for (uint32_t i = 0; i < count; i++)
-        items[i] = (uint32_t)build.keys[i];
+    uint32_t *items = (void *)build.curve.spare;
+    gp_run_tasks(workers, gp_task_count(count), list_items,
+                 &(listing){build.curve.keys, items, count});
     gp_tree_free(tree, allocator);
-    tree->origin = center_of(&build, build.keys[count / 2]);
-    gp_free(allocator, build.keys);
+    tree->origin = gp_curve_center(&build.curve, count / 2);
+    gp_free(allocator, build.curve.keys);
     tree->items = shrink(allocator, items, count, sizeof *items);
     tree->item_count = count;
     tree->turns = build.turns.items;
     tree->nodes = shrink(allocator, build.nodes.items, build.nodes.count, sizeof(gp_node));
     tree->node_count = (uint32_t)build.nodes.count;
     gp_tree_refit(tree, source, NULL);
-    tree->built_spread = gp_tree_spread(tree);
-    tree->refits = 0;
+    tree->built_spread = tree->spread;
     return true;
 }
 

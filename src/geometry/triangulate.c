@@ -183,7 +183,7 @@ static void clip_and_requeue(ring *polygon, uint32_t i) {
 }
 
 static void clip_ears(ring *polygon) {
-    const gp_tree_source source = {.bound = bound_reflex, .context = polygon};
+    const gp_tree_source source = {.bound = bound_reflex, .context = polygon, .max_threads = 1};
     /* A polygon that crosses itself runs out of ears. Searching it again is rationed, to keep
      * the time in step with its size. */
     uint64_t searches = 8 * (uint64_t)polygon->count;
@@ -221,7 +221,7 @@ static bool triangulate_ring(const gp_allocator *allocator, ring *polygon, const
         }
         return true;
     }
-    const gp_tree_source source = {.bound = bound_reflex, .context = polygon};
+    const gp_tree_source source = {.bound = bound_reflex, .context = polygon, .max_threads = 1};
     if (polygon->reflex_count > SMALL_POLYGON &&
         !gp_tree_build(&polygon->reflex_tree, allocator, &source, 0, polygon->reflex_count, NULL))
         return false;

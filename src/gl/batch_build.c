@@ -26,10 +26,9 @@ static bool add_group(gp_batch *batch, const gp_batch_group *group, uint32_t sta
     const gp_batch_shape *shapes = batch->shapes.items + group->first;
     for (size_t i = 0; i < group->count; i++)
         batch->order.items[i] = (uint64_t)shapes[i].piece << 32 | i;
-    const uint64_t *order =
-        gp_sort_keys(batch->order.items, batch->order.items + group->count, group->count, 32);
+    gp_sort_keys(batch->order.items, batch->order.items + group->count, group->count, 32);
     for (size_t i = 0; i < group->count; i++) {
-        const gp_batch_shape *shape = &shapes[(uint32_t)order[i]];
+        const gp_batch_shape *shape = &shapes[(uint32_t)batch->order.items[i]];
         const bool masked = shape->uvs != GLPICK_NONE;
         if (!use_mask(batch, masked ? gp_piece_mask(group->object->mesh, shape->piece) : NULL))
             return false;

@@ -64,7 +64,8 @@ static void drop_masks(gp_id_pass *pass) {
     pass->masks.count = pass->mask_bytes = 0;
 }
 
-static glpick_status bind_mask(gp_id_pass *pass, const glpick_material *mask, glpick_error *error) {
+static glpick_status bind_mask(gp_id_pass *pass, const gp_allocator *allocator,
+                               const glpick_material *mask, glpick_error *error) {
     const GladGLContext *call = &pass->gl.call;
     gp_guard_textures(&pass->gl, &pass->guard);
     call->Uniform2i(pass->wrap_location, (GLint)mask->wrap_u, (GLint)mask->wrap_v);
@@ -80,7 +81,7 @@ static glpick_status bind_mask(gp_id_pass *pass, const glpick_material *mask, gl
             mask->width, mask->height, pass->gl.max_texture_size);
     if (pass->mask_bytes > MASK_BYTES)
         drop_masks(pass);
-    if (!GP_PUSH(pass->batch.allocator, pass->masks, (gp_mask_texture){mask->id, 0}))
+    if (!GP_PUSH(allocator, pass->masks, (gp_mask_texture){mask->id, 0}))
         return GP_FAIL_MEMORY(error);
     GLuint *texture = &pass->masks.items[pass->masks.count - 1].texture;
     pass->mask_bytes += (size_t)mask->width * mask->height + 65536;
@@ -122,7 +123,7 @@ static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, glpick_
         call->UseProgram(pass->programs[kind]);
         call->BindVertexArray(pass->vertex_arrays[kind]);
         if (run->mask)
-            GP_TRY(bind_mask(pass, run->mask, error));
+            GP_TRY(bind_mask(pass, batch->allocator, run->mask, error));
         call->DrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)(run->end - first));
     }
     return GLPICK_OK;
@@ -239,11 +240,11 @@ void gp_id_pass_end(gp_id_pass *pass) {
     gp_guard_leave(&pass->gl, &pass->guard);
 }
 
-glpick_status gp_id_pass_draw(gp_id_pass *pass, glpick_error *error) {
-    GP_TRY(gp_batch_build(&pass->batch, gp_id_pass_next_stamp(pass), error));
+glpick_status gp_id_pass_draw(gp_id_pass *pass, gp_batch *batch, glpick_error *error) {
+    GP_TRY(gp_batch_build(batch, gp_id_pass_next_stamp(pass), error));
     pass->passes++;
-    pass->triangles += pass->batch.corners.count / 3;
-    return draw_batch(pass, &pass->batch, error);
+    pass->triangles += batch->corners.count / 3;
+    return draw_batch(pass, batch, error);
 }
 
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error) {

@@ -37,8 +37,8 @@ uint32_t gp_id_pass_next_stamp(gp_id_pass *pass);
 glpick_status gp_id_pass_begin(gp_id_pass *pass, glpick_error *error);
 void gp_id_pass_end(gp_id_pass *pass);
 
-/* Builds and draws the batch that was gathered. */
-glpick_status gp_id_pass_draw(gp_id_pass *pass, glpick_error *error);
+/* Builds and draws a batch that was gathered. */
+glpick_status gp_id_pass_draw(gp_id_pass *pass, gp_batch *batch, glpick_error *error);
 /* Reads its area back, waiting for the GPU, and checks that the pass ran. The next batch may be
  * gathered first. */
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error);

@@ -67,7 +67,7 @@ static glpick_status draw(const gp_cache_reader *reader, gp_id_image *image) {
     gp_id_pass *pass = reader->picker->pass;
     glpick_error *error = reader->search->error;
     GP_TRY(gp_id_pass_begin(pass, error));
-    glpick_status status = gp_id_pass_draw(pass, error);
+    glpick_status status = gp_id_pass_draw(pass, &pass->batch, error);
     if (status == GLPICK_OK)
         status = gp_id_pass_read(pass, image->pixels, error);
     gp_id_pass_end(pass);

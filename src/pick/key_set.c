@@ -38,8 +38,8 @@ bool gp_set_sort(const gp_allocator *allocator, gp_key_set *set) {
     uint64_t *keys = set->keys.items;
     size_t kept = 0;
     for (gp_run *run = runs; run != runs + run_count; run++) {
-        const uint64_t *sorted =
-            gp_sort_keys(grouped + run->first, keys + run->first, run->count, 0);
+        uint64_t *sorted = grouped + run->first;
+        gp_sort_keys(sorted, keys + run->first, run->count, 0);
         run->first = kept;
         keys[kept++] = sorted[0];
         for (size_t i = 1; i < run->count; i++)

@@ -1,12 +1,12 @@
 /* ID and depth maps of the whole viewport, a page at a time. */
+#include "gl/pages.h"
 #include "pick/id_cache.h"
 
 typedef struct mapping {
     glpick_picker *picker;
     const gp_sight *sight;
     glpick_map_desc maps;
-    gp_id_image page;
-    gp_rectangle drawing; /* empty if nothing is */
+
     gp_id last; /* neighbouring pixels mostly share a piece, so what follows is kept for it */
     int32_t numbers[4];
     gp_site site;
@@ -29,7 +29,6 @@ static glpick_status decode(mapping *work, const gp_id *id, bool with_corners) {
         (int32_t)gp_piece_primitive(&object->mesh->parts[dimension], id->piece),
         (int32_t)dimension};
     memcpy(work->numbers, gp_is_pickable(object) ? numbers : BACKGROUND, sizeof numbers);
-
     work->last = *id;
     if (!with_corners)
         return GLPICK_OK;
@@ -121,54 +120,23 @@ static glpick_status write_mark(mapping *work, int32_t x, int32_t y, const gp_id
     return GLPICK_OK;
 }
 
-static glpick_status write_page(mapping *work, unsigned content) {
-    const gp_rectangle area = work->page.area;
+static glpick_status write_faces(void *context, const gp_id_image *page) {
+    static const gp_id NOTHING = {0};
+    const gp_rectangle area = page->area;
     for (int32_t y = area.y; y < area.y + area.height; y++) {
-        const gp_id *id = gp_id_at(&work->page, area.x, y);
-        for (int32_t x = area.x; x < area.x + area.width; x++, id++)
-            GP_TRY(content == GP_FACES ? write_face(work, x, y, id) : write_mark(work, x, y, id));
+        const gp_id *id = page->pixels ? gp_id_at(page, area.x, y) : &NOTHING;
+        for (int32_t x = area.x; x < area.x + area.width; x++, id += page->pixels != NULL)
+            GP_TRY(write_face(context, x, y, id));
     }
     return GLPICK_OK;
 }
 
-static void write_background(const mapping *work, gp_rectangle area) {
-    for (int32_t y = area.y; y < area.y + area.height; y++)
+static glpick_status write_marks(void *context, const gp_id_image *page) {
+    const gp_rectangle area = page->area;
+    for (int32_t y = area.y; page->pixels && y < area.y + area.height; y++)
         for (int32_t x = area.x; x < area.x + area.width; x++)
-            write_pixel(work, x, y, BACKGROUND, HUGE_VAL);
-}
-
-/* Reads the page that is being drawn, if there is one, and writes it once the batch that was
- * gathered is being drawn in its place. That keeps the CPU and the GPU both at work. */
-static glpick_status turn_page(mapping *work, unsigned content) {
-    gp_id_pass *pass = work->picker->pass;
-    glpick_error *error = &work->picker->error;
-    work->page.area = work->drawing;
-    if (gp_area(work->drawing))
-        GP_TRY(gp_id_pass_read(pass, work->page.pixels, error));
-    work->drawing = (gp_rectangle){0};
-    if (pass->batch.shapes.count) {
-        GP_TRY(gp_id_pass_draw(pass, error));
-        pass->gl.call.Flush();
-        work->drawing = pass->batch.area;
-    }
-    return write_page(work, content);
-}
-
-static glpick_status map_pages(mapping *work, unsigned content) {
-    const gp_camera *camera = &work->sight->camera;
-    gp_batch *batch = &work->picker->pass->batch;
-    for (int32_t y = 0; y < camera->height; y += GP_PAGE)
-        for (int32_t x = 0; x < camera->width; x += GP_PAGE) {
-            bool complete;
-            GP_TRY(gp_batch_gather(batch, work->sight, gp_page_at(camera, x, y), content, SIZE_MAX,
-                                   &complete, &work->picker->error));
-            if (batch->shapes.count)
-                GP_TRY(turn_page(work, content));
-            else if (content == GP_FACES)
-                write_background(work, batch->area);
-        }
-    batch->shapes.count = 0;
-    return turn_page(work, content);
+            GP_TRY(write_mark(context, x, y, gp_id_at(page, x, y)));
+    return GLPICK_OK;
 }
 
 glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
@@ -187,16 +155,13 @@ glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
         return GP_FAIL(error, GLPICK_ERROR_LIMIT,
                        "a map of %.0fx%.0f is past the limit of %u pixels", camera->width,
                        camera->height, GLPICK_MAX_MAP_PIXELS);
-    work.page.pixels = gp_allocate(picker->allocator, (size_t)GP_PAGE * GP_PAGE, sizeof(gp_id));
+    GP_TRY(gp_id_pass_begin(picker->pass, error));
+    const bool *has = picker->scene->traits.has_dimension;
     glpick_status status =
-        work.page.pixels ? gp_id_pass_begin(picker->pass, error) : GP_FAIL_MEMORY(error);
-    if (status == GLPICK_OK) {
-        status = map_pages(&work, GP_FACES);
-        if (status == GLPICK_OK)
-            status = map_pages(&work, GP_POINTS | GP_LINES);
-        gp_id_pass_end(picker->pass);
-    }
-    gp_free(picker->allocator, work.page.pixels);
-    gp_batch_free(&picker->pass->batch);
+        gp_draw_pages(picker->pass, work.sight, GP_FACES, write_faces, &work, error);
+    if (status == GLPICK_OK && (has[GLPICK_DIMENSION_POINT] || has[GLPICK_DIMENSION_LINE]))
+        status = gp_draw_pages(picker->pass, work.sight, GP_POINTS | GP_LINES, write_marks, &work,
+                               error);
+    gp_id_pass_end(picker->pass);
     return status;
 }

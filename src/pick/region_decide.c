@@ -11,8 +11,7 @@ static bool add_sample(gp_tile *tile, uint32_t piece, uint32_t candidate, gp_vec
     const gp_vec2 pixel = gp_to_pixel(&sight->camera, at);
     if (!gp_tile_has(tile, pixel) || !gp_in_depth(sight, at))
         return true;
-    return GP_PUSH(gp_tile_allocator(tile), tile->samples,
-                   (gp_sample){pixel, at.z, candidate, piece});
+    return GP_PUSH(tile->allocator, tile->samples, (gp_sample){pixel, at.z, candidate, piece});
 }
 
 static bool add_spot(gp_tile *tile, uint32_t number, uint32_t candidate, gp_spot spot) {
@@ -119,7 +118,7 @@ static bool add_candidate(gp_tile *tile, uint32_t number, const gp_piece *parts,
         const bool open =
             query->rule != GLPICK_INSIDE || is_wholly_inside(tile, piece, &element, key);
         piece->candidates[corner] = *entry = (uint32_t)tile->candidates.count;
-        if (!GP_PUSH(gp_tile_allocator(tile), tile->candidates,
+        if (!GP_PUSH(tile->allocator, tile->candidates,
                      (gp_candidate){key, piece->site, (uint8_t)rank, open, false}))
             return false;
     }
@@ -141,7 +140,7 @@ static bool add_candidates(gp_tile *tile) {
     size_t size = 16;
     while (size < (tile->query->kind < GLPICK_ELEMENT_FACE ? 4 : 2) * tile->pieces.count)
         size *= 2;
-    if (!GP_RESERVE(gp_tile_allocator(tile), tile->table, size))
+    if (!GP_RESERVE(tile->allocator, tile->table, size))
         return false;
     tile->table.count = size;
     memset(tile->table.items, 0xff, size * sizeof *tile->table.items);

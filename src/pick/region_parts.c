@@ -4,19 +4,39 @@
 
 /* A tile with more pieces is split, down to the smallest size. */
 enum { TILE_PIECES = 24576, LARGE_TILE_PIECES = 64, APRON_FROM_PX = 8 };
+/* The tiles that are left after this many splits are shared out among the workers. */
+enum { SHARED_DEPTH = 3, MOST_SHARED = 1 << 2 * SHARED_DEPTH };
 #define SMALLEST_TILE_PX (1.0 / 64)
 /* Pieces that span many tiles are found many times, so repeats are dropped along the way. */
 #define TIDY_FROM ((size_t)1 << 24)
 
-typedef struct selecting {
+typedef struct selecting selecting;
+
+/* A tile to select in, and how many pieces it may hold. */
+typedef struct portion {
+    gp_bounds bounds;
+    size_t crowd;
+    int depth;
+} portion;
+
+typedef struct crew {
+    const gp_region_query *query;
+    gp_shared_allocator shared; /* its lock guards the next two as well */
+    gp_key_set *found;
+    size_t tidy_at;
+    portion portions[MOST_SHARED];
+    size_t portion_count;
+    selecting *workers[GP_MOST_WORKERS];
+} crew;
+
+struct selecting {
     gp_tile tile;
-    unsigned dimensions;
+    crew *team;
     gp_probe probe;
     gp_bounds reach; /* the tile and its apron */
-    size_t budget, tidy_at;
+    size_t budget;
     bool out_of_memory;
-    gp_key_set *found;
-} selecting;
+};
 
 /* Sets the bounds of what is left in view of a piece that a plane cuts. False if nothing is. */
 static bool bound_clipped(const gp_sight *sight, gp_tile_piece *piece) {
@@ -75,9 +95,8 @@ static bool gather(void *context, const gp_site *site, glpick_dimension dimensio
     const size_t last = tile->sites.count - 1;
     const bool known = tile->sites.count && sites[last].object == site->object &&
                        sites[last].instance == site->instance;
-    work->out_of_memory =
-        (!known && !GP_PUSH(gp_tile_allocator(tile), tile->sites, *site)) ||
-        !GP_RESERVE(gp_tile_allocator(tile), tile->pieces, tile->pieces.count + count);
+    work->out_of_memory = (!known && !GP_PUSH(tile->allocator, tile->sites, *site)) ||
+                          !GP_RESERVE(tile->allocator, tile->pieces, tile->pieces.count + count);
     for (uint32_t i = 0; i < count && !work->out_of_memory; i++) {
         gp_tile_piece *piece = &tile->pieces.items[tile->pieces.count];
         piece->site = (uint32_t)tile->sites.count - 1;
@@ -88,8 +107,8 @@ static bool gather(void *context, const gp_site *site, glpick_dimension dimensio
     return !work->out_of_memory && tile->pieces.count <= work->budget;
 }
 
-static bool report(selecting *work) {
-    const gp_tile *tile = &work->tile;
+static bool add_selected(crew *team, const gp_tile *tile) {
+    const gp_allocator *allocator = team->shared.inner;
     const glpick_element_kind kind = tile->query->kind;
     for (size_t i = 0; i < tile->pieces.count; i++) {
         const gp_tile_piece *piece = &tile->pieces.items[i];
@@ -104,32 +123,45 @@ static bool report(selecting *work) {
                                      ? gp_part_tag(part, gp_piece_primitive(part, piece->number))
                                      : 0;
             if (candidate->selected &&
-                !gp_set_push(gp_tile_allocator(tile), work->found, site->object->handle.index,
-                             site->instance, key))
+                !gp_set_push(allocator, team->found, site->object->handle.index, site->instance,
+                             key))
                 return false;
             candidate->selected &= kind == GLPICK_ELEMENT_GROUP;
         }
     }
-    if (work->found->keys.count < work->tidy_at)
+    if (team->found->keys.count < team->tidy_at)
         return true;
-    const bool done = gp_set_sort(gp_tile_allocator(tile), work->found);
-    work->tidy_at = TIDY_FROM + 2 * work->found->keys.count;
+    const bool done = gp_set_sort(allocator, team->found);
+    team->tidy_at = TIDY_FROM + 2 * team->found->keys.count;
     return done;
 }
 
-static bool select_in(selecting *work, gp_bounds bounds, size_t crowd);
+static bool report(selecting *work) {
+    pthread_mutex_lock(&work->team->shared.lock);
+    const bool done = add_selected(work->team, &work->tile);
+    pthread_mutex_unlock(&work->team->shared.lock);
+    return done;
+}
+
+static bool select_in(selecting *work, portion part);
 
 /* Halves both sides, or only a much longer one. */
-static bool select_in_quarters(selecting *work, gp_bounds bounds, size_t crowd) {
+static bool select_in_quarters(selecting *work, portion whole) {
+    const gp_bounds bounds = whole.bounds;
     const gp_vec2 size = {bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y};
     const double xs[3] = {
         bounds.min.x, 2 * size.x < size.y ? bounds.max.x : bounds.min.x + size.x / 2, bounds.max.x};
     const double ys[3] = {
         bounds.min.y, 2 * size.y < size.x ? bounds.max.y : bounds.min.y + size.y / 2, bounds.max.y};
     for (int i = 0; i < 4; i++) {
-        const gp_bounds quarter = {{xs[i % 2], ys[i / 2]}, {xs[i % 2 + 1], ys[i / 2 + 1]}};
-        if (quarter.min.x < quarter.max.x && quarter.min.y < quarter.max.y &&
-            !select_in(work, quarter, crowd))
+        const portion quarter = {
+            {{xs[i % 2], ys[i / 2]}, {xs[i % 2 + 1], ys[i / 2 + 1]}}, whole.crowd, whole.depth + 1};
+        if (!(quarter.bounds.min.x < quarter.bounds.max.x &&
+              quarter.bounds.min.y < quarter.bounds.max.y))
+            continue;
+        if (quarter.depth == SHARED_DEPTH)
+            work->team->portions[work->team->portion_count++] = quarter;
+        else if (!select_in(work, quarter))
             return false;
     }
     return true;
@@ -147,7 +179,8 @@ static bool pieces_are_large(const gp_tile *tile) {
     return 2 * large > tile->pieces.count;
 }
 
-static bool select_in(selecting *work, gp_bounds bounds, size_t crowd) {
+static bool select_in(selecting *work, portion part) {
+    const gp_bounds bounds = part.bounds;
     gp_tile *tile = &work->tile;
     const gp_sight *sight = tile->query->sight;
     const gp_overlap overlap = gp_shape_overlap(tile->query->shape, bounds);
@@ -167,36 +200,45 @@ static bool select_in(selecting *work, gp_bounds bounds, size_t crowd) {
     work->probe = gp_window_probe(sight, (gp_vec2){bounds.min.x + half.x, bounds.min.y + half.y},
                                   (gp_vec2){half.x + margin, half.y + margin}, 0);
     work->budget = size > GP_TILE_PX         ? LARGE_TILE_PIECES
-                   : size > SMALLEST_TILE_PX ? crowd
+                   : size > SMALLEST_TILE_PX ? part.crowd
                                              : SIZE_MAX;
-    if (gp_walk(sight, &work->probe, work->dimensions, gather, work)) {
+    const glpick_element_kind kind = tile->query->kind;
+    const unsigned dimensions = GP_ALL_DIMENSIONS & ~0u << (kind <= GLPICK_ELEMENT_FACE ? kind : 0);
+    if (gp_walk(sight, &work->probe, dimensions, gather, work)) {
         bool too_large = false;
         if (tile->pieces.count && !gp_tile_decide(tile, &too_large))
             return false;
-        return too_large ? select_in_quarters(work, bounds, crowd) : report(work);
+        return too_large ? select_in_quarters(work, part) : report(work);
     }
     if (work->out_of_memory)
         return false;
     if (size <= GP_TILE_PX && pieces_are_large(tile))
-        return select_in(work, bounds, 4 * crowd);
-    return select_in_quarters(work, bounds, crowd);
+        return select_in(work, (portion){bounds, 4 * part.crowd, part.depth});
+    return select_in_quarters(work, part);
 }
 
-bool gp_select_parts(const gp_region_query *query, gp_key_set *found) {
-    const gp_allocator *allocator = &query->sight->scene->allocator;
-    const gp_bounds bounds = query->shape->bounds;
-    if (bounds.min.x >= bounds.max.x)
-        return true;
-    selecting *work = gp_allocate_zeroed(allocator, 1, sizeof *work);
+static bool select_as_worker(crew *team, unsigned worker, portion part) {
+    const gp_allocator *allocator = &team->shared.allocator;
+    if (!team->workers[worker])
+        team->workers[worker] = gp_allocate_zeroed(allocator, 1, sizeof(selecting));
+    selecting *work = team->workers[worker];
     if (!work)
         return false;
+    work->team = team;
+    work->tile.query = team->query;
+    work->tile.allocator = allocator;
+    return select_in(work, part);
+}
+
+static bool select_in_portion(void *context, size_t task, unsigned worker) {
+    crew *team = context;
+    return select_as_worker(team, worker, team->portions[task]);
+}
+
+static void free_worker(const gp_allocator *allocator, selecting *work) {
+    if (!work)
+        return;
     gp_tile *tile = &work->tile;
-    tile->query = query;
-    work->dimensions =
-        GP_ALL_DIMENSIONS & ~0u << (query->kind <= GLPICK_ELEMENT_FACE ? query->kind : 0);
-    work->tidy_at = TIDY_FROM;
-    work->found = found;
-    const bool done = select_in(work, bounds, TILE_PIECES);
     GP_RELEASE(allocator, tile->sites);
     GP_RELEASE(allocator, tile->pieces);
     GP_RELEASE(allocator, tile->candidates);
@@ -205,5 +247,22 @@ bool gp_select_parts(const gp_region_query *query, gp_key_set *found) {
     GP_RELEASE(allocator, tile->sorted_places);
     GP_RELEASE(allocator, tile->sorted_numbers);
     gp_free(allocator, work);
-    return done && gp_set_sort(allocator, found);
+}
+
+bool gp_select_parts(const gp_region_query *query, gp_key_set *found) {
+    const glpick_scene *scene = query->sight->scene;
+    const gp_bounds bounds = query->shape->bounds;
+    if (bounds.min.x >= bounds.max.x)
+        return true;
+    crew team = {.query = query, .found = found, .tidy_at = TIDY_FROM};
+    gp_share_allocator(&team.shared, &scene->allocator);
+    /* The user's filter, and a host's GL context, belong to the calling thread. */
+    const bool alone = query->conditions.filter || query->sight->occluder.hides;
+    bool done = select_as_worker(&team, 0, (portion){bounds, TILE_PIECES, 0});
+    done = done &&
+           gp_run_tasks(gp_worker_count(alone ? 1 : scene->max_threads, team.portion_count / 4),
+                        team.portion_count, select_in_portion, &team);
+    for (size_t i = 0; i < GP_MOST_WORKERS; i++)
+        free_worker(&scene->allocator, team.workers[i]);
+    return done && gp_set_sort(&scene->allocator, found);
 }

@@ -46,8 +46,8 @@ static bool make_grid(gp_tile *tile, grid *cells) {
     cells->scale = (gp_vec2){cells->columns / (bounds.max.x - bounds.min.x + 1e-9),
                              cells->rows / (bounds.max.y - bounds.min.y + 1e-9)};
     const size_t start_count = (size_t)cells->rows * (size_t)cells->columns + 1;
-    if (!GP_RESERVE(gp_tile_allocator(tile), tile->sorted_places, 3 * padded) ||
-        !GP_RESERVE(gp_tile_allocator(tile), tile->sorted_numbers, 2 * padded + start_count))
+    if (!GP_RESERVE(tile->allocator, tile->sorted_places, 3 * padded) ||
+        !GP_RESERVE(tile->allocator, tile->sorted_numbers, 2 * padded + start_count))
         return false;
     cells->x = tile->sorted_places.items;
     cells->y = cells->x + padded;

@@ -38,9 +38,10 @@ typedef struct gp_candidate {
     bool selected;
 } gp_candidate;
 
-/* All zero but the query is an empty one; its arrays are used again. */
+/* All zero but the first two fields is an empty one; its arrays are used again. */
 typedef struct gp_tile {
     const gp_region_query *query;
+    const gp_allocator *allocator;
     gp_bounds bounds; /* half-open */
     bool inside;      /* all of it is in the region */
     GP_ARRAY(gp_site) sites;
@@ -60,10 +61,6 @@ typedef struct gp_tile {
      */
     uint32_t outlines[GP_TILE_GRID * GP_TILE_GRID];
 } gp_tile;
-
-static inline const gp_allocator *gp_tile_allocator(const gp_tile *tile) {
-    return &tile->query->sight->scene->allocator;
-}
 
 /* Whether a point is the tile's, and in the region. */
 static inline bool gp_tile_has(const gp_tile *tile, gp_vec2 pixel) {

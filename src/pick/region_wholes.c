@@ -102,7 +102,8 @@ static bool find_centers(centering *work, const gp_mesh *mesh) {
     const size_t count = work->pairs.count;
     if (!GP_RESERVE(work->allocator, work->spare, count))
         return false;
-    const uint64_t *pairs = gp_sort_keys(work->pairs.items, work->spare.items, count, 0);
+    gp_sort_keys(work->pairs.items, work->spare.items, count, 0);
+    const uint64_t *pairs = work->pairs.items;
     for (size_t first = 0, end = 0; first < count; first = end) {
         const gp_vec3 start = gp_mesh_position(mesh, (uint32_t)pairs[first]);
         gp_vec3 sum = {0, 0, 0};

@@ -49,7 +49,7 @@ static glpick_status add_panel(glpick_picker *picker, gp_request *request, bool 
     gp_id_pass *pass = picker->pass;
     if (!GP_RESERVE(picker->allocator, request->panels, request->panels.count + 1))
         return GP_FAIL_MEMORY(&picker->error);
-    GP_TRY(gp_id_pass_draw(pass, &picker->error));
+    GP_TRY(gp_id_pass_draw(pass, &pass->batch, &picker->error));
     request->panels.items[request->panels.count++] =
         (panel){marks, pass->stamp, gp_id_pass_read_later(pass), {pass->batch.area, NULL}};
     return GLPICK_OK;

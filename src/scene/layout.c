@@ -109,7 +109,8 @@ static void refit(gp_layout *layout, gp_tree *tree, const gp_tree_source *source
 
 static bool update(glpick_scene *scene) {
     gp_layout *layout = &scene->layout;
-    const gp_tree_source source = {.bound = bound_placements, .context = scene};
+    const gp_tree_source source = {
+        .bound = bound_placements, .context = scene, .max_threads = scene->max_threads};
     refit(layout, &layout->settled, &source);
     refit(layout, &layout->recent, &source);
     layout->vacated.count = 0;

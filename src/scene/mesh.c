@@ -122,12 +122,13 @@ static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc 
     return gp_mesh_shape(allocator, mesh, &domain) ? GLPICK_OK : GP_FAIL_MEMORY(error);
 }
 
-glpick_status gp_mesh_create(const gp_allocator *allocator, const glpick_mesh_desc *desc,
-                             gp_mesh **created, glpick_error *error) {
+glpick_status gp_mesh_create(const gp_allocator *allocator, uint32_t max_threads,
+                             const glpick_mesh_desc *desc, gp_mesh **created, glpick_error *error) {
     gp_mesh *mesh = gp_allocate_zeroed(allocator, 1, sizeof *mesh);
     if (!mesh)
         return GP_FAIL_MEMORY(error);
     mesh->users = 1;
+    mesh->max_threads = max_threads;
     const glpick_status status = fill(allocator, desc, mesh, error);
     if (status < 0)
         gp_mesh_release(allocator, mesh);

@@ -43,6 +43,7 @@ typedef struct gp_mesh {
     glpick_material **materials;
     size_t material_count;
     uint32_t *face_materials;
+    uint32_t max_threads; /* its scene's */
     size_t users;
     uint64_t id, revision;
 } gp_mesh;
@@ -54,8 +55,8 @@ typedef struct gp_piece {
     uint32_t vertices[3];
 } gp_piece;
 
-glpick_status gp_mesh_create(const gp_allocator *allocator, const glpick_mesh_desc *desc,
-                             gp_mesh **created, glpick_error *error);
+glpick_status gp_mesh_create(const gp_allocator *allocator, uint32_t max_threads,
+                             const glpick_mesh_desc *desc, gp_mesh **created, glpick_error *error);
 /* Drops one user. Takes NULL. */
 void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh);
 glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,

@@ -3,6 +3,25 @@
 #include "base/error.h"
 #include "geometry/triangulate.h"
 
+/* Joins floats to a box four numbers at a time, which leaves out the last position. Returns how
+ * many it took: none if one is out of range. */
+static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t count, gp_box *box) {
+    gp_float4 low = {HUGE_VALF, HUGE_VALF, HUGE_VALF, 0}, high = -low;
+    gp_int4 numbers = {-1, -1, -1, -1};
+    for (size_t i = 0; i + 1 < count; i++) {
+        gp_float4 at;
+        memcpy(&at, bytes + i * stride, sizeof at);
+        low = gp_lower4(low, at);
+        high = gp_upper4(high, at);
+        numbers &= at >= low;
+    }
+    const gp_box all = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    if (!(numbers[0] && numbers[1] && numbers[2] && gp_in_range(all.min) && gp_in_range(all.max)))
+        return 0;
+    *box = all;
+    return count - 1;
+}
+
 glpick_status gp_check_positions(const void *positions, glpick_position_type type, size_t *stride,
                                  size_t count, gp_box *box, glpick_error *error) {
     if ((unsigned)type > GLPICK_DOUBLE)
@@ -19,7 +38,8 @@ glpick_status gp_check_positions(const void *positions, glpick_position_type typ
                                 "the position stride is %zu bytes, less than a position's %zu",
                                 *stride, gp_position_size(type));
     gp_box all = gp_box_empty();
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = type == GLPICK_FLOAT ? bound_floats(positions, *stride, count, &all) : 0;
+         i < count; i++) {
         const gp_vec3 position =
             gp_read_position((const unsigned char *)positions + i * *stride, type);
         if (!gp_in_range(position))
@@ -64,19 +84,6 @@ typedef struct part_of_mesh {
 
 /* Most meshes are indexed triangles of floats, and building a tree is mostly the next two loops. */
 
-#ifdef __SSE__
-#define lower4 __builtin_ia32_minps
-#define upper4 __builtin_ia32_maxps
-#else
-static gp_float4 lower4(gp_float4 a, gp_float4 b) {
-    return (gp_float4)(((a < b) & (gp_int4)a) | (~(a < b) & (gp_int4)b));
-}
-
-static gp_float4 upper4(gp_float4 a, gp_float4 b) {
-    return -lower4(-a, -b);
-}
-#endif
-
 static inline gp_float4 float_corner(const part_of_mesh *of, size_t place) {
     const uint32_t vertex = of->part->corners[place];
     const unsigned char *bytes = of->mesh->positions + vertex * of->mesh->stride;
@@ -95,7 +102,7 @@ static void float_triangle_middles(const void *context, uint32_t first, uint32_t
     for (size_t i = 0, place = 3 * (size_t)first; i < count; i++, place += 3) {
         const gp_float4 a = float_corner(&of, place), b = float_corner(&of, place + 1),
                         c = float_corner(&of, place + 2);
-        middles[i] = (lower4(a, lower4(b, c)) + upper4(a, upper4(b, c))) * 0.5f;
+        middles[i] = (gp_lower4(a, gp_lower4(b, c)) + gp_upper4(a, gp_upper4(b, c))) * 0.5f;
     }
 }
 
@@ -105,10 +112,18 @@ static gp_box bound_float_triangles(const void *context, const uint32_t *items, 
     for (uint32_t i = 0; i < count; i++)
         for (size_t corner = 0; corner < 3; corner++) {
             const gp_float4 at = float_corner(of, 3 * (size_t)items[i] + corner);
-            low = lower4(low, at);
-            high = upper4(high, at);
+            low = gp_lower4(low, at);
+            high = gp_upper4(high, at);
         }
     return (gp_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
+static void prefetch_triangles(const void *context, const uint32_t *items, uint32_t count) {
+    const part_of_mesh *of = context;
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t corner = 0; corner < 3; corner++)
+            __builtin_prefetch(of->mesh->positions +
+                               of->part->corners[3 * (size_t)items[i] + corner] * of->mesh->stride);
 }
 
 static int piece_points(const void *context, uint32_t item, gp_vec3 points[GP_ITEM_POINTS]) {
@@ -143,12 +158,20 @@ static gp_box bound_points(const void *context, const uint32_t *items, uint32_t 
 }
 
 static gp_tree_source source_of(const part_of_mesh *of) {
+    gp_tree_source source = {
+        .bound = bound_points, .context = of, .max_threads = of->mesh->max_threads};
     if (of->part->size == 1)
-        return (gp_tree_source){.bound = bound_points, .context = of};
-    const bool plain =
-        of->part->size == 3 && of->part->corners && of->mesh->position_type == GLPICK_FLOAT;
-    return (gp_tree_source){plain ? bound_float_triangles : bound_pieces, of, piece_points,
-                            plain ? float_triangle_middles : NULL};
+        return source;
+    source.bound = bound_pieces;
+    source.points = piece_points;
+    if (of->part->size != 3 || !of->part->corners)
+        return source;
+    source.prefetch = prefetch_triangles;
+    if (of->mesh->position_type == GLPICK_FLOAT) {
+        source.bound = bound_float_triangles;
+        source.middles = float_triangle_middles;
+    }
+    return source;
 }
 
 static bool build_tree(const gp_allocator *allocator, gp_mesh *mesh, gp_part *part,

@@ -87,7 +87,7 @@ static glpick_status take_mesh(glpick_scene *scene, const glpick_mesh_desc *desc
         (*mesh)->users++;
         return GLPICK_OK;
     }
-    GP_TRY(gp_mesh_create(&scene->allocator, desc, mesh, &scene->error));
+    GP_TRY(gp_mesh_create(&scene->allocator, scene->max_threads, desc, mesh, &scene->error));
     (*mesh)->id = ++scene->last_id;
     return GLPICK_OK;
 }

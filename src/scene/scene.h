@@ -43,6 +43,7 @@ typedef struct gp_scene_traits {
 
 struct glpick_scene {
     gp_allocator allocator;
+    uint32_t max_threads;
     GP_ARRAY(gp_object) objects;
     size_t free_count, lowest_free; /* no slot below `lowest_free` is free */
     gp_layout layout;

@@ -1,4 +1,4 @@
-"""The C snippets of the embedding guide, in order, are a program that gives the right answers."""
+"""The C snippets of the README and of the embedding guide are programs that answer rightly."""
 
 import os
 import re
@@ -21,12 +21,14 @@ int main(void) {
     const float projection[16] = {0.5f, 0, 0, 0, 0, 0.5f, 0, 0, 0, 0, -0.2f, 0, 0, 0, -1, 1};
 """
 AFTER = "glpick_headless_destroy(context);\n}\n"
+STRIP = "const float strip[] = {-1, 1, 0, -1, -1, 0, 1, 1, 0, 1, -1, 0};\n"
+CLEAN_UP = "glpick_picker_destroy(picker);\nglpick_scene_destroy(scene);\n"
 
 
 class Snippets(unittest.TestCase):
-    def test_the_embedding_guide_runs(self):
-        guide = (ROOT / "docs" / "embedding.md").read_text()
-        source = BEFORE + "".join(re.findall(r"```c\n(.*?)```", guide, flags=re.S)) + AFTER
+    def run_page(self, page, before="", after=""):
+        snippets = re.findall(r"```c\n(.*?)```", (ROOT / page).read_text(), flags=re.S)
+        source = BEFORE + before + "".join(snippets) + after + AFTER
         libraries, sanitizers = os.environ["LIBRARIES"], os.environ["SANITIZE"]
         with tempfile.TemporaryDirectory() as work:
             program = Path(work) / "guide"
@@ -36,8 +38,14 @@ class Snippets(unittest.TestCase):
                             "-lglpick_headless", "-lglpick", "-o", program],
                            input=source, text=True, check=True)
             output = subprocess.run([program], check=True, text=True, capture_output=True).stdout
+        return output.splitlines()
+
+    def test_the_readme_runs(self):
+        self.assertEqual(self.run_page("README.md", STRIP, CLEAN_UP), ["primitive 0"])
+
+    def test_the_embedding_guide_runs(self):
         # The cursor is just right of the strip's diagonal, which is the first triangle's edge.
-        self.assertEqual(output.splitlines(), [
+        self.assertEqual(self.run_page("docs/embedding.md"), [
             "primitive 0", "face 1 at depth 5.5", "the ray goes 3.5", "selected face 0",
             "later, face 1"])
 

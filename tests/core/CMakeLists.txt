@@ -20,9 +20,11 @@ endforeach()
 
 find_package(Threads REQUIRED)
 glpick_add_test(threads GL SOURCES test_threads.c LINK test_rig Threads::Threads)
+glpick_add_test(workers SOURCES test_workers.c LINK test_rig Threads::Threads)
+target_compile_definitions(test_workers PRIVATE _GNU_SOURCE)
 glpick_add_test(guest GL SOURCES test_guest.c host.c host_state.c LINK test_rig)
 glpick_add_test(id_pass GL SOURCES test_id_pass.c spy.c LINK test_rig)
 glpick_add_test(maps GL SOURCES test_maps.c LINK test_rig)
 
-# A sanitizer's shared runtime must see the options that these two give it.
-set_target_properties(test_threads test_against_driver PROPERTIES ENABLE_EXPORTS ON)
+# A sanitizer's shared runtime must see the options that these give it.
+set_target_properties(test_threads test_workers test_against_driver PROPERTIES ENABLE_EXPORTS ON)

@@ -44,6 +44,21 @@ static void expect_refused_at(int line, glpick_status status, glpick_status expe
 #define MESH_REFUSED(word, ...)                                                                    \
     SCENE_REFUSES(glpick_scene_add(rig.scene, MESH(__VA_ARGS__), NULL), word)
 
+static void a_bad_float_is_found_wherever_it_is(void **state) {
+    (void)state;
+    const float bad[] = {NAN, INFINITY, -INFINITY, 2e30f, -2e30f};
+    const char *const places[] = {"position 0", "position 1", "position 2"};
+    for (size_t kind = 0; kind < COUNT_OF(bad); kind++)
+        for (size_t i = 0; i < 9; i++) {
+            float xyz[9] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+            xyz[i] = bad[kind];
+            MESH_REFUSED(places[i / 3], GLPICK_POINTS, .positions = xyz, .vertex_count = 3);
+        }
+    /* What lies between positions is not ours to judge. */
+    ADD(GLPICK_POINTS, .positions = (float[]){1, 2, 3, NAN, 4, 5, 6, NAN, 7, 8, 9},
+        .position_stride = 4 * sizeof(float), .vertex_count = 3);
+}
+
 static void bad_draws_are_refused(void **state) {
     (void)state;
     SCENE_REFUSES(glpick_scene_add(rig.scene, NULL, NULL), "NULL");
@@ -293,6 +308,7 @@ int main(void) {
 #define ON_A_QUAD(test) cmocka_unit_test_setup_teardown(test, setup, rig_teardown)
     const struct CMUnitTest tests[] = {
         ON_A_QUAD(bad_draws_are_refused),
+        ON_A_QUAD(a_bad_float_is_found_wherever_it_is),
         ON_A_QUAD(bad_matrices_styles_and_planes_are_refused),
         ON_A_QUAD(a_bad_move_moves_nothing),
         ON_A_QUAD(reading_past_the_end_is_refused),

@@ -190,6 +190,28 @@ static void rays_at_shared_edges_and_vertices_never_slip_through(void **state) {
     }
 }
 
+/* A flat grid's vertices are corners of the tree's boxes, which such rays only just touch. */
+static void rays_at_the_corners_of_boxes_hit_from_any_distance(void **state) {
+    (void)state;
+    enum { CELLS = 32 };
+    const double scales[] = {1e-12, 1, 1e12};
+    test_random random = {1};
+    const glpick_object grid = rig_add_grid(GLPICK_TRIANGLES, CELLS, 0, CELLS);
+    for (uint32_t turn = 0; turn < rig_rounds(6000); turn++) {
+        const double scale = scales[turn % 3], away = pow(10, random_between(&random, -3, 8));
+        const double vertex[] = {
+            O(floor(random_between(&random, 1, CELLS)), floor(random_between(&random, 1, CELLS)))};
+        glpick_ray ray = {.direction = {turn % 5 ? random_between(&random, -2, 2) : 0,
+                                        turn % 7 ? random_between(&random, -2, 2) : 0, -1}};
+        for (int i = 0; i < 3; i++)
+            ray.origin[i] = scale * (vertex[i] - away * ray.direction[i]);
+        assert_ok(glpick_object_set_transform(rig.scene, grid, V(SCALING(scale, scale, scale))));
+        const glpick_hit hit = cast(&ray, NULL);
+        assert_that(hit.kind, "turn %u: the ray slips through", turn);
+        assert_xyz(hit.local_position, vertex[0], vertex[1], vertex[2], 1e-5);
+    }
+}
+
 static void a_cast_gives_the_nearest_face_or_all_in_order(void **state) {
     (void)state;
     ADD(GLPICK_QUADS, CUBE);
@@ -297,6 +319,7 @@ int main(void) {
         RIG_TEST(a_ray_meets_a_box_from_either_side),
         RIG_TEST(a_ray_meets_a_plane_and_a_triangle_from_either_side),
         RIG_TEST(rays_at_shared_edges_and_vertices_never_slip_through),
+        RIG_TEST(rays_at_the_corners_of_boxes_hit_from_any_distance),
         RIG_TEST(a_cast_gives_the_nearest_face_or_all_in_order),
         RIG_TEST(a_cast_honours_culling_mirrors_clip_planes_layers_and_filters),
         RIG_TEST(a_coarse_cast_gives_the_nearest_object_and_not_the_last),

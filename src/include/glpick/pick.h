@@ -89,7 +89,8 @@ typedef struct glpick_hit {
 } glpick_hit;
 
 /* Says whether an element may answer. One that may not still hides what is behind it. It is
- * called in no set order, maybe more than once for an element, and must not change the scene. */
+ * called on the query's thread, in no set order, maybe more than once for an element, and must not
+ * change the scene. */
 typedef bool (*glpick_filter_fn)(void *context, const glpick_hit *candidate);
 
 typedef struct glpick_query {

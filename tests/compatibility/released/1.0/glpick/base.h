@@ -58,7 +58,8 @@ typedef struct glpick_error {
 } glpick_error;
 
 /* One function for all memory, with realloc's contract: a NULL block allocates, and NULL is
- * returned on failure. A size of 0 frees. It is called on the threads that call glpick. */
+ * returned on failure. A size of 0 frees. It is called on the threads that call glpick and,
+ * one at a time for each call, on that call's own threads: see glpick_scene_desc. */
 typedef void *(*glpick_reallocate_fn)(void *context, void *block, size_t size);
 
 /* The version of the library that is loaded, such as "1.0.0". */

@@ -1,0 +1,131 @@
+#include "geometry/curve.h"
+
+#include "geometry/slivers.h"
+#include "geometry/sort.h"
+
+#include <string.h>
+
+enum {
+    GRID = 1024, /* cells along an axis: three such numbers fit the upper half of a key */
+    BATCH = 128
+};
+
+gp_vec3 gp_curve_center(const gp_curve *curve, uint32_t place) {
+    const uint32_t item = (uint32_t)curve->keys[place];
+    const gp_box box = curve->rotation ? gp_turned_box(curve->source, &item, 1, (gp_vec3){0, 0, 0},
+                                                       curve->rotation)
+                                       : curve->source->bound(curve->source->context, &item, 1);
+    return gp_box_is_empty(box) ? (gp_vec3){0, 0, 0} : gp_box_center(box);
+}
+
+/* The numbers of the cells that places along an axis are in, with two zeros between their bits. */
+static inline gp_int4 spread_cells(gp_float4 places) {
+    const gp_int4 inside = (places >= 0) & (places < (float)GRID);
+    gp_int4 bits = __builtin_convertvector((gp_float4)((gp_int4)places & inside), gp_int4);
+    bits |= (places >= (float)GRID) & (GRID - 1);
+    bits = (bits | bits << 16) & 0x030000ff;
+    bits = (bits | bits << 8) & 0x0300f00f;
+    bits = (bits | bits << 4) & 0x030c30c3;
+    return (bits | bits << 2) & 0x09249249;
+}
+
+/* The places along the curve of four points in the grid. */
+static inline gp_int4 cells_of(const gp_float4 at[4]) {
+    return spread_cells((gp_float4){at[0][0], at[1][0], at[2][0], at[3][0]}) << 2 |
+           spread_cells((gp_float4){at[0][1], at[1][1], at[2][1], at[3][1]}) << 1 |
+           spread_cells((gp_float4){at[0][2], at[1][2], at[2][2], at[3][2]});
+}
+
+static gp_float4 to_floats(gp_vec3 point) {
+    return (gp_float4){(float)point.x, (float)point.y, (float)point.z, 0};
+}
+
+static double grid_scale(gp_box domain) {
+    const double size = gp_largest(gp_box_size(domain));
+    return size > 1e-30 ? GRID / size : 0;
+}
+
+static gp_box box_of_centers(const gp_curve *curve, gp_range items) {
+    gp_box box = gp_box_empty();
+    for (uint32_t i = 0; i < items.count; i++)
+        box = gp_box_with(box, gp_curve_center(curve, items.first + i));
+    return box;
+}
+
+static void put_in_cells(const gp_curve *curve, gp_range items, gp_box domain) {
+    const double scale = grid_scale(domain);
+    for (uint32_t place = items.first; place < items.first + items.count; place++) {
+        const gp_int4 bits = spread_cells(
+            to_floats(gp_scale(gp_sub(gp_curve_center(curve, place), domain.min), scale)));
+        curve->keys[place] =
+            (uint64_t)(bits[0] << 2 | bits[1] << 1 | bits[2]) << 32 | (uint32_t)curve->keys[place];
+    }
+}
+
+/* The same, quickly, for at most BATCH items that are numbered in a row. */
+static void key_middles(const gp_tree_source *source, gp_range items, gp_box domain,
+                        uint64_t *keys) {
+    const gp_float4 origin = to_floats(domain.min);
+    const float scale = (float)grid_scale(domain);
+    gp_float4 middles[BATCH + 3];
+    source->middles(source->context, items.first, items.count, middles);
+    for (uint32_t i = 0; i < items.count; i++)
+        middles[i] = (middles[i] - origin) * scale;
+    memset(middles + items.count, 0, 3 * sizeof *middles);
+    uint32_t cells[BATCH];
+    for (uint32_t i = 0; i < items.count; i += 4) {
+        const gp_int4 four = cells_of(middles + i);
+        memcpy(cells + i, &four, sizeof four);
+    }
+    for (uint32_t i = 0; i < items.count; i++)
+        keys[i] = (uint64_t)cells[i] << 32 | (items.first + i);
+}
+
+typedef struct keying {
+    const gp_curve *curve;
+    uint32_t first, count;
+    gp_box domain;
+} keying;
+
+static bool make_keys(void *context, size_t task, unsigned worker) {
+    const keying *work = context;
+    const gp_curve *curve = work->curve;
+    const gp_range own = gp_task_items(work->count, task);
+    const uint32_t end = own.first + own.count;
+    (void)worker;
+    if (curve->source->middles) {
+        for (uint32_t place = own.first; place < end; place += BATCH)
+            key_middles(curve->source,
+                        (gp_range){work->first + place, end - place < BATCH ? end - place : BATCH},
+                        work->domain, curve->keys + place);
+        return true;
+    }
+    for (uint32_t place = own.first; place < end; place++)
+        curve->keys[place] = work->first + place;
+    put_in_cells(curve, own, work->domain);
+    return true;
+}
+
+void gp_curve_sort(gp_curve *curve, uint32_t first, uint32_t count, const gp_box *domain,
+                   unsigned workers) {
+    for (uint32_t i = 0; !domain && i < count; i++)
+        curve->keys[i] = first + i;
+    keying work = {curve, first, count,
+                   domain ? *domain : box_of_centers(curve, (gp_range){0, count})};
+    gp_run_tasks(workers, gp_task_count(count), make_keys, &work);
+    uint64_t *sorted = gp_sort_keys_shared(curve->keys, curve->spare, count, workers);
+    if (sorted != curve->keys) {
+        curve->spare = curve->keys;
+        curve->keys = sorted;
+    }
+}
+
+void gp_curve_refine(const gp_curve *curve, gp_range items) {
+    uint64_t *keys = curve->keys + items.first;
+    put_in_cells(curve, items, box_of_centers(curve, items));
+    gp_sort_keys(keys, curve->spare + items.first, items.count, 32);
+    /* Items at one place are numbered apart, so that this is not tried on them again. */
+    if (!gp_differing_cell_bits(curve, items))
+        for (uint32_t i = 0; i < items.count; i++)
+            keys[i] = (uint64_t)i << 32 | (uint32_t)keys[i];
+}
