@@ -13,7 +13,7 @@ BEFORE = """
 #include <glpick/glpick.h>
 #include <glpick/headless.h>
 #include <stdio.h>
-static void draw_next_frame(void) {}
+void draw_next_frame(void) {}
 int main(void) {
     glpick_headless *context = glpick_headless_create(NULL, NULL);
     const glpick_gl_loader glfwGetProcAddress = glpick_headless_loader(context);

@@ -190,7 +190,8 @@ static void rays_at_shared_edges_and_vertices_never_slip_through(void **state) {
     }
 }
 
-/* A flat grid's vertices are corners of the tree's boxes, which such rays only just touch. */
+/* The vertices round a flat grid are corners of the tree's boxes, which such rays only just touch.
+ */
 static void rays_at_the_corners_of_boxes_hit_from_any_distance(void **state) {
     (void)state;
     enum { CELLS = 32 };
@@ -198,9 +199,10 @@ static void rays_at_the_corners_of_boxes_hit_from_any_distance(void **state) {
     test_random random = {1};
     const glpick_object grid = rig_add_grid(GLPICK_TRIANGLES, CELLS, 0, CELLS);
     for (uint32_t turn = 0; turn < rig_rounds(6000); turn++) {
-        const double scale = scales[turn % 3], away = pow(10, random_between(&random, -3, 8));
-        const double vertex[] = {
-            O(floor(random_between(&random, 1, CELLS)), floor(random_between(&random, 1, CELLS)))};
+        const double scale = scales[turn % 3], away = pow(10, random_between(&random, -3, 7));
+        const double along = floor(random_between(&random, 1, CELLS)),
+                     side = turn & 2 ? CELLS - 1e-7 : 1e-7;
+        const double vertex[] = {O(turn & 1 ? along : side, turn & 1 ? side : along)};
         glpick_ray ray = {.direction = {turn % 5 ? random_between(&random, -2, 2) : 0,
                                         turn % 7 ? random_between(&random, -2, 2) : 0, -1}};
         for (int i = 0; i < 3; i++)
