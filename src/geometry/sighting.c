@@ -23,6 +23,29 @@ bool gp_box_on_screen(const gp_camera *camera, const gp_affine *to_sight, gp_box
     return true;
 }
 
+double gp_box_entry_depth(const gp_camera *camera, const gp_affine *to_sight, gp_box box,
+                          gp_vec2 center, gp_vec2 half_size) {
+    const gp_affine back = gp_inverse(to_sight);
+    const gp_plane axes[3] = {back.x, back.y, back.z};
+    const double in_slope = camera->perspective, in_start = !camera->perspective;
+    double low[3], high[3], entry = -HUGE_VAL;
+    gp_vec3_store(low, box.min);
+    gp_vec3_store(high, box.max);
+    for (int axis = 0; axis < 3; axis++) {
+        /* Along this axis, a line of sight is at start + slope * depth. */
+        const gp_vec3 row = axes[axis].normal;
+        const double aside = row.x * center.x + row.y * center.y;
+        const double doubt =
+            fabs(row.x) * half_size.x + fabs(row.y) * half_size.y + 1e-10 * fabs(row.z);
+        const double start = axes[axis].offset + in_start * aside, slope = row.z + in_slope * aside;
+        const double gap = (slope > 0 ? low[axis] - start : start - high[axis]) - in_start * doubt -
+                           1e-10 * fabs(start);
+        if (fabs(slope) > in_slope * doubt)
+            entry = gp_max(gap / (fabs(slope) + copysign(in_slope * doubt, gap)), entry);
+    }
+    return entry;
+}
+
 gp_spot gp_mix_spots(const gp_spot *a, const gp_spot *b, double t) {
     gp_spot mixed = {.at = gp_mix(a->at, b->at, t)};
     for (int i = 0; i < 3; i++)

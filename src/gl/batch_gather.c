@@ -2,24 +2,44 @@
  * centre or lies behind what has been gathered. */
 #include "gl/batch_shapes.h"
 
+/* A box this many times the size of the window is worth a closer look at its depth there. */
+enum { LARGE_BOX = 16 };
+
 typedef struct gathering {
     gp_shaper shaper;
+    gp_probe probe;
     double reach_px; /* how far beyond its box something may be drawn */
     size_t budget;
     bool out_of_memory;
 } gathering;
 
+static bool is_open(const gathering *work, gp_vec3 min, gp_vec3 max) {
+    const gp_rectangle area = work->shaper.batch->area;
+    const double reach = work->reach_px;
+    return gp_coverage_is_open(&work->shaper.coverage,
+                               (gp_screen_corner){min.x - area.x - reach, min.y - area.y - reach,
+                                                  gp_nearness(&work->shaper, min.z)},
+                               (gp_vec2){max.x - area.x + reach, max.y - area.y + reach});
+}
+
 static bool owns_no_pixel(void *context, const gp_affine *to_sight, gp_box box) {
     const gathering *work = context;
-    const gp_rectangle area = work->shaper.batch->area;
+    const gp_sight *sight = work->shaper.sight;
+    const gp_probe *window = &work->probe;
     gp_vec3 min, max;
-    if (!gp_box_on_screen(&work->shaper.sight->camera, to_sight, box, &min, &max))
+    if (!gp_box_on_screen(&sight->camera, to_sight, box, &min, &max)) {
+        min = (gp_vec3){-HUGE_VAL, -HUGE_VAL, sight->min_depth};
+        max = (gp_vec3){HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    } else if (!is_open(work, min, max)) {
+        return true;
+    }
+    if (!work->shaper.batch->shapes.count ||
+        max.x - min.x + max.y - min.y < LARGE_BOX * (1 + window->half_size.x + window->half_size.y))
         return false;
-    const double reach = work->reach_px;
-    return !gp_coverage_is_open(&work->shaper.coverage,
-                                (gp_screen_corner){min.x - area.x - reach, min.y - area.y - reach,
-                                                   gp_nearness(&work->shaper, min.z)},
-                                (gp_vec2){max.x - area.x + reach, max.y - area.y + reach});
+    min.z =
+        gp_max(gp_box_entry_depth(&sight->camera, to_sight, box, window->center, window->half_size),
+               min.z);
+    return !is_open(work, min, max);
 }
 
 /* Makes the batch's last group the one for these pieces. */
@@ -70,13 +90,13 @@ glpick_status gp_batch_gather(gp_batch *batch, const gp_sight *sight, gp_rectang
     work.reach_px = batch->margin_px + 1.0 / 256 + (content == GP_FACES ? 0 : mark_reach);
     work.budget = budget;
     work.out_of_memory = false;
-    gp_probe probe = gp_window_probe(
+    work.probe = gp_window_probe(
         sight, (gp_vec2){area.x + area.width / 2.0, area.y + area.height / 2.0},
         (gp_vec2){(area.width - 1) / 2.0 + work.reach_px, (area.height - 1) / 2.0 + work.reach_px},
         0);
-    probe.skip = owns_no_pixel;
-    probe.skip_context = &work;
-    *complete = gp_walk(sight, &probe, content & GP_ALL_DIMENSIONS, gather_leaf, &work);
+    work.probe.skip = owns_no_pixel;
+    work.probe.skip_context = &work;
+    *complete = gp_walk(sight, &work.probe, content & GP_ALL_DIMENSIONS, gather_leaf, &work);
     return work.out_of_memory ? GP_FAIL_MEMORY(error) : GLPICK_OK;
 }
 

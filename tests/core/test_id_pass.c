@@ -2,6 +2,7 @@
 #include "drafts.h"
 #include "spy.h"
 
+#include <math.h>
 #include <string.h>
 
 #define FACE GLPICK_PICK_FACE
@@ -89,6 +90,38 @@ static void only_what_is_near_the_cursor_is_drawn(void **state) {
     assert_int_equal(rig_stats().id_passes - before.id_passes, 1);
     assert_in_range(rig_stats().triangles_drawn - before.triangles_drawn, 1, 200);
     assert_int_equal(spy.reads, 1);
+}
+
+/* Most sheets lie flat in a stack. A few cut through it, so that what is met first is not in front.
+ * All are far larger than a pixel, where boxes are culled by their depth under the cursor. */
+static void deep_stacks_at_a_slant_give_the_face_that_rays_do(void **state) {
+    (void)state;
+    enum { SHEETS = 400 };
+    test_random random = {1};
+    double sheets[SHEETS][12];
+    for (int i = 0; i < SHEETS; i++) {
+        const double half = random_between(&random, 0.3, 2), z = random_between(&random, -0.1, 0.1);
+        memcpy(sheets[i], (double[]){SQUARE(half, z)}, sizeof sheets[i]);
+        for (int corner = 0; corner < 4 && i % 40 == 0; corner++)
+            sheets[i][3 * corner + 2] += 0.1 * sheets[i][3 * corner + i / 40 % 2];
+    }
+    ADD(GLPICK_QUADS, .position_type = GLPICK_DOUBLE, .positions = sheets,
+        .vertex_count = (size_t)4 * SHEETS);
+    rig.view.viewport[2] = rig.view.viewport[3] = 2000;
+    for (uint32_t turn = 0; turn < rig_rounds(400); turn++) {
+        const double eye[] = {random_between(&random, -3, 3), random_between(&random, -3, 3),
+                              turn & 1 ? 1 : -1};
+        assert_ok(
+            glpick_view_look_at(&rig.view, eye, (double[]){0, 0, 0}, (double[]){0, 0, 1}, NULL));
+        assert_ok(turn & 2 ? glpick_view_perspective(&rig.view, 50, 0.05, 20, NULL)
+                           : glpick_view_orthographic(&rig.view, 3, -2, 20, NULL));
+        const double x = random_between(&random, 500, 1500), y = random_between(&random, 800, 1200);
+        const glpick_hit color = PICK(x, y, FACE),
+                         ray = PICK(x, y, FACE, .engine = GLPICK_ENGINE_RAY);
+        assert_that(color.kind == ray.kind && fabs(color.depth - ray.depth) < 1e-4,
+                    "turn %u: face %u at depth %g, and by ray %u at %g", turn, color.primitive,
+                    color.depth, ray.primitive, ray.depth);
+    }
 }
 
 static void hover_costs_one_pass_for_each_tile_and_then_no_gl_call(void **state) {
@@ -245,6 +278,7 @@ int main(void) {
         SPY_TEST(colours_that_name_nothing_are_refused),
         SPY_TEST(each_of_512_triangles_has_its_own_number),
         SPY_TEST(only_what_is_near_the_cursor_is_drawn),
+        SPY_TEST(deep_stacks_at_a_slant_give_the_face_that_rays_do),
         SPY_TEST(hover_costs_one_pass_for_each_tile_and_then_no_gl_call),
         SPY_TEST(hover_on_vertices_and_edges_is_cached_too),
         SPY_TEST(any_change_of_view_is_seen_by_the_next_pick),
