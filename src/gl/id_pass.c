@@ -143,14 +143,18 @@ static void read_into(const gp_id_pass *pass, GLuint buffer, gp_id *pixels) {
                              pixels);
 }
 
-/* GL cannot be asked whether conditional rendering is on, and a lost context fails in silence.
- * Either leaves pixels without this pass's stamp. */
-static glpick_status check_stamp(const gp_id *pixel, uint32_t stamp, glpick_error *error) {
-    if (pixel->detail >> GP_ID_STAMP_SHIFT == stamp)
+/* GL cannot be asked whether conditional rendering is on, a lost context fails in silence, and a
+ * driver may lose a clear. Each leaves pixels without this pass's stamp. */
+glpick_status gp_check_stamps(const gp_id *pixels, size_t count, uint32_t stamp,
+                              glpick_error *error) {
+    uint32_t differing = !pixels;
+    for (size_t i = 0; pixels && i < count; i++)
+        differing |= pixels[i].detail >> GP_ID_STAMP_SHIFT ^ stamp;
+    if (!differing)
         return GLPICK_OK;
     return GP_FAIL(error, GLPICK_ERROR_GL,
-                   "the ID pass drew nothing: conditional rendering is on, or the picker's "
-                   "context is not the current one, or it is lost");
+                   "the ID pass was not drawn: conditional rendering is on, the picker's "
+                   "context is lost or not the current one, or the driver is at fault");
 }
 
 /* Drivers compile on first use, for each depth function. This is also a self-test. */
@@ -250,7 +254,8 @@ glpick_status gp_id_pass_draw(gp_id_pass *pass, gp_batch *batch, glpick_error *e
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error) {
     pixels->detail = 0;
     read_into(pass, 0, pixels);
-    return check_stamp(pixels, pass->stamp, error);
+    return gp_check_stamps(pixels, (size_t)pass->drawn[2] * (size_t)pass->drawn[3], pass->stamp,
+                           error);
 }
 
 GLuint gp_id_pass_read_later(gp_id_pass *pass) {
@@ -271,11 +276,10 @@ glpick_status gp_id_pass_collect(gp_id_pass *pass, GLuint buffer, uint32_t stamp
     call->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
     const void *mapped = call->MapBufferRange(
         GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)(count * sizeof *pixels), GL_MAP_READ_BIT);
-    pixels->detail = 0;
     if (mapped) {
         memcpy(pixels, mapped, count * sizeof *pixels);
         call->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
     }
     call->BindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)host_buffer);
-    return check_stamp(pixels, stamp, error);
+    return gp_check_stamps(mapped ? pixels : NULL, count, stamp, error);
 }

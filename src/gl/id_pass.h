@@ -48,4 +48,8 @@ GLuint gp_id_pass_read_later(gp_id_pass *pass);
 glpick_status gp_id_pass_collect(gp_id_pass *pass, GLuint buffer, uint32_t stamp, gp_id *pixels,
                                  size_t count, glpick_error *error);
 
+/* Fails unless there are pixels, and all of them are from the pass with this stamp. */
+glpick_status gp_check_stamps(const gp_id *pixels, size_t count, uint32_t stamp,
+                              glpick_error *error);
+
 #endif

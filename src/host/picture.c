@@ -226,15 +226,12 @@ static glpick_status collect_panel(gp_picture *picture, const gp_panel *panel) {
     call->BindBuffer(GL_PIXEL_PACK_BUFFER, panel->buffer);
     const void *mapped =
         call->MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)bytes, GL_MAP_READ_BIT);
-    const bool drawn = mapped && ((const uint32_t *)mapped)[3] >> GP_ID_STAMP_SHIFT == panel->stamp;
-    const bool done = drawn && read_panel(picture, panel, (const uint32_t(*)[4])mapped);
+    glpick_status status = gp_check_stamps(mapped, gp_area(panel->area), panel->stamp, error);
+    if (status == GLPICK_OK && !read_panel(picture, panel, (const uint32_t(*)[4])mapped))
+        status = GP_FAIL_MEMORY(error);
     if (mapped)
         call->UnmapBuffer(GL_PIXEL_PACK_BUFFER);
-    if (!drawn)
-        return GP_FAIL(error, GLPICK_ERROR_GL,
-                       "the host draws' pass drew nothing: conditional rendering is on, or the "
-                       "picker's context is not the current one, or it is lost");
-    return done ? GLPICK_OK : GP_FAIL_MEMORY(error);
+    return status;
 }
 
 glpick_status gp_picture_collect(gp_picture *picture) {

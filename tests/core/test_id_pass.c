@@ -72,6 +72,21 @@ static void colours_that_name_nothing_are_refused(void **state) {
     assert_primitive(PICK(30, 30, FACE), 0, 0);
 }
 
+static size_t pixels_read;
+
+static void age_the_third_pixel(uint32_t pixel[4]) {
+    pixel[3] -= (uint32_t)(++pixels_read == 3) << 16;
+}
+
+static void one_pixel_left_from_an_earlier_pass_is_refused(void **state) {
+    (void)state;
+    add_sheets();
+    spy.repaint = age_the_third_pixel;
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    assert_status(glpick_pick(rig.picker, &rig.view, QUERY(30, 30, FACE), &hit), GLPICK_ERROR_GL);
+    assert_primitive(PICK(30, 30, FACE), 0, 0);
+}
+
 static void each_of_512_triangles_has_its_own_number(void **state) {
     (void)state;
     rig_add_grid(GLPICK_TRIANGLES, 16, 2, 98);
@@ -276,6 +291,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SPY_TEST(the_colours_that_are_read_decide_the_face),
         SPY_TEST(colours_that_name_nothing_are_refused),
+        SPY_TEST(one_pixel_left_from_an_earlier_pass_is_refused),
         SPY_TEST(each_of_512_triangles_has_its_own_number),
         SPY_TEST(only_what_is_near_the_cursor_is_drawn),
         SPY_TEST(deep_stacks_at_a_slant_give_the_face_that_rays_do),
