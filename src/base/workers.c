@@ -46,10 +46,14 @@ static void *take_tasks(void *argument) {
     return NULL;
 }
 
-/* Returns how many are running, with the caller. The host's signals are kept off new threads. */
+/* Returns how many are running, with the caller. The host's signals are kept off new threads,
+ * but for faults: a blocked one would kill the process without calling its handler. */
 static unsigned start(job *shared) {
     sigset_t every, hosts;
     sigfillset(&every);
+    static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    for (size_t i = 0; i < sizeof FAULTS / sizeof *FAULTS; i++)
+        sigdelset(&every, FAULTS[i]);
     pthread_sigmask(SIG_SETMASK, &every, &hosts);
     unsigned count = 1;
     while (count < shared->worker_count && !pthread_create(&shared->workers[count].thread, NULL,
@@ -71,10 +75,14 @@ bool gp_run_tasks(unsigned workers, size_t count, gp_task_fn run, void *context)
         shared.workers[i] = (worker){.next = gp_part_start(count, i, workers),
                                      .end = gp_part_start(count, i + 1, workers),
                                      .shared = &shared};
+    /* The job is on this stack, so this thread must outlast the others. */
+    int cancel_state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     const unsigned running = start(&shared);
     take_tasks(shared.workers);
     for (unsigned i = 1; i < running; i++)
         pthread_join(shared.workers[i].thread, NULL);
+    pthread_setcancelstate(cancel_state, NULL);
     return !shared.failed;
 }
 

@@ -1,9 +1,6 @@
 /* The lane loops here have a fixed length and no branch, so that compilers make SIMD of them. */
 #include "geometry/probe.h"
 
-#include <float.h>
-#include <string.h>
-
 /* A walk for the nearest keeps this many boxes in order, and past that goes depth first. */
 enum { ORDERED_BOXES = 256 };
 
@@ -36,21 +33,12 @@ static inline void prefetch(const gp_tree *tree, uint32_t child, uint32_t leaf_s
     __builtin_prefetch(leaf_size ? start : start + sizeof(gp_node) - 1);
 }
 
-/* A line of sight in a node's space, in floats that only ever widen it. Its parameter is the way
- * gone along its longest axis since the depth of the tree's origin, so that it keeps its detail
- * however far off the eye is. */
+/* A line of sight in a node's space, with depth as its parameter. Floats would blur it on every
+ * axis where it is far from the tree's origin on one, as between two sites of a survey. */
 typedef struct slabs {
-    float enter_from[3], leave_from[3], inverse[3];
+    double enter_from[3], leave_from[3], inverse[3];
     size_t enter_side[3];
-    double start_depth, per_depth;
 } slabs;
-
-/* Three roundings to float move a number by less than this share of it. */
-#define FLOAT_DOUBT (4 * FLT_EPSILON)
-
-static float way_at(const slabs *ray, double depth) {
-    return (float)gp_clamp((depth - ray->start_depth) * ray->per_depth, -FLT_MAX, FLT_MAX);
-}
 
 static void make_slabs(const walk *state, const gp_affine *to_sight, slabs *ray) {
     const gp_tree *tree = state->tree;
@@ -65,51 +53,43 @@ static void make_slabs(const walk *state, const gp_affine *to_sight, slabs *ray)
         1024 * (fabs(state->placed.z.offset) + fabs(state->probe->min_depth)), 1e-5 * depth, depth);
     const double slack = 2 * gp_slack(state->camera, near_depth);
     const gp_plane rows[3] = {back.x, back.y, back.z};
-    ray->start_depth = state->placed.z.offset;
-    ray->per_depth = gp_largest((gp_vec3){back.x.normal.z, back.y.normal.z, back.z.normal.z});
     for (int axis = 0; axis < 3; axis++) {
         const gp_vec3 row = rows[axis].normal;
-        const double start = rows[axis].offset + row.z * ray->start_depth;
+        const double start = rows[axis].offset;
         const double pad =
-            slack * (fabs(row.x) + fabs(row.y)) + FLT_EPSILON * fabs(start) + FLT_MIN +
-            1e-14 *
-                (fabs(rows[axis].offset) + ray->per_depth * (near_depth + fabs(ray->start_depth)) +
-                 gp_largest(tree->origin));
+            slack * (fabs(row.x) + fabs(row.y)) +
+            1e-14 * (fabs(start) + fabs(row.z) * near_depth + gp_largest(tree->origin));
         /* A huge finite inverse, where an infinite one would make NaN. */
-        const double inverse = fabs(row.z) > 1e-30 * ray->per_depth ? ray->per_depth / row.z : 1e30;
-        ray->inverse[axis] = (float)inverse;
-        ray->enter_side[axis] = inverse < 0;
-        ray->enter_from[axis] =
-            (float)gp_clamp(start + copysign(pad, inverse), -FLT_MAX / 2, FLT_MAX / 2);
-        ray->leave_from[axis] =
-            (float)gp_clamp(start - copysign(pad, inverse), -FLT_MAX / 2, FLT_MAX / 2);
+        ray->inverse[axis] = fabs(row.z) > 1e-200 ? 1 / row.z : 1e200;
+        ray->enter_side[axis] = ray->inverse[axis] < 0;
+        ray->enter_from[axis] = start + copysign(pad, ray->inverse[axis]);
+        ray->leave_from[axis] = start - copysign(pad, ray->inverse[axis]);
     }
 }
 
-static inline gp_float4 side_of(const gp_node *node, size_t side, int axis) {
-    gp_float4 places;
-    memcpy(&places, node->bounds[side][axis], sizeof places);
-    return places;
-}
-
-/* Which boxes the ray meets within a range, and at most how far along it enters each. */
-static inline gp_int4 meet_boxes(const gp_node *node, const slabs *ray, float low, float high,
-                                 gp_float4 *ways) {
-    gp_float4 first = {low, low, low, low}, last = {high, high, high, high};
+/* Gives each box's first depth on the ray, and how far it goes on: negative for a miss. */
+static inline void meet_boxes(const gp_node *node, const slabs *ray, double low, double high,
+                              double depths[restrict GP_LANES], double lengths[restrict GP_LANES]) {
+    const float *enter[3], *leave[3];
     for (int axis = 0; axis < 3; axis++) {
-        const size_t side = ray->enter_side[axis];
-        first = gp_upper4((side_of(node, side, axis) - ray->enter_from[axis]) * ray->inverse[axis],
-                          first);
-        last = gp_lower4(
-            (side_of(node, 1 - side, axis) - ray->leave_from[axis]) * ray->inverse[axis], last);
+        enter[axis] = node->bounds[ray->enter_side[axis]][axis];
+        leave[axis] = node->bounds[1 - ray->enter_side[axis]][axis];
     }
-    *ways = gp_lower4(first * (1 - 2 * FLOAT_DOUBT), first * (1 + 2 * FLOAT_DOUBT));
-    return (*ways <= last) & ((gp_int4){0, 1, 2, 3} < (int32_t)node->lanes);
+#pragma GCC unroll 1
+    for (int lane = 0; lane < GP_LANES; lane++) {
+        double first = low, last = high;
+        for (int axis = 0; axis < 3; axis++) {
+            first = gp_max((enter[axis][lane] - ray->enter_from[axis]) * ray->inverse[axis], first);
+            last = gp_min((leave[axis][lane] - ray->leave_from[axis]) * ray->inverse[axis], last);
+        }
+        depths[lane] = first;
+        lengths[lane] = last - first;
+    }
 }
 
 typedef struct ray_entry {
     uint32_t child, leaf_size;
-    float way;
+    double depth;
 } ray_entry;
 
 static bool walk_ray(const walk *state, uint32_t root, const gp_affine *to_sight) {
@@ -117,35 +97,34 @@ static bool walk_ray(const walk *state, uint32_t root, const gp_affine *to_sight
     const gp_probe *probe = state->probe;
     slabs ray;
     make_slabs(state, to_sight, &ray);
-    const float low = way_at(&ray, probe->min_depth);
-    float high = way_at(&ray, probe->max_depth);
     ray_entry stack[GP_TREE_STACK + 1];
     size_t height = 0;
-    stack[height++] = (ray_entry){root, 0, -HUGE_VALF};
+    stack[height++] = (ray_entry){root, 0, -HUGE_VAL};
     while (height) {
         const ray_entry next = stack[--height];
-        if (next.way > high)
+        if (next.depth > probe->max_depth)
             continue;
         if (next.leaf_size == GP_TURNED) {
             const gp_affine turned = place_turn(state, &tree->turns[next.child]);
             if (!walk_ray(state, tree->turns[next.child].node, &turned))
                 return false;
-            high = way_at(&ray, probe->max_depth);
         } else if (next.leaf_size) {
             if (!state->leaf(state->context, tree->items + next.child, next.leaf_size))
                 return false;
-            high = way_at(&ray, probe->max_depth);
         } else {
             const gp_node *node = &tree->nodes[next.child];
-            gp_float4 ways;
-            const gp_int4 bits = meet_boxes(node, &ray, low, high, &ways) & (gp_int4){1, 2, 4, 8};
+            double depths[GP_LANES], lengths[GP_LANES];
+            meet_boxes(node, &ray, probe->min_depth, probe->max_depth, depths, lengths);
             const size_t floor = height;
-            for (int32_t left = bits[0] | bits[1] | bits[2] | bits[3]; left; left &= left - 1) {
-                const int lane = __builtin_ctz((unsigned)left);
-                const ray_entry entry = {node->child[lane], node->leaf_size[lane], ways[lane]};
+            unsigned met = 0;
+            for (uint32_t lane = 0; lane < GP_LANES; lane++)
+                met |= (unsigned)(lengths[lane] >= 0) << lane;
+            for (met &= (1u << node->lanes) - 1; met; met &= met - 1) {
+                const int lane = __builtin_ctz(met);
+                const ray_entry entry = {node->child[lane], node->leaf_size[lane], depths[lane]};
                 size_t place = height++;
                 prefetch(tree, entry.child, entry.leaf_size);
-                for (; place > floor && stack[place - 1].way < entry.way; place--)
+                for (; place > floor && stack[place - 1].depth < entry.depth; place--)
                     stack[place] = stack[place - 1];
                 stack[place] = entry;
             }

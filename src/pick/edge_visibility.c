@@ -89,10 +89,11 @@ static double bisect(edge_walk *walk, double hidden, double visible) {
     return visible;
 }
 
-/* The first visible place from `start`, which is hidden, towards `limit`; NaN if there is none. */
-static double first_visible(edge_walk *walk, double start, const double shadow[2], double limit) {
-    const int forward = limit > start;
-    const double sign = forward ? 1 : -1;
+/* The first visible place from `start`, which is hidden; NaN if there is none within about `span`.
+ * The span never shortens a step, so that the place does not depend on what was found before. */
+static double first_visible(edge_walk *walk, double start, const double shadow[2], int forward,
+                            double span) {
+    const double sign = forward ? 1 : -1, limit = forward ? 1 - walk->step : walk->step;
     const double longest = gp_max(LONGEST_STEP_PX / walk->segment->length_px, walk->step);
     double along = start, step = walk->step, shadow_end = shadow[forward];
     for (;;) {
@@ -100,7 +101,7 @@ static double first_visible(edge_walk *walk, double start, const double shadow[2
             along = shadow_end;
             step = walk->step;
         }
-        if (!(sign * (limit - along) > walk->step / 2))
+        if (!(sign * (limit - along) > walk->step / 2 && fabs(along - start) <= span))
             return (double)NAN;
         const double hidden = along;
         along = forward ? gp_min(along + step, limit) : gp_max(along - step, limit);
@@ -140,13 +141,10 @@ static double nearest_visible(edge_walk *walk, gp_vec2 pixel, double reach_px) {
     double span = sqrt(gp_max(reach_px * reach_px - least * least, 0)) / segment->length_px;
     double best = (double)NAN;
     for (int forward = 0; forward < 2; forward++) {
-        const double limit =
-            gp_clamp(forward ? start + span : start - span, walk->step, 1 - walk->step);
-        const double found =
-            limit == start ? (double)NAN : first_visible(walk, start, shadow, limit);
-        if (!isnan(found)) {
+        const double found = first_visible(walk, start, shadow, forward, span + walk->step);
+        if (!isnan(found) && !(fabs(found - start) > fabs(best - start))) {
             best = found;
-            span = fabs(found - start);
+            span = gp_min(fabs(found - start), span);
         }
     }
     return best;

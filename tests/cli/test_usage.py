@@ -42,7 +42,7 @@ class Usage(Case):
                 ([*pick, "--engine", "gpu"], "color or ray"), ([*pick, "--subpixel"], "ray"),
                 ([*pick, "--crease", "200"], "180"), ([*pick, "--all=no"], "no value"),
                 ([*pick, "--through"], "--through"), ([*pick, "-x"], "-x"),
-                ([*pick, "--size", "0x10"], "--size"), ([*pick, "--size", "10.5x10"], "--size"),
+                ([*pick, "--size", "0x10"], "not 0"), ([*pick, "--size", "10.5x10"], "--size"),
                 ([*pick, "--size", "10"], "--size"), ([*pick, "--context", "glx"], "glx"),
                 (select, "--box"), (["select", CUBE, "--box", "0,0,1,1"], "--mode"),
                 ([*select, "--lasso", "0,0,5,5"], "3 points"),

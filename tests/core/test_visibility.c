@@ -153,6 +153,19 @@ static void add_with_material(const glpick_material_desc *desc, glpick_mesh_desc
 
 #define MATERIAL(...) (&(glpick_material_desc){GLPICK_SIZED(glpick_material_desc), __VA_ARGS__})
 
+/* Behind a cut-out, an edge's first visible point is found in steps. */
+static void of_two_partly_hidden_edges_in_one_place_the_first_drawn_wins(void **state) {
+    (void)state;
+    ADD(GLPICK_LINES, XYZ(O(10, 20), O(90, 80), O(90, 80), O(10, 20)));
+    add_with_material(MATERIAL(.alpha = (uint8_t[]){0, 255, 0}, .width = 3, .height = 1),
+                      MESH(GLPICK_QUADS, XYZ(RECT(30.3, 0, 70.9, 100, 5)),
+                           .uvs = (float[]){0, 0, 0, 1, 1, 1, 1, 0},
+                           .style = STYLE(.flags = GLPICK_UNPICKABLE)));
+    for (int y = 44; y < 56; y++)
+        for (int x = 45; x < 56; x++)
+            assert_primitive(PICK(x, y, LINE, .radius_px = 20), 0, 0);
+}
+
 static void holes_neither_answer_nor_hide(void **state) {
     (void)state;
     const uint8_t rgba[] = {255, 255, 255, 127, 0, 0, 0, 128};
@@ -377,6 +390,7 @@ int main(int argc, char **argv) {
         RIG_TEST(grazing_vertices_are_visible_until_thinly_covered),
         RIG_TEST(what_lies_in_a_tilted_face_within_float_rounding_is_visible),
         RIG_TEST(a_partly_hidden_edge_is_measured_to_its_nearest_visible_point),
+        RIG_TEST(of_two_partly_hidden_edges_in_one_place_the_first_drawn_wins),
         RIG_TEST(a_gap_narrower_than_a_pixel_shows_what_is_behind_it),
         RIG_TEST(a_cover_narrower_than_a_pixel_hides_what_is_behind_it),
         RIG_TEST(clipped_geometry_neither_answers_nor_hides),

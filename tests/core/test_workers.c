@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -20,14 +21,20 @@ static pthread_t caller;
 /* Only `inside` is atomic, so that ThreadSanitizer finds any two calls that are not in turn. */
 static struct {
     atomic_int inside, overlaps;
-    long calls, failing_call, live, from_other_threads;
+    long calls, failing_call, live, from_other_threads, with_wrong_signals;
 } heap;
 
 static void *reallocate(void *context, void *block, size_t size) {
     (void)context;
     if (atomic_fetch_add_explicit(&heap.inside, 1, memory_order_relaxed))
         heap.overlaps++;
-    heap.from_other_threads += !pthread_equal(pthread_self(), caller);
+    if (!pthread_equal(pthread_self(), caller)) {
+        sigset_t blocked;
+        pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+        heap.from_other_threads++;
+        heap.with_wrong_signals += !sigismember(&blocked, SIGINT) ||
+                                   sigismember(&blocked, SIGSEGV) || sigismember(&blocked, SIGBUS);
+    }
     void *resized = NULL;
     if (!size)
         free(block);
@@ -53,6 +60,7 @@ static void close_scene(void) {
     rig.selection = NULL;
     assert_int_equal(heap.live, 0);
     assert_int_equal(heap.overlaps, 0);
+    assert_int_equal(heap.with_wrong_signals, 0);
 }
 
 static int32_t ids[SIDE_PX][SIDE_PX][4];

@@ -8,9 +8,12 @@
 static bool read_number(const char **at, const char *separators, double *number,
                         glpick_error *error) {
     const size_t length = strcspn(*at, separators);
-    char *end;
-    *number = strtod(*at, &end);
-    if (end == *at || end + strspn(end, " ") != *at + length || !isfinite(*number))
+    /* Apart from the rest, where strtod would take the 0x of a size for hexadecimal. */
+    char digits[400] = "", *end;
+    if (length < sizeof digits)
+        memcpy(digits, *at, length);
+    *number = strtod(digits, &end);
+    if (end == digits || end + strspn(end, " ") != digits + length || !isfinite(*number))
         return FAIL_ARGUMENT(error, "\"%.*s\" is not a finite number",
                              (int)(length < 100 ? length : 100), *at);
     *at += length;

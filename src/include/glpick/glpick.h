@@ -8,6 +8,7 @@
 #include "pick.h"
 #include "ray.h"
 #include "scene.h"
+#include "select_mode.h"
 #include "selection.h"
 #include "view.h"
 
