@@ -142,12 +142,13 @@ static void nothing_outside_the_near_and_far_planes_answers_or_hides(void **stat
     assert_primitive(PICK(50, 50, GLPICK_PICK_AUTO), 1, 0);
 }
 
-static void add_with_material(const glpick_material_desc *desc, glpick_mesh_desc *mesh) {
+static void add_with_material(const glpick_material_desc *desc, const glpick_mesh_desc *plain) {
     glpick_material *material;
     assert_ok(glpick_material_create(rig.scene, desc, &material));
-    mesh->materials = (glpick_material *[]){material, NULL};
-    mesh->material_count = 2;
-    rig_add(mesh);
+    glpick_mesh_desc mesh = *plain;
+    mesh.materials = (glpick_material *[]){material, NULL};
+    mesh.material_count = 2;
+    rig_add(&mesh);
     glpick_material_release(material);
 }
 
