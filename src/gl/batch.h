@@ -57,20 +57,25 @@ typedef struct gp_batch {
     GP_ARRAY(gp_batch_group) groups;
     GP_ARRAY(gp_batch_shape) shapes;
     GP_ARRAY(gp_batch_uv) shape_uvs;
+} gp_batch;
 
+/* A batch as GL takes it. All zero is an empty one; its arrays are used again. */
+typedef struct gp_drawing {
     GP_ARRAY(uint64_t) order;
     GP_ARRAY(gp_batch_corner) corners;
     GP_ARRAY(gp_batch_uv) uvs; /* beside `corners`, if any shape has a mask */
     GP_ARRAY(gp_batch_run) runs;
-} gp_batch;
+} gp_drawing;
 
 /* Makes the shapes that may own a pixel of `area`, which for faces alone must lie in one page.
  * Stops, with *complete false, when it has looked at more than `budget` pieces. */
 glpick_status gp_batch_gather(gp_batch *batch, const gp_sight *sight, gp_rectangle area,
                               unsigned content, size_t budget, bool *complete, glpick_error *error);
 /* Lays their corners out in drawing order, with a pass's stamp. */
-glpick_status gp_batch_build(gp_batch *batch, uint32_t stamp, glpick_error *error);
+glpick_status gp_batch_build(gp_batch *batch, gp_drawing *drawing, uint32_t stamp,
+                             glpick_error *error);
 void gp_batch_free(gp_batch *batch);
+void gp_drawing_free(const gp_allocator *allocator, gp_drawing *drawing);
 
 /* The page that holds a pixel, cut to the viewport. */
 static inline gp_rectangle gp_page_at(const gp_camera *camera, int32_t x, int32_t y) {

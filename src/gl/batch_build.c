@@ -14,56 +14,67 @@ static int compare_groups(const void *left, const void *right) {
     return (int)a->dimension - (int)b->dimension;
 }
 
-static bool use_mask(gp_batch *batch, const glpick_material *mask) {
-    gp_batch_run *last = &batch->runs.items[batch->runs.count - 1];
-    last->end = batch->corners.count;
-    return last->mask == mask || GP_PUSH(batch->allocator, batch->runs, (gp_batch_run){mask, 0});
+static bool use_mask(const gp_batch *batch, gp_drawing *drawing, const glpick_material *mask) {
+    gp_batch_run *last = &drawing->runs.items[drawing->runs.count - 1];
+    last->end = drawing->corners.count;
+    return last->mask == mask || GP_PUSH(batch->allocator, drawing->runs, (gp_batch_run){mask, 0});
 }
 
-static bool add_group(gp_batch *batch, const gp_batch_group *group, uint32_t stamp) {
-    if (!GP_RESERVE(batch->allocator, batch->order, 2 * group->count))
+static bool add_group(const gp_batch *batch, gp_drawing *drawing, const gp_batch_group *group,
+                      uint32_t stamp) {
+    if (!GP_RESERVE(batch->allocator, drawing->order, 2 * group->count))
         return false;
     const gp_batch_shape *shapes = batch->shapes.items + group->first;
     for (size_t i = 0; i < group->count; i++)
-        batch->order.items[i] = (uint64_t)shapes[i].piece << 32 | i;
-    gp_sort_keys(batch->order.items, batch->order.items + group->count, group->count, 32);
+        drawing->order.items[i] = (uint64_t)shapes[i].piece << 32 | i;
+    gp_sort_keys(drawing->order.items, drawing->order.items + group->count, group->count, 32);
     for (size_t i = 0; i < group->count; i++) {
-        const gp_batch_shape *shape = &shapes[(uint32_t)batch->order.items[i]];
+        const gp_batch_shape *shape = &shapes[(uint32_t)drawing->order.items[i]];
         const bool masked = shape->uvs != GLPICK_NONE;
-        if (!use_mask(batch, masked ? gp_piece_mask(group->object->mesh, shape->piece) : NULL))
+        if (!use_mask(batch, drawing,
+                      masked ? gp_piece_mask(group->object->mesh, shape->piece) : NULL))
             return false;
         if (masked)
-            memcpy(batch->uvs.items + batch->corners.count, batch->shape_uvs.items + shape->uvs,
+            memcpy(drawing->uvs.items + drawing->corners.count, batch->shape_uvs.items + shape->uvs,
                    3 * sizeof(gp_batch_uv));
         const gp_id id = {group->object->handle.index + 1, group->instance, shape->piece,
                           stamp << GP_ID_STAMP_SHIFT | shape->detail};
         for (int corner = 0; corner < 3; corner++) {
             const float *at = shape->corners[corner];
-            batch->corners.items[batch->corners.count++] =
+            drawing->corners.items[drawing->corners.count++] =
                 (gp_batch_corner){at[0], at[1], at[2], id};
         }
     }
     return true;
 }
 
-glpick_status gp_batch_build(gp_batch *batch, uint32_t stamp, glpick_error *error) {
+glpick_status gp_batch_build(gp_batch *batch, gp_drawing *drawing, uint32_t stamp,
+                             glpick_error *error) {
     const size_t corner_count = 3 * batch->shapes.count;
     if (corner_count > INT32_MAX)
         return GP_FAIL(error, GLPICK_ERROR_LIMIT, "one pass has more triangles than GL can draw");
-    batch->corners.count = batch->runs.count = 0;
-    batch->uvs.count = batch->shape_uvs.count ? corner_count : 0;
-    if (!GP_RESERVE(batch->allocator, batch->corners, corner_count) ||
-        !GP_RESERVE(batch->allocator, batch->uvs, batch->uvs.count) ||
-        !GP_PUSH(batch->allocator, batch->runs, (gp_batch_run){NULL, 0}))
+    drawing->corners.count = drawing->runs.count = 0;
+    drawing->uvs.count = batch->shape_uvs.count ? corner_count : 0;
+    if (!GP_RESERVE(batch->allocator, drawing->corners, corner_count) ||
+        !GP_RESERVE(batch->allocator, drawing->uvs, drawing->uvs.count) ||
+        !GP_PUSH(batch->allocator, drawing->runs, (gp_batch_run){NULL, 0}))
         return GP_FAIL_MEMORY(error);
-    if (batch->uvs.count)
-        memset(batch->uvs.items, 0, batch->uvs.count * sizeof *batch->uvs.items);
+    if (drawing->uvs.count)
+        memset(drawing->uvs.items, 0, drawing->uvs.count * sizeof *drawing->uvs.items);
     if (batch->groups.count > 1)
         qsort(batch->groups.items, batch->groups.count, sizeof *batch->groups.items,
               compare_groups);
     for (size_t i = 0; i < batch->groups.count; i++)
-        if (batch->groups.items[i].count && !add_group(batch, &batch->groups.items[i], stamp))
+        if (batch->groups.items[i].count &&
+            !add_group(batch, drawing, &batch->groups.items[i], stamp))
             return GP_FAIL_MEMORY(error);
-    batch->runs.items[batch->runs.count - 1].end = batch->corners.count;
+    drawing->runs.items[drawing->runs.count - 1].end = drawing->corners.count;
     return GLPICK_OK;
+}
+
+void gp_drawing_free(const gp_allocator *allocator, gp_drawing *drawing) {
+    GP_RELEASE(allocator, drawing->order);
+    GP_RELEASE(allocator, drawing->corners);
+    GP_RELEASE(allocator, drawing->uvs);
+    GP_RELEASE(allocator, drawing->runs);
 }

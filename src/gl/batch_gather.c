@@ -105,8 +105,4 @@ void gp_batch_free(gp_batch *batch) {
     GP_RELEASE(batch->allocator, batch->groups);
     GP_RELEASE(batch->allocator, batch->shapes);
     GP_RELEASE(batch->allocator, batch->shape_uvs);
-    GP_RELEASE(batch->allocator, batch->order);
-    GP_RELEASE(batch->allocator, batch->corners);
-    GP_RELEASE(batch->allocator, batch->uvs);
-    GP_RELEASE(batch->allocator, batch->runs);
 }

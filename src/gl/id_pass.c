@@ -101,7 +101,8 @@ static void upload(const gp_id_pass *pass, int kind, const void *data, size_t by
     pass->gl.call.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)bytes, data, GL_STREAM_DRAW);
 }
 
-static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, glpick_error *error) {
+static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, const gp_drawing *drawing,
+                                glpick_error *error) {
     const GladGLContext *call = &pass->gl.call;
     pass->drawn[0] = batch->area.x - batch->page_x;
     pass->drawn[1] = GP_PAGE - (batch->area.y - batch->page_y) - batch->area.height;
@@ -111,10 +112,10 @@ static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, glpick_
     call->ClearBufferuiv(GL_COLOR, 0, (const GLuint[]){0, 0, 0, pass->stamp << GP_ID_STAMP_SHIFT});
     call->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){batch->greater_is_nearer ? 0 : 1});
     call->DepthFunc(batch->greater_is_nearer ? GL_GREATER : GL_LESS);
-    upload(pass, PLAIN, batch->corners.items, batch->corners.count * sizeof(gp_batch_corner));
-    upload(pass, MASKED, batch->uvs.items, batch->uvs.count * sizeof(gp_batch_uv));
-    for (size_t i = 0, first = 0; i < batch->runs.count; first = batch->runs.items[i++].end) {
-        const gp_batch_run *run = &batch->runs.items[i];
+    upload(pass, PLAIN, drawing->corners.items, drawing->corners.count * sizeof(gp_batch_corner));
+    upload(pass, MASKED, drawing->uvs.items, drawing->uvs.count * sizeof(gp_batch_uv));
+    for (size_t i = 0, first = 0; i < drawing->runs.count; first = drawing->runs.items[i++].end) {
+        const gp_batch_run *run = &drawing->runs.items[i];
         const int kind = run->mask ? MASKED : PLAIN;
         if (run->end == first)
             continue;
@@ -164,12 +165,11 @@ static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
                           gp_id_pass_next_stamp(pass) << GP_ID_STAMP_SHIFT};
         gp_batch_corner corners[3] = {
             {-0.5f, 0, 0.25f, id}, {0, 0, 0.25f, id}, {0, 0.5f, 0.25f, id}};
-        const gp_batch batch = {.area = {1, 1, 1, 1},
-                                .greater_is_nearer = i,
-                                .corners = {corners, 3, 3},
-                                .runs = {&(gp_batch_run){NULL, 3}, 1, 1}};
+        const gp_batch batch = {.area = {1, 1, 1, 1}, .greater_is_nearer = i};
+        const gp_drawing drawing = {.corners = {corners, 3, 3},
+                                    .runs = {&(gp_batch_run){NULL, 3}, 1, 1}};
         gp_id read = {0};
-        GP_TRY(draw_batch(pass, &batch, error));
+        GP_TRY(draw_batch(pass, &batch, &drawing, error));
         GP_TRY(gp_id_pass_read(pass, &read, error));
         if (memcmp(&read, &id, sizeof id) != 0)
             return GP_FAIL(error, GLPICK_ERROR_GL,
@@ -230,6 +230,7 @@ void gp_id_pass_destroy(gp_id_pass *pass, bool has_context) {
         call->DeleteProgram(pass->programs[MASKED]);
     }
     GP_RELEASE(pass->batch.allocator, pass->masks);
+    gp_drawing_free(pass->batch.allocator, &pass->drawing);
     gp_batch_free(&pass->batch);
     gp_free(pass->batch.allocator, pass);
 }
@@ -245,10 +246,11 @@ void gp_id_pass_end(gp_id_pass *pass) {
 }
 
 glpick_status gp_id_pass_draw(gp_id_pass *pass, gp_batch *batch, glpick_error *error) {
-    GP_TRY(gp_batch_build(batch, gp_id_pass_next_stamp(pass), error));
+    gp_drawing *drawing = &pass->drawing;
+    GP_TRY(gp_batch_build(batch, drawing, gp_id_pass_next_stamp(pass), error));
     pass->passes++;
-    pass->triangles += batch->corners.count / 3;
-    return draw_batch(pass, batch, error);
+    pass->triangles += drawing->corners.count / 3;
+    return draw_batch(pass, batch, drawing, error);
 }
 
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error) {

@@ -14,6 +14,7 @@ typedef struct gp_id_pass {
     gp_gl gl;
     gp_guard guard;
     gp_batch batch;
+    gp_drawing drawing;
     GLuint framebuffer, renderbuffers[2], buffers[2];
     GLuint programs[2], vertex_arrays[2]; /* plain and masked */
     GLint wrap_location;

@@ -1,7 +1,8 @@
 #include "gl/pages.h"
 
-/* One thread feeds the driver, and more workers than this would only wait for it. */
-enum { MOST_WORKERS = 4, MOST_IN_ROUND = MOST_WORKERS + 1 };
+/* One thread feeds the driver, and more workers than this would only wait for it. Longer rounds
+ * leave them idle less often, and take more memory. */
+enum { MOST_WORKERS = 4, MOST_IN_ROUND = 8 };
 
 /* The pages that are gathered together. */
 typedef struct page_round {
@@ -68,7 +69,7 @@ static glpick_status draw_rounds(paging *work) {
     const size_t pages = work->columns * (size_t)ceil(camera->height / GP_PAGE);
     const unsigned workers = gp_worker_count(work->sight->scene->max_threads,
                                              pages / 2 < MOST_WORKERS ? pages / 2 : MOST_WORKERS);
-    const size_t in_round = workers > 1 ? workers + 1 : 1;
+    const size_t in_round = workers > 1 ? MOST_IN_ROUND : 1;
     for (size_t page = 0; page < pages; page += in_round) {
         page_round *const fresh = work->gathering;
         fresh->first_page = page;
@@ -105,6 +106,7 @@ glpick_status gp_draw_pages(gp_id_pass *pass, const gp_sight *sight, unsigned co
                    .pixels = gp_allocate(allocator, (size_t)GP_PAGE * GP_PAGE, sizeof(gp_id))};
     const glpick_status status = work.pixels ? draw_rounds(&work) : GP_FAIL_MEMORY(error);
     gp_free(allocator, work.pixels);
+    gp_drawing_free(allocator, &pass->drawing);
     for (size_t i = 0; i < 2 * (size_t)MOST_IN_ROUND; i++)
         gp_batch_free(&rounds[i % 2].batches[i / 2]);
     return status;
