@@ -4,9 +4,6 @@
 
 #include "geometry/tree.h"
 
-/* A worker takes about this many items at a time. */
-enum { GP_TASK_ITEMS = 16384 };
-
 typedef struct gp_curve {
     const gp_tree_source *source;
     uint64_t *keys, *spare;    /* the cell above, the item below */

@@ -77,8 +77,8 @@ enum { BUCKETS = 1 << WIDE_DIGIT, BUCKET_SHIFT = 62 - WIDE_DIGIT, MOST_PARTS = 8
 typedef struct dealing {
     uint64_t *keys, *spare;
     size_t count, parts;
-    uint32_t places[MOST_PARTS]
-                   [BUCKETS]; /* each part's count in each bucket, then its next place */
+    /* Each part's count in each bucket, then its next place. */
+    uint32_t places[MOST_PARTS][BUCKETS];
 } dealing;
 
 static bool count_part(void *context, size_t part, unsigned worker) {

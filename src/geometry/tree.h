@@ -56,9 +56,11 @@ typedef struct gp_tree_source {
     uint32_t max_threads; /* that may call these at once; 0 is one for each core */
 } gp_tree_source;
 
+/* A worker takes about this many items at a time. Fewer do not repay starting a thread. */
+enum { GP_TASK_ITEMS = 16384 };
+
 static inline unsigned gp_tree_workers(const gp_tree_source *source, uint32_t item_count) {
-    enum { ITEMS_FOR_EACH = 16384 }; /* fewer do not repay starting a thread */
-    return gp_worker_count(source->max_threads, item_count / ITEMS_FOR_EACH);
+    return gp_worker_count(source->max_threads, item_count / GP_TASK_ITEMS);
 }
 
 /* Gets one leaf's items, and returns false to end the walk. */

@@ -9,7 +9,7 @@ enum {
     HALVING_DEPTH = GP_TREE_DEPTH - 20 /* from here on, splits are even, which bounds the depth */
 };
 
-/* A node that the top of the tree has left for a worker to build, with all that is under it. */
+/* What goes into one lane of a node. The top of a tree leaves these for workers to build. */
 typedef struct branch {
     gp_range items;
     uint32_t parent, lane;
@@ -96,30 +96,34 @@ static bool add_turn(builder *build, gp_range items, const gp_affine *rotation, 
     return done;
 }
 
+static bool add_child(builder *build, const branch *child) {
+    const gp_range items = child->items;
+    gp_node *node = &build->nodes.items[child->parent];
+    gp_affine rotation;
+    if (items.count <= GP_LEAF_ITEMS) {
+        node->child[child->lane] = items.first;
+        node->leaf_size[child->lane] = (uint8_t)items.count;
+        return true;
+    }
+    if (wants_turn(build, items, &rotation)) {
+        node->child[child->lane] = (uint32_t)build->turns.count;
+        node->leaf_size[child->lane] = GP_TURNED;
+        return add_turn(build, items, &rotation, child->depth);
+    }
+    if (!build->curve.rotation && items.count <= build->branch_items)
+        return GP_PUSH(build->allocator, build->branches, *child);
+    node->child[child->lane] = (uint32_t)build->nodes.count;
+    return add_node(build, items, child->depth);
+}
+
 static bool add_node(builder *build, gp_range items, int depth) {
     gp_range parts[GP_LANES] = {items};
-    const uint32_t lanes = fill_lanes(build, parts, depth);
-    const size_t index = build->nodes.count;
+    const uint32_t lanes = fill_lanes(build, parts, depth), index = (uint32_t)build->nodes.count;
     if (!GP_PUSH(build->allocator, build->nodes, (gp_node){.lanes = lanes}))
         return false;
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        gp_node *node = &build->nodes.items[index];
-        if (parts[lane].count <= GP_LEAF_ITEMS) {
-            node->child[lane] = parts[lane].first;
-            node->leaf_size[lane] = (uint8_t)parts[lane].count;
-            continue;
-        }
-        gp_affine rotation;
-        const bool turns = wants_turn(build, parts[lane], &rotation);
-        node->child[lane] = (uint32_t)(turns ? build->turns.count : build->nodes.count);
-        node->leaf_size[lane] = turns ? GP_TURNED : 0;
-        const bool later = !build->curve.rotation && parts[lane].count <= build->branch_items;
-        if (!(turns   ? add_turn(build, parts[lane], &rotation, depth + 1)
-              : later ? GP_PUSH(build->allocator, build->branches,
-                                (branch){parts[lane], (uint32_t)index, lane, depth + 1})
-                      : add_node(build, parts[lane], depth + 1)))
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        if (!add_child(build, &(branch){parts[lane], index, lane, depth + 1}))
             return false;
-    }
     return true;
 }
 

@@ -15,7 +15,7 @@ static float float_below(double value) {
 /* What the boxes that were refitted come to. */
 typedef struct totals {
     gp_box box;
-    double spread;
+    double spread;    /* only in a refit of everything */
     uint32_t fetched; /* the end of the items that have been prefetched */
 } totals;
 
@@ -113,7 +113,8 @@ static void refit_node(const refitting *work, gp_node *node, bool descend) {
             fit_lane(node, lane, &nodes[child]);
         }
     }
-    work->sum->spread += spread_of(node);
+    if (!work->old_place)
+        work->sum->spread += spread_of(node);
 }
 
 enum { TOP_NODES = 128 };

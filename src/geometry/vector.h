@@ -41,19 +41,6 @@ static inline double gp_min(double a, double b) {
 static inline double gp_max(double a, double b) {
     return a > b ? a : b;
 }
-#ifdef __SSE__
-#define gp_lower4 __builtin_ia32_minps
-#define gp_upper4 __builtin_ia32_maxps
-#else
-static inline gp_float4 gp_lower4(gp_float4 a, gp_float4 b) {
-    return (gp_float4)(((a < b) & (gp_int4)a) | (~(a < b) & (gp_int4)b));
-}
-
-static inline gp_float4 gp_upper4(gp_float4 a, gp_float4 b) {
-    return -gp_lower4(-a, -b);
-}
-#endif
-
 static inline double gp_clamp(double value, double low, double high) {
     return gp_min(gp_max(value, low), high);
 }

@@ -3,6 +3,19 @@
 #include "base/error.h"
 #include "geometry/triangulate.h"
 
+#ifdef __SSE__
+#define lower4 __builtin_ia32_minps
+#define upper4 __builtin_ia32_maxps
+#else
+static gp_float4 lower4(gp_float4 a, gp_float4 b) {
+    return (gp_float4)(((a < b) & (gp_int4)a) | (~(a < b) & (gp_int4)b));
+}
+
+static gp_float4 upper4(gp_float4 a, gp_float4 b) {
+    return -lower4(-a, -b);
+}
+#endif
+
 /* Joins floats to a box four numbers at a time, which leaves out the last position. Returns how
  * many it took: none if one is out of range. */
 static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t count, gp_box *box) {
@@ -11,8 +24,8 @@ static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t cou
     for (size_t i = 0; i + 1 < count; i++) {
         gp_float4 at;
         memcpy(&at, bytes + i * stride, sizeof at);
-        low = gp_lower4(low, at);
-        high = gp_upper4(high, at);
+        low = lower4(low, at);
+        high = upper4(high, at);
         numbers &= at >= low;
     }
     const gp_box all = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
@@ -102,7 +115,7 @@ static void float_triangle_middles(const void *context, uint32_t first, uint32_t
     for (size_t i = 0, place = 3 * (size_t)first; i < count; i++, place += 3) {
         const gp_float4 a = float_corner(&of, place), b = float_corner(&of, place + 1),
                         c = float_corner(&of, place + 2);
-        middles[i] = (gp_lower4(a, gp_lower4(b, c)) + gp_upper4(a, gp_upper4(b, c))) * 0.5f;
+        middles[i] = (lower4(a, lower4(b, c)) + upper4(a, upper4(b, c))) * 0.5f;
     }
 }
 
@@ -112,8 +125,8 @@ static gp_box bound_float_triangles(const void *context, const uint32_t *items, 
     for (uint32_t i = 0; i < count; i++)
         for (size_t corner = 0; corner < 3; corner++) {
             const gp_float4 at = float_corner(of, 3 * (size_t)items[i] + corner);
-            low = gp_lower4(low, at);
-            high = gp_upper4(high, at);
+            low = lower4(low, at);
+            high = upper4(high, at);
         }
     return (gp_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }

@@ -4,6 +4,12 @@
 
 struct rig rig;
 
+/* ThreadSanitizer cannot see how the driver, which is not built with it, orders its own threads. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name */
+const char *__tsan_default_options(void) {
+    return "ignore_noninstrumented_modules=1";
+}
+
 int rig_setup(void **state) {
     (void)state;
     glpick_error error;

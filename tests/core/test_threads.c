@@ -7,12 +7,6 @@
 
 enum { CELLS = 20, ROUNDS = 4 };
 
-/* ThreadSanitizer cannot see how the driver, which is not built with it, orders its own threads. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name */
-const char *__tsan_default_options(void) {
-    return "ignore_noninstrumented_modules=1";
-}
-
 typedef struct worker {
     pthread_t thread;
     glpick_headless *context;

@@ -10,12 +10,6 @@
 enum { CELLS = 200, CELL_PX = 3, SIDE_PX = CELLS * CELL_PX, THREADS = 5 };
 enum { BUNDLES_ACROSS = 20, STRANDS = 200, SLIVERS = BUNDLES_ACROSS * BUNDLES_ACROSS * STRANDS };
 
-/* ThreadSanitizer cannot see how the driver, which is not built with it, orders its own threads. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name */
-const char *__tsan_default_options(void) {
-    return "ignore_noninstrumented_modules=1";
-}
-
 static pthread_t caller;
 
 /* Only `inside` is atomic, so that ThreadSanitizer finds any two calls that are not in turn. */

@@ -18,8 +18,7 @@ typedef enum glpick_element_kind {
     GLPICK_ELEMENT_VERTEX = 0,
     GLPICK_ELEMENT_EDGE = 1, /* face edges and line segments */
     GLPICK_ELEMENT_FACE = 2,
-    GLPICK_ELEMENT_GROUP =
-        3, /* an instance's tags; its untagged primitives are the group GLPICK_NONE */
+    GLPICK_ELEMENT_GROUP = 3, /* an instance's tags; untagged primitives are group GLPICK_NONE */
     GLPICK_ELEMENT_OBJECT = 4 /* instances */
 } glpick_element_kind;
 
