@@ -13,7 +13,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   geometry/camera.c geometry/curve.c geometry/draw_modes.c geometry/probe.c geometry/shapes.c
   geometry/sighting.c geometry/slivers.c geometry/sort.c geometry/tree_build.c
   geometry/tree_refit.c geometry/tree_visit.c
-  geometry/triangulate.c geometry/vector.c geometry/view.c
+  geometry/triangulate.c base/vector.c geometry/view.c
   scene/assemble.c scene/layout.c scene/material.c scene/mesh.c scene/mesh_move.c
   scene/mesh_shape.c scene/object_edit.c scene/object_read.c scene/scene.c scene/sight.c
   gl/batch_build.c gl/batch_gather.c gl/batch_shapes.c gl/context.c gl/coverage.c

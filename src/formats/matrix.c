@@ -1,6 +1,6 @@
 #include "formats/matrix.h"
 
-#include "geometry/vector.h"
+#include "base/vector.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 #ifndef GP_GEOMETRY_CAMERA_H
 #define GP_GEOMETRY_CAMERA_H
 
-#include "geometry/vector.h"
+#include "base/vector.h"
 
 #include <glpick/ray.h>
 

@@ -12,10 +12,10 @@ enum {
 
 gp_vec3 gp_curve_center(const gp_curve *curve, uint32_t place) {
     const uint32_t item = (uint32_t)curve->keys[place];
-    const gp_box box = curve->rotation ? gp_turned_box(curve->source, &item, 1, (gp_vec3){0, 0, 0},
-                                                       curve->rotation)
-                                       : curve->source->bound(curve->source->context, &item, 1);
-    return gp_box_is_empty(box) ? (gp_vec3){0, 0, 0} : gp_box_center(box);
+    const gp_aabb box = curve->rotation ? gp_turned_box(curve->source, &item, 1, (gp_vec3){0, 0, 0},
+                                                        curve->rotation)
+                                        : curve->source->bound(curve->source->context, &item, 1);
+    return gp_aabb_is_empty(box) ? (gp_vec3){0, 0, 0} : gp_aabb_center(box);
 }
 
 static inline gp_int4 spread_step(gp_int4 bits, int32_t shift, int32_t mask) {
@@ -47,19 +47,19 @@ static gp_float4 to_floats(gp_vec3 point) {
     return gp_floats((float)point.x, (float)point.y, (float)point.z, 0);
 }
 
-static double grid_scale(gp_box domain) {
-    const double size = gp_largest(gp_box_size(domain));
+static double grid_scale(gp_aabb domain) {
+    const double size = gp_largest(gp_aabb_size(domain));
     return size > 1e-30 ? (double)GRID / size : 0;
 }
 
-static gp_box box_of_centers(const gp_curve *curve, gp_range items) {
-    gp_box box = gp_box_empty();
+static gp_aabb box_of_centers(const gp_curve *curve, gp_range items) {
+    gp_aabb box = gp_aabb_empty();
     for (uint32_t i = 0; i < items.count; i++)
-        box = gp_box_with(box, gp_curve_center(curve, items.first + i));
+        box = gp_aabb_with(box, gp_curve_center(curve, items.first + i));
     return box;
 }
 
-static void put_in_cells(const gp_curve *curve, gp_range items, gp_box domain) {
+static void put_in_cells(const gp_curve *curve, gp_range items, gp_aabb domain) {
     const double scale = grid_scale(domain);
     for (uint32_t place = items.first; place < items.first + items.count; place++) {
         const gp_int4 bits = spread_cells(
@@ -70,7 +70,7 @@ static void put_in_cells(const gp_curve *curve, gp_range items, gp_box domain) {
 }
 
 /* The same, quickly, for at most BATCH items that are numbered in a row. */
-static void key_middles(const gp_tree_source *source, gp_range items, gp_box domain,
+static void key_middles(const gp_tree_source *source, gp_range items, gp_aabb domain,
                         uint64_t *keys) {
     const gp_float4 origin = to_floats(domain.min);
     const gp_float4 scale = gp_splat_float((float)grid_scale(domain));
@@ -91,7 +91,7 @@ static void key_middles(const gp_tree_source *source, gp_range items, gp_box dom
 typedef struct keying {
     const gp_curve *curve;
     uint32_t first, count;
-    gp_box domain;
+    gp_aabb domain;
 } keying;
 
 static bool make_keys(void *context, size_t task, unsigned worker) {
@@ -113,7 +113,7 @@ static bool make_keys(void *context, size_t task, unsigned worker) {
     return true;
 }
 
-void gp_curve_sort(gp_curve *curve, uint32_t first, uint32_t count, const gp_box *domain,
+void gp_curve_sort(gp_curve *curve, uint32_t first, uint32_t count, const gp_aabb *domain,
                    unsigned workers) {
     for (uint32_t i = 0; !domain && i < count; i++)
         curve->keys[i] = first + i;

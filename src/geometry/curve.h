@@ -17,7 +17,7 @@ typedef struct gp_range {
 
 /* Fills `keys`, sorted, with the items first to first + count - 1; it may swap the two arrays.
  * `domain` is NULL or a box round the items. */
-void gp_curve_sort(gp_curve *curve, uint32_t first, uint32_t count, const gp_box *domain,
+void gp_curve_sort(gp_curve *curve, uint32_t first, uint32_t count, const gp_aabb *domain,
                    unsigned workers);
 /* Sorts some of the keys again, in a grid of their own. */
 void gp_curve_refine(const gp_curve *curve, gp_range items);

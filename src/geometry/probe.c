@@ -44,8 +44,8 @@ static void make_slabs(const walk *state, const gp_affine *to_sight, slabs *ray)
     const gp_tree *tree = state->tree;
     const gp_affine map = centered(state, to_sight), back = gp_inverse(&map);
     const double middle =
-        gp_plane_at(state->placed.z, gp_sub(gp_box_center(tree->box), tree->origin));
-    const double spread = gp_dot(gp_abs(state->placed.z.normal), gp_box_size(tree->box));
+        gp_plane_at(state->placed.z, gp_sub(gp_aabb_center(tree->box), tree->origin));
+    const double spread = gp_dot(gp_abs(state->placed.z.normal), gp_aabb_size(tree->box));
     const double depth = gp_min(fabs(middle) + spread, gp_max(fabs(state->probe->min_depth),
                                                               fabs(state->probe->max_depth)));
     /* Far-off geometry must not widen the ray where it is near. */
@@ -176,10 +176,10 @@ typedef struct lane_bounds {
 static inline void bound_in_window(const gp_node *node, const window_map *map,
                                    lane_bounds *restrict out) {
     for (uint32_t lane = 0; lane < GP_LANES; lane++) {
-        const gp_box box = gp_lane_box(node, lane);
-        const gp_vec3 middle = gp_apply(&map->middle, gp_box_center(box));
+        const gp_aabb box = gp_lane_box(node, lane);
+        const gp_vec3 middle = gp_apply(&map->middle, gp_aabb_center(box));
         /* A little larger, for the rounding in the middle of a box that reaches far off. */
-        const gp_vec3 half = gp_apply_linear(&map->size, gp_scale(gp_box_size(box), 0.5 + 1e-14));
+        const gp_vec3 half = gp_apply_linear(&map->size, gp_scale(gp_aabb_size(box), 0.5 + 1e-14));
         const double w =
             positive_part((middle.z + half.z) * map->w_per_depth + map->w_offset) + 1e-100;
         const double x = positive_part(fabs(middle.x) - half.x - map->half_size.x * w - map->noise);
@@ -258,7 +258,7 @@ static bool walk_window(const walk *state, uint32_t root, const gp_affine *to_si
 
 bool gp_tree_probe(const gp_tree *tree, const gp_camera *camera, const gp_affine *to_sight,
                    const gp_probe *probe, gp_leaf_fn leaf, void *context) {
-    if (!tree->node_count || gp_box_is_empty(tree->box))
+    if (!tree->node_count || gp_aabb_is_empty(tree->box))
         return true;
     walk state = {tree, camera, probe, *to_sight, leaf, context};
     state.placed.x.offset = gp_plane_at(to_sight->x, tree->origin);

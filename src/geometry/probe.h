@@ -12,7 +12,7 @@ typedef struct gp_probe {
     double min_depth, max_depth;
     bool nearest_first; /* on screen; else front to back */
     /* Optional: whether a box, which `to_sight` places, can be left out. */
-    bool (*skip)(void *context, const gp_affine *to_sight, gp_box box);
+    bool (*skip)(void *context, const gp_affine *to_sight, gp_aabb box);
     void *skip_context;
 } gp_probe;
 

@@ -16,7 +16,7 @@ double gp_meet_sphere(gp_vec3 sight_center, double radius, double low, double hi
     return first_within(sight_center.z - half_chord, sight_center.z + half_chord, low, high);
 }
 
-double gp_meet_box(const gp_affine *sight_to_box, gp_box box, double low, double high) {
+double gp_meet_box(const gp_affine *sight_to_box, gp_aabb box, double low, double high) {
     const gp_plane axes[3] = {sight_to_box->x, sight_to_box->y, sight_to_box->z};
     double min[3], max[3], enter = -HUGE_VAL, leave = HUGE_VAL;
     gp_vec3_store(min, box.min);
@@ -66,7 +66,7 @@ glpick_status glpick_ray_box(const glpick_ray *ray, const double min[3], const d
     if (!max || !(min[0] <= max[0] && min[1] <= max[1] && min[2] <= max[2]))
         return GP_FAIL_ARGUMENT(error, "the box's maximum is NULL, NaN or below its minimum");
     *distance =
-        gp_meet_box(&camera.to_world, (gp_box){gp_vec3_load(min), gp_vec3_load(max)}, 0, end);
+        gp_meet_box(&camera.to_world, (gp_aabb){gp_vec3_load(min), gp_vec3_load(max)}, 0, end);
     return GLPICK_OK;
 }
 

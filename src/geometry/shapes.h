@@ -6,6 +6,6 @@
 
 /* Each gives the first such depth from `low` to `high`, or infinity. */
 double gp_meet_sphere(gp_vec3 sight_center, double radius, double low, double high);
-double gp_meet_box(const gp_affine *sight_to_box, gp_box box, double low, double high);
+double gp_meet_box(const gp_affine *sight_to_box, gp_aabb box, double low, double high);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-bool gp_box_on_screen(const gp_camera *camera, const gp_affine *to_sight, gp_box box, gp_vec3 *min,
+bool gp_box_on_screen(const gp_camera *camera, const gp_affine *to_sight, gp_aabb box, gp_vec3 *min,
                       gp_vec3 *max) {
-    const gp_vec3 middle = gp_apply(to_sight, gp_box_center(box)),
-                  half = gp_scale(gp_box_size(box), 0.5);
+    const gp_vec3 middle = gp_apply(to_sight, gp_aabb_center(box)),
+                  half = gp_scale(gp_aabb_size(box), 0.5);
     const gp_vec3 along = to_sight->z.normal;
     const double half_depth = gp_dot(gp_abs(along), half),
                  least_w = gp_camera_w(camera, middle.z - half_depth);
@@ -23,7 +23,7 @@ bool gp_box_on_screen(const gp_camera *camera, const gp_affine *to_sight, gp_box
     return true;
 }
 
-double gp_box_entry_depth(const gp_camera *camera, const gp_affine *to_sight, gp_box box,
+double gp_box_entry_depth(const gp_camera *camera, const gp_affine *to_sight, gp_aabb box,
                           gp_vec2 center, gp_vec2 half_size) {
     const gp_affine back = gp_inverse(to_sight);
     const gp_plane axes[3] = {back.x, back.y, back.z};

@@ -89,11 +89,11 @@ static inline void gp_keep_positive(double at_start, double at_end, double range
 }
 
 /* A box's range of pixels and depths. False if it reaches the eye's plane. */
-bool gp_box_on_screen(const gp_camera *camera, const gp_affine *to_sight, gp_box box, gp_vec3 *min,
+bool gp_box_on_screen(const gp_camera *camera, const gp_affine *to_sight, gp_aabb box, gp_vec3 *min,
                       gp_vec3 *max);
 /* A depth before which no line of sight through a window of pixels is in a box. For a large box
  * that is seen at a slant, this is far beyond its nearest corner. */
-double gp_box_entry_depth(const gp_camera *camera, const gp_affine *to_sight, gp_box box,
+double gp_box_entry_depth(const gp_camera *camera, const gp_affine *to_sight, gp_aabb box,
                           gp_vec2 center, gp_vec2 half_size);
 gp_spot gp_mix_spots(const gp_spot *a, const gp_spot *b, double t);
 

@@ -20,7 +20,7 @@ static gp_vec3 long_side(const gp_vec3 points[3], double *width) {
 bool gp_find_turn(const gp_tree_source *source, const uint32_t samples[GP_SLIVER_SAMPLES],
                   const gp_affine *current, gp_affine *rotation) {
     gp_vec3 sides[GP_SLIVER_SAMPLES], sum = {0, 0, 0}, starts[GP_SLIVER_SAMPLES];
-    gp_box middles = gp_box_empty();
+    gp_aabb middles = gp_aabb_empty();
     double widths = 0, lengths = 0;
     for (int i = 0; i < GP_SLIVER_SAMPLES; i++) {
         gp_vec3 points[GP_ITEM_POINTS];
@@ -31,13 +31,13 @@ bool gp_find_turn(const gp_tree_source *source, const uint32_t samples[GP_SLIVER
             return false;
         sum = gp_add(sum, gp_scale(sides[i], copysign(1, gp_dot(sides[i], sum))));
         starts[i] = points[0];
-        middles = gp_box_with(middles,
-                              gp_scale(gp_add(points[0], gp_add(points[1], points[2])), 1.0 / 3));
+        middles = gp_aabb_with(middles,
+                               gp_scale(gp_add(points[0], gp_add(points[1], points[2])), 1.0 / 3));
         widths += width;
         lengths += gp_length(sides[i]);
     }
     /* Items that are short beside their spread are parted well enough by where they are. */
-    if (lengths / (double)GP_SLIVER_SAMPLES < gp_largest(gp_box_size(middles)) / 2)
+    if (lengths / (double)GP_SLIVER_SAMPLES < gp_largest(gp_aabb_size(middles)) / 2)
         return false;
     const gp_vec3 along = gp_unit(sum);
     double old_width = widths, new_width = widths;
@@ -58,17 +58,17 @@ bool gp_find_turn(const gp_tree_source *source, const uint32_t samples[GP_SLIVER
     return true;
 }
 
-gp_box gp_turned_box(const gp_tree_source *source, const uint32_t *items, uint32_t count,
-                     gp_vec3 origin, const gp_affine *rotation) {
-    gp_box box = gp_box_empty();
+gp_aabb gp_turned_box(const gp_tree_source *source, const uint32_t *items, uint32_t count,
+                      gp_vec3 origin, const gp_affine *rotation) {
+    gp_aabb box = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++) {
         gp_vec3 points[GP_ITEM_POINTS];
         const int point_count = source->points(source->context, items[i], points);
         for (int j = 0; j < point_count; j++)
-            box = gp_box_with(box, gp_apply_linear(rotation, gp_sub(points[j], origin)));
+            box = gp_aabb_with(box, gp_apply_linear(rotation, gp_sub(points[j], origin)));
     }
     /* Turning back rounds, and a walk must still find what is on a box's side. */
     const double rounding = 1e-14 * gp_max(gp_largest(box.min), gp_largest(box.max));
     const gp_vec3 margin = {rounding, rounding, rounding};
-    return (gp_box){gp_sub(box.min, margin), gp_add(box.max, margin)};
+    return (gp_aabb){gp_sub(box.min, margin), gp_add(box.max, margin)};
 }

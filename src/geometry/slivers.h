@@ -12,7 +12,7 @@ enum { GP_SLIVER_SAMPLES = 8 };
 bool gp_find_turn(const gp_tree_source *source, const uint32_t samples[GP_SLIVER_SAMPLES],
                   const gp_affine *current, gp_affine *rotation);
 /* The box of some items, measured from `origin` and then rotated. */
-gp_box gp_turned_box(const gp_tree_source *source, const uint32_t *items, uint32_t count,
-                     gp_vec3 origin, const gp_affine *rotation);
+gp_aabb gp_turned_box(const gp_tree_source *source, const uint32_t *items, uint32_t count,
+                      gp_vec3 origin, const gp_affine *rotation);
 
 #endif

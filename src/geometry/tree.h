@@ -3,8 +3,8 @@
 #define GP_GEOMETRY_TREE_H
 
 #include "base/platform/simd.h"
+#include "base/vector.h"
 #include "base/workers.h"
-#include "geometry/vector.h"
 
 enum {
     GP_LANES = 4,
@@ -36,7 +36,7 @@ typedef struct gp_tree {
     gp_turn *turns;
     uint32_t node_count, item_count;
     gp_vec3 origin; /* among the items, so that floats keep their detail far from zero */
-    gp_box box;     /* round all items */
+    gp_aabb box;    /* round all items */
     /* The sum of the boxes' squared sizes, which the cost of a walk follows. */
     double spread, built_spread;
     size_t refits; /* since `spread` was measured */
@@ -44,7 +44,7 @@ typedef struct gp_tree {
 
 /* The items that a tree is over. */
 typedef struct gp_tree_source {
-    gp_box (*bound)(const void *context, const uint32_t *items, uint32_t count);
+    gp_aabb (*bound)(const void *context, const uint32_t *items, uint32_t count);
     const void *context;
     /* Optional, and allows turns: an item's three corners, then maybe one more point that its box
      * must hold. Returns how many. */
@@ -70,12 +70,12 @@ typedef bool (*gp_leaf_fn)(void *context, const uint32_t *items, uint32_t count)
 /* Builds over the items first to first + count - 1, in place of what the tree held. `domain` is
  * NULL or a box round them. False, with the tree as it was, if memory runs out. */
 bool gp_tree_build(gp_tree *tree, const gp_allocator *allocator, const gp_tree_source *source,
-                   uint32_t first, uint32_t count, const gp_box *domain);
+                   uint32_t first, uint32_t count, const gp_aabb *domain);
 void gp_tree_free(gp_tree *tree, const gp_allocator *allocator);
 
 /* Brings the leaves that hold `old_place` up to date, or with NULL, all of them. In a tree that
  * allows turns, the place is a single point. */
-void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_box *old_place);
+void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_aabb *old_place);
 /* Whether refits have loosened the tree so far that a new one would repay its cost. */
 bool gp_tree_is_worn(gp_tree *tree);
 
@@ -88,9 +88,10 @@ bool gp_tree_visit(const gp_tree *tree, const gp_plane *planes, int plane_count,
 bool gp_tree_visit_point(const gp_tree *tree, gp_vec3 point, gp_leaf_fn leaf, void *context);
 
 /* One child's box, from the tree's origin. */
-static inline gp_box gp_lane_box(const gp_node *node, uint32_t lane) {
-    return (gp_box){{node->bounds[0][0][lane], node->bounds[0][1][lane], node->bounds[0][2][lane]},
-                    {node->bounds[1][0][lane], node->bounds[1][1][lane], node->bounds[1][2][lane]}};
+static inline gp_aabb gp_lane_box(const gp_node *node, uint32_t lane) {
+    return (gp_aabb){
+        {node->bounds[0][0][lane], node->bounds[0][1][lane], node->bounds[0][2][lane]},
+        {node->bounds[1][0][lane], node->bounds[1][1][lane], node->bounds[1][2][lane]}};
 }
 
 #endif

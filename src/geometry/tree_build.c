@@ -209,7 +209,7 @@ static void *shrink(const gp_allocator *allocator, void *block, size_t count, si
 }
 
 bool gp_tree_build(gp_tree *tree, const gp_allocator *allocator, const gp_tree_source *source,
-                   uint32_t first, uint32_t count, const gp_box *domain) {
+                   uint32_t first, uint32_t count, const gp_aabb *domain) {
     if (count == 0) {
         gp_tree_free(tree, allocator);
         return true;

@@ -14,7 +14,7 @@ static float float_below(double value) {
 
 /* What the boxes that were refitted come to. */
 typedef struct totals {
-    gp_box box;
+    gp_aabb box;
     double spread;    /* only in a refit of everything */
     uint32_t fetched; /* the end of the items that have been prefetched */
 } totals;
@@ -23,7 +23,7 @@ typedef struct refitting {
     const gp_tree *tree;
     const gp_tree_source *source;
     const gp_affine *rotation; /* of the turn that it is within, or NULL */
-    const gp_box *old_place;   /* from the tree's origin */
+    const gp_aabb *old_place;  /* from the tree's origin */
     totals *sum;
 } refitting;
 
@@ -40,14 +40,14 @@ static void fetch_ahead(const refitting *work, uint32_t first) {
 static void fit_items(const refitting *work, gp_node *node, uint32_t lane, uint32_t first,
                       uint32_t count) {
     const gp_tree *tree = work->tree;
-    gp_box box;
+    gp_aabb box;
     if (work->rotation) {
         box = gp_turned_box(work->source, tree->items + first, count, tree->origin, work->rotation);
     } else {
         fetch_ahead(work, first);
         box = work->source->bound(work->source->context, tree->items + first, count);
-        work->sum->box = gp_box_join(work->sum->box, box);
-        box = (gp_box){gp_sub(box.min, tree->origin), gp_sub(box.max, tree->origin)};
+        work->sum->box = gp_aabb_join(work->sum->box, box);
+        box = (gp_aabb){gp_sub(box.min, tree->origin), gp_sub(box.max, tree->origin)};
     }
     double low[3], high[3];
     gp_vec3_store(low, box.min);
@@ -71,22 +71,22 @@ static void fit_lane(gp_node *node, uint32_t lane, const gp_node *child) {
     }
 }
 
-static bool holds(gp_box outer, gp_box inner) {
+static bool holds(gp_aabb outer, gp_aabb inner) {
     return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
            outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
 }
 
-static bool holds_old_place(const refitting *work, gp_box box) {
+static bool holds_old_place(const refitting *work, gp_aabb box) {
     if (!work->rotation)
         return holds(box, *work->old_place);
     const gp_vec3 point = gp_apply_linear(work->rotation, work->old_place->min);
-    return holds(box, (gp_box){point, point});
+    return holds(box, (gp_aabb){point, point});
 }
 
 static double spread_of(const gp_node *node) {
     double spread = 0;
     for (uint32_t lane = 0; lane < node->lanes; lane++) {
-        const gp_vec3 size = gp_box_size(gp_lane_box(node, lane));
+        const gp_vec3 size = gp_aabb_size(gp_lane_box(node, lane));
         spread += size.x >= 0 ? gp_dot(size, size) : 0;
     }
     return spread;
@@ -131,7 +131,7 @@ static bool refit_branch(void *context, size_t task, unsigned worker) {
     crown *top = context;
     (void)worker;
     const size_t branch = top->first_branch + task;
-    totals sum = {.box = gp_box_empty()};
+    totals sum = {.box = gp_aabb_empty()};
     refitting work = top->all;
     work.sum = &sum;
     refit_node(&work, &work.tree->nodes[top->nodes[branch]], true);
@@ -140,7 +140,7 @@ static bool refit_branch(void *context, size_t task, unsigned worker) {
 }
 
 static void refit_all(gp_tree *tree, const gp_tree_source *source) {
-    totals sum = {.box = gp_box_empty()};
+    totals sum = {.box = gp_aabb_empty()};
     crown top;
     top.all = (refitting){tree, source, NULL, NULL, &sum};
     top.nodes[0] = 0;
@@ -155,7 +155,7 @@ static void refit_all(gp_tree *tree, const gp_tree_source *source) {
     gp_run_tasks(gp_tree_workers(source, tree->item_count), top.count - top.first_branch,
                  refit_branch, &top);
     for (size_t i = top.first_branch; i < top.count; i++) {
-        sum.box = gp_box_join(sum.box, top.sums[i].box);
+        sum.box = gp_aabb_join(sum.box, top.sums[i].box);
         sum.spread += top.sums[i].spread;
     }
     for (size_t i = top.first_branch; i-- > 0;)
@@ -165,15 +165,15 @@ static void refit_all(gp_tree *tree, const gp_tree_source *source) {
     tree->refits = 0;
 }
 
-void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_box *old_place) {
+void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_aabb *old_place) {
     if (!tree->node_count)
         return;
     if (!old_place) {
         refit_all(tree, source);
         return;
     }
-    const gp_box place = {gp_sub(old_place->min, tree->origin),
-                          gp_sub(old_place->max, tree->origin)};
+    const gp_aabb place = {gp_sub(old_place->min, tree->origin),
+                           gp_sub(old_place->max, tree->origin)};
     totals sum = {.box = tree->box};
     refit_node(&(refitting){tree, source, NULL, &place, &sum}, tree->nodes, true);
     tree->refits++;
@@ -181,9 +181,9 @@ void gp_tree_refit(gp_tree *tree, const gp_tree_source *source, const gp_box *ol
     /* The exact box has only grown. The root's tells how far it may shrink. */
     gp_node top;
     fit_lane(&top, 0, tree->nodes);
-    const gp_box rounded = gp_lane_box(&top, 0);
-    tree->box = (gp_box){gp_upper(sum.box.min, gp_add(rounded.min, tree->origin)),
-                         gp_lower(sum.box.max, gp_add(rounded.max, tree->origin))};
+    const gp_aabb rounded = gp_lane_box(&top, 0);
+    tree->box = (gp_aabb){gp_upper(sum.box.min, gp_add(rounded.min, tree->origin)),
+                          gp_lower(sum.box.max, gp_add(rounded.max, tree->origin))};
 }
 
 bool gp_tree_is_worn(gp_tree *tree) {

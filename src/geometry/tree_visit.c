@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-static bool is_outside(gp_box box, const gp_plane *planes, int plane_count) {
+static bool is_outside(gp_aabb box, const gp_plane *planes, int plane_count) {
     for (int i = 0; i < plane_count; i++) {
         const gp_vec3 normal = planes[i].normal;
         const gp_vec3 farthest = {normal.x < 0 ? box.min.x : box.max.x,

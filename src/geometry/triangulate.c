@@ -101,13 +101,13 @@ static bool is_convex(ring *polygon) {
     return convex;
 }
 
-static gp_box bound_reflex(const void *context, const uint32_t *items, uint32_t count) {
+static gp_aabb bound_reflex(const void *context, const uint32_t *items, uint32_t count) {
     const ring *polygon = context;
-    gp_box box = gp_box_empty();
+    gp_aabb box = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++) {
         const corner *at = &polygon->corners[polygon->reflex[items[i]]];
         if (!at->clipped)
-            box = gp_box_with(box, (gp_vec3){at->x, at->y, 0});
+            box = gp_aabb_with(box, (gp_vec3){at->x, at->y, 0});
     }
     return box;
 }
@@ -143,13 +143,13 @@ static bool is_ear(ring *polygon, uint32_t i) {
         return true;
     }
     gp_plane sides[7];
-    gp_box box = gp_box_empty();
+    gp_aabb box = gp_aabb_empty();
     for (int side = 0; side < 3; side++) {
         const corner *from = polygon->ear[side], *to = polygon->ear[(side + 1) % 3];
         const gp_vec3 inward = {from->y - to->y, to->x - from->x, 0};
         const gp_vec3 start = {from->x, from->y, 0};
         sides[4 + side] = (gp_plane){inward, -gp_dot(inward, start)};
-        box = gp_box_with(box, start);
+        box = gp_aabb_with(box, start);
     }
     sides[0] = (gp_plane){{1, 0, 0}, -box.min.x};
     sides[1] = (gp_plane){{-1, 0, 0}, box.max.x};

@@ -3,7 +3,7 @@
 #define GP_GEOMETRY_TRIANGULATE_H
 
 #include "base/memory.h"
-#include "geometry/vector.h"
+#include "base/vector.h"
 
 /* Whether a quad is concave so that its diagonal must join corners 1 and 3, not 0 and 2. */
 bool gp_quad_is_flipped(const gp_vec3 corners[4]);

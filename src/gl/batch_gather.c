@@ -22,7 +22,7 @@ static bool is_open(const gathering *work, gp_vec3 min, gp_vec3 max) {
                                (gp_vec2){max.x - area.x + reach, max.y - area.y + reach});
 }
 
-static bool owns_no_pixel(void *context, const gp_affine *to_sight, gp_box box) {
+static bool owns_no_pixel(void *context, const gp_affine *to_sight, gp_aabb box) {
     const gathering *work = context;
     const gp_sight *sight = work->shaper.sight;
     const gp_probe *window = &work->probe;

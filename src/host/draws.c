@@ -170,7 +170,7 @@ bool gp_draw_may_reach(const gp_draw *draw, const gp_sight *sight, gp_rectangle 
     if (!bounds)
         return true;
     const gp_camera *camera = &sight->camera;
-    const gp_box box = {gp_vec3_load(bounds), gp_vec3_load(bounds + 3)};
+    const gp_aabb box = {gp_vec3_load(bounds), gp_vec3_load(bounds + 3)};
     const double margin = 1 + gp_max(draw->style.point_size_px, draw->style.line_width_px) / 2;
     gp_plane planes[6] = {sight->planes[0], sight->planes[1]};
     gp_screen_rectangle(camera, (gp_vec2){area.x - margin, area.y - margin},
@@ -180,7 +180,7 @@ bool gp_draw_may_reach(const gp_draw *draw, const gp_sight *sight, gp_rectangle 
         const gp_plane plane = gp_pull_back(planes[i], &camera->to_sight);
         bool reaches = false;
         for (int corner = 0; corner < 8; corner++)
-            reaches |= gp_plane_at(plane, gp_box_corner(box, corner)) >= 0;
+            reaches |= gp_plane_at(plane, gp_aabb_corner(box, corner)) >= 0;
         if (!reaches)
             return false;
     }

@@ -29,17 +29,17 @@ static glpick_status begin(glpick_picker *picker, const glpick_ray *ray,
 }
 
 static double depth_of_bounds(const ray_cast *cast, const gp_site *site, double low, double high) {
-    const gp_box box = site->mesh->box;
+    const gp_aabb box = site->mesh->box;
     if (cast->target == GLPICK_RAY_BOXES) {
         const gp_affine to_local = gp_inverse(&site->to_sight);
         return gp_meet_box(&to_local, box, low, high);
     }
-    const gp_vec3 center = gp_apply(&site->to_sight, gp_box_center(box));
+    const gp_vec3 center = gp_apply(&site->to_sight, gp_aabb_center(box));
     double radius = 0;
     for (int corner = 0; corner < 4; corner++)
         radius = gp_max(
             radius,
-            gp_length(gp_sub(gp_apply(&site->to_sight, gp_box_corner(box, corner)), center)));
+            gp_length(gp_sub(gp_apply(&site->to_sight, gp_aabb_corner(box, corner)), center)));
     return gp_meet_sphere(center, radius, low, high);
 }
 
@@ -49,7 +49,7 @@ static bool try_placement(ray_cast *cast, gp_placement placement, const double r
         return true;
     const gp_object *object = &scene->objects.items[placement.object];
     if (!gp_sight_sees(&cast->sight, object) || !gp_is_pickable(object) ||
-        gp_box_is_empty(object->mesh->box))
+        gp_aabb_is_empty(object->mesh->box))
         return true;
     const gp_site site = gp_site_of(&cast->sight, object, placement.instance);
     gp_element bounds = gp_element_of(&site, GLPICK_DIMENSION_POINT, GLPICK_DIMENSION_POINT, 0, 0);
@@ -74,12 +74,12 @@ static bool try_node(ray_cast *cast, const gp_tree *tree, const gp_node *node,
                      const double range[2]) {
     const gp_sight *sight = &cast->sight;
     for (uint32_t lane = 0; lane < node->lanes; lane++) {
-        const gp_box box = gp_lane_box(node, lane);
+        const gp_aabb box = gp_lane_box(node, lane);
         const gp_vec3 center =
-            gp_apply(&sight->camera.to_sight, gp_add(gp_box_center(box), tree->origin));
-        const double reach = gp_length(gp_box_size(box)) + gp_slack(&sight->camera, center.z);
+            gp_apply(&sight->camera.to_sight, gp_add(gp_aabb_center(box), tree->origin));
+        const double reach = gp_length(gp_aabb_size(box)) + gp_slack(&sight->camera, center.z);
         const double end = cast->nearest.object && !cast->list ? cast->nearest.spot.at.z : range[1];
-        if (gp_box_is_empty(box) || hypot(center.x, center.y) > reach ||
+        if (gp_aabb_is_empty(box) || hypot(center.x, center.y) > reach ||
             center.z + reach < range[0] || center.z - reach > end)
             continue;
         if (!node->leaf_size[lane] && !try_node(cast, tree, &tree->nodes[node->child[lane]], range))

@@ -38,7 +38,7 @@ bool gp_measure(const gp_search *search, const gp_vec3 corners[3], gp_element *e
     return true;
 }
 
-static bool skip_hidden(void *context, const gp_affine *to_sight, gp_box box) {
+static bool skip_hidden(void *context, const gp_affine *to_sight, gp_aabb box) {
     const searching *state = context;
     return gp_cover_hides_box(state->search->sight, &state->cover, to_sight, box);
 }

@@ -34,7 +34,7 @@ static double rounding_across(const gp_sight *sight, const gp_site *site, uint32
     double local = gp_dot(local_normal, magnitude);
     if (mesh->position_type == GLPICK_DOUBLE)
         local = gp_min(gp_min(local, view_bound),
-                       gp_length(local_normal) * gp_length(gp_box_size(mesh->box)));
+                       gp_length(local_normal) * gp_length(gp_aabb_size(mesh->box)));
     const gp_object *object = site->object;
     const gp_vec3 shift =
         object->instances
@@ -233,12 +233,12 @@ static bool can_cover(const gp_cover *cover) {
 }
 
 bool gp_cover_hides_box(const gp_sight *sight, const gp_cover *cover, const gp_affine *to_sight,
-                        gp_box box) {
+                        gp_aabb box) {
     if (!can_cover(cover))
         return false;
     gp_target target = stand_in(sight, cover);
     for (int corner = 0; corner < 8; corner++) {
-        target.at = gp_apply(to_sight, gp_box_corner(box, corner));
+        target.at = gp_apply(to_sight, gp_aabb_corner(box, corner));
         target.pixel = gp_to_pixel(&sight->camera, target.at);
         if (!gp_face_hides(sight, &cover->site, cover->piece, cover->corners, &target))
             return false;

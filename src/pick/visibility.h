@@ -49,7 +49,7 @@ bool gp_faces_hide(const gp_sight *sight, const gp_target *target, gp_cover *cov
 bool gp_is_hidden(const gp_sight *sight, const gp_target *target, gp_cover *cover);
 /* Whether `cover` hides all of a box, whatever is in it. */
 bool gp_cover_hides_box(const gp_sight *sight, const gp_cover *cover, const gp_affine *to_sight,
-                        gp_box box);
+                        gp_aabb box);
 
 /* A depth beyond which `cover` hides everything in a window of pixels, or infinity. */
 double gp_cover_depth(const gp_sight *sight, const gp_cover *cover, gp_vec2 min, gp_vec2 max);

@@ -8,18 +8,18 @@ static size_t change_limit(const gp_layout *layout) {
     return FEW_CHANGES + layout->placements.count / SHARE;
 }
 
-static gp_box world_box(const gp_object *object, uint32_t instance) {
+static gp_aabb world_box(const gp_object *object, uint32_t instance) {
     const gp_affine to_world = gp_object_to_world(object, instance);
-    return gp_apply_box(&to_world, object->mesh->box);
+    return gp_apply_aabb(&to_world, object->mesh->box);
 }
 
-static gp_box bound_placements(const void *context, const uint32_t *items, uint32_t count) {
+static gp_aabb bound_placements(const void *context, const uint32_t *items, uint32_t count) {
     const glpick_scene *scene = context;
-    gp_box box = gp_box_empty();
+    gp_aabb box = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++) {
         const gp_placement placement = scene->layout.placements.items[items[i]];
         if (placement.object != GLPICK_NONE)
-            box = gp_box_join(
+            box = gp_aabb_join(
                 box, world_box(&scene->objects.items[placement.object], placement.instance));
     }
     return box;
@@ -93,7 +93,7 @@ void gp_layout_vacate(glpick_scene *scene, const gp_object *object, uint32_t fir
         gp_layout_vacate_all(scene);
         return;
     }
-    for (uint32_t i = 0; i < count && !gp_box_is_empty(object->mesh->box); i++)
+    for (uint32_t i = 0; i < count && !gp_aabb_is_empty(object->mesh->box); i++)
         layout->vacated.items[layout->vacated.count++] = world_box(object, first + i);
     mark_outdated(layout);
 }
@@ -145,15 +145,15 @@ void gp_layout_free(glpick_scene *scene) {
 }
 
 bool glpick_scene_bounds(const glpick_scene *scene, double min[3], double max[3]) {
-    gp_box box = gp_box_empty();
+    gp_aabb box = gp_aabb_empty();
     for (size_t i = 0; scene && i < scene->objects.count; i++) {
         const gp_object *object = &scene->objects.items[i];
         if (!object->mesh || object->style.flags & GLPICK_HIDDEN)
             continue;
         for (uint32_t instance = 0; instance < object->instance_count; instance++)
-            box = gp_box_join(box, world_box(object, instance));
+            box = gp_aabb_join(box, world_box(object, instance));
     }
-    if (gp_box_is_empty(box) || !min || !max)
+    if (gp_aabb_is_empty(box) || !min || !max)
         return false;
     gp_vec3_store(min, box.min);
     gp_vec3_store(max, box.max);

@@ -102,7 +102,7 @@ static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc 
         return GP_FAIL_ARGUMENT(error, "unknown draw mode %d", (int)desc->mode);
     if (desc->flags & ~known_flags)
         return GP_FAIL_ARGUMENT(error, "unknown mesh flags 0x%x", desc->flags & ~known_flags);
-    gp_box domain;
+    gp_aabb domain;
     mesh->stride = desc->position_stride;
     GP_TRY(gp_check_positions(desc->positions, desc->position_type, &mesh->stride,
                               desc->vertex_count, &domain, error));

@@ -34,7 +34,7 @@ typedef struct gp_mesh {
     glpick_position_type position_type;
     uint32_t vertex_count;
     gp_part parts[GP_DIMENSIONS];
-    gp_box box;        /* round all parts */
+    gp_aabb box;       /* round all parts */
     bool all_polygons; /* drawn as GLPICK_POLYGON, so that three corners are a polygon too */
     bool is_strip;     /* so a triangle with two corners in one place only joins two runs */
     bool corner_uvs;

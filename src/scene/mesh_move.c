@@ -99,7 +99,7 @@ static bool apply(const gp_allocator *allocator, gp_mesh *mesh, const glpick_mov
 glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
                            const glpick_move_desc *move, glpick_error *error) {
     size_t stride = move->position_stride;
-    gp_box box;
+    gp_aabb box;
     GP_TRY(gp_check_positions(move->positions, move->position_type, &stride, move->count, &box,
                               error));
     for (size_t i = 0; i < move->count; i++)

@@ -3,14 +3,14 @@
 #include "base/error.h"
 #include "geometry/triangulate.h"
 
-static inline gp_box box_from_floats(gp_float4 low, gp_float4 high) {
-    return (gp_box){{GP_LANE(low, 0), GP_LANE(low, 1), GP_LANE(low, 2)},
-                    {GP_LANE(high, 0), GP_LANE(high, 1), GP_LANE(high, 2)}};
+static inline gp_aabb box_from_floats(gp_float4 low, gp_float4 high) {
+    return (gp_aabb){{GP_LANE(low, 0), GP_LANE(low, 1), GP_LANE(low, 2)},
+                     {GP_LANE(high, 0), GP_LANE(high, 1), GP_LANE(high, 2)}};
 }
 
 /* Joins floats to a box four numbers at a time, which leaves out the last position. Returns how
  * many it took: none if one is out of range. */
-static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t count, gp_box *box) {
+static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t count, gp_aabb *box) {
     enum { XYZ = 7 };
     gp_float4 low = gp_splat_float(HUGE_VALF), high = gp_splat_float(-HUGE_VALF);
     gp_int4 not_nan = gp_splat_int(-1);
@@ -20,7 +20,7 @@ static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t cou
         high = gp_max4(high, at);
         not_nan = gp_and4(not_nan, gp_at_least4(at, low));
     }
-    const gp_box all = box_from_floats(low, high);
+    const gp_aabb all = box_from_floats(low, high);
     if ((gp_mask_bits(not_nan) & XYZ) != XYZ || !gp_in_range(all.min) || !gp_in_range(all.max))
         return 0;
     *box = all;
@@ -28,7 +28,7 @@ static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t cou
 }
 
 glpick_status gp_check_positions(const void *positions, glpick_position_type type, size_t *stride,
-                                 size_t count, gp_box *box, glpick_error *error) {
+                                 size_t count, gp_aabb *box, glpick_error *error) {
     if ((unsigned)type > GLPICK_DOUBLE)
         return GP_FAIL_ARGUMENT(error, "unknown position type %d", (int)type);
     if (count > GLPICK_MAX_COUNT)
@@ -42,14 +42,14 @@ glpick_status gp_check_positions(const void *positions, glpick_position_type typ
         return GP_FAIL_ARGUMENT(error,
                                 "the position stride is %zu bytes, less than a position's %zu",
                                 *stride, gp_position_size(type));
-    gp_box all = gp_box_empty();
+    gp_aabb all = gp_aabb_empty();
     for (size_t i = type == GLPICK_FLOAT ? bound_floats(positions, *stride, count, &all) : 0;
          i < count; i++) {
         const gp_vec3 position =
             gp_read_position((const unsigned char *)positions + i * *stride, type);
         if (!gp_in_range(position))
             return GP_FAIL_ARGUMENT(error, "position %zu is NaN, infinite or above 1e30", i);
-        all = gp_box_with(all, position);
+        all = gp_aabb_with(all, position);
     }
     *box = all;
     return GLPICK_OK;
@@ -110,7 +110,7 @@ static void float_triangle_middles(const void *context, uint32_t first, uint32_t
     }
 }
 
-static gp_box bound_float_triangles(const void *context, const uint32_t *items, uint32_t count) {
+static gp_aabb bound_float_triangles(const void *context, const uint32_t *items, uint32_t count) {
     const part_of_mesh *of = context;
     gp_float4 low = float_corner(of, 3 * (size_t)items[0]), high = low;
     for (uint32_t i = 0; i < count; i++)
@@ -143,21 +143,21 @@ static int piece_points(const void *context, uint32_t item, gp_vec3 points[GP_IT
     return 4;
 }
 
-static gp_box bound_pieces(const void *context, const uint32_t *items, uint32_t count) {
-    gp_box box = gp_box_empty();
+static gp_aabb bound_pieces(const void *context, const uint32_t *items, uint32_t count) {
+    gp_aabb box = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++) {
         gp_vec3 points[GP_ITEM_POINTS];
         for (int point = piece_points(context, items[i], points); point-- > 0;)
-            box = gp_box_with(box, points[point]);
+            box = gp_aabb_with(box, points[point]);
     }
     return box;
 }
 
-static gp_box bound_points(const void *context, const uint32_t *items, uint32_t count) {
+static gp_aabb bound_points(const void *context, const uint32_t *items, uint32_t count) {
     const part_of_mesh *of = context;
-    gp_box box = gp_box_empty();
+    gp_aabb box = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++)
-        box = gp_box_with(box, gp_mesh_position(of->mesh, gp_part_vertex(of->part, items[i])));
+        box = gp_aabb_with(box, gp_mesh_position(of->mesh, gp_part_vertex(of->part, items[i])));
     return box;
 }
 
@@ -179,21 +179,21 @@ static gp_tree_source source_of(const part_of_mesh *of) {
 }
 
 static bool build_tree(const gp_allocator *allocator, gp_mesh *mesh, gp_part *part,
-                       const gp_box *domain) {
+                       const gp_aabb *domain) {
     const gp_tree_source source = source_of(&(part_of_mesh){mesh, part});
     return gp_tree_build(&part->tree, allocator, &source, 0, part->piece_count, domain);
 }
 
-static void refit_tree(gp_mesh *mesh, gp_part *part, const gp_box *old_place) {
+static void refit_tree(gp_mesh *mesh, gp_part *part, const gp_aabb *old_place) {
     const gp_tree_source source = source_of(&(part_of_mesh){mesh, part});
     gp_tree_refit(&part->tree, &source, old_place);
 }
 
 static void join_boxes(gp_mesh *mesh) {
-    mesh->box = gp_box_empty();
+    mesh->box = gp_aabb_empty();
     for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
         if (mesh->parts[dimension].count)
-            mesh->box = gp_box_join(mesh->box, mesh->parts[dimension].tree.box);
+            mesh->box = gp_aabb_join(mesh->box, mesh->parts[dimension].tree.box);
 }
 
 typedef GP_ARRAY(gp_vec3) position_list;
@@ -258,7 +258,7 @@ static bool allocate_triangles(const gp_allocator *allocator, gp_part *faces) {
     return true;
 }
 
-bool gp_mesh_shape(const gp_allocator *allocator, gp_mesh *mesh, const gp_box *domain) {
+bool gp_mesh_shape(const gp_allocator *allocator, gp_mesh *mesh, const gp_aabb *domain) {
     gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
     if (!allocate_triangles(allocator, faces) ||
         !triangulate_faces(allocator, mesh, NULL, faces->count))
@@ -279,7 +279,7 @@ bool gp_mesh_reshape(const gp_allocator *allocator, gp_mesh *mesh, const gp_resh
         if (!change)
             refit_tree(mesh, part, NULL);
         for (size_t i = 0; change && i < change->place_count; i++)
-            refit_tree(mesh, part, &(gp_box){change->places[i], change->places[i]});
+            refit_tree(mesh, part, &(gp_aabb){change->places[i], change->places[i]});
         /* A worn tree is only slow, so it stays if there is no memory for a new one. */
         if (gp_tree_is_worn(&part->tree))
             (void)build_tree(allocator, mesh, part, &part->tree.box);

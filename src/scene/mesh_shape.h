@@ -7,11 +7,11 @@
 /* Checks a caller's positions, and gives the box round them. `stride` of 0 becomes the packed one.
  */
 glpick_status gp_check_positions(const void *positions, glpick_position_type type, size_t *stride,
-                                 size_t count, gp_box *box, glpick_error *error);
+                                 size_t count, gp_aabb *box, glpick_error *error);
 /* Makes the mesh own a packed copy of its positions. These two are false if memory runs out. */
 bool gp_mesh_own_positions(const gp_allocator *allocator, gp_mesh *mesh);
 /* Triangulates the faces and builds the trees. `domain` holds all vertices. */
-bool gp_mesh_shape(const gp_allocator *allocator, gp_mesh *mesh, const gp_box *domain);
+bool gp_mesh_shape(const gp_allocator *allocator, gp_mesh *mesh, const gp_aabb *domain);
 
 /* What a move of a few vertices touched. */
 typedef struct gp_reshape {

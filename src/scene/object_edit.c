@@ -251,7 +251,7 @@ glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object obj
     GP_TRY(gp_object_of(scene, object, &found));
     GP_TRY(GP_STRUCT_READ(glpick_move_desc, &read, move, &scene->error));
     gp_mesh *mesh = found->mesh;
-    const gp_box before = mesh->box;
+    const gp_aabb before = mesh->box;
     const bool single = mesh->users == 1 && found->instance_count == 1;
     if (single)
         gp_layout_vacate(scene, found, 0, 1);

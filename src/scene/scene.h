@@ -25,8 +25,8 @@ typedef struct gp_placement {
 typedef struct gp_layout {
     GP_ARRAY(gp_placement) placements;
     size_t dead_count;
-    gp_tree settled, recent;  /* two, so that adding an object need not rebuild over all others */
-    GP_ARRAY(gp_box) vacated; /* where placements were before they moved */
+    gp_tree settled, recent;   /* two, so that adding an object need not rebuild over all others */
+    GP_ARRAY(gp_aabb) vacated; /* where placements were before they moved */
     bool all_moved;
     gp_atomic outdated;
     gp_lock updating;

@@ -15,18 +15,18 @@ static void add_plane(gp_sight *sight, gp_plane plane) {
     sight->planes[sight->plane_count++] = plane;
 }
 
-static gp_box scene_box(const glpick_scene *scene) {
+static gp_aabb scene_box(const glpick_scene *scene) {
     const gp_tree *trees[2] = {&scene->layout.settled, &scene->layout.recent};
-    gp_box box = gp_box_empty();
+    gp_aabb box = gp_aabb_empty();
     for (int i = 0; i < 2; i++)
         if (trees[i]->node_count)
-            box = gp_box_join(box, trees[i]->box);
+            box = gp_aabb_join(box, trees[i]->box);
     return box;
 }
 
-static void find_depth_range(gp_sight *sight, gp_box world) {
+static void find_depth_range(gp_sight *sight, gp_aabb world) {
     const gp_camera *camera = &sight->camera;
-    const gp_box box = gp_apply_box(&camera->to_sight, world);
+    const gp_aabb box = gp_apply_aabb(&camera->to_sight, world);
     const double margin = 16 * gp_depth_tie(camera, gp_max(fabs(box.min.z), fabs(box.max.z)));
     double nearest = HUGE_VAL, farthest = -HUGE_VAL;
     for (int corner = 0; corner < 4; corner++) {
@@ -47,9 +47,9 @@ static void find_depth_range(gp_sight *sight, gp_box world) {
     }
 }
 
-static bool keeps_box(gp_plane plane, gp_box box) {
-    return gp_plane_at(plane, gp_box_center(box)) >
-           gp_dot(gp_abs(plane.normal), gp_box_size(box)) * 0.500001;
+static bool keeps_box(gp_plane plane, gp_aabb box) {
+    return gp_plane_at(plane, gp_aabb_center(box)) >
+           gp_dot(gp_abs(plane.normal), gp_aabb_size(box)) * 0.500001;
 }
 
 void gp_sight_begin(gp_sight *sight, const glpick_scene *scene, uint64_t layers, uint32_t flags) {
@@ -61,11 +61,11 @@ void gp_sight_begin(gp_sight *sight, const glpick_scene *scene, uint64_t layers,
     sight->plane_count = 0;
     add_plane(sight, camera->near_plane);
     add_plane(sight, camera->far_plane);
-    const gp_box world = scene_box(scene);
+    const gp_aabb world = scene_box(scene);
     sight->min_depth = sight->max_depth = 1;
     sight->scene_size = 0;
-    if (!gp_box_is_empty(world)) {
-        sight->scene_size = gp_length(gp_box_size(world));
+    if (!gp_aabb_is_empty(world)) {
+        sight->scene_size = gp_length(gp_aabb_size(world));
         find_depth_range(sight, world);
     }
     for (int i = 0; i < scene->clip_plane_count; i++)

@@ -167,7 +167,7 @@ static glpick_status read_arrays(const glpick_mesh_desc *desc, gp_mesh *mesh, gl
     *mesh = (gp_mesh){.positions = desc->positions,
                       .stride = desc->position_stride,
                       .position_type = desc->position_type};
-    gp_box unused;
+    gp_aabb unused;
     return gp_check_positions(desc->positions, desc->position_type, &mesh->stride, 0, &unused,
                               error);
 }

@@ -1,6 +1,7 @@
-/* Vectors, boxes and affine maps in double precision, which cglm does not have. */
-#ifndef GP_GEOMETRY_VECTOR_H
-#define GP_GEOMETRY_VECTOR_H
+/* Vectors, axis-aligned bounding boxes (AABBs) and affine maps in double precision, which cglm does
+ * not have. */
+#ifndef GP_BASE_VECTOR_H
+#define GP_BASE_VECTOR_H
 
 #include <math.h>
 #include <stdbool.h>
@@ -8,16 +9,16 @@
 #include <stdint.h>
 
 #define GP_PI 3.14159265358979323846
-/* The largest coordinate. Squares of it fit a double, and it fits the tree's floats. */
+/* The largest coordinate. Squares of it fit a double, and it fits the BVH's floats. */
 #define GP_MAX_COORDINATE 1e30
 
 typedef struct gp_vec3 {
     double x, y, z;
 } gp_vec3;
 
-typedef struct gp_box {
+typedef struct gp_aabb {
     gp_vec3 min, max;
-} gp_box;
+} gp_aabb;
 
 /* The function normal . p + offset. As a half-space, it keeps what is not negative. */
 typedef struct gp_plane {
@@ -106,26 +107,26 @@ static inline bool gp_in_range(gp_vec3 a) {
            fabs(a.z) <= GP_MAX_COORDINATE;
 }
 
-static inline gp_box gp_box_empty(void) {
-    return (gp_box){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+static inline gp_aabb gp_aabb_empty(void) {
+    return (gp_aabb){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
 }
-static inline bool gp_box_is_empty(gp_box box) {
+static inline bool gp_aabb_is_empty(gp_aabb box) {
     return box.min.x > box.max.x;
 }
-static inline gp_box gp_box_with(gp_box box, gp_vec3 point) {
-    return (gp_box){gp_lower(box.min, point), gp_upper(box.max, point)};
+static inline gp_aabb gp_aabb_with(gp_aabb box, gp_vec3 point) {
+    return (gp_aabb){gp_lower(box.min, point), gp_upper(box.max, point)};
 }
-static inline gp_box gp_box_join(gp_box a, gp_box b) {
-    return (gp_box){gp_lower(a.min, b.min), gp_upper(a.max, b.max)};
+static inline gp_aabb gp_aabb_join(gp_aabb a, gp_aabb b) {
+    return (gp_aabb){gp_lower(a.min, b.min), gp_upper(a.max, b.max)};
 }
-static inline gp_vec3 gp_box_center(gp_box box) {
+static inline gp_vec3 gp_aabb_center(gp_aabb box) {
     return gp_scale(gp_add(box.min, box.max), 0.5);
 }
-static inline gp_vec3 gp_box_size(gp_box box) {
+static inline gp_vec3 gp_aabb_size(gp_aabb box) {
     return gp_sub(box.max, box.min);
 }
 /* `corner` is from 0 to 7. */
-static inline gp_vec3 gp_box_corner(gp_box box, int corner) {
+static inline gp_vec3 gp_aabb_corner(gp_aabb box, int corner) {
     return (gp_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
                      corner & 4 ? box.max.z : box.min.z};
 }
@@ -186,6 +187,6 @@ gp_affine gp_inverse(const gp_affine *map);
 const char *gp_affine_from_matrix(gp_affine *map, const double matrix[16]);
 void gp_affine_to_matrix(double matrix[16], const gp_affine *map);
 /* A box that holds the mapped box, whatever the rounding. */
-gp_box gp_apply_box(const gp_affine *map, gp_box box);
+gp_aabb gp_apply_aabb(const gp_affine *map, gp_aabb box);
 
 #endif

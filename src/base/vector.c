@@ -1,4 +1,4 @@
-#include "geometry/vector.h"
+#include "base/vector.h"
 
 #include <float.h>
 
@@ -60,7 +60,7 @@ void gp_affine_to_matrix(double matrix[16], const gp_affine *map) {
     }
 }
 
-static void range_over(gp_plane plane, gp_box box, double *low, double *high) {
+static void range_over(gp_plane plane, gp_aabb box, double *low, double *high) {
     const gp_vec3 n = plane.normal;
     const gp_vec3 a = {n.x * box.min.x, n.y * box.min.y, n.z * box.min.z};
     const gp_vec3 b = {n.x * box.max.x, n.y * box.max.y, n.z * box.max.z};
@@ -70,10 +70,10 @@ static void range_over(gp_plane plane, gp_box box, double *low, double *high) {
     *high = most.x + most.y + most.z + plane.offset;
 }
 
-gp_box gp_apply_box(const gp_affine *map, gp_box box) {
-    if (gp_box_is_empty(box))
+gp_aabb gp_apply_aabb(const gp_affine *map, gp_aabb box) {
+    if (gp_aabb_is_empty(box))
         return box;
-    gp_box mapped;
+    gp_aabb mapped;
     range_over(map->x, box, &mapped.min.x, &mapped.max.x);
     range_over(map->y, box, &mapped.min.y, &mapped.max.y);
     range_over(map->z, box, &mapped.min.z, &mapped.max.z);
