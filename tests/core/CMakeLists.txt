@@ -1,30 +1,30 @@
-# The brute-force reference, the seeded scenes and the rig that the core's tests share.
-add_library(test_rig STATIC
+# The brute-force reference, the seeded scenes and the fixture that the core's tests share.
+add_library(test_core_fixture STATIC
   reference/assembly.c reference/hits.c reference/matrices.c reference/model.c reference/picks.c
-  reference/polygons.c reference/regions.c reference/sight.c
-  drafts.c mesh_drafts.c random_drafts.c rig.c)
-target_link_libraries(test_rig PUBLIC test_support)
-target_compile_definitions(test_rig PRIVATE TEST_MESHES="${GLPICK_TEST_MESHES}")
-glpick_warnings(test_rig)
+  reference/polygons.c reference/regions.c reference/visibility.c
+  scene_data.c mesh_scenes.c random_scenes.c fixture.c)
+target_link_libraries(test_core_fixture PUBLIC test_support)
+target_compile_definitions(test_core_fixture PRIVATE TEST_MESHES="${GLPICK_TEST_MESHES}")
+glpick_warnings(test_core_fixture)
 
 # These need no GL.
 foreach(name bad_input random_regions rays select_mode selections triangulation)
-  glpick_add_test(${name} SOURCES test_${name}.c LINK test_rig)
+  glpick_add_test(${name} SOURCES test_${name}.c LINK test_core_fixture)
 endforeach()
 
 # These run on each driver, and once more on the ray engine with no GL.
 foreach(name alignments memory picks random_picks scenes visibility)
-  glpick_add_test(${name} GL SOURCES test_${name}.c LINK test_rig)
+  glpick_add_test(${name} GL SOURCES test_${name}.c LINK test_core_fixture)
   add_test(NAME ${name}.ray COMMAND test_${name} ray)
 endforeach()
 
-glpick_add_test(drivers GL SOURCES test_drivers.c mesa_leak.c LINK test_rig)
-glpick_add_test(guest GL SOURCES test_guest.c host.c host_state.c spy.c LINK test_rig)
-glpick_test_on_newest_es(guest)
-glpick_add_test(id_pass GL SOURCES test_id_pass.c spy.c LINK test_rig)
-glpick_add_test(maps GL SOURCES test_maps.c LINK test_rig)
-glpick_add_test(large DRIVERS egl wgl webgl SOURCES test_large.c LINK test_rig)
-foreach(name guest id_pass memory)
+glpick_add_test(drivers GL SOURCES test_drivers.c mesa_leak.c LINK test_core_fixture)
+glpick_add_test(gl_state GL SOURCES test_gl_state.c hostile_state.c state_snapshot.c spy.c LINK test_core_fixture)
+glpick_test_on_newest_es(gl_state)
+glpick_add_test(id_pass GL SOURCES test_id_pass.c spy.c LINK test_core_fixture)
+glpick_add_test(maps GL SOURCES test_maps.c LINK test_core_fixture)
+glpick_add_test(large DRIVERS egl wgl webgl SOURCES test_large.c LINK test_core_fixture)
+foreach(name gl_state id_pass memory)
   target_link_libraries(test_${name} PRIVATE test_waits)
 endforeach()
 if(GLPICK_CLI AND NOT CMAKE_CROSSCOMPILING)
@@ -38,10 +38,10 @@ if(EMSCRIPTEN)
                        ENVIRONMENT "GLPICK_TEST_CONTEXT=webgl;GLPICK_TEST_NO_EXTENSIONS=1")
   return()
 endif()
-glpick_add_test(against_driver DRIVERS egl wgl SOURCES test_against_driver.c mesa_leak.c LINK test_rig)
+glpick_add_test(against_driver DRIVERS egl wgl SOURCES test_against_driver.c mesa_leak.c LINK test_core_fixture)
 find_package(Threads REQUIRED)
-glpick_add_test(threads GL SOURCES test_threads.c LINK test_rig Threads::Threads)
-glpick_add_test(workers DRIVERS egl wgl SOURCES test_workers.c LINK test_rig Threads::Threads)
+glpick_add_test(threads GL SOURCES test_threads.c LINK test_core_fixture Threads::Threads)
+glpick_add_test(workers DRIVERS egl wgl SOURCES test_workers.c LINK test_core_fixture Threads::Threads)
 add_test(NAME workers.ray COMMAND test_workers ray)
 target_compile_definitions(test_workers PRIVATE _GNU_SOURCE STARTS_THREADS=$<NOT:$<BOOL:${GLPICK_PLAIN_C}>>)
 

@@ -91,17 +91,17 @@ glpick_gl_proc spy_loader(const char *name) {
     for (size_t i = 0; i < COUNT_OF(wrapped); i++)
         if (!strcmp(name, wrapped[i].name))
             return wrapped[i].function;
-    return rig.loader(name);
+    return fixture.loader(name);
 }
 
 int spy_setup(void **state) {
     (void)state;
     spy = (struct spy){0};
-    rig =
-        (struct rig){.loader = rig.loader, .scene = glpick_scene_create(NULL), .view = camera_o()};
+    fixture = (struct fixture){
+        .loader = fixture.loader, .scene = glpick_scene_create(NULL), .view = camera_o()};
     glpick_error error;
-    rig.picker = glpick_picker_create(rig.scene, spy_loader, &error);
-    assert_that(rig.picker, "no picker: %s", error.message);
+    fixture.picker = glpick_picker_create(fixture.scene, spy_loader, &error);
+    assert_that(fixture.picker, "no picker: %s", error.message);
     spy = (struct spy){0};
     return 0;
 }

@@ -2,7 +2,7 @@
 #ifndef TEST_CORE_SPY_H
 #define TEST_CORE_SPY_H
 
-#include "rig.h"
+#include "fixture.h"
 
 extern struct spy {
     unsigned reads, queries, waits; /* glReadPixels; state queries; calls that may block */
@@ -13,10 +13,10 @@ extern struct spy {
     const char *missing; /* a function that the driver is to lack */
 } spy;
 
-/* Loads through the rig's loader. */
+/* Loads through the fixture's loader. */
 glpick_gl_proc spy_loader(const char *name);
-/* As rig_setup, with a picker that is spied on. */
+/* As fixture_setup, with a picker that is spied on. */
 int spy_setup(void **state);
-#define SPY_TEST(test) cmocka_unit_test_setup_teardown(test, spy_setup, rig_teardown)
+#define SPY_TEST(test) cmocka_unit_test_setup_teardown(test, spy_setup, fixture_teardown)
 
 #endif

@@ -1,6 +1,6 @@
 /* Primitive assembly and selection mode against the driver's own, in a compatibility context. */
-#include "drafts.h"
-#include "rig.h"
+#include "fixture.h"
+#include "scene_data.h"
 
 #include <glpick/select_mode.h>
 #include <math.h>
@@ -64,7 +64,7 @@ static size_t capture(const glpick_mesh_desc *mesh, float out[1024]) {
 
 static uint32_t primitive_count(glpick_object object, glpick_dimension dimension) {
     glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
-    assert_ok(glpick_object_get_info(rig.scene, object, &info));
+    assert_ok(glpick_object_get_info(fixture.scene, object, &info));
     return info.primitive_counts[dimension];
 }
 
@@ -97,24 +97,24 @@ static void core_modes_are_assembled_as_transform_feedback_shows(void **state) {
         const GLuint program =
             capture_program(inputs[i].input, inputs[i].corners, inputs[i].first, inputs[i].step);
         glUseProgram(program);
-        for (uint32_t seed = 0; seed < rig_rounds(40) * inputs[i].mode_count; seed++) {
-            draft memory = {.object_count = 0};
+        for (uint32_t seed = 0; seed < fixture_rounds(40) * inputs[i].mode_count; seed++) {
+            scene_data memory = {.object_count = 0};
             const glpick_mesh_desc mesh = random_draw(
                 &memory, &(test_random){seed}, inputs[i].first_mode + seed % inputs[i].mode_count);
             float theirs[1024];
             const size_t count = capture(&mesh, theirs) / corners;
-            const glpick_object object = rig_add(&mesh);
+            const glpick_object object = fixture_add(&mesh);
             assert_int_equal(primitive_count(object, dimension), count);
             for (uint32_t p = 0; p < count; p++) {
                 uint32_t ours[3];
                 size_t size;
-                assert_ok(
-                    glpick_object_get_primitive(rig.scene, object, dimension, p, ours, 3, &size));
+                assert_ok(glpick_object_get_primitive(fixture.scene, object, dimension, p, ours, 3,
+                                                      &size));
                 assert_that(size == corners && same_primitive(ours, theirs + p * corners, size),
                             "mode %d, seed %u: primitive %u differs", mesh.mode, seed, p);
             }
-            rig_clear();
-            draft_free(&memory);
+            fixture_clear();
+            scene_data_free(&memory);
         }
         glUseProgram(0);
         glDeleteProgram(program);
@@ -155,20 +155,20 @@ static void quads_and_polygons_are_assembled_as_feedback_mode_shows(void **state
                   (double[]){SCALING(1, 1, 1)});
     glVertexPointer(2, GL_FLOAT, 0, numbered);
     glEnableClientState(GL_VERTEX_ARRAY);
-    for (uint32_t seed = 0; seed < rig_rounds(120); seed++) {
-        draft memory = {.object_count = 0};
+    for (uint32_t seed = 0; seed < fixture_rounds(120); seed++) {
+        scene_data memory = {.object_count = 0};
         const glpick_mesh_desc mesh =
             random_draw(&memory, &(test_random){seed}, GLPICK_QUADS + seed % 3);
         glFeedbackBuffer(COUNT_OF(tokens), GL_2D, tokens);
         glRenderMode(GL_FEEDBACK);
         gl_draw(&mesh);
         const float *token = tokens, *end = tokens + glRenderMode(GL_RENDER);
-        const glpick_object object = rig_add(&mesh);
+        const glpick_object object = fixture_add(&mesh);
         for (uint32_t face = 0; face < primitive_count(object, GLPICK_DIMENSION_FACE); face++) {
             uint32_t ours[32];
             size_t size;
-            assert_ok(glpick_object_get_primitive(rig.scene, object, GLPICK_DIMENSION_FACE, face,
-                                                  ours, 32, &size));
+            assert_ok(glpick_object_get_primitive(fixture.scene, object, GLPICK_DIMENSION_FACE,
+                                                  face, ours, 32, &size));
             memset(sides, 0, sizeof sides);
             for (size_t i = 2; i < size; i++)
                 token = add_sides(token, sides);
@@ -177,8 +177,8 @@ static void quads_and_polygons_are_assembled_as_feedback_mode_shows(void **state
                             "mode %d, seed %u: face %u differs", mesh.mode, seed, face);
         }
         assert_ptr_equal(token, end);
-        rig_clear();
-        draft_free(&memory);
+        fixture_clear();
+        scene_data_free(&memory);
     }
     glDisableClientState(GL_VERTEX_ARRAY);
 }
@@ -192,8 +192,8 @@ typedef struct pass {
 
 /* OpenGL leaves faces that are not flat and convex undefined. These are regular, or a folded
  * ribbon. */
-static void make_faces_convex(draft *memory, test_random *random, glpick_mesh_desc *mesh) {
-    float *xyz = draft_allocate(memory, mesh->vertex_count, sizeof(float[3]));
+static void make_faces_convex(scene_data *memory, test_random *random, glpick_mesh_desc *mesh) {
+    float *xyz = scene_data_allocate(memory, mesh->vertex_count, sizeof(float[3]));
     double frame[16];
     random_matrix(random, frame);
     assembly faces = assemble(mesh);
@@ -253,7 +253,7 @@ static void gl_draw_instance(const glpick_mesh_desc *mesh, const double *instanc
 }
 
 static void draw_through_both(pass *p, glpick_draw_mode mode) {
-    draft memory = {.object_count = 0};
+    scene_data memory = {.object_count = 0};
     double matrices[3][16];
     for (int i = 0; i < 3; i++)
         random_matrix(&p->random, matrices[i]);
@@ -276,14 +276,14 @@ static void draw_through_both(pass *p, glpick_draw_mode mode) {
     if (random_chance(&p->random, 0.5))
         assert_ok(glpick_selector_draw_arrays(p->selector, &mesh, flags));
     else
-        assert_ok(glpick_selector_draw_object(p->selector, rig_add(&mesh), flags));
-    draft_free(&memory);
+        assert_ok(glpick_selector_draw_object(p->selector, fixture_add(&mesh), flags));
+    scene_data_free(&memory);
 }
 
 static void aim_both(pass *p) {
-    camera lens = random_camera(&p->random);
-    lens.window.flags &= ~(uint32_t)GLPICK_VIEW_ZERO_TO_ONE;
-    glpick_view view = camera_view(&lens, IN_PLACE);
+    camera cam = random_camera(&p->random);
+    cam.window.flags &= ~(uint32_t)GLPICK_VIEW_ZERO_TO_ONE;
+    glpick_view view = camera_view(&cam, UNMOVED);
     const double mirror = random_chance(&p->random, 0.2) ? -1 : 1;
     matrix_multiply(view.view, (double[]){SCALING(mirror, 1, 1)}, view.view);
     double center[2], size[2], projection[16] = {SCALING(1, 1, 1)};
@@ -307,7 +307,7 @@ static void aim_both(pass *p) {
     const bool clipped = random_chance(&p->random, 0.3);
     glClipPlane(GL_CLIP_PLANE0, plane);
     (clipped ? glEnable : glDisable)(GL_CLIP_PLANE0);
-    assert_ok(glpick_scene_set_clip_planes(rig.scene, plane, clipped));
+    assert_ok(glpick_scene_set_clip_planes(fixture.scene, plane, clipped));
 }
 
 /* The driver clips in floats. */
@@ -317,9 +317,9 @@ static void selection_mode_writes_the_records_of_gl_select(void **state) {
     (void)state;
     size_t records = 0, overflows = 0, hit_in_mode[14] = {0};
     double worst = 0;
-    glpick_selector *selector = glpick_selector_create(rig.scene);
+    glpick_selector *selector = glpick_selector_create(fixture.scene);
     glEnableClientState(GL_VERTEX_ARRAY);
-    for (uint32_t seed = 0; seed < rig_rounds(1400); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(1400); seed++) {
         pass p = {.random = {seed}, .selector = selector};
         uint32_t ours[256] = {0}, theirs[256] = {0};
         const size_t size = random_chance(&p.random, 0.1) ? 1 + random_below(&p.random, 20) : 250;
@@ -348,7 +348,7 @@ static void selection_mode_writes_the_records_of_gl_select(void **state) {
         records += hits > 0 ? (size_t)hits : 0;
         overflows += hits < 0;
         hit_in_mode[seed % 14] += hits > 0;
-        rig_clear();
+        fixture_clear();
     }
     glDisableClientState(GL_VERTEX_ARRAY);
     glpick_selector_destroy(selector);
@@ -361,9 +361,9 @@ static void selection_mode_writes_the_records_of_gl_select(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(core_modes_are_assembled_as_transform_feedback_shows),
-        RIG_TEST(quads_and_polygons_are_assembled_as_feedback_mode_shows),
-        RIG_TEST(selection_mode_writes_the_records_of_gl_select),
+        FIXTURE_TEST(core_modes_are_assembled_as_transform_feedback_shows),
+        FIXTURE_TEST(quads_and_polygons_are_assembled_as_feedback_mode_shows),
+        FIXTURE_TEST(selection_mode_writes_the_records_of_gl_select),
     };
     glpick_headless *context = test_context_create(GLPICK_PROFILE_COMPATIBILITY);
     GLuint framebuffer, color;

@@ -1,5 +1,5 @@
 /* Exact coincidences and unusual views, which random scenes never make. */
-#include "rig.h"
+#include "fixture.h"
 
 #include "support/random.h"
 
@@ -26,7 +26,7 @@ static void the_outline_of_a_face_hides(void **state) {
         assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 4);
         assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 1);
         assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE, .flags = GLPICK_THROUGH), 6);
-        rig_clear();
+        fixture_clear();
     }
 }
 
@@ -65,7 +65,7 @@ static void a_segment_seen_end_on_or_of_no_length_is_picked(void **state) {
 
 static void faces_that_repeat_a_position_do_not_hide_each_other(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_TRIANGLES, XYZ(0.1, 0.2, -3, -1, -1, -5, 1, -1, -4, 0.1, 0.2, -3, 1, -1, -4, 0.3,
                               1.7, -6, 0.1, 0.2, -3, 0.3, 1.7, -6, -1, -1, -5));
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 9);
@@ -83,9 +83,9 @@ static void a_point_primitive_nearer_than_an_edge_beats_it(void **state) {
 
 static void a_huge_floor_that_passes_behind_the_eye_is_hit_at_every_row(void **state) {
     (void)state;
-    rig.view = camera_p();
-    rig.view.projection[10] = -1; /* no far plane */
-    rig.view.projection[14] = -2;
+    fixture.view = camera_p();
+    fixture.view.projection[10] = -1; /* no far plane */
+    fixture.view.projection[14] = -2;
     ADD(GLPICK_QUADS, XYZ(-1e7, -1, 1e7, 1e7, -1, 1e7, 1e7, -1, -1e7, -1e7, -1, -1e7),
         .style = STYLE(.cull = GLPICK_CULL_BACK));
     ADD(GLPICK_LINES, XYZ(0, -1, 1e7, 0, -1, -1e7, 1, -1.01, 1e7, 1, -1.01, -1e7));
@@ -98,11 +98,11 @@ static void a_huge_floor_that_passes_behind_the_eye_is_hit_at_every_row(void **s
 
 static void an_oblique_near_plane_cuts(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     /* Keeps x - z - 5 >= 0, as a mirror's camera would. */
-    rig.view.projection[2] = 0.25;
-    rig.view.projection[10] = 0.75;
-    rig.view.projection[14] = -1.25;
+    fixture.view.projection[2] = 0.25;
+    fixture.view.projection[10] = 0.75;
+    fixture.view.projection[14] = -1.25;
     ADD(GLPICK_QUADS, XYZ(SQUARE(9, -5), SQUARE(9, -8)));
     assert_primitive(PICK(55, 50, FACE), 0, 0);
     assert_primitive(PICK(45, 50, FACE), 0, 1);
@@ -111,8 +111,8 @@ static void an_oblique_near_plane_cuts(void **state) {
 
 static void depth_is_in_world_units_under_a_scaled_view_matrix(void **state) {
     (void)state;
-    rig.view = camera_p();
-    memcpy(rig.view.view, (double[]){SCALING(4, 4, 4)}, sizeof rig.view.view);
+    fixture.view = camera_p();
+    memcpy(fixture.view.view, (double[]){SCALING(4, 4, 4)}, sizeof fixture.view.view);
     ADD(GLPICK_QUADS, XYZ(SQUARE(1, -0.2), SQUARE(1, -5)));
     const glpick_hit hit = PICK(50, 50, FACE);
     assert_xyz(hit.position, 0.05, -0.05, -5, 1e-9);
@@ -129,7 +129,7 @@ static void arrays_need_no_alignment(void **state) {
         .position_stride = 25, .vertex_count = 3, .indices = bytes + 76, .index_count = 3,
         .flags = GLPICK_MESH_BORROW);
     assert_element(PICK(20, 80, FACE), GLPICK_KIND_TRIANGLE, 2, 0, 1);
-    rig_clear();
+    fixture_clear();
 }
 
 static void a_scan_hides_its_far_wall_as_discs_do(void **state) {
@@ -146,7 +146,7 @@ static void a_scan_hides_its_far_wall_as_discs_do(void **state) {
                           -seen[i][2]},
                sizeof *xyz);
     }
-    rig.view = camera_p();
+    fixture.view = camera_p();
     const glpick_object scan =
         ADD(GLPICK_POINTS, .position_type = GLPICK_DOUBLE, .positions = xyz, .vertex_count = COUNT,
             .style = STYLE(.flags = GLPICK_POINTS_OCCLUDE, .point_size_px = 6));
@@ -156,8 +156,9 @@ static void a_scan_hides_its_far_wall_as_discs_do(void **state) {
         for (int k = 0; k < COUNT; k++)
             visible[i] &= seen[k][2] >= seen[i][2] ||
                           hypot(seen[k][0] - seen[i][0], seen[k][1] - seen[i][1]) > 3;
-        assert_int_equal(glpick_selection_contains(rig.selection, &(glpick_element){scan, 0, i, 0}),
-                         visible[i]);
+        assert_int_equal(
+            glpick_selection_contains(fixture.selection, &(glpick_element){scan, 0, i, 0}),
+            visible[i]);
     }
     for (int y = 5; y < 100; y += 7)
         for (int x = 5; x < 100; x += 7) {
@@ -183,22 +184,22 @@ static void the_stitches_of_a_strip_are_counted_and_never_picked(void **state) {
 
 static void a_culled_group_has_no_centre_to_select(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, CUBE, .face_tags = (uint32_t[]){7, 1, 2, 3, 4, 5},
         .style = STYLE(.cull = GLPICK_CULL_BACK));
     ADD(GLPICK_QUADS, XYZ(SQUARE(1, -3)), .style = STYLE(.cull = GLPICK_CULL_FRONT));
     assert_int_equal(
         SELECT(GLPICK_ELEMENT_GROUP, EVERYWHERE, .rule = GLPICK_CENTER, .flags = GLPICK_THROUGH),
         1);
-    assert_int_equal(rig_selected(0).number, 7);
+    assert_int_equal(fixture_selected(0).number, 7);
     assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, EVERYWHERE, .rule = GLPICK_CENTER), 1);
-    assert_int_equal(rig_selected(0).object.index, 0);
+    assert_int_equal(fixture_selected(0).object.index, 0);
 }
 
 static void a_millimetre_hides_far_from_the_origin_in_a_wide_view(void **state) {
     (void)state;
     const double away[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5e6, 1};
-    rig.view.view[14] -= 5e6;
+    fixture.view.view[14] -= 5e6;
     ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)), .transform = away);
     ADD(GLPICK_POINTS, XYZ(O_AT(40, 50, 10.001), O_AT(60, 50, 9.999)), .transform = away);
     ADD(GLPICK_POINTS, XYZ(0, 0, 0));
@@ -212,37 +213,37 @@ static void setting_what_is_already_so_is_no_change(void **state) {
                  plane[4] = {1, 0, 0, 0};
     const glpick_object object = ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)));
     for (uint64_t changes = 4;; changes = 0) {
-        const uint64_t before = glpick_scene_revision(rig.scene);
-        assert_ok(glpick_object_set_transform(rig.scene, object, matrix));
-        assert_ok(glpick_object_set_instances(rig.scene, object, matrix, 1));
-        assert_ok(glpick_object_set_style(rig.scene, object, STYLE(.user_value = 5)));
-        assert_ok(glpick_scene_set_clip_planes(rig.scene, plane, 1));
-        assert_int_equal(glpick_scene_revision(rig.scene), before + changes);
+        const uint64_t before = glpick_scene_revision(fixture.scene);
+        assert_ok(glpick_object_set_transform(fixture.scene, object, matrix));
+        assert_ok(glpick_object_set_instances(fixture.scene, object, matrix, 1));
+        assert_ok(glpick_object_set_style(fixture.scene, object, STYLE(.user_value = 5)));
+        assert_ok(glpick_scene_set_clip_planes(fixture.scene, plane, 1));
+        assert_int_equal(glpick_scene_revision(fixture.scene), before + changes);
         if (!changes)
             break;
     }
-    assert_ok(glpick_object_set_instances(rig.scene, object, NULL, 0));
+    assert_ok(glpick_object_set_instances(fixture.scene, object, NULL, 0));
     assert_miss(PICK(50, 50, FACE));
 }
 
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
-        RIG_TEST(the_stitches_of_a_strip_are_counted_and_never_picked),
-        RIG_TEST(a_culled_group_has_no_centre_to_select),
-        RIG_TEST(a_millimetre_hides_far_from_the_origin_in_a_wide_view),
-        RIG_TEST(setting_what_is_already_so_is_no_change),
-        RIG_TEST(the_outline_of_a_face_hides),
-        RIG_TEST(a_visible_end_does_not_make_an_edge_visible),
-        RIG_TEST(a_face_seen_edge_on_has_edges_and_hides_nothing_beside_it),
-        RIG_TEST(a_segment_seen_end_on_or_of_no_length_is_picked),
-        RIG_TEST(faces_that_repeat_a_position_do_not_hide_each_other),
-        RIG_TEST(a_point_primitive_nearer_than_an_edge_beats_it),
-        RIG_TEST(a_huge_floor_that_passes_behind_the_eye_is_hit_at_every_row),
-        RIG_TEST(an_oblique_near_plane_cuts),
-        RIG_TEST(depth_is_in_world_units_under_a_scaled_view_matrix),
-        RIG_TEST(arrays_need_no_alignment),
-        RIG_TEST(a_scan_hides_its_far_wall_as_discs_do),
+        FIXTURE_TEST(the_stitches_of_a_strip_are_counted_and_never_picked),
+        FIXTURE_TEST(a_culled_group_has_no_centre_to_select),
+        FIXTURE_TEST(a_millimetre_hides_far_from_the_origin_in_a_wide_view),
+        FIXTURE_TEST(setting_what_is_already_so_is_no_change),
+        FIXTURE_TEST(the_outline_of_a_face_hides),
+        FIXTURE_TEST(a_visible_end_does_not_make_an_edge_visible),
+        FIXTURE_TEST(a_face_seen_edge_on_has_edges_and_hides_nothing_beside_it),
+        FIXTURE_TEST(a_segment_seen_end_on_or_of_no_length_is_picked),
+        FIXTURE_TEST(faces_that_repeat_a_position_do_not_hide_each_other),
+        FIXTURE_TEST(a_point_primitive_nearer_than_an_edge_beats_it),
+        FIXTURE_TEST(a_huge_floor_that_passes_behind_the_eye_is_hit_at_every_row),
+        FIXTURE_TEST(an_oblique_near_plane_cuts),
+        FIXTURE_TEST(depth_is_in_world_units_under_a_scaled_view_matrix),
+        FIXTURE_TEST(arrays_need_no_alignment),
+        FIXTURE_TEST(a_scan_hides_its_far_wall_as_discs_do),
     };
     return RUN_ON_EITHER_ENGINE(tests, argc);
 }

@@ -1,5 +1,5 @@
 /* Bad input gets an error that names the cause, and changes nothing. */
-#include "rig.h"
+#include "fixture.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,9 +14,9 @@ static uint64_t revision;
 static glpick_error error;
 
 static int setup(void **state) {
-    rig_setup(state);
+    fixture_setup(state);
     quad = ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)));
-    revision = glpick_scene_revision(rig.scene);
+    revision = glpick_scene_revision(fixture.scene);
     return 0;
 }
 
@@ -24,9 +24,9 @@ static void expect_refused_at(int line, glpick_status status, glpick_status expe
                               const char *message, const char *word) {
     test_status_at(__FILE__, line, word, status, expected);
     test_mentions_at(__FILE__, line, message, word);
-    rig.view = camera_o();
-    assert_int_equal(glpick_scene_revision(rig.scene), revision);
-    assert_int_equal(glpick_scene_object_count(rig.scene), 1);
+    fixture.view = camera_o();
+    assert_int_equal(glpick_scene_revision(fixture.scene), revision);
+    assert_int_equal(glpick_scene_object_count(fixture.scene), 1);
     assert_xyz(PICK(50, 50, FACE).position, 50.5, 49.5, -10, 1e-9);
     assert_xyz(PICK(10, 10, GLPICK_PICK_POINT).position, 10, 90, -10, 1e-9);
 }
@@ -37,12 +37,12 @@ static void expect_refused_at(int line, glpick_status status, glpick_status expe
         expect_refused_at(__LINE__, status, expected, message, word);                              \
     } while (0)
 #define SCENE_REFUSES(call, word)                                                                  \
-    REFUSED(call, GLPICK_ERROR_ARGUMENT, glpick_scene_error(rig.scene), word)
+    REFUSED(call, GLPICK_ERROR_ARGUMENT, glpick_scene_error(fixture.scene), word)
 #define PICKER_REFUSES(call, word)                                                                 \
-    REFUSED(call, GLPICK_ERROR_ARGUMENT, glpick_picker_error(rig.picker), word)
+    REFUSED(call, GLPICK_ERROR_ARGUMENT, glpick_picker_error(fixture.picker), word)
 #define CALL_REFUSES(call, word) REFUSED(call, GLPICK_ERROR_ARGUMENT, error.message, word)
 #define MESH_REFUSED(word, ...)                                                                    \
-    SCENE_REFUSES(glpick_scene_add(rig.scene, MESH(__VA_ARGS__), NULL), word)
+    SCENE_REFUSES(glpick_scene_add(fixture.scene, MESH(__VA_ARGS__), NULL), word)
 
 static void a_bad_float_is_found_wherever_it_is(void **state) {
     (void)state;
@@ -61,7 +61,7 @@ static void a_bad_float_is_found_wherever_it_is(void **state) {
 
 static void bad_draws_are_refused(void **state) {
     (void)state;
-    SCENE_REFUSES(glpick_scene_add(rig.scene, NULL, NULL), "NULL");
+    SCENE_REFUSES(glpick_scene_add(fixture.scene, NULL, NULL), "NULL");
     MESH_REFUSED("mode", (glpick_draw_mode)14, TRIANGLE);
     MESH_REFUSED("flags", GLPICK_TRIANGLES, TRIANGLE, .flags = 1 << 20);
     MESH_REFUSED("NULL", GLPICK_TRIANGLES, .vertex_count = 3);
@@ -96,25 +96,28 @@ static void bad_matrices_styles_and_planes_are_refused(void **state) {
     MESH_REFUSED("instance 1", GLPICK_TRIANGLES, TRIANGLE, .instances = second_bad,
                  .instance_count = 2);
     MESH_REFUSED("cull", GLPICK_TRIANGLES, TRIANGLE, .style = STYLE(.cull = (glpick_cull)3));
-    SCENE_REFUSES(glpick_object_set_transform(rig.scene, quad, singular), "singular");
-    SCENE_REFUSES(glpick_object_set_transform(rig.scene, quad, not_finite), "NaN");
-    SCENE_REFUSES(glpick_object_set_instances(rig.scene, quad, second_bad, 2), "instance 1");
-    SCENE_REFUSES(glpick_object_set_instance(rig.scene, quad, 1, second_bad), "instance");
-    SCENE_REFUSES(glpick_object_set_style(rig.scene, quad, STYLE(.point_size_px = -1)), "point");
-    SCENE_REFUSES(glpick_object_set_style(rig.scene, quad, STYLE(.line_width_px = NAN)), "line");
-    SCENE_REFUSES(glpick_object_set_style(rig.scene, quad, STYLE(.surface_tolerance = -1)),
+    SCENE_REFUSES(glpick_object_set_transform(fixture.scene, quad, singular), "singular");
+    SCENE_REFUSES(glpick_object_set_transform(fixture.scene, quad, not_finite), "NaN");
+    SCENE_REFUSES(glpick_object_set_instances(fixture.scene, quad, second_bad, 2), "instance 1");
+    SCENE_REFUSES(glpick_object_set_instance(fixture.scene, quad, 1, second_bad), "instance");
+    SCENE_REFUSES(glpick_object_set_style(fixture.scene, quad, STYLE(.point_size_px = -1)),
+                  "point");
+    SCENE_REFUSES(glpick_object_set_style(fixture.scene, quad, STYLE(.line_width_px = NAN)),
+                  "line");
+    SCENE_REFUSES(glpick_object_set_style(fixture.scene, quad, STYLE(.surface_tolerance = -1)),
                   "tolerance");
-    SCENE_REFUSES(glpick_object_set_flags(rig.scene, quad, 1 << 9 | GLPICK_HIDDEN, true), "flags");
-    SCENE_REFUSES(glpick_scene_set_clip_planes(rig.scene, V(0, 0, 1, 0, NAN, 0, 0, 0), 2),
+    SCENE_REFUSES(glpick_object_set_flags(fixture.scene, quad, 1 << 9 | GLPICK_HIDDEN, true),
+                  "flags");
+    SCENE_REFUSES(glpick_scene_set_clip_planes(fixture.scene, V(0, 0, 1, 0, NAN, 0, 0, 0), 2),
                   "plane 1");
-    assert_true(glpick_scene_set_clip_planes(rig.scene, (double[36]){1}, 9) < 0);
-    assert_mentions(glpick_scene_error(rig.scene), "8");
+    assert_true(glpick_scene_set_clip_planes(fixture.scene, (double[36]){1}, 9) < 0);
+    assert_mentions(glpick_scene_error(fixture.scene), "8");
 }
 
 static void a_bad_move_moves_nothing(void **state) {
     (void)state;
 #define MOVE(...)                                                                                  \
-    glpick_object_move_vertices(rig.scene, quad,                                                   \
+    glpick_object_move_vertices(fixture.scene, quad,                                               \
                                 &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc),                \
                                                     .position_type = GLPICK_DOUBLE, __VA_ARGS__})
     SCENE_REFUSES(MOVE(.positions = V(1, 1, 1, 1, NAN, 1), .count = 2), "1");
@@ -129,17 +132,17 @@ static void reading_past_the_end_is_refused(void **state) {
     double numbers[16];
     uint32_t corners[4];
     size_t count;
-    SCENE_REFUSES(glpick_object_get_positions(rig.scene, quad, 3, 2, numbers), "4");
-    SCENE_REFUSES(glpick_object_get_positions(rig.scene, quad, SIZE_MAX, 2, numbers), "4");
-    SCENE_REFUSES(glpick_object_get_matrix(rig.scene, quad, 1, numbers), "instance");
-    SCENE_REFUSES(
-        glpick_object_get_primitive(rig.scene, quad, GLPICK_DIMENSION_FACE, 1, corners, 4, &count),
-        "1");
-    SCENE_REFUSES(glpick_object_get_tag(rig.scene, quad, (glpick_dimension)3, 0, corners),
+    SCENE_REFUSES(glpick_object_get_positions(fixture.scene, quad, 3, 2, numbers), "4");
+    SCENE_REFUSES(glpick_object_get_positions(fixture.scene, quad, SIZE_MAX, 2, numbers), "4");
+    SCENE_REFUSES(glpick_object_get_matrix(fixture.scene, quad, 1, numbers), "instance");
+    SCENE_REFUSES(glpick_object_get_primitive(fixture.scene, quad, GLPICK_DIMENSION_FACE, 1,
+                                              corners, 4, &count),
+                  "1");
+    SCENE_REFUSES(glpick_object_get_tag(fixture.scene, quad, (glpick_dimension)3, 0, corners),
                   "dimension");
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
     assert_int_equal(PICK_ALL(50, 50, FACE), 1);
-    PICKER_REFUSES(glpick_picker_get_hit(rig.picker, 1, &hit), "1");
+    PICKER_REFUSES(glpick_picker_get_hit(fixture.picker, 1, &hit), "1");
 }
 
 /* The counts are checked before the arrays, which are far too short, are read. */
@@ -154,15 +157,15 @@ static void running_out_of_ids_is_an_error(void **state) {
         MESH(GLPICK_POINTS, TRIANGLE, .instances = V(SCALING(1, 1, 1)),
              .instance_count = too_many)};
     for (size_t i = 0; i < COUNT_OF(meshes); i++)
-        REFUSED(glpick_scene_add(rig.scene, meshes[i], NULL), GLPICK_ERROR_LIMIT,
-                glpick_scene_error(rig.scene), "2147483647");
+        REFUSED(glpick_scene_add(fixture.scene, meshes[i], NULL), GLPICK_ERROR_LIMIT,
+                glpick_scene_error(fixture.scene), "2147483647");
 }
 
 static glpick_status try_pick(const glpick_query *query) {
     size_t count;
-    const glpick_status listing = glpick_pick_all(rig.picker, &rig.view, query, &count);
+    const glpick_status listing = glpick_pick_all(fixture.picker, &fixture.view, query, &count);
     assert_status(
-        glpick_pick(rig.picker, &rig.view, query, &(glpick_hit){GLPICK_SIZED(glpick_hit)}),
+        glpick_pick(fixture.picker, &fixture.view, query, &(glpick_hit){GLPICK_SIZED(glpick_hit)}),
         listing);
     return listing;
 }
@@ -177,46 +180,49 @@ static void bad_queries_and_views_are_refused(void **state) {
     PICKER_REFUSES(try_pick(QUERY(50, 50, FACE, .crease_degrees = NAN)), "crease");
     PICKER_REFUSES(try_pick(QUERY(50, 50, FACE, .flags = 64)), "flags");
     PICKER_REFUSES(try_pick(QUERY(50, 50, FACE, .engine = (glpick_engine)3)), "engine");
-    rig.view.view[5] = 0;
+    fixture.view.view[5] = 0;
     PICKER_REFUSES(try_pick(QUERY(50, 50, FACE)), "singular");
-    rig.view.projection[10] = 0;
+    fixture.view.projection[10] = 0;
     PICKER_REFUSES(try_pick(QUERY(50, 50, FACE)), "singular");
-    memset(rig.view.projection, 0, sizeof rig.view.projection);
+    memset(fixture.view.projection, 0, sizeof fixture.view.projection);
     PICKER_REFUSES(try_pick(QUERY(50, 50, FACE)), "singular");
-    rig.view.projection[0] = NAN;
+    fixture.view.projection[0] = NAN;
     PICKER_REFUSES(try_pick(QUERY(50, 50, FACE)), "NaN");
-    rig.view.viewport[2] = -1;
+    fixture.view.viewport[2] = -1;
     PICKER_REFUSES(try_pick(QUERY(50, 50, FACE)), "viewport");
     assert_true(try_pick(QUERY(50, 50, FACE, .engine = GLPICK_ENGINE_RAY)) == GLPICK_OK);
-    assert_true(glpick_pick(rig.picker, &rig.view,
+    assert_true(glpick_pick(fixture.picker, &fixture.view,
                             QUERY(50, 50, FACE, .engine = GLPICK_ENGINE_COLOR),
                             &(glpick_hit){GLPICK_SIZED(glpick_hit)}) < 0);
-    assert_mentions(glpick_picker_error(rig.picker), "GL");
+    assert_mentions(glpick_picker_error(fixture.picker), "GL");
 }
 
 static void bad_cameras_and_rays_are_refused(void **state) {
     (void)state;
     double distance;
     const glpick_ray still = {.origin = {1, 2, 3}}, ahead = {.direction = {0, 0, 1}};
-    CALL_REFUSES(glpick_view_look_at(&rig.view, V(1, 1, 1), V(1, 1, 1), V(0, 1, 0), &error), "eye");
-    CALL_REFUSES(glpick_view_look_at(&rig.view, V(0, 5, 0), V(0, 0, 0), V(0, 1, 0), &error), "up");
-    CALL_REFUSES(glpick_view_perspective(&rig.view, 180, 1, 10, &error), "field of view");
-    CALL_REFUSES(glpick_view_perspective(&rig.view, 45, 0, 10, &error), "near");
-    CALL_REFUSES(glpick_view_orthographic(&rig.view, 0, 1, 10, &error), "height");
-    CALL_REFUSES(glpick_view_orthographic(&rig.view, 1, 5, 5, &error), "far");
+    CALL_REFUSES(glpick_view_look_at(&fixture.view, V(1, 1, 1), V(1, 1, 1), V(0, 1, 0), &error),
+                 "eye");
+    CALL_REFUSES(glpick_view_look_at(&fixture.view, V(0, 5, 0), V(0, 0, 0), V(0, 1, 0), &error),
+                 "up");
+    CALL_REFUSES(glpick_view_perspective(&fixture.view, 180, 1, 10, &error), "field of view");
+    CALL_REFUSES(glpick_view_perspective(&fixture.view, 45, 0, 10, &error), "near");
+    CALL_REFUSES(glpick_view_orthographic(&fixture.view, 0, 1, 10, &error), "height");
+    CALL_REFUSES(glpick_view_orthographic(&fixture.view, 1, 5, 5, &error), "far");
     CALL_REFUSES(glpick_ray_sphere(&still, V(0, 0, 0), 1, &distance, &error), "zero");
     CALL_REFUSES(glpick_ray_sphere(&ahead, V(0, 0, 0), -1, &distance, &error), "radius");
     CALL_REFUSES(glpick_ray_plane(&ahead, V(0, 0, 0, 1), &distance, &error), "plane");
     PICKER_REFUSES(
-        glpick_cast_ray(rig.picker, &still, NULL, &(glpick_hit){GLPICK_SIZED(glpick_hit)}), "zero");
+        glpick_cast_ray(fixture.picker, &still, NULL, &(glpick_hit){GLPICK_SIZED(glpick_hit)}),
+        "zero");
 }
 
 static void a_bad_region_leaves_the_selection_alone(void **state) {
     (void)state;
 #define REGION_REFUSED(word, ...)                                                                  \
-    PICKER_REFUSES(                                                                                \
-        glpick_select(rig.picker, &rig.view, REGION(__VA_ARGS__), GLPICK_REPLACE, rig.selection),  \
-        word)
+    PICKER_REFUSES(glpick_select(fixture.picker, &fixture.view, REGION(__VA_ARGS__),               \
+                                 GLPICK_REPLACE, fixture.selection),                               \
+                   word)
     SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE);
     REGION_REFUSED("lasso", SHAPE(GLPICK_LASSO, 0, 0, 50, 50));
     REGION_REFUSED("lasso", SHAPE(GLPICK_LASSO, 0, 0, 50, 50, 9, 0, 7));
@@ -228,11 +234,12 @@ static void a_bad_region_leaves_the_selection_alone(void **state) {
     REGION_REFUSED("NULL", .coordinate_count = 4);
     glpick_scene *other = glpick_scene_create(NULL);
     glpick_selection *foreign = glpick_selection_create(other, GLPICK_ELEMENT_FACE);
-    PICKER_REFUSES(glpick_select(rig.picker, &rig.view, REGION(EVERYWHERE), GLPICK_ADD, foreign),
-                   "scene");
+    PICKER_REFUSES(
+        glpick_select(fixture.picker, &fixture.view, REGION(EVERYWHERE), GLPICK_ADD, foreign),
+        "scene");
     glpick_selection_destroy(foreign);
     glpick_scene_destroy(other);
-    assert_int_equal(glpick_selection_count(rig.selection), 4);
+    assert_int_equal(glpick_selection_count(fixture.selection), 4);
 }
 
 /* A heap block of just `size` bytes, so that a sanitizer sees any step past it. */
@@ -249,12 +256,12 @@ static void an_older_caller_has_shorter_structs(void **state) {
                                      offsetof(glpick_mesh_desc, indices));
     glpick_query *query =
         resized(QUERY(30, 50, FACE), sizeof *query, offsetof(glpick_query, radius_px));
-    glpick_view *view = resized(&rig.view, sizeof *view, offsetof(glpick_view, cursor_scale));
+    glpick_view *view = resized(&fixture.view, sizeof *view, offsetof(glpick_view, cursor_scale));
     glpick_hit hit;
     memset(&hit, 0xab, sizeof hit);
     hit.struct_size = offsetof(glpick_hit, instance);
-    rig_add(mesh);
-    assert_ok(glpick_pick(rig.picker, view, query, &hit));
+    fixture_add(mesh);
+    assert_ok(glpick_pick(fixture.picker, view, query, &hit));
     assert_int_equal(hit.struct_size, offsetof(glpick_hit, instance));
     assert_int_equal(hit.object.index, 1);
     for (size_t i = hit.struct_size; i < sizeof hit; i++)
@@ -275,17 +282,17 @@ static void a_newer_caller_may_have_longer_structs_if_their_new_fields_are_zero(
         uint64_t added;
     } hit = {{.struct_size = sizeof hit}, 77};
     query.known.struct_size = sizeof query;
-    assert_ok(glpick_pick(rig.picker, &rig.view, &query.known, &hit.known));
+    assert_ok(glpick_pick(fixture.picker, &fixture.view, &query.known, &hit.known));
     assert_primitive(hit.known, 0, 0);
     assert_int_equal(hit.added, 0);
     query.added = 1;
-    assert_status(glpick_pick(rig.picker, &rig.view, &query.known, &hit.known),
+    assert_status(glpick_pick(fixture.picker, &fixture.view, &query.known, &hit.known),
                   GLPICK_ERROR_UNSUPPORTED);
-    PICKER_REFUSES(glpick_pick(rig.picker, &rig.view, QUERY(5, 5, FACE), &(glpick_hit){0}),
+    PICKER_REFUSES(glpick_pick(fixture.picker, &fixture.view, QUERY(5, 5, FACE), &(glpick_hit){0}),
                    "GLPICK_SIZED");
-    SCENE_REFUSES(glpick_scene_add(rig.scene, &(glpick_mesh_desc){0}, NULL), "GLPICK_SIZED");
+    SCENE_REFUSES(glpick_scene_add(fixture.scene, &(glpick_mesh_desc){0}, NULL), "GLPICK_SIZED");
     SCENE_REFUSES(
-        glpick_scene_add(rig.scene, &(glpick_mesh_desc){.struct_size = sizeof(void *)}, NULL),
+        glpick_scene_add(fixture.scene, &(glpick_mesh_desc){.struct_size = sizeof(void *)}, NULL),
         "GLPICK_SIZED");
 }
 
@@ -299,15 +306,15 @@ static void null_handles_are_refused_and_may_be_destroyed(void **state) {
     assert_mentions(error.message, "scene");
     assert_status(glpick_scene_add(NULL, MESH(GLPICK_TRIANGLES, TRIANGLE), NULL),
                   GLPICK_ERROR_ARGUMENT);
-    assert_status(glpick_pick(NULL, &rig.view, QUERY(5, 5, FACE), NULL), GLPICK_ERROR_ARGUMENT);
-    PICKER_REFUSES(glpick_pick(rig.picker, &rig.view, QUERY(5, 5, FACE), NULL), "NULL");
-    PICKER_REFUSES(glpick_select(rig.picker, &rig.view, REGION(EVERYWHERE), GLPICK_ADD, NULL),
-                   "NULL");
-    assert_true(glpick_scene_remove(rig.scene, (glpick_object){0, 0}) < 0);
+    assert_status(glpick_pick(NULL, &fixture.view, QUERY(5, 5, FACE), NULL), GLPICK_ERROR_ARGUMENT);
+    PICKER_REFUSES(glpick_pick(fixture.picker, &fixture.view, QUERY(5, 5, FACE), NULL), "NULL");
+    PICKER_REFUSES(
+        glpick_select(fixture.picker, &fixture.view, REGION(EVERYWHERE), GLPICK_ADD, NULL), "NULL");
+    assert_true(glpick_scene_remove(fixture.scene, (glpick_object){0, 0}) < 0);
 }
 
 int main(void) {
-#define ON_A_QUAD(test) cmocka_unit_test_setup_teardown(test, setup, rig_teardown)
+#define ON_A_QUAD(test) cmocka_unit_test_setup_teardown(test, setup, fixture_teardown)
     const struct CMUnitTest tests[] = {
         ON_A_QUAD(bad_draws_are_refused),
         ON_A_QUAD(a_bad_float_is_found_wherever_it_is),

@@ -1,5 +1,5 @@
 /* Other people's loaders and drivers, played by a disguise over the real one. */
-#include "rig.h"
+#include "fixture.h"
 #include "support/disguise.h"
 
 #include <string.h>
@@ -9,10 +9,10 @@ static glpick_error error;
 
 static int open_context(glpick_profile profile) {
     context = test_context_create(profile);
-    rig.loader = glpick_headless_loader(context);
-    disguise = (struct disguise){.real = rig.loader};
-    rig_setup(NULL);
-    rig_add_grid(GLPICK_QUADS, 2, 0, 100);
+    fixture.loader = glpick_headless_loader(context);
+    disguise = (struct disguise){.real = fixture.loader};
+    fixture_setup(NULL);
+    fixture_add_grid(GLPICK_QUADS, 2, 0, 100);
     return 0;
 }
 
@@ -27,16 +27,16 @@ static int open_compatibility(void **state) {
 }
 
 static int close_context(void **state) {
-    rig_teardown(state);
+    fixture_teardown(state);
     glpick_headless_destroy(context);
     return 0;
 }
 
 static bool remake_picker(const glpick_picker_desc *desc) {
-    glpick_picker_destroy(rig.picker);
+    glpick_picker_destroy(fixture.picker);
     disguise.asked_count = 0;
-    rig.picker = glpick_picker_create_with(rig.scene, desc, &error);
-    return rig.picker != NULL;
+    fixture.picker = glpick_picker_create_with(fixture.scene, desc, &error);
+    return fixture.picker != NULL;
 }
 
 #define REMAKE(...)                                                                                \
@@ -56,7 +56,7 @@ static void skip_on_es(const char *what) {
 }
 
 static void *load_address(const char *name) {
-    const glpick_gl_proc function = rig.loader(name);
+    const glpick_gl_proc function = fixture.loader(name);
     void *address;
     memcpy(&address, &function, sizeof address);
     return address;
@@ -70,11 +70,11 @@ static void a_loader_may_give_addresses_or_take_a_context(void **state) {
     (void)state;
     expect_hit(REMAKE(.address_loader = load_address));
     expect_hit(REMAKE(.context_loader = load_from, .context = context));
-    assert_false(REMAKE(.loader = rig.loader, .flags = 2));
-    assert_false(REMAKE(.loader = rig.loader, .address_loader = load_address));
+    assert_false(REMAKE(.loader = fixture.loader, .flags = 2));
+    assert_false(REMAKE(.loader = fixture.loader, .address_loader = load_address));
     assert_mentions(error.message, "only one");
     assert_true(remake_picker(NULL));
-    assert_int_equal(glpick_host_features(rig.picker), 0);
+    assert_int_equal(glpick_host_features(fixture.picker), 0);
 }
 
 static bool was_asked(const struct disguise *run, const char *name) {
@@ -90,14 +90,14 @@ static void a_loader_may_lack_any_function_that_the_oldest_driver_does(void **st
     expect_hit(REMAKE(DISGUISED));
     newest = disguise;
     assert_false(was_asked(&newest, "glDepthRangeArraydvNV"));
-    disguise_as_oldest(rig.loader);
+    disguise_as_oldest(fixture.loader);
     expect_hit(REMAKE(DISGUISED));
     oldest = disguise;
     assert_true(was_asked(&oldest, "glReadPixels") && !was_asked(&oldest, "glClipControl"));
     for (size_t i = 0; i < newest.asked_count; i++) {
         if (was_asked(&oldest, newest.asked[i]))
             continue;
-        disguise = (struct disguise){.real = rig.loader, .missing = newest.asked[i]};
+        disguise = (struct disguise){.real = fixture.loader, .missing = newest.asked[i]};
         expect_hit(REMAKE(DISGUISED));
     }
 }
@@ -143,9 +143,9 @@ static void a_compatibility_context_may_report_no_profile(void **state) {
 
 static void expect_refusal(const char *word) {
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    assert_status(glpick_pick(rig.picker, &rig.view, QUERY(70, 20, GLPICK_PICK_FACE), &hit),
+    assert_status(glpick_pick(fixture.picker, &fixture.view, QUERY(70, 20, GLPICK_PICK_FACE), &hit),
                   GLPICK_ERROR_STATE);
-    assert_mentions(glpick_picker_error(rig.picker), word);
+    assert_mentions(glpick_picker_error(fixture.picker), word);
 }
 
 static void selection_feedback_and_display_lists_are_refused_by_name(void **state) {
@@ -168,7 +168,7 @@ static void selection_feedback_and_display_lists_are_refused_by_name(void **stat
 }
 
 /* EXT_window_rectangles and NV_depth_buffer_float, as their specifications have them. Software
- * drivers have neither; where a driver does, test_guest.c tries the real ones. */
+ * drivers have neither; where a driver does, test_gl_state.c tries the real ones. */
 static struct {
     GLint mode, count, boxes[4][4];
     GLdouble range[2];
@@ -234,7 +234,7 @@ static void window_rectangles_and_an_unclamped_depth_range_are_set_aside(void **
     (void)state;
     skip_on_es("unclamped depth range");
     const GLint boxes[2][4] = {{0, 0, 900, 900}, {5, 6, 7, 8}};
-    disguise_as_oldest(rig.loader);
+    disguise_as_oldest(fixture.loader);
     disguise.extensions =
         (const char *[]){"GL_EXT_window_rectangles", "GL_NV_depth_buffer_float", NULL};
     disguise.stand_in = play;
@@ -263,5 +263,5 @@ int main(void) {
         IN_COMPATIBILITY(a_compatibility_context_may_report_no_profile),
         IN_COMPATIBILITY(selection_feedback_and_display_lists_are_refused_by_name),
     };
-    return rig_run(tests, COUNT_OF(tests), false);
+    return fixture_run(tests, COUNT_OF(tests), false);
 }

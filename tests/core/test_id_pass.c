@@ -1,5 +1,5 @@
 /* The colours decide; hover is cached; picks need not wait. */
-#include "drafts.h"
+#include "scene_data.h"
 #include "spy.h"
 
 #include <math.h>
@@ -15,7 +15,7 @@ static void repaint(uint32_t pixel[4]) {
 
 /* An edit that changes nothing but the cache. */
 static void touch_scene(void) {
-    assert_ok(glpick_scene_remove(rig.scene, ADD(GLPICK_POINTS, XYZ(0, 0, 0))));
+    assert_ok(glpick_scene_remove(fixture.scene, ADD(GLPICK_POINTS, XYZ(0, 0, 0))));
 }
 
 static glpick_status pick_painted(uint32_t object, uint32_t instance, uint32_t triangle,
@@ -24,7 +24,7 @@ static glpick_status pick_painted(uint32_t object, uint32_t instance, uint32_t t
     spy.repaint = repaint;
     touch_scene();
     *hit = (glpick_hit){GLPICK_SIZED(glpick_hit)};
-    return glpick_pick(rig.picker, &rig.view, QUERY(30, 30, FACE), hit);
+    return glpick_pick(fixture.picker, &fixture.view, QUERY(30, 30, FACE), hit);
 }
 
 #define SHEET(depth) O_AT(0, 0, depth), O_AT(0, 100, depth), O_AT(100, 0, depth)
@@ -61,9 +61,9 @@ static void colours_that_name_nothing_are_refused(void **state) {
         glpick_hit hit;
         assert_status(pick_painted(garbage[i][0], garbage[i][1], garbage[i][2], &hit),
                       GLPICK_ERROR_GL);
-        assert_true(*glpick_picker_error(rig.picker));
+        assert_true(*glpick_picker_error(fixture.picker));
         assert_status(
-            glpick_render_maps(rig.picker, &rig.view,
+            glpick_render_maps(fixture.picker, &fixture.view,
                                &(glpick_map_desc){GLPICK_SIZED(glpick_map_desc), .ids = ids}),
             GLPICK_ERROR_GL);
     }
@@ -83,13 +83,14 @@ static void one_pixel_left_from_an_earlier_pass_is_refused(void **state) {
     add_sheets();
     spy.repaint = age_the_third_pixel;
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    assert_status(glpick_pick(rig.picker, &rig.view, QUERY(30, 30, FACE), &hit), GLPICK_ERROR_GL);
+    assert_status(glpick_pick(fixture.picker, &fixture.view, QUERY(30, 30, FACE), &hit),
+                  GLPICK_ERROR_GL);
     assert_primitive(PICK(30, 30, FACE), 0, 0);
 }
 
 static void each_of_512_triangles_has_its_own_number(void **state) {
     (void)state;
-    rig_add_grid(GLPICK_TRIANGLES, 16, 2, 98);
+    fixture_add_grid(GLPICK_TRIANGLES, 16, 2, 98);
     for (uint32_t i = 0; i < 512; i++) {
         const uint32_t column = i / 2 % 16, row = i / 32, upper = i % 2;
         assert_primitive(PICK(3 + 6 * column + 3 * upper, 6 + 6 * row - 3 * upper, FACE), 0, i);
@@ -98,12 +99,12 @@ static void each_of_512_triangles_has_its_own_number(void **state) {
 
 static void only_what_is_near_the_cursor_is_drawn(void **state) {
     (void)state;
-    rig.view.viewport[2] = rig.view.viewport[3] = 2000;
-    rig_add_grid(GLPICK_TRIANGLES, 200, 0, 100);
-    const glpick_stats before = rig_stats();
+    fixture.view.viewport[2] = fixture.view.viewport[3] = 2000;
+    fixture_add_grid(GLPICK_TRIANGLES, 200, 0, 100);
+    const glpick_stats before = fixture_stats();
     assert_primitive(PICK(1001, 1008, FACE), 0, 2 * (100 * 200 + 100));
-    assert_int_equal(rig_stats().id_passes - before.id_passes, 1);
-    assert_in_range(rig_stats().triangles_drawn - before.triangles_drawn, 1, 200);
+    assert_int_equal(fixture_stats().id_passes - before.id_passes, 1);
+    assert_in_range(fixture_stats().triangles_drawn - before.triangles_drawn, 1, 200);
     assert_int_equal(spy.reads, 1);
 }
 
@@ -122,16 +123,16 @@ static void deep_stacks_at_a_slant_give_the_face_that_rays_do(void **state) {
     }
     ADD(GLPICK_QUADS, .position_type = GLPICK_DOUBLE, .positions = sheets,
         .vertex_count = (size_t)4 * SHEETS);
-    rig.view.viewport[2] = rig.view.viewport[3] = 2000;
+    fixture.view.viewport[2] = fixture.view.viewport[3] = 2000;
     /* A slanted sheet's depth moves with its corners, so the doubt grows with the driver's grid. */
     const double doubt = 1e-4 * 256 * test_context_grid_px();
-    for (uint32_t turn = 0; turn < rig_rounds(400); turn++) {
+    for (uint32_t turn = 0; turn < fixture_rounds(400); turn++) {
         const double eye[] = {random_between(&random, -3, 3), random_between(&random, -3, 3),
                               turn & 1 ? 1 : -1};
-        assert_ok(
-            glpick_view_look_at(&rig.view, eye, (double[]){0, 0, 0}, (double[]){0, 0, 1}, NULL));
-        assert_ok(turn & 2 ? glpick_view_perspective(&rig.view, 50, 0.05, 20, NULL)
-                           : glpick_view_orthographic(&rig.view, 3, -2, 20, NULL));
+        assert_ok(glpick_view_look_at(&fixture.view, eye, (double[]){0, 0, 0}, (double[]){0, 0, 1},
+                                      NULL));
+        assert_ok(turn & 2 ? glpick_view_perspective(&fixture.view, 50, 0.05, 20, NULL)
+                           : glpick_view_orthographic(&fixture.view, 3, -2, 20, NULL));
         const double x = random_between(&random, 500, 1500), y = random_between(&random, 800, 1200);
         const glpick_hit color = PICK(x, y, FACE),
                          ray = PICK(x, y, FACE, .engine = GLPICK_ENGINE_RAY);
@@ -143,9 +144,9 @@ static void deep_stacks_at_a_slant_give_the_face_that_rays_do(void **state) {
 
 static void hover_costs_one_pass_for_each_tile_and_then_no_gl_call(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, XYZ(SQUARE(9, -5)));
-    const glpick_stats before = rig_stats();
+    const glpick_stats before = fixture_stats();
     for (int lap = 0; lap < 3; lap++) {
         test_random random = {40};
         spy = (struct spy){0};
@@ -155,13 +156,13 @@ static void hover_costs_one_pass_for_each_tile_and_then_no_gl_call(void **state)
         }
     }
     assert_int_equal(spy.reads + spy.queries, 0);
-    assert_in_range(rig_stats().id_passes - before.id_passes, 1, 7 * 7 + 1);
-    assert_true(rig_stats().cache_hits - before.cache_hits >= 2950);
+    assert_in_range(fixture_stats().id_passes - before.id_passes, 1, 7 * 7 + 1);
+    assert_true(fixture_stats().cache_hits - before.cache_hits >= 2950);
 }
 
 static void hover_on_vertices_and_edges_is_cached_too(void **state) {
     (void)state;
-    rig_add_grid(GLPICK_QUADS, 5, 20, 70);
+    fixture_add_grid(GLPICK_QUADS, 5, 20, 70);
     for (int lap = 0; lap < 3; lap++) {
         spy = (struct spy){0};
         for (int x = 38; x < 42; x++)
@@ -173,50 +174,50 @@ static void hover_on_vertices_and_edges_is_cached_too(void **state) {
 
 static void any_change_of_view_is_seen_by_the_next_pick(void **state) {
     (void)state;
-    rig_add_grid(GLPICK_QUADS, 2, 0, 100);
+    fixture_add_grid(GLPICK_QUADS, 2, 0, 100);
     for (int change = 0; change < 5; change++) {
-        rig.view = camera_o();
+        fixture.view = camera_o();
         for (int i = 0; i < 3; i++)
             assert_primitive(PICK(52, 52, FACE), 0, 3);
-        rig.view.view[12] += change == 0 ? 5 : 0;
-        rig.view.projection[12] += change == 1 ? 0.1 : 0;
-        rig.view.viewport[0] += change == 2 ? 5 : 0;
-        rig.view.viewport[2] += change == 3 ? 10 : 0;
-        rig.view.cursor_scale[0] = change == 4 ? 0.9 : 0;
+        fixture.view.view[12] += change == 0 ? 5 : 0;
+        fixture.view.projection[12] += change == 1 ? 0.1 : 0;
+        fixture.view.viewport[0] += change == 2 ? 5 : 0;
+        fixture.view.viewport[2] += change == 3 ? 10 : 0;
+        fixture.view.cursor_scale[0] = change == 4 ? 0.9 : 0;
         assert_primitive(PICK(52, 52, FACE), 0, 2);
     }
 }
 
 static uint64_t request(const glpick_query *query) {
     uint64_t ticket;
-    assert_ok(glpick_pick_request(rig.picker, &rig.view, query, &ticket));
+    assert_ok(glpick_pick_request(fixture.picker, &fixture.view, query, &ticket));
     return ticket;
 }
 
 static glpick_status collect(uint64_t ticket, glpick_hit *hit) {
     *hit = (glpick_hit){GLPICK_SIZED(glpick_hit)};
     glFinish();
-    return glpick_pick_poll(rig.picker, ticket, hit);
+    return glpick_pick_poll(fixture.picker, ticket, hit);
 }
 
 static void a_requested_pick_belongs_to_the_view_of_its_request(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, XYZ(SQUARE(9, -5)));
     const uint64_t ticket = request(QUERY(50, 50, FACE));
-    rig.view.view[12] = 2;
+    fixture.view.view[12] = 2;
     assert_xyz(PICK(50, 50, FACE).position, -1.95, -0.05, -5, 1e-9);
     glpick_hit hit;
     assert_ok(collect(ticket, &hit));
     assert_xyz(hit.position, 0.05, -0.05, -5, 1e-9);
     assert_xyz(PICK(50, 50, FACE).position, -1.95, -0.05, -5, 1e-9);
     assert_true(collect(ticket, &hit) < 0);
-    assert_mentions(glpick_picker_error(rig.picker), "ticket");
+    assert_mentions(glpick_picker_error(fixture.picker), "ticket");
 }
 
 static void neither_a_request_nor_a_poll_waits_for_the_gpu(void **state) {
     (void)state;
-    rig_add_grid(GLPICK_QUADS, 5, 20, 70);
+    fixture_add_grid(GLPICK_QUADS, 5, 20, 70);
     spy.gpu_is_busy = true;
     const uint64_t ticket = request(QUERY(45, 45, GLPICK_PICK_AUTO));
     glpick_hit hit;
@@ -233,17 +234,17 @@ static void many_picks_in_flight_give_what_blocking_ones_do(void **state) {
     enum { COUNT = 24 };
     const uint32_t modes[] = {GLPICK_PICK_AUTO, FACE, GLPICK_PICK_POINT, GLPICK_PICK_PRIMITIVE};
     unsigned hits = 0;
-    for (uint32_t seed = 0; seed < rig_rounds(MODE_COUNT); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(MODE_COUNT); seed++) {
         test_random random = {seed};
-        glpick_object handles[DRAFT_MAX_OBJECTS];
-        draft scene = random_draft(&random, MODE_NUMBER(seed));
-        draft_load(&scene, IN_PLACE, handles);
+        glpick_object handles[MAX_OBJECTS];
+        scene_data scene = random_scene(&random, MODE_NUMBER(seed));
+        load_scene(&scene, UNMOVED, handles);
         glpick_view views[COUNT];
         glpick_query queries[COUNT];
         uint64_t tickets[COUNT];
         for (int i = 0; i < COUNT; i++) {
-            const camera lens = plain_camera(&random, 100, 100);
-            rig.view = views[i] = i % 3 ? views[i - 1] : camera_view(&lens, IN_PLACE);
+            const camera cam = plain_camera(&random, 100, 100);
+            fixture.view = views[i] = i % 3 ? views[i - 1] : camera_view(&cam, UNMOVED);
             queries[i] = *QUERY(0, 0, modes[i % 4], .radius_px = i % 5 ? 0 : 30,
                                 .engine = i % 7 ? GLPICK_ENGINE_COLOR : GLPICK_ENGINE_RAY);
             queries[i].x = random_between(&random, 30, 70);
@@ -254,15 +255,15 @@ static void many_picks_in_flight_give_what_blocking_ones_do(void **state) {
             const int i = n * 7 % COUNT;
             glpick_hit hit;
             assert_ok(collect(tickets[i], &hit));
-            rig.view = views[i];
-            const glpick_hit blocking = rig_pick(&queries[i]);
+            fixture.view = views[i];
+            const glpick_hit blocking = fixture_pick(&queries[i]);
             assert_int_equal(hit.kind, blocking.kind);
             if (hit.kind)
                 assert_memory_equal(&hit, &blocking, sizeof hit);
             hits += hit.kind != GLPICK_MISS;
         }
-        rig_clear();
-        draft_free(&scene);
+        fixture_clear();
+        scene_data_free(&scene);
     }
     assert_true(hits > 100);
 }
@@ -272,12 +273,12 @@ static void a_result_says_when_its_scene_has_changed(void **state) {
     const glpick_object quad = ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 10)));
     const uint64_t stale = request(QUERY(50, 50, FACE)), cancelled = request(QUERY(5, 5, FACE));
     request(QUERY(90, 90, FACE)); /* dies with the picker */
-    assert_ok(glpick_scene_remove(rig.scene, quad));
-    assert_ok(glpick_pick_cancel(rig.picker, cancelled));
+    assert_ok(glpick_scene_remove(fixture.scene, quad));
+    assert_ok(glpick_pick_cancel(fixture.picker, cancelled));
     glpick_hit hit;
     assert_status(collect(stale, &hit), GLPICK_ERROR_STALE);
     assert_true(collect(cancelled, &hit) < 0);
-    assert_true(glpick_pick_cancel(rig.picker, stale) < 0);
+    assert_true(glpick_pick_cancel(fixture.picker, stale) < 0);
     assert_miss(PICK(50, 50, FACE));
 }
 
@@ -285,7 +286,7 @@ static void a_driver_that_lacks_a_function_is_unsupported(void **state) {
     (void)state;
     glpick_error error;
     spy.missing = "glFenceSync";
-    assert_null(glpick_picker_create(rig.scene, spy_loader, &error));
+    assert_null(glpick_picker_create(fixture.scene, spy_loader, &error));
     assert_status(error.status, GLPICK_ERROR_UNSUPPORTED);
 }
 

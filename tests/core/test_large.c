@@ -1,5 +1,5 @@
 /* Numbers past 2^24, where a float or three colour bytes would lose them. */
-#include "rig.h"
+#include "fixture.h"
 
 #include <stdlib.h>
 
@@ -24,28 +24,29 @@ static void twenty_million_triangles_keep_their_exact_numbers(void **state) {
         .indices = indices, .index_count = count, .flags = GLPICK_MESH_BORROW);
 
     const uint32_t numbers[] = {0, 11257039, 16777215, 16777216, 16777217, 16777223, 19999999};
-    rig.view = camera_p();
+    fixture.view = camera_p();
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         const uint32_t cell = numbers[i] / 2, upper = numbers[i] % 2, row = cell / COLUMNS;
         const double target[] = {cell % COLUMNS + (1.0 + upper) / 3, -(row + (2.0 - upper) / 3),
                                  -10};
         const double steeply_from[] = {target[0], target[1] - 1, -9.6};
-        assert_ok(glpick_view_look_at(&rig.view, steeply_from, target, (double[]){0, 0, 1}, NULL));
-        assert_ok(glpick_view_perspective(&rig.view, 15, 0.1, 10, NULL));
+        assert_ok(
+            glpick_view_look_at(&fixture.view, steeply_from, target, (double[]){0, 0, 1}, NULL));
+        assert_ok(glpick_view_perspective(&fixture.view, 15, 0.1, 10, NULL));
         for (int y = 40; y < 60; y++)
             for (int x = 40; x < 60; x++)
                 for (int engine = GLPICK_ENGINE_COLOR; engine <= GLPICK_ENGINE_RAY; engine++)
                     assert_primitive(PICK(x, y, GLPICK_PICK_FACE, .engine = (glpick_engine)engine),
                                      0, numbers[i]);
     }
-    rig_clear();
+    fixture_clear();
     free(xyz);
     free(indices);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(twenty_million_triangles_keep_their_exact_numbers),
+        FIXTURE_TEST(twenty_million_triangles_keep_their_exact_numbers),
     };
     return RUN_WITH_GL(tests);
 }

@@ -1,6 +1,6 @@
 /* ID and depth maps. */
-#include "drafts.h"
-#include "rig.h"
+#include "fixture.h"
+#include "scene_data.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,12 +11,12 @@ typedef struct maps {
 } maps;
 
 static maps render(uint64_t layers) {
-    const size_t count = (size_t)rig.view.viewport[2] * rig.view.viewport[3];
+    const size_t count = (size_t)fixture.view.viewport[2] * fixture.view.viewport[3];
     const maps m = {test_allocate(count, sizeof *m.ids), test_allocate(count, sizeof *m.depths)};
     const glpick_map_desc desc = {GLPICK_SIZED(glpick_map_desc), .layers = layers, .ids = m.ids[0],
                                   .depths = m.depths};
-    assert_that(glpick_render_maps(rig.picker, &rig.view, &desc) == GLPICK_OK, "%s",
-                glpick_picker_error(rig.picker));
+    assert_that(glpick_render_maps(fixture.picker, &fixture.view, &desc) == GLPICK_OK, "%s",
+                glpick_picker_error(fixture.picker));
     return m;
 }
 
@@ -63,21 +63,21 @@ static void a_map_shows_only_its_layers_and_may_be_asked_for_alone(void **state)
     const maps m = render(2);
     assert_ids(m.ids[9999], 1, 0, 0, 2);
     assert_ok(
-        glpick_render_maps(rig.picker, &rig.view,
+        glpick_render_maps(fixture.picker, &fixture.view,
                            &(glpick_map_desc){GLPICK_SIZED(glpick_map_desc), .depths = m.depths}));
     assert_near(m.depths[9999], 10, 1e-5);
-    rig.view.viewport[2] = rig.view.viewport[3] = 16385;
+    fixture.view.viewport[2] = fixture.view.viewport[3] = 16385;
     assert_status(
-        glpick_render_maps(rig.picker, &rig.view,
+        glpick_render_maps(fixture.picker, &fixture.view,
                            &(glpick_map_desc){GLPICK_SIZED(glpick_map_desc), .ids = m.ids[0]}),
         GLPICK_ERROR_LIMIT);
     maps_free(m);
 }
 
 static bool equals_face_pick(const maps *m, int x, int y) {
-    const size_t at = (size_t)y * rig.view.viewport[2] + x;
+    const size_t at = (size_t)y * fixture.view.viewport[2] + x;
     double cursor[] = {x + 0.5, y + 0.5};
-    pixels_to_cursor(&rig.view, cursor, 2);
+    pixels_to_cursor(&fixture.view, cursor, 2);
     const glpick_hit hit = PICK(cursor[0], cursor[1], GLPICK_PICK_FACE);
     const int32_t *ids = m->ids[at];
     if (ids[3] == GLPICK_DIMENSION_POINT || ids[3] == GLPICK_DIMENSION_LINE)
@@ -91,7 +91,7 @@ static bool equals_face_pick(const maps *m, int x, int y) {
 /* Returns how many pixels show a face. */
 static size_t compare_with_picks(uint32_t seed) {
     const maps m = render(0);
-    const int width = rig.view.viewport[2], height = rig.view.viewport[3];
+    const int width = fixture.view.viewport[2], height = fixture.view.viewport[3];
     size_t faces = 0, wrong = 0;
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
@@ -107,19 +107,19 @@ static size_t compare_with_picks(uint32_t seed) {
 static void every_pixel_of_a_random_scene_is_its_face_pick(void **state) {
     (void)state;
     size_t faces = 0;
-    for (uint32_t seed = 0; seed < rig_rounds(MODE_COUNT); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(MODE_COUNT); seed++) {
         test_random random = {seed};
-        glpick_object handles[DRAFT_MAX_OBJECTS];
-        draft scene = random_draft(&random, MODE_NUMBER(seed));
-        const camera lens = random_camera(&random);
+        glpick_object handles[MAX_OBJECTS];
+        scene_data scene = random_scene(&random, MODE_NUMBER(seed));
+        const camera cam = random_camera(&random);
         for (uint32_t i = 0; i < scene.object_count; i++) /* its lines would blank the map */
             if (scene.objects[i].style.flags)
                 scene.objects[i].style.flags = GLPICK_HIDDEN;
-        draft_load(&scene, IN_PLACE, handles);
-        rig.view = camera_view(&lens, IN_PLACE);
+        load_scene(&scene, UNMOVED, handles);
+        fixture.view = camera_view(&cam, UNMOVED);
         faces += compare_with_picks(seed);
-        rig_clear();
-        draft_free(&scene);
+        fixture_clear();
+        scene_data_free(&scene);
     }
     assert_true(faces > 10000);
 }
@@ -127,12 +127,12 @@ static void every_pixel_of_a_random_scene_is_its_face_pick(void **state) {
 static void every_pixel_of_a_large_map_is_its_face_pick(void **state) {
     (void)state;
     glpick_object handle;
-    draft scene = knot_draft(300, 24);
-    camera lens = plain_camera(&(test_random){2}, 700, 530);
-    lens.half_height = 0.25;
-    draft_load(&scene, IN_PLACE, &handle);
-    draft_free(&scene);
-    rig.view = camera_view(&lens, IN_PLACE);
+    scene_data scene = knot_scene(300, 24);
+    camera cam = plain_camera(&(test_random){2}, 700, 530);
+    cam.half_height = 0.25;
+    load_scene(&scene, UNMOVED, &handle);
+    scene_data_free(&scene);
+    fixture.view = camera_view(&cam, UNMOVED);
     assert_true(compare_with_picks(2) > 100000);
 }
 
@@ -141,18 +141,18 @@ static void picks_on_a_cold_cache_equal_the_map(void **state) {
     (void)state;
     test_random random = {3};
     glpick_object handle;
-    draft scene = knot_draft(600, 48);
-    const camera lens = plain_camera(&random, 900, 600);
-    draft_load(&scene, IN_PLACE, &handle);
-    draft_free(&scene);
-    const glpick_view view = rig.view = camera_view(&lens, IN_PLACE);
+    scene_data scene = knot_scene(600, 48);
+    const camera cam = plain_camera(&random, 900, 600);
+    load_scene(&scene, UNMOVED, &handle);
+    scene_data_free(&scene);
+    const glpick_view view = fixture.view = camera_view(&cam, UNMOVED);
     const maps m = render(0);
-    for (uint32_t i = 0; i < rig_rounds(300); i++) {
+    for (uint32_t i = 0; i < fixture_rounds(300); i++) {
         const int x = 250 + (int)random_below(&random, 400),
                   y = 100 + (int)random_below(&random, 400);
-        rig.view = camera_o();
+        fixture.view = camera_o();
         PICK(0, 0, GLPICK_PICK_FACE);
-        rig.view = view;
+        fixture.view = view;
         assert_that(equals_face_pick(&m, x, y), "(%d, %d) differs", x, y);
     }
     maps_free(m);
@@ -160,9 +160,9 @@ static void picks_on_a_cold_cache_equal_the_map(void **state) {
 
 static void a_map_wider_than_any_framebuffer_is_tiled(void **state) {
     (void)state;
-    rig_add_grid(GLPICK_QUADS, 100, 0, 100);
-    rig.view.viewport[2] = 40000;
-    rig.view.viewport[3] = 4;
+    fixture_add_grid(GLPICK_QUADS, 100, 0, 100);
+    fixture.view.viewport[2] = 40000;
+    fixture.view.viewport[3] = 4;
     const maps m = render(0);
     /* A cell is 1/25 pixel high, so a coarser grid than that moves its neighbours to the centre. */
     const int slack = (int)(25 * test_context_grid_px());
@@ -192,13 +192,13 @@ static void a_wide_mark_shows_only_where_it_is_in_front(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_wide_mark_shows_only_where_it_is_in_front),
-        RIG_TEST(a_map_has_its_top_row_first_and_shows_marks_at_their_size),
-        RIG_TEST(a_map_shows_only_its_layers_and_may_be_asked_for_alone),
-        RIG_TEST(every_pixel_of_a_random_scene_is_its_face_pick),
-        RIG_TEST(every_pixel_of_a_large_map_is_its_face_pick),
-        RIG_TEST(picks_on_a_cold_cache_equal_the_map),
-        RIG_TEST(a_map_wider_than_any_framebuffer_is_tiled),
+        FIXTURE_TEST(a_wide_mark_shows_only_where_it_is_in_front),
+        FIXTURE_TEST(a_map_has_its_top_row_first_and_shows_marks_at_their_size),
+        FIXTURE_TEST(a_map_shows_only_its_layers_and_may_be_asked_for_alone),
+        FIXTURE_TEST(every_pixel_of_a_random_scene_is_its_face_pick),
+        FIXTURE_TEST(every_pixel_of_a_large_map_is_its_face_pick),
+        FIXTURE_TEST(picks_on_a_cold_cache_equal_the_map),
+        FIXTURE_TEST(a_map_wider_than_any_framebuffer_is_tiled),
     };
     return RUN_WITH_GL(tests);
 }

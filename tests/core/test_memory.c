@@ -1,6 +1,6 @@
 /* Each allocation fails in turn. The call must say so or do without it, change nothing, leak
  * nothing, and work when it is tried again. */
-#include "rig.h"
+#include "fixture.h"
 
 #include <glpick/select_mode.h>
 #include <stdlib.h>
@@ -39,8 +39,8 @@ typedef struct before {
 } before;
 
 static before snapshot(void) {
-    return (before){glpick_scene_revision(rig.scene),
-                    rig.selection ? glpick_selection_count(rig.selection) : 0};
+    return (before){glpick_scene_revision(fixture.scene),
+                    fixture.selection ? glpick_selection_count(fixture.selection) : 0};
 }
 
 static bool must_retry(int line, glpick_status status, before was) {
@@ -69,13 +69,13 @@ static void build_and_edit(void) {
     static const uint32_t indices[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 7, 4};
     static const double corners[] = {O(10, 10), O(10, 90), O(90, 90), O(90, 10), O(70, 10),
                                      O(70, 70), O(30, 70), O(30, 10), O(50, 5)};
-    TRY(glpick_material_create(rig.scene,
+    TRY(glpick_material_create(fixture.scene,
                                &(glpick_material_desc){GLPICK_SIZED(glpick_material_desc),
                                                        .width = 2, .height = 1,
                                                        .alpha = (uint8_t[]){255, 0}},
                                &material));
     TRY(glpick_scene_add(
-        rig.scene,
+        fixture.scene,
         MESH(GLPICK_FACE_LIST, .position_type = GLPICK_DOUBLE, .positions = corners,
              .vertex_count = 9, .flags = GLPICK_MESH_BORROW, .indices = indices, .index_count = 11,
              .face_sizes = (uint32_t[]){8, 3}, .face_count = 2, .lines = (uint32_t[]){8, 5},
@@ -85,22 +85,22 @@ static void build_and_edit(void) {
         &mixed));
     glpick_material_release(material);
     const double three[] = {TRANSLATION(2, 6, 0), TRANSLATION(5, 6, 0), TRANSLATION(5.5, 6.5, -1)};
-    TRY(glpick_scene_add(rig.scene,
+    TRY(glpick_scene_add(fixture.scene,
                          MESH(GLPICK_QUADS, CUBE, .transform = (double[]){SCALING(10, 10, 4)},
                               .instances = three, .instance_count = 2),
                          &cubes));
-    TRY(glpick_scene_add(rig.scene, MESH(GLPICK_POINTS, .share_mesh = mixed), &shared));
-    TRY(glpick_object_set_instance(rig.scene, shared, 0, (double[]){TRANSLATION(3, 3, -50)}));
-    TRY(glpick_object_set_instances(rig.scene, cubes, three, 3));
+    TRY(glpick_scene_add(fixture.scene, MESH(GLPICK_POINTS, .share_mesh = mixed), &shared));
+    TRY(glpick_object_set_instance(fixture.scene, shared, 0, (double[]){TRANSLATION(3, 3, -50)}));
+    TRY(glpick_object_set_instances(fixture.scene, cubes, three, 3));
     size_t count;
-    TRY(glpick_pick_all(rig.picker, &rig.view, QUERY(20, 40, GLPICK_PICK_FACE), &count));
+    TRY(glpick_pick_all(fixture.picker, &fixture.view, QUERY(20, 40, GLPICK_PICK_FACE), &count));
     note(count);
-    TRY(glpick_object_move_vertices(rig.scene, mixed,
+    TRY(glpick_object_move_vertices(fixture.scene, mixed,
                                     &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc),
                                                         .positions = (float[]){O(60, 60)},
                                                         .vertices = (uint32_t[]){5}, .count = 1}));
-    TRY(glpick_object_set_transform(rig.scene, shared, (double[]){TRANSLATION(1, 0, 0)}));
-    TRY(glpick_object_set_flags(rig.scene, mixed, GLPICK_POINTS_OCCLUDE, true));
+    TRY(glpick_object_set_transform(fixture.scene, shared, (double[]){TRANSLATION(1, 0, 0)}));
+    TRY(glpick_object_set_flags(fixture.scene, mixed, GLPICK_POINTS_OCCLUDE, true));
 }
 
 static void note_hit(const glpick_hit *hit) {
@@ -117,27 +117,28 @@ static void pick_and_cast(void) {
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         const glpick_query *query =
             QUERY(58, 44 + 4.0 * i, modes[i], .radius_px = 12, .crease_degrees = 5);
-        TRY(glpick_pick(rig.picker, &rig.view, query, &hit));
+        TRY(glpick_pick(fixture.picker, &fixture.view, query, &hit));
         note_hit(&hit);
-        TRY(glpick_pick_all(rig.picker, &rig.view, query, &count));
+        TRY(glpick_pick_all(fixture.picker, &fixture.view, query, &count));
         note(count);
     }
     const glpick_ray ray = {{20, 55, 0}, {0, 0, -1}, 0};
-    TRY(glpick_cast_ray(rig.picker, &ray, NULL, &hit));
+    TRY(glpick_cast_ray(fixture.picker, &ray, NULL, &hit));
     note_hit(&hit);
-    TRY(glpick_cast_ray_all(rig.picker, &ray, NULL, &count));
+    TRY(glpick_cast_ray_all(fixture.picker, &ray, NULL, &count));
     note(count);
     for (glpick_status status = GLPICK_ERROR_MEMORY; status != GLPICK_OK;) {
         uint64_t ticket;
-        TRY(glpick_pick_request(rig.picker, &rig.view, QUERY(20, 80, GLPICK_PICK_AUTO), &ticket));
-        while ((status = glpick_pick_poll(rig.picker, ticket, &hit)) == GLPICK_PENDING)
+        TRY(glpick_pick_request(fixture.picker, &fixture.view, QUERY(20, 80, GLPICK_PICK_AUTO),
+                                &ticket));
+        while ((status = glpick_pick_poll(fixture.picker, ticket, &hit)) == GLPICK_PENDING)
             glFinish();
         assert_true(status == GLPICK_OK || (status == GLPICK_ERROR_MEMORY && heap.failed));
     }
     note_hit(&hit);
     static int32_t ids[100 * 100 * 4];
-    if (rig.loader)
-        TRY(glpick_render_maps(rig.picker, &rig.view,
+    if (fixture.loader)
+        TRY(glpick_render_maps(fixture.picker, &fixture.view,
                                &(glpick_map_desc){GLPICK_SIZED(glpick_map_desc), .ids = ids}));
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         note((uint64_t)ids[i]);
@@ -146,21 +147,21 @@ static void pick_and_cast(void) {
 #define TRY_AND_COUNT(call)                                                                        \
     do {                                                                                           \
         TRY(call);                                                                                 \
-        note(glpick_selection_count(rig.selection));                                               \
+        note(glpick_selection_count(fixture.selection));                                           \
     } while (0)
 
 static void select_and_reshape(glpick_element_kind kind) {
     glpick_selection *set, *other;
-    CREATE(set, glpick_selection_create(rig.scene, kind));
-    CREATE(other, glpick_selection_create(rig.scene, kind));
-    rig.selection = set;
-    rig.view.viewport[2] = rig.view.viewport[3] = 25;
-    rig.view.cursor_scale[0] = rig.view.cursor_scale[1] = 0.25;
-    TRY_AND_COUNT(glpick_select(rig.picker, &rig.view,
+    CREATE(set, glpick_selection_create(fixture.scene, kind));
+    CREATE(other, glpick_selection_create(fixture.scene, kind));
+    fixture.selection = set;
+    fixture.view.viewport[2] = fixture.view.viewport[3] = 25;
+    fixture.view.cursor_scale[0] = fixture.view.cursor_scale[1] = 0.25;
+    TRY_AND_COUNT(glpick_select(fixture.picker, &fixture.view,
                                 REGION(SHAPE(GLPICK_LASSO, 5, 5, 5, 95, 66, 44)), GLPICK_ADD, set));
-    TRY(glpick_select(rig.picker, &rig.view, REGION(EVERYWHERE, .rule = GLPICK_INSIDE), GLPICK_ADD,
-                      other));
-    const glpick_element first = rig_selected(0);
+    TRY(glpick_select(fixture.picker, &fixture.view, REGION(EVERYWHERE, .rule = GLPICK_INSIDE),
+                      GLPICK_ADD, other));
+    const glpick_element first = fixture_selected(0);
     TRY_AND_COUNT(glpick_selection_combine(set, GLPICK_TOGGLE, other));
     TRY_AND_COUNT(glpick_selection_edit(set, GLPICK_ADD, &first, 1));
     if (kind <= GLPICK_ELEMENT_FACE) {
@@ -170,7 +171,7 @@ static void select_and_reshape(glpick_element_kind kind) {
     }
     TRY_AND_COUNT(glpick_selection_invert(set));
     TRY_AND_COUNT(glpick_selection_convert(set, (glpick_element_kind)((kind + 1) % 5), true));
-    rig.selection = NULL;
+    fixture.selection = NULL;
     glpick_selection_destroy(set);
     glpick_selection_destroy(other);
 }
@@ -179,11 +180,11 @@ static void select_by_name(void) {
     uint32_t buffer[256];
     int32_t hits;
     glpick_selector *selector;
-    CREATE(selector, glpick_selector_create(rig.scene));
+    CREATE(selector, glpick_selector_create(fixture.scene));
     TRY(glpick_select_buffer(selector, COUNT_OF(buffer), buffer));
     TRY(glpick_render_mode(selector, GLPICK_SELECT, NULL));
-    TRY(glpick_selector_set_view(selector, &rig.view));
-    TRY(glpick_selector_draw_object(selector, glpick_scene_object(rig.scene, 1),
+    TRY(glpick_selector_set_view(selector, &fixture.view));
+    TRY(glpick_selector_draw_object(selector, glpick_scene_object(fixture.scene, 1),
                                     GLPICK_NAME_PRIMITIVES));
     TRY(glpick_selector_draw_arrays(
         selector, MESH(GLPICK_POLYGON, XYZ(O(0, 0), O(0, 9), O(5, 2), O(9, 9), O(9, 0))), 0));
@@ -192,30 +193,30 @@ static void select_by_name(void) {
     glpick_selector_destroy(selector);
 }
 
-enum { BUILDING, PICKING, NAMING, SELECTING, STAGE_COUNT = SELECTING + GLPICK_ELEMENT_OBJECT + 1 };
+enum { BUILDING, PICKING, NAMING, SELECTING, PHASE_COUNT = SELECTING + GLPICK_ELEMENT_OBJECT + 1 };
 
-/* Builds a scene and runs one stage on it. Only that stage's allocations are counted. */
-static uint64_t run_failing_at(int stage, long allocation) {
+/* Builds a scene and runs one phase on it. Only that phase's allocations are counted. */
+static uint64_t run_failing_at(int phase, long allocation) {
     const glpick_scene_desc desc = {GLPICK_SIZED(glpick_scene_desc), .reallocate = reallocate,
                                     .reallocate_context = &heap};
     heap.until_failure = allocation;
     heap.failed = heap.spared = false;
     answers = 0;
-    rig.view = camera_o();
-    CREATE(rig.scene, glpick_scene_create(&desc));
-    CREATE(rig.picker, glpick_picker_create(rig.scene, rig.loader, NULL));
-    heap.spared = stage != BUILDING;
+    fixture.view = camera_o();
+    CREATE(fixture.scene, glpick_scene_create(&desc));
+    CREATE(fixture.picker, glpick_picker_create(fixture.scene, fixture.loader, NULL));
+    heap.spared = phase != BUILDING;
     build_and_edit();
-    heap.spared = stage == BUILDING;
-    if (stage <= PICKING)
+    heap.spared = phase == BUILDING;
+    if (phase <= PICKING)
         pick_and_cast();
-    else if (stage == NAMING)
+    else if (phase == NAMING)
         select_by_name();
     else
-        select_and_reshape((glpick_element_kind)(stage - SELECTING));
-    glpick_picker_destroy(rig.picker);
-    glpick_scene_destroy(rig.scene);
-    assert_that(!heap.live, "stage %d: %ld blocks leak when allocation %ld fails", stage, heap.live,
+        select_and_reshape((glpick_element_kind)(phase - SELECTING));
+    glpick_picker_destroy(fixture.picker);
+    glpick_scene_destroy(fixture.scene);
+    assert_that(!heap.live, "phase %d: %ld blocks leak when allocation %ld fails", phase, heap.live,
                 allocation);
     return answers;
 }
@@ -223,13 +224,13 @@ static uint64_t run_failing_at(int stage, long allocation) {
 /* Only picking differs with GL. */
 static void every_allocation_may_fail(void **state) {
     (void)state;
-    for (int stage = rig.loader ? PICKING : 0; stage < (rig.loader ? NAMING : STAGE_COUNT);
-         stage++) {
-        const uint64_t expected = run_failing_at(stage, 1000000);
+    for (int phase = fixture.loader ? PICKING : 0; phase < (fixture.loader ? NAMING : PHASE_COUNT);
+         phase++) {
+        const uint64_t expected = run_failing_at(phase, 1000000);
         long allocation = 0;
         do
-            assert_that(run_failing_at(stage, allocation) == expected,
-                        "stage %d: the answers change when allocation %ld fails", stage,
+            assert_that(run_failing_at(phase, allocation) == expected,
+                        "phase %d: the answers change when allocation %ld fails", phase,
                         allocation);
         while (++allocation && heap.failed);
         assert_true(allocation > 5);

@@ -1,5 +1,5 @@
 /* Cursors, numbering and modes, on scenes whose answers can be worked out on paper. */
-#include "rig.h"
+#include "fixture.h"
 
 #include "support/random.h"
 
@@ -14,10 +14,10 @@
 
 static void cursor_is_scaled_to_the_framebuffer(void **state) {
     (void)state;
-    rig_add_grid(GLPICK_QUADS, 2, 0, 100);
+    fixture_add_grid(GLPICK_QUADS, 2, 0, 100);
     for (int size = 150; size <= 200; size += 50) {
-        rig.view.viewport[2] = rig.view.viewport[3] = size;
-        rig.view.cursor_scale[0] = rig.view.cursor_scale[1] = size / 100.0;
+        fixture.view.viewport[2] = fixture.view.viewport[3] = size;
+        fixture.view.cursor_scale[0] = fixture.view.cursor_scale[1] = size / 100.0;
         assert_primitive(PICK(60, 60, FACE), 0, 3);
         assert_primitive(PICK(49.9, 50, FACE), 0, 2);
         assert_miss(PICK(100, 60, FACE));
@@ -42,8 +42,8 @@ static void rows_count_from_the_top_and_outside_is_a_miss(void **state) {
 static void viewport_may_be_inset(void **state) {
     (void)state;
     ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 10)));
-    memcpy(rig.view.viewport, (int32_t[]){100, 0, 100, 50}, sizeof rig.view.viewport);
-    rig.view.framebuffer_height = 100;
+    memcpy(fixture.view.viewport, (int32_t[]){100, 0, 100, 50}, sizeof fixture.view.viewport);
+    fixture.view.framebuffer_height = 100;
     const glpick_hit hit = PICK(150, 75, FACE);
     assert_primitive(hit, 0, 0);
     assert_xyz(hit.position, 50.5, 49, -10, 1e-9);
@@ -55,14 +55,14 @@ static void viewport_may_change_size_and_be_empty(void **state) {
     (void)state;
     ADD(GLPICK_QUADS, XYZ(RECT(90, 90, 100, 100, 20), RECT(90, 90, 100, 100, 10)));
     assert_primitive(PICK(95, 95, FACE), 0, 1);
-    rig.view.viewport[2] = 300;
-    rig.view.viewport[3] = 200;
+    fixture.view.viewport[2] = 300;
+    fixture.view.viewport[3] = 200;
     assert_primitive(PICK(290, 190, FACE), 0, 1);
     assert_miss(PICK(95, 95, FACE));
-    rig.view.viewport[2] = rig.view.viewport[3] = 100000;
+    fixture.view.viewport[2] = fixture.view.viewport[3] = 100000;
     assert_primitive(PICK(99000, 90010, FACE), 0, 1);
     assert_miss(PICK(99000, 89990, FACE));
-    rig.view.viewport[2] = rig.view.viewport[3] = 0;
+    fixture.view.viewport[2] = fixture.view.viewport[3] = 0;
     assert_miss(PICK(0, 0, GLPICK_PICK_AUTO));
 }
 
@@ -137,7 +137,7 @@ static void restart_separates_strips_and_counting_goes_on(void **state) {
         assert_primitive(PICK(80, 36, FACE), strips.index, 2);
         assert_element(PICK(80, 36, FACE), GLPICK_KIND_TRIANGLE, 5, 4, 6);
         assert_miss(PICK(45, 20, FACE));
-        rig_clear();
+        fixture_clear();
     }
 }
 
@@ -216,7 +216,7 @@ static void faces_keep_their_input_order_and_the_input_is_left_alone(void **stat
         assert_primitive(PICK(10 * column + 3 + 3 * upper, 10 * row + 6 - 3 * upper, FACE), 0, i);
     }
     assert_memory_equal(copy, indices, sizeof copy);
-    rig_clear();
+    fixture_clear();
 }
 
 static void a_diagonal_is_not_an_edge(void **state) {
@@ -246,7 +246,7 @@ static void a_concave_face_is_hit_only_where_it_is(void **state) {
             for (int x = 5; x < 100; x += 10)
                 covered += 100 * (PICK(x, y, FACE).kind != GLPICK_MISS);
         assert_int_equal(covered, 4000);
-        rig_clear();
+        fixture_clear();
     }
 }
 
@@ -312,23 +312,23 @@ static void reach_is_the_radius_plus_half_the_drawn_size(void **state) {
 
 static void reversed_depth_keeps_the_near_face_in_front(void **state) {
     (void)state;
-    rig.view = camera_p();
-    rig.view.flags = GLPICK_VIEW_ZERO_TO_ONE | GLPICK_VIEW_REVERSED_Z;
+    fixture.view = camera_p();
+    fixture.view.flags = GLPICK_VIEW_ZERO_TO_ONE | GLPICK_VIEW_REVERSED_Z;
     for (int i = 0; i < 4; i++) {
         const bool infinite = i / 2;
-        rig.view.projection[10] = infinite ? 0 : 1.0 / 99;
-        rig.view.projection[14] = infinite ? 1 : 100.0 / 99;
+        fixture.view.projection[10] = infinite ? 0 : 1.0 / 99;
+        fixture.view.projection[14] = infinite ? 1 : 100.0 / 99;
         ADD(GLPICK_QUADS, XYZ(SQUARE(9, i % 2 ? -2 : -50), SQUARE(9, i % 2 ? -50 : -2)));
         const glpick_hit hit = PICK(50, 50, FACE);
         assert_xyz(hit.position, 0.02, -0.02, -2, 1e-9);
         assert_near(hit.window_depth, infinite ? 0.5 : 49.0 / 99, 1e-9);
-        rig_clear();
+        fixture_clear();
     }
 }
 
 static void a_mirror_flips_the_front_side(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, CUBE, .transform = (double[]){SCALING(-1, 1, 1)},
         .style = STYLE(.cull = GLPICK_CULL_BACK));
     const glpick_hit hit = PICK(50, 50, FACE);
@@ -339,9 +339,9 @@ static void a_mirror_flips_the_front_side(void **state) {
 static void points_a_decimetre_apart_in_survey_coordinates_pick_apart(void **state) {
     (void)state;
     ADD(GLPICK_POINTS, XYZ(540000, 5094171.0, 0, 540000, 5094171.1, 0));
-    assert_ok(glpick_view_look_at(&rig.view, (double[]){540000, 5094171, 10},
+    assert_ok(glpick_view_look_at(&fixture.view, (double[]){540000, 5094171, 10},
                                   (double[]){540000, 5094171, 0}, (double[]){0, 1, 0}, NULL));
-    assert_ok(glpick_view_orthographic(&rig.view, 1, 1, 100, NULL));
+    assert_ok(glpick_view_orthographic(&fixture.view, 1, 1, 100, NULL));
     for (uint32_t i = 0; i < 2; i++) {
         const glpick_hit hit = PICK(50, 50 - 10 * i, POINT, .radius_px = 2);
         assert_vertex(hit, i);
@@ -355,9 +355,9 @@ static void millimetres_survive_in_a_mesh_a_hundred_kilometres_wide(void **state
     const double x = 640000.25, y = 5094171.5;
     ADD(GLPICK_QUADS, XYZ(540000, 5e6, 0, 540001, 5e6, 0, 540001, 5e6 + 1, 0, 540000, 5e6 + 1, 0, x,
                           y, 0, x + 0.001, y, 0, x + 0.001, y + 0.001, 0, x, y + 0.001, 0));
-    assert_ok(glpick_view_look_at(&rig.view, (double[]){x, y, 1}, (double[]){x, y, 0},
+    assert_ok(glpick_view_look_at(&fixture.view, (double[]){x, y, 1}, (double[]){x, y, 0},
                                   (double[]){0, 1, 0}, NULL));
-    assert_ok(glpick_view_orthographic(&rig.view, 0.01, 0.1, 10, NULL));
+    assert_ok(glpick_view_orthographic(&fixture.view, 0.01, 0.1, 10, NULL));
     for (int column = 48; column < 62; column++)
         assert_int_equal(PICK(column, 45, FACE).kind != GLPICK_MISS, column >= 50 && column < 60);
     assert_vertex(PICK(59, 41, POINT), 6);
@@ -365,16 +365,16 @@ static void millimetres_survive_in_a_mesh_a_hundred_kilometres_wide(void **state
 
 static void no_pixel_slips_between_triangles(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_TRIANGLE_FAN, XYZ(SQUARE(3, -7)));
     for (int k = 30; k < 70; k++) {
         const glpick_hit hit = PICK(k, k, FACE);
         assert_int_equal(hit.kind, GLPICK_KIND_TRIANGLE);
         assert_xyz(hit.position, (k - 49.5) * 0.14, (49.5 - k) * 0.14, -7, 1e-9);
     }
-    rig_clear();
-    rig.view = camera_o();
-    rig_add_grid(GLPICK_TRIANGLES, 10, 20.5, 30.5); /* a vertex at each pixel's centre */
+    fixture_clear();
+    fixture.view = camera_o();
+    fixture_add_grid(GLPICK_TRIANGLES, 10, 20.5, 30.5); /* a vertex at each pixel's centre */
     for (int y = 20; y <= 30; y++)
         for (int x = 20; x <= 30; x++) {
             const glpick_hit hit = PICK(x, y, FACE);
@@ -410,35 +410,35 @@ static void subpixel_samples_where_the_cursor_is(void **state) {
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
-        RIG_TEST(cursor_is_scaled_to_the_framebuffer),
-        RIG_TEST(rows_count_from_the_top_and_outside_is_a_miss),
-        RIG_TEST(viewport_may_be_inset),
-        RIG_TEST(viewport_may_change_size_and_be_empty),
-        RIG_TEST(empty_scenes_and_meshes_miss),
-        RIG_TEST(a_radius_finds_the_nearest_covered_pixel),
-        RIG_TEST(instances_go_through_their_matrix_and_then_the_transform),
-        RIG_TEST(every_triangle_of_a_strip_faces_the_front),
-        RIG_TEST(a_fan_turns_round_its_first_vertex),
-        RIG_TEST(restart_separates_strips_and_counting_goes_on),
-        RIG_TEST(degenerate_primitives_keep_their_numbers),
-        RIG_TEST(base_vertex_is_added_to_the_range_drawn),
-        RIG_TEST(adjacent_leftover_and_unused_vertices_are_never_picked),
-        RIG_TEST(points_lines_and_faces_of_one_mesh_count_apart),
-        RIG_TEST(faces_keep_their_input_order_and_the_input_is_left_alone),
-        RIG_TEST(a_diagonal_is_not_an_edge),
-        RIG_TEST(a_concave_face_is_hit_only_where_it_is),
-        RIG_TEST(a_face_mode_takes_only_the_front_face_of_its_kind),
-        RIG_TEST(nearest_on_screen_beats_nearest_in_depth),
-        RIG_TEST(ties_go_to_the_nearer_and_then_to_the_first_drawn),
-        RIG_TEST(short_edges_and_small_faces_stay_pickable),
-        RIG_TEST(reach_is_the_radius_plus_half_the_drawn_size),
-        RIG_TEST(reversed_depth_keeps_the_near_face_in_front),
-        RIG_TEST(a_mirror_flips_the_front_side),
-        RIG_TEST(points_a_decimetre_apart_in_survey_coordinates_pick_apart),
-        RIG_TEST(millimetres_survive_in_a_mesh_a_hundred_kilometres_wide),
-        RIG_TEST(no_pixel_slips_between_triangles),
-        RIG_TEST(a_face_hit_has_its_uv_and_nearest_parts),
-        RIG_TEST(subpixel_samples_where_the_cursor_is),
+        FIXTURE_TEST(cursor_is_scaled_to_the_framebuffer),
+        FIXTURE_TEST(rows_count_from_the_top_and_outside_is_a_miss),
+        FIXTURE_TEST(viewport_may_be_inset),
+        FIXTURE_TEST(viewport_may_change_size_and_be_empty),
+        FIXTURE_TEST(empty_scenes_and_meshes_miss),
+        FIXTURE_TEST(a_radius_finds_the_nearest_covered_pixel),
+        FIXTURE_TEST(instances_go_through_their_matrix_and_then_the_transform),
+        FIXTURE_TEST(every_triangle_of_a_strip_faces_the_front),
+        FIXTURE_TEST(a_fan_turns_round_its_first_vertex),
+        FIXTURE_TEST(restart_separates_strips_and_counting_goes_on),
+        FIXTURE_TEST(degenerate_primitives_keep_their_numbers),
+        FIXTURE_TEST(base_vertex_is_added_to_the_range_drawn),
+        FIXTURE_TEST(adjacent_leftover_and_unused_vertices_are_never_picked),
+        FIXTURE_TEST(points_lines_and_faces_of_one_mesh_count_apart),
+        FIXTURE_TEST(faces_keep_their_input_order_and_the_input_is_left_alone),
+        FIXTURE_TEST(a_diagonal_is_not_an_edge),
+        FIXTURE_TEST(a_concave_face_is_hit_only_where_it_is),
+        FIXTURE_TEST(a_face_mode_takes_only_the_front_face_of_its_kind),
+        FIXTURE_TEST(nearest_on_screen_beats_nearest_in_depth),
+        FIXTURE_TEST(ties_go_to_the_nearer_and_then_to_the_first_drawn),
+        FIXTURE_TEST(short_edges_and_small_faces_stay_pickable),
+        FIXTURE_TEST(reach_is_the_radius_plus_half_the_drawn_size),
+        FIXTURE_TEST(reversed_depth_keeps_the_near_face_in_front),
+        FIXTURE_TEST(a_mirror_flips_the_front_side),
+        FIXTURE_TEST(points_a_decimetre_apart_in_survey_coordinates_pick_apart),
+        FIXTURE_TEST(millimetres_survive_in_a_mesh_a_hundred_kilometres_wide),
+        FIXTURE_TEST(no_pixel_slips_between_triangles),
+        FIXTURE_TEST(a_face_hit_has_its_uv_and_nearest_parts),
+        FIXTURE_TEST(subpixel_samples_where_the_cursor_is),
     };
     return RUN_ON_EITHER_ENGINE(tests, argc);
 }

@@ -1,6 +1,6 @@
 /* Picks and lists against the brute-force reference. */
-#include "drafts.h"
-#include "rig.h"
+#include "fixture.h"
+#include "scene_data.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 typedef struct trial {
     char name[80];
     test_random random;
-    const placement *place;
+    const scale_offset *move;
     const reference *ref;
     glpick_query query;
     ref_query sample;
@@ -28,13 +28,13 @@ static void report(const trial *t, const char *fault, const glpick_hit *hit) {
                     (int)hit->vertices[0], (int)hit->vertices[1], hit->distance_px);
 }
 
-/* The hit as it would be had the draft been loaded where it is, into a new scene. */
-static glpick_hit in_draft(const trial *t, glpick_hit hit) {
+/* The hit as it would be had the scene_data been loaded where it is, into a new scene. */
+static glpick_hit in_reference_space(const trial *t, glpick_hit hit) {
     hit.object.index = (uint32_t)hit.user_value;
-    hit.depth /= t->place->scale;
+    hit.depth /= t->move->scale;
     for (int i = 0; i < 3; i++) {
-        hit.position[i] = (hit.position[i] - t->place->offset[i]) / t->place->scale;
-        hit.local_position[i] = (hit.local_position[i] - t->place->offset[i]) / t->place->scale;
+        hit.position[i] = (hit.position[i] - t->move->offset[i]) / t->move->scale;
+        hit.local_position[i] = (hit.local_position[i] - t->move->offset[i]) / t->move->scale;
     }
     return hit;
 }
@@ -63,19 +63,19 @@ static void aim(trial *t) {
     double xy[2];
     choose_pixel(t, xy);
     const double radius = radii[random_below(&t->random, COUNT_OF(radii))];
-    const bool subpixel = random_chance(&t->random, 0.3) && !rig.loader && radius <= 0;
+    const bool subpixel = random_chance(&t->random, 0.3) && !fixture.loader && radius <= 0;
     t->sample = (ref_query){.x = subpixel ? xy[0] : floor(xy[0]) + 0.5,
                             .y = subpixel ? xy[1] : floor(xy[1]) + 0.5,
                             .radius = radius,
-                            .slack_px = rig.loader ? 1.0 / 16 : 1e-4};
-    pixels_to_cursor(&rig.view, xy, 2);
+                            .slack_px = fixture.loader ? 1.0 / 16 : 1e-4};
+    pixels_to_cursor(&fixture.view, xy, 2);
     t->query =
         *QUERY(xy[0], xy[1], 0, .radius_px = radius, .flags = subpixel ? GLPICK_SUBPIXEL : 0);
 }
 
 static glpick_hit pick_in_mode(trial *t, uint32_t mode) {
     t->query.mode = t->sample.mode = mode;
-    const glpick_hit hit = in_draft(t, rig_pick(&t->query));
+    const glpick_hit hit = in_reference_space(t, fixture_pick(&t->query));
     tally.kinds[hit.kind]++;
     return hit;
 }
@@ -94,15 +94,15 @@ static void check_every_mode(trial *t) {
     for (size_t n = 0; n < COUNT_OF(modes); n++) {
         const size_t i = (first + n) % COUNT_OF(modes);
         hits[i] = pick_in_mode(t, modes[i]);
-        report(t, ref_judge_pick(t->ref, &t->sample, &hits[i]), &hits[i]);
+        report(t, ref_check_pick(t->ref, &t->sample, &hits[i]), &hits[i]);
     }
     for (size_t i = 0; i < COUNT_OF(mixes) && tally.faults == faults; i++) {
-        glpick_hit parts[] = {hits[0], hits[1], hits[2]};
+        glpick_hit by_mode[] = {hits[0], hits[1], hits[2]};
         for (int k = 0; k < 3; k++)
             if (!(mixes[i] & modes[k]))
-                parts[k].kind = GLPICK_MISS;
+                by_mode[k].kind = GLPICK_MISS;
         const glpick_hit hit = pick_in_mode(t, mixes[i]);
-        report(t, ref_judge_mix(t->ref, &t->sample, parts, &hit), &hit);
+        report(t, ref_check_mix(t->ref, &t->sample, by_mode, &hit), &hit);
     }
 }
 
@@ -112,14 +112,14 @@ static void check_lists(trial *t) {
                                      GLPICK_PICK_QUAD,      GLPICK_PICK_AUTO};
     for (size_t m = 0; m < COUNT_OF(modes); m++) {
         t->query.mode = t->sample.mode = modes[m];
-        const size_t count = rig_pick_all(&t->query);
+        const size_t count = fixture_pick_all(&t->query);
         glpick_hit *hits = test_allocate(count, sizeof *hits);
         for (size_t i = 0; i < count; i++) {
-            hits[i] = in_draft(t, rig_listed(i));
+            hits[i] = in_reference_space(t, fixture_listed(i));
             tally.kinds[hits[i].kind]++;
         }
         tally.kinds[GLPICK_MISS] += !count;
-        report(t, ref_judge_list(t->ref, &t->sample, hits, count), NULL);
+        report(t, ref_check_list(t->ref, &t->sample, hits, count), NULL);
         free(hits);
     }
 }
@@ -128,11 +128,11 @@ static void check_lists(trial *t) {
 static bool engines_agree(const glpick_hit *a, const glpick_hit *b) {
     if (a->kind != b->kind || a->kind == GLPICK_MISS)
         return a->kind == b->kind;
-    const bool same_part =
+    const bool same_element =
         a->kind <= GLPICK_KIND_LINE
             ? a->vertices[0] + a->vertices[a->kind - 1] == b->vertices[0] + b->vertices[b->kind - 1]
             : a->primitive == b->primitive;
-    return same_part && a->object.index == b->object.index && a->instance == b->instance &&
+    return same_element && a->object.index == b->object.index && a->instance == b->instance &&
            fabs(a->depth - b->depth) < 2e-5 && fabs(a->distance_px - b->distance_px) < 1e-3;
 }
 
@@ -150,12 +150,12 @@ static void compare_engines(trial *t) {
     }
 }
 
-static void run_view(trial *t, const draft *scene, const camera *lens, int cursors,
+static void run_view(trial *t, const scene_data *scene, const camera *cam, int cursors,
                      void (*check)(trial *)) {
-    const glpick_view view = camera_view(lens, IN_PLACE);
+    const glpick_view view = camera_view(cam, UNMOVED);
     reference *ref = reference_create(scene, &view);
     t->ref = ref;
-    rig.view = camera_view(lens, t->place);
+    fixture.view = camera_view(cam, t->move);
     while (cursors--) {
         aim(t);
         check(t);
@@ -178,76 +178,77 @@ static void conclude(void) {
     conclude_up_to(GLPICK_KIND_POLYGON);
 }
 
-static void run_random_scenes(uint32_t count, const placement *place, void (*check)(trial *)) {
-    for (uint32_t seed = 0; seed < rig_rounds(count); seed++) {
-        trial t = {.random = {seed}, .place = place};
-        glpick_object handles[DRAFT_MAX_OBJECTS];
+static void run_random_scenes(uint32_t count, const scale_offset *move, void (*check)(trial *)) {
+    for (uint32_t seed = 0; seed < fixture_rounds(count); seed++) {
+        trial t = {.random = {seed}, .move = move};
+        glpick_object handles[MAX_OBJECTS];
         (void)snprintf(t.name, sizeof t.name, "seed %u", seed);
-        draft scene = random_draft(&t.random, MODE_NUMBER(seed));
-        const camera lens = random_camera(&t.random);
-        draft_load(&scene, place, handles);
-        run_view(&t, &scene, &lens, 12, check);
-        rig_clear();
-        draft_free(&scene);
+        scene_data scene = random_scene(&t.random, MODE_NUMBER(seed));
+        const camera cam = random_camera(&t.random);
+        load_scene(&scene, move, handles);
+        run_view(&t, &scene, &cam, 12, check);
+        fixture_clear();
+        scene_data_free(&scene);
     }
     conclude();
 }
 
 static void picks_match_the_reference_in_every_mode(void **state) {
     (void)state;
-    run_random_scenes(6 * MODE_COUNT, IN_PLACE, check_every_mode);
+    run_random_scenes(6 * MODE_COUNT, UNMOVED, check_every_mode);
 }
 
 static void lists_match_the_reference(void **state) {
     (void)state;
-    run_random_scenes(4 * MODE_COUNT, IN_PLACE, check_lists);
+    run_random_scenes(4 * MODE_COUNT, UNMOVED, check_lists);
 }
 
 static void answers_hold_when_scaled_up_a_million_times(void **state) {
     (void)state;
-    run_random_scenes(2 * MODE_COUNT, &(placement){.scale = 1e6}, check_every_mode);
+    run_random_scenes(2 * MODE_COUNT, &(scale_offset){.scale = 1e6}, check_every_mode);
 }
 
 static void answers_hold_when_scaled_down_a_million_times(void **state) {
     (void)state;
-    run_random_scenes(2 * MODE_COUNT, &(placement){.scale = 1e-6}, check_every_mode);
+    run_random_scenes(2 * MODE_COUNT, &(scale_offset){.scale = 1e-6}, check_every_mode);
 }
 
 /* A pixel is about a millimetre. */
 static void answers_hold_at_survey_coordinates(void **state) {
     (void)state;
-    run_random_scenes(2 * MODE_COUNT, &(placement){0.05, {540000, 5094171, 312}}, check_every_mode);
+    run_random_scenes(2 * MODE_COUNT, &(scale_offset){0.05, {540000, 5094171, 312}},
+                      check_every_mode);
 }
 
 static void the_engines_agree(void **state) {
     (void)state;
-    run_random_scenes(2 * MODE_COUNT, IN_PLACE, compare_engines);
+    run_random_scenes(2 * MODE_COUNT, UNMOVED, compare_engines);
 }
 
-static void edit_at_random(trial *t, draft *scene, const glpick_object *handles) {
+static void edit_at_random(trial *t, scene_data *scene, const glpick_object *handles) {
     const uint32_t i = random_below(&t->random, scene->object_count);
-    draft_object *object = &scene->objects[i];
-    double *matrices = draft_allocate(scene, 2, sizeof(double[16]));
+    object_data *object = &scene->objects[i];
+    double *matrices = scene_data_allocate(scene, 2, sizeof(double[16]));
     random_matrix(&t->random, matrices);
     random_matrix(&t->random, matrices + 16);
     switch (random_below(&t->random, 4)) {
     case 0:
         object->mesh.transform = matrices;
-        assert_ok(glpick_object_set_transform(rig.scene, handles[i], matrices));
+        assert_ok(glpick_object_set_transform(fixture.scene, handles[i], matrices));
         break;
     case 1:
         object->mesh.instances = matrices;
         object->mesh.instance_count = 2;
-        assert_ok(glpick_object_set_instances(rig.scene, handles[i], matrices, 2));
+        assert_ok(glpick_object_set_instances(fixture.scene, handles[i], matrices, 2));
         break;
     case 2:
         object->style.flags = random_below(&t->random, 3);
         object->style.cull = (glpick_cull)random_below(&t->random, 3);
-        assert_ok(glpick_object_set_style(rig.scene, handles[i], &object->style));
+        assert_ok(glpick_object_set_style(fixture.scene, handles[i], &object->style));
         break;
     default: {
         /* One matrix for all the vertices keeps flat faces flat. */
-        float *xyz = draft_allocate(scene, object->mesh.vertex_count, sizeof(float[3]));
+        float *xyz = scene_data_allocate(scene, object->mesh.vertex_count, sizeof(float[3]));
         for (uint32_t v = 0; v < object->mesh.vertex_count; v++) {
             double p[3];
             mesh_position(&object->mesh, v, p);
@@ -259,7 +260,7 @@ static void edit_at_random(trial *t, draft *scene, const glpick_object *handles)
         object->mesh.position_type = GLPICK_FLOAT;
         object->mesh.position_stride = 0;
         assert_ok(glpick_object_move_vertices(
-            rig.scene, handles[i],
+            fixture.scene, handles[i],
             &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .positions = xyz,
                                 .count = object->mesh.vertex_count}));
     }
@@ -268,42 +269,42 @@ static void edit_at_random(trial *t, draft *scene, const glpick_object *handles)
 
 static void picks_follow_random_edits(void **state) {
     (void)state;
-    for (uint32_t seed = 0; seed < rig_rounds(2 * MODE_COUNT); seed++) {
-        trial t = {.random = {seed}, .place = IN_PLACE};
-        glpick_object handles[DRAFT_MAX_OBJECTS];
-        draft scene = random_draft(&t.random, MODE_NUMBER(seed));
-        const camera lens = random_camera(&t.random);
-        draft_load(&scene, IN_PLACE, handles);
+    for (uint32_t seed = 0; seed < fixture_rounds(2 * MODE_COUNT); seed++) {
+        trial t = {.random = {seed}, .move = UNMOVED};
+        glpick_object handles[MAX_OBJECTS];
+        scene_data scene = random_scene(&t.random, MODE_NUMBER(seed));
+        const camera cam = random_camera(&t.random);
+        load_scene(&scene, UNMOVED, handles);
         for (int edit = 0; edit < 5; edit++) {
             (void)snprintf(t.name, sizeof t.name, "seed %u after %d edits", seed, edit);
-            run_view(&t, &scene, &lens, 4, check_every_mode);
+            run_view(&t, &scene, &cam, 4, check_every_mode);
             edit_at_random(&t, &scene, handles);
         }
-        rig_clear();
-        draft_free(&scene);
+        fixture_clear();
+        scene_data_free(&scene);
     }
     conclude();
 }
 
-static void run_mesh(const char *name, draft scene) {
-    trial t = {.random = {1}, .place = IN_PLACE};
+static void run_mesh(const char *name, scene_data scene) {
+    trial t = {.random = {1}, .move = UNMOVED};
     glpick_object handle;
-    draft_load(&scene, IN_PLACE, &handle);
-    for (uint32_t view = 0; view < rig_rounds(2); view++) {
-        const camera lens = view % 2 ? random_camera(&t.random) : plain_camera(&t.random, 640, 480);
+    load_scene(&scene, UNMOVED, &handle);
+    for (uint32_t view = 0; view < fixture_rounds(2); view++) {
+        const camera cam = view % 2 ? random_camera(&t.random) : plain_camera(&t.random, 640, 480);
         (void)snprintf(t.name, sizeof t.name, "%s, view %u", name, view);
-        run_view(&t, &scene, &lens, 12, check_every_mode);
+        run_view(&t, &scene, &cam, 12, check_every_mode);
     }
-    draft_free(&scene);
+    scene_data_free(&scene);
 }
 
 static void picks_match_the_reference_on_a_mesh_finer_than_the_pixels(void **state) {
     (void)state;
-    run_mesh("knot", knot_draft(400, 32));
+    run_mesh("knot", knot_scene(400, 32));
     conclude_up_to(GLPICK_KIND_TRIANGLE);
 }
 
-static void move_a_few_vertices(trial *t, draft *scene, glpick_object handle) {
+static void move_a_few_vertices(trial *t, scene_data *scene, glpick_object handle) {
     const glpick_mesh_desc *mesh = &scene->objects[0].mesh;
     for (int moves = 0; moves < 10; moves++) {
         const uint32_t vertex = random_below(&t->random, (uint32_t)mesh->vertex_count);
@@ -311,7 +312,7 @@ static void move_a_few_vertices(trial *t, draft *scene, glpick_object handle) {
         for (int i = 0; i < 3; i++)
             xyz[i] += (float)random_between(&t->random, -0.6, 0.6);
         assert_ok(glpick_object_move_vertices(
-            rig.scene, handle,
+            fixture.scene, handle,
             &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .positions = xyz,
                                 .vertices = &vertex, .count = 1}));
     }
@@ -319,20 +320,20 @@ static void move_a_few_vertices(trial *t, draft *scene, glpick_object handle) {
 
 static void picks_match_the_reference_on_slivers_as_they_move(void **state) {
     (void)state;
-    for (uint32_t seed = 0; seed < rig_rounds(2); seed++) {
-        trial t = {.random = {seed}, .place = IN_PLACE};
+    for (uint32_t seed = 0; seed < fixture_rounds(2); seed++) {
+        trial t = {.random = {seed}, .move = UNMOVED};
         glpick_object handle;
-        draft scene = pipes_draft(&t.random);
-        draft_load(&scene, IN_PLACE, &handle);
+        scene_data scene = pipes_scene(&t.random);
+        load_scene(&scene, UNMOVED, &handle);
         for (int round = 0; round < 2; round++) {
-            const camera lens =
+            const camera cam =
                 seed % 2 ? random_camera(&t.random) : plain_camera(&t.random, 640, 480);
             (void)snprintf(t.name, sizeof t.name, "pipes %u, round %d", seed, round);
-            run_view(&t, &scene, &lens, 4, check_every_mode);
-            run_view(&t, &scene, &lens, 2, check_lists);
+            run_view(&t, &scene, &cam, 4, check_every_mode);
+            run_view(&t, &scene, &cam, 2, check_lists);
             move_a_few_vertices(&t, &scene, handle);
         }
-        draft_free(&scene);
+        scene_data_free(&scene);
     }
     conclude_up_to(GLPICK_KIND_TRIANGLE);
 }
@@ -348,23 +349,23 @@ static void picks_match_the_reference_on_public_meshes(void **state) {
                                         "off/chamfer-cube.off",
                                         "off/L.off"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        run_mesh(names[i], public_draft(names[i]));
+        run_mesh(names[i], public_mesh_scene(names[i]));
     conclude();
 }
 
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
-        RIG_TEST(picks_match_the_reference_in_every_mode),
-        RIG_TEST(lists_match_the_reference),
-        RIG_TEST(answers_hold_when_scaled_up_a_million_times),
-        RIG_TEST(answers_hold_when_scaled_down_a_million_times),
-        RIG_TEST(answers_hold_at_survey_coordinates),
-        RIG_TEST(picks_follow_random_edits),
-        RIG_TEST(picks_match_the_reference_on_a_mesh_finer_than_the_pixels),
-        RIG_TEST(picks_match_the_reference_on_slivers_as_they_move),
-        RIG_TEST(picks_match_the_reference_on_public_meshes),
-        RIG_TEST(the_engines_agree), /* last, since it needs GL */
+        FIXTURE_TEST(picks_match_the_reference_in_every_mode),
+        FIXTURE_TEST(lists_match_the_reference),
+        FIXTURE_TEST(answers_hold_when_scaled_up_a_million_times),
+        FIXTURE_TEST(answers_hold_when_scaled_down_a_million_times),
+        FIXTURE_TEST(answers_hold_at_survey_coordinates),
+        FIXTURE_TEST(picks_follow_random_edits),
+        FIXTURE_TEST(picks_match_the_reference_on_a_mesh_finer_than_the_pixels),
+        FIXTURE_TEST(picks_match_the_reference_on_slivers_as_they_move),
+        FIXTURE_TEST(picks_match_the_reference_on_public_meshes),
+        FIXTURE_TEST(the_engines_agree), /* last, since it needs GL */
     };
-    return rig_run(tests, COUNT_OF(tests) - (argc >= 2), argc < 2);
+    return fixture_run(tests, COUNT_OF(tests) - (argc >= 2), argc < 2);
 }

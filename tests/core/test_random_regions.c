@@ -1,6 +1,6 @@
 /* Boxes, circles and lassos against the brute-force reference. */
-#include "drafts.h"
-#include "rig.h"
+#include "fixture.h"
+#include "scene_data.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 
 typedef struct trial {
     char name[80];
-    glpick_object handles[DRAFT_MAX_OBJECTS];
+    glpick_object handles[MAX_OBJECTS];
     const reference *ref;
     double pixels[20], cursor[20];
     glpick_region region; /* in viewport pixels */
@@ -21,7 +21,7 @@ typedef struct score {
     size_t required, required_found, visible, visible_found, found, wrong;
 } score;
 
-static void random_shape(trial *t, test_random *random, glpick_shape shape) {
+static void random_region(trial *t, test_random *random, glpick_shape shape) {
     const int32_t *size = t->ref->view.viewport + 2;
     const size_t count = shape == GLPICK_BOX      ? 4
                          : shape == GLPICK_CIRCLE ? 3
@@ -36,17 +36,17 @@ static void random_shape(trial *t, test_random *random, glpick_shape shape) {
 static void select_region(trial *t, glpick_element_kind kind) {
     glpick_region region = t->region;
     memcpy(t->cursor, t->pixels, sizeof t->cursor);
-    pixels_to_cursor(&rig.view, t->cursor, region.coordinate_count & ~(size_t)1);
+    pixels_to_cursor(&fixture.view, t->cursor, region.coordinate_count & ~(size_t)1);
     if (region.shape == GLPICK_CIRCLE)
-        t->cursor[2] /= fmax(1, rig.view.cursor_scale[0]);
+        t->cursor[2] /= fmax(1, fixture.view.cursor_scale[0]);
     region.coordinates = t->cursor;
-    rig_select(kind, &region);
+    fixture_select(kind, &region);
 }
 
 /* Returns whether it is selected. */
 static bool count_element(const trial *t, score *total, glpick_element element, verdict expected) {
     static int printed;
-    const bool found = glpick_selection_contains(rig.selection, &element);
+    const bool found = glpick_selection_contains(fixture.selection, &element);
     total->required += expected == YES;
     total->required_found += expected == YES && found;
 
@@ -56,13 +56,13 @@ static bool count_element(const trial *t, score *total, glpick_element element, 
         print_error(
             "%s, shape %d, rule %d, flags %u: kind %d, object %u, instance %u, (%d, %u) %s\n",
             t->name, t->region.shape, t->region.rule, t->region.flags,
-            glpick_selection_kind(rig.selection), element.object.index, element.instance,
+            glpick_selection_kind(fixture.selection), element.object.index, element.instance,
             (int)element.number, element.other, found ? "is wrong" : "is missing");
     return found;
 }
 
 /* A group is touched if any of its primitives is, and is inside if, besides, all of them are. */
-static void count_wholes(const trial *t, score *total, bool by_tag) {
+static void count_groups_or_objects(const trial *t, score *total, bool by_tag) {
     const element_list *all = &t->ref->primitives;
     glpick_region touch = t->region, inside = t->region;
     touch.rule = GLPICK_TOUCH;
@@ -100,7 +100,7 @@ static void check_selection(trial *t, glpick_element_kind kind, score *total) {
     const size_t found_before = total->found;
     select_region(t, kind);
     if (kind >= GLPICK_ELEMENT_GROUP)
-        count_wholes(t, total, kind == GLPICK_ELEMENT_GROUP);
+        count_groups_or_objects(t, total, kind == GLPICK_ELEMENT_GROUP);
     for (uint32_t i = 0; i < list->count && kind < GLPICK_ELEMENT_GROUP; i++) {
         const ref_element *e = &list->at[i];
         const uint32_t other = kind == GLPICK_ELEMENT_EDGE ? ref_corner(t->ref, e, 1)->number : 0;
@@ -115,7 +115,7 @@ static void check_selection(trial *t, glpick_element_kind kind, score *total) {
         total->visible += visible;
         total->visible_found += visible && found;
     }
-    assert_that(total->found - found_before == glpick_selection_count(rig.selection),
+    assert_that(total->found - found_before == glpick_selection_count(fixture.selection),
                 "%s: the selection holds elements that the scene does not", t->name);
 }
 
@@ -129,26 +129,26 @@ static void check_every_rule(trial *t, score *total) {
     }
 }
 
-static void run_random_scenes(uint32_t count, const placement *place) {
+static void run_random_scenes(uint32_t count, const scale_offset *move) {
     score total = {0};
-    for (uint32_t seed = 0; seed < rig_rounds(count); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(count); seed++) {
         trial t = {.measures_recall = false};
         test_random random = {seed};
-        draft scene = random_draft(&random, MODE_NUMBER(seed));
-        const camera lens = random_camera(&random);
-        const glpick_view view = camera_view(&lens, IN_PLACE);
+        scene_data scene = random_scene(&random, MODE_NUMBER(seed));
+        const camera cam = random_camera(&random);
+        const glpick_view view = camera_view(&cam, UNMOVED);
         reference *ref = reference_create(&scene, &view);
         (void)snprintf(t.name, sizeof t.name, "seed %u", seed);
         t.ref = ref;
-        draft_load(&scene, place, t.handles);
-        rig.view = camera_view(&lens, place);
+        load_scene(&scene, move, t.handles);
+        fixture.view = camera_view(&cam, move);
         for (int shape = GLPICK_BOX; shape <= GLPICK_LASSO; shape++) {
-            random_shape(&t, &random, (glpick_shape)shape);
+            random_region(&t, &random, (glpick_shape)shape);
             check_every_rule(&t, &total);
         }
         reference_destroy(ref);
-        rig_clear();
-        draft_free(&scene);
+        fixture_clear();
+        scene_data_free(&scene);
     }
     assert_true(total.required > 1000);
     assert_int_equal(total.wrong, 0);
@@ -157,27 +157,27 @@ static void run_random_scenes(uint32_t count, const placement *place) {
 
 static void regions_match_the_reference_for_every_kind_and_rule(void **state) {
     (void)state;
-    run_random_scenes(8 * MODE_COUNT, IN_PLACE);
+    run_random_scenes(8 * MODE_COUNT, UNMOVED);
 }
 
 static void regions_hold_at_any_scale_and_place(void **state) {
     (void)state;
-    run_random_scenes(MODE_COUNT, &(placement){.scale = 1e6});
-    run_random_scenes(MODE_COUNT, &(placement){.scale = 1e-6});
-    run_random_scenes(MODE_COUNT, &(placement){0.05, {540000, 5094171, 312}});
+    run_random_scenes(MODE_COUNT, &(scale_offset){.scale = 1e6});
+    run_random_scenes(MODE_COUNT, &(scale_offset){.scale = 1e-6});
+    run_random_scenes(MODE_COUNT, &(scale_offset){0.05, {540000, 5094171, 312}});
 }
 
 /* The region is the whole viewport, so every element with a visible part should be found. */
-static void measure_recall(const char *name, draft scene, int32_t size) {
+static void measure_recall(const char *name, scene_data scene, int32_t size) {
     static const char *const kinds[] = {"vertices", "edges", "faces"};
     test_random random = {4};
-    const camera lens = plain_camera(&random, size, size);
-    rig.view = camera_view(&lens, IN_PLACE);
-    reference *ref = reference_create(&scene, &rig.view);
+    const camera cam = plain_camera(&random, size, size);
+    fixture.view = camera_view(&cam, UNMOVED);
+    reference *ref = reference_create(&scene, &fixture.view);
     trial t = {.ref = ref, .pixels = {-1, -1, size + 1, size + 1}, .measures_recall = true};
     t.region = *REGION(.coordinates = t.pixels, .coordinate_count = 4);
     (void)snprintf(t.name, sizeof t.name, "%s", name);
-    draft_load(&scene, IN_PLACE, t.handles);
+    load_scene(&scene, UNMOVED, t.handles);
     score scores[3] = {{0}};
     for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++) {
         const score *s = &scores[kind];
@@ -187,7 +187,7 @@ static void measure_recall(const char *name, draft scene, int32_t size) {
                100.0 * (double)s->visible_found / (double)s->visible, s->wrong);
     }
     reference_destroy(ref);
-    draft_free(&scene);
+    scene_data_free(&scene);
     for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++) {
         assert_int_equal(scores[kind].wrong, 0);
         assert_int_equal(scores[kind].required_found, scores[kind].required);
@@ -197,51 +197,51 @@ static void measure_recall(const char *name, draft scene, int32_t size) {
 
 static void visible_elements_of_a_dense_mesh_are_found(void **state) {
     (void)state;
-    measure_recall("knot", knot_draft(600, 48), 100);
+    measure_recall("knot", knot_scene(600, 48), 100);
 }
 
 static void visible_elements_of_slivers_are_found(void **state) {
     (void)state;
-    measure_recall("pipes", pipes_draft(&(test_random){1}), 100);
+    measure_recall("pipes", pipes_scene(&(test_random){1}), 100);
 }
 
 static void visible_elements_of_public_meshes_are_found(void **state) {
     (void)state;
-    measure_recall("spot", public_draft("obj/spot_quadrangulated.obj"), 64);
-    measure_recall("fandisk", public_draft("off/fandisk.off"), 400);
-    measure_recall("wingnut", public_draft("obj/wingnut.obj"), 100);
+    measure_recall("spot", public_mesh_scene("obj/spot_quadrangulated.obj"), 64);
+    measure_recall("fandisk", public_mesh_scene("off/fandisk.off"), 400);
+    measure_recall("wingnut", public_mesh_scene("obj/wingnut.obj"), 100);
 }
 
 static void selections_are_the_same_at_a_quarter_of_the_resolution(void **state) {
     (void)state;
     test_random random = {9};
     glpick_object handle;
-    draft scene = knot_draft(600, 48);
-    camera lens = plain_camera(&random, 400, 400);
-    draft_load(&scene, IN_PLACE, &handle);
-    draft_free(&scene);
+    scene_data scene = knot_scene(600, 48);
+    camera cam = plain_camera(&random, 400, 400);
+    load_scene(&scene, UNMOVED, &handle);
+    scene_data_free(&scene);
     for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++) {
-        lens.window.viewport[2] = lens.window.viewport[3] = 400;
-        rig.view = camera_view(&lens, IN_PLACE);
+        cam.window.viewport[2] = cam.window.viewport[3] = 400;
+        fixture.view = camera_view(&cam, UNMOVED);
         assert_true(
             SELECT((glpick_element_kind)kind, BOX(60, 80, 320, 360), .rule = GLPICK_CENTER) > 1000);
-        lens.window.viewport[2] = lens.window.viewport[3] = 100;
-        rig.view = camera_view(&lens, IN_PLACE);
-        assert_ok(glpick_select(rig.picker, &rig.view,
+        cam.window.viewport[2] = cam.window.viewport[3] = 100;
+        fixture.view = camera_view(&cam, UNMOVED);
+        assert_ok(glpick_select(fixture.picker, &fixture.view,
                                 REGION(BOX(15, 20, 80, 90), .rule = GLPICK_CENTER), GLPICK_TOGGLE,
-                                rig.selection));
-        assert_int_equal(glpick_selection_count(rig.selection), 0);
+                                fixture.selection));
+        assert_int_equal(glpick_selection_count(fixture.selection), 0);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(regions_match_the_reference_for_every_kind_and_rule),
-        RIG_TEST(regions_hold_at_any_scale_and_place),
-        RIG_TEST(visible_elements_of_a_dense_mesh_are_found),
-        RIG_TEST(visible_elements_of_slivers_are_found),
-        RIG_TEST(visible_elements_of_public_meshes_are_found),
-        RIG_TEST(selections_are_the_same_at_a_quarter_of_the_resolution),
+        FIXTURE_TEST(regions_match_the_reference_for_every_kind_and_rule),
+        FIXTURE_TEST(regions_hold_at_any_scale_and_place),
+        FIXTURE_TEST(visible_elements_of_a_dense_mesh_are_found),
+        FIXTURE_TEST(visible_elements_of_slivers_are_found),
+        FIXTURE_TEST(visible_elements_of_public_meshes_are_found),
+        FIXTURE_TEST(selections_are_the_same_at_a_quarter_of_the_resolution),
     };
     return RUN_WITHOUT_GL(tests);
 }

@@ -1,6 +1,6 @@
 /* Views, rays against shapes, and rays into a scene. */
-#include "drafts.h"
-#include "rig.h"
+#include "fixture.h"
+#include "scene_data.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,17 +17,17 @@ static void assert_same_matrix(const double *ours, const double *expected) {
 static void view_builders_give_the_textbook_matrices(void **state) {
     (void)state;
     for (uint32_t seed = 0; seed < 200; seed++) {
-        camera lens = random_camera(&(test_random){seed});
-        lens.shift[0] = lens.shift[1] = 0;
-        const glpick_view expected = camera_view(&lens, IN_PLACE);
-        glpick_view view = lens.window;
-        assert_ok(glpick_view_look_at(&view, lens.eye, lens.target, lens.up, NULL));
-        if (lens.orthographic)
-            assert_ok(glpick_view_orthographic(&view, 2 * lens.half_height, lens.near_depth,
-                                               lens.far_depth, NULL));
+        camera cam = random_camera(&(test_random){seed});
+        cam.shift[0] = cam.shift[1] = 0;
+        const glpick_view expected = camera_view(&cam, UNMOVED);
+        glpick_view view = cam.window;
+        assert_ok(glpick_view_look_at(&view, cam.eye, cam.target, cam.up, NULL));
+        if (cam.orthographic)
+            assert_ok(glpick_view_orthographic(&view, 2 * cam.half_height, cam.near_depth,
+                                               cam.far_depth, NULL));
         else
-            assert_ok(glpick_view_perspective(&view, atan(lens.half_height) * 90 / atan(1),
-                                              lens.near_depth, lens.far_depth, NULL));
+            assert_ok(glpick_view_perspective(&view, atan(cam.half_height) * 90 / atan(1),
+                                              cam.near_depth, cam.far_depth, NULL));
         assert_same_matrix(view.view, expected.view);
         assert_same_matrix(view.projection, expected.projection);
     }
@@ -35,10 +35,10 @@ static void view_builders_give_the_textbook_matrices(void **state) {
 
 static void float_matrices_are_copied(void **state) {
     (void)state;
-    glpick_view_set_matrices(&rig.view, (float[]){TRANSLATION(1, 2, 3)},
+    glpick_view_set_matrices(&fixture.view, (float[]){TRANSLATION(1, 2, 3)},
                              (float[]){SCALING(4, 5, 6)});
-    assert_same_matrix(rig.view.view, V(TRANSLATION(1, 2, 3)));
-    assert_same_matrix(rig.view.projection, V(SCALING(4, 5, 6)));
+    assert_same_matrix(fixture.view.view, V(TRANSLATION(1, 2, 3)));
+    assert_same_matrix(fixture.view.projection, V(SCALING(4, 5, 6)));
 }
 
 static void a_pinhole_camera_has_pixel_centres_at_whole_numbers(void **state) {
@@ -55,11 +55,11 @@ static void project_unproject_and_cursor_rays_agree_with_the_matrices(void **sta
     (void)state;
     for (uint32_t seed = 0; seed < 300; seed++) {
         test_random random = {seed};
-        const camera lens = random_camera(&random);
-        const reference model = {.view = camera_view(&lens, IN_PLACE)};
+        const camera cam = random_camera(&random);
+        const reference model = {.view = camera_view(&cam, UNMOVED)};
         double world[3], seen[3], back[3];
         for (int i = 0; i < 3; i++)
-            world[i] = lens.target[i] + random_between(&random, -0.1, 0.1);
+            world[i] = cam.target[i] + random_between(&random, -0.1, 0.1);
         const ref_point at = ref_project(&model, world);
         double cursor[] = {at.x / at.w, at.y / at.w};
         pixels_to_cursor(&model.view, cursor, 2);
@@ -71,15 +71,14 @@ static void project_unproject_and_cursor_rays_agree_with_the_matrices(void **sta
         glpick_ray ray;
         assert_ok(glpick_cursor_ray(&model.view, cursor[0], cursor[1], &ray, NULL));
         assert_near(dot3(ray.direction, ray.direction), 1, 1e-12);
-        assert_near(ref_project(&model, ray.origin).depth, lens.near_depth, 1e-9);
+        assert_near(ref_project(&model, ray.origin).depth, cam.near_depth, 1e-9);
         const bool endless = ray.length == 0 || isinf(ray.length);
-        assert_int_equal(endless, isinf(lens.far_depth) != 0);
+        assert_int_equal(endless, isinf(cam.far_depth) != 0);
         for (int i = 0; i < 3; i++)
             back[i] = ray.origin[i] + (endless ? 1 : ray.length) * ray.direction[i];
         const ref_point end = ref_project(&model, back);
         assert_near(point_distance_px(&end, at.x / at.w, at.y / at.w), 0, 1e-7);
-        assert_true(endless ? end.depth > lens.near_depth
-                            : fabs(end.depth - lens.far_depth) < 1e-9);
+        assert_true(endless ? end.depth > cam.near_depth : fabs(end.depth - cam.far_depth) < 1e-9);
     }
 }
 
@@ -143,21 +142,22 @@ static void a_ray_meets_a_plane_and_a_triangle_from_either_side(void **state) {
 
 static glpick_hit cast(const glpick_ray *ray, const glpick_ray_query *query) {
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    assert_ok(glpick_cast_ray(rig.picker, ray, query, &hit));
+    assert_ok(glpick_cast_ray(fixture.picker, ray, query, &hit));
     return hit;
 }
 
 static size_t cast_all(const glpick_ray *ray, const glpick_ray_query *query) {
     size_t count;
-    assert_ok(glpick_cast_ray_all(rig.picker, ray, query, &count));
+    assert_ok(glpick_cast_ray_all(fixture.picker, ray, query, &count));
     return count;
 }
 
 static void rays_at_shared_edges_and_vertices_never_slip_through(void **state) {
     (void)state;
-    const placement places[] = {{1, {0}}, {1e6, {0}}, {1e-6, {0}}, {0.01, {540000, 5094171, 312}}};
-    for (uint32_t seed = 0; seed < rig_rounds(200); seed++) {
-        const placement *place = &places[seed % COUNT_OF(places)];
+    const scale_offset moves[] = {
+        {1, {0}}, {1e6, {0}}, {1e-6, {0}}, {0.01, {540000, 5094171, 312}}};
+    for (uint32_t seed = 0; seed < fixture_rounds(200); seed++) {
+        const scale_offset *move = &moves[seed % COUNT_OF(moves)];
         test_random random = {seed};
         double frame[16], xyz[8][3]; /* a hub, six corners round it, and the rays' origin */
         random_matrix(&random, frame);
@@ -167,7 +167,7 @@ static void rays_at_shared_edges_and_vertices_never_slip_through(void **state) {
                          V(radius * cos(v * 1.047), radius * sin(v * 1.047), v == 7 ? 3 : 0.02 * v),
                          xyz[v]);
             for (int i = 0; i < 3; i++)
-                xyz[v][i] = xyz[v][i] * place->scale + place->offset[i];
+                xyz[v][i] = xyz[v][i] * move->scale + move->offset[i];
         }
         ADD(GLPICK_TRIANGLE_FAN, .position_type = GLPICK_DOUBLE, .positions = xyz,
             .vertex_count = 7, INDICES(0, 1, 2, 3, 4, 5, 6, 1));
@@ -186,7 +186,7 @@ static void rays_at_shared_edges_and_vertices_never_slip_through(void **state) {
             }
             assert_that(isfinite(nearest), "seed %u: spoke %d leaks", seed, spoke);
         }
-        rig_clear();
+        fixture_clear();
     }
 }
 
@@ -197,8 +197,8 @@ static void rays_at_the_corners_of_boxes_hit_from_any_distance(void **state) {
     enum { CELLS = 32 };
     const double scales[] = {1e-12, 1, 1e12};
     test_random random = {1};
-    const glpick_object grid = rig_add_grid(GLPICK_TRIANGLES, CELLS, 0, CELLS);
-    for (uint32_t turn = 0; turn < rig_rounds(6000); turn++) {
+    const glpick_object grid = fixture_add_grid(GLPICK_TRIANGLES, CELLS, 0, CELLS);
+    for (uint32_t turn = 0; turn < fixture_rounds(6000); turn++) {
         const double scale = scales[turn % 3], away = pow(10, random_between(&random, -3, 7));
         const double along = floor(random_between(&random, 1, CELLS)),
                      side = turn & 2 ? CELLS - 1e-7 : 1e-7;
@@ -207,7 +207,8 @@ static void rays_at_the_corners_of_boxes_hit_from_any_distance(void **state) {
                                         turn % 7 ? random_between(&random, -2, 2) : 0, -1}};
         for (int i = 0; i < 3; i++)
             ray.origin[i] = scale * (vertex[i] - away * ray.direction[i]);
-        assert_ok(glpick_object_set_transform(rig.scene, grid, V(SCALING(scale, scale, scale))));
+        assert_ok(
+            glpick_object_set_transform(fixture.scene, grid, V(SCALING(scale, scale, scale))));
         const glpick_hit hit = cast(&ray, NULL);
         assert_that(hit.kind, "turn %u: the ray slips through", turn);
         assert_xyz(hit.local_position, vertex[0], vertex[1], vertex[2], 1e-5);
@@ -224,8 +225,8 @@ static void a_cast_gives_the_nearest_face_or_all_in_order(void **state) {
     assert_xyz(hit.normal, 0, 0, 1, 1e-12);
     assert_near(hit.depth, 4, 1e-12);
     assert_int_equal(cast_all(DOWN(0, 0), NULL), 2); /* through both diagonals */
-    assert_primitive(rig_listed(0), 0, 0);
-    assert_near(rig_listed(1).depth, 6, 1e-12);
+    assert_primitive(fixture_listed(0), 0, 0);
+    assert_near(fixture_listed(1).depth, 6, 1e-12);
     assert_primitive(cast(RAY({0, 0, -5}, {1, 0, 0}, 0), NULL), 0, 4);
     assert_miss(cast(RAY({0, 0, 0}, {0, 0, -8}, 3.9), NULL));
     assert_miss(cast(RAY({0, 0, 0}, {0, 0, 1}, 0), NULL));
@@ -243,11 +244,11 @@ static void a_cast_honours_culling_mirrors_clip_planes_layers_and_filters(void *
     assert_int_equal(cast_all(DOWN(0.5, 0), NULL), 1);
     assert_xyz(cast(DOWN(0.5, 0), NULL).normal, 0, 0, 1, 1e-12);
     assert_miss(cast(RAY({0, 0, -5}, {1, 0, 0}, 0), NULL));
-    assert_ok(glpick_object_set_style(rig.scene, cube, STYLE(.layers = 2)));
+    assert_ok(glpick_object_set_style(fixture.scene, cube, STYLE(.layers = 2)));
     assert_miss(cast(DOWN(0.5, 0), RAY_QUERY(.layers = 1)));
     assert_miss(cast(DOWN(0.5, 0), RAY_QUERY(.filter = refuse_face_0)));
     assert_int_equal(cast_all(DOWN(0.5, 0), RAY_QUERY(.filter = refuse_face_0)), 1);
-    assert_ok(glpick_scene_set_clip_planes(rig.scene, V(0, 0, -1, -5), 1));
+    assert_ok(glpick_scene_set_clip_planes(fixture.scene, V(0, 0, -1, -5), 1));
     assert_primitive(cast(DOWN(0.5, 0), NULL), 0, 1);
     ADD(GLPICK_QUADS, XYZ(SQUARE(1, -5.5)), .style = STYLE(.flags = GLPICK_UNPICKABLE));
     assert_miss(cast(DOWN(0.5, 0), NULL));
@@ -269,20 +270,20 @@ static void a_coarse_cast_gives_the_nearest_object_and_not_the_last(void **state
     assert_miss(cast(DOWN(2.5, 0), boxes));
     assert_int_equal(cast_all(DOWN(2.5, 0), spheres), 3);
     for (uint32_t i = 0; i < 3; i++)
-        assert_int_equal(rig_listed(i).object.index, (i + 1) % 3);
+        assert_int_equal(fixture_listed(i).object.index, (i + 1) % 3);
 }
 
 static void casts_through_pixels_match_the_reference(void **state) {
     (void)state;
     unsigned hits = 0;
-    for (uint32_t seed = 0; seed < rig_rounds(4 * MODE_COUNT); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(4 * MODE_COUNT); seed++) {
         test_random random = {seed};
-        glpick_object handles[DRAFT_MAX_OBJECTS];
-        draft scene = random_draft(&random, MODE_NUMBER(seed));
-        const camera lens = random_camera(&random);
-        const glpick_view view = camera_view(&lens, IN_PLACE);
+        glpick_object handles[MAX_OBJECTS];
+        scene_data scene = random_scene(&random, MODE_NUMBER(seed));
+        const camera cam = random_camera(&random);
+        const glpick_view view = camera_view(&cam, UNMOVED);
         reference *ref = reference_create(&scene, &view);
-        draft_load(&scene, IN_PLACE, handles);
+        load_scene(&scene, UNMOVED, handles);
         for (int i = 0; i < 100; i++) {
             double xy[2];
             for (int k = 0; k < 2; k++)
@@ -294,7 +295,7 @@ static void casts_through_pixels_match_the_reference(void **state) {
             const glpick_hit hit = cast(&ray, NULL);
             bool allowed = !hit.kind && front.background;
             for (uint32_t k = 0; k < front.count; k++) {
-                const ref_element *face = &ref->primitives.at[front.patches[k]->face];
+                const ref_element *face = &ref->primitives.at[front.pieces[k]->face];
                 allowed |= hit.kind
                                ? face->object == hit.user_value && face->instance == hit.instance &&
                                      face->number == hit.primitive
@@ -304,28 +305,28 @@ static void casts_through_pixels_match_the_reference(void **state) {
             hits += hit.kind != GLPICK_MISS;
         }
         reference_destroy(ref);
-        rig_clear();
-        draft_free(&scene);
+        fixture_clear();
+        scene_data_free(&scene);
     }
     assert_true(hits > 300);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(view_builders_give_the_textbook_matrices),
-        RIG_TEST(float_matrices_are_copied),
-        RIG_TEST(a_pinhole_camera_has_pixel_centres_at_whole_numbers),
-        RIG_TEST(project_unproject_and_cursor_rays_agree_with_the_matrices),
-        RIG_TEST(a_point_behind_the_eye_has_no_place_on_screen),
-        RIG_TEST(a_ray_meets_a_sphere_from_either_side),
-        RIG_TEST(a_ray_meets_a_box_from_either_side),
-        RIG_TEST(a_ray_meets_a_plane_and_a_triangle_from_either_side),
-        RIG_TEST(rays_at_shared_edges_and_vertices_never_slip_through),
-        RIG_TEST(rays_at_the_corners_of_boxes_hit_from_any_distance),
-        RIG_TEST(a_cast_gives_the_nearest_face_or_all_in_order),
-        RIG_TEST(a_cast_honours_culling_mirrors_clip_planes_layers_and_filters),
-        RIG_TEST(a_coarse_cast_gives_the_nearest_object_and_not_the_last),
-        RIG_TEST(casts_through_pixels_match_the_reference),
+        FIXTURE_TEST(view_builders_give_the_textbook_matrices),
+        FIXTURE_TEST(float_matrices_are_copied),
+        FIXTURE_TEST(a_pinhole_camera_has_pixel_centres_at_whole_numbers),
+        FIXTURE_TEST(project_unproject_and_cursor_rays_agree_with_the_matrices),
+        FIXTURE_TEST(a_point_behind_the_eye_has_no_place_on_screen),
+        FIXTURE_TEST(a_ray_meets_a_sphere_from_either_side),
+        FIXTURE_TEST(a_ray_meets_a_box_from_either_side),
+        FIXTURE_TEST(a_ray_meets_a_plane_and_a_triangle_from_either_side),
+        FIXTURE_TEST(rays_at_shared_edges_and_vertices_never_slip_through),
+        FIXTURE_TEST(rays_at_the_corners_of_boxes_hit_from_any_distance),
+        FIXTURE_TEST(a_cast_gives_the_nearest_face_or_all_in_order),
+        FIXTURE_TEST(a_cast_honours_culling_mirrors_clip_planes_layers_and_filters),
+        FIXTURE_TEST(a_coarse_cast_gives_the_nearest_object_and_not_the_last),
+        FIXTURE_TEST(casts_through_pixels_match_the_reference),
     };
     return RUN_WITHOUT_GL(tests);
 }

@@ -1,5 +1,5 @@
 /* Edits, handles, and scenes with many objects and layers. */
-#include "rig.h"
+#include "fixture.h"
 
 #include "support/random.h"
 
@@ -11,7 +11,7 @@
 
 static void move(glpick_object object, uint32_t vertex, double x, double y, double z) {
     assert_ok(glpick_object_move_vertices(
-        rig.scene, object,
+        fixture.scene, object,
         &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .position_type = GLPICK_DOUBLE,
                             .positions = (double[]){x, y, z}, .vertices = &vertex, .count = 1}));
 }
@@ -22,29 +22,30 @@ static void each_edit_is_seen_by_the_next_pick(void **state) {
     assert_primitive(PICK(50, 50, FACE), 0, 0);
     const glpick_object quad = ADD(GLPICK_QUADS, XYZ(RECT(40, 40, 60, 60, 10)));
     assert_primitive(PICK(50, 50, FACE), 1, 0);
-    assert_ok(glpick_object_set_transform(rig.scene, quad, (double[]){TRANSLATION(30, 0, 0)}));
+    assert_ok(glpick_object_set_transform(fixture.scene, quad, (double[]){TRANSLATION(30, 0, 0)}));
     assert_primitive(PICK(50, 50, FACE), 0, 0);
     assert_ok(glpick_object_set_instances(
-        rig.scene, quad, (double[]){TRANSLATION(0, 0, 0), TRANSLATION(-30, 0, 0)}, 2));
+        fixture.scene, quad, (double[]){TRANSLATION(0, 0, 0), TRANSLATION(-30, 0, 0)}, 2));
     assert_int_equal(PICK(50, 50, FACE).instance, 1);
-    assert_ok(glpick_object_set_instance(rig.scene, quad, 1, (double[]){TRANSLATION(0, 30, 0)}));
+    assert_ok(
+        glpick_object_set_instance(fixture.scene, quad, 1, (double[]){TRANSLATION(0, 30, 0)}));
     assert_primitive(PICK(50, 50, FACE), 0, 0);
     assert_int_equal(PICK(80, 20, FACE).instance, 1);
     move(quad, 0, O(0, 50));
     assert_primitive(PICK(50, 50, FACE), 1, 0);
-    assert_ok(glpick_object_set_style(rig.scene, quad, STYLE(.cull = GLPICK_CULL_FRONT)));
+    assert_ok(glpick_object_set_style(fixture.scene, quad, STYLE(.cull = GLPICK_CULL_FRONT)));
     assert_primitive(PICK(50, 50, FACE), 0, 0);
-    assert_ok(glpick_object_set_flags(rig.scene, back, GLPICK_HIDDEN, true));
+    assert_ok(glpick_object_set_flags(fixture.scene, back, GLPICK_HIDDEN, true));
     assert_miss(PICK(50, 50, FACE));
-    assert_ok(glpick_object_set_flags(rig.scene, back, GLPICK_HIDDEN, false));
+    assert_ok(glpick_object_set_flags(fixture.scene, back, GLPICK_HIDDEN, false));
     assert_primitive(PICK(50, 50, FACE), 0, 0);
-    assert_ok(glpick_scene_remove(rig.scene, back));
+    assert_ok(glpick_scene_remove(fixture.scene, back));
     assert_miss(PICK(50, 50, FACE));
 }
 
 static void a_moved_vertex_takes_all_its_faces_along(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     const glpick_object cube = ADD(GLPICK_QUADS, CUBE);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(75, 0, 100, 25), .flags = GLPICK_THROUGH), 0);
     move(cube, 3, 3, 3, -4);
@@ -71,7 +72,7 @@ static void a_face_that_a_move_makes_concave_is_cut_anew(void **state) {
 static void many_small_moves_leave_every_vertex_pickable(void **state) {
     (void)state;
     test_random random = {5};
-    const glpick_object grid = rig_add_grid(GLPICK_TRIANGLES, 30, 35, 65);
+    const glpick_object grid = fixture_add_grid(GLPICK_TRIANGLES, 30, 35, 65);
     for (int i = 0; i < 400; i++) {
         const uint32_t vertex = random_below(&random, 31 * 31);
         const double x = random_below(&random, 100) + 0.5, y = random_below(&random, 100) + 0.5;
@@ -103,7 +104,7 @@ static void a_shared_mesh_moves_in_both_and_outlives_its_first_object(void **sta
     move(first, 0, O(20, 70));
     assert_primitive(PICK(20, 70, POINT), 0, 0);
     assert_primitive(PICK(70, 70, POINT), 1, 0);
-    assert_ok(glpick_scene_remove(rig.scene, first));
+    assert_ok(glpick_scene_remove(fixture.scene, first));
     assert_primitive(PICK(70, 70, POINT), 1, 0);
 }
 
@@ -112,13 +113,13 @@ static void removal_keeps_numbers_and_makes_the_handle_stale(void **state) {
     const glpick_object gone = ADD(GLPICK_POINTS, XYZ(O(10, 10)));
     const glpick_object kept = ADD(GLPICK_POINTS, XYZ(O(50, 50)));
     assert_int_equal(PICK_ALL(10, 10, POINT), 1);
-    assert_ok(glpick_scene_remove(rig.scene, gone));
-    assert_int_equal(glpick_scene_object(rig.scene, 0).generation, 0);
+    assert_ok(glpick_scene_remove(fixture.scene, gone));
+    assert_int_equal(glpick_scene_object(fixture.scene, 0).generation, 0);
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    assert_status(glpick_picker_get_hit(rig.picker, 0, &hit), GLPICK_ERROR_STALE);
+    assert_status(glpick_picker_get_hit(fixture.picker, 0, &hit), GLPICK_ERROR_STALE);
     const glpick_object later = ADD(GLPICK_POINTS, XYZ(O(90, 90)));
-    assert_status(glpick_scene_remove(rig.scene, gone), GLPICK_ERROR_STALE);
-    assert_status(glpick_object_set_transform(rig.scene, gone, NULL), GLPICK_ERROR_STALE);
+    assert_status(glpick_scene_remove(fixture.scene, gone), GLPICK_ERROR_STALE);
+    assert_status(glpick_object_set_transform(fixture.scene, gone, NULL), GLPICK_ERROR_STALE);
     hit = PICK(50, 50, POINT);
     assert_memory_equal(&hit.object, &kept, sizeof kept);
     hit = PICK(90, 90, POINT);
@@ -128,33 +129,33 @@ static void removal_keeps_numbers_and_makes_the_handle_stale(void **state) {
 static void a_scene_tells_its_counts_bounds_and_matrices(void **state) {
     (void)state;
     double min[3], max[3], matrix[16];
-    assert_false(glpick_scene_bounds(rig.scene, min, max));
+    assert_false(glpick_scene_bounds(fixture.scene, min, max));
     const glpick_object cube = ADD(
         GLPICK_QUADS, CUBE, .transform = (double[]){SCALING(2, 2, 2)},
         .instances = (double[]){TRANSLATION(0, 0, 0), TRANSLATION(5, 0, 0)}, .instance_count = 2);
     ADD(GLPICK_POINTS, XYZ(99, 99, 99), .style = STYLE(.flags = GLPICK_HIDDEN));
-    assert_true(glpick_scene_bounds(rig.scene, min, max));
+    assert_true(glpick_scene_bounds(fixture.scene, min, max));
     assert_xyz(min, -2, -2, -12, 1e-5);
     assert_xyz(max, 12, 2, -8, 1e-5);
-    assert_ok(glpick_object_get_matrix(rig.scene, cube, 1, matrix));
+    assert_ok(glpick_object_get_matrix(fixture.scene, cube, 1, matrix));
     assert_xyz(matrix + 12, 10, 0, 0, 0);
     glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
-    assert_ok(glpick_object_get_info(rig.scene, cube, &info));
+    assert_ok(glpick_object_get_info(fixture.scene, cube, &info));
     const uint32_t counts[] = {info.instance_count, info.vertex_count, info.primitive_counts[0],
                                info.primitive_counts[1], info.primitive_counts[2]};
     assert_memory_equal(counts, ((uint32_t[]){2, 8, 0, 0, 6}), sizeof counts);
     uint32_t corners[] = {9, 9, 9};
     size_t count;
-    assert_ok(
-        glpick_object_get_primitive(rig.scene, cube, GLPICK_DIMENSION_FACE, 1, corners, 2, &count));
+    assert_ok(glpick_object_get_primitive(fixture.scene, cube, GLPICK_DIMENSION_FACE, 1, corners, 2,
+                                          &count));
     assert_int_equal(count, 4);
     assert_memory_equal(corners, ((uint32_t[]){7, 6, 9}), sizeof corners);
 }
 
 /* 400 by 250 places, one to a pixel. */
 static void view_many_places(void) {
-    rig.view.viewport[2] = 400;
-    rig.view.viewport[3] = 250;
+    fixture.view.viewport[2] = 400;
+    fixture.view.viewport[3] = 250;
 }
 
 static void check_many_places(bool as_instances) {
@@ -177,7 +178,7 @@ static void a_hundred_thousand_objects_are_told_apart(void **state) {
             ADD(GLPICK_QUADS, XYZ(RECT(0.25 * column + 0.05, 0.4 * row + 0.05, 0.25 * column + 0.2,
                                        0.4 * row + 0.35, 10)));
     check_many_places(false);
-    assert_ok(glpick_scene_remove(rig.scene, glpick_scene_object(rig.scene, 70000)));
+    assert_ok(glpick_scene_remove(fixture.scene, glpick_scene_object(fixture.scene, 70000)));
     assert_miss(PICK(0, 175, FACE));
     assert_primitive(PICK(1, 175, FACE), 70001, 0);
 }
@@ -219,14 +220,14 @@ static void a_thousand_sheets_are_listed_in_order_without_a_pass_each(void **sta
     }
     assert_int_equal(PICK_ALL(30, 60, FACE), 1000);
     for (uint32_t i = 0; i < 1000; i++) {
-        assert_int_equal(rig_listed(i).object.index * 377 % 1000, i);
-        assert_near(rig_listed(i).depth, 2 + 0.05 * i, 1e-9);
+        assert_int_equal(fixture_listed(i).object.index * 377 % 1000, i);
+        assert_near(fixture_listed(i).depth, 2 + 0.05 * i, 1e-9);
     }
     assert_int_equal(PICK_ALL(10, 10, POINT), 1000);
     assert_int_equal(PICK_ALL(10, 10, GLPICK_PICK_LINE), 3000);
     assert_int_equal(PICK_ALL(50, 50, GLPICK_PICK_OBJECT, .radius_px = 3), 1000);
     assert_int_equal(PICK_ALL(50, 50, GLPICK_PICK_GROUP, .radius_px = 3), 2000);
-    assert_true(rig_stats().id_passes <= 5);
+    assert_true(fixture_stats().id_passes <= 5);
     assert_primitive(PICK(30, 60, FACE), 0, 0);
     assert_primitive(PICK(10, 10, POINT), 0, 0);
 }
@@ -234,18 +235,18 @@ static void a_thousand_sheets_are_listed_in_order_without_a_pass_each(void **sta
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
-        RIG_TEST(each_edit_is_seen_by_the_next_pick),
-        RIG_TEST(a_moved_vertex_takes_all_its_faces_along),
-        RIG_TEST(a_face_that_a_move_makes_concave_is_cut_anew),
-        RIG_TEST(many_small_moves_leave_every_vertex_pickable),
-        RIG_TEST(arrays_are_copied_unless_borrowed_and_never_written),
-        RIG_TEST(a_shared_mesh_moves_in_both_and_outlives_its_first_object),
-        RIG_TEST(removal_keeps_numbers_and_makes_the_handle_stale),
-        RIG_TEST(a_scene_tells_its_counts_bounds_and_matrices),
-        RIG_TEST(a_hundred_thousand_objects_are_told_apart),
-        RIG_TEST(a_hundred_thousand_instances_are_told_apart),
-        RIG_TEST(the_last_of_seventy_thousand_points_is_pickable),
-        RIG_TEST(a_thousand_sheets_are_listed_in_order_without_a_pass_each),
+        FIXTURE_TEST(each_edit_is_seen_by_the_next_pick),
+        FIXTURE_TEST(a_moved_vertex_takes_all_its_faces_along),
+        FIXTURE_TEST(a_face_that_a_move_makes_concave_is_cut_anew),
+        FIXTURE_TEST(many_small_moves_leave_every_vertex_pickable),
+        FIXTURE_TEST(arrays_are_copied_unless_borrowed_and_never_written),
+        FIXTURE_TEST(a_shared_mesh_moves_in_both_and_outlives_its_first_object),
+        FIXTURE_TEST(removal_keeps_numbers_and_makes_the_handle_stale),
+        FIXTURE_TEST(a_scene_tells_its_counts_bounds_and_matrices),
+        FIXTURE_TEST(a_hundred_thousand_objects_are_told_apart),
+        FIXTURE_TEST(a_hundred_thousand_instances_are_told_apart),
+        FIXTURE_TEST(the_last_of_seventy_thousand_points_is_pickable),
+        FIXTURE_TEST(a_thousand_sheets_are_listed_in_order_without_a_pass_each),
     };
     return RUN_ON_EITHER_ENGINE(tests, argc);
 }

@@ -1,5 +1,5 @@
 /* Selection mode's rules, on scenes whose records can be worked out on paper. */
-#include "rig.h"
+#include "fixture.h"
 
 #include <glpick/select_mode.h>
 #include <math.h>
@@ -10,8 +10,8 @@ static glpick_selector *selector;
 static uint32_t buffer[512];
 
 static int setup(void **state) {
-    rig_setup(state);
-    selector = glpick_selector_create(rig.scene);
+    fixture_setup(state);
+    selector = glpick_selector_create(fixture.scene);
     for (size_t i = 0; i < COUNT_OF(buffer); i++)
         buffer[i] = UNTOUCHED;
     return 0;
@@ -19,13 +19,13 @@ static int setup(void **state) {
 
 static int teardown(void **state) {
     glpick_selector_destroy(selector);
-    return rig_teardown(state);
+    return fixture_teardown(state);
 }
 
 static void begin(size_t words) {
     assert_ok(glpick_select_buffer(selector, words, buffer));
     assert_ok(glpick_render_mode(selector, GLPICK_SELECT, NULL));
-    assert_ok(glpick_selector_set_view(selector, &rig.view));
+    assert_ok(glpick_selector_set_view(selector, &fixture.view));
 }
 
 static int32_t end(void) {
@@ -128,9 +128,9 @@ static void concave_polygons_are_not_hit_in_their_notch(void **state) {
 
 static void instances_and_primitives_can_be_named(void **state) {
     (void)state;
-    const glpick_object grid = rig_add_grid(GLPICK_QUADS, 100, 0, 100);
+    const glpick_object grid = fixture_add_grid(GLPICK_QUADS, 100, 0, 100);
     const double instances[] = {TRANSLATION(0, 0, 0), TRANSLATION(200, 0, 0), TRANSLATION(1, 0, 0)};
-    assert_ok(glpick_object_set_instances(rig.scene, grid, instances, 3));
+    assert_ok(glpick_object_set_instances(fixture.scene, grid, instances, 3));
     begin(64);
     assert_ok(glpick_pick_matrix(selector, 31, 79.5, 0.5, 0.5));
     assert_ok(glpick_push_name(selector, 9));
@@ -146,12 +146,12 @@ static void hidden_unpickable_and_removed_objects_are_not_hit(void **state) {
     (void)state;
     const glpick_object quad = ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 50, 50, 10)));
     for (uint32_t flags = 0; flags <= GLPICK_UNPICKABLE; flags++) {
-        assert_ok(glpick_object_set_style(rig.scene, quad, STYLE(.flags = flags)));
+        assert_ok(glpick_object_set_style(fixture.scene, quad, STYLE(.flags = flags)));
         begin(64);
         assert_ok(glpick_selector_draw_object(selector, quad, 0));
         assert_int_equal(end(), !flags);
     }
-    assert_ok(glpick_scene_remove(rig.scene, quad));
+    assert_ok(glpick_scene_remove(fixture.scene, quad));
     begin(64);
     assert_status(glpick_selector_draw_object(selector, quad, 0), GLPICK_ERROR_STALE);
 }
@@ -210,8 +210,8 @@ static void bad_arguments_are_errors_that_hit_nothing(void **state) {
     assert_refused(glpick_render_mode(selector, (glpick_selector_mode)GL_FEEDBACK, NULL), bad,
                    "mode");
     begin(64);
-    rig.view.projection[0] = 0;
-    assert_refused(glpick_selector_set_view(selector, &rig.view), bad, "singular");
+    fixture.view.projection[0] = 0;
+    assert_refused(glpick_selector_set_view(selector, &fixture.view), bad, "singular");
     assert_refused(glpick_pick_matrix(selector, 50, 50, 0, 10), bad, "positive");
     assert_refused(glpick_pick_matrix(selector, NAN, 50, 10, 10), bad, "NaN");
     const struct {

@@ -1,26 +1,26 @@
 /* Regions whose answers can be worked out on paper, and what can be done with a selection. */
-#include "rig.h"
+#include "fixture.h"
 
 #include "support/random.h"
 
 #include <stdlib.h>
 
 static void assert_numbers_at(int line, const uint32_t *expected, size_t count) {
-    bool same = glpick_selection_count(rig.selection) == count;
+    bool same = glpick_selection_count(fixture.selection) == count;
     for (size_t i = 0; i < count && same; i++)
-        same = rig_selected(i).number == expected[i];
+        same = fixture_selected(i).number == expected[i];
     if (!same)
         test_fail_at(__FILE__, line, "the selection's %zu elements are not the %zu expected",
-                     glpick_selection_count(rig.selection), count);
+                     glpick_selection_count(fixture.selection), count);
 }
 
 #define assert_numbers(...)                                                                        \
     assert_numbers_at(__LINE__, (uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})))
-#define assert_count(count) assert_int_equal(glpick_selection_count(rig.selection), count)
+#define assert_count(count) assert_int_equal(glpick_selection_count(fixture.selection), count)
 
 /* Quads 0 to 24 and vertices 0 to 35, ten pixels apart from (20, 20) on. */
 static glpick_object add_board(void) {
-    return rig_add_grid(GLPICK_QUADS, 5, 20, 70);
+    return fixture_add_grid(GLPICK_QUADS, 5, 20, 70);
 }
 
 static void a_box_may_overhang_and_have_swapped_corners(void **state) {
@@ -28,7 +28,7 @@ static void a_box_may_overhang_and_have_swapped_corners(void **state) {
     for (int row = 0; row < 110; row++)
         ADD(GLPICK_QUADS, XYZ(RECT(0, row, 100, row + 1, 10)));
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(10, 95, 20, 105)), 5);
-    assert_int_equal(rig_selected(0).object.index, 95);
+    assert_int_equal(fixture_selected(0).object.index, 95);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(20, 105, 10, 95), .flags = GLPICK_THROUGH), 5);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(10, 101, 20, 105), .flags = GLPICK_THROUGH),
                      0);
@@ -41,7 +41,7 @@ static void a_box_is_half_open(void **state) {
     add_board();
     SELECT(GLPICK_ELEMENT_VERTEX, BOX(30, 30, 50, 50));
     assert_numbers(7, 8, 13, 14);
-    rig_clear();
+    fixture_clear();
     ADD(GLPICK_POINTS, XYZ(O(0, 0), O(100, 50), O(50, 100)));
     SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE);
     assert_numbers(0);
@@ -49,7 +49,7 @@ static void a_box_is_half_open(void **state) {
 
 static void elements_smaller_than_a_pixel_are_all_selected(void **state) {
     (void)state;
-    rig_add_grid(GLPICK_TRIANGLES, 100, 45, 55);
+    fixture_add_grid(GLPICK_TRIANGLES, 100, 45, 55);
     for (int rule = GLPICK_TOUCH; rule <= GLPICK_INSIDE; rule++) {
         assert_int_equal(
             SELECT(GLPICK_ELEMENT_FACE, BOX(40, 40, 60, 60), .rule = (glpick_rule)rule), 20000);
@@ -80,7 +80,7 @@ static void a_lasso_follows_the_even_odd_rule(void **state) {
     ADD(GLPICK_POINTS, XYZ(O(50, 50), O(50, 20), O(20, 20), O(25, 40)));
     SELECT(GLPICK_ELEMENT_VERTEX, SHAPE(GLPICK_LASSO, 50, 5, 78, 90, 5, 36, 95, 36, 22, 90));
     assert_numbers(1, 3);
-    rig_clear();
+    fixture_clear();
     /* The lasso's slot enters the quad, though all four corners are inside. */
     ADD(GLPICK_QUADS, XYZ(RECT(20, 20, 80, 80, 10)));
     assert_int_equal(
@@ -109,7 +109,7 @@ static void groups_and_objects_follow_the_rules_as_wholes(void **state) {
 
 static void a_closed_object_does_not_hide_its_own_centre(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, CUBE);
     assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(48, 48, 52, 52), .rule = GLPICK_CENTER), 1);
     ADD(GLPICK_QUADS, XYZ(SQUARE(0.1, -2)), .style = STYLE(.flags = GLPICK_UNPICKABLE));
@@ -119,16 +119,17 @@ static void a_closed_object_does_not_hide_its_own_centre(void **state) {
 enum { SLOTS = 2 * 2 * 25 }; /* objects, instances, faces */
 
 static glpick_element slot_element(uint32_t slot) {
-    return (glpick_element){glpick_scene_object(rig.scene, slot / 50), slot / 25 % 2, slot % 25, 0};
+    return (glpick_element){glpick_scene_object(fixture.scene, slot / 50), slot / 25 % 2, slot % 25,
+                            0};
 }
 
 static void set_operations_match_a_table_of_flags(void **state) {
     (void)state;
     for (int i = 0; i < 2; i++)
         assert_ok(glpick_object_set_instances(
-            rig.scene, add_board(), (double[]){SCALING(1, 1, 1), TRANSLATION(0, 0, -5)}, 2));
-    rig.selection = glpick_selection_create(rig.scene, GLPICK_ELEMENT_FACE);
-    glpick_selection *other = glpick_selection_create(rig.scene, GLPICK_ELEMENT_FACE);
+            fixture.scene, add_board(), (double[]){SCALING(1, 1, 1), TRANSLATION(0, 0, -5)}, 2));
+    fixture.selection = glpick_selection_create(fixture.scene, GLPICK_ELEMENT_FACE);
+    glpick_selection *other = glpick_selection_create(fixture.scene, GLPICK_ELEMENT_FACE);
     test_random random = {11};
     bool held[SLOTS] = {false};
     for (int round = 0; round < 300; round++) {
@@ -141,22 +142,22 @@ static void set_operations_match_a_table_of_flags(void **state) {
             elements[i] = slot_element(slot);
         }
         assert_ok(glpick_selection_edit(other, GLPICK_REPLACE, elements, count));
-        assert_ok(op == 5     ? glpick_selection_invert(rig.selection)
-                  : round % 2 ? glpick_selection_edit(rig.selection, op, elements, count)
-                              : glpick_selection_combine(rig.selection, op, other));
+        assert_ok(op == 5     ? glpick_selection_invert(fixture.selection)
+                  : round % 2 ? glpick_selection_edit(fixture.selection, op, elements, count)
+                              : glpick_selection_combine(fixture.selection, op, other));
         size_t listed = 0;
         for (uint32_t slot = 0; slot < SLOTS; slot++) {
             const bool a = held[slot], b = given[slot];
             const glpick_element element = slot_element(slot);
             held[slot] = (bool[]){b, a || b, a && !b, a != b, a && b, !a}[op];
-            assert_int_equal(glpick_selection_contains(rig.selection, &element), held[slot]);
+            assert_int_equal(glpick_selection_contains(fixture.selection, &element), held[slot]);
             if (held[slot]) {
-                const glpick_element next = rig_selected(listed++);
+                const glpick_element next = fixture_selected(listed++);
                 assert_memory_equal(&next, &element, sizeof next);
             }
         }
         assert_count(listed);
-        assert_false(glpick_selection_get(rig.selection, listed, elements));
+        assert_false(glpick_selection_get(fixture.selection, listed, elements));
     }
     glpick_selection_destroy(other);
 }
@@ -165,14 +166,14 @@ static void regions_and_a_selection_itself_combine_into_it(void **state) {
     (void)state;
     add_board();
     SELECT(GLPICK_ELEMENT_VERTEX, BOX(15, 15, 45, 25));
-    assert_ok(glpick_select(rig.picker, &rig.view, REGION(BOX(35, 15, 55, 25)), GLPICK_TOGGLE,
-                            rig.selection));
+    assert_ok(glpick_select(fixture.picker, &fixture.view, REGION(BOX(35, 15, 55, 25)),
+                            GLPICK_TOGGLE, fixture.selection));
     assert_numbers(0, 1, 3);
-    assert_ok(glpick_select(rig.picker, &rig.view, REGION(BOX(25, 15, 35, 25)), GLPICK_SUBTRACT,
-                            rig.selection));
-    assert_ok(glpick_selection_combine(rig.selection, GLPICK_ADD, rig.selection));
+    assert_ok(glpick_select(fixture.picker, &fixture.view, REGION(BOX(25, 15, 35, 25)),
+                            GLPICK_SUBTRACT, fixture.selection));
+    assert_ok(glpick_selection_combine(fixture.selection, GLPICK_ADD, fixture.selection));
     assert_numbers(0, 3);
-    assert_ok(glpick_selection_combine(rig.selection, GLPICK_TOGGLE, rig.selection));
+    assert_ok(glpick_selection_combine(fixture.selection, GLPICK_TOGGLE, fixture.selection));
     assert_count(0);
 }
 
@@ -180,24 +181,24 @@ static void growing_and_shrinking_move_by_one_neighbour(void **state) {
     (void)state;
     const glpick_object board = add_board();
     SELECT(GLPICK_ELEMENT_VERTEX, BOX(39, 39, 41, 41));
-    assert_ok(glpick_selection_grow(rig.selection));
+    assert_ok(glpick_selection_grow(fixture.selection));
     assert_numbers(8, 13, 14, 15, 20);
-    assert_ok(glpick_selection_shrink(rig.selection));
+    assert_ok(glpick_selection_shrink(fixture.selection));
     assert_numbers(14);
 
     SELECT(GLPICK_ELEMENT_FACE, BOX(44, 44, 46, 46));
-    assert_ok(glpick_selection_grow(rig.selection));
+    assert_ok(glpick_selection_grow(fixture.selection));
     assert_numbers(6, 7, 8, 11, 12, 13, 16, 17, 18);
-    assert_ok(glpick_selection_shrink(rig.selection));
+    assert_ok(glpick_selection_shrink(fixture.selection));
     assert_numbers(12);
 
     SELECT(GLPICK_ELEMENT_EDGE, BOX(44, 39, 46, 41));
-    assert_ok(glpick_selection_grow(rig.selection));
+    assert_ok(glpick_selection_grow(fixture.selection));
     assert_numbers(8, 9, 13, 14, 14, 15, 15);
-    assert_ok(glpick_selection_shrink(rig.selection));
+    assert_ok(glpick_selection_shrink(fixture.selection));
     assert_count(1);
-    assert_int_equal(rig_selected(0).other, 15);
-    assert_true(glpick_selection_contains(rig.selection, &(glpick_element){board, 0, 15, 14}));
+    assert_int_equal(fixture_selected(0).other, 15);
+    assert_true(glpick_selection_contains(fixture.selection, &(glpick_element){board, 0, 15, 14}));
 }
 
 static void connected_stays_within_a_part_and_an_instance(void **state) {
@@ -209,9 +210,9 @@ static void connected_stays_within_a_part_and_an_instance(void **state) {
     const size_t counts[] = {5, 6, 2};
     for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++) {
         SELECT((glpick_element_kind)kind, BOX(8, 58, 13, 66));
-        assert_ok(glpick_selection_connected(rig.selection));
+        assert_ok(glpick_selection_connected(fixture.selection));
         assert_count(counts[kind]);
-        assert_int_equal(rig_selected(0).instance, 1);
+        assert_int_equal(fixture_selected(0).instance, 1);
     }
 }
 
@@ -219,23 +220,23 @@ static void conversion_goes_down_to_all_parts_and_up_to_wholes(void **state) {
     (void)state;
     add_board();
     SELECT(GLPICK_ELEMENT_FACE, BOX(44, 44, 56, 46));
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_EDGE, false));
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_EDGE, false));
     assert_count(7);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_VERTEX, false));
-    assert_int_equal(glpick_selection_kind(rig.selection), GLPICK_ELEMENT_VERTEX);
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_VERTEX, false));
+    assert_int_equal(glpick_selection_kind(fixture.selection), GLPICK_ELEMENT_VERTEX);
     assert_numbers(14, 15, 16, 20, 21, 22);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_FACE, false));
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_FACE, false));
     assert_numbers(12, 13);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_EDGE, false));
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_FACE, true));
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_EDGE, false));
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_FACE, true));
     assert_numbers(7, 8, 11, 12, 13, 14, 17, 18);
     SELECT(GLPICK_ELEMENT_VERTEX, BOX(39, 39, 41, 41));
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_EDGE, true));
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_EDGE, true));
     assert_numbers(8, 13, 14, 14);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_GROUP, false));
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_GROUP, false));
     assert_numbers(GLPICK_NONE);
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_OBJECT, false));
-    assert_ok(glpick_selection_convert(rig.selection, GLPICK_ELEMENT_EDGE, false));
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_OBJECT, false));
+    assert_ok(glpick_selection_convert(fixture.selection, GLPICK_ELEMENT_EDGE, false));
     assert_count(60);
 }
 
@@ -245,7 +246,7 @@ static void inverting_skips_unused_vertices_and_objects_that_cannot_answer(void 
     ADD(GLPICK_POINTS, XYZ(O(50, 50)), .style = STYLE(.flags = GLPICK_HIDDEN));
     ADD(GLPICK_POINTS, XYZ(O(50, 50)), .style = STYLE(.flags = GLPICK_UNPICKABLE));
     SELECT(GLPICK_ELEMENT_VERTEX, BOX(0, 0, 15, 15));
-    assert_ok(glpick_selection_invert(rig.selection));
+    assert_ok(glpick_selection_invert(fixture.selection));
     assert_numbers(2);
 }
 
@@ -256,10 +257,10 @@ static void elements_of_removed_objects_and_instances_drop_out(void **state) {
         ADD(GLPICK_POINTS, XYZ(O(5, 5)),
             .instances = (double[]){SCALING(1, 1, 1), TRANSLATION(1, 0, 0)}, .instance_count = 2);
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 38);
-    assert_ok(glpick_scene_remove(rig.scene, first));
+    assert_ok(glpick_scene_remove(fixture.scene, first));
     add_board();
     assert_count(2);
-    assert_ok(glpick_object_set_instances(rig.scene, second, NULL, 1));
+    assert_ok(glpick_object_set_instances(fixture.scene, second, NULL, 1));
     assert_count(1);
 }
 
@@ -276,36 +277,37 @@ static void elements_that_the_scene_lacks_are_refused(void **state) {
         {GLPICK_ELEMENT_OBJECT, {{7, 1}, 0, 0, 0}}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const size_t count = SELECT(cases[i].kind, EVERYWHERE);
-        assert_that(glpick_selection_edit(rig.selection, GLPICK_REPLACE, &cases[i].element, 1) < 0,
+        assert_that(glpick_selection_edit(fixture.selection, GLPICK_REPLACE, &cases[i].element, 1) <
+                        0,
                     "case %zu was taken", i);
-        assert_true(*glpick_selection_error(rig.selection));
+        assert_true(*glpick_selection_error(fixture.selection));
         assert_count(count);
     }
-    glpick_selection *faces = glpick_selection_create(rig.scene, GLPICK_ELEMENT_FACE);
-    assert_status(glpick_selection_combine(rig.selection, GLPICK_ADD, faces),
+    glpick_selection *faces = glpick_selection_create(fixture.scene, GLPICK_ELEMENT_FACE);
+    assert_status(glpick_selection_combine(fixture.selection, GLPICK_ADD, faces),
                   GLPICK_ERROR_ARGUMENT);
-    assert_mentions(glpick_selection_error(rig.selection), "kind");
+    assert_mentions(glpick_selection_error(fixture.selection), "kind");
     glpick_selection_destroy(faces);
-    assert_null(glpick_selection_create(rig.scene, (glpick_element_kind)5));
+    assert_null(glpick_selection_create(fixture.scene, (glpick_element_kind)5));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(a_box_may_overhang_and_have_swapped_corners),
-        RIG_TEST(a_box_is_half_open),
-        RIG_TEST(elements_smaller_than_a_pixel_are_all_selected),
-        RIG_TEST(the_rules_take_touched_centred_and_enclosed_elements),
-        RIG_TEST(a_lasso_follows_the_even_odd_rule),
-        RIG_TEST(groups_and_objects_follow_the_rules_as_wholes),
-        RIG_TEST(a_closed_object_does_not_hide_its_own_centre),
-        RIG_TEST(set_operations_match_a_table_of_flags),
-        RIG_TEST(regions_and_a_selection_itself_combine_into_it),
-        RIG_TEST(growing_and_shrinking_move_by_one_neighbour),
-        RIG_TEST(connected_stays_within_a_part_and_an_instance),
-        RIG_TEST(conversion_goes_down_to_all_parts_and_up_to_wholes),
-        RIG_TEST(inverting_skips_unused_vertices_and_objects_that_cannot_answer),
-        RIG_TEST(elements_of_removed_objects_and_instances_drop_out),
-        RIG_TEST(elements_that_the_scene_lacks_are_refused),
+        FIXTURE_TEST(a_box_may_overhang_and_have_swapped_corners),
+        FIXTURE_TEST(a_box_is_half_open),
+        FIXTURE_TEST(elements_smaller_than_a_pixel_are_all_selected),
+        FIXTURE_TEST(the_rules_take_touched_centred_and_enclosed_elements),
+        FIXTURE_TEST(a_lasso_follows_the_even_odd_rule),
+        FIXTURE_TEST(groups_and_objects_follow_the_rules_as_wholes),
+        FIXTURE_TEST(a_closed_object_does_not_hide_its_own_centre),
+        FIXTURE_TEST(set_operations_match_a_table_of_flags),
+        FIXTURE_TEST(regions_and_a_selection_itself_combine_into_it),
+        FIXTURE_TEST(growing_and_shrinking_move_by_one_neighbour),
+        FIXTURE_TEST(connected_stays_within_a_part_and_an_instance),
+        FIXTURE_TEST(conversion_goes_down_to_all_parts_and_up_to_wholes),
+        FIXTURE_TEST(inverting_skips_unused_vertices_and_objects_that_cannot_answer),
+        FIXTURE_TEST(elements_of_removed_objects_and_instances_drop_out),
+        FIXTURE_TEST(elements_that_the_scene_lacks_are_refused),
     };
     return RUN_WITHOUT_GL(tests);
 }

@@ -1,7 +1,7 @@
 /* Hard polygons. Triangles that keep the winding and sum to the polygon's area cover it exactly
  * if, besides, their sides cancel down to its outline. */
-#include "drafts.h"
-#include "rig.h"
+#include "fixture.h"
+#include "scene_data.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,7 +48,8 @@ static void check_from(uint32_t start, bool backwards, const double *matrix, boo
     const glpick_object face =
         ADD(GLPICK_POLYGON, .position_type = GLPICK_DOUBLE, .positions = placed, .vertex_count = n);
     size_t count;
-    assert_ok(glpick_object_get_triangles(rig.scene, face, 0, triangles, 3 * (size_t)n, &count));
+    assert_ok(
+        glpick_object_get_triangles(fixture.scene, face, 0, triangles, 3 * (size_t)n, &count));
     assert_int_equal(count, 3 * (n - 2));
     for (const uint32_t *t = triangles; t < triangles + count; t += 3) {
         assert_true(t[0] < n && t[1] < n && t[2] < n);
@@ -56,7 +57,7 @@ static void check_from(uint32_t start, bool backwards, const double *matrix, boo
         covered += fabs(across[2]);
         sides -= side_hash(t[0], t[1]) + side_hash(t[1], t[2]) + side_hash(t[2], t[0]);
     }
-    rig_clear();
+    fixture_clear();
     free(flat);
     free(placed);
     free(triangles);
@@ -81,7 +82,7 @@ static void check_outline(uint32_t starts, bool simple) {
 
 static int reset(void **state) {
     corner_count = 0;
-    return rig_setup(state);
+    return fixture_setup(state);
 }
 
 static void convex_faces_are_fanned_from_their_first_corner(void **state) {
@@ -94,7 +95,7 @@ static void convex_faces_are_fanned_from_their_first_corner(void **state) {
         const glpick_object face =
             ADD(GLPICK_FACE_LIST, .position_type = GLPICK_DOUBLE, .positions = outline,
                 .vertex_count = n, .face_sizes = &n, .face_count = 1);
-        assert_ok(glpick_object_get_triangles(rig.scene, face, 0, got, 30, &count));
+        assert_ok(glpick_object_get_triangles(fixture.scene, face, 0, got, 30, &count));
         for (uint32_t i = 0; i + 2 < n; i++)
             assert_memory_equal(got + 3 * i, ((uint32_t[]){0, i + 1, i + 2}), sizeof(uint32_t[3]));
     }
@@ -166,7 +167,7 @@ static void combs_spirals_and_stars_are_covered(void **state) {
     check_outline(20, true);
     spiral(150, 5);
     check_outline(20, true);
-    for (uint32_t seed = 0; seed < rig_rounds(100); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(100); seed++) {
         star(&(test_random){seed}, 4 + seed % 100);
         check_outline(2, true);
     }
@@ -197,7 +198,7 @@ static void faces_that_cross_themselves_or_have_no_area_still_get_triangles(void
 }
 
 int main(void) {
-#define OUTLINE_TEST(test) cmocka_unit_test_setup_teardown(test, reset, rig_teardown)
+#define OUTLINE_TEST(test) cmocka_unit_test_setup_teardown(test, reset, fixture_teardown)
     const struct CMUnitTest tests[] = {
         OUTLINE_TEST(convex_faces_are_fanned_from_their_first_corner),
         OUTLINE_TEST(darts_and_notches_are_covered),

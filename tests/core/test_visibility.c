@@ -1,5 +1,5 @@
 /* What hides, and what may answer. */
-#include "rig.h"
+#include "fixture.h"
 
 #include <math.h>
 
@@ -9,14 +9,14 @@
 
 static void hidden_vertices_and_edges_are_not_picked(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, CUBE);
     assert_miss(PICK(58, 41, POINT, .radius_px = 3));
     assert_miss(PICK(58, 41, LINE, .radius_px = 3));
     assert_element(PICK(58, 41, GLPICK_PICK_AUTO, .radius_px = 3), GLPICK_KIND_QUAD, 0, 1, 2, 3);
     assert_vertex(PICK(58, 41, POINT), 3);
     assert_int_equal(PICK_ALL(58, 41, POINT, .radius_px = 3), 1);
-    assert_vertex(rig_listed(0), 7);
+    assert_vertex(fixture_listed(0), 7);
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 4);
     assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 4);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 1);
@@ -44,14 +44,14 @@ static void grazing_vertices_are_visible_until_thinly_covered(void **state) {
         for (int i = 0; i < 4 && v < 15 && v % 5 < 4; i++)
             quads[count++] = v + (uint32_t[]){0, 1, 6, 5}[i];
     }
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, .position_type = GLPICK_DOUBLE, .positions = xyz, .vertex_count = 20,
         .indices = quads, .index_count = count);
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 20);
     assert_int_equal(floor_vertices_picked(xyz), 20);
     ADD(GLPICK_QUADS, XYZ(-3, -0.99, -4, 3, -0.99, -4, 3, -0.99, -41, -3, -0.99, -41));
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 4);
-    assert_int_equal(rig_selected(0).object.index, 1);
+    assert_int_equal(fixture_selected(0).object.index, 1);
     assert_int_equal(floor_vertices_picked(xyz), 0);
 }
 
@@ -65,7 +65,7 @@ static void what_lies_in_a_tilted_face_within_float_rounding_is_visible(void **s
         xyz[v][1] = (float)y;
         xyz[v][2] = (float)(-7.3 + 0.71 * x - 0.37 * y);
     }
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, .positions = xyz, .vertex_count = 4,
         .style = STYLE(.flags = GLPICK_UNPICKABLE));
     ADD(GLPICK_LINE_STRIP, .positions = xyz + 4, .vertex_count = 40);
@@ -105,15 +105,15 @@ static void a_cover_narrower_than_a_pixel_hides_what_is_behind_it(void **state) 
 
 static void clipped_geometry_neither_answers_nor_hides(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, XYZ(SQUARE(1, -3), SQUARE(1, -5)));
     assert_primitive(PICK(50, 50, FACE), 0, 0);
-    assert_ok(glpick_scene_set_clip_planes(rig.scene, (double[]){0, 0, -1, -4}, 1));
+    assert_ok(glpick_scene_set_clip_planes(fixture.scene, (double[]){0, 0, -1, -4}, 1));
     assert_primitive(PICK(50, 50, FACE), 0, 1);
     assert_vertex(PICK(60, 40, POINT), 7);
     assert_int_equal(PICK_ALL(50, 50, FACE), 1);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE, .flags = GLPICK_THROUGH), 1);
-    assert_int_equal(rig_selected(0).number, 1);
+    assert_int_equal(fixture_selected(0).number, 1);
 }
 
 static void all_eight_clip_planes_cut(void **state) {
@@ -125,7 +125,7 @@ static void all_eight_clip_planes_cut(void **state) {
         planes[i][3] = 30 - 50 * (planes[i][0] + planes[i][1]);
     }
     ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 10)));
-    assert_ok(glpick_scene_set_clip_planes(rig.scene, planes[0], GLPICK_MAX_CLIP_PLANES));
+    assert_ok(glpick_scene_set_clip_planes(fixture.scene, planes[0], GLPICK_MAX_CLIP_PLANES));
     for (int i = 0; i < GLPICK_MAX_CLIP_PLANES; i++) {
         assert_primitive(PICK(50 - 28 * planes[i][0], 50 + 28 * planes[i][1], FACE), 0, 0);
         assert_miss(PICK(50 - 32 * planes[i][0], 50 + 32 * planes[i][1], FACE));
@@ -134,7 +134,7 @@ static void all_eight_clip_planes_cut(void **state) {
 
 static void nothing_outside_the_near_and_far_planes_answers_or_hides(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, XYZ(SQUARE(0.1, 3), SQUARE(0.1, -0.9), SQUARE(10, -101)));
     assert_miss(PICK(50, 50, GLPICK_PICK_AUTO, .radius_px = 20));
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE, .flags = GLPICK_THROUGH), 0);
@@ -144,11 +144,11 @@ static void nothing_outside_the_near_and_far_planes_answers_or_hides(void **stat
 
 static void add_with_material(const glpick_material_desc *desc, const glpick_mesh_desc *plain) {
     glpick_material *material;
-    assert_ok(glpick_material_create(rig.scene, desc, &material));
+    assert_ok(glpick_material_create(fixture.scene, desc, &material));
     glpick_mesh_desc mesh = *plain;
     mesh.materials = (glpick_material *[]){material, NULL};
     mesh.material_count = 2;
-    rig_add(&mesh);
+    fixture_add(&mesh);
     glpick_material_release(material);
 }
 
@@ -194,16 +194,16 @@ static void translucent_faces_pick_unless_passed(void **state) {
     assert_primitive(PICK(20, 20, POINT, .flags = GLPICK_PASS_BLENDED), 1, 0);
     assert_miss(PICK(5, 5, GLPICK_PICK_AUTO, .flags = GLPICK_PASS_BLENDED));
     assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, EVERYWHERE, .flags = GLPICK_PASS_BLENDED), 1);
-    assert_int_equal(rig_selected(0).object.index, 1);
+    assert_int_equal(fixture_selected(0).object.index, 1);
 }
 
 static void culled_faces_and_their_parts_neither_answer_nor_hide(void **state) {
     (void)state;
-    rig.view = camera_p();
+    fixture.view = camera_p();
     ADD(GLPICK_QUADS, CUBE, .style = STYLE(.cull = GLPICK_CULL_FRONT));
     assert_primitive(PICK(50, 50, FACE), 0, 1);
     assert_vertex(PICK(58, 41, POINT, .radius_px = 3), 7);
-    rig_clear();
+    fixture_clear();
     ADD(GLPICK_QUADS, XYZ(SQUARE(1, -4)), .style = STYLE(.cull = GLPICK_CULL_FRONT));
     assert_miss(PICK(62, 37, GLPICK_PICK_AUTO));
 }
@@ -213,12 +213,12 @@ static void an_unpickable_object_hides_and_a_hidden_one_does_not(void **state) {
     const glpick_object cover = ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)));
     ADD(GLPICK_QUADS, XYZ(RECT(12, 12, 88, 88, 20)));
     assert_primitive(PICK(50, 50, FACE), 0, 0);
-    assert_ok(glpick_object_set_flags(rig.scene, cover, GLPICK_UNPICKABLE, true));
+    assert_ok(glpick_object_set_flags(fixture.scene, cover, GLPICK_UNPICKABLE, true));
     assert_miss(PICK(50, 50, FACE));
     assert_miss(PICK(12, 12, GLPICK_PICK_AUTO));
     assert_int_equal(PICK_ALL(50, 50, FACE), 1);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 0);
-    assert_ok(glpick_object_set_flags(rig.scene, cover, GLPICK_HIDDEN, true));
+    assert_ok(glpick_object_set_flags(fixture.scene, cover, GLPICK_HIDDEN, true));
     assert_primitive(PICK(50, 50, FACE), 1, 0);
     assert_primitive(PICK(10, 10, POINT), 1, 0);
 }
@@ -235,7 +235,7 @@ static void objects_on_other_layers_neither_answer_nor_hide(void **state) {
     assert_primitive(PICK(10, 10, POINT, .layers = 2), 1, 0);
     assert_int_equal(PICK_ALL(50, 50, FACE, .layers = 1), 1);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE, .layers = top), 1);
-    assert_int_equal(rig_selected(0).object.index, 1);
+    assert_int_equal(fixture_selected(0).object.index, 1);
 }
 
 static bool is_not_object(void *context, const glpick_hit *candidate) {
@@ -275,11 +275,13 @@ static void surface_tolerance_shows_a_curve_just_under_a_surface(void **state) {
         ADD(GLPICK_LINES, XYZ(O_AT(30, 50, 10.1), O_AT(70, 50, 10.1)))};
     for (int i = 0; i < 2; i++) {
         assert_miss(PICK(50, 50, LINE));
-        assert_ok(glpick_object_set_style(rig.scene, objects[i], STYLE(.surface_tolerance = 0.11)));
+        assert_ok(
+            glpick_object_set_style(fixture.scene, objects[i], STYLE(.surface_tolerance = 0.11)));
         assert_primitive(PICK(50, 50, GLPICK_PICK_PRIMITIVE), 1, 0);
         assert_primitive(PICK(30, 50, POINT), 1, 0);
         assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, BOX(20, 20, 80, 80)), 1);
-        assert_ok(glpick_object_set_style(rig.scene, objects[i], STYLE(.surface_tolerance = 0.09)));
+        assert_ok(
+            glpick_object_set_style(fixture.scene, objects[i], STYLE(.surface_tolerance = 0.09)));
     }
 }
 
@@ -290,7 +292,7 @@ static void points_hide_as_discs_only_when_asked(void **state) {
             .style = STYLE(.point_size_px = 10));
     assert_vertex(PICK(53, 50, POINT), 1);
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 3);
-    assert_ok(glpick_object_set_flags(rig.scene, scan, GLPICK_POINTS_OCCLUDE, true));
+    assert_ok(glpick_object_set_flags(fixture.scene, scan, GLPICK_POINTS_OCCLUDE, true));
     assert_vertex(PICK(53, 50, POINT), 0);
     assert_vertex(PICK(53, 50, GLPICK_PICK_PRIMITIVE), 0);
     assert_vertex(PICK(54, 54, POINT), 2); /* in the disc's square, but not in the disc */
@@ -330,7 +332,7 @@ static void crease_keeps_sharp_edges_boundaries_and_lines(void **state) {
     assert_int_equal(PICK_ALL(30, 40, LINE, .crease_degrees = 1), 0);
     assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, BOX(0, 30, 100, 50), .crease_degrees = 44), 4);
     /* The angle is the one in the world. */
-    assert_ok(glpick_object_set_transform(rig.scene, roof, (double[]){SCALING(1, 1, 2)}));
+    assert_ok(glpick_object_set_transform(fixture.scene, roof, (double[]){SCALING(1, 1, 2)}));
     assert_edge(PICK(50, 40, LINE, .crease_degrees = 63), 4, 5);
 }
 
@@ -349,8 +351,8 @@ static void an_edge_is_listed_where_it_leaves_a_hole(void **state) {
                            .uvs = (float[]){0.1f, 0.5f, 0.1f, 0.5f, 0.9f, 0.5f, 0.9f, 0.5f}));
     assert_near(PICK(45, 20, LINE).position[0], 50, 1e-3);
     assert_int_equal(PICK_ALL(45, 20, LINE), 1);
-    assert_edge(rig_listed(0), 0, 3);
-    assert_near(rig_listed(0).position[0], 50, 1e-3);
+    assert_edge(fixture_listed(0), 0, 3);
+    assert_near(fixture_listed(0).position[0], 50, 1e-3);
     assert_int_equal(PICK_ALL(30, 20, LINE), 0);
     assert_int_equal(PICK_ALL(10, 20, GLPICK_PICK_AUTO), 0);
 }
@@ -373,9 +375,9 @@ static void a_scanned_slope_hides_the_far_wall_but_not_itself(void **state) {
             .vertex_count = SLOPE + WALL,
             .style = STYLE(.flags = GLPICK_POINTS_OCCLUDE, .point_size_px = 4));
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, BOX(35, 35, 65, 65)), 0);
-    assert_ok(glpick_object_set_flags(rig.scene, scan, GLPICK_POINTS_ON_SURFACES, true));
+    assert_ok(glpick_object_set_flags(fixture.scene, scan, GLPICK_POINTS_ON_SURFACES, true));
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, BOX(35, 35, 65, 65)), 30 * 30);
-    assert_true(rig_selected(30 * 30 - 1).number < SLOPE);
+    assert_true(fixture_selected(30 * 30 - 1).number < SLOPE);
     for (uint32_t i = 5; i < 35; i++) {
         assert_vertex(PICK(30 + i, 30 + i, POINT), 42 * i);
         assert_vertex(
@@ -387,30 +389,30 @@ static void a_scanned_slope_hides_the_far_wall_but_not_itself(void **state) {
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
-        RIG_TEST(hidden_vertices_and_edges_are_not_picked),
-        RIG_TEST(grazing_vertices_are_visible_until_thinly_covered),
-        RIG_TEST(what_lies_in_a_tilted_face_within_float_rounding_is_visible),
-        RIG_TEST(a_partly_hidden_edge_is_measured_to_its_nearest_visible_point),
-        RIG_TEST(of_two_partly_hidden_edges_in_one_place_the_first_drawn_wins),
-        RIG_TEST(a_gap_narrower_than_a_pixel_shows_what_is_behind_it),
-        RIG_TEST(a_cover_narrower_than_a_pixel_hides_what_is_behind_it),
-        RIG_TEST(clipped_geometry_neither_answers_nor_hides),
-        RIG_TEST(all_eight_clip_planes_cut),
-        RIG_TEST(nothing_outside_the_near_and_far_planes_answers_or_hides),
-        RIG_TEST(holes_neither_answer_nor_hide),
-        RIG_TEST(translucent_faces_pick_unless_passed),
-        RIG_TEST(culled_faces_and_their_parts_neither_answer_nor_hide),
-        RIG_TEST(an_unpickable_object_hides_and_a_hidden_one_does_not),
-        RIG_TEST(objects_on_other_layers_neither_answer_nor_hide),
-        RIG_TEST(what_a_filter_refuses_still_hides),
-        RIG_TEST(a_filter_passes_the_pick_to_the_next_nearest),
-        RIG_TEST(surface_tolerance_shows_a_curve_just_under_a_surface),
-        RIG_TEST(points_hide_as_discs_only_when_asked),
-        RIG_TEST(lines_and_points_hide_nothing),
-        RIG_TEST(crease_keeps_sharp_edges_boundaries_and_lines),
-        RIG_TEST(a_vertex_names_a_visible_primitive),
-        RIG_TEST(an_edge_is_listed_where_it_leaves_a_hole),
-        RIG_TEST(a_scanned_slope_hides_the_far_wall_but_not_itself),
+        FIXTURE_TEST(hidden_vertices_and_edges_are_not_picked),
+        FIXTURE_TEST(grazing_vertices_are_visible_until_thinly_covered),
+        FIXTURE_TEST(what_lies_in_a_tilted_face_within_float_rounding_is_visible),
+        FIXTURE_TEST(a_partly_hidden_edge_is_measured_to_its_nearest_visible_point),
+        FIXTURE_TEST(of_two_partly_hidden_edges_in_one_place_the_first_drawn_wins),
+        FIXTURE_TEST(a_gap_narrower_than_a_pixel_shows_what_is_behind_it),
+        FIXTURE_TEST(a_cover_narrower_than_a_pixel_hides_what_is_behind_it),
+        FIXTURE_TEST(clipped_geometry_neither_answers_nor_hides),
+        FIXTURE_TEST(all_eight_clip_planes_cut),
+        FIXTURE_TEST(nothing_outside_the_near_and_far_planes_answers_or_hides),
+        FIXTURE_TEST(holes_neither_answer_nor_hide),
+        FIXTURE_TEST(translucent_faces_pick_unless_passed),
+        FIXTURE_TEST(culled_faces_and_their_parts_neither_answer_nor_hide),
+        FIXTURE_TEST(an_unpickable_object_hides_and_a_hidden_one_does_not),
+        FIXTURE_TEST(objects_on_other_layers_neither_answer_nor_hide),
+        FIXTURE_TEST(what_a_filter_refuses_still_hides),
+        FIXTURE_TEST(a_filter_passes_the_pick_to_the_next_nearest),
+        FIXTURE_TEST(surface_tolerance_shows_a_curve_just_under_a_surface),
+        FIXTURE_TEST(points_hide_as_discs_only_when_asked),
+        FIXTURE_TEST(lines_and_points_hide_nothing),
+        FIXTURE_TEST(crease_keeps_sharp_edges_boundaries_and_lines),
+        FIXTURE_TEST(a_vertex_names_a_visible_primitive),
+        FIXTURE_TEST(an_edge_is_listed_where_it_leaves_a_hole),
+        FIXTURE_TEST(a_scanned_slope_hides_the_far_wall_but_not_itself),
     };
     return RUN_ON_EITHER_ENGINE(tests, argc);
 }

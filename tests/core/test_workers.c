@@ -1,5 +1,5 @@
 /* Builds, edits, regions and maps that are large enough to be shared among threads. */
-#include "rig.h"
+#include "fixture.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -43,17 +43,17 @@ static void *reallocate(void *context, void *block, size_t size) {
 
 static void open_scene(uint32_t max_threads) {
     heap.calls = heap.failing_call = heap.from_other_threads = 0;
-    rig.scene = glpick_scene_create(&(glpick_scene_desc){
+    fixture.scene = glpick_scene_create(&(glpick_scene_desc){
         GLPICK_SIZED(glpick_scene_desc), .max_threads = max_threads, .reallocate = reallocate});
-    rig.picker = glpick_picker_create(rig.scene, rig.loader, NULL);
-    assert_non_null(rig.picker);
-    rig.view = camera_o();
-    rig.view.viewport[2] = rig.view.viewport[3] = SIDE_PX;
+    fixture.picker = glpick_picker_create(fixture.scene, fixture.loader, NULL);
+    assert_non_null(fixture.picker);
+    fixture.view = camera_o();
+    fixture.view.viewport[2] = fixture.view.viewport[3] = SIDE_PX;
 }
 
 static void close_scene(void) {
-    rig_teardown(NULL);
-    rig.selection = NULL;
+    fixture_teardown(NULL);
+    fixture.selection = NULL;
     assert_int_equal(heap.live, 0);
     assert_int_equal(heap.overlaps, 0);
     assert_int_equal(heap.with_wrong_signals, 0);
@@ -64,7 +64,7 @@ static int32_t ids[SIDE_PX][SIDE_PX][4];
 
 /* The grid of quads that fills the view has each cell where its number says, or upside down. */
 static void check_map(bool flipped) {
-    assert_ok(glpick_render_maps(rig.picker, &rig.view, MAP));
+    assert_ok(glpick_render_maps(fixture.picker, &fixture.view, MAP));
     for (int y = 0; y < SIDE_PX; y++)
         for (int x = 0; x < SIDE_PX; x++) {
             const int row = (flipped ? SIDE_PX - 1 - y : y) / CELL_PX;
@@ -73,15 +73,15 @@ static void check_map(bool flipped) {
 }
 
 static void check_grid(bool flipped) {
-    if (rig.loader)
+    if (fixture.loader)
         check_map(flipped);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(31, 1, 449, SIDE_PX - 1)), 140 * CELLS);
     for (uint32_t i = 0; i < 140 * CELLS; i++)
-        assert_int_equal(rig_selected(i).number, i / 140 * CELLS + 10 + i % 140);
+        assert_int_equal(fixture_selected(i).number, i / 140 * CELLS + 10 + i % 140);
 }
 
 static void build_edit_and_check(void) {
-    const glpick_object grid = rig_add_grid(GLPICK_QUADS, CELLS, 0, 100);
+    const glpick_object grid = fixture_add_grid(GLPICK_QUADS, CELLS, 0, 100);
     check_grid(false);
     const size_t count = (size_t)(CELLS + 1) * (CELLS + 1);
     float(*flipped)[3] = test_allocate(count, sizeof *flipped);
@@ -92,7 +92,7 @@ static void build_edit_and_check(void) {
             flipped[i][2] = -20;
         }
     assert_ok(glpick_object_move_vertices(
-        rig.scene, grid,
+        fixture.scene, grid,
         &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .positions = flipped, .count = count}));
     free(flipped);
     check_grid(true);
@@ -150,7 +150,7 @@ static bool on_calling_thread(void *context, const glpick_hit *candidate) {
 static void filters_run_on_the_calling_thread(void **state) {
     (void)state;
     open_scene(THREADS);
-    rig_add_grid(GLPICK_QUADS, CELLS, 0, 100);
+    fixture_add_grid(GLPICK_QUADS, CELLS, 0, 100);
     assert_int_equal(
         SELECT(GLPICK_ELEMENT_FACE, BOX(0, 0, SIDE_PX, SIDE_PX), .filter = on_calling_thread),
         CELLS * CELLS);
@@ -181,13 +181,13 @@ static void every_sliver_is_found_in_a_tree_of_many_branches(void **state) {
     (void)state;
     double(*slivers)[3][3] = make_slivers();
     open_scene(THREADS);
-    rig_add(SLIVER_MESH(slivers));
+    fixture_add(SLIVER_MESH(slivers));
     for (uint32_t i = 0; i < SLIVERS; i += 7) {
         glpick_ray ray = {{0, 0, 1}, {0, 0, -1}, 0};
         for (int number = 0; number < 6; number++)
             ray.origin[number % 2] += slivers[i][number / 2][number % 2] / 3;
         glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-        assert_ok(glpick_cast_ray(rig.picker, &ray, NULL, &hit));
+        assert_ok(glpick_cast_ray(fixture.picker, &ray, NULL, &hit));
         assert_primitive(hit, 0, i);
     }
     close_scene();
@@ -196,30 +196,30 @@ static void every_sliver_is_found_in_a_tree_of_many_branches(void **state) {
 
 static glpick_status add_slivers(void) {
     double(*slivers)[3][3] = make_slivers();
-    const glpick_status status = glpick_scene_add(rig.scene, SLIVER_MESH(slivers), NULL);
+    const glpick_status status = glpick_scene_add(fixture.scene, SLIVER_MESH(slivers), NULL);
     free(slivers);
     return status;
 }
 
 static glpick_status select_everything(void) {
-    return glpick_select(rig.picker, &rig.view, REGION(BOX(0, 0, SIDE_PX, SIDE_PX)), GLPICK_REPLACE,
-                         rig.selection);
+    return glpick_select(fixture.picker, &fixture.view, REGION(BOX(0, 0, SIDE_PX, SIDE_PX)),
+                         GLPICK_REPLACE, fixture.selection);
 }
 
 static glpick_status render_map(void) {
-    return glpick_render_maps(rig.picker, &rig.view, MAP);
+    return glpick_render_maps(fixture.picker, &fixture.view, MAP);
 }
 
 static void an_allocation_may_fail_on_any_thread(void **state) {
     (void)state;
     glpick_status (*const calls[])(void) = {select_everything, render_map, add_slivers};
     open_scene(THREADS);
-    rig_add_grid(GLPICK_QUADS, CELLS, 0, 100);
+    fixture_add_grid(GLPICK_QUADS, CELLS, 0, 100);
     check_grid(false);
     /* Each thread allocates for itself, so a call that has only one makes fewer allocations. */
     const long allocations = STARTS_THREADS ? 20 : 10;
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        if (calls[i] == render_map && !rig.loader)
+        if (calls[i] == render_map && !fixture.loader)
             continue;
         for (long call = 1; call < allocations; call += 1 + call / 2) {
             const long live = heap.live;

@@ -1,10 +1,10 @@
-add_library(test_stage STATIC stage.c)
-target_link_libraries(test_stage PUBLIC test_support test_waits)
-glpick_warnings(test_stage)
+add_library(test_host_fixture STATIC host_fixture.c)
+target_link_libraries(test_host_fixture PUBLIC test_support test_waits)
+glpick_warnings(test_host_fixture)
 
 foreach(name deformed draws occlusion shaders)
-  glpick_add_test(host_${name} GL SOURCES test_${name}.c LINK test_stage)
+  glpick_add_test(host_${name} GL SOURCES test_${name}.c LINK test_host_fixture)
 endforeach()
-glpick_add_test(host_manners GL SOURCES test_manners.c ../core/host.c ../core/host_state.c
-                LINK test_stage)
-glpick_test_on_newest_es(host_manners)
+glpick_add_test(host_state_and_errors GL SOURCES test_state_and_errors.c ../core/hostile_state.c ../core/state_snapshot.c
+                LINK test_host_fixture)
+glpick_test_on_newest_es(host_state_and_errors)

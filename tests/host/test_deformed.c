@@ -1,6 +1,6 @@
 /* A skinned, instanced torus. Its twin is deformed on the CPU, put in a scene of its own, and
  * picked by the ray engine, which knows nothing of host draws. */
-#include "stage.h"
+#include "host_fixture.h"
 #include "support/random.h"
 
 #include <math.h>
@@ -60,7 +60,7 @@ static void add_wall(void) {
     const glpick_mesh_desc wall = {GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_TRIANGLES,
                                    .positions = xyz, .vertex_count = 3};
     assert_ok(glpick_scene_add(twin.scene, &wall, NULL));
-    assert_ok(glpick_scene_add(stage.scene, &wall, NULL));
+    assert_ok(glpick_scene_add(host.scene, &wall, NULL));
 }
 
 static void add_tori(uint32_t rings, uint32_t sides) {
@@ -78,11 +78,11 @@ static void add_tori(uint32_t rings, uint32_t sides) {
         const uint32_t on = (i + sides) % count, both = (up + sides) % count;
         memcpy(indices[i], (uint32_t[]){i, on, both, i, both, up}, sizeof *indices);
     }
-    const GLuint program = stage_link(VERTEX, NULL, NULL, FRAGMENT);
-    stage_add(program, GL_TRIANGLES, *rest, count)->instance_count = INSTANCES;
-    stage_attribute(program, "weight", weights, 1, count, 0);
-    stage_attribute(program, "shift", *SHIFTS, 3, INSTANCES, 1);
-    stage_indices(GL_UNSIGNED_INT, *indices, 6 * count);
+    const GLuint program = host_link(VERTEX, NULL, NULL, FRAGMENT);
+    host_add_draw(program, GL_TRIANGLES, *rest, count)->instance_count = INSTANCES;
+    host_set_attribute(program, "weight", weights, 1, count, 0);
+    host_set_attribute(program, "shift", *SHIFTS, 3, INSTANCES, 1);
+    host_set_indices(GL_UNSIGNED_INT, *indices, 6 * count);
     glUniformMatrix4fv(glGetUniformLocation(program, "bones"), 2, GL_FALSE, *BONES);
     add_twin((const float(*)[3])rest, weights, count, *indices);
     free(rest);
@@ -96,19 +96,19 @@ static void look(bool perspective, int32_t width, int32_t height) {
                                   (double[]){0, 1, 0}, NULL));
     assert_ok(perspective ? glpick_view_perspective(&view, 45, 0.1, 50, NULL)
                           : glpick_view_orthographic(&view, 3.7, 0.1, 50, NULL));
-    stage_look(view);
+    host_set_view(view);
 }
 
 static int end_twin(void **state) {
     glpick_picker_destroy(twin.picker);
     glpick_scene_destroy(twin.scene);
-    return stage_teardown(state);
+    return host_teardown(state);
 }
 
 /* With the objects numbered as drawn_by() does. */
 static glpick_hit twin_pick(const glpick_query *query) {
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    assert_ok(glpick_pick(twin.picker, &stage.view, query, &hit));
+    assert_ok(glpick_pick(twin.picker, &host.view, query, &hit));
     hit.object.generation = hit.object.index;
     return hit;
 }
@@ -125,7 +125,7 @@ static bool agree(glpick_hit hit, glpick_hit expected) {
         apart(hit.position, expected.position) > 2e-3 ||
         (face && apart(hit.normal, expected.normal) > 0.02))
         return false;
-    return !stage_can(GLPICK_HOST_CAN_NARROW) ||
+    return !host_can(GLPICK_HOST_CAN_NARROW) ||
            (has_cycle(hit, expected.vertices, expected.vertex_count) &&
             (!face || (hit.primitive == expected.primitive &&
                        hit.nearest_vertex == expected.nearest_vertex)));
@@ -149,7 +149,7 @@ static void every_pixel_is_picked_as_the_host_draws_it(void **state) {
     glViewport(0, 0, SIDE, SIDE);
     glEnable(GL_DEPTH_TEST);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)stage.draws->count, GL_UNSIGNED_INT, NULL,
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)host.draws->count, GL_UNSIGNED_INT, NULL,
                             INSTANCES);
     uint8_t frame[SIDE][SIDE][4];
     glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, frame);
@@ -158,7 +158,7 @@ static void every_pixel_is_picked_as_the_host_draws_it(void **state) {
     for (int y = 0; y < SIDE; y++)
         for (int x = y % step; x < SIDE; x += step) {
             glpick_hit hit;
-            assert_ok(stage_try(QUERY(x, y, GLPICK_PICK_FACE), &hit));
+            assert_ok(host_try_pick(QUERY(x, y, GLPICK_PICK_FACE), &hit));
             assert_int_equal(hit.kind ? hit.instance + 1 : 0, frame[SIDE - 1 - y][x][0]);
             covered += hit.kind != GLPICK_MISS;
         }
@@ -224,7 +224,7 @@ static void compare_picks(uint32_t mode) {
         look(i % 2, WIDTH, HEIGHT);
         const double x = random_between(&random, 40, 290), y = random_between(&random, 50, 200);
         const glpick_query *query = QUERY(x, y, mode);
-        const glpick_hit hit = stage_pick(query), expected = twin_pick(query);
+        const glpick_hit hit = host_pick(query), expected = twin_pick(query);
         hits += hit.kind != GLPICK_MISS;
         assert_that(agree(hit, expected) || edges_tie(x, y, hit, expected) ||
                         (expected.kind && !has_pixel_near(expected, (int)x, (int)y)),
@@ -245,8 +245,8 @@ static void vertices_and_edges_are_those_of_the_deformed_shape(void **state) {
     add_tori(12, 8);
     add_wall();
     glpick_hit hit;
-    if (!stage_can(GLPICK_HOST_CAN_NARROW)) {
-        assert_status(stage_try(QUERY(0, 0, GLPICK_PICK_AUTO), &hit), GLPICK_ERROR_UNSUPPORTED);
+    if (!host_can(GLPICK_HOST_CAN_NARROW)) {
+        assert_status(host_try_pick(QUERY(0, 0, GLPICK_PICK_AUTO), &hit), GLPICK_ERROR_UNSUPPORTED);
         return;
     }
     compare_picks(GLPICK_PICK_POINT);
@@ -257,7 +257,7 @@ static void vertices_and_edges_are_those_of_the_deformed_shape(void **state) {
 static void vertex_of_a_dense_shape_is_visible_and_within_a_pixel_of_the_nearest(void **state) {
     (void)state;
     add_tori(90, 36);
-    if (!stage_can(GLPICK_HOST_CAN_NARROW))
+    if (!host_can(GLPICK_HOST_CAN_NARROW))
         skip();
     look(true, 60, 45);
     test_random random = {7};
@@ -282,7 +282,7 @@ static glpick_selection *twin_select(glpick_element_kind kind, glpick_region reg
                                      glpick_rule rule) {
     glpick_selection *selection = glpick_selection_create(twin.scene, kind);
     region.rule = rule;
-    assert_ok(glpick_select(twin.picker, &stage.view, &region, GLPICK_REPLACE, selection));
+    assert_ok(glpick_select(twin.picker, &host.view, &region, GLPICK_REPLACE, selection));
     return selection;
 }
 
@@ -311,7 +311,7 @@ static size_t compare_regions(glpick_element_kind kind, const glpick_region *reg
         add_pixel_owners(region, needed);
     assert_ok(glpick_selection_combine(needed, GLPICK_INTERSECT, allowed));
 
-    const selected found = stage_select(kind, region);
+    const selected found = host_select(kind, region);
     assert_ok(found.status);
     glpick_element element;
     for (size_t i = 0; i < found.count; i++) {
@@ -335,9 +335,9 @@ static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
     (void)state;
     add_tori(12, 8);
     add_wall();
-    if (!stage_can(GLPICK_HOST_CAN_NARROW)) {
+    if (!host_can(GLPICK_HOST_CAN_NARROW)) {
         assert_status(
-            stage_select(GLPICK_ELEMENT_FACE, REGION(GLPICK_BOX, NUMBERS(0, 0, 9, 9))).status,
+            host_select(GLPICK_ELEMENT_FACE, REGION(GLPICK_BOX, NUMBERS(0, 0, 9, 9))).status,
             GLPICK_ERROR_UNSUPPORTED);
         return;
     }
@@ -357,7 +357,7 @@ static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
     assert_true(total > 3000);
 }
 
-#define TWIN_TEST(test) cmocka_unit_test_setup_teardown(test, stage_setup, end_twin)
+#define TWIN_TEST(test) cmocka_unit_test_setup_teardown(test, host_setup, end_twin)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -1,5 +1,5 @@
 /* A host's shaders take part as they are written. */
-#include "stage.h"
+#include "host_fixture.h"
 
 #include <stdio.h>
 
@@ -9,9 +9,9 @@
 
 /* The program must leave the right half of a sheet, through which a second draw shows. */
 static void expect_left_half_open(GLuint program) {
-    stage.draw_count = 0;
-    stage_add(0, GL_TRIANGLE_FAN, XYZ(RECT(0, 0, 100, 100, 20)));
-    stage_add(program, GL_TRIANGLE_FAN, SHEET);
+    host.draw_count = 0;
+    host_add_draw(0, GL_TRIANGLE_FAN, XYZ(RECT(0, 0, 100, 100, 20)));
+    host_add_draw(program, GL_TRIANGLE_FAN, SHEET);
     assert_int_equal(drawn_by(PICK(49, 30, FACE)), 0);
     assert_int_equal(drawn_by(PICK(50, 30, FACE)), 1);
 }
@@ -67,7 +67,7 @@ static void discard_works_however_the_inputs_are_declared(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if (!cases[i].desktop || !test_context_is_es())
-            expect_left_half_open(stage_link(cases[i].vertex, NULL, NULL, cases[i].fragment));
+            expect_left_half_open(host_link(cases[i].vertex, NULL, NULL, cases[i].fragment));
 }
 
 typedef struct material {
@@ -85,7 +85,7 @@ static void bind_material(void *context) {
 
 static void alpha_holes_neither_answer_nor_hide_and_each_draw_has_its_own_material(void **state) {
     (void)state;
-    const GLuint program = stage_link(
+    const GLuint program = host_link(
         "in vec3 at; uniform mat4 camera; out vec2 uv; void main() { uv = at.xy / 100.0;" PLACE "}",
         NULL, NULL,
         "in vec2 uv; uniform sampler2D image; uniform float cutoff; out vec4 color;"
@@ -100,31 +100,31 @@ static void alpha_holes_neither_answer_nor_hide_and_each_draw_has_its_own_materi
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 4, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                      (uint8_t[16]){[3] = 0, [7] = 100, [11] = 255, [15] = 255});
         glpick_host_draw *draw =
-            stage_add(program, GL_TRIANGLE_FAN, XYZ(RECT(10, 10, 90, 90, 10 + i)));
+            host_add_draw(program, GL_TRIANGLE_FAN, XYZ(RECT(10, 10, 90, 90, 10 + i)));
         draw->prepare = bind_material;
         draw->prepare_context = &materials[i];
     }
     glUniform1i(glGetUniformLocation(program, "image"), 3);
-    stage_add_mesh(GLPICK_POINTS, XYZ(O_AT(20.2, 50.2, 30), O_AT(70.2, 50.2, 30)));
+    host_add_scene_mesh(GLPICK_POINTS, XYZ(O_AT(20.2, 50.2, 30), O_AT(70.2, 50.2, 30)));
     assert_int_equal(drawn_by(PICK(20, 30, FACE)), MISSED);
     assert_int_equal(drawn_by(PICK(40, 30, FACE)), 1);
     assert_int_equal(drawn_by(PICK(60, 30, FACE)), 0);
     assert_int_equal(drawn_by(PICK(20, 50, GLPICK_PICK_PRIMITIVE)), OF_SCENE);
     assert_int_equal(drawn_by(PICK(70, 50, GLPICK_PICK_PRIMITIVE)), 0);
-    if (!stage_can(GLPICK_HOST_CAN_NARROW))
+    if (!host_can(GLPICK_HOST_CAN_NARROW))
         return;
     assert_int_equal(drawn_by(PICK(20, 11, GLPICK_PICK_POINT, .radius_px = 15)), MISSED);
     assert_near(PICK(20, 10, GLPICK_PICK_LINE).position[0], 25, 1.01);
     assert_int_equal(
-        stage_select(GLPICK_ELEMENT_VERTEX, REGION(GLPICK_BOX, NUMBERS(0, 0, 50, 100))).count, 0);
+        host_select(GLPICK_ELEMENT_VERTEX, REGION(GLPICK_BOX, NUMBERS(0, 0, 50, 100))).count, 0);
 }
 
 static void clip_distances_cut_faces_edges_and_vertices(void **state) {
     (void)state;
     glpick_hit hit;
-    if (!stage_can(GLPICK_HOST_CAN_CLIP_DISTANCES)) {
-        stage_add(0, GL_TRIANGLE_FAN, SHEET)->clip_distances = 1;
-        assert_status(stage_try(QUERY(0, 0, FACE), &hit), GLPICK_ERROR_UNSUPPORTED);
+    if (!host_can(GLPICK_HOST_CAN_CLIP_DISTANCES)) {
+        host_add_draw(0, GL_TRIANGLE_FAN, SHEET)->clip_distances = 1;
+        assert_status(host_try_pick(QUERY(0, 0, FACE), &hit), GLPICK_ERROR_UNSUPPORTED);
         return;
     }
     const char *body = "in vec3 at; uniform mat4 camera; void main() {" PLACE
@@ -138,17 +138,17 @@ static void clip_distances_cut_faces_edges_and_vertices(void **state) {
                        : "",
                    body);
     glpick_host_draw *draw =
-        stage_add(stage_link(source, NULL, NULL, NULL), GL_TRIANGLE_FAN, SHEET);
+        host_add_draw(host_link(source, NULL, NULL, NULL), GL_TRIANGLE_FAN, SHEET);
     draw->clip_distances = 2;
     assert_int_equal(drawn_by(PICK(11, 50, FACE)), MISSED);
     assert_int_equal(drawn_by(PICK(12, 50, FACE)), 0);
-    if (stage_can(GLPICK_HOST_CAN_NARROW)) {
+    if (host_can(GLPICK_HOST_CAN_NARROW)) {
         assert_int_equal(drawn_by(PICK(12, 88, GLPICK_PICK_POINT)), MISSED);
         assert_int_equal(drawn_by(PICK(12, 50, GLPICK_PICK_LINE)), MISSED);
         assert_int_equal(PICK(88, 88, GLPICK_PICK_POINT).vertices[0], 2);
         const glpick_region *all =
             REGION(GLPICK_BOX, NUMBERS(0, 0, 100, 100), .flags = GLPICK_THROUGH);
-        assert_int_equal(stage_select(GLPICK_ELEMENT_VERTEX, all).count, 2);
+        assert_int_equal(host_select(GLPICK_ELEMENT_VERTEX, all).count, 2);
     }
     draw->clip_distances = 3;
     assert_int_equal(drawn_by(PICK(50, 30, FACE)), MISSED);
@@ -156,14 +156,14 @@ static void clip_distances_cut_faces_edges_and_vertices(void **state) {
 
 static void uniforms_and_blocks_are_read_from_the_hosts_program_at_each_pick(void **state) {
     (void)state;
-    const GLuint program = stage_link(
+    const GLuint program = host_link(
         "in vec3 at; uniform mat4 camera; uniform ivec2 i; uniform uvec3 u; uniform bool b;"
         "uniform mat2x3 m; struct Bone { float f[3]; }; uniform Bone bones[2];"
         "layout(std140) uniform Block { vec4 v; };"
         "void main() { float depth = float(i.y) + float(u.z) + (b ? 4.0 : 0.0) + m[1][2] +"
         "bones[1].f[2] + v.w; gl_Position = camera * vec4(at.xy, -depth, 1); }",
         NULL, NULL, NULL);
-    stage_add(program, GL_TRIANGLE_FAN, SHEET);
+    host_add_draw(program, GL_TRIANGLE_FAN, SHEET);
     GLuint buffer;
     glGenBuffers(1, &buffer);
     glBindBufferBase(GL_UNIFORM_BUFFER, 6, buffer);
@@ -182,12 +182,12 @@ static void storage_blocks_doubles_and_the_draw_number_reach_the_shader(void **s
     (void)state;
     if (!GLAD_GL_VERSION_4_5)
         skip();
-    const GLuint program = stage_link(
+    const GLuint program = host_link(
         "#version 450\n#extension GL_ARB_shader_draw_parameters : require\n"
         "in vec3 at; uniform mat4 camera; uniform dvec2 d; buffer Shifts { float shifts[]; };"
         "void main() { gl_Position = camera * vec4(at.x + shifts[gl_DrawIDARB], at.y, d.y, 1); }",
         NULL, NULL, NULL);
-    glpick_host_draw *draw = stage_add(program, GL_TRIANGLE_FAN, XYZ(RECT(0, 0, 10, 10, 10)));
+    glpick_host_draw *draw = host_add_draw(program, GL_TRIANGLE_FAN, XYZ(RECT(0, 0, 10, 10, 10)));
     draw->ranges = (glpick_host_range[]){{0, 4, 0}, {0, 4, 0}};
     draw->range_count = 2;
     GLuint buffer;
@@ -203,23 +203,23 @@ static void storage_blocks_doubles_and_the_draw_number_reach_the_shader(void **s
 
 static void detached_shaders_are_asked_for_as_sources(void **state) {
     (void)state;
-    glpick_host_draw *draw = stage_add(0, GL_TRIANGLE_FAN, SHEET);
-    const GLuint program = stage.programs[0];
+    glpick_host_draw *draw = host_add_draw(0, GL_TRIANGLE_FAN, SHEET);
+    const GLuint program = host.programs[0];
     GLuint shaders[2];
     glGetAttachedShaders(program, 2, NULL, shaders);
     glDetachShader(program, shaders[0]);
     glDetachShader(program, shaders[1]);
     glpick_host_program_destroy(draw->program);
-    assert_status(glpick_host_program_create(stage.picker, program, NULL, &draw->program),
+    assert_status(glpick_host_program_create(host.picker, program, NULL, &draw->program),
                   GLPICK_ERROR_ARGUMENT);
-    assert_mentions(glpick_picker_error(stage.picker), "sources");
+    assert_mentions(glpick_picker_error(host.picker), "sources");
     glpick_host_sources sources = {GLPICK_SIZED(glpick_host_sources),
                                    .vertex = "#version 300 es\nvoid main() { typo; }"};
-    assert_status(glpick_host_program_create(stage.picker, program, &sources, &draw->program),
+    assert_status(glpick_host_program_create(host.picker, program, &sources, &draw->program),
                   GLPICK_ERROR_GL);
-    assert_mentions(glpick_picker_error(stage.picker), "typo");
+    assert_mentions(glpick_picker_error(host.picker), "typo");
     sources.vertex = "#version 300 es\n" PLAIN_VERTEX;
-    assert_ok(glpick_host_program_create(stage.picker, program, &sources, &draw->program));
+    assert_ok(glpick_host_program_create(host.picker, program, &sources, &draw->program));
     assert_int_equal(drawn_by(PICK(30, 60, FACE)), 0);
 }
 
@@ -227,11 +227,11 @@ static void source_that_is_cut_short_anywhere_is_an_error_or_a_program(void **st
     (void)state;
     char fragment[] = "#version 300 es\n#define D discard\nprecision highp float;/*c*/flat in int "
                       "a[2],b;in B{int c;}d;layout(location=0)out vec4 e;void main(){D;}//\\\n";
-    const GLuint program = stage_link(PLAIN_VERTEX, NULL, NULL, NULL);
+    const GLuint program = host_link(PLAIN_VERTEX, NULL, NULL, NULL);
     for (size_t length = sizeof fragment - 1; length > 32; fragment[--length] = '\0') {
         glpick_host_program *made = NULL;
         const glpick_status status = glpick_host_program_create(
-            stage.picker, program,
+            host.picker, program,
             &(glpick_host_sources){GLPICK_SIZED(glpick_host_sources),
                                    .vertex = "#version 300 es\n" PLAIN_VERTEX,
                                    .fragment = fragment},
@@ -243,13 +243,13 @@ static void source_that_is_cut_short_anywhere_is_an_error_or_a_program(void **st
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        STAGE_TEST(discard_works_however_the_inputs_are_declared),
-        STAGE_TEST(alpha_holes_neither_answer_nor_hide_and_each_draw_has_its_own_material),
-        STAGE_TEST(clip_distances_cut_faces_edges_and_vertices),
-        STAGE_TEST(uniforms_and_blocks_are_read_from_the_hosts_program_at_each_pick),
-        STAGE_TEST(storage_blocks_doubles_and_the_draw_number_reach_the_shader),
-        STAGE_TEST(detached_shaders_are_asked_for_as_sources),
-        STAGE_TEST(source_that_is_cut_short_anywhere_is_an_error_or_a_program),
+        HOST_TEST(discard_works_however_the_inputs_are_declared),
+        HOST_TEST(alpha_holes_neither_answer_nor_hide_and_each_draw_has_its_own_material),
+        HOST_TEST(clip_distances_cut_faces_edges_and_vertices),
+        HOST_TEST(uniforms_and_blocks_are_read_from_the_hosts_program_at_each_pick),
+        HOST_TEST(storage_blocks_doubles_and_the_draw_number_reach_the_shader),
+        HOST_TEST(detached_shaders_are_asked_for_as_sources),
+        HOST_TEST(source_that_is_cut_short_anywhere_is_an_error_or_a_program),
     };
     return cmocka_run_group_tests(tests, test_context_setup, test_context_teardown);
 }

@@ -101,38 +101,41 @@ void assembly_free(assembly *primitives) {
     free(primitives->vertices.at);
 }
 
-static double turn(const double a[3], const double b[3], const double c[3], const double up[3]) {
+static double orientation(const double a[3], const double b[3], const double c[3],
+                          const double normal[3]) {
     double area[3];
     area_vector(a, b, c, area);
-    return dot3(area, up);
+    return dot3(area, normal);
 }
 
 static bool is_ear(const double (*corners)[3], const uint32_t *ring, uint32_t count, uint32_t at,
-                   const double up[3]) {
+                   const double normal[3]) {
     const double *a = corners[ring[(at + count - 1) % count]], *b = corners[ring[at]],
                  *c = corners[ring[(at + 1) % count]];
     for (uint32_t i = 2; i + 1 < count; i++) {
         const double *p = corners[ring[(at + i) % count]];
-        if (turn(a, b, p, up) >= 0 && turn(b, c, p, up) >= 0 && turn(c, a, p, up) >= 0)
+        if (orientation(a, b, p, normal) >= 0 && orientation(b, c, p, normal) >= 0 &&
+            orientation(c, a, p, normal) >= 0)
             return false;
     }
-    return turn(a, b, c, up) > 0;
+    return orientation(a, b, c, normal) > 0;
 }
 
 /* Always taking the first ear after corner 0 makes a convex face a fan. */
 void triangulate(const double (*corners)[3], uint32_t count, uint32_t *triangles) {
-    double up[3] = {0};
+    double normal[3] = {0};
     uint32_t *ring = test_allocate(count, sizeof *ring);
     for (uint32_t i = 0; i < count; i++) {
         double area[3];
         area_vector(corners[0], corners[i], corners[(i + 1) % count], area);
         for (int k = 0; k < 3; k++)
-            up[k] += area[k];
+            normal[k] += area[k];
         ring[i] = i;
     }
     for (; count >= 3; count--) {
         uint32_t at = 1;
-        for (uint32_t tried = 0; tried < count && !is_ear(corners, ring, count, at, up); tried++)
+        for (uint32_t tried = 0; tried < count && !is_ear(corners, ring, count, at, normal);
+             tried++)
             at = (at + 1) % count;
         *triangles++ = ring[(at + count - 1) % count];
         *triangles++ = ring[at];

@@ -11,9 +11,9 @@ static double distance3(const double a[3], const double b[3]) {
     return sqrt(dot3(d, d));
 }
 
-static const char *judge_position(const reference *ref, const ref_query *query,
+static const char *check_position(const reference *ref, const ref_query *query,
                                   const glpick_hit *hit) {
-    const glpick_mesh_desc *mesh = &ref->draft->objects[hit->object.index].mesh;
+    const glpick_mesh_desc *mesh = &ref->scene->objects[hit->object.index].mesh;
     const ref_point at = ref_project(ref, hit->position);
     const double z = at.z / at.w;
     double world[3];
@@ -32,10 +32,10 @@ static const char *judge_position(const reference *ref, const ref_query *query,
     return NULL;
 }
 
-static const char *judge_part(const reference *ref, const glpick_hit *hit,
-                              const ref_element *part) {
-    const ref_point *a = &ref_corner(ref, part, 0)->at;
-    const ref_point *b = &ref_corner(ref, part, part->corner_count - 1)->at;
+static const char *check_vertex_or_edge(const reference *ref, const glpick_hit *hit,
+                                        const ref_element *element) {
+    const ref_point *a = &ref_corner(ref, element, 0)->at;
+    const ref_point *b = &ref_corner(ref, element, element->corner_count - 1)->at;
     const double length = distance3(a->world, b->world);
     const double t = length > 0 ? fmin(1, distance3(a->world, hit->position) / length) : 0;
     const ref_point on = point_between(a, b, t);
@@ -50,7 +50,7 @@ static bool lists_corners_in_order(const reference *ref, const glpick_hit *hit,
     return hit->vertex_count == face->corner_count;
 }
 
-static const char *judge_weights(const reference *ref, const glpick_hit *hit,
+static const char *check_weights(const reference *ref, const glpick_hit *hit,
                                  const ref_element *face) {
     ref_point sum = {.all = {0}};
     for (int i = 0; i < 3; i++) {
@@ -63,7 +63,7 @@ static const char *judge_weights(const reference *ref, const glpick_hit *hit,
     if (fabs(hit->weights[0] + hit->weights[1] + hit->weights[2] - 1) > 1e-9 ||
         distance3(sum.world, hit->position) > NEAR_WORLD)
         return "the weights do not give position";
-    if (!hit->has_uv != !ref->draft->objects[face->object].mesh.uvs)
+    if (!hit->has_uv != !ref->scene->objects[face->object].mesh.uvs)
         return "has_uv is wrong";
     if (hit->has_uv && !(hypot(hit->uv[0] - sum.uv[0], hit->uv[1] - sum.uv[1]) < 1e-5))
         return "uv is wrong";
@@ -71,8 +71,8 @@ static const char *judge_weights(const reference *ref, const glpick_hit *hit,
 }
 
 /* They may be measured from the cursor or from the position, and only of a face that is whole. */
-static const char *judge_nearest_parts(const reference *ref, const glpick_hit *hit,
-                                       const ref_element *face) {
+static const char *check_nearest_vertex_and_edge(const reference *ref, const glpick_hit *hit,
+                                                 const ref_element *face) {
     const ref_point at = ref_project(ref, hit->position);
     const double x = at.x / at.w, y = at.y / at.w;
     double best[] = {INFINITY, INFINITY}, given[] = {INFINITY, INFINITY};
@@ -101,18 +101,18 @@ static const char *judge_nearest_parts(const reference *ref, const glpick_hit *h
 static bool is_on_face(const reference *ref, const ref_query *query, const glpick_hit *hit,
                        const ref_element *face) {
     const ref_point at = ref_project(ref, hit->position);
-    for (uint32_t i = 0; i < face->patch_count; i++) {
-        const ref_patch *patch = &ref->patches.at[face->first_patch + i];
+    for (uint32_t i = 0; i < face->piece_count; i++) {
+        const ref_piece *piece = &ref->pieces.at[face->first_piece + i];
         const double slack = query->slack_px + NEAR_PX;
-        if (fabs(dot3(patch->behind, hit->position) + patch->behind[3]) < NEAR_WORLD &&
-            ref_patch_margin(ref, patch, at.x / at.w, at.y / at.w) > -slack &&
-            distance3(patch->normal, hit->normal) < 0.05)
+        if (fabs(dot3(piece->behind, hit->position) + piece->behind[3]) < NEAR_WORLD &&
+            ref_piece_margin(ref, piece, at.x / at.w, at.y / at.w) > -slack &&
+            distance3(piece->normal, hit->normal) < 0.05)
             return fabs(dot3(hit->normal, hit->normal) - 1) < 1e-9;
     }
     return false;
 }
 
-static const char *judge_face(const reference *ref, const ref_query *query, const glpick_hit *hit,
+static const char *check_face(const reference *ref, const ref_query *query, const glpick_hit *hit,
                               const ref_element *face) {
     if (hit->kind != face->kind)
         return "kind is not the face's";
@@ -120,11 +120,11 @@ static const char *judge_face(const reference *ref, const ref_query *query, cons
         return "vertices are not the face's, in order";
     if (!is_on_face(ref, query, hit, face))
         return "position or normal is off the face";
-    const char *fault = judge_weights(ref, hit, face);
-    return fault ? fault : judge_nearest_parts(ref, hit, face);
+    const char *fault = check_weights(ref, hit, face);
+    return fault ? fault : check_nearest_vertex_and_edge(ref, hit, face);
 }
 
-const char *ref_judge_fields(const reference *ref, const ref_query *query, const glpick_hit *hit,
+const char *ref_check_fields(const reference *ref, const ref_query *query, const glpick_hit *hit,
                              const ref_element **element) {
     const ref_element *primitive =
         ref_find_primitive(ref, hit->object.index, hit->instance, hit->dimension, hit->primitive);
@@ -134,17 +134,17 @@ const char *ref_judge_fields(const reference *ref, const ref_query *query, const
         return "the primitive is culled or unpickable";
     if (hit->tag != primitive->tag)
         return "tag is not the primitive's";
-    if (hit->user_value != ref->draft->objects[primitive->object].style.user_value)
+    if (hit->user_value != ref->scene->objects[primitive->object].style.user_value)
         return "user_value is not the object's";
-    const char *fault = judge_position(ref, query, hit);
+    const char *fault = check_position(ref, query, hit);
     *element = primitive;
     if (fault || hit->kind > GLPICK_KIND_LINE)
-        return fault ? fault : judge_face(ref, query, hit, primitive);
+        return fault ? fault : check_face(ref, query, hit, primitive);
     if (hit->vertex_count != (uint32_t)hit->kind)
         return "vertex_count does not suit kind";
-    *element =
-        ref_find_part(ref, hit->object.index, hit->instance, hit->vertices, hit->vertex_count);
+    *element = ref_find_vertex_or_edge(ref, hit->object.index, hit->instance, hit->vertices,
+                                       hit->vertex_count);
     if (!*element || !ref_owns(ref, primitive, *element))
         return "the vertex or edge is not the primitive's";
-    return judge_part(ref, hit, *element);
+    return check_vertex_or_edge(ref, hit, *element);
 }

@@ -12,7 +12,7 @@ static bool picks_primitives(uint32_t mode) {
 }
 
 static double reach_of(const reference *ref, const ref_query *query, const ref_element *element) {
-    const glpick_style *style = &ref->draft->objects[element->object].style;
+    const glpick_style *style = &ref->scene->objects[element->object].style;
     if (element->corner_count > 2)
         return fmax(0, query->radius);
     const double size = element->corner_count == 1 ? style->point_size_px : style->line_width_px;
@@ -36,52 +36,53 @@ static double distance_to_spans(const ref_spans *spans, double x, double y) {
 }
 
 /* To a vertex or an edge, hidden or not. */
-static double distance_through(const reference *ref, const ref_element *part, double x, double y) {
+static double distance_through(const reference *ref, const ref_element *element, double x,
+                               double y) {
     ref_spans spans;
-    ref_drawn_spans(ref, part, &spans);
+    ref_drawn_spans(ref, element, &spans);
     return distance_to_spans(&spans, x, y);
 }
 
 /* To what is at least `level` visible of a vertex or an edge. */
-static double distance_visible(const reference *ref, const ref_element *part, verdict level,
+static double distance_visible(const reference *ref, const ref_element *element, verdict level,
                                double x, double y) {
-    const ref_point *first = &ref_corner(ref, part, 0)->at;
-    if (part->corner_count == 1)
-        return ref_point_visible(ref, part, first) >= level ? point_distance_px(first, x, y)
-                                                            : INFINITY;
+    const ref_point *first = &ref_corner(ref, element, 0)->at;
+    if (element->corner_count == 1)
+        return ref_point_visible(ref, element, first) >= level ? point_distance_px(first, x, y)
+                                                               : INFINITY;
     ref_spans spans;
-    ref_visible_spans(ref, part, level, &spans);
+    ref_visible_spans(ref, element, level, &spans);
     return distance_to_spans(&spans, x, y);
 }
 
-static bool has_sure_part_within(const reference *ref, const ref_query *query,
-                                 const element_list *parts, double limit) {
-    for (uint32_t i = 0; i < parts->count; i++) {
-        const ref_element *part = &parts->at[i];
-        const double within = fmin(limit, reach_of(ref, query, part)) - NEAR_PX;
-        if (part->drawn == YES && (part->loose || !picks_primitives(query->mode)) &&
-            distance_through(ref, part, query->x, query->y) < within &&
-            distance_visible(ref, part, YES, query->x, query->y) < within)
+static bool any_surely_visible_within(const reference *ref, const ref_query *query,
+                                      const element_list *elements, double limit) {
+    for (uint32_t i = 0; i < elements->count; i++) {
+        const ref_element *element = &elements->at[i];
+        const double within = fmin(limit, reach_of(ref, query, element)) - NEAR_PX;
+        if (element->drawn == YES && (element->loose || !picks_primitives(query->mode)) &&
+            distance_through(ref, element, query->x, query->y) < within &&
+            distance_visible(ref, element, YES, query->x, query->y) < within)
             return true;
     }
     return false;
 }
 
-static const char *judge_part_pick(const reference *ref, const ref_query *query,
-                                   const glpick_hit *hit, const ref_element *part) {
+static const char *check_vertex_or_edge_pick(const reference *ref, const ref_query *query,
+                                             const glpick_hit *hit, const ref_element *element) {
     const ref_point at = ref_project(ref, hit->position);
-    if (picks_primitives(query->mode) ? hit->dimension + 1 != part->corner_count
-                                      : query->mode != part->corner_count)
+    if (picks_primitives(query->mode) ? hit->dimension + 1 != element->corner_count
+                                      : query->mode != element->corner_count)
         return "the mode does not ask for this kind";
-    if (hit->distance_px > reach_of(ref, query, part) + NEAR_PX)
+    if (hit->distance_px > reach_of(ref, query, element) + NEAR_PX)
         return "it is out of reach";
-    if (distance_visible(ref, part, MAYBE, at.x / at.w, at.y / at.w) > NEAR_PX)
+    if (distance_visible(ref, element, MAYBE, at.x / at.w, at.y / at.w) > NEAR_PX)
         return "it is hidden there";
     if (query->mode != GLPICK_PICK_LINE &&
-        has_sure_part_within(ref, query, &ref->vertices, hit->distance_px))
+        any_surely_visible_within(ref, query, &ref->vertices, hit->distance_px))
         return "a visible vertex is nearer";
     if (hit->kind == GLPICK_KIND_LINE &&
-        has_sure_part_within(ref, query, &ref->edges, hit->distance_px))
+        any_surely_visible_within(ref, query, &ref->edges, hit->distance_px))
         return "a visible edge is nearer";
     return NULL;
 }
@@ -96,7 +97,7 @@ static bool in_viewport(const reference *ref, double x, double y) {
 }
 
 /* `face` is NULL for a miss. */
-static const char *judge_face_pick(const reference *ref, const ref_query *query,
+static const char *check_face_pick(const reference *ref, const ref_query *query,
                                    const glpick_hit *hit, const ref_element *face) {
     const double radius = fmax(0, query->radius);
     double sure = INFINITY, found = INFINITY;
@@ -108,7 +109,7 @@ static const char *judge_face_pick(const reference *ref, const ref_query *query,
             const ref_front front = ref_front_at(ref, x, y, query->slack_px);
             bool all_accepted = !front.background;
             for (uint32_t i = 0; i < front.count; i++) {
-                const ref_element *there = &ref->primitives.at[front.patches[i]->face];
+                const ref_element *there = &ref->primitives.at[front.pieces[i]->face];
                 all_accepted &= accepts(query, there);
                 if (there == face)
                     found = fmin(found, distance);
@@ -129,25 +130,25 @@ static const char *judge_face_pick(const reference *ref, const ref_query *query,
                : NULL;
 }
 
-const char *ref_judge_pick(const reference *ref, const ref_query *query, const glpick_hit *hit) {
+const char *ref_check_pick(const reference *ref, const ref_query *query, const glpick_hit *hit) {
     if (!in_viewport(ref, query->x, query->y))
         return hit->kind == GLPICK_MISS ? NULL : "it is outside the viewport";
     const ref_element *element = NULL;
-    const char *fault = hit->kind ? ref_judge_fields(ref, query, hit, &element) : NULL;
+    const char *fault = hit->kind ? ref_check_fields(ref, query, hit, &element) : NULL;
     if (fault)
         return fault;
     if (element && element->corner_count <= 2)
-        return judge_part_pick(ref, query, hit, element);
+        return check_vertex_or_edge_pick(ref, query, hit, element);
     const bool primitives = picks_primitives(query->mode);
     if ((primitives || query->mode == GLPICK_PICK_POINT) &&
-        has_sure_part_within(ref, query, &ref->vertices, INFINITY))
+        any_surely_visible_within(ref, query, &ref->vertices, INFINITY))
         return "a visible vertex was missed";
     if ((primitives || query->mode == GLPICK_PICK_LINE) &&
-        has_sure_part_within(ref, query, &ref->edges, INFINITY))
+        any_surely_visible_within(ref, query, &ref->edges, INFINITY))
         return "a visible edge was missed";
     if (!primitives && !(query->mode & GLPICK_PICK_FACE))
         return element ? "the mode does not ask for a face" : NULL;
-    return judge_face_pick(ref, query, hit, element);
+    return check_face_pick(ref, query, hit, element);
 }
 
 static verdict opposite(verdict v) {
@@ -161,15 +162,16 @@ static verdict vertex_beats_edge(const reference *ref, const glpick_hit *vertex,
     if (!vertex->kind || !edge->kind)
         return vertex->kind ? YES : NO;
     const ref_element *point =
-        ref_find_part(ref, vertex->object.index, vertex->instance, vertex->vertices, 1);
+        ref_find_vertex_or_edge(ref, vertex->object.index, vertex->instance, vertex->vertices, 1);
     const ref_element *line =
-        ref_find_part(ref, edge->object.index, edge->instance, edge->vertices, 2);
+        ref_find_vertex_or_edge(ref, edge->object.index, edge->instance, edge->vertices, 2);
     if (point->loose && vertex->distance_px < edge->distance_px + NEAR_PX)
         return verdict_of(vertex->distance_px < edge->distance_px - NEAR_PX, true);
-    ref_polygon shape;
-    element_polygon(ref, line, &shape);
-    const ref_point a = shape.points[0], b = shape.points[1], at = ref_project(ref, edge->position);
-    if (!polygon_clip(ref, &shape))
+    ref_polygon segment;
+    element_polygon(ref, line, &segment);
+    const ref_point a = segment.points[0], b = segment.points[1],
+                    at = ref_project(ref, edge->position);
+    if (!polygon_clip(ref, &segment))
         return MAYBE;
     const double on_screen =
         point_distance_px(&at, a.x / a.w, a.y / a.w) / point_distance_px(&b, a.x / a.w, a.y / a.w);
@@ -179,64 +181,63 @@ static verdict vertex_beats_edge(const reference *ref, const glpick_hit *vertex,
     return verdict_of(own_end && fmin(off[0], off[1]) > 0.251, fmax(off[0], off[1]) > 0.249);
 }
 
-static verdict part_beats_face(const reference *ref, const glpick_hit *part,
-                               const glpick_hit *face) {
-    if (!part->kind || !face->kind)
-        return part->kind ? YES : NO;
+static verdict beats_face(const reference *ref, const glpick_hit *hit, const glpick_hit *face) {
+    if (!hit->kind || !face->kind)
+        return hit->kind ? YES : NO;
     const ref_point center =
         ref_center(ref, ref_find_primitive(ref, face->object.index, face->instance,
                                            GLPICK_DIMENSION_FACE, face->primitive));
     if (center.w <= 0)
         return MAYBE;
     /* An edge's distance from the centre may be that of all of it, or of what is not clipped. */
-    ref_polygon shape;
-    element_polygon(
-        ref,
-        ref_find_part(ref, part->object.index, part->instance, part->vertices, part->vertex_count),
-        &shape);
+    ref_polygon segment;
+    element_polygon(ref,
+                    ref_find_vertex_or_edge(ref, hit->object.index, hit->instance, hit->vertices,
+                                            hit->vertex_count),
+                    &segment);
     const double x = center.x / center.w, y = center.y / center.w;
-    const bool in_front = shape.points[0].w > 0 && shape.points[shape.count - 1].w > 0;
-    const double least = in_front ? distance_to(shape.points, shape.count, x, y) : 0;
-    polygon_clip(ref, &shape);
-    const double most = distance_to(shape.points, shape.count, x, y);
-    return verdict_of(part->distance_px < least / 2 - NEAR_PX,
-                      part->distance_px < most / 2 + NEAR_PX);
+    const bool in_front = segment.points[0].w > 0 && segment.points[segment.count - 1].w > 0;
+    const double least = in_front ? distance_to(segment.points, segment.count, x, y) : 0;
+    polygon_clip(ref, &segment);
+    const double most = distance_to(segment.points, segment.count, x, y);
+    return verdict_of(hit->distance_px < least / 2 - NEAR_PX,
+                      hit->distance_px < most / 2 + NEAR_PX);
 }
 
-const char *ref_judge_mix(const reference *ref, const ref_query *query, const glpick_hit parts[3],
+const char *ref_check_mix(const reference *ref, const ref_query *query, const glpick_hit by_mode[3],
                           const glpick_hit *hit) {
-    const verdict first = vertex_beats_edge(ref, &parts[0], &parts[1]);
-    const verdict vertex = both(first, part_beats_face(ref, &parts[0], &parts[2]));
-    const verdict edge = part_beats_face(ref, &parts[1], &parts[2]);
+    const verdict first = vertex_beats_edge(ref, &by_mode[0], &by_mode[1]);
+    const verdict vertex = both(first, beats_face(ref, &by_mode[0], &by_mode[2]));
+    const verdict edge = beats_face(ref, &by_mode[1], &by_mode[2]);
     /* When the vertex beats the edge but not the face, the edge may get its turn or not. */
     const verdict wins[] = {vertex, both(opposite(vertex), edge),
                             both(opposite(vertex), opposite(both(opposite(first), edge)))};
     const int winner = hit->kind == GLPICK_KIND_POINT ? 0 : hit->kind == GLPICK_KIND_LINE ? 1 : 2;
     if (wins[winner] == NO)
         return "the wrong one of vertex, edge and face won";
-    if (hit->kind != parts[winner].kind ||
-        (hit->kind && fabs(hit->distance_px - parts[winner].distance_px) > NEAR_PX))
+    if (hit->kind != by_mode[winner].kind ||
+        (hit->kind && fabs(hit->distance_px - by_mode[winner].distance_px) > NEAR_PX))
         return "the winner is not what its own mode gives";
     const ref_element *element;
-    return hit->kind ? ref_judge_fields(ref, query, hit, &element) : NULL;
+    return hit->kind ? ref_check_fields(ref, query, hit, &element) : NULL;
 }
 
 static verdict face_in_reach(const reference *ref, const ref_query *query,
                              const ref_element *face) {
     const double radius = reach_of(ref, query, face);
     verdict found = NO;
-    for (uint32_t i = 0; i < face->patch_count; i++) {
-        const ref_patch *patch = &ref->patches.at[face->first_patch + i];
-        if (ref_patch_margin(ref, patch, query->x, query->y) < -radius - query->slack_px)
+    for (uint32_t i = 0; i < face->piece_count; i++) {
+        const ref_piece *piece = &ref->pieces.at[face->first_piece + i];
+        if (ref_piece_margin(ref, piece, query->x, query->y) < -radius - query->slack_px)
             continue;
-        if (ref_patch_margin(ref, patch, query->x, query->y) >= -query->slack_px ||
-            distance_to(ref->patch_points.at + patch->first_point, patch->point_count, query->x,
+        if (ref_piece_margin(ref, piece, query->x, query->y) >= -query->slack_px ||
+            distance_to(ref->piece_points.at + piece->first_point, piece->point_count, query->x,
                         query->y) < radius + query->slack_px)
             found = MAYBE;
         for (int dy = -(int)radius; dy <= radius; dy++)
             for (int dx = -(int)radius; dx <= radius; dx++)
                 if (hypot(dx, dy) <= radius &&
-                    ref_patch_margin(ref, patch, query->x + dx, query->y + dy) > query->slack_px)
+                    ref_piece_margin(ref, piece, query->x + dx, query->y + dy) > query->slack_px)
                     return YES;
     }
     return found;
@@ -268,11 +269,11 @@ static size_t times_listed(const reference *ref, const ref_query *query, const g
     return times;
 }
 
-static const char *judge_listed(const reference *ref, const ref_query *query,
+static const char *check_listed(const reference *ref, const ref_query *query,
                                 const glpick_hit *hits, const ref_element **elements,
                                 size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const char *fault = ref_judge_fields(ref, query, &hits[i], &elements[i]);
+        const char *fault = ref_check_fields(ref, query, &hits[i], &elements[i]);
         if (fault)
             return fault;
         if (listed(ref, query, elements[i]) == NO)
@@ -293,12 +294,12 @@ static const char *judge_listed(const reference *ref, const ref_query *query,
     return NULL;
 }
 
-const char *ref_judge_list(const reference *ref, const ref_query *query, const glpick_hit *hits,
+const char *ref_check_list(const reference *ref, const ref_query *query, const glpick_hit *hits,
                            size_t count) {
     if (!in_viewport(ref, query->x, query->y))
         return count ? "it is outside the viewport" : NULL;
     const ref_element **elements = test_allocate(count, sizeof(const ref_element *));
-    const char *fault = judge_listed(ref, query, hits, elements, count);
+    const char *fault = check_listed(ref, query, hits, elements, count);
     free(elements);
     return fault;
 }

@@ -41,7 +41,7 @@ void polygon_cut(ref_polygon *polygon, const double *values) {
 
 static double inside_of(const reference *ref, const ref_point *p, uint32_t plane) {
     if (plane >= 6)
-        return dot3(ref->draft->planes[plane - 6], p->world) + ref->draft->planes[plane - 6][3];
+        return dot3(ref->scene->planes[plane - 6], p->world) + ref->scene->planes[plane - 6][3];
     const double sides[] = {p->x,
                             p->y,
                             p->w * ref->view.viewport[2] - p->x,
@@ -53,7 +53,7 @@ static double inside_of(const reference *ref, const ref_point *p, uint32_t plane
 
 bool polygon_clip(const reference *ref, ref_polygon *polygon) {
     bool whole = true;
-    for (uint32_t plane = 0; plane < 6 + ref->draft->plane_count; plane++) {
+    for (uint32_t plane = 0; plane < 6 + ref->scene->plane_count; plane++) {
         double values[MAX_POINTS] = {0};
         bool cut = false;
         for (uint32_t i = 0; i < polygon->count; i++) {
@@ -88,10 +88,10 @@ void polygon_box(const ref_polygon *polygon, double box[4]) {
     }
 }
 
-void patch_polygon(const reference *ref, const ref_patch *patch, ref_polygon *polygon) {
-    polygon->count = patch->point_count;
-    memcpy(polygon->points, ref->patch_points.at + patch->first_point,
-           patch->point_count * sizeof(ref_point));
+void piece_polygon(const reference *ref, const ref_piece *piece, ref_polygon *polygon) {
+    polygon->count = piece->point_count;
+    memcpy(polygon->points, ref->piece_points.at + piece->first_point,
+           piece->point_count * sizeof(ref_point));
 }
 
 void element_polygon(const reference *ref, const ref_element *element, ref_polygon *polygon) {

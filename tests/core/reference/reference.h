@@ -1,7 +1,7 @@
 /* A brute-force model of what a view of a scene shows. It calls nothing in the library.
  *
- * Each triangle is cut by the view volume, the clip planes and its texels into convex patches, and
- * a patch hides what is in its shadow. Where the contract allows for rounding, the model says
+ * Each triangle is cut by the view volume, the clip planes and its texels into convex pieces, and
+ * a piece hides what is in its shadow. Where the contract allows for rounding, the model says
  * MAYBE. Its coordinates are viewport pixels from the top left, and its scenes are about 1 to 10
  * units across. */
 #ifndef TEST_REFERENCE_H
@@ -9,23 +9,23 @@
 
 #include <glpick/glpick.h>
 
-enum { DRAFT_MAX_OBJECTS = 8, MAX_POINTS = 48, GRID = 48 };
+enum { MAX_OBJECTS = 8, MAX_POINTS = 48, GRID = 48 };
 
 /* A scene as plain data. An object has holes if its `holes.alpha` is set. */
-typedef struct draft_object {
+typedef struct object_data {
     glpick_mesh_desc mesh;
     glpick_style style;
-    glpick_material_desc holes;
-} draft_object;
+    glpick_material_desc mask;
+} object_data;
 
-typedef struct draft {
-    draft_object objects[DRAFT_MAX_OBJECTS];
+typedef struct scene_data {
+    object_data objects[MAX_OBJECTS];
     uint32_t object_count;
     uint32_t plane_count;
     double planes[GLPICK_MAX_CLIP_PLANES][4];
-    void *blocks[16 * DRAFT_MAX_OBJECTS]; /* the arrays that it owns */
+    void *blocks[16 * MAX_OBJECTS]; /* the arrays that it owns */
     size_t block_count;
-} draft;
+} scene_data;
 
 typedef enum verdict { NO, MAYBE, YES } verdict;
 
@@ -67,12 +67,12 @@ typedef struct ref_element {
     glpick_kind kind;
     verdict drawn; /* pickable and not culled */
     bool loose;    /* it is, or coincides with, a point or line primitive */
-    bool holed;    /* its object has holes, and it is a face or belongs to faces alone */
+    bool masked;   /* its object has holes, and it is a face or belongs to faces alone */
     uint32_t first_corner, corner_count;
-    uint32_t first_patch, patch_count;
+    uint32_t first_piece, piece_count;
 } ref_element;
 
-typedef struct ref_patch {
+typedef struct ref_piece {
     uint32_t face; /* in `primitives` */
     uint32_t first_point, point_count, side_count;
     double box[4];
@@ -80,7 +80,7 @@ typedef struct ref_patch {
     double behind[4];      /* the world-space plane, positive on the side away from the viewer */
     double normal[3];      /* of the front side */
     ref_point triangle[3]; /* that it was cut from */
-} ref_patch;
+} ref_piece;
 
 #define LIST(type)                                                                                 \
     struct {                                                                                       \
@@ -94,20 +94,20 @@ void list_grow(void *at, uint32_t count, uint32_t *capacity, size_t size);
 
 typedef LIST(uint32_t) number_list;
 typedef LIST(ref_element) element_list;
-/* ax + by + c is a pixel's distance inside a patch's side. */
+/* ax + by + c is a pixel's distance inside a piece's side. */
 typedef struct ref_side {
     double a, b, c;
 } ref_side;
 
 typedef struct reference {
-    const draft *draft;
+    const scene_data *scene;
     glpick_view view;
     LIST(ref_vertex) positions;
     number_list corners; /* in `positions` */
     element_list primitives, vertices, edges;
-    LIST(ref_patch) patches;
-    LIST(ref_point) patch_points;
-    LIST(ref_side) patch_sides; /* parallel to `patch_points` */
+    LIST(ref_piece) pieces;
+    LIST(ref_point) piece_points;
+    LIST(ref_side) piece_sides; /* parallel to `piece_points` */
     number_list cells[GRID][GRID];
 } reference;
 
@@ -126,21 +126,21 @@ void triangulate(const double (*corners)[3], uint32_t count, uint32_t *triangles
 
 /* model.c */
 
-reference *reference_create(const draft *scene, const glpick_view *view);
+reference *reference_create(const scene_data *scene, const glpick_view *view);
 void reference_destroy(reference *ref);
 ref_point ref_project(const reference *ref, const double world[3]);
 const ref_vertex *ref_corner(const reference *ref, const ref_element *element, uint32_t corner);
 ref_point ref_center(const reference *ref, const ref_element *element);
 /* True if `part`, a vertex or an edge, is one of the primitive's. */
-bool ref_owns(const reference *ref, const ref_element *primitive, const ref_element *part);
-bool texel_is_solid(const glpick_material_desc *holes, int u, int v);
+bool ref_owns(const reference *ref, const ref_element *primitive, const ref_element *element);
+bool texel_is_solid(const glpick_material_desc *mask, int u, int v);
 /* NULL if there is no such element. An edge's ends may be in either order. */
 const ref_element *ref_find_primitive(const reference *ref, uint32_t object, uint32_t instance,
                                       glpick_dimension dimension, uint32_t number);
-const ref_element *ref_find_part(const reference *ref, uint32_t object, uint32_t instance,
-                                 const uint32_t *vertices, uint32_t count);
-/* The patches that may overlap the box, each once. Free `at`. */
-number_list ref_patches_near(const reference *ref, const double box[4]);
+const ref_element *ref_find_vertex_or_edge(const reference *ref, uint32_t object, uint32_t instance,
+                                           const uint32_t *vertices, uint32_t count);
+/* The pieces that may overlap the box, each once. Free `at`. */
+number_list ref_pieces_near(const reference *ref, const double box[4]);
 
 /* polygons.c */
 
@@ -155,11 +155,11 @@ bool polygon_clip(const reference *ref, ref_polygon *polygon);
 /* In pixels, positive if clockwise on screen. */
 double polygon_area(const ref_polygon *polygon);
 void polygon_box(const ref_polygon *polygon, double box[4]);
-void patch_polygon(const reference *ref, const ref_patch *patch, ref_polygon *polygon);
+void piece_polygon(const reference *ref, const ref_piece *piece, ref_polygon *polygon);
 /* The unclipped point or segment of a vertex or an edge. */
 void element_polygon(const reference *ref, const ref_element *element, ref_polygon *polygon);
 
-/* sight.c */
+/* visibility.c */
 
 enum { MAX_SPANS = 256 };
 typedef struct ref_spans {
@@ -170,7 +170,7 @@ typedef struct ref_spans {
 /* Whether a point of the element lies on a solid texel. */
 bool ref_is_solid(const reference *ref, const ref_element *element, const ref_point *point);
 /* The parts of a vertex or an edge that clipping and holes leave. */
-void ref_drawn_spans(const reference *ref, const ref_element *part, ref_spans *spans);
+void ref_drawn_spans(const reference *ref, const ref_element *element, ref_spans *spans);
 /* `owner`'s own faces do not hide it. */
 verdict ref_point_visible(const reference *ref, const ref_element *owner, const ref_point *point);
 /* The parts of an edge that are at least `level` visible. */
@@ -178,16 +178,16 @@ void ref_visible_spans(const reference *ref, const ref_element *edge, verdict le
                        ref_spans *spans);
 /* Whether any part of the element, however small, is at least `level` visible. */
 bool ref_shows(const reference *ref, const ref_element *element, verdict level);
-/* How far inside the patch a pixel position is; negative outside. */
-double ref_patch_margin(const reference *ref, const ref_patch *patch, double x, double y);
-/* The point of the patch's plane there. */
-ref_point ref_patch_point(const ref_patch *patch, double x, double y);
+/* How far inside the piece a pixel position is; negative outside. */
+double ref_piece_margin(const reference *ref, const ref_piece *piece, double x, double y);
+/* The point of the piece's plane there. */
+ref_point ref_piece_point(const ref_piece *piece, double x, double y);
 
-/* The patches that can be in front at a position, if edges may be off by `slack_px`. */
+/* The pieces that can be in front at a position, if edges may be off by `slack_px`. */
 typedef struct ref_front {
     bool background;
     uint32_t count;
-    const ref_patch *patches[512];
+    const ref_piece *pieces[512];
 } ref_front;
 ref_front ref_front_at(const reference *ref, double x, double y, double slack_px);
 
@@ -206,17 +206,17 @@ typedef struct ref_query {
 } ref_query;
 
 /* For a mode that is not a mix of points, lines and faces. */
-const char *ref_judge_pick(const reference *ref, const ref_query *query, const glpick_hit *hit);
+const char *ref_check_pick(const reference *ref, const ref_query *query, const glpick_hit *hit);
 /* For a mix, given the right answers of its point, line and face modes. */
-const char *ref_judge_mix(const reference *ref, const ref_query *query, const glpick_hit parts[3],
+const char *ref_check_mix(const reference *ref, const ref_query *query, const glpick_hit by_mode[3],
                           const glpick_hit *hit);
-const char *ref_judge_list(const reference *ref, const ref_query *query, const glpick_hit *hits,
+const char *ref_check_list(const reference *ref, const ref_query *query, const glpick_hit *hits,
                            size_t count);
 
 /* hits.c */
 
 /* Finds the element that a hit names, and checks that the hit's fields agree with it. */
-const char *ref_judge_fields(const reference *ref, const ref_query *query, const glpick_hit *hit,
+const char *ref_check_fields(const reference *ref, const ref_query *query, const glpick_hit *hit,
                              const ref_element **element);
 
 static inline double dot3(const double a[3], const double b[3]) {

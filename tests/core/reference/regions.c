@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { OUTSIDE = 1, INSIDE = 2 }; /* where a shape has parts */
+enum { OUTSIDE = 1, INSIDE = 2 }; /* where a polygon has parts */
 
 typedef struct xy {
     double x, y;
@@ -13,13 +13,13 @@ static xy pixel_of(const ref_point *point) {
     return (xy){point->x / point->w, point->y / point->w};
 }
 
-static size_t outline_size(const glpick_region *region) {
+static size_t boundary_size(const glpick_region *region) {
     return region->shape == GLPICK_BOX ? 4 : region->coordinate_count / 2;
 }
 
-static xy outline_point(const glpick_region *region, size_t i) {
+static xy boundary_point(const glpick_region *region, size_t i) {
     const double *c = region->coordinates;
-    i %= outline_size(region);
+    i %= boundary_size(region);
     if (region->shape == GLPICK_BOX)
         return (xy){c[i == 1 || i == 2 ? 2 : 0], c[i >= 2 ? 3 : 1]};
     return (xy){c[2 * i], c[2 * i + 1]};
@@ -38,9 +38,9 @@ static bool region_holds(const glpick_region *region, xy p) {
     if (region->shape == GLPICK_CIRCLE)
         return hypot(p.x - c[0], p.y - c[1]) < c[2];
     bool inside = false;
-    for (size_t i = 0; i < outline_size(region); i++)
+    for (size_t i = 0; i < boundary_size(region); i++)
         inside ^=
-            crosses(p, (xy){-1e5, -3e4}, outline_point(region, i), outline_point(region, i + 1));
+            crosses(p, (xy){-1e5, -3e4}, boundary_point(region, i), boundary_point(region, i + 1));
     return inside;
 }
 
@@ -63,10 +63,10 @@ static int classify(const glpick_region *region, const ref_point *points, uint32
                 where |= INSIDE;
             continue;
         }
-        for (size_t k = 0; k < outline_size(region); k++)
-            if (crosses(pixel_of(a), pixel_of(b), outline_point(region, k),
-                        outline_point(region, k + 1)) ||
-                polygon_holds(points, count, outline_point(region, k)))
+        for (size_t k = 0; k < boundary_size(region); k++)
+            if (crosses(pixel_of(a), pixel_of(b), boundary_point(region, k),
+                        boundary_point(region, k + 1)) ||
+                polygon_holds(points, count, boundary_point(region, k)))
                 return INSIDE | OUTSIDE;
     }
     return where;
@@ -82,25 +82,25 @@ static int classify_element(const reference *ref, const ref_element *element,
         for (uint32_t i = 0; i < spans.count; i++)
             where |= classify(region, spans.ends[i], 2);
     }
-    for (uint32_t i = 0; i < element->patch_count; i++) {
-        const ref_patch *patch = &ref->patches.at[element->first_patch + i];
-        where |= classify(region, ref->patch_points.at + patch->first_point, patch->point_count);
+    for (uint32_t i = 0; i < element->piece_count; i++) {
+        const ref_piece *piece = &ref->pieces.at[element->first_piece + i];
+        where |= classify(region, ref->piece_points.at + piece->first_point, piece->point_count);
     }
     return where;
 }
 
 static bool is_unclipped(const reference *ref, const ref_point *point) {
-    ref_polygon shape;
-    shape.count = 1;
-    shape.points[0] = *point;
-    return polygon_clip(ref, &shape);
+    ref_polygon polygon;
+    polygon.count = 1;
+    polygon.points[0] = *point;
+    return polygon_clip(ref, &polygon);
 }
 
 /* The centre of a concave face need not be on it. */
 static bool holds_its_center(const reference *ref, const ref_element *element) {
     const ref_point center = ref_center(ref, element);
-    for (uint32_t i = 0; i < element->patch_count; i++)
-        if (ref_patch_margin(ref, &ref->patches.at[element->first_patch + i], center.x / center.w,
+    for (uint32_t i = 0; i < element->piece_count; i++)
+        if (ref_piece_margin(ref, &ref->pieces.at[element->first_piece + i], center.x / center.w,
                              center.y / center.w) >= 0)
             return true;
     return element->corner_count <= 2 && ref_is_solid(ref, element, &center);
@@ -118,17 +118,17 @@ static verdict center_rule(const reference *ref, const ref_element *element,
 
 static bool owns_a_pixel(const reference *ref, const ref_element *face,
                          const glpick_region *region) {
-    for (uint32_t i = 0; i < face->patch_count; i++) {
-        const ref_patch *patch = &ref->patches.at[face->first_patch + i];
-        for (int row = (int)patch->box[1]; row < patch->box[3]; row++)
-            for (int column = (int)patch->box[0]; column < patch->box[2]; column++) {
+    for (uint32_t i = 0; i < face->piece_count; i++) {
+        const ref_piece *piece = &ref->pieces.at[face->first_piece + i];
+        for (int row = (int)piece->box[1]; row < piece->box[3]; row++)
+            for (int column = (int)piece->box[0]; column < piece->box[2]; column++) {
                 const xy p = {column + 0.5, row + 0.5};
-                if (ref_patch_margin(ref, patch, p.x, p.y) <= 0 || !region_holds(region, p))
+                if (ref_piece_margin(ref, piece, p.x, p.y) <= 0 || !region_holds(region, p))
                     continue;
                 if (region->flags & GLPICK_THROUGH)
                     return true;
                 const ref_front front = ref_front_at(ref, p.x, p.y, 1e-4);
-                if (!front.background && front.count == 1 && front.patches[0] == patch)
+                if (!front.background && front.count == 1 && front.pieces[0] == piece)
                     return true;
             }
     }
@@ -140,11 +140,11 @@ static verdict touch_rule(const reference *ref, const ref_element *element,
     if (element->corner_count == 1)
         return center_rule(ref, element, region);
     if (!(classify_element(ref, element, region) & INSIDE))
-        return element->holed && region->flags & GLPICK_THROUGH
+        return element->masked && region->flags & GLPICK_THROUGH
                    ? MAYBE
                    : both(MAYBE, center_rule(ref, element, region));
     const bool through = region->flags & GLPICK_THROUGH;
-    if ((through && !element->holed) || center_rule(ref, element, region) == YES)
+    if ((through && !element->masked) || center_rule(ref, element, region) == YES)
         return YES;
     if (through) /* Holes are sampled, so a sliver between them may be missed. */
         return verdict_of(owns_a_pixel(ref, element, region), true);
@@ -164,7 +164,7 @@ static verdict inside_rule(const reference *ref, const ref_element *element,
                            const glpick_region *region) {
     if (classify_element(ref, element, region) & OUTSIDE)
         return NO;
-    bool whole = !element->holed;
+    bool whole = !element->masked;
     for (uint32_t i = 0; i < element->corner_count; i++)
         whole &= is_unclipped(ref, &ref_corner(ref, element, i)->at);
     return both(verdict_of(whole, true), touch_rule(ref, element, region));

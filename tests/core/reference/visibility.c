@@ -1,4 +1,4 @@
-/* What the patches hide. */
+/* What the pieces hide. */
 #include "reference.h"
 #include "support/check.h"
 
@@ -10,62 +10,62 @@
 #define ON_PLANE 1e-10
 #define ROUNDING 2e-5
 
-static double behind(const ref_patch *patch, const ref_point *point) {
-    return dot3(patch->behind, point->world) + patch->behind[3];
+static double behind(const ref_piece *piece, const ref_point *point) {
+    return dot3(piece->behind, point->world) + piece->behind[3];
 }
 
 /* Rounding does not uncover a strip along the corner or side that something shares with a face
  * that it goes behind. */
-static double allowance(const ref_patch *patch, const ref_polygon *shape, verdict level) {
+static double depth_tolerance(const ref_piece *piece, const ref_polygon *polygon, verdict level) {
     bool touches = false, leaves = false;
-    for (uint32_t i = 0; i < shape->count; i++) {
-        touches |= fabs(behind(patch, &shape->points[i])) < ON_PLANE;
-        leaves |= behind(patch, &shape->points[i]) > ROUNDING;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        touches |= fabs(behind(piece, &polygon->points[i])) < ON_PLANE;
+        leaves |= behind(piece, &polygon->points[i]) > ROUNDING;
     }
     return touches && leaves ? -ON_PLANE : level == YES ? ON_PLANE : ROUNDING;
 }
 
-/* Not negative inside the shadow's wall number `wall`; the last wall is the face itself. */
-static double in_shadow(const reference *ref, const ref_patch *patch, uint32_t wall,
-                        const ref_point *point, double allowed) {
-    if (wall == patch->side_count)
-        return behind(patch, point) - allowed;
-    const ref_side *side = &ref->patch_sides.at[patch->first_point + wall];
+/* Not negative inside the shadow's plane number `plane`; the last plane is the face itself. */
+static double in_shadow(const reference *ref, const ref_piece *piece, uint32_t plane,
+                        const ref_point *point, double tolerance) {
+    if (plane == piece->side_count)
+        return behind(piece, point) - tolerance;
+    const ref_side *side = &ref->piece_sides.at[piece->first_point + plane];
     return side->a * point->x + side->b * point->y + side->c * point->w;
 }
 
 static number_list occluders(const reference *ref, const ref_element *owner,
-                             const ref_polygon *shape) {
+                             const ref_polygon *polygon) {
     double box[4];
-    polygon_box(shape, box);
-    number_list near = ref_patches_near(ref, box);
+    polygon_box(polygon, box);
+    number_list near = ref_pieces_near(ref, box);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < near.count; i++)
-        if (!ref_owns(ref, &ref->primitives.at[ref->patches.at[near.at[i]].face], owner))
+        if (!ref_owns(ref, &ref->primitives.at[ref->pieces.at[near.at[i]].face], owner))
             near.at[kept++] = near.at[i];
     near.count = kept;
     return near;
 }
 
-double ref_patch_margin(const reference *ref, const ref_patch *patch, double x, double y) {
-    const ref_side *sides = ref->patch_sides.at + patch->first_point;
+double ref_piece_margin(const reference *ref, const ref_piece *piece, double x, double y) {
+    const ref_side *sides = ref->piece_sides.at + piece->first_point;
     double margin = INFINITY;
-    for (uint32_t i = 0; i < patch->side_count; i++)
+    for (uint32_t i = 0; i < piece->side_count; i++)
         margin = fmin(margin, sides[i].a * x + sides[i].b * y + sides[i].c);
     return margin;
 }
 
 bool ref_is_solid(const reference *ref, const ref_element *element, const ref_point *point) {
-    const glpick_material_desc *holes = &ref->draft->objects[element->object].holes;
-    return !element->holed || texel_is_solid(holes, (int)floor(point->uv[0] * holes->width),
-                                             (int)floor(point->uv[1] * holes->height));
+    const glpick_material_desc *mask = &ref->scene->objects[element->object].mask;
+    return !element->masked || texel_is_solid(mask, (int)floor(point->uv[0] * mask->width),
+                                              (int)floor(point->uv[1] * mask->height));
 }
 
 /* The next place after `t` where the segment enters another texel, or 1. */
-static double texel_end(const glpick_material_desc *holes, const ref_point ends[2], double t) {
+static double texel_end(const glpick_material_desc *mask, const ref_point ends[2], double t) {
     double next = 1;
-    for (int i = 0; i < 2 && holes->alpha; i++) {
-        const double size = i ? holes->height : holes->width;
+    for (int i = 0; i < 2 && mask->alpha; i++) {
+        const double size = i ? mask->height : mask->width;
         const double start = ends[0].uv[i] * size, step = ends[1].uv[i] * size - start;
         if (step != 0)
             next = fmin(next, (floor(start + (t + 1e-9) * step) + (step > 0) - start) / step);
@@ -79,37 +79,37 @@ static void add_span(ref_spans *spans, const ref_point ends[2], double from, dou
     spans->ends[spans->count++][1] = point_between(ends, ends + 1, to);
 }
 
-void ref_drawn_spans(const reference *ref, const ref_element *part, ref_spans *spans) {
-    ref_polygon shape;
-    element_polygon(ref, part, &shape);
-    polygon_clip(ref, &shape);
+void ref_drawn_spans(const reference *ref, const ref_element *element, ref_spans *spans) {
+    ref_polygon polygon;
+    element_polygon(ref, element, &polygon);
+    polygon_clip(ref, &polygon);
     spans->count = 0;
-    if (!shape.count)
+    if (!polygon.count)
         return;
-    const ref_point ends[] = {shape.points[0], shape.points[shape.count - 1]};
+    const ref_point ends[] = {polygon.points[0], polygon.points[polygon.count - 1]};
     double from = 0;
     while (from < 1) {
-        const double to = texel_end(&ref->draft->objects[part->object].holes, ends, from);
+        const double to = texel_end(&ref->scene->objects[element->object].mask, ends, from);
         const ref_point middle = point_between(ends, ends + 1, (from + to) / 2);
-        if (ref_is_solid(ref, part, &middle))
+        if (ref_is_solid(ref, element, &middle))
             add_span(spans, ends, from, to);
         from = to;
     }
 }
 
 verdict ref_point_visible(const reference *ref, const ref_element *owner, const ref_point *point) {
-    ref_polygon shape;
-    shape.count = 1;
-    shape.points[0] = *point;
-    if (!polygon_clip(ref, &shape) ||
+    ref_polygon polygon;
+    polygon.count = 1;
+    polygon.points[0] = *point;
+    if (!polygon_clip(ref, &polygon) ||
         (owner->corner_count == 1 && !ref_is_solid(ref, owner, point)))
         return NO;
     verdict visible = YES;
-    const number_list near = occluders(ref, owner, &shape);
+    const number_list near = occluders(ref, owner, &polygon);
     for (uint32_t i = 0; i < near.count; i++) {
-        const ref_patch *patch = &ref->patches.at[near.at[i]];
-        const double depth = behind(patch, point);
-        if (ref_patch_margin(ref, patch, point->x / point->w, point->y / point->w) >= 0)
+        const ref_piece *piece = &ref->pieces.at[near.at[i]];
+        const double depth = behind(piece, point);
+        if (ref_piece_margin(ref, piece, point->x / point->w, point->y / point->w) >= 0)
             visible = both(visible, verdict_of(depth < ON_PLANE, depth < ROUNDING));
     }
     free(near.at);
@@ -125,12 +125,12 @@ static int compare_intervals(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static interval shadow_on(const reference *ref, const ref_patch *patch, const ref_polygon *segment,
-                          double allowed) {
+static interval shadow_on(const reference *ref, const ref_piece *piece, const ref_polygon *segment,
+                          double tolerance) {
     interval shadow = {0, 1};
-    for (uint32_t wall = 0; wall <= patch->side_count; wall++) {
-        const double a = in_shadow(ref, patch, wall, &segment->points[0], allowed);
-        const double b = in_shadow(ref, patch, wall, &segment->points[1], allowed);
+    for (uint32_t plane = 0; plane <= piece->side_count; plane++) {
+        const double a = in_shadow(ref, piece, plane, &segment->points[0], tolerance);
+        const double b = in_shadow(ref, piece, plane, &segment->points[1], tolerance);
         if (a < 0 && b < 0)
             return (interval){1, 1};
         if (a < 0)
@@ -144,8 +144,8 @@ static interval shadow_on(const reference *ref, const ref_patch *patch, const re
 /* Holes are sampled four times a pixel, so a shorter span between them may be missed. */
 static double shortest_span_px(const reference *ref, verdict level) {
     bool holes = false;
-    for (uint32_t i = 0; i < ref->draft->object_count; i++)
-        holes |= ref->draft->objects[i].holes.alpha != NULL;
+    for (uint32_t i = 0; i < ref->scene->object_count; i++)
+        holes |= ref->scene->objects[i].mask.alpha != NULL;
     return level != YES ? 1e-6 : holes ? 0.25 : 0.01;
 }
 
@@ -154,8 +154,8 @@ static void add_visible_spans(const reference *ref, const ref_element *edge,
     const number_list near = occluders(ref, edge, segment);
     interval *shadows = test_allocate(near.count + 1, sizeof *shadows);
     for (uint32_t i = 0; i < near.count; i++) {
-        const ref_patch *patch = &ref->patches.at[near.at[i]];
-        shadows[i] = shadow_on(ref, patch, segment, allowance(patch, segment, level));
+        const ref_piece *piece = &ref->pieces.at[near.at[i]];
+        shadows[i] = shadow_on(ref, piece, segment, depth_tolerance(piece, segment, level));
     }
     shadows[near.count] = (interval){1, 1};
     qsort(shadows, near.count, sizeof *shadows, compare_intervals);
@@ -182,13 +182,13 @@ void ref_visible_spans(const reference *ref, const ref_element *edge, verdict le
                           spans);
 }
 
-static bool cut_by_wall(const reference *ref, const ref_patch *patch, uint32_t wall, double allowed,
-                        double sign, ref_polygon *piece) {
+static bool cut_by_shadow_plane(const reference *ref, const ref_piece *piece, uint32_t plane,
+                                double tolerance, double sign, ref_polygon *uncovered) {
     double values[MAX_POINTS];
-    for (uint32_t i = 0; i < piece->count; i++)
-        values[i] = sign * in_shadow(ref, patch, wall, &piece->points[i], allowed);
-    polygon_cut(piece, values);
-    return fabs(polygon_area(piece)) > 1e-11;
+    for (uint32_t i = 0; i < uncovered->count; i++)
+        values[i] = sign * in_shadow(ref, piece, plane, &uncovered->points[i], tolerance);
+    polygon_cut(uncovered, values);
+    return fabs(polygon_area(uncovered)) > 1e-11;
 }
 
 static void copy_polygon(ref_polygon *to, const ref_polygon *from) {
@@ -196,40 +196,40 @@ static void copy_polygon(ref_polygon *to, const ref_polygon *from) {
     memcpy(to->points, from->points, from->count * sizeof *from->points);
 }
 
-static bool is_clear_of(const reference *ref, const ref_patch *patch, double allowed,
-                        const ref_polygon *piece) {
-    for (uint32_t wall = 0; wall <= patch->side_count; wall++) {
+static bool is_clear_of(const reference *ref, const ref_piece *piece, double tolerance,
+                        const ref_polygon *uncovered) {
+    for (uint32_t plane = 0; plane <= piece->side_count; plane++) {
         uint32_t outside = 0;
-        while (outside < piece->count &&
-               in_shadow(ref, patch, wall, &piece->points[outside], allowed) < 0)
+        while (outside < uncovered->count &&
+               in_shadow(ref, piece, plane, &uncovered->points[outside], tolerance) < 0)
             outside++;
-        if (outside == piece->count)
+        if (outside == uncovered->count)
             return true;
     }
     ref_polygon rest;
-    copy_polygon(&rest, piece);
-    for (uint32_t wall = patch->side_count + 1; wall--;)
-        if (!cut_by_wall(ref, patch, wall, allowed, 1, &rest))
+    copy_polygon(&rest, uncovered);
+    for (uint32_t plane = piece->side_count + 1; plane--;)
+        if (!cut_by_shadow_plane(ref, piece, plane, tolerance, 1, &rest))
             return true;
     return false;
 }
 
-/* Whether any of `piece`, a part of `whole`, is left after the occluders from `next` on. */
+/* Whether any of `uncovered`, a element of `whole`, is left after the occluders from `next` on. */
 static bool survives(const reference *ref, const number_list *near, uint32_t next, verdict level,
-                     const ref_polygon *whole, const ref_polygon *piece) {
+                     const ref_polygon *whole, const ref_polygon *uncovered) {
     for (; next < near->count; next++) {
-        const ref_patch *patch = &ref->patches.at[near->at[next]];
-        const double allowed = allowance(patch, whole, level);
-        if (is_clear_of(ref, patch, allowed, piece))
+        const ref_piece *piece = &ref->pieces.at[near->at[next]];
+        const double tolerance = depth_tolerance(piece, whole, level);
+        if (is_clear_of(ref, piece, tolerance, uncovered))
             continue;
         ref_polygon rest, outside;
-        copy_polygon(&rest, piece);
-        for (uint32_t wall = 0; wall <= patch->side_count; wall++) {
+        copy_polygon(&rest, uncovered);
+        for (uint32_t plane = 0; plane <= piece->side_count; plane++) {
             copy_polygon(&outside, &rest);
-            if (cut_by_wall(ref, patch, wall, allowed, -1, &outside) &&
+            if (cut_by_shadow_plane(ref, piece, plane, tolerance, -1, &outside) &&
                 survives(ref, near, next + 1, level, whole, &outside))
                 return true;
-            cut_by_wall(ref, patch, wall, allowed, 1, &rest);
+            cut_by_shadow_plane(ref, piece, plane, tolerance, 1, &rest);
         }
         return false;
     }
@@ -238,14 +238,14 @@ static bool survives(const reference *ref, const number_list *near, uint32_t nex
 
 static bool face_shows(const reference *ref, const ref_element *face, verdict level) {
     bool shows = false;
-    for (uint32_t i = 0; i < face->patch_count && !shows; i++) {
+    for (uint32_t i = 0; i < face->piece_count && !shows; i++) {
         ref_polygon whole;
-        patch_polygon(ref, &ref->patches.at[face->first_patch + i], &whole);
+        piece_polygon(ref, &ref->pieces.at[face->first_piece + i], &whole);
         number_list near = occluders(ref, face, &whole);
         uint32_t kept = 0;
         for (uint32_t k = 0; k < near.count; k++) {
-            const ref_patch *patch = &ref->patches.at[near.at[k]];
-            if (!is_clear_of(ref, patch, allowance(patch, &whole, level), &whole))
+            const ref_piece *piece = &ref->pieces.at[near.at[k]];
+            if (!is_clear_of(ref, piece, depth_tolerance(piece, &whole, level), &whole))
                 near.at[kept++] = near.at[k];
         }
         near.count = kept;
@@ -265,44 +265,44 @@ bool ref_shows(const reference *ref, const ref_element *element, verdict level) 
     return spans.count > 0;
 }
 
-ref_point ref_patch_point(const ref_patch *patch, double x, double y) {
+ref_point ref_piece_point(const ref_piece *piece, double x, double y) {
     double weights[3];
     for (int i = 0; i < 3; i++) {
-        const ref_point *a = &patch->triangle[(i + 1) % 3], *b = &patch->triangle[(i + 2) % 3];
+        const ref_point *a = &piece->triangle[(i + 1) % 3], *b = &piece->triangle[(i + 2) % 3];
         weights[i] = (a->x - x * a->w) * (b->y - y * b->w) - (a->y - y * a->w) * (b->x - x * b->w);
     }
     ref_point point = {.all = {0}};
     for (size_t k = 0; k < COUNT_OF(point.all); k++)
         for (int i = 0; i < 3; i++)
             point.all[k] +=
-                patch->triangle[i].all[k] * weights[i] / (weights[0] + weights[1] + weights[2]);
+                piece->triangle[i].all[k] * weights[i] / (weights[0] + weights[1] + weights[2]);
     return point;
 }
 
-/* The depths that the patch has within the slack of a position. */
-static interval depths_near(const ref_patch *patch, double x, double y, double slack_px) {
-    const double depth = ref_patch_point(patch, x, y).depth;
-    const double spread = fabs(ref_patch_point(patch, x + slack_px, y).depth - depth) +
-                          fabs(ref_patch_point(patch, x, y + slack_px).depth - depth) +
+/* The depths that the piece has within the slack of a position. */
+static interval depths_near(const ref_piece *piece, double x, double y, double slack_px) {
+    const double depth = ref_piece_point(piece, x, y).depth;
+    const double spread = fabs(ref_piece_point(piece, x + slack_px, y).depth - depth) +
+                          fabs(ref_piece_point(piece, x, y + slack_px).depth - depth) +
                           fmax(ROUNDING, 0.005 * slack_px);
     return (interval){depth - spread, depth + spread};
 }
 
 ref_front ref_front_at(const reference *ref, double x, double y, double slack_px) {
     const number_list near =
-        ref_patches_near(ref, (double[]){x - slack_px, y - slack_px, x + slack_px, y + slack_px});
+        ref_pieces_near(ref, (double[]){x - slack_px, y - slack_px, x + slack_px, y + slack_px});
     double farthest = INFINITY;
     for (uint32_t i = 0; i < near.count; i++)
-        if (ref_patch_margin(ref, &ref->patches.at[near.at[i]], x, y) >= slack_px)
-            farthest = fmin(farthest, depths_near(&ref->patches.at[near.at[i]], x, y, slack_px).to);
+        if (ref_piece_margin(ref, &ref->pieces.at[near.at[i]], x, y) >= slack_px)
+            farthest = fmin(farthest, depths_near(&ref->pieces.at[near.at[i]], x, y, slack_px).to);
     ref_front front = {.background = isinf(farthest)};
     for (uint32_t i = 0; i < near.count; i++) {
-        const ref_patch *patch = &ref->patches.at[near.at[i]];
-        if (ref_patch_margin(ref, patch, x, y) < -slack_px ||
-            depths_near(patch, x, y, slack_px).from > farthest)
+        const ref_piece *piece = &ref->pieces.at[near.at[i]];
+        if (ref_piece_margin(ref, piece, x, y) < -slack_px ||
+            depths_near(piece, x, y, slack_px).from > farthest)
             continue;
-        assert_that(front.count < COUNT_OF(front.patches), "the reference's front list is full");
-        front.patches[front.count++] = patch;
+        assert_that(front.count < COUNT_OF(front.pieces), "the reference's front list is full");
+        front.pieces[front.count++] = piece;
     }
     free(near.at);
     return front;

@@ -1,6 +1,6 @@
 /* A host for the tests: a picker, and programs and buffers that it knows nothing else of. */
-#ifndef TEST_HOST_STAGE_H
-#define TEST_HOST_STAGE_H
+#ifndef TEST_HOST_FIXTURE_H
+#define TEST_HOST_FIXTURE_H
 
 #include "support/cameras.h"
 #include "support/check.h"
@@ -8,27 +8,27 @@
 
 #include <glpick/glpick.h>
 
-enum { MOST_DRAWS = 8 };
+enum { MAX_DRAWS = 8 };
 
-extern struct stage {
+extern struct host_fixture {
     glpick_scene *scene;
     glpick_picker *picker;
     glpick_view view;
-    glpick_host_draw draws[MOST_DRAWS];
-    GLuint programs[MOST_DRAWS];
+    glpick_host_draw draws[MAX_DRAWS];
+    GLuint programs[MAX_DRAWS];
     size_t draw_count;
-} stage;
+} host;
 
 /* `*state` is the context. The view starts as camera_o(). */
-int stage_setup(void **state);
-int stage_teardown(void **state);
-#define STAGE_TEST(test) cmocka_unit_test_setup_teardown(test, stage_setup, stage_teardown)
+int host_setup(void **state);
+int host_teardown(void **state);
+#define HOST_TEST(test) cmocka_unit_test_setup_teardown(test, host_setup, host_teardown)
 
-bool stage_can(uint32_t features);
+bool host_can(uint32_t features);
 
 /* Sources get a version line unless they have one. A NULL fragment shader draws white. */
-GLuint stage_link(const char *vertex, const char *control, const char *evaluation,
-                  const char *fragment);
+GLuint host_link(const char *vertex, const char *control, const char *evaluation,
+                 const char *fragment);
 /* Reads `at` and `camera`, and moves each instance 20 further in x. */
 #define PLAIN_VERTEX                                                                               \
     "in vec3 at; uniform mat4 camera;"                                                             \
@@ -36,14 +36,14 @@ GLuint stage_link(const char *vertex, const char *control, const char *evaluatio
 
 /* Adds a draw of all the vertices, as the attribute `at`. Program 0 means PLAIN_VERTEX. The
  * program and the vertex array stay bound. */
-glpick_host_draw *stage_add(GLuint program, GLenum mode, const float *xyz, size_t count);
-void stage_attribute(GLuint program, const char *name, const float *values, GLint size,
-                     size_t count, GLuint divisor);
+glpick_host_draw *host_add_draw(GLuint program, GLenum mode, const float *xyz, size_t count);
+void host_set_attribute(GLuint program, const char *name, const float *values, GLint size,
+                        size_t count, GLuint divisor);
 /* Gives the last draw these indices. */
-void stage_indices(GLenum type, const uint32_t *indices, size_t count);
+void host_set_indices(GLenum type, const uint32_t *indices, size_t count);
 /* Sets the view, and each program's `camera`. */
-void stage_look(glpick_view view);
-glpick_object stage_add_mesh(glpick_draw_mode mode, const float *xyz, size_t count);
+void host_set_view(glpick_view view);
+glpick_object host_add_scene_mesh(glpick_draw_mode mode, const float *xyz, size_t count);
 
 #define XYZ(...) (const float[]){__VA_ARGS__}, sizeof((const float[]){__VA_ARGS__}) / 12
 #define INDICES(...) (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / 4
@@ -60,10 +60,10 @@ glpick_object stage_add_mesh(glpick_draw_mode mode, const float *xyz, size_t cou
 #define NUMBERS(...)                                                                               \
     { __VA_ARGS__ }
 
-glpick_status stage_try(const glpick_query *query, glpick_hit *hit);
+glpick_status host_try_pick(const glpick_query *query, glpick_hit *hit);
 /* Picks both at once and by request, and fails the test unless they succeed and agree. */
-glpick_hit stage_pick(const glpick_query *query);
-#define PICK(...) stage_pick(QUERY(__VA_ARGS__))
+glpick_hit host_pick(const glpick_query *query);
+#define PICK(...) host_pick(QUERY(__VA_ARGS__))
 
 /* The place of a hit's draw, or what else it is. */
 enum { MISSED = -1, OF_SCENE = -2 };
@@ -76,6 +76,6 @@ typedef struct selected {
     const glpick_element *elements; /* of host draws */
     size_t count, scene_count;
 } selected;
-selected stage_select(glpick_element_kind kind, const glpick_region *region);
+selected host_select(glpick_element_kind kind, const glpick_region *region);
 
 #endif

@@ -1,4 +1,4 @@
-#include "host.h"
+#include "gl_state.h"
 
 #include "support/check.h"
 
@@ -8,7 +8,7 @@ static struct {
     glpick_profile profile;
     GLuint drawn, read, multisampled, buffer, sampler, array;
     bool cannot_draw; /* GL would refuse its shader under the blend equation */
-} host;
+} frame;
 
 static GLuint make_framebuffer(GLsizei samples) {
     GLuint framebuffer, attachments[2];
@@ -18,8 +18,8 @@ static GLuint make_framebuffer(GLsizei samples) {
     for (int i = 0; i < 2; i++) {
         glBindRenderbuffer(GL_RENDERBUFFER, attachments[i]);
         glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples,
-                                         i ? GL_DEPTH24_STENCIL8 : GL_SRGB8_ALPHA8, HOST_SIZE,
-                                         HOST_SIZE);
+                                         i ? GL_DEPTH24_STENCIL8 : GL_SRGB8_ALPHA8, FRAME_SIZE,
+                                         FRAME_SIZE);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER,
                                   i ? GL_DEPTH_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0,
                                   GL_RENDERBUFFER, attachments[i]);
@@ -36,15 +36,15 @@ static GLuint make_buffer(GLenum target, GLsizeiptr size, const void *data) {
     return buffer;
 }
 
-void host_create(glpick_profile profile) {
+void frame_create(glpick_profile profile) {
     GLint samples = 0;
     glGetIntegerv(GL_MAX_SAMPLES, &samples);
-    host.profile = test_context_is_es() ? GLPICK_PROFILE_ES : profile;
-    host.cannot_draw = false;
-    host.multisampled = make_framebuffer(samples >= 4 && !test_context_is_softpipe() ? 4 : 0);
-    host.read = make_framebuffer(0);
-    host.drawn = make_framebuffer(0);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, host.read);
+    frame.profile = test_context_is_es() ? GLPICK_PROFILE_ES : profile;
+    frame.cannot_draw = false;
+    frame.multisampled = make_framebuffer(samples >= 4 && !test_context_is_softpipe() ? 4 : 0);
+    frame.read = make_framebuffer(0);
+    frame.drawn = make_framebuffer(0);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, frame.read);
     glViewport(1, 2, 14, 13);
     glUseProgram(test_program("layout(location = 0) in vec2 at; layout(location = 1) in vec4 tint;"
                               "out vec4 shade;"
@@ -53,9 +53,9 @@ void host_create(glpick_profile profile) {
                               "uniform sampler2D image; in vec4 shade; out vec4 color;"
                               "void main() { color = shade * texture(image, vec2(0.5)); }",
                               "gl_Position"));
-    glGenVertexArrays(1, &host.array);
-    glBindVertexArray(host.array);
-    host.buffer = make_buffer(GL_ARRAY_BUFFER, 256, NULL);
+    glGenVertexArrays(1, &frame.array);
+    glBindVertexArray(frame.array);
+    frame.buffer = make_buffer(GL_ARRAY_BUFFER, 256, NULL);
     make_buffer(GL_ARRAY_BUFFER, sizeof(float[6]), (float[]){-1, -1, 1, -0.8f, 0, 1});
     make_buffer(GL_ELEMENT_ARRAY_BUFFER, 3, (uint8_t[]){0, 1, 2});
     glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
@@ -69,27 +69,27 @@ void host_create(glpick_profile profile) {
         glBindTexture(GL_TEXTURE_2D, texture);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                      (uint8_t[]){250, 200, 150, 255});
-        glBindBufferRange(GL_UNIFORM_BUFFER, unit, host.buffer, 0, 64);
+        glBindBufferRange(GL_UNIFORM_BUFFER, unit, frame.buffer, 0, 64);
     }
-    glGenSamplers(1, &host.sampler);
-    glSamplerParameteri(host.sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glSamplerParameteri(host.sampler, GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
+    glGenSamplers(1, &frame.sampler);
+    glSamplerParameteri(frame.sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glSamplerParameteri(frame.sampler, GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
-void host_clear(void) {
+void frame_clear(void) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
 }
 
-void host_draw(void) {
-    if (!host.cannot_draw)
+void frame_draw(void) {
+    if (!frame.cannot_draw)
         glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, NULL);
 }
 
-void host_read(uint8_t rgba[HOST_SIZE * HOST_SIZE * 4]) {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, host.drawn);
-    glReadPixels(0, 0, HOST_SIZE, HOST_SIZE, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, host.read);
+void frame_read(uint8_t rgba[FRAME_SIZE * FRAME_SIZE * 4]) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, frame.drawn);
+    glReadPixels(0, 0, FRAME_SIZE, FRAME_SIZE, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, frame.read);
 }
 
 static void set_switch(GLenum name, bool on) {
@@ -107,7 +107,7 @@ static void set_store(GLenum name, bool on) {
 }
 
 static void set_buffer(GLenum target, bool on) {
-    glBindBuffer(target, on ? host.buffer : 0);
+    glBindBuffer(target, on ? frame.buffer : 0);
 }
 
 static void set_transfer(GLenum name, bool on) {
@@ -116,7 +116,7 @@ static void set_transfer(GLenum name, bool on) {
 
 static void set_clip_planes(GLenum first, bool on) {
     for (GLenum i = 0; i < 8; i++) {
-        if (host.profile == GLPICK_PROFILE_COMPATIBILITY)
+        if (frame.profile == GLPICK_PROFILE_COMPATIBILITY)
             glClipPlane(first + i, (double[]){0, 0, 0, -1});
         set_switch(first + i, on);
     }
@@ -149,7 +149,7 @@ static void set_stage(GLenum name, bool on) {
 }
 
 static void set_value(GLenum name, bool on) {
-    const bool es = host.profile == GLPICK_PROFILE_ES;
+    const bool es = frame.profile == GLPICK_PROFILE_ES;
     if (name == GL_COLOR_WRITEMASK)
         glColorMask(!on, !on, GL_TRUE, !on);
     if (name == GL_DEPTH_WRITEMASK)
@@ -166,19 +166,19 @@ static void set_value(GLenum name, bool on) {
     if (name == GL_FRONT_FACE)
         glFrontFace(on ? GL_CW : GL_CCW);
     if (name == GL_POLYGON_MODE)
-        glPolygonMode(host.profile == GLPICK_PROFILE_CORE ? GL_FRONT_AND_BACK : GL_BACK,
+        glPolygonMode(frame.profile == GLPICK_PROFILE_CORE ? GL_FRONT_AND_BACK : GL_BACK,
                       on ? GL_POINT : GL_FILL);
     if (name == GL_PROVOKING_VERTEX)
         glProvokingVertex(on ? GL_FIRST_VERTEX_CONVENTION : GL_LAST_VERTEX_CONVENTION);
     if (name == GL_DRAW_FRAMEBUFFER_BINDING)
-        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, on ? host.multisampled : host.drawn);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, on ? frame.multisampled : frame.drawn);
     for (GLuint unit = 0; unit < UNITS && name == GL_SAMPLER_BINDING; unit++)
-        glBindSampler(unit, on ? host.sampler : 0);
+        glBindSampler(unit, on ? frame.sampler : 0);
 }
 
 static void set_clip_control(GLenum name, bool on) {
     (void)name;
-    (host.profile == GLPICK_PROFILE_ES ? glClipControlEXT : glClipControl)(
+    (frame.profile == GLPICK_PROFILE_ES ? glClipControlEXT : glClipControl)(
         on ? GL_UPPER_LEFT : GL_LOWER_LEFT, on ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
 }
 
@@ -216,7 +216,7 @@ static void set_third_dual_source(GLenum factor, bool on) {
 static void set_advanced_blend(GLenum equation, bool on) {
     set_switch(GL_BLEND, on);
     glBlendEquation(on ? equation : GL_FUNC_ADD);
-    host.cannot_draw = on;
+    frame.cannot_draw = on;
 }
 
 static void set_window_rectangles(GLenum mode, bool on) {
@@ -332,7 +332,7 @@ size_t hostile_count(void) {
 }
 
 const char *hostile_set(size_t item, bool on) {
-    const int profile = test_context_is_webgl() ? WEB : 1 << host.profile;
+    const int profile = test_context_is_webgl() ? WEB : 1 << frame.profile;
     if (!(items[item].profiles & profile) || (items[item].extension && !*items[item].extension))
         return NULL;
     items[item].set(items[item].name, on);

@@ -1,8 +1,8 @@
-#include "rig.h"
+#include "fixture.h"
 
 #include <stdlib.h>
 
-struct rig rig;
+struct fixture fixture;
 
 /* ThreadSanitizer cannot see how the driver, which is not built with it, orders its own threads. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer looks for this name */
@@ -10,30 +10,30 @@ const char *__tsan_default_options(void) {
     return "ignore_noninstrumented_modules=1";
 }
 
-int rig_setup(void **state) {
+int fixture_setup(void **state) {
     (void)state;
     glpick_error error;
-    rig.scene = glpick_scene_create(NULL);
-    rig.picker = glpick_picker_create(rig.scene, rig.loader, &error);
-    assert_that(rig.picker, "no picker: %s", error.message);
-    rig.selection = NULL;
-    rig.view = camera_o();
+    fixture.scene = glpick_scene_create(NULL);
+    fixture.picker = glpick_picker_create(fixture.scene, fixture.loader, &error);
+    assert_that(fixture.picker, "no picker: %s", error.message);
+    fixture.selection = NULL;
+    fixture.view = camera_o();
     return 0;
 }
 
-int rig_teardown(void **state) {
+int fixture_teardown(void **state) {
     (void)state;
-    glpick_selection_destroy(rig.selection);
-    glpick_picker_destroy(rig.picker);
-    glpick_scene_destroy(rig.scene);
-    if (rig.loader)
+    glpick_selection_destroy(fixture.selection);
+    glpick_picker_destroy(fixture.picker);
+    glpick_scene_destroy(fixture.scene);
+    if (fixture.loader)
         assert_int_equal(glGetError(), GL_NO_ERROR);
     return 0;
 }
 
-int rig_run(const struct CMUnitTest *tests, size_t count, bool with_gl) {
+int fixture_run(const struct CMUnitTest *tests, size_t count, bool with_gl) {
     glpick_headless *context = with_gl ? test_context_create(GLPICK_PROFILE_CORE) : NULL;
-    rig.loader = context ? glpick_headless_loader(context) : NULL;
+    fixture.loader = context ? glpick_headless_loader(context) : NULL;
     cmocka_set_test_filter(getenv("GLPICK_TEST_FILTER"));
     const int failures = _cmocka_run_group_tests("core", tests, count, NULL, NULL);
     if (context)
@@ -41,69 +41,70 @@ int rig_run(const struct CMUnitTest *tests, size_t count, bool with_gl) {
     return failures != 0;
 }
 
-uint32_t rig_rounds(uint32_t usual) {
+uint32_t fixture_rounds(uint32_t usual) {
     const char *rounds = getenv("GLPICK_TEST_ROUNDS");
     const long factor = rounds ? strtol(rounds, NULL, 10) : 1;
     assert_that(factor >= 1, "GLPICK_TEST_ROUNDS must be 1 or more");
     return usual * (uint32_t)factor;
 }
 
-void rig_clear(void) {
-    for (uint32_t i = glpick_scene_object_count(rig.scene); i--;)
-        if (glpick_scene_object(rig.scene, i).generation)
-            assert_ok(glpick_scene_remove(rig.scene, glpick_scene_object(rig.scene, i)));
-    assert_ok(glpick_scene_set_clip_planes(rig.scene, NULL, 0));
+void fixture_clear(void) {
+    for (uint32_t i = glpick_scene_object_count(fixture.scene); i--;)
+        if (glpick_scene_object(fixture.scene, i).generation)
+            assert_ok(glpick_scene_remove(fixture.scene, glpick_scene_object(fixture.scene, i)));
+    assert_ok(glpick_scene_set_clip_planes(fixture.scene, NULL, 0));
 }
 
 static void expect_picker_ok(glpick_status status) {
-    assert_that(status == GLPICK_OK, "error %d: %s", status, glpick_picker_error(rig.picker));
+    assert_that(status == GLPICK_OK, "error %d: %s", status, glpick_picker_error(fixture.picker));
 }
 
-glpick_object rig_add(const glpick_mesh_desc *mesh) {
+glpick_object fixture_add(const glpick_mesh_desc *mesh) {
     glpick_object object;
-    assert_that(glpick_scene_add(rig.scene, mesh, &object) == GLPICK_OK, "cannot add: %s",
-                glpick_scene_error(rig.scene));
+    assert_that(glpick_scene_add(fixture.scene, mesh, &object) == GLPICK_OK, "cannot add: %s",
+                glpick_scene_error(fixture.scene));
     return object;
 }
 
-glpick_hit rig_pick(const glpick_query *query) {
+glpick_hit fixture_pick(const glpick_query *query) {
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    expect_picker_ok(glpick_pick(rig.picker, &rig.view, query, &hit));
+    expect_picker_ok(glpick_pick(fixture.picker, &fixture.view, query, &hit));
     return hit;
 }
 
-size_t rig_pick_all(const glpick_query *query) {
+size_t fixture_pick_all(const glpick_query *query) {
     size_t count = 0;
-    expect_picker_ok(glpick_pick_all(rig.picker, &rig.view, query, &count));
+    expect_picker_ok(glpick_pick_all(fixture.picker, &fixture.view, query, &count));
     return count;
 }
 
-glpick_hit rig_listed(size_t index) {
+glpick_hit fixture_listed(size_t index) {
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    expect_picker_ok(glpick_picker_get_hit(rig.picker, index, &hit));
+    expect_picker_ok(glpick_picker_get_hit(fixture.picker, index, &hit));
     return hit;
 }
 
-size_t rig_select(glpick_element_kind kind, const glpick_region *region) {
-    glpick_selection_destroy(rig.selection);
-    rig.selection = glpick_selection_create(rig.scene, kind);
-    expect_picker_ok(glpick_select(rig.picker, &rig.view, region, GLPICK_REPLACE, rig.selection));
-    return glpick_selection_count(rig.selection);
+size_t fixture_select(glpick_element_kind kind, const glpick_region *region) {
+    glpick_selection_destroy(fixture.selection);
+    fixture.selection = glpick_selection_create(fixture.scene, kind);
+    expect_picker_ok(
+        glpick_select(fixture.picker, &fixture.view, region, GLPICK_REPLACE, fixture.selection));
+    return glpick_selection_count(fixture.selection);
 }
 
-glpick_element rig_selected(size_t index) {
+glpick_element fixture_selected(size_t index) {
     glpick_element element;
-    assert_that(glpick_selection_get(rig.selection, index, &element), "no element %zu", index);
+    assert_that(glpick_selection_get(fixture.selection, index, &element), "no element %zu", index);
     return element;
 }
 
-glpick_stats rig_stats(void) {
+glpick_stats fixture_stats(void) {
     glpick_stats stats = {GLPICK_SIZED(glpick_stats)};
-    expect_picker_ok(glpick_picker_get_stats(rig.picker, &stats));
+    expect_picker_ok(glpick_picker_get_stats(fixture.picker, &stats));
     return stats;
 }
 
-glpick_object rig_add_grid(glpick_draw_mode mode, uint32_t cells, double low, double high) {
+glpick_object fixture_add_grid(glpick_draw_mode mode, uint32_t cells, double low, double high) {
     const size_t side = cells + 1;
     double *xyz = test_allocate(side * side, sizeof(double[3]));
     uint32_t *indices = test_allocate(side * side, sizeof(uint32_t[6]));
@@ -127,8 +128,8 @@ glpick_object rig_add_grid(glpick_draw_mode mode, uint32_t cells, double low, do
     return object;
 }
 
-void rig_expect_at(const char *file, int line, glpick_hit hit, glpick_kind kind,
-                   const uint32_t *vertices, size_t count) {
+void fixture_expect_at(const char *file, int line, glpick_hit hit, glpick_kind kind,
+                       const uint32_t *vertices, size_t count) {
     bool same = hit.kind == kind && (!count || hit.vertex_count == count);
     for (size_t i = 0; i < count && i < 4; i++)
         same &=
@@ -140,8 +141,8 @@ void rig_expect_at(const char *file, int line, glpick_hit hit, glpick_kind kind,
                      (int)hit.vertices[1], (int)hit.vertices[2], (int)hit.vertices[3]);
 }
 
-void rig_expect_primitive_at(const char *file, int line, glpick_hit hit, uint32_t object,
-                             uint32_t primitive) {
+void fixture_expect_primitive_at(const char *file, int line, glpick_hit hit, uint32_t object,
+                                 uint32_t primitive) {
     if (hit.kind == GLPICK_MISS || hit.object.index != object || hit.primitive != primitive)
         test_fail_at(file, line,
                      "expected object %u, primitive %u; got kind %d, object %u, primitive %u",

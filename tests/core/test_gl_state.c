@@ -1,5 +1,5 @@
-/* The picker as a guest in a host's context. */
-#include "host.h"
+/* The picker works under any GL state of the host, and leaves that state as it was. */
+#include "gl_state.h"
 #include "spy.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ static int32_t clean_ids[100 * 100][4];
 static void add_cut_out(void) {
     glpick_material *material;
     assert_ok(glpick_material_create(
-        rig.scene,
+        fixture.scene,
         &(glpick_material_desc){GLPICK_SIZED(glpick_material_desc), .width = 3, .height = 2,
                                 .alpha = (uint8_t[]){0, 255, 0, 255, 0, 255}},
         &material));
@@ -24,7 +24,7 @@ static void add_cut_out(void) {
 /* Near before far and far before near, both windings, culled and clipped faces, holes and marks.
  * Each call makes new meshes and materials, so that nothing is left in a cache. */
 static void load_scene(void) {
-    rig_clear();
+    fixture_clear();
     ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 20, 20, 10), RECT(0, 0, 100, 90, 50), RECT(40, 0, 20, 20, 10),
                           RECT(40, 0, 60, 20, 0.5), RECT(80, 0, 100, 20, 10)));
     ADD(GLPICK_QUADS, XYZ(RECT(0, 30, 20, 50, 10), RECT(40, 30, 20, 50, 10)),
@@ -32,7 +32,7 @@ static void load_scene(void) {
     add_cut_out();
     ADD(GLPICK_POINTS, XYZ(O(60.5, 40.5)), .style = STYLE(.point_size_px = 4));
     ADD(GLPICK_LINES, XYZ(O(50, 70.5), O(80, 70.5)));
-    assert_ok(glpick_scene_set_clip_planes(rig.scene, (double[]){-1, 0, 0, 90}, 1));
+    assert_ok(glpick_scene_set_clip_planes(fixture.scene, (double[]){-1, 0, 0, 90}, 1));
 }
 
 static void check_picks(const char *name) {
@@ -51,7 +51,7 @@ static void check_picks(const char *name) {
 }
 
 static glpick_status render_ids(int32_t (*ids)[4]) {
-    return glpick_render_maps(rig.picker, &rig.view,
+    return glpick_render_maps(fixture.picker, &fixture.view,
                               &(glpick_map_desc){GLPICK_SIZED(glpick_map_desc), .ids = ids[0]});
 }
 
@@ -61,10 +61,10 @@ static void use_picker(const char *name) {
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
     state_remember();
     load_scene();
-    assert_ok(glpick_pick_request(rig.picker, &rig.view, QUERY(15, 65, FACE), &ticket));
+    assert_ok(glpick_pick_request(fixture.picker, &fixture.view, QUERY(15, 65, FACE), &ticket));
     state_expect_unchanged(name);
     glFinish();
-    assert_ok(glpick_pick_poll(rig.picker, ticket, &hit));
+    assert_ok(glpick_pick_poll(fixture.picker, ticket, &hit));
     state_expect_unchanged(name);
     assert_that(hit.kind && hit.object.index == 2, "%s: the requested pick is wrong", name);
     check_picks(name);
@@ -76,11 +76,11 @@ static void use_picker(const char *name) {
 
 static int open_host(glpick_profile profile) {
     context = test_context_create(profile);
-    rig.loader = glpick_headless_loader(context);
-    rig_setup(NULL);
+    fixture.loader = glpick_headless_loader(context);
+    fixture_setup(NULL);
     load_scene();
     assert_ok(render_ids(clean_ids));
-    host_create(profile);
+    frame_create(profile);
     state_discover();
     return 0;
 }
@@ -96,7 +96,7 @@ static int open_compatibility(void **state) {
 }
 
 static int close_host(void **state) {
-    rig_teardown(state);
+    fixture_teardown(state);
     glpick_headless_destroy(context);
     return 0;
 }
@@ -105,18 +105,18 @@ static void each_hostile_setting_leaves_pick_state_and_frame_right(void **state)
     (void)state;
     unsigned failures = 0;
     for (size_t item = 0; item < hostile_count(); item++) {
-        uint8_t frames[2][HOST_SIZE * HOST_SIZE * 4];
+        uint8_t frames[2][FRAME_SIZE * FRAME_SIZE * 4];
         const char *name = NULL;
         for (int picking = 0; picking < 2; picking++) {
-            host_clear();
+            frame_clear();
             name = hostile_set(item, true);
             if (picking && name)
                 use_picker(name);
-            host_draw();
+            frame_draw();
             hostile_set(item, false);
-            host_read(frames[picking]);
+            frame_read(frames[picking]);
         }
-        assert_true(item || frames[0][4 * (8 * HOST_SIZE + 8)]); /* the host draws something */
+        assert_true(item || frames[0][4 * (8 * FRAME_SIZE + 8)]); /* the host draws something */
         if (memcmp(frames[0], frames[1], sizeof frames[0]) != 0 && ++failures)
             print_error("%s: the host's next frame differs\n", name);
     }
@@ -125,17 +125,17 @@ static void each_hostile_setting_leaves_pick_state_and_frame_right(void **state)
 
 static void a_picker_lives_and_dies_under_all_hostile_settings_at_once(void **state) {
     (void)state;
-    glpick_picker_destroy(rig.picker);
+    glpick_picker_destroy(fixture.picker);
     for (size_t item = 0; item < hostile_count(); item++)
         hostile_set(item, true);
     state_remember();
     glpick_error error;
-    rig.picker = glpick_picker_create(rig.scene, rig.loader, &error);
-    assert_that(rig.picker, "%s", error.message);
+    fixture.picker = glpick_picker_create(fixture.scene, fixture.loader, &error);
+    assert_that(fixture.picker, "%s", error.message);
     state_expect_unchanged("creating");
     use_picker("everything");
-    glpick_picker_destroy(rig.picker);
-    rig.picker = NULL;
+    glpick_picker_destroy(fixture.picker);
+    fixture.picker = NULL;
     state_expect_unchanged("destroying");
 }
 
@@ -148,10 +148,10 @@ static void expect_values(GLenum name, const double *expected, size_t count) {
 
 static void a_resetting_picker_asks_nothing_slow_and_changes_only_what_it_names(void **state) {
     (void)state;
-    glpick_picker_destroy(rig.picker);
+    glpick_picker_destroy(fixture.picker);
     const glpick_picker_desc desc = {GLPICK_SIZED(glpick_picker_desc), .loader = spy_loader,
                                      .flags = GLPICK_PICKER_RESETS_STATE};
-    rig.picker = glpick_picker_create_with(rig.scene, &desc, NULL);
+    fixture.picker = glpick_picker_create_with(fixture.scene, &desc, NULL);
     for (size_t item = 0; item < hostile_count(); item++)
         hostile_set(item, true);
     spy.slow_queries = 0;
@@ -167,8 +167,8 @@ static void a_resetting_picker_asks_nothing_slow_and_changes_only_what_it_names(
     expect_values(GL_PACK_SKIP_ROWS, (double[]){1001}, 1);
     use_picker("resetting again");
 
-    glpick_picker_destroy(rig.picker);
-    rig.picker = glpick_picker_create(rig.scene, spy_loader, NULL);
+    glpick_picker_destroy(fixture.picker);
+    fixture.picker = glpick_picker_create(fixture.scene, spy_loader, NULL);
     spy.slow_queries = 0;
     PICK(10, 10, FACE);
     assert_int_equal(spy.slow_queries, 6);
@@ -182,16 +182,17 @@ static void expect_refusal(const char *word) {
     for (int call = 0; call < 3; call++) {
         uint64_t ticket;
         glpick_status status =
-            call == 0   ? glpick_pick(rig.picker, &rig.view, QUERY(10, 10, FACE), &hit)
-            : call == 1 ? render_ids(ids)
-                        : glpick_pick_request(rig.picker, &rig.view, QUERY(10, 10, FACE), &ticket);
+            call == 0 ? glpick_pick(fixture.picker, &fixture.view, QUERY(10, 10, FACE), &hit)
+            : call == 1
+                ? render_ids(ids)
+                : glpick_pick_request(fixture.picker, &fixture.view, QUERY(10, 10, FACE), &ticket);
         if (call == 2 && status == GLPICK_OK) {
             glFinish();
-            status = glpick_pick_poll(rig.picker, ticket, &hit);
+            status = glpick_pick_poll(fixture.picker, ticket, &hit);
         }
         assert_that(status == GLPICK_ERROR_STATE || status == GLPICK_ERROR_GL,
                     "%s: call %d gave %d", word, call, status);
-        assert_mentions(glpick_picker_error(rig.picker), word);
+        assert_mentions(glpick_picker_error(fixture.picker), word);
         state_expect_unchanged(word);
     }
     assert_primitive(PICK(10, 10, FACE, .engine = GLPICK_ENGINE_RAY), 0, 0);
@@ -237,7 +238,7 @@ static void a_conditional_render_is_refused_if_it_discards(void **state) {
         glGenQueries(1, &query);
         glBeginQuery(GL_SAMPLES_PASSED, query);
         if (passes)
-            host_draw();
+            frame_draw();
         glEndQuery(GL_SAMPLES_PASSED);
         glBeginConditionalRender(query, GL_QUERY_WAIT);
         if (passes)
@@ -274,17 +275,17 @@ static void a_picker_goes_on_by_ray_when_its_context_is_gone(void **state) {
     (void)state;
     uint64_t ticket;
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    assert_ok(glpick_pick_request(rig.picker, &rig.view, QUERY(10, 10, FACE), &ticket));
+    assert_ok(glpick_pick_request(fixture.picker, &fixture.view, QUERY(10, 10, FACE), &ticket));
     glpick_headless_destroy(context);
     context = NULL;
-    rig.loader = NULL;
-    glpick_picker_abandon_context(rig.picker);
-    const glpick_status status = glpick_pick_poll(rig.picker, ticket, &hit);
+    fixture.loader = NULL;
+    glpick_picker_abandon_context(fixture.picker);
+    const glpick_status status = glpick_pick_poll(fixture.picker, ticket, &hit);
     assert_true(status < 0 || (status == GLPICK_OK && hit.kind == GLPICK_KIND_QUAD));
     check_picks("no context");
-    assert_true(glpick_pick(rig.picker, &rig.view,
+    assert_true(glpick_pick(fixture.picker, &fixture.view,
                             QUERY(10, 10, FACE, .engine = GLPICK_ENGINE_COLOR), &hit) < 0);
-    assert_mentions(glpick_picker_error(rig.picker), "GL");
+    assert_mentions(glpick_picker_error(fixture.picker), "GL");
     assert_true(render_ids(clean_ids) < 0);
 }
 
@@ -292,7 +293,7 @@ static void a_picker_cannot_be_made_without_a_current_context(void **state) {
     (void)state;
     glpick_error error;
     glpick_headless_release(context);
-    const glpick_picker *picker = glpick_picker_create(rig.scene, rig.loader, &error);
+    const glpick_picker *picker = glpick_picker_create(fixture.scene, fixture.loader, &error);
     assert_ok(glpick_headless_make_current(context, NULL));
     assert_null(picker);
     assert_mentions(error.message, "context");
@@ -319,5 +320,5 @@ int main(void) {
         IN_COMPATIBILITY(active_transform_feedback_is_refused_with_the_reason),
         IN_COMPATIBILITY(a_conditional_render_is_refused_if_it_discards),
     };
-    return rig_run(tests, COUNT_OF(tests) - (test_context_is_es() ? 4 : 0), false);
+    return fixture_run(tests, COUNT_OF(tests) - (test_context_is_es() ? 4 : 0), false);
 }

@@ -1,32 +1,32 @@
 /* Seeded draws, and scenes of them. */
-#include "drafts.h"
+#include "scene_data.h"
 #include "support/check.h"
 
 #include <math.h>
 #include <string.h>
 
 #define TAU 6.283185307179586
-enum { MOST = 160 }; /* vertices in a draw, so that 8-bit indices can hold them */
+enum { MAX_VERTICES = 160 }; /* vertices in a draw, so that 8-bit indices can hold them */
 
 /* A draw before it is stored. GLPICK_NONE in `order` is a restart. */
-typedef struct sketch {
+typedef struct vertex_stream {
     test_random *random;
-    double xyz[MOST][3];
-    uint32_t order[2 * MOST], face_sizes[MOST];
+    double xyz[MAX_VERTICES][3];
+    uint32_t order[2 * MAX_VERTICES], face_sizes[MAX_VERTICES];
     uint32_t vertex_count, length, face_count;
-} sketch;
+} vertex_stream;
 
 static void random_rotation(test_random *random, double matrix[16]) {
     matrix_multiply(NULL, NULL, matrix);
     for (int a = 0; a < 3; a++) {
         const double angle = random_between(random, 0, TAU);
         const int b = (a + 1) % 3;
-        double turn[16];
-        matrix_multiply(NULL, NULL, turn);
-        turn[5 * a] = turn[5 * b] = cos(angle);
-        turn[4 * a + b] = sin(angle);
-        turn[4 * b + a] = -sin(angle);
-        matrix_multiply(turn, matrix, matrix);
+        double rotation[16];
+        matrix_multiply(NULL, NULL, rotation);
+        rotation[5 * a] = rotation[5 * b] = cos(angle);
+        rotation[4 * a + b] = sin(angle);
+        rotation[4 * b + a] = -sin(angle);
+        matrix_multiply(rotation, matrix, matrix);
     }
 }
 
@@ -41,12 +41,12 @@ void random_matrix(test_random *random, double matrix[16]) {
     }
 }
 
-static void put(sketch *s, const double *frame, double x, double y, double z) {
+static void put(vertex_stream *s, const double *frame, double x, double y, double z) {
     matrix_apply(frame, (double[]){x, y, z}, s->xyz[s->vertex_count]);
     s->order[s->length++] = s->vertex_count++;
 }
 
-static void put_scattered(sketch *s, uint32_t count) {
+static void put_scattered(vertex_stream *s, uint32_t count) {
     while (count--) {
         double p[3];
         for (int i = 0; i < 3; i++)
@@ -56,7 +56,7 @@ static void put_scattered(sketch *s, uint32_t count) {
 }
 
 /* Flat, simple, and often concave. */
-static void put_star(sketch *s, uint32_t corners) {
+static void put_star_polygon(vertex_stream *s, uint32_t corners) {
     double frame[16];
     random_matrix(s->random, frame);
     for (uint32_t i = 0; i < corners; i++) {
@@ -67,7 +67,7 @@ static void put_star(sketch *s, uint32_t corners) {
 }
 
 /* Rows of vertices whose cells are convex and not flat. */
-static void put_rows(sketch *s, uint32_t rows, uint32_t columns) {
+static void put_rows(vertex_stream *s, uint32_t rows, uint32_t columns) {
     double frame[16];
     random_matrix(s->random, frame);
     for (uint32_t row = 0; row < rows; row++)
@@ -78,7 +78,7 @@ static void put_rows(sketch *s, uint32_t rows, uint32_t columns) {
         }
 }
 
-static void sketch_face_list(sketch *s) {
+static void generate_face_list(vertex_stream *s) {
     put_rows(s, 5, 4);
     s->length = 0;
     for (uint32_t v = 0; v < 15; v++) {
@@ -93,18 +93,18 @@ static void sketch_face_list(sketch *s) {
     }
     for (int i = 0; i < 3; i++) {
         s->face_sizes[s->face_count] = 3 + random_below(s->random, 9);
-        put_star(s, s->face_sizes[s->face_count++]);
+        put_star_polygon(s, s->face_sizes[s->face_count++]);
     }
 }
 
 /* One run between restarts, which may end in an incomplete primitive. */
-static void sketch_run(sketch *s, glpick_draw_mode mode) {
+static void generate_run(vertex_stream *s, glpick_draw_mode mode) {
     const bool wide = mode == GLPICK_TRIANGLES_ADJACENCY || mode == GLPICK_TRIANGLE_STRIP_ADJACENCY;
     if (mode == GLPICK_POLYGON) {
-        put_star(s, 3 + random_below(s->random, 12));
+        put_star_polygon(s, 3 + random_below(s->random, 12));
     } else if (mode == GLPICK_QUADS) {
         for (uint32_t quads = 1 + random_below(s->random, 3); quads--;)
-            put_star(s, 4);
+            put_star_polygon(s, 4);
         put_scattered(s, random_below(s->random, 4));
     } else if (mode == GLPICK_QUAD_STRIP) {
         put_rows(s, 2 + random_below(s->random, 4), 2);
@@ -123,53 +123,53 @@ static void store_index(void *indices, glpick_index_type type, size_t i, uint32_
         ((uint32_t *)indices)[i] = value;
 }
 
-/* Sketch vertex v becomes vertex place[v]. */
-static void store_indices(draft *scene, const sketch *s, const uint32_t *place,
+/* Sketch vertex v becomes vertex remap[v]. */
+static void store_indices(scene_data *scene, const vertex_stream *s, const uint32_t *remap,
                           glpick_mesh_desc *mesh) {
     static const uint32_t highest[] = {UINT32_MAX, UINT16_MAX, UINT8_MAX};
     mesh->index_type = (glpick_index_type)random_below(s->random, 3);
     mesh->restart_index = random_chance(s->random, 0.7) ? highest[mesh->index_type] : 250;
     mesh->base_vertex = (int32_t)mesh->first - (int32_t)random_below(s->random, 7);
     mesh->index_count = mesh->first + s->length + (mesh->count ? 2 : 0);
-    void *indices = draft_allocate(scene, mesh->index_count, sizeof(uint32_t));
+    void *indices = scene_data_allocate(scene, mesh->index_count, sizeof(uint32_t));
     for (size_t i = 0; i < mesh->index_count; i++) {
         const uint32_t v = i - mesh->first < s->length ? s->order[i - mesh->first] : 0;
         store_index(indices, mesh->index_type, i,
                     v == GLPICK_NONE ? mesh->restart_index
-                                     : place[v] - (uint32_t)mesh->base_vertex);
+                                     : remap[v] - (uint32_t)mesh->base_vertex);
     }
     mesh->indices = indices;
 }
 
-static void store_positions(draft *scene, const sketch *s, const uint32_t *place,
+static void store_positions(scene_data *scene, const vertex_stream *s, const uint32_t *remap,
                             glpick_mesh_desc *mesh) {
     const bool doubles = random_chance(s->random, 0.4);
     const size_t size = doubles ? sizeof(double) : sizeof(float);
     const size_t width = 3 + random_below(s->random, 3);
-    void *positions = draft_allocate(scene, mesh->vertex_count * width, size);
+    void *positions = scene_data_allocate(scene, mesh->vertex_count * width, size);
     for (uint32_t v = 0; v < s->vertex_count; v++)
         for (size_t i = 0; i < 3; i++) {
             if (doubles)
-                ((double *)positions)[place[v] * width + i] = s->xyz[v][i];
+                ((double *)positions)[remap[v] * width + i] = s->xyz[v][i];
             else
-                ((float *)positions)[place[v] * width + i] = (float)s->xyz[v][i];
+                ((float *)positions)[remap[v] * width + i] = (float)s->xyz[v][i];
         }
     mesh->positions = positions;
     mesh->position_type = doubles ? GLPICK_DOUBLE : GLPICK_FLOAT;
     mesh->position_stride = width == 3 ? 0 : width * size;
 }
 
-glpick_mesh_desc random_draw(draft *scene, test_random *random, glpick_draw_mode mode) {
-    sketch s = {.random = random};
+glpick_mesh_desc random_draw(scene_data *scene, test_random *random, glpick_draw_mode mode) {
+    vertex_stream s = {.random = random};
     glpick_mesh_desc mesh = {GLPICK_SIZED(glpick_mesh_desc), .mode = mode};
     const bool indexed = mode == GLPICK_FACE_LIST || random_chance(random, 0.65);
     if (mode == GLPICK_FACE_LIST) {
-        sketch_face_list(&s);
+        generate_face_list(&s);
         mesh.face_count = s.face_count;
-        mesh.face_sizes = memcpy(draft_allocate(scene, 1, sizeof s.face_sizes), s.face_sizes,
+        mesh.face_sizes = memcpy(scene_data_allocate(scene, 1, sizeof s.face_sizes), s.face_sizes,
                                  sizeof s.face_sizes);
     } else {
-        sketch_run(&s, mode);
+        generate_run(&s, mode);
         mesh.flags = indexed && random_chance(random, 0.5) ? GLPICK_MESH_RESTART : 0;
     }
     for (uint32_t runs = mesh.flags ? 1 + random_below(random, 2) : 0; runs--;) {
@@ -178,29 +178,29 @@ glpick_mesh_desc random_draw(draft *scene, test_random *random, glpick_draw_mode
             put_scattered(&s, random_below(random, 2));
             s.order[s.length++] = GLPICK_NONE;
         }
-        sketch_run(&s, mode);
+        generate_run(&s, mode);
     }
     mesh.flags |= random_chance(random, 0.3) ? GLPICK_MESH_BORROW : 0;
     mesh.first = random_chance(random, 0.5) ? random_below(random, 6) : 0;
     mesh.count = random_chance(random, 0.5) ? s.length : 0;
     mesh.vertex_count = mesh.first + s.vertex_count + (mesh.count ? 2 : 0);
 
-    uint32_t place[MOST] = {0};
+    uint32_t remap[MAX_VERTICES] = {0};
     for (uint32_t v = 0; v < s.vertex_count; v++) {
         const uint32_t other = indexed ? random_below(random, v + 1) : v;
-        place[v] = place[other];
-        place[other] = (uint32_t)mesh.first + v;
+        remap[v] = remap[other];
+        remap[other] = (uint32_t)mesh.first + v;
     }
     if (indexed)
-        store_indices(scene, &s, place, &mesh);
-    store_positions(scene, &s, place, &mesh);
+        store_indices(scene, &s, remap, &mesh);
+    store_positions(scene, &s, remap, &mesh);
     return mesh;
 }
 
 /* The coordinates are linear in space, so any triangulation of a flat face has the same holes. */
-static void add_holes(draft *scene, test_random *random, draft_object *object) {
-    float *uvs = draft_allocate(scene, object->mesh.vertex_count, sizeof(float[2]));
-    uint8_t *alpha = draft_allocate(scene, 6, 1);
+static void add_alpha_mask(scene_data *scene, test_random *random, object_data *object) {
+    float *uvs = scene_data_allocate(scene, object->mesh.vertex_count, sizeof(float[2]));
+    uint8_t *alpha = scene_data_allocate(scene, 6, 1);
     for (uint32_t v = 0; v < object->mesh.vertex_count; v++) {
         double p[3];
         mesh_position(&object->mesh, v, p);
@@ -210,42 +210,42 @@ static void add_holes(draft *scene, test_random *random, draft_object *object) {
     for (int i = 0; i < 6; i++)
         alpha[i] = (uint8_t)random_below(random, 256);
     object->mesh.uvs = uvs;
-    object->holes = (glpick_material_desc){GLPICK_SIZED(glpick_material_desc), .alpha = alpha,
-                                           .width = 3, .height = 2, .cutoff = 0.35};
-    object->holes.wrap_u = (glpick_wrap)random_below(random, 3);
-    object->holes.wrap_v = (glpick_wrap)random_below(random, 3);
+    object->mask = (glpick_material_desc){GLPICK_SIZED(glpick_material_desc), .alpha = alpha,
+                                          .width = 3, .height = 2, .cutoff = 0.35};
+    object->mask.wrap_u = (glpick_wrap)random_below(random, 3);
+    object->mask.wrap_v = (glpick_wrap)random_below(random, 3);
 }
 
 /* Loose lines and points between the face list's own vertices. */
-static void add_loose_parts(draft *scene, glpick_mesh_desc *mesh) {
+static void add_loose_primitives(scene_data *scene, glpick_mesh_desc *mesh) {
     assembly faces = assemble(mesh);
     const uint32_t *used = faces.vertices.at, last = faces.vertices.count - 1;
     const uint32_t numbers[] = {used[0], used[last], used[1], used[last - 1], used[2], used[last]};
-    uint32_t *copy = memcpy(draft_allocate(scene, 1, sizeof numbers), numbers, sizeof numbers);
+    uint32_t *copy = memcpy(scene_data_allocate(scene, 1, sizeof numbers), numbers, sizeof numbers);
     assembly_free(&faces);
     mesh->lines = copy;
     mesh->points = copy + 4;
     mesh->line_count = mesh->point_count = 2;
 }
 
-static void add_tags(draft *scene, test_random *random, glpick_mesh_desc *mesh) {
-    uint32_t *tags = draft_allocate(scene, MOST + 2, sizeof *tags);
-    for (int i = 0; i < MOST + 2; i++)
+static void add_tags(scene_data *scene, test_random *random, glpick_mesh_desc *mesh) {
+    uint32_t *tags = scene_data_allocate(scene, MAX_VERTICES + 2, sizeof *tags);
+    for (int i = 0; i < MAX_VERTICES + 2; i++)
         tags[i] = 7 * random_below(random, 4) - 1; /* GLPICK_NONE among them */
     mesh->face_tags = tags;
     mesh->line_tags = tags + 1;
     mesh->point_tags = tags + 2;
 }
 
-static const double *random_matrices(draft *scene, test_random *random, size_t count) {
-    double *matrices = draft_allocate(scene, count, sizeof(double[16]));
+static const double *random_matrices(scene_data *scene, test_random *random, size_t count) {
+    double *matrices = scene_data_allocate(scene, count, sizeof(double[16]));
     for (size_t i = 0; i < count; i++)
         random_matrix(random, matrices + 16 * i);
     return matrices;
 }
 
-static void add_random_object(draft *scene, test_random *random, glpick_draw_mode mode) {
-    draft_object *object = &scene->objects[scene->object_count];
+static void add_random_object(scene_data *scene, test_random *random, glpick_draw_mode mode) {
+    object_data *object = &scene->objects[scene->object_count];
     glpick_style *style = &object->style;
     object->mesh = random_draw(scene, random, mode);
     *style = (glpick_style){GLPICK_SIZED(glpick_style), .user_value = scene->object_count++};
@@ -256,11 +256,11 @@ static void add_random_object(draft *scene, test_random *random, glpick_draw_mod
         object->mesh.instances = random_matrices(scene, random, object->mesh.instance_count);
     }
     if (mode == GLPICK_FACE_LIST && random_chance(random, 0.5))
-        add_loose_parts(scene, &object->mesh);
+        add_loose_primitives(scene, &object->mesh);
     if (random_chance(random, 0.4))
         add_tags(scene, random, &object->mesh);
     if (random_chance(random, 0.2))
-        add_holes(scene, random, object);
+        add_alpha_mask(scene, random, object);
     if (random_chance(random, 0.4))
         style->cull = (glpick_cull)random_below(random, 3);
     if (random_chance(random, 0.3)) {
@@ -271,8 +271,8 @@ static void add_random_object(draft *scene, test_random *random, glpick_draw_mod
         style->flags = random_chance(random, 0.6) ? GLPICK_UNPICKABLE : GLPICK_HIDDEN;
 }
 
-draft random_draft(test_random *random, glpick_draw_mode mode) {
-    draft scene = {.object_count = 0};
+scene_data random_scene(test_random *random, glpick_draw_mode mode) {
+    scene_data scene = {.object_count = 0};
     add_random_object(&scene, random, mode);
     for (uint32_t more = 1 + random_below(random, 3); more--;) {
         const uint32_t number = random_below(random, MODE_COUNT);

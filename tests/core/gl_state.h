@@ -1,16 +1,16 @@
 /* A program that owns a GL context: its objects, its frame, and the state that it may leave set. */
-#ifndef TEST_CORE_HOST_H
-#define TEST_CORE_HOST_H
+#ifndef TEST_CORE_GL_STATE_H
+#define TEST_CORE_GL_STATE_H
 
 #include "support/context.h"
 
-enum { HOST_SIZE = 16 };
+enum { FRAME_SIZE = 16 };
 
 /* Makes and binds the host's framebuffers, program, arrays and textures. */
-void host_create(glpick_profile profile);
-void host_clear(void);
-void host_draw(void);
-void host_read(uint8_t rgba[HOST_SIZE * HOST_SIZE * 4]);
+void frame_create(glpick_profile profile);
+void frame_clear(void);
+void frame_draw(void);
+void frame_read(uint8_t rgba[FRAME_SIZE * FRAME_SIZE * 4]);
 
 size_t hostile_count(void);
 /* Sets an item to its hostile value or back. Returns its name, or NULL if the context lacks it. */

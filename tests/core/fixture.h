@@ -1,7 +1,7 @@
 /* A scene, a picker and a view for each test, with short ways to fill and ask them. A program runs
  * on the colour engine, or with the argument "ray", on a picker that has no GL. */
-#ifndef TEST_CORE_RIG_H
-#define TEST_CORE_RIG_H
+#ifndef TEST_CORE_FIXTURE_H
+#define TEST_CORE_FIXTURE_H
 
 #include "support/cameras.h"
 #include "support/check.h"
@@ -9,27 +9,27 @@
 
 #include <glpick/glpick.h>
 
-extern struct rig {
+extern struct fixture {
     glpick_gl_loader loader; /* NULL on the ray engine */
     glpick_scene *scene;
     glpick_picker *picker;
     glpick_selection *selection; /* of the last SELECT */
     glpick_view view;            /* camera_o() at first */
-} rig;
+} fixture;
 
-int rig_setup(void **state);
-int rig_teardown(void **state);
-#define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup, rig_teardown)
+int fixture_setup(void **state);
+int fixture_teardown(void **state);
+#define FIXTURE_TEST(test) cmocka_unit_test_setup_teardown(test, fixture_setup, fixture_teardown)
 /* GLPICK_TEST_FILTER is a pattern for the tests to run. */
-int rig_run(const struct CMUnitTest *tests, size_t count, bool with_gl);
-#define RUN_ON_EITHER_ENGINE(tests, argc) rig_run(tests, COUNT_OF(tests), (argc) < 2)
-#define RUN_WITH_GL(tests) rig_run(tests, COUNT_OF(tests), true)
-#define RUN_WITHOUT_GL(tests) rig_run(tests, COUNT_OF(tests), false)
+int fixture_run(const struct CMUnitTest *tests, size_t count, bool with_gl);
+#define RUN_ON_EITHER_ENGINE(tests, argc) fixture_run(tests, COUNT_OF(tests), (argc) < 2)
+#define RUN_WITH_GL(tests) fixture_run(tests, COUNT_OF(tests), true)
+#define RUN_WITHOUT_GL(tests) fixture_run(tests, COUNT_OF(tests), false)
 
 /* How many seeded cases to try: `usual`, times GLPICK_TEST_ROUNDS if that is set. */
-uint32_t rig_rounds(uint32_t usual);
+uint32_t fixture_rounds(uint32_t usual);
 /* Removes every object and clip plane. */
-void rig_clear(void);
+void fixture_clear(void);
 
 /* Fields of a glpick_mesh_desc. */
 #define XYZ(...)                                                                                   \
@@ -60,34 +60,34 @@ void rig_clear(void);
 #define REGION(...) (&(glpick_region){GLPICK_SIZED(glpick_region), __VA_ARGS__})
 
 /* These fail the test on an error. */
-glpick_object rig_add(const glpick_mesh_desc *mesh);
-glpick_hit rig_pick(const glpick_query *query);
-size_t rig_pick_all(const glpick_query *query);
-glpick_hit rig_listed(size_t index);
-size_t rig_select(glpick_element_kind kind, const glpick_region *region);
-glpick_element rig_selected(size_t index);
-glpick_stats rig_stats(void);
+glpick_object fixture_add(const glpick_mesh_desc *mesh);
+glpick_hit fixture_pick(const glpick_query *query);
+size_t fixture_pick_all(const glpick_query *query);
+glpick_hit fixture_listed(size_t index);
+size_t fixture_select(glpick_element_kind kind, const glpick_region *region);
+glpick_element fixture_selected(size_t index);
+glpick_stats fixture_stats(void);
 /* Adds `cells` by `cells` cells over a square of camera_o(), as quads or pairs of triangles. Cells
  * and vertices are numbered in rows from the top left. */
-glpick_object rig_add_grid(glpick_draw_mode mode, uint32_t cells, double low, double high);
+glpick_object fixture_add_grid(glpick_draw_mode mode, uint32_t cells, double low, double high);
 
-#define ADD(...) rig_add(MESH(__VA_ARGS__))
-#define PICK(...) rig_pick(QUERY(__VA_ARGS__))
-#define PICK_ALL(...) rig_pick_all(QUERY(__VA_ARGS__))
-#define SELECT(kind, ...) rig_select(kind, REGION(__VA_ARGS__))
+#define ADD(...) fixture_add(MESH(__VA_ARGS__))
+#define PICK(...) fixture_pick(QUERY(__VA_ARGS__))
+#define PICK_ALL(...) fixture_pick_all(QUERY(__VA_ARGS__))
+#define SELECT(kind, ...) fixture_select(kind, REGION(__VA_ARGS__))
 
-void rig_expect_at(const char *file, int line, glpick_hit hit, glpick_kind kind,
-                   const uint32_t *vertices, size_t count);
-void rig_expect_primitive_at(const char *file, int line, glpick_hit hit, uint32_t object,
-                             uint32_t primitive);
-#define assert_miss(hit) rig_expect_at(__FILE__, __LINE__, hit, GLPICK_MISS, NULL, 0)
+void fixture_expect_at(const char *file, int line, glpick_hit hit, glpick_kind kind,
+                       const uint32_t *vertices, size_t count);
+void fixture_expect_primitive_at(const char *file, int line, glpick_hit hit, uint32_t object,
+                                 uint32_t primitive);
+#define assert_miss(hit) fixture_expect_at(__FILE__, __LINE__, hit, GLPICK_MISS, NULL, 0)
 /* An edge's vertices may be in either order. */
 #define assert_element(hit, kind, ...)                                                             \
-    rig_expect_at(__FILE__, __LINE__, hit, kind, (uint32_t[]){__VA_ARGS__},                        \
-                  COUNT_OF(((uint32_t[]){__VA_ARGS__})))
+    fixture_expect_at(__FILE__, __LINE__, hit, kind, (uint32_t[]){__VA_ARGS__},                    \
+                      COUNT_OF(((uint32_t[]){__VA_ARGS__})))
 #define assert_vertex(hit, vertex) assert_element(hit, GLPICK_KIND_POINT, vertex)
 #define assert_edge(hit, a, b) assert_element(hit, GLPICK_KIND_LINE, a, b)
 #define assert_primitive(hit, object, primitive)                                                   \
-    rig_expect_primitive_at(__FILE__, __LINE__, hit, object, primitive)
+    fixture_expect_primitive_at(__FILE__, __LINE__, hit, object, primitive)
 
 #endif

@@ -1,28 +1,28 @@
-#include "stage.h"
+#include "host_fixture.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct stage stage;
+struct host_fixture host;
 
-int stage_setup(void **state) {
+int host_setup(void **state) {
     glpick_error error;
-    stage = (struct stage){.scene = glpick_scene_create(NULL), .view = camera_o()};
-    stage.picker = glpick_picker_create(stage.scene, glpick_headless_loader(*state), &error);
-    assert_that(stage.picker, "%s", error.message);
+    host = (struct host_fixture){.scene = glpick_scene_create(NULL), .view = camera_o()};
+    host.picker = glpick_picker_create(host.scene, glpick_headless_loader(*state), &error);
+    assert_that(host.picker, "%s", error.message);
     return 0;
 }
 
-int stage_teardown(void **state) {
+int host_teardown(void **state) {
     (void)state;
-    glpick_picker_destroy(stage.picker);
-    glpick_scene_destroy(stage.scene);
+    glpick_picker_destroy(host.picker);
+    glpick_scene_destroy(host.scene);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     return 0;
 }
 
-bool stage_can(uint32_t features) {
-    return (glpick_host_features(stage.picker) & features) == features;
+bool host_can(uint32_t features) {
+    return (glpick_host_features(host.picker) & features) == features;
 }
 
 static void attach(GLuint program, GLenum type, const char *source) {
@@ -43,8 +43,8 @@ static void attach(GLuint program, GLenum type, const char *source) {
     glDeleteShader(shader);
 }
 
-GLuint stage_link(const char *vertex, const char *control, const char *evaluation,
-                  const char *fragment) {
+GLuint host_link(const char *vertex, const char *control, const char *evaluation,
+                 const char *fragment) {
     const GLuint program = glCreateProgram();
     attach(program, GL_VERTEX_SHADER, vertex);
     attach(program, GL_TESS_CONTROL_SHADER, control);
@@ -69,8 +69,8 @@ static void fill_buffer(GLenum target, const void *data, size_t bytes) {
     glBufferData(target, (GLsizeiptr)bytes, data, GL_STATIC_DRAW);
 }
 
-void stage_attribute(GLuint program, const char *name, const float *values, GLint size,
-                     size_t count, GLuint divisor) {
+void host_set_attribute(GLuint program, const char *name, const float *values, GLint size,
+                        size_t count, GLuint divisor) {
     const GLuint location = (GLuint)glGetAttribLocation(program, name);
     fill_buffer(GL_ARRAY_BUFFER, values, count * (size_t)size * sizeof *values);
     glVertexAttribPointer(location, size, GL_FLOAT, GL_FALSE, 0, NULL);
@@ -78,23 +78,22 @@ void stage_attribute(GLuint program, const char *name, const float *values, GLin
     glEnableVertexAttribArray(location);
 }
 
-glpick_host_draw *stage_add(GLuint program, GLenum mode, const float *xyz, size_t count) {
-    assert_true(stage.draw_count < MOST_DRAWS);
-    program = program ? program : stage_link(PLAIN_VERTEX, NULL, NULL, NULL);
-    stage.programs[stage.draw_count] = program;
-    glpick_host_draw *draw = &stage.draws[stage.draw_count++];
+glpick_host_draw *host_add_draw(GLuint program, GLenum mode, const float *xyz, size_t count) {
+    assert_true(host.draw_count < MAX_DRAWS);
+    program = program ? program : host_link(PLAIN_VERTEX, NULL, NULL, NULL);
+    host.programs[host.draw_count] = program;
+    glpick_host_draw *draw = &host.draws[host.draw_count++];
     *draw = (glpick_host_draw){GLPICK_SIZED(glpick_host_draw), .mode = mode, .count = count};
-    assert_that(glpick_host_program_create(stage.picker, program, NULL, &draw->program) ==
-                    GLPICK_OK,
-                "%s", glpick_picker_error(stage.picker));
+    assert_that(glpick_host_program_create(host.picker, program, NULL, &draw->program) == GLPICK_OK,
+                "%s", glpick_picker_error(host.picker));
     glGenVertexArrays(1, &draw->vertex_array);
     glBindVertexArray(draw->vertex_array);
-    stage_attribute(program, "at", xyz, 3, count, 0);
-    stage_look(stage.view);
+    host_set_attribute(program, "at", xyz, 3, count, 0);
+    host_set_view(host.view);
     return draw;
 }
 
-void stage_indices(GLenum type, const uint32_t *indices, size_t count) {
+void host_set_indices(GLenum type, const uint32_t *indices, size_t count) {
     const size_t size = type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : 1;
     void *packed = test_allocate(count, size);
     for (size_t i = 0; i < count; i++)
@@ -106,47 +105,47 @@ void stage_indices(GLenum type, const uint32_t *indices, size_t count) {
             ((uint8_t *)packed)[i] = (uint8_t)indices[i];
     fill_buffer(GL_ELEMENT_ARRAY_BUFFER, packed, count * size);
     free(packed);
-    stage.draws[stage.draw_count - 1].index_type = type;
-    stage.draws[stage.draw_count - 1].count = count;
+    host.draws[host.draw_count - 1].index_type = type;
+    host.draws[host.draw_count - 1].count = count;
 }
 
-void stage_look(glpick_view view) {
+void host_set_view(glpick_view view) {
     float camera[16];
-    stage.view = view;
+    host.view = view;
     for (int i = 0; i < 16; i++) {
         double sum = 0;
         for (int k = 0; k < 4; k++)
             sum += view.projection[4 * k + i % 4] * view.view[i / 4 * 4 + k];
         camera[i] = (float)sum;
     }
-    for (size_t i = 0; i < stage.draw_count; i++) {
-        glUseProgram(stage.programs[i]);
-        glUniformMatrix4fv(glGetUniformLocation(stage.programs[i], "camera"), 1, GL_FALSE, camera);
+    for (size_t i = 0; i < host.draw_count; i++) {
+        glUseProgram(host.programs[i]);
+        glUniformMatrix4fv(glGetUniformLocation(host.programs[i], "camera"), 1, GL_FALSE, camera);
     }
 }
 
-glpick_object stage_add_mesh(glpick_draw_mode mode, const float *xyz, size_t count) {
+glpick_object host_add_scene_mesh(glpick_draw_mode mode, const float *xyz, size_t count) {
     glpick_object object;
-    assert_ok(glpick_scene_add(stage.scene,
+    assert_ok(glpick_scene_add(host.scene,
                                &(glpick_mesh_desc){GLPICK_SIZED(glpick_mesh_desc), .mode = mode,
                                                    .positions = xyz, .vertex_count = count},
                                &object));
     return object;
 }
 
-glpick_status stage_try(const glpick_query *query, glpick_hit *hit) {
+glpick_status host_try_pick(const glpick_query *query, glpick_hit *hit) {
     *hit = (glpick_hit){GLPICK_SIZED(glpick_hit)};
-    return glpick_host_pick(stage.picker, &stage.view, query, stage.draws, stage.draw_count, hit);
+    return glpick_host_pick(host.picker, &host.view, query, host.draws, host.draw_count, hit);
 }
 
-glpick_hit stage_pick(const glpick_query *query) {
+glpick_hit host_pick(const glpick_query *query) {
     glpick_hit hit, later = {GLPICK_SIZED(glpick_hit)};
     uint64_t ticket;
-    assert_that(stage_try(query, &hit) == GLPICK_OK, "%s", glpick_picker_error(stage.picker));
-    assert_ok(glpick_host_pick_request(stage.picker, &stage.view, query, stage.draws,
-                                       stage.draw_count, &ticket));
+    assert_that(host_try_pick(query, &hit) == GLPICK_OK, "%s", glpick_picker_error(host.picker));
+    assert_ok(glpick_host_pick_request(host.picker, &host.view, query, host.draws, host.draw_count,
+                                       &ticket));
     glFinish();
-    assert_ok(glpick_pick_poll(stage.picker, ticket, &later));
+    assert_ok(glpick_pick_poll(host.picker, ticket, &later));
     assert_memory_equal(&hit, &later, sizeof hit);
     return hit;
 }
@@ -166,12 +165,11 @@ bool has_cycle(glpick_hit hit, const uint32_t *vertices, size_t count) {
     return false;
 }
 
-selected stage_select(glpick_element_kind kind, const glpick_region *region) {
+selected host_select(glpick_element_kind kind, const glpick_region *region) {
     selected result = {0};
-    glpick_selection *selection = glpick_selection_create(stage.scene, kind);
-    result.status =
-        glpick_host_select(stage.picker, &stage.view, region, stage.draws, stage.draw_count,
-                           GLPICK_REPLACE, selection, &result.elements, &result.count);
+    glpick_selection *selection = glpick_selection_create(host.scene, kind);
+    result.status = glpick_host_select(host.picker, &host.view, region, host.draws, host.draw_count,
+                                       GLPICK_REPLACE, selection, &result.elements, &result.count);
     result.scene_count = glpick_selection_count(selection);
     glpick_selection_destroy(selection);
     return result;

@@ -1,5 +1,5 @@
 /* A record of the whole of a context's state. */
-#include "host.h"
+#include "gl_state.h"
 #include "support/check.h"
 
 #include <string.h>

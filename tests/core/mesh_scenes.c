@@ -1,5 +1,5 @@
 /* Dense meshes: generated ones, and plain OBJ and OFF files. */
-#include "drafts.h"
+#include "scene_data.h"
 #include "support/check.h"
 
 #include <math.h>
@@ -9,11 +9,11 @@
 
 #define TAU 6.283185307179586
 
-draft knot_draft(uint32_t rings, uint32_t sides) {
-    draft scene = {.object_count = 1};
+scene_data knot_scene(uint32_t rings, uint32_t sides) {
+    scene_data scene = {.object_count = 1};
     const size_t count = (size_t)rings * sides;
-    float *xyz = draft_allocate(&scene, count, sizeof(float[3]));
-    uint32_t *indices = draft_allocate(&scene, count, sizeof(uint32_t[6]));
+    float *xyz = scene_data_allocate(&scene, count, sizeof(float[3]));
+    uint32_t *indices = scene_data_allocate(&scene, count, sizeof(uint32_t[6]));
     for (uint32_t ring = 0, v = 0; ring < rings; ring++)
         for (uint32_t side = 0; side < sides; side++, v++) {
             const double t = TAU * ring / rings, s = TAU * side / sides;
@@ -35,11 +35,11 @@ draft knot_draft(uint32_t rings, uint32_t sides) {
     return scene;
 }
 
-draft pipes_draft(test_random *random) {
+scene_data pipes_scene(test_random *random) {
     enum { PIPES = 3, SIDES = 160, VERTICES = PIPES * 2 * SIDES };
-    draft scene = {.object_count = 1};
-    float *xyz = draft_allocate(&scene, VERTICES, sizeof(float[3]));
-    uint32_t *indices = draft_allocate(&scene, VERTICES, sizeof(uint32_t[6]));
+    scene_data scene = {.object_count = 1};
+    float *xyz = scene_data_allocate(&scene, VERTICES, sizeof(float[3]));
+    uint32_t *indices = scene_data_allocate(&scene, VERTICES, sizeof(uint32_t[6]));
     size_t count = 0;
     double frame[16];
     for (uint32_t v = 0; v < VERTICES; v++) {
@@ -64,7 +64,7 @@ draft pipes_draft(test_random *random) {
     return scene;
 }
 
-enum { MOST = 1 << 16 };
+enum { CAPACITY = 1 << 16 };
 
 typedef struct contents {
     double *xyz;
@@ -92,7 +92,7 @@ static void read_lines(contents *file, FILE *stream, bool off) {
     char line[4096];
     size_t off_vertices = 0;
     for (size_t number = 0; fgets(line, sizeof line, stream); number++) {
-        assert_that(file->vertex_count < MOST && file->corner_count + sizeof line < MOST,
+        assert_that(file->vertex_count < CAPACITY && file->corner_count + sizeof line < CAPACITY,
                     "the mesh is too large");
         char *rest;
         const unsigned long leading = strtoul(line, &rest, 10);
@@ -105,7 +105,7 @@ static void read_lines(contents *file, FILE *stream, bool off) {
     }
 }
 
-draft public_draft(const char *name) {
+scene_data public_mesh_scene(const char *name) {
     char path[4096];
     (void)snprintf(path, sizeof path, "%s/%s", TEST_MESHES, name);
     FILE *stream = fopen(path, "r");
@@ -114,10 +114,10 @@ draft public_draft(const char *name) {
         skip();
         abort();
     }
-    draft scene = {.object_count = 1};
-    contents file = {.xyz = draft_allocate(&scene, MOST, sizeof(double[3])),
-                     .corners = draft_allocate(&scene, MOST, sizeof(uint32_t)),
-                     .sizes = draft_allocate(&scene, MOST, sizeof(uint32_t))};
+    scene_data scene = {.object_count = 1};
+    contents file = {.xyz = scene_data_allocate(&scene, CAPACITY, sizeof(double[3])),
+                     .corners = scene_data_allocate(&scene, CAPACITY, sizeof(uint32_t)),
+                     .sizes = scene_data_allocate(&scene, CAPACITY, sizeof(uint32_t))};
     read_lines(&file, stream, strstr(name, ".off") != NULL);
     (void)fclose(stream);
 
