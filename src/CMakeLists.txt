@@ -9,7 +9,7 @@ list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/)
 
 glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_library}
   DEFINE GP_PLAIN_C=$<BOOL:${GLPICK_PLAIN_C}> SOURCES
-  version.c base/workers.c base/platform/system_gl.c base/platform/threads.c drag/drag.c
+  version.c base/text.c base/workers.c base/platform/system_gl.c base/platform/threads.c drag/drag.c
   geometry/camera.c geometry/curve.c geometry/draw_modes.c geometry/probe.c geometry/shapes.c
   geometry/sighting.c geometry/slivers.c geometry/sort.c geometry/tree_build.c
   geometry/tree_refit.c geometry/tree_visit.c

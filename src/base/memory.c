@@ -11,8 +11,9 @@ void *gp_resize(const gp_allocator *allocator, void *block, size_t count, size_t
     if (size && count > (size_t)PTRDIFF_MAX / size)
         return NULL;
     const size_t bytes = count * size > 0 ? count * size : 1;
-    return allocator->reallocate ? allocator->reallocate(allocator->context, block, bytes)
-                                 : realloc(block, bytes);
+    return allocator && allocator->reallocate
+               ? allocator->reallocate(allocator->context, block, bytes)
+               : realloc(block, bytes);
 }
 
 void *gp_allocate(const gp_allocator *allocator, size_t count, size_t size) {
@@ -33,7 +34,7 @@ void *gp_duplicate(const gp_allocator *allocator, const void *source, size_t cou
 }
 
 void gp_free(const gp_allocator *allocator, void *block) {
-    if (!allocator->reallocate)
+    if (!allocator || !allocator->reallocate)
         free(block);
     else if (block)
         allocator->reallocate(allocator->context, block, 0);

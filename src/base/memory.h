@@ -4,7 +4,7 @@
 
 #include <glpick/base.h>
 
-/* All zero means the C library's allocator. */
+/* All zero means the C library's allocator, and so does a NULL pointer to one. */
 typedef struct gp_allocator {
     glpick_reallocate_fn reallocate;
     void *context;

@@ -168,8 +168,8 @@ void gp_builder_release(gp_job *job, gp_builder *mesh) {
 }
 
 /* A negative value is one that the file left out. */
-bool gp_text_colors_set(gp_job *job, gp_text_colors *colors, size_t index, const double *values,
-                        size_t count) {
+bool gp_raw_colors_set(gp_job *job, gp_raw_colors *colors, size_t index, const double *values,
+                       size_t count) {
     if (!GP_RESERVE(&job->allocator, colors->values, 4 * index + 4))
         return false;
     while (colors->values.count < 4 * index + 4)
@@ -181,7 +181,7 @@ bool gp_text_colors_set(gp_job *job, gp_text_colors *colors, size_t index, const
     return true;
 }
 
-bool gp_text_colors_convert(gp_job *job, const gp_text_colors *colors, gp_colors *bytes) {
+bool gp_raw_colors_convert(gp_job *job, const gp_raw_colors *colors, gp_colors *bytes) {
     if (!GP_RESERVE(&job->allocator, *bytes, colors->values.count))
         return false;
     bytes->count = colors->values.count;

@@ -44,14 +44,14 @@ glpick_status gp_builder_finish(gp_job *job, gp_builder *mesh, glpick_model *mod
 void gp_builder_release(gp_job *job, gp_builder *mesh);
 
 /* Colours in text, which may run to 1 or to 255: only the whole file tells which. */
-typedef struct gp_text_colors {
+typedef struct gp_raw_colors {
     GP_ARRAY(float) values;
     bool above_one[2]; /* in R, G or B; in A */
-} gp_text_colors;
+} gp_raw_colors;
 
 /* `count` is 3 or 4. */
-bool gp_text_colors_set(gp_job *job, gp_text_colors *colors, size_t index, const double *values,
-                        size_t count);
-bool gp_text_colors_convert(gp_job *job, const gp_text_colors *colors, gp_colors *bytes);
+bool gp_raw_colors_set(gp_job *job, gp_raw_colors *colors, size_t index, const double *values,
+                       size_t count);
+bool gp_raw_colors_convert(gp_job *job, const gp_raw_colors *colors, gp_colors *bytes);
 
 #endif

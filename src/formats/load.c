@@ -55,11 +55,11 @@ static glpick_format identify(gp_job *job, glpick_format named) {
         return named;
     if (strncmp(source.start, "glTF", 4) == 0)
         return GLPICK_FORMAT_GLB;
-    gp_text text = gp_text_open(job, source, GP_TEXT_COMMENTS);
-    gp_text_next(&text);
+    gp_lexer text = gp_lexer_open(job, source, GP_LEXER_COMMENTS);
+    gp_lexer_next(&text);
     if (*text.at == '{' && (named == GLPICK_FORMAT_GLB || !named))
         return GLPICK_FORMAT_GLTF;
-    const gp_span word = gp_text_word(&text);
+    const gp_span word = gp_lexer_word(&text);
     if (gp_span_is(word, "ply"))
         return GLPICK_FORMAT_PLY;
     if (gp_span_is(word, "off") || gp_span_is(word, "coff"))

@@ -1,6 +1,6 @@
 #include "formats/mtl.h"
 
-#include "formats/text.h"
+#include "formats/lexer.h"
 
 typedef struct library_reader {
     gp_job *job;
@@ -20,45 +20,45 @@ typedef struct definition {
     bool has_dissolve;
 } definition;
 
-static size_t read_numbers(gp_text *text, double *values, size_t capacity) {
+static size_t read_numbers(gp_lexer *text, double *values, size_t capacity) {
     size_t count = 0;
     double value;
-    while (count < capacity && gp_text_more(text) && gp_text_real(text, &value))
+    while (count < capacity && gp_lexer_more(text) && gp_lexer_real(text, &value))
         values[count++] = value;
     return count;
 }
 
 /* Reads a map's options, and returns its file's name. */
-static gp_span read_map(gp_text *text, glpick_model_material *material, gp_uv_mapping *mapping) {
+static gp_span read_map(gp_lexer *text, glpick_model_material *material, gp_uv_mapping *mapping) {
     static const char *const with_word[] = {"-blendu", "-blendv", "-cc",     "-imfchan",   "-type",
                                             "-bm",     "-boost",  "-texres", "-colorspace"};
     for (;;) {
         double values[3] = {0};
         bool known = true;
-        if (gp_text_accept(text, "-s")) {
+        if (gp_lexer_accept(text, "-s")) {
             values[0] = values[1] = 1;
             read_numbers(text, values, 3);
             memcpy(mapping->scale, values, sizeof mapping->scale);
-        } else if (gp_text_accept(text, "-o")) {
+        } else if (gp_lexer_accept(text, "-o")) {
             read_numbers(text, values, 3);
             memcpy(mapping->offset, values, sizeof mapping->offset);
-        } else if (gp_text_accept(text, "-t") || gp_text_accept(text, "-mm")) {
+        } else if (gp_lexer_accept(text, "-t") || gp_lexer_accept(text, "-mm")) {
             read_numbers(text, values, 3);
-        } else if (gp_text_accept(text, "-clamp")) {
-            if (gp_span_is(gp_text_word(text), "on"))
+        } else if (gp_lexer_accept(text, "-clamp")) {
+            if (gp_span_is(gp_lexer_word(text), "on"))
                 material->wrap_u = material->wrap_v = GLPICK_WRAP_CLAMP;
         } else {
             known = false;
             for (size_t i = 0; i < GP_COUNT_OF(with_word) && !known; i++)
-                known = gp_text_accept(text, with_word[i]) && gp_text_word(text).size;
+                known = gp_lexer_accept(text, with_word[i]) && gp_lexer_word(text).size;
         }
         if (!known)
-            return gp_text_rest(text);
+            return gp_lexer_rest(text);
     }
 }
 
 /* False if the statement's numbers cannot be read. */
-static bool read_statement(library_reader *reader, gp_text *text, gp_span keyword,
+static bool read_statement(library_reader *reader, gp_lexer *text, gp_span keyword,
                            definition *block) {
     glpick_model_material *material = &reader->model->materials.items[block->material].shown;
     double values[3];
@@ -69,7 +69,7 @@ static bool read_statement(library_reader *reader, gp_text *text, gp_span keywor
         for (size_t i = 0; i < 3; i++)
             material->color[i] = gp_clamp_unit(values[i % count]);
     } else if (gp_span_is(keyword, "d")) {
-        gp_text_accept(text, "-halo");
+        gp_lexer_accept(text, "-halo");
         if (!read_numbers(text, values, 1))
             return false;
         material->color[3] = gp_clamp_unit(values[0]);
@@ -114,13 +114,13 @@ static glpick_status parse(library_reader *reader, const char *path, gp_span sou
     const size_t folder_size = (size_t)(gp_path_name(path) - path);
     memcpy(base, path, folder_size);
     base[folder_size] = 0;
-    gp_text text = gp_text_open(reader->job, source, GP_TEXT_COMMENTS | GP_TEXT_WRAPPING);
+    gp_lexer text = gp_lexer_open(reader->job, source, GP_LEXER_COMMENTS | GP_LEXER_WRAPPING);
     definition block = {.material = GLPICK_NONE};
-    for (; gp_text_next(&text); gp_text_skip_line(&text)) {
-        const gp_span keyword = gp_text_word(&text);
+    for (; gp_lexer_next(&text); gp_lexer_skip_line(&text)) {
+        const gp_span keyword = gp_lexer_word(&text);
         if (gp_span_is(keyword, "newmtl")) {
             GP_TRY(finish(reader, &block, base));
-            const gp_span name = gp_text_rest(&text);
+            const gp_span name = gp_lexer_rest(&text);
             const uint32_t material = gp_keys_find(reader->used, name.start, name.size);
             /* The first definition of a name holds. */
             const bool wanted = material != GLPICK_NONE && !reader->defined[material];

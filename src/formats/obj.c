@@ -15,11 +15,11 @@ typedef struct obj_reader {
     gp_reader *reader;
     gp_job *job;
     gp_builder *mesh;
-    gp_text text;
+    gp_lexer text;
     obj_list lists[LIST_COUNT];
     GP_ARRAY(float) uvs;
     gp_numbers corner_uvs;
-    gp_text_colors colors;
+    gp_raw_colors colors;
 
     /* A tag or a material is numbered when the first primitive uses it. */
     gp_span object, group, material_name;
@@ -37,12 +37,12 @@ static glpick_status read_vertex(obj_reader *obj) {
         if (obj->reader->patch)
             GP_TRY(gp_patch_coordinate(obj->reader->patch, vertex, axis, site, 1));
     }
-    if (gp_text_more(&obj->text)) {
+    if (gp_lexer_more(&obj->text)) {
         size_t count;
-        GP_TRY(gp_text_reals(&obj->text, extra, 4, &count));
+        GP_TRY(gp_lexer_reals(&obj->text, extra, 4, &count));
         if (count != 3 && count != 4)
             obj->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
-        else if (!gp_text_colors_set(obj->job, &obj->colors, vertex, extra, count))
+        else if (!gp_raw_colors_set(obj->job, &obj->colors, vertex, extra, count))
             return GP_NO_MEMORY(obj->job);
     }
     return GP_ALLOCATED(obj->job, gp_builder_vertex(obj->job, obj->mesh, position));
@@ -51,7 +51,7 @@ static glpick_status read_vertex(obj_reader *obj) {
 static glpick_status read_uv(obj_reader *obj) {
     double uv[2] = {0, 0};
     size_t count;
-    GP_TRY(gp_text_reals(&obj->text, uv, 2, &count));
+    GP_TRY(gp_lexer_reals(&obj->text, uv, 2, &count));
     if (!count)
         return GP_EXPECTED(&obj->text, "a texture coordinate");
     obj->lists[TEXTURE].count++;
@@ -63,14 +63,14 @@ static glpick_status read_uv(obj_reader *obj) {
 /* Normals are not used, and exporters write many things for one that is undefined. */
 static glpick_status read_normal(obj_reader *obj) {
     for (int i = 0; i < 3; i++) {
-        if (!gp_text_more(&obj->text))
+        if (!gp_lexer_more(&obj->text))
             return GP_EXPECTED(&obj->text, "three numbers for a normal");
         while (obj->text.at < obj->text.end && (unsigned char)*obj->text.at > ' ')
             obj->text.at++;
     }
     obj->lists[NORMAL].count++;
     obj->reader->model->extras |= GP_HAS_NORMALS;
-    gp_text_skip_line(&obj->text);
+    gp_lexer_skip_line(&obj->text);
     return GLPICK_OK;
 }
 
@@ -99,7 +99,7 @@ static glpick_status read_corner(obj_reader *obj, uint32_t numbers[LIST_COUNT]) 
         }
         numbers[i] = (uint32_t)(number < 0 ? (int64_t)list->count + number : number - 1);
     }
-    if (!gp_text_ends_word(&obj->text, at))
+    if (!gp_lexer_ends_word(&obj->text, at))
         return GP_EXPECTED(&obj->text, "a vertex number");
     obj->text.at = at;
     return GLPICK_OK;
@@ -140,7 +140,7 @@ static glpick_status read_face(obj_reader *obj) {
     gp_job *job = obj->job;
     gp_builder *mesh = obj->mesh;
     size_t size = 0, fields = 0, first_fields = 0;
-    for (; gp_text_more(&obj->text); size++) {
+    for (; gp_lexer_more(&obj->text); size++) {
         uint32_t corner[LIST_COUNT];
         GP_TRY(read_corner(obj, corner));
         fields = corner[NORMAL] != GLPICK_NONE ? 3 : corner[TEXTURE] != GLPICK_NONE ? 2 : 1;
@@ -168,7 +168,7 @@ static glpick_status read_polyline(obj_reader *obj) {
     gp_builder *mesh = obj->mesh;
     GP_TRY(update_tag(obj));
     size_t size = 0;
-    for (uint32_t previous = 0; gp_text_more(&obj->text); size++) {
+    for (uint32_t previous = 0; gp_lexer_more(&obj->text); size++) {
         uint32_t corner[LIST_COUNT];
         GP_TRY(read_corner(obj, corner));
         if (size && !(gp_numbers_set(job, &mesh->tags[GLPICK_DIMENSION_LINE], mesh->lines.count / 2,
@@ -185,7 +185,7 @@ static glpick_status read_points(obj_reader *obj) {
     gp_job *job = obj->job;
     gp_builder *mesh = obj->mesh;
     GP_TRY(update_tag(obj));
-    gp_text_more(&obj->text);
+    gp_lexer_more(&obj->text);
     do {
         uint32_t corner[LIST_COUNT];
         GP_TRY(read_corner(obj, corner));
@@ -193,12 +193,12 @@ static glpick_status read_points(obj_reader *obj) {
                             obj->tag) ||
             !GP_PUSH(&job->allocator, mesh->points, corner[POSITION]))
             return GP_NO_MEMORY(job);
-    } while (gp_text_more(&obj->text));
+    } while (gp_lexer_more(&obj->text));
     return GLPICK_OK;
 }
 
 static glpick_status read_object(obj_reader *obj) {
-    obj->object = gp_text_rest(&obj->text);
+    obj->object = gp_lexer_rest(&obj->text);
     obj->group.size = 0;
     obj->tag_is_stale = true;
     return gp_keys_add(obj->job, &obj->objects, obj->object.start, obj->object.size,
@@ -206,19 +206,19 @@ static glpick_status read_object(obj_reader *obj) {
 }
 
 static glpick_status read_group(obj_reader *obj) {
-    obj->group = gp_text_rest(&obj->text);
+    obj->group = gp_lexer_rest(&obj->text);
     obj->tag_is_stale = true;
     return GLPICK_OK;
 }
 
 static glpick_status read_material(obj_reader *obj) {
-    obj->material_name = gp_text_rest(&obj->text);
+    obj->material_name = gp_lexer_rest(&obj->text);
     obj->material_is_stale = true;
     return GLPICK_OK;
 }
 
 static glpick_status read_library(obj_reader *obj) {
-    const gp_span names = gp_text_rest(&obj->text);
+    const gp_span names = gp_lexer_rest(&obj->text);
     uint32_t number;
     if (!names.size)
         return GLPICK_OK;
@@ -245,7 +245,7 @@ static glpick_status skip_statement(obj_reader *obj, gp_span keyword) {
         obj->text.at = keyword.start;
         return GP_EXPECTED(&obj->text, "an OBJ keyword such as v or f");
     }
-    gp_text_rest(&obj->text);
+    gp_lexer_rest(&obj->text);
     if (!gp_span_is(keyword, "s"))
         obj->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
     for (size_t i = 0; i < GP_COUNT_OF(quiet); i++)
@@ -267,7 +267,7 @@ static glpick_status read_statement(obj_reader *obj) {
                       {"vn", read_normal},      {"l", read_polyline},     {"p", read_points},
                       {"o", read_object},       {"g", read_group},        {"fo", read_face},
                       {"mtllib", read_library}, {"usemtl", read_material}};
-    const gp_span keyword = gp_text_word(&obj->text);
+    const gp_span keyword = gp_lexer_word(&obj->text);
     for (size_t i = 0; i < GP_COUNT_OF(statements); i++)
         if (gp_span_is(keyword, statements[i].keyword))
             return statements[i].read(obj);
@@ -324,15 +324,15 @@ static glpick_status read_appearance(obj_reader *obj) {
         return GP_NO_MEMORY(job);
     glpick_status status = gp_read_mtl(job, model, &obj->libraries, &obj->materials, mappings);
     if (status >= 0 && !(resolve_uvs(obj, mappings) &&
-                         gp_text_colors_convert(job, &obj->colors, &obj->mesh->vertex_colors)))
+                         gp_raw_colors_convert(job, &obj->colors, &obj->mesh->vertex_colors)))
         status = GP_NO_MEMORY(job);
     gp_free(&job->allocator, mappings);
     return status;
 }
 
 static glpick_status read_all(obj_reader *obj) {
-    GP_TRY(gp_text_check(&obj->text));
-    while (gp_text_next(&obj->text)) {
+    GP_TRY(gp_lexer_check(&obj->text));
+    while (gp_lexer_next(&obj->text)) {
         gp_reader_progress(obj->reader, obj->text.at);
         GP_TRY(read_statement(obj));
     }
@@ -345,7 +345,8 @@ glpick_status gp_read_obj(gp_reader *reader) {
     obj_reader obj = {.reader = reader,
                       .job = job,
                       .mesh = &reader->mesh,
-                      .text = gp_text_open(job, job->source, GP_TEXT_COMMENTS | GP_TEXT_WRAPPING),
+                      .text =
+                          gp_lexer_open(job, job->source, GP_LEXER_COMMENTS | GP_LEXER_WRAPPING),
                       .object_number = GLPICK_NONE,
                       .tag = GLPICK_NONE,
                       .material = GLPICK_NONE};

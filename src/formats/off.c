@@ -6,10 +6,10 @@ typedef struct off_reader {
     gp_reader *reader;
     gp_job *job;
     gp_builder *mesh;
-    gp_text text; /* the cursor for binary data too */
+    gp_lexer text; /* the cursor for binary data too */
     bool has_uv, has_color, has_normal, has_w, has_dimension;
     size_t dimension, vertex_count, face_count, edge_count;
-    gp_text_colors vertex_colors, face_colors;
+    gp_raw_colors vertex_colors, face_colors;
 } off_reader;
 
 static bool take_prefix(const char **at, const char *prefix) {
@@ -21,8 +21,8 @@ static bool take_prefix(const char **at, const char *prefix) {
 
 /* The keyword is optional, and the first count may be joined to it. */
 static glpick_status read_keyword(off_reader *off) {
-    gp_text *text = &off->text;
-    gp_text_next(text);
+    gp_lexer *text = &off->text;
+    gp_lexer_next(text);
     if (gp_is_digit(text->at[0]) && (text->at[0] != '4' || (unsigned char)text->at[1] < 'A'))
         return GLPICK_OK;
     /* Case is all that tells N from n, so in a keyword all of lower case it means normals. */
@@ -36,8 +36,8 @@ static glpick_status read_keyword(off_reader *off) {
     if (!take_prefix(&at, "off"))
         return GP_EXPECTED(text, "\"OFF\"");
     text->at = at;
-    if (gp_text_accept(text, "binary")) {
-        gp_text_skip_line(text);
+    if (gp_lexer_accept(text, "binary")) {
+        gp_lexer_skip_line(text);
         text->at += text->at[0] == '\r' && text->at[1] == '\n' ? 2 : text->at < text->end;
         text->end = off->job->source.start + off->job->source.size;
         off->job->binary = true;
@@ -59,8 +59,8 @@ static glpick_status read_count(off_reader *off, const char *what, size_t *count
         double real;
         GP_TRY(read_binary(off, GP_UINT32, &real, 1));
         value = (int64_t)real;
-    } else if (!gp_text_next(&off->text) || *off->text.at == '-' ||
-               !gp_text_integer(&off->text, &value)) {
+    } else if (!gp_lexer_next(&off->text) || *off->text.at == '-' ||
+               !gp_lexer_integer(&off->text, &value)) {
         return GP_EXPECTED(&off->text, what);
     }
     *count = (uint64_t)value < SIZE_MAX ? (size_t)value : SIZE_MAX;
@@ -76,9 +76,9 @@ static glpick_status read_counts(off_reader *off) {
                          off->dimension);
     GP_TRY(read_count(off, "the number of vertices", &off->vertex_count));
     GP_TRY(read_count(off, "the number of faces", &off->face_count));
-    if (off->job->binary || gp_text_more(&off->text))
+    if (off->job->binary || gp_lexer_more(&off->text))
         GP_TRY(read_count(off, "the number of edges", &off->edge_count));
-    if (!off->job->binary && gp_text_more(&off->text))
+    if (!off->job->binary && gp_lexer_more(&off->text))
         return GP_EXPECTED(&off->text, "a new line after the counts");
     const size_t room = (size_t)(off->text.end - off->text.at) / 4;
     if (off->vertex_count > room || off->face_count > room - off->vertex_count)
@@ -102,7 +102,7 @@ static glpick_status read_vertex_extras(off_reader *off, size_t vertex) {
     double values[9];
     size_t count = normal_size + (off->has_color ? 4 : 0) + uv_size;
     GP_TRY(off->job->binary ? read_binary(off, GP_FLOAT32, values, count)
-                            : gp_text_reals(&off->text, values, GP_COUNT_OF(values), &count));
+                            : gp_lexer_reals(&off->text, values, GP_COUNT_OF(values), &count));
     if (count < normal_size + uv_size)
         return GP_EXPECTED(&off->text, "the normal or texture coordinates that the keyword names");
     const size_t color_size = count - normal_size - uv_size;
@@ -110,8 +110,8 @@ static glpick_status read_vertex_extras(off_reader *off, size_t vertex) {
         off->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
         return GLPICK_OK;
     }
-    if (color_size >= 3 && !gp_text_colors_set(off->job, &off->vertex_colors, vertex,
-                                               values + normal_size, color_size))
+    if (color_size >= 3 &&
+        !gp_raw_colors_set(off->job, &off->vertex_colors, vertex, values + normal_size, color_size))
         return GP_NO_MEMORY(off->job);
     return GP_ALLOCATED(off->job, !uv_size || gp_builder_uv(off->job, off->mesh, vertex,
                                                             values[count - 2], values[count - 1]));
@@ -119,7 +119,7 @@ static glpick_status read_vertex_extras(off_reader *off, size_t vertex) {
 
 static glpick_status read_vertex(off_reader *off, size_t vertex) {
     if (!off->job->binary)
-        gp_text_next(&off->text);
+        gp_lexer_next(&off->text);
     const char *at = off->text.at;
     double position[3] = {0, 0, 0}, w = 1;
     gp_site sites[3], w_site;
@@ -140,7 +140,7 @@ static glpick_status read_vertex(off_reader *off, size_t vertex) {
     if (patch && dimension == 2 && gp_patch_has_moved(patch, vertex, 2))
         return GP_REFUSE(off->job, "vertex %zu has moved in z, which the file does not have",
                          vertex);
-    if (off->job->binary || off->has_normal || off->has_uv || gp_text_more(&off->text))
+    if (off->job->binary || off->has_normal || off->has_uv || gp_lexer_more(&off->text))
         GP_TRY(read_vertex_extras(off, vertex));
     return GP_ALLOCATED(off->job, gp_builder_vertex(off->job, off->mesh, position));
 }
@@ -165,7 +165,7 @@ static glpick_status read_face(off_reader *off, size_t entry) {
     }
     double color[4];
     GP_TRY(job->binary ? read_count(off, "a colour's size", &count)
-                       : gp_text_reals(&off->text, color, 4, &count));
+                       : gp_lexer_reals(&off->text, color, 4, &count));
     if (count > 4)
         return GP_CORRUPT(job, off->text.at, "face %zu has %zu values after its corners", entry,
                           count);
@@ -173,8 +173,8 @@ static glpick_status read_face(off_reader *off, size_t entry) {
         GP_TRY(read_binary(off, GP_FLOAT32, color, count));
     if (size < 3)
         return GLPICK_OK;
-    return GP_ALLOCATED(job, (count < 3 || gp_text_colors_set(job, &off->face_colors,
-                                                              mesh->face_count, color, count)) &&
+    return GP_ALLOCATED(job, (count < 3 || gp_raw_colors_set(job, &off->face_colors,
+                                                             mesh->face_count, color, count)) &&
                                  gp_builder_face(job, mesh, size));
 }
 
@@ -182,7 +182,7 @@ static glpick_status read_all(off_reader *off) {
     gp_job *job = off->job;
     GP_TRY(read_keyword(off));
     if (!job->binary)
-        GP_TRY(gp_text_check(&off->text));
+        GP_TRY(gp_lexer_check(&off->text));
     GP_TRY(read_counts(off));
     off->reader->model->extras |= off->has_normal ? GP_HAS_NORMALS : 0u;
     if (!GP_RESERVE(&job->allocator, off->mesh->doubles, 3 * off->vertex_count))
@@ -199,18 +199,18 @@ static glpick_status read_all(off_reader *off) {
         gp_reader_progress(off->reader, off->text.at);
         GP_TRY(read_face(off, entry));
     }
-    if (gp_text_next(&off->text)) {
+    if (gp_lexer_next(&off->text)) {
         /* A few writers list the edges, as pairs. */
-        gp_text ahead = off->text;
-        gp_text_word(&ahead);
-        gp_text_word(&ahead);
-        if (job->binary || !off->edge_count || gp_text_more(&ahead))
+        gp_lexer ahead = off->text;
+        gp_lexer_word(&ahead);
+        gp_lexer_word(&ahead);
+        if (job->binary || !off->edge_count || gp_lexer_more(&ahead))
             return GP_CORRUPT(job, off->text.at, "there is more data than the counts allow");
         gp_job_warn(job, off->text.at, "the edges after the faces are not read");
     }
     return GP_ALLOCATED(
-        job, gp_text_colors_convert(job, &off->vertex_colors, &off->mesh->vertex_colors) &&
-                 gp_text_colors_convert(job, &off->face_colors, &off->mesh->face_colors));
+        job, gp_raw_colors_convert(job, &off->vertex_colors, &off->mesh->vertex_colors) &&
+                 gp_raw_colors_convert(job, &off->face_colors, &off->mesh->face_colors));
 }
 
 glpick_status gp_read_off(gp_reader *reader) {
@@ -218,7 +218,7 @@ glpick_status gp_read_off(gp_reader *reader) {
     off_reader off = {.reader = reader,
                       .job = job,
                       .mesh = &reader->mesh,
-                      .text = gp_text_open(job, job->source, GP_TEXT_COMMENTS)};
+                      .text = gp_lexer_open(job, job->source, GP_LEXER_COMMENTS)};
     const glpick_status status = read_all(&off);
     GP_RELEASE(&job->allocator, off.vertex_colors.values);
     GP_RELEASE(&job->allocator, off.face_colors.values);

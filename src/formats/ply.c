@@ -9,7 +9,7 @@ typedef struct ply_reader {
     gp_reader *reader;
     gp_job *job;
     gp_builder *mesh;
-    gp_text text; /* the cursor for binary data too */
+    gp_lexer text; /* the cursor for binary data too */
     gp_ply_header header;
     const gp_ply_element *element;
     size_t record;
@@ -31,10 +31,10 @@ static glpick_status fail_cut(ply_reader *ply) {
 }
 
 static glpick_status read_text_value(ply_reader *ply, double *value, const char **at) {
-    if (!gp_text_next(&ply->text))
+    if (!gp_lexer_next(&ply->text))
         return fail_cut(ply);
     *at = ply->text.at;
-    return gp_text_real(&ply->text, value) ? GLPICK_OK : GP_EXPECTED(&ply->text, "a number");
+    return gp_lexer_real(&ply->text, value) ? GLPICK_OK : GP_EXPECTED(&ply->text, "a number");
 }
 
 /* `at` is where the value starts. */
@@ -91,7 +91,7 @@ static glpick_status read_list(ply_reader *ply, const gp_ply_property *property)
 static glpick_status read_record(ply_reader *ply) {
     const bool is_text = ply->header.encoding == GP_TEXT;
     if (is_text)
-        gp_text_next(&ply->text);
+        gp_lexer_next(&ply->text);
     ply->record_at = ply->text.at;
     ply->indices.count = ply->corner_uvs.count = 0;
     const gp_ply_property *property = ply->header.properties.items + ply->element->first_property;
@@ -108,7 +108,7 @@ static glpick_status read_record(ply_reader *ply) {
             GP_TRY(gp_patch_coordinate(ply->reader->patch, ply->record, property->role, site, 1));
         }
     }
-    if (is_text && gp_text_more(&ply->text))
+    if (is_text && gp_lexer_more(&ply->text))
         return GP_CORRUPT(ply->job, ply->record_at,
                           "%.*s %zu does not have the number of values that the header declares",
                           GP_QUOTE(ply->element->name), ply->record);
@@ -278,11 +278,11 @@ static glpick_status read_element(ply_reader *ply, const gp_ply_element *element
 }
 
 static glpick_status check_end(ply_reader *ply) {
-    gp_text *text = &ply->text;
+    gp_lexer *text = &ply->text;
     if (ply->header.encoding == GP_TEXT)
-        return gp_text_next(text) ? GP_CORRUPT(ply->job, text->at,
-                                               "there is more data than the header's counts allow")
-                                  : GLPICK_OK;
+        return gp_lexer_next(text) ? GP_CORRUPT(ply->job, text->at,
+                                                "there is more data than the header's counts allow")
+                                   : GLPICK_OK;
     const size_t left = (size_t)(text->end - text->at);
     if (strspn(text->at, "\r\n") < left)
         gp_job_warn(ply->job, text->at,
@@ -330,7 +330,7 @@ static glpick_status read_all(ply_reader *ply, gp_images *images) {
     GP_TRY(gp_ply_read_header(&ply->text, &ply->header));
     ply->job->binary = header->encoding != GP_TEXT;
     if (header->encoding == GP_TEXT)
-        GP_TRY(gp_text_check(&ply->text));
+        GP_TRY(gp_lexer_check(&ply->text));
     for (size_t i = 0; i < header->elements.count; i++)
         ply->mesh->corner_uvs |= header->elements.items[i].count &&
                                  gp_ply_has(&header->elements.items[i], GP_PLY_CORNER_UVS);
@@ -348,7 +348,7 @@ glpick_status gp_read_ply(gp_reader *reader) {
     ply_reader ply = {.reader = reader,
                       .job = job,
                       .mesh = &reader->mesh,
-                      .text = gp_text_open(job, job->source, GP_TEXT_COMMENTS)};
+                      .text = gp_lexer_open(job, job->source, GP_LEXER_COMMENTS)};
     gp_images images = {.job = job, .model = reader->model, .bottom_row_first = true};
     const glpick_status status = read_all(&ply, &images);
     gp_images_release(&images);

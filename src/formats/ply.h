@@ -62,7 +62,7 @@ static inline bool gp_ply_has(const gp_ply_element *element, gp_ply_role role) {
 
 /* Leaves the cursor at the first byte of data, of which there is enough for the counts. The
  * header needs releasing after a failure too. */
-glpick_status gp_ply_read_header(gp_text *text, gp_ply_header *header);
+glpick_status gp_ply_read_header(gp_lexer *text, gp_ply_header *header);
 void gp_ply_release_header(gp_job *job, gp_ply_header *header);
 
 #endif

@@ -1,42 +1,42 @@
 #include "formats/ply.h"
 
-static glpick_status read_format(gp_text *text, gp_ply_header *header) {
+static glpick_status read_format(gp_lexer *text, gp_ply_header *header) {
     static const char *const names[] = {[GP_TEXT] = "ascii",
                                         [GP_LITTLE_ENDIAN] = "binary_little_endian",
                                         [GP_BIG_ENDIAN] = "binary_big_endian"};
     for (size_t i = 0; i < GP_COUNT_OF(names); i++)
-        if (gp_text_accept(text, names[i])) {
+        if (gp_lexer_accept(text, names[i])) {
             header->encoding = (gp_encoding)i;
             return GLPICK_OK;
         }
     return GP_EXPECTED(text, "ascii, binary_little_endian or binary_big_endian");
 }
 
-static glpick_status read_type(gp_text *text, gp_scalar *type) {
+static glpick_status read_type(gp_lexer *text, gp_scalar *type) {
     static const char *const names[][2] = {
         {"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"}, {"ushort", "uint16"},
         {"int", "int32"},     {"uint", "uint32"},   {"long", "int64"},  {"ulong", "uint64"},
         {"float", "float32"}, {"double", "float64"}};
     for (size_t i = 0; i < GP_COUNT_OF(names); i++)
-        if (gp_text_accept(text, names[i][0]) || gp_text_accept(text, names[i][1])) {
+        if (gp_lexer_accept(text, names[i][0]) || gp_lexer_accept(text, names[i][1])) {
             *type = (gp_scalar)i;
             return GLPICK_OK;
         }
     return GP_EXPECTED(text, "a property type such as float or uchar");
 }
 
-static glpick_status read_element(gp_text *text, gp_ply_header *header) {
+static glpick_status read_element(gp_lexer *text, gp_ply_header *header) {
     static const char *const names[] = {[GP_PLY_VERTICES] = "vertex",
                                         [GP_PLY_FACES] = "face",
                                         [GP_PLY_EDGES] = "edge",
                                         [GP_PLY_STRIPS] = "tristrips"};
-    gp_ply_element element = {.name = gp_text_word(text),
+    gp_ply_element element = {.name = gp_lexer_word(text),
                               .first_property = header->properties.count};
     for (size_t kind = GP_PLY_VERTICES; kind < GP_COUNT_OF(names); kind++)
         if (gp_span_is(element.name, names[kind]))
             element.kind = (gp_ply_kind)kind;
     int64_t count;
-    if (!gp_text_more(text) || *text->at == '-' || !gp_text_integer(text, &count))
+    if (!gp_lexer_more(text) || *text->at == '-' || !gp_lexer_integer(text, &count))
         return GP_EXPECTED(text, "an element's name and count");
     element.count = (uint64_t)count;
     return GP_ALLOCATED(text->job, GP_PUSH(&text->job->allocator, header->elements, element));
@@ -76,15 +76,15 @@ static gp_ply_role role_of(gp_ply_kind kind, gp_span name, bool is_list) {
     return GP_PLY_UNKNOWN;
 }
 
-static glpick_status read_property(gp_text *text, gp_ply_header *header) {
+static glpick_status read_property(gp_lexer *text, gp_ply_header *header) {
     if (!header->elements.count)
         return GP_CORRUPT(text->job, text->at, "a property comes before any element");
     gp_ply_element *element = &header->elements.items[header->elements.count - 1];
-    gp_ply_property property = {.is_list = gp_text_accept(text, "list")};
+    gp_ply_property property = {.is_list = gp_lexer_accept(text, "list")};
     if (property.is_list)
         GP_TRY(read_type(text, &property.count_type));
     GP_TRY(read_type(text, &property.type));
-    const gp_span name = gp_text_rest(text);
+    const gp_span name = gp_lexer_rest(text);
     if (!name.size)
         return GP_EXPECTED(text, "a property's name");
     property.role = role_of(element->kind, name, property.is_list);
@@ -153,38 +153,38 @@ static glpick_status check_elements(gp_job *job, gp_ply_header *header, uint64_t
                         : GP_CORRUPT(job, job->source.start, "the header has no vertex element");
 }
 
-glpick_status gp_ply_read_header(gp_text *text, gp_ply_header *header) {
+glpick_status gp_ply_read_header(gp_lexer *text, gp_ply_header *header) {
     gp_job *job = text->job;
-    if (!gp_text_next(text) || !gp_text_accept(text, "ply"))
+    if (!gp_lexer_next(text) || !gp_lexer_accept(text, "ply"))
         return GP_EXPECTED(text, "\"ply\"");
-    gp_text_skip_line(text);
+    gp_lexer_skip_line(text);
     const bool bare_returns = text->at[0] == '\r' && text->at[1] != '\n';
     bool has_format = false;
-    for (;; gp_text_skip_line(text)) {
-        if (!gp_text_next(text))
+    for (;; gp_lexer_skip_line(text)) {
+        if (!gp_lexer_next(text))
             return GP_EXPECTED(text, "end_header");
-        if (gp_text_accept(text, "end_header"))
+        if (gp_lexer_accept(text, "end_header"))
             break;
-        if (gp_text_accept(text, "format")) {
+        if (gp_lexer_accept(text, "format")) {
             GP_TRY(read_format(text, header));
             has_format = true;
-        } else if (gp_text_accept(text, "element")) {
+        } else if (gp_lexer_accept(text, "element")) {
             GP_TRY(read_element(text, header));
-        } else if (gp_text_accept(text, "property")) {
+        } else if (gp_lexer_accept(text, "property")) {
             GP_TRY(read_property(text, header));
-        } else if (!gp_text_accept(text, "comment") && !gp_text_accept(text, "obj_info")) {
+        } else if (!gp_lexer_accept(text, "comment") && !gp_lexer_accept(text, "obj_info")) {
             return GP_EXPECTED(text, "format, element, property, comment or end_header");
-        } else if (gp_text_accept(text, "texturefile") &&
-                   !GP_PUSH(&job->allocator, header->textures, gp_text_rest(text))) {
+        } else if (gp_lexer_accept(text, "texturefile") &&
+                   !GP_PUSH(&job->allocator, header->textures, gp_lexer_rest(text))) {
             return GP_NO_MEMORY(job);
         }
     }
     if (!has_format)
         return GP_CORRUPT(job, text->at, "the header has no format line");
-    if (gp_text_more(text))
+    if (gp_lexer_more(text))
         return GP_EXPECTED(text, "a new line after end_header");
     /* Binary data may start with any byte, so exactly one line end is taken. */
-    gp_text_skip_line(text);
+    gp_lexer_skip_line(text);
     if (text->at < text->end)
         text->at += text->at[0] == '\r' && text->at[1] == '\n' && !bare_returns ? 2 : 1;
     if (header->encoding != GP_TEXT)

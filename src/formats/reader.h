@@ -3,8 +3,8 @@
 #define GP_FORMATS_READER_H
 
 #include "formats/builder.h"
+#include "formats/lexer.h"
 #include "formats/patch.h"
-#include "formats/text.h"
 
 typedef struct gp_reader {
     gp_job *job;
@@ -40,7 +40,7 @@ static inline void gp_reader_progress(gp_reader *reader, const char *at) {
 
 /* Most of a large PLY or OFF file is rows of "3 A B C". This takes them up to `limit`, or up to the
  * first that is anything else, right or wrong, which is left to the general reader. */
-glpick_status gp_read_plain_triangles(gp_reader *reader, gp_text *text, gp_encoding encoding,
+glpick_status gp_read_plain_triangles(gp_reader *reader, gp_lexer *text, gp_encoding encoding,
                                       size_t vertex_count, size_t limit, size_t *taken);
 
 /* Those rows are two thirds of a binary PLY, so the model does not keep them twice. `source` is
@@ -53,10 +53,10 @@ glpick_status gp_restore_plain_rows(gp_job *job, const glpick_model *model, gp_b
     GP_CORRUPT(job, at, "a coordinate is %g: it must be finite, and at most 1e30 in size", value)
 
 /* Reads the next word of this line as a coordinate. */
-static inline glpick_status gp_read_coordinate(gp_text *text, double *value, gp_site *site) {
-    gp_text_more(text);
+static inline glpick_status gp_read_coordinate(gp_lexer *text, double *value, gp_site *site) {
+    gp_lexer_more(text);
     const char *start = text->at;
-    if (!gp_text_real(text, value))
+    if (!gp_lexer_real(text, value))
         return GP_EXPECTED(text, "a coordinate");
     if (!gp_is_coordinate(*value))
         return GP_BAD_COORDINATE(text->job, start, *value);

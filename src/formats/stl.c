@@ -176,29 +176,29 @@ static glpick_status read_binary(stl_reader *stl) {
     return GLPICK_OK;
 }
 
-static bool accept_next(gp_text *text, const char *keyword) {
-    return gp_text_next(text) && gp_text_accept(text, keyword);
+static bool accept_next(gp_lexer *text, const char *keyword) {
+    return gp_lexer_next(text) && gp_lexer_accept(text, keyword);
 }
 
 /* Takes "endloop" or "end loop", and the like. */
-static bool accept_end(gp_text *text, const char *joined) {
+static bool accept_end(gp_lexer *text, const char *joined) {
     if (accept_next(text, joined))
         return true;
     const char *before = text->at;
-    if (gp_text_accept(text, "end") && gp_text_accept(text, joined + strlen("end")))
+    if (gp_lexer_accept(text, "end") && gp_lexer_accept(text, joined + strlen("end")))
         return true;
     text->at = before;
     return false;
 }
 
-static glpick_status read_text_facet(stl_reader *stl, gp_text *text) {
+static glpick_status read_text_facet(stl_reader *stl, gp_lexer *text) {
     stl_facet facet = {0};
     /* The normal is not used, and exporters write many things for one that is undefined. */
     if (accept_next(text, "normal"))
-        for (size_t axis = 0; axis < 3 && gp_text_more(text); axis++)
-            facet.sites[0][axis] = (gp_site){gp_text_word(text), GP_FLOAT64, GP_TEXT};
+        for (size_t axis = 0; axis < 3 && gp_lexer_more(text); axis++)
+            facet.sites[0][axis] = (gp_site){gp_lexer_word(text), GP_FLOAT64, GP_TEXT};
     if (!accept_next(text, "outerloop") &&
-        !(gp_text_accept(text, "outer") && accept_next(text, "loop")))
+        !(gp_lexer_accept(text, "outer") && accept_next(text, "loop")))
         return GP_EXPECTED(text, "\"outer loop\"");
     for (size_t corner = 0; corner < 3; corner++) {
         if (!accept_next(text, "vertex"))
@@ -215,31 +215,31 @@ static glpick_status read_text_facet(stl_reader *stl, gp_text *text) {
 }
 
 /* The rest of the line; but a whole file may be on one. */
-static gp_span read_name(gp_text *text) {
-    gp_text_more(text);
+static gp_span read_name(gp_lexer *text) {
+    gp_lexer_more(text);
     gp_span name = {text->at, 0};
-    while (gp_text_more(text)) {
-        gp_text ahead = *text;
-        if (gp_text_accept(&ahead, "facet") && gp_text_accept(&ahead, "normal"))
+    while (gp_lexer_more(text)) {
+        gp_lexer ahead = *text;
+        if (gp_lexer_accept(&ahead, "facet") && gp_lexer_accept(&ahead, "normal"))
             break;
-        gp_text_word(text);
+        gp_lexer_word(text);
         name.size = (size_t)(text->at - name.start);
     }
     return name;
 }
 
-static glpick_status read_text(stl_reader *stl, gp_text *text) {
+static glpick_status read_text(stl_reader *stl, gp_lexer *text) {
     gp_job *job = stl->job;
     glpick_model *model = stl->reader->model;
     gp_numbers *tags = &stl->mesh->tags[GLPICK_DIMENSION_FACE];
-    GP_TRY(gp_text_check(text));
+    GP_TRY(gp_lexer_check(text));
     do {
-        if (!gp_text_accept(text, "solid"))
+        if (!gp_lexer_accept(text, "solid"))
             return GP_EXPECTED(text, "\"solid\"");
         const uint32_t solid = (uint32_t)model->tag_names.count;
         GP_TRY(gp_model_add_tag(job, model, read_name(text)));
         if (accept_next(text, "color"))
-            gp_text_skip_line(text);
+            gp_lexer_skip_line(text);
         while (accept_next(text, "facet")) {
             gp_reader_progress(stl->reader, text->at);
             if (!gp_numbers_set(job, tags, stl->mesh->face_count, solid))
@@ -249,7 +249,7 @@ static glpick_status read_text(stl_reader *stl, gp_text *text) {
         if (!accept_end(text, "endsolid"))
             return GP_EXPECTED(text, "\"facet\" or \"endsolid\"");
         read_name(text);
-    } while (gp_text_next(text));
+    } while (gp_lexer_next(text));
     if (model->tag_names.count == 1)
         model->tag_names.count = tags->count = 0;
     return GLPICK_OK;
@@ -257,7 +257,7 @@ static glpick_status read_text(stl_reader *stl, gp_text *text) {
 
 /* A binary title may start with "solid" too. Its count has a zero byte unless there are 16
  * million facets, and then the size bears it out. */
-static bool is_text(gp_text text, gp_span source) {
+static bool is_text(gp_lexer text, gp_span source) {
     if (source.size >= GP_STL_HEADER_SIZE &&
         (memchr(source.start, 0, GP_STL_HEADER_SIZE) ||
          source.size - GP_STL_HEADER_SIZE ==
@@ -270,10 +270,10 @@ static bool is_text(gp_text text, gp_span source) {
 glpick_status gp_read_stl(gp_reader *reader) {
     gp_job *job = reader->job;
     stl_reader stl = {.reader = reader, .job = job, .mesh = &reader->mesh};
-    gp_text text = gp_text_open(job, job->source, 0);
+    gp_lexer text = gp_lexer_open(job, job->source, 0);
     job->binary = !is_text(text, job->source);
     stl.welder = (gp_welder){.mesh = stl.mesh, .single = job->binary};
-    gp_text_next(&text);
+    gp_lexer_next(&text);
     glpick_status status = job->binary ? read_binary(&stl) : read_text(&stl, &text);
     if (status >= 0)
         status = weld_batch(&stl);

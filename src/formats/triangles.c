@@ -32,7 +32,7 @@ static const char *read_binary_row(const char *at, const char *end, bool big_end
     return at + BINARY_ROW_SIZE;
 }
 
-glpick_status gp_read_plain_triangles(gp_reader *reader, gp_text *text, gp_encoding encoding,
+glpick_status gp_read_plain_triangles(gp_reader *reader, gp_lexer *text, gp_encoding encoding,
                                       size_t vertex_count, size_t limit, size_t *taken) {
     gp_builder *mesh = &reader->mesh;
     const char *at = text->at, *const end = text->end;

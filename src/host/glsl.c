@@ -102,29 +102,9 @@ int gp_glsl_version(const char *source, bool *es) {
     return number.length == 3 ? (int)strtol(number.text, NULL, 10) : 100;
 }
 
-void gp_text_add(gp_text *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    const size_t room = (size_t)length + 1;
-    text->failed = text->failed || length < 0 ||
-                   !GP_RESERVE(text->allocator, text->characters, text->characters.count + room);
-    if (text->failed)
-        return;
-    va_start(arguments, format);
-    (void)vsnprintf(text->characters.items + text->characters.count, room, format, arguments);
-    va_end(arguments);
-    text->characters.count += (size_t)length;
-}
-
 void gp_text_token(gp_text *text, gp_token token) {
     const bool directive = gp_token_is_directive(token, NULL);
     const char *end = token.text + token.length;
     const char *gap = directive || *end == '\n' ? "\n" : skip_space(end) != end ? " " : "";
-    gp_text_add(text, "%s%.*s%s", directive ? "\n" : "", (int)token.length, token.text, gap);
-}
-
-void gp_text_free(gp_text *text) {
-    GP_RELEASE(text->allocator, text->characters);
+    gp_text_printf(text, "%s%.*s%s", directive ? "\n" : "", (int)token.length, token.text, gap);
 }

@@ -3,7 +3,7 @@
 #define GP_HOST_GLSL_H
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/text.h"
 
 /* A word, a whole preprocessor directive, or one other character. Empty at the source's end. */
 typedef struct gp_token {
@@ -30,16 +30,7 @@ bool gp_glsl_mentions(const char *source, const char *word);
 /* The number in the version line, or 100 without one. */
 int gp_glsl_version(const char *source, bool *es);
 
-/* A growing string. Once memory has run out, it ignores what is added. */
-typedef struct gp_text {
-    const gp_allocator *allocator;
-    GP_ARRAY(char) characters;
-    bool failed;
-} gp_text;
-
-void gp_text_add(gp_text *text, const char *format, ...) GP_PRINTF(2);
 /* Adds a token, and keeps it apart from the next only if its source did. */
 void gp_text_token(gp_text *text, gp_token token);
-void gp_text_free(gp_text *text);
 
 #endif

@@ -15,10 +15,10 @@ static glpick_status attach(const gp_gl *gl, GLuint program, int stage, const gp
                             glpick_error *error) {
     if (text->failed)
         return GP_FAIL_MEMORY(error);
-    if (!text->characters.count)
+    if (!text->length)
         return GLPICK_OK;
     const GLuint shader = gl->call.CreateShader(STAGES[stage].type);
-    gl->call.ShaderSource(shader, 1, &(const char *){text->characters.items}, NULL);
+    gl->call.ShaderSource(shader, 1, &(const char *){text->data}, NULL);
     gl->call.CompileShader(shader);
     GLint compiled = 0;
     char log[LOG_SIZE] = "";

@@ -51,10 +51,10 @@ static declaration read_declaration(gp_token token) {
 static void add_tokens(gp_text *text, gp_token token, gp_token end, const char *storage) {
     for (; token.text < end.text; token = gp_token_after(token))
         if (gp_token_is_one_of(token, INPUTS))
-            gp_text_add(text, "%s ", storage);
+            gp_text_printf(text, "%s ", storage);
         else
             gp_text_token(text, token);
-    gp_text_add(text, " ");
+    gp_text_printf(text, " ");
 }
 
 /* The same declaration's start, as that of a plain variable. */
@@ -77,24 +77,25 @@ static void forward_variable(wrapping *work, const declaration *read, gp_token t
     const int length = (int)name.length;
     add_tokens(work->fragment, read->type, type_end, "");
     add_tokens(work->fragment, name, end, "");
-    gp_text_add(work->fragment, ";");
+    gp_text_printf(work->fragment, ";");
     /* The vertex shader need not have an input that is never read. */
     if (gp_glsl_count(work->source, name) == 1)
         return;
     const int copy = work->copies++;
     add_tokens(work->geometry, read->start, type_end, "in");
-    gp_text_add(work->geometry, "%.*s[]", length, name.text);
+    gp_text_printf(work->geometry, "%.*s[]", length, name.text);
     add_tokens(work->geometry, sizes, end, "");
-    gp_text_add(work->geometry, ";");
+    gp_text_printf(work->geometry, ";");
     for (int i = 0; i < 2; i++) {
         gp_text *text = i ? work->geometry : work->fragment;
         add_tokens(text, read->start, type_end, i ? "out" : "in");
-        gp_text_add(text, "glpick_input%d", copy);
+        gp_text_printf(text, "glpick_input%d", copy);
         add_tokens(text, sizes, end, "");
-        gp_text_add(text, ";\n#define GLPICK_COPY%d ", copy);
+        gp_text_printf(text, ";\n#define GLPICK_COPY%d ", copy);
     }
-    gp_text_add(work->fragment, "%.*s = glpick_input%d;\n", length, name.text, copy);
-    gp_text_add(work->geometry, "glpick_input%d = %.*s[glpick_from];\n", copy, length, name.text);
+    gp_text_printf(work->fragment, "%.*s = glpick_input%d;\n", length, name.text, copy);
+    gp_text_printf(work->geometry, "glpick_input%d = %.*s[glpick_from];\n", copy, length,
+                   name.text);
 }
 
 /* Returns the token after the last name. */
@@ -115,19 +116,19 @@ static gp_token forward_block(wrapping *work, const declaration *read) {
     const int block = work->copies;
     add_tokens(work->fragment, read->start, end, "in");
     add_tokens(work->geometry, read->start, end, "in");
-    gp_text_add(work->geometry, "glpick_in%d[];\n", block);
+    gp_text_printf(work->geometry, "glpick_in%d[];\n", block);
     add_tokens(work->geometry, read->start, open, "out");
     for (gp_token token = open, next; token.text < end.text; token = next) {
         next = gp_token_is_one_of(token, "( [ ") ? after_brackets(token) : gp_token_after(token);
         if (gp_token_is_word(token) && gp_token_is_one_of(after_sizes(next), "; , "))
-            gp_text_add(
+            gp_text_printf(
                 work->geometry,
                 "\n#define GLPICK_COPY%d glpick_out%d.%.*s = glpick_in%d[glpick_from].%.*s;\n",
                 work->copies++, block, (int)token.length, token.text, block, (int)token.length,
                 token.text);
         add_tokens(work->geometry, token, next, "out");
     }
-    gp_text_add(work->geometry, "glpick_out%d;\n", block);
+    gp_text_printf(work->geometry, "glpick_out%d;\n", block);
     return end;
 }
 
@@ -155,14 +156,14 @@ static gp_token rewrite_declaration(wrapping *work, gp_token start) {
 
 static void add_copies(const wrapping *work, gp_text *text) {
     for (int i = 0; i < work->copies; i++)
-        gp_text_add(text, "#ifdef GLPICK_COPY%d\nGLPICK_COPY%d\n#endif\n", i, i);
+        gp_text_printf(text, "#ifdef GLPICK_COPY%d\nGLPICK_COPY%d\n#endif\n", i, i);
 }
 
 void gp_wrap_fragment(const char *source, gp_text *fragment, gp_text *geometry) {
     wrapping work = {source, fragment, geometry, 0, true};
-    gp_text_add(fragment, "#define main glpick_host_main\n#define gl_FragColor glpick_color\n"
-                          "#define gl_FragData glpick_colors\n"
-                          "#define gl_FragDepth glpick_frag_depth\n");
+    gp_text_printf(fragment, "#define main glpick_host_main\n#define gl_FragColor glpick_color\n"
+                             "#define gl_FragData glpick_colors\n"
+                             "#define gl_FragDepth glpick_frag_depth\n");
     /* Outside parentheses, `in` and `out` can only be those of a global declaration. */
     int parentheses = 0;
     for (gp_token token = gp_token_at(source); token.length;) {
@@ -179,14 +180,14 @@ void gp_wrap_fragment(const char *source, gp_text *fragment, gp_text *geometry) 
         parentheses = gp_token_is_one_of(token, "{ } ") ? 0 : parentheses;
         token = gp_token_after(token);
     }
-    gp_text_add(fragment, "\n#undef main\nvoid glpick_run_host() {\n");
+    gp_text_printf(fragment, "\n#undef main\nvoid glpick_run_host() {\n");
     add_copies(&work, fragment);
-    gp_text_add(fragment, "glpick_host_main();\n}\n");
+    gp_text_printf(fragment, "glpick_host_main();\n}\n");
     if (!geometry)
         return;
-    gp_text_add(geometry, "\nvoid glpick_forward(int glpick_from) {\n%s",
-                gp_glsl_mentions(source, "gl_PrimitiveID") ? "gl_PrimitiveID = gl_PrimitiveIDIn;\n"
-                                                           : "");
+    gp_text_printf(
+        geometry, "\nvoid glpick_forward(int glpick_from) {\n%s",
+        gp_glsl_mentions(source, "gl_PrimitiveID") ? "gl_PrimitiveID = gl_PrimitiveIDIn;\n" : "");
     add_copies(&work, geometry);
-    gp_text_add(geometry, "}\n");
+    gp_text_printf(geometry, "}\n");
 }

@@ -25,18 +25,18 @@ const char *read_file(desk *d, const char *name) {
     FILE *file = fopen(name, "rb");
     if (!file)
         return NULL;
-    text_clear(&d->scratch);
+    gp_text_clear(&d->scratch);
     char block[4096];
     for (size_t count; (count = fread(block, 1, sizeof block, file));)
-        text_add_bytes(&d->scratch, block, count);
+        gp_text_add_bytes(&d->scratch, block, count);
     fclose(file);
-    return text_string(&d->scratch);
+    return gp_text_string(&d->scratch);
 }
 
 static void keep_clipboard(void *context, const char *content) {
     desk *d = context;
-    text_clear(&d->clipboard);
-    text_add(&d->clipboard, content);
+    gp_text_clear(&d->clipboard);
+    gp_text_add(&d->clipboard, content);
 }
 
 bool try_open(desk *d, const char *file, viewer_options options, glpick_error *error) {
@@ -82,8 +82,8 @@ int desk_teardown(void **state) {
     editor_close(&d->ed);
     fclose(d->hits);
     free(d->hit_lines);
-    text_free(&d->clipboard);
-    text_free(&d->scratch);
+    gp_text_free(&d->clipboard);
+    gp_text_free(&d->scratch);
     const int failed = chdir("..") || nftw(d->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free(d);
     return failed;
@@ -134,28 +134,28 @@ const char *selected(desk *d) {
     glpick_selection *selection = d->ed.work.state.selection;
     const glpick_element_kind kind = glpick_selection_kind(selection);
     glpick_element element;
-    text_clear(&d->scratch);
-    text_add(&d->scratch, glpick_selection_count(selection) ? element_kind_name(kind) : "none");
+    gp_text_clear(&d->scratch);
+    gp_text_add(&d->scratch, glpick_selection_count(selection) ? element_kind_name(kind) : "none");
     for (size_t i = 0; glpick_selection_get(selection, i, &element); i++) {
         const char *group =
             kind == GLPICK_ELEMENT_GROUP
                 ? document_group_name(d->ed.work.doc, element.object.index, element.number)
                 : NULL;
         if (group)
-            text_add_format(&d->scratch, " %s", group);
+            gp_text_printf(&d->scratch, " %s", group);
         else
-            text_add_format(&d->scratch, " %u",
-                            kind == GLPICK_ELEMENT_OBJECT ? element.object.index : element.number);
+            gp_text_printf(&d->scratch, " %u",
+                           kind == GLPICK_ELEMENT_OBJECT ? element.object.index : element.number);
         if (kind == GLPICK_ELEMENT_EDGE)
-            text_add_format(&d->scratch, "-%u", element.other);
+            gp_text_printf(&d->scratch, "-%u", element.other);
     }
-    return text_string(&d->scratch);
+    return gp_text_string(&d->scratch);
 }
 
-const char *said(desk *d, void (*readout)(text *, const editor *)) {
-    text_clear(&d->scratch);
+const char *said(desk *d, void (*readout)(gp_text *, const editor *)) {
+    gp_text_clear(&d->scratch);
     readout(&d->scratch, &d->ed);
-    return text_string(&d->scratch);
+    return gp_text_string(&d->scratch);
 }
 
 const char *last_hit(desk *d) {

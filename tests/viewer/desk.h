@@ -22,7 +22,7 @@ typedef struct desk {
     FILE *hits;
     char *hit_lines;
     size_t hit_size;
-    text clipboard, scratch;
+    gp_text clipboard, scratch;
     camera lens;
 } desk;
 
@@ -54,13 +54,13 @@ void enter(desk *d, const char *typed);
 
 /* Such as "point 0 3", "line 2-3" or "face"; "none" if it is empty. */
 const char *selected(desk *d);
-const char *said(desk *d, void (*readout)(text *, const editor *));
+const char *said(desk *d, void (*readout)(gp_text *, const editor *));
 const char *last_hit(desk *d);
 /* Of the first object, in its own space. */
 const double *position_of(desk *d, uint32_t vertex);
 
 #define assert_selected(d, expected) assert_string_equal(selected(d), expected)
-#define assert_message(d, word) assert_mentions(text_string(&(d)->ed.message), word)
+#define assert_message(d, word) assert_mentions(gp_text_string(&(d)->ed.message), word)
 #define assert_at_pixel(d, vertex, x, y) assert_xyz(position_of(d, vertex), x, 400 - (y), 0, 1e-4)
 
 #endif

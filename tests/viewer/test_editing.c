@@ -281,7 +281,7 @@ static void random_input_undoes_to_the_start(void **state) {
         else if (d->ed.prompt != PROMPT_NONE || random_chance(&random, 0.2))
             key(d, d->ed.prompt != PROMPT_NONE ? KEY_ESCAPE : KEY_HOME, 0);
         moves += d->ed.held.kind == GESTURE_DRAG;
-        assert_that(!d->ed.message_is_error, "step %d: %s", step, text_string(&d->ed.message));
+        assert_that(!d->ed.message_is_error, "step %d: %s", step, gp_text_string(&d->ed.message));
     }
     assert_true(moves > 20);
     release(d);

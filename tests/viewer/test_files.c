@@ -23,7 +23,7 @@ static void reload(desk *d, const char *selection) {
 
 static const char *copied(desk *d) {
     key(d, 'c', CTRL);
-    return text_string(&d->clipboard);
+    return gp_text_string(&d->clipboard);
 }
 
 static void clipboard_has_clicked_points_first_and_in_order(void **state) {

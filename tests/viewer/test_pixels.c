@@ -23,7 +23,7 @@ static int setup(void **state) {
 
 static void look(desk *d) {
     assert_true(display_read(screen, &d->ed, frame));
-    assert_that(!d->ed.message_is_error, "%s", text_string(&d->ed.message));
+    assert_that(!d->ed.message_is_error, "%s", gp_text_string(&d->ed.message));
     frame_width = d->ed.view.viewport[2];
 }
 
@@ -209,14 +209,14 @@ static void hovering_never_redraws_the_mesh(void **state) {
 
 static void dragging_uploads_only_what_moved(void **state) {
     desk *d = *state;
-    text grid = {0};
+    gp_text grid = {0};
     for (int i = 0; i < 41 * 41; i++)
-        text_add_format(&grid, "v %d %d 0\n", i % 41 * 10, i / 41 * 10);
+        gp_text_printf(&grid, "v %d %d 0\n", i % 41 * 10, i / 41 * 10);
     for (int i = 0; i < 41 * 40; i++)
         if (i % 41 < 40)
-            text_add_format(&grid, "f %d %d %d %d\n", i + 1, i + 2, i + 43, i + 42);
-    write_file("grid.obj", text_string(&grid));
-    text_free(&grid);
+            gp_text_printf(&grid, "f %d %d %d %d\n", i + 1, i + 2, i + 43, i + 42);
+    write_file("grid.obj", gp_text_string(&grid));
+    gp_text_free(&grid);
     open_file(d, "grid.obj");
     key(d, '1', 0);
     look(d);

@@ -190,7 +190,7 @@ static void selection_lost_to_a_mode_change_comes_back_with_undo(void **state) {
     assert_message(d, "Ctrl+Z");
     key(d, 'z', CTRL);
     key(d, 'c', CTRL);
-    assert_string_equal(text_string(&d->clipboard), "11, 0");
+    assert_string_equal(gp_text_string(&d->clipboard), "11, 0");
     assert_int_equal(d->ed.mode, MODE_POINT);
 }
 

@@ -27,7 +27,7 @@ static bool write_sphere(const char *path, int rows) {
     const int columns = 2 * rows;
     for (int i = 0; i < (rows + 1) * columns; i++) {
         const int row = i / columns, column = i % columns;
-        const double down = PI * (row + 0.5) / (rows + 1), round = 2 * PI * column / columns;
+        const double down = GP_PI * (row + 0.5) / (rows + 1), round = 2 * GP_PI * column / columns;
         const double radius = 1 + 0.04 * sin(12 * down) * sin(12 * round);
         fprintf(file, "v %.6f %.6f %.6f\n", radius * sin(down) * cos(round), radius * cos(down),
                 radius * sin(down) * sin(round));
@@ -84,7 +84,7 @@ static bool measure(bench *run) {
     draw(run);
     const double orbit = sweep_holding(run, BUTTON_RIGHT);
     printf("%-14s %9.2f ms\n", "orbit", orbit);
-    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+    for (size_t i = 0; i < GP_COUNT_OF(modes); i++) {
         input_key(&run->ed, modes[i].key, false);
         const double hover = sweep(run, MAX_FRAMES, 0.25 * run->ed.view.viewport[3] / MAX_FRAMES);
         printf("hover, %-7s %9.2f ms   1/%.0f of an orbit frame\n", modes[i].name, hover,

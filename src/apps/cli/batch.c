@@ -13,16 +13,16 @@ static const command *take_op(json_t *keys, glpick_error *error) {
     }
     const command *op = command_find(name);
     if (!op || !op->answer) {
-        failure_set(error, GLPICK_ERROR_ARGUMENT,
-                    "unknown op \"%.100s\"; expected pick, select, render, info, move or save",
-                    name);
+        gp_error_set(error, GLPICK_ERROR_ARGUMENT,
+                     "unknown op \"%.100s\"; expected pick, select, render, info, move or save",
+                     name);
         return NULL;
     }
     (void)json_object_del(keys, "op");
     return op;
 }
 
-static bool serve(session *state, json_t *keys, text *out, glpick_error *error) {
+static bool serve(session *state, json_t *keys, gp_text *out, glpick_error *error) {
     const command *op = take_op(keys, error);
     if (!op)
         return false;
@@ -42,23 +42,23 @@ static bool serve(session *state, json_t *keys, text *out, glpick_error *error) 
     return done;
 }
 
-static void answer_line(session *state, const char *line, size_t length, text *out) {
+static void answer_line(session *state, const char *line, size_t length, gp_text *out) {
     glpick_error error;
     while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
         length--;
     json_t *keys = json_read_text("request", line, length, &error);
-    text_clear(out);
+    gp_text_clear(out);
     if (!keys || !serve(state, keys, out, &error)) {
-        text_clear(out);
-        text_add(out, "{\"error\":");
+        gp_text_clear(out);
+        gp_text_add(out, "{\"error\":");
         text_add_json(out, error.message);
-        text_add(out, "}");
+        gp_text_add(out, "}");
     }
     json_decref(keys);
 }
 
 bool run_batch(session *state, glpick_error *error) {
-    text line = {0}, out = {0};
+    gp_text line = {0}, out = {0};
     bool done = true;
     while (done && text_read_line(&line, stdin)) {
         answer_line(state, line.data, line.length, &out);
@@ -68,7 +68,7 @@ bool run_batch(session *state, glpick_error *error) {
         done = FAIL_MEMORY(error);
     else if (done && !feof(stdin))
         done = FAIL(error, GLPICK_ERROR_IO, "cannot read standard input: %s", strerror(errno));
-    text_free(&line);
-    text_free(&out);
+    gp_text_free(&line);
+    gp_text_free(&out);
     return done;
 }

@@ -7,7 +7,7 @@
 #define ANSWER_DONE "{\"ok\":true}"
 
 /* Adds one JSON object to `out`. */
-typedef bool answer_fn(session *state, const request *wanted, text *out, glpick_error *error);
+typedef bool answer_fn(session *state, const request *wanted, gp_text *out, glpick_error *error);
 
 typedef struct command {
     const char *name;
@@ -31,6 +31,6 @@ bool run_batch(session *state, glpick_error *error);
 bool run_doctor(const request *wanted, glpick_error *error);
 
 /* For the whole program if `chosen` is NULL. */
-void help_add(text *out, const command *chosen);
+void help_add(gp_text *out, const command *chosen);
 
 #endif

@@ -13,7 +13,7 @@ static glpick_gl_loader open_window(glpick_error *error) {
 #if GLPICK_WITH_VIEWER
     return glfw_context_open_hidden(error);
 #else
-    failure_set(error, GLPICK_ERROR_UNSUPPORTED, "this glpick was built without it");
+    gp_error_set(error, GLPICK_ERROR_UNSUPPORTED, "this glpick was built without it");
     return NULL;
 #endif
 }

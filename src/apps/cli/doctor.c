@@ -55,7 +55,7 @@ static bool set_up(exam *test, glpick_error *error) {
                           .far_depth = 100};
     test->scene = glpick_scene_create(NULL);
     return (test->scene || FAIL_MEMORY(error)) &&
-           add_quads(test, grid[0], COUNT_OF(grid), quads[0], 4 * COUNT_OF(quads), error) &&
+           add_quads(test, grid[0], GP_COUNT_OF(grid), quads[0], 4 * GP_COUNT_OF(quads), error) &&
            add_quads(test, cover, 4, NULL, 0, error) && camera_to_view(&front, &test->view, error);
 }
 
@@ -103,7 +103,7 @@ static bool check_vertices_and_edges(exam *test, glpick_engine engine, glpick_er
         {GLPICK_PICK_LINE, 5 * CELL_PX + 4, 3 * CELL_PX, GLPICK_KIND_LINE, 2 * (3 * ROW + 5) + 1},
         {GLPICK_PICK_POINT, CELL_PX, CELL_PX, GLPICK_MISS, 0},
         {GLPICK_PICK_LINE, CELL_PX, CELL_PX, GLPICK_MISS, 0}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < GP_COUNT_OF(cases); i++) {
         glpick_hit hit;
         if (!pick_at(test, engine, cases[i].mode, cases[i].x, cases[i].y, &hit, error))
             return false;
@@ -130,7 +130,7 @@ static bool check_id_map(exam *test, glpick_engine engine, glpick_error *error) 
 }
 
 /* Runs every check that the picker can. `error` gets the first failure. */
-static bool run_checks(exam *test, bool has_gl, text *out, glpick_error *error) {
+static bool run_checks(exam *test, bool has_gl, gp_text *out, glpick_error *error) {
     static const struct {
         const char *name;
         glpick_engine engine;
@@ -141,23 +141,22 @@ static bool run_checks(exam *test, bool has_gl, text *out, glpick_error *error) 
                   {"color_vertices_and_edges", GLPICK_ENGINE_COLOR, check_vertices_and_edges},
                   {"id_map", GLPICK_ENGINE_COLOR, check_id_map}};
     bool all_passed = true;
-    text_add(out, ",\"checks\":{");
-    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+    gp_text_add(out, ",\"checks\":{");
+    for (size_t i = 0; i < GP_COUNT_OF(checks); i++) {
         if (!has_gl && checks[i].engine != GLPICK_ENGINE_RAY)
             continue;
         glpick_error *first_failure = all_passed ? error : NULL;
         const bool passed = checks[i].run(test, checks[i].engine, first_failure) ||
                             FAIL_AT(first_failure, "the check %s failed", checks[i].name);
-        text_add_format(out, "%s\"%s\":%s", i ? "," : "", checks[i].name,
-                        passed ? "true" : "false");
+        gp_text_printf(out, "%s\"%s\":%s", i ? "," : "", checks[i].name, passed ? "true" : "false");
         all_passed &= passed;
     }
-    text_add(out, "}");
+    gp_text_add(out, "}");
     return all_passed;
 }
 
 /* Without GL the ray engine is still checked, so that the report says what does work. */
-static bool examine(exam *test, const gl_context *context, text *out, glpick_error *error) {
+static bool examine(exam *test, const gl_context *context, gp_text *out, glpick_error *error) {
     if (context->loader) {
         report_driver(out, context);
         test->picker = glpick_picker_create(test->scene, context->loader, error);
@@ -174,9 +173,9 @@ bool run_doctor(const request *wanted, glpick_error *error) {
     exam test = {0};
     context_choice choice = {0};
     gl_context context = {0};
-    text out = {0};
+    gp_text out = {0};
     context_choose(&choice, wanted);
-    text_add_format(&out, "{\"version\":\"%s\"", glpick_version());
+    gp_text_printf(&out, "{\"version\":\"%s\"", glpick_version());
     bool healthy = set_up(&test, error);
     if (healthy) {
         (void)context_open(&context, choice, error);
@@ -190,8 +189,8 @@ bool run_doctor(const request *wanted, glpick_error *error) {
     if (backend_takes_gpu(choice.backend))
         report_gpus(&out, in_use);
     text_member_string(&out, "error", healthy ? NULL : error->message);
-    text_add_format(&out, ",\"ok\":%s}", healthy ? "true" : "false");
+    gp_text_printf(&out, ",\"ok\":%s}", healthy ? "true" : "false");
     const bool printed = text_print_line(&out, stdout, healthy ? error : NULL);
-    text_free(&out);
+    gp_text_free(&out);
     return healthy && printed;
 }

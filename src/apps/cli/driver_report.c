@@ -10,7 +10,7 @@ static const char *gl_string(const gl_context *context, unsigned name) {
     return get_string ? get_string(name) : NULL;
 }
 
-void report_driver(text *out, const gl_context *context) {
+void report_driver(gp_text *out, const gl_context *context) {
     text_member_string(out, "context", context_name(context));
     text_member_string(out, "vendor", gl_string(context, VENDOR));
     text_member_string(out, "renderer", gl_string(context, RENDERER));
@@ -29,7 +29,7 @@ uint32_t gpu_in_use(const gl_context *context) {
     return GLPICK_NONE;
 }
 
-static void add_renderer(text *out, uint32_t number) {
+static void add_renderer(gp_text *out, uint32_t number) {
     gl_context context;
     glpick_error error;
     if (context_open(&context, (context_choice){GLPICK_BACKEND_EGL, GLPICK_GPU(number)}, &error))
@@ -39,16 +39,16 @@ static void add_renderer(text *out, uint32_t number) {
     context_close(&context);
 }
 
-void report_gpus(text *out, uint32_t in_use) {
+void report_gpus(gp_text *out, uint32_t in_use) {
     glpick_gpu_info info = {GLPICK_SIZED(glpick_gpu_info)};
-    text_add(out, ",\"gpus\":[");
+    gp_text_add(out, ",\"gpus\":[");
     for (uint32_t i = 0; glpick_headless_get_gpu(NULL, i, &info, NULL) >= 0; i++) {
-        text_add_format(out, "%s{\"gpu\":%u,\"in_use\":%s,\"software\":%s", i ? "," : "",
-                        (unsigned)i, i == in_use ? "true" : "false",
-                        info.flags & GLPICK_GPU_SOFTWARE ? "true" : "false");
+        gp_text_printf(out, "%s{\"gpu\":%u,\"in_use\":%s,\"software\":%s", i ? "," : "",
+                       (unsigned)i, i == in_use ? "true" : "false",
+                       info.flags & GLPICK_GPU_SOFTWARE ? "true" : "false");
         text_member_string(out, "drm_file", info.drm_file);
         add_renderer(out, i);
-        text_add(out, "}");
+        gp_text_add(out, "}");
     }
-    text_add(out, "]");
+    gp_text_add(out, "]");
 }

@@ -5,11 +5,11 @@
 #include "cli/context.h"
 
 /* The context must be current. */
-void report_driver(text *out, const gl_context *context);
+void report_driver(gp_text *out, const gl_context *context);
 /* The number of the device that a context is on, or GLPICK_NONE. It may be closed. */
 uint32_t gpu_in_use(const gl_context *context);
 /* Only a context can name its renderer, so this makes one on each device in turn. No context may be
  * current. */
-void report_gpus(text *out, uint32_t in_use);
+void report_gpus(gp_text *out, uint32_t in_use);
 
 #endif

@@ -39,7 +39,7 @@ static void warn_of_rounding(const session *state, uint32_t object, const char *
             path, most, source->path);
 }
 
-bool answer_move(session *state, const request *wanted, text *out, glpick_error *error) {
+bool answer_move(session *state, const request *wanted, gp_text *out, glpick_error *error) {
     const document *doc = state->doc;
     uint32_t object;
     if (!choose_object(doc, wanted, &object, error))
@@ -56,16 +56,16 @@ bool answer_move(session *state, const request *wanted, text *out, glpick_error 
     if (status != GLPICK_OK)
         return FAIL(error, status, "object %u: %s", object, glpick_scene_error(doc->scene));
     note_rounding(state, object, &wanted->positions);
-    text_add(out, ANSWER_DONE);
+    gp_text_add(out, ANSWER_DONE);
     return true;
 }
 
-bool answer_save(session *state, const request *wanted, text *out, glpick_error *error) {
+bool answer_save(session *state, const request *wanted, gp_text *out, glpick_error *error) {
     uint32_t object;
     if (!choose_object(state->doc, wanted, &object, error) ||
         !document_save(state->doc, object, wanted->save_path, NULL, NULL, error))
         return false;
     warn_of_rounding(state, object, wanted->save_path);
-    text_add(out, ANSWER_DONE);
+    gp_text_add(out, ANSWER_DONE);
     return true;
 }

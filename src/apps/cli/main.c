@@ -27,8 +27,8 @@ static outcome run_viewer(const arguments *words, const request *wanted, const c
     return viewer_run(&start, error) == GLPICK_OK ? DONE : FAILED;
 #else
     (void)words, (void)wanted, (void)given;
-    failure_set(error, GLPICK_ERROR_UNSUPPORTED,
-                "this glpick was built without the viewer; pick and render need no window");
+    gp_error_set(error, GLPICK_ERROR_UNSUPPORTED,
+                 "this glpick was built without the viewer; pick and render need no window");
     return FAILED;
 #endif
 }
@@ -40,13 +40,13 @@ static outcome run_on_files(const command *chosen, const arguments *words, const
                      .default_engine = (glpick_engine)wanted->engine};
     if (!state.doc)
         return FAILED;
-    text out = {0};
+    gp_text out = {0};
     bool done = session_update(&state, given, wanted, error);
     if (done && chosen->bit == BATCH)
         done = run_batch(&state, error);
     else if (done)
         done = chosen->answer(&state, wanted, &out, error) && text_print_line(&out, stdout, error);
-    text_free(&out);
+    gp_text_free(&out);
     session_close(&state);
     return outcome_of(done, error);
 }
@@ -88,13 +88,13 @@ static const command *find_command(const char *name) {
 }
 
 static outcome print_about(bool help, const command *chosen, glpick_error *error) {
-    text out = {0};
+    gp_text out = {0};
     if (help)
         help_add(&out, chosen);
     else
-        text_add_format(&out, "glpick %s", glpick_version());
+        gp_text_printf(&out, "glpick %s", glpick_version());
     const bool printed = text_print_line(&out, stdout, error);
-    text_free(&out);
+    gp_text_free(&out);
     return printed ? DONE : FAILED;
 }
 
@@ -109,10 +109,10 @@ static outcome run(const command *chosen, char *const *words, size_t count, glpi
         return run_command(chosen, words + 1, count - 1, error);
     const char *const expected = "view, pick, select, render, info, batch or doctor";
     if (count == 0)
-        failure_set(error, GLPICK_ERROR_ARGUMENT, "give a command: %s", expected);
+        gp_error_set(error, GLPICK_ERROR_ARGUMENT, "give a command: %s", expected);
     else
-        failure_set(error, GLPICK_ERROR_ARGUMENT, "unknown command \"%.200s\"; expected %s",
-                    words[0], expected);
+        gp_error_set(error, GLPICK_ERROR_ARGUMENT, "unknown command \"%.200s\"; expected %s",
+                     words[0], expected);
     return WRONG_USAGE;
 }
 

@@ -8,24 +8,24 @@ static uint32_t query_flags(const request *wanted) {
 }
 
 static bool add_all_hits(const session *state, glpick_picker *picker, const glpick_query *query,
-                         text *out, glpick_error *error) {
+                         gp_text *out, glpick_error *error) {
     size_t count = 0;
     if (!picker_succeeded(picker, glpick_pick_all(picker, &state->current.view, query, &count),
                           error))
         return false;
-    text_add(out, "{\"hits\":[");
+    gp_text_add(out, "{\"hits\":[");
     for (size_t i = 0; i < count; i++) {
         glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
         if (!picker_succeeded(picker, glpick_picker_get_hit(picker, i, &hit), error))
             return false;
-        text_add(out, i ? "," : "");
+        gp_text_add(out, i ? "," : "");
         hit_add_json(out, state->doc, &hit);
     }
-    text_add(out, "]}");
+    gp_text_add(out, "]}");
     return true;
 }
 
-bool answer_pick(session *state, const request *wanted, text *out, glpick_error *error) {
+bool answer_pick(session *state, const request *wanted, gp_text *out, glpick_error *error) {
     const glpick_engine engine =
         wanted->engine ? (glpick_engine)wanted->engine : state->default_engine;
     if (wanted->subpixel && engine != GLPICK_ENGINE_RAY)
@@ -50,7 +50,7 @@ bool answer_pick(session *state, const request *wanted, text *out, glpick_error 
     return true;
 }
 
-bool answer_select(session *state, const request *wanted, text *out, glpick_error *error) {
+bool answer_select(session *state, const request *wanted, gp_text *out, glpick_error *error) {
     glpick_picker *picker = session_picker(state, GLPICK_ENGINE_RAY, error);
     if (!picker)
         return false;
@@ -67,9 +67,9 @@ bool answer_select(session *state, const request *wanted, text *out, glpick_erro
     const glpick_status status =
         glpick_select(picker, &state->current.view, &region, GLPICK_REPLACE, selection);
     if (status == GLPICK_OK) {
-        text_add(out, "{");
+        gp_text_add(out, "{");
         selection_add_json_members(out, state->doc, selection);
-        text_add(out, "}");
+        gp_text_add(out, "}");
     }
     glpick_selection_destroy(selection);
     return picker_succeeded(picker, status, error);

@@ -99,7 +99,7 @@ static bool write_picture(session *state, const frame *shot, glpick_error *error
     return done;
 }
 
-bool answer_render(session *state, const request *wanted, text *out, glpick_error *error) {
+bool answer_render(session *state, const request *wanted, gp_text *out, glpick_error *error) {
     const int32_t *size = state->current.fitted.size;
     if ((uint64_t)size[0] * (uint64_t)size[1] > GLPICK_MAX_MAP_PIXELS)
         return FAIL_ARGUMENT(error, "the size %dx%d is past the limit of %u pixels (16384x16384)",
@@ -121,6 +121,6 @@ bool answer_render(session *state, const request *wanted, text *out, glpick_erro
         gp_atomic_file_discard(&shot.files[i]);
     }
     if (done)
-        text_add(out, ANSWER_DONE);
+        gp_text_add(out, ANSWER_DONE);
     return done;
 }

@@ -17,24 +17,24 @@ const option *option_find(uint32_t commands, const char *name, size_t length) {
     return NULL;
 }
 
-void option_add_flag(text *out, const option *self) {
-    text_add(out, "--");
+void option_add_flag(gp_text *out, const option *self) {
+    gp_text_add(out, "--");
     for (const char *at = self->key; *at; at++)
-        text_add_bytes(out, *at == '_' ? "-" : at, 1);
+        gp_text_add_bytes(out, *at == '_' ? "-" : at, 1);
 }
 
 void option_place(const option *self, bool as_flag, glpick_error *error) {
-    text flag = {0};
+    gp_text flag = {0};
     option_add_flag(&flag, self);
-    failure_place(error, "%s", as_flag ? text_string(&flag) : self->key);
-    text_free(&flag);
+    failure_place(error, "%s", as_flag ? gp_text_string(&flag) : self->key);
+    gp_text_free(&flag);
 }
 
 static bool check_outputs(const request *wanted, const char *dashes, glpick_error *error) {
     const char *const paths[] = {wanted->image_path, wanted->ids_path, wanted->depth_path,
                                  wanted->id_image_path};
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+    for (size_t i = 0; i < GP_COUNT_OF(paths); i++) {
         count += paths[i] != NULL;
         for (size_t k = 0; k < i; k++)
             if (paths[i] && paths[k] && strcmp(paths[i], paths[k]) == 0)

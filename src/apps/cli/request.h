@@ -96,7 +96,7 @@ bool backend_takes_gpu(uint32_t backend);
 /* NULL if none of the commands has it. Dashes and underscores are alike. */
 const option *option_find(uint32_t commands, const char *name, size_t length);
 /* "--id-image" for "id_image". */
-void option_add_flag(text *out, const option *self);
+void option_add_flag(gp_text *out, const option *self);
 /* Puts the option, as a flag or as a key, before the message. */
 void option_place(const option *self, bool as_flag, glpick_error *error);
 

@@ -14,12 +14,12 @@ bool element_kind_from_json(const struct json_t *value, glpick_element_kind *kin
                             glpick_error *error);
 
 /* The node and mesh of an object from a glTF file, as later members; nothing for others. */
-void gltf_origin_add_json_members(text *out, const document_object *object);
+void gltf_origin_add_json_members(gp_text *out, const document_object *object);
 /* One JSON object, {"hit":false} for a miss. */
-void hit_add_json(text *out, const document *doc, const glpick_hit *hit);
+void hit_add_json(gp_text *out, const document *doc, const glpick_hit *hit);
 
 /* "version":1,"kind":...,"selection":[...] with no braces, so that a file can add members. */
-void selection_add_json_members(text *out, const document *doc, glpick_selection *selection);
+void selection_add_json_members(gp_text *out, const document *doc, glpick_selection *selection);
 /* A new selection from those members of `root`. Other members are the caller's. NULL on failure.
  * Read the file with json_read_file. */
 glpick_selection *selection_from_json(const document *doc, const struct json_t *root,

@@ -11,7 +11,7 @@ enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, DEFAULT_FOV_DEGREES = 45 };
 #define MARGIN 1.15
 /* A box is flat if one side is less than this much of another. */
 #define FLAT_RATIO 0.02
-#define RADIANS_PER_DEGREE (PI / 180)
+#define RADIANS_PER_DEGREE (GP_PI / 180)
 
 static bool has(const camera *source, uint32_t keys) {
     return (source->given & keys) != 0;

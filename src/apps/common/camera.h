@@ -2,11 +2,10 @@
 #ifndef APP_CAMERA_H
 #define APP_CAMERA_H
 
+#include "base/vector.h"
 #include "common/text.h"
 
 #include <glpick/view.h>
-
-#define PI 3.14159265358979323846
 
 struct json_t;
 
@@ -64,7 +63,7 @@ bool camera_set(camera *target, const char *key, const struct json_t *value, glp
 bool camera_from_json(struct json_t *root, camera *result, glpick_error *error);
 bool camera_read_file(const char *path, camera *result, glpick_error *error);
 /* The given fields and the version, as one JSON object: the content of a camera file. */
-void camera_add_json(text *out, const camera *source);
+void camera_add_json(gp_text *out, const camera *source);
 bool camera_write_file(const char *path, const camera *source, glpick_error *error);
 
 #endif

@@ -41,7 +41,7 @@ static const camera_key keys[] = {
     {"zero_to_one", CAMERA_ZERO_TO_ONE, FLAG, FIELD(zero_to_one), 0},
     {"reversed_z", CAMERA_REVERSED_Z, FLAG, FIELD(reversed_z), 0},
 };
-static const camera_key *const keys_end = keys + COUNT_OF(keys);
+static const camera_key *const keys_end = keys + GP_COUNT_OF(keys);
 
 void camera_merge(camera *base, const camera *changes) {
     for (const camera_key *key = keys; key < keys_end; key++) {
@@ -119,30 +119,30 @@ bool camera_read_file(const char *path, camera *result, glpick_error *error) {
     return done;
 }
 
-void camera_add_json(text *out, const camera *source) {
-    text_add_format(out, "{\"version\":%d", CAMERA_FILE_VERSION);
+void camera_add_json(gp_text *out, const camera *source) {
+    gp_text_printf(out, "{\"version\":%d", CAMERA_FILE_VERSION);
     for (const camera_key *key = keys; key < keys_end; key++) {
         if (!(source->given & key->bit))
             continue;
         const void *field = (const char *)source + key->offset;
         text_member(out, key->name);
         if (key->type == PIXELS)
-            text_add_format(out, "[%d,%d]", source->size[0], source->size[1]);
+            gp_text_printf(out, "[%d,%d]", source->size[0], source->size[1]);
         else if (key->type == FLAG)
-            text_add(out, *(const bool *)field ? "true" : "false");
+            gp_text_add(out, *(const bool *)field ? "true" : "false");
         else if (key->size == sizeof(double))
             text_add_number(out, *(const double *)field);
         else
             text_add_numbers(out, field, key->size / sizeof(double));
     }
-    text_add(out, "}");
+    gp_text_add(out, "}");
 }
 
 bool camera_write_file(const char *path, const camera *source, glpick_error *error) {
-    text content = {0};
+    gp_text content = {0};
     camera_add_json(&content, source);
-    text_add(&content, "\n");
+    gp_text_add(&content, "\n");
     const bool done = output_file_write_text(path, &content, error);
-    text_free(&content);
+    gp_text_free(&content);
     return done;
 }

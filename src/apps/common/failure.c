@@ -3,16 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void failure_set(glpick_error *error, glpick_status status, const char *format, ...) {
-    if (!error)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    error->status = status;
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-}
-
 void failure_place(glpick_error *error, const char *format, ...) {
     if (!error)
         return;
@@ -23,5 +13,5 @@ void failure_place(glpick_error *error, const char *format, ...) {
     (void)vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
     const glpick_error cause = *error;
-    failure_set(error, cause.status, "%s: %s", place, cause.message);
+    gp_error_set(error, cause.status, "%s: %s", place, cause.message);
 }

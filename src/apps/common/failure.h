@@ -2,19 +2,13 @@
 #ifndef APP_FAILURE_H
 #define APP_FAILURE_H
 
-#include "base/platform/compiler.h"
+#include "base/error.h"
 
-#include <glpick/base.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
-/* `error` may be NULL in both. */
-void failure_set(glpick_error *error, glpick_status status, const char *format, ...) GP_PRINTF(3);
-/* Puts "PLACE: " before the message. */
+/* Puts "PLACE: " before the message. `error` may be NULL. */
 void failure_place(glpick_error *error, const char *format, ...) GP_PRINTF(2);
 
 /* Each evaluates to false. Macros, so that analysers see the value. */
-#define FAIL(error, status, ...) (failure_set(error, status, __VA_ARGS__), false)
+#define FAIL(error, status, ...) (gp_error_set(error, status, __VA_ARGS__), false)
 #define FAIL_ARGUMENT(error, ...) FAIL(error, GLPICK_ERROR_ARGUMENT, __VA_ARGS__)
 #define FAIL_MEMORY(error) FAIL(error, GLPICK_ERROR_MEMORY, "out of memory")
 #define FAIL_AT(error, ...) (failure_place(error, __VA_ARGS__), false)

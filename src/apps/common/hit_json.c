@@ -11,7 +11,7 @@ const char *hit_kind_name(glpick_kind kind) {
     return names[kind];
 }
 
-void gltf_origin_add_json_members(text *out, const document_object *object) {
+void gltf_origin_add_json_members(gp_text *out, const document_object *object) {
     const glpick_part_info *part = &object->part;
     if (!object->source || part->node == GLPICK_NONE)
         return;
@@ -22,19 +22,19 @@ void gltf_origin_add_json_members(text *out, const document_object *object) {
     text_member_integer(out, "mesh_primitive", part->mesh_primitive);
 }
 
-static void add_vertex_list(text *out, const char *key, const uint32_t *vertices, size_t count) {
+static void add_vertex_list(gp_text *out, const char *key, const uint32_t *vertices, size_t count) {
     text_member(out, key);
-    text_add(out, "[");
+    gp_text_add(out, "[");
     for (size_t i = 0; i < count; i++) {
-        text_add(out, i ? "," : "");
+        gp_text_add(out, i ? "," : "");
         text_add_integer(out, vertices[i]);
     }
-    text_add(out, "]");
+    gp_text_add(out, "]");
 }
 
-static void add_vertices(text *out, const document *doc, const glpick_hit *hit) {
+static void add_vertices(gp_text *out, const document *doc, const glpick_hit *hit) {
     size_t count = hit->vertex_count;
-    if (count <= COUNT_OF(hit->vertices)) {
+    if (count <= GP_COUNT_OF(hit->vertices)) {
         add_vertex_list(out, "vertices", hit->vertices, count);
         return;
     }
@@ -48,7 +48,7 @@ static void add_vertices(text *out, const document *doc, const glpick_hit *hit) 
     free(vertices);
 }
 
-static void add_face_members(text *out, const glpick_hit *hit) {
+static void add_face_members(gp_text *out, const glpick_hit *hit) {
     text_member_numbers(out, "normal", hit->normal, 3);
     text_member_integer(out, "nearest_vertex", hit->nearest_vertex);
     add_vertex_list(out, "nearest_edge", hit->nearest_edge, 2);
@@ -57,21 +57,21 @@ static void add_face_members(text *out, const glpick_hit *hit) {
         double weight = 0;
         for (int i = 0; i < 3; i++)
             weight += hit->weight_corners[i] == corner ? hit->weights[i] : 0;
-        text_add(out, corner ? "," : "[");
+        gp_text_add(out, corner ? "," : "[");
         text_add_number(out, weight);
     }
-    text_add(out, "]");
+    gp_text_add(out, "]");
     if (hit->has_uv)
         text_member_numbers(out, "uv", hit->uv, 2);
 }
 
-void hit_add_json(text *out, const document *doc, const glpick_hit *hit) {
+void hit_add_json(gp_text *out, const document *doc, const glpick_hit *hit) {
     if (hit->kind == GLPICK_MISS) {
-        text_add(out, "{\"hit\":false}");
+        gp_text_add(out, "{\"hit\":false}");
         return;
     }
     const document_object *object = &doc->objects[hit->object.index];
-    text_add(out, "{\"hit\":true");
+    gp_text_add(out, "{\"hit\":true");
     text_member_string(out, "kind", hit_kind_name(hit->kind));
     text_member_integer(out, "object", hit->object.index);
     text_member_string(out, "name", object->name);
@@ -91,5 +91,5 @@ void hit_add_json(text *out, const document *doc, const glpick_hit *hit) {
     gltf_origin_add_json_members(out, object);
     if (hit->kind >= GLPICK_KIND_TRIANGLE && hit->kind <= GLPICK_KIND_POLYGON)
         add_face_members(out, hit);
-    text_add(out, "}");
+    gp_text_add(out, "}");
 }

@@ -23,16 +23,16 @@ bool named_value_find(const named_value *table, const char *name, uint32_t *valu
             return true;
         }
     }
-    text choices = {0};
+    gp_text choices = {0};
     for (const named_value *row = table; row->name; row++)
-        text_add_format(&choices, "%s%s",
-                        row == table  ? ""
-                        : row[1].name ? ", "
-                                      : " or ",
-                        row->name);
-    failure_set(error, GLPICK_ERROR_ARGUMENT, "unknown value \"%.100s\"; expected %s", name,
-                text_string(&choices));
-    text_free(&choices);
+        gp_text_printf(&choices, "%s%s",
+                       row == table  ? ""
+                       : row[1].name ? ", "
+                                     : " or ",
+                       row->name);
+    gp_error_set(error, GLPICK_ERROR_ARGUMENT, "unknown value \"%.100s\"; expected %s", name,
+                 gp_text_string(&choices));
+    gp_text_free(&choices);
     return false;
 }
 
@@ -43,10 +43,10 @@ json_t *json_read_text(const char *name, const char *bytes, size_t length, glpic
     if (json_is_object(root))
         return root;
     if (root)
-        failure_set(error, GLPICK_ERROR_FORMAT, "%s: expected a JSON object, not an array", name);
+        gp_error_set(error, GLPICK_ERROR_FORMAT, "%s: expected a JSON object, not an array", name);
     else
-        failure_set(error, GLPICK_ERROR_FORMAT, "%s: line %d, column %d: bad JSON: %s", name,
-                    problem.line, problem.column, problem.text);
+        gp_error_set(error, GLPICK_ERROR_FORMAT, "%s: line %d, column %d: bad JSON: %s", name,
+                     problem.line, problem.column, problem.text);
     json_decref(root);
     return NULL;
 }
@@ -54,25 +54,25 @@ json_t *json_read_text(const char *name, const char *bytes, size_t length, glpic
 json_t *json_read_file(const char *path, glpick_error *error) {
     FILE *stream = gp_file_open(path, false);
     if (!stream) {
-        failure_set(error, GLPICK_ERROR_IO, "%s: cannot open: %s", path, gp_file_reason(errno));
+        gp_error_set(error, GLPICK_ERROR_IO, "%s: cannot open: %s", path, gp_file_reason(errno));
         return NULL;
     }
-    text content = {0};
+    gp_text content = {0};
     char block[16384];
     size_t count;
     /* JSON has no 0 byte, so the parser will stop there: reading on is no use. */
     do {
         count = fread(block, 1, sizeof block, stream);
-        text_add_bytes(&content, block, count);
+        gp_text_add_bytes(&content, block, count);
     } while (count == sizeof block && !content.failed && !memchr(block, 0, count));
     json_t *root = NULL;
     if (ferror(stream))
-        failure_set(error, GLPICK_ERROR_IO, "%s: cannot read: %s", path, gp_file_reason(errno));
+        gp_error_set(error, GLPICK_ERROR_IO, "%s: cannot read: %s", path, gp_file_reason(errno));
     else if (content.failed)
-        failure_set(error, GLPICK_ERROR_MEMORY, "%s: out of memory", path);
+        gp_error_set(error, GLPICK_ERROR_MEMORY, "%s: out of memory", path);
     else
-        root = json_read_text(path, text_string(&content), content.length, error);
-    text_free(&content);
+        root = json_read_text(path, gp_text_string(&content), content.length, error);
+    gp_text_free(&content);
     (void)fclose(stream);
     return root;
 }
@@ -83,10 +83,10 @@ static void expected(const char *wanted, const json_t *found, glpick_error *erro
         [JSON_INTEGER] = "a number", [JSON_REAL] = "a number",  [JSON_TRUE] = "true",
         [JSON_FALSE] = "false",      [JSON_NULL] = "null"};
     if (found)
-        failure_set(error, GLPICK_ERROR_ARGUMENT, "expected %s, not %s", wanted,
-                    types[json_typeof(found)]);
+        gp_error_set(error, GLPICK_ERROR_ARGUMENT, "expected %s, not %s", wanted,
+                     types[json_typeof(found)]);
     else
-        failure_set(error, GLPICK_ERROR_ARGUMENT, "missing; expected %s", wanted);
+        gp_error_set(error, GLPICK_ERROR_ARGUMENT, "missing; expected %s", wanted);
 }
 
 #define FAIL_TYPE(wanted, found, error) (expected(wanted, found, error), false)

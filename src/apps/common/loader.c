@@ -35,10 +35,10 @@ static const char *hint_for(const char *message) {
 static void on_warning(void *context, const char *message) {
     loader *load = context;
     progress_erase(&load->line);
-    text hinted = {0};
-    text_add_format(&hinted, "%s%s", message, hint_for(message));
+    gp_text hinted = {0};
+    gp_text_printf(&hinted, "%s%s", message, hint_for(message));
     load->options.warning(load->options.warning_context, hinted.failed ? message : hinted.data);
-    text_free(&hinted);
+    gp_text_free(&hinted);
 }
 
 static void on_progress(void *context, double fraction) {

@@ -16,12 +16,12 @@ bool output_file_commit(gp_atomic_file *file, glpick_error *error) {
     return gp_atomic_file_commit(file) || fail_to_write(file->target, error);
 }
 
-bool output_file_write_text(const char *path, const text *content, glpick_error *error) {
+bool output_file_write_text(const char *path, const gp_text *content, glpick_error *error) {
     if (content->failed)
         return FAIL_MEMORY(error);
     gp_atomic_file file;
     if (!output_file_open(&file, path, error))
         return false;
-    (void)fwrite(text_string(content), 1, content->length, file.stream);
+    (void)fwrite(gp_text_string(content), 1, content->length, file.stream);
     return output_file_commit(&file, error);
 }

@@ -11,6 +11,6 @@ bool output_file_finish(gp_atomic_file *file, glpick_error *error);
 bool output_file_commit(gp_atomic_file *file, glpick_error *error);
 
 /* Open, write and commit. */
-bool output_file_write_text(const char *path, const text *content, glpick_error *error);
+bool output_file_write_text(const char *path, const gp_text *content, glpick_error *error);
 
 #endif

@@ -20,14 +20,14 @@ void progress_show(progress *line, const char *path, double fraction) {
         return;
     line->next_seconds = gp_clock_seconds() + REDRAW_SECONDS;
     line->showing = true;
-    text name = {0};
+    gp_text name = {0};
     text_add_safe(&name, gp_path_name(path));
-    const char *safe = text_string(&name);
+    const char *safe = gp_text_string(&name);
     int length = name.length < NAME_LIMIT ? (int)name.length : NAME_LIMIT;
     while (((unsigned char)safe[length] & 0xC0) == 0x80)
         length--;
     (void)fprintf(stderr, "\rLoading %.*s: %d%%\033[K", length, safe, (int)(100 * fraction));
-    text_free(&name);
+    gp_text_free(&name);
 }
 
 void progress_erase(progress *line) {

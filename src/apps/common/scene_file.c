@@ -39,7 +39,7 @@ static bool read_flags(const json_t *entry, glpick_style *style, glpick_error *e
                  {"pickable", false, GLPICK_UNPICKABLE},
                  {"points_occlude", true, GLPICK_POINTS_OCCLUDE},
                  {"points_on_surfaces", true, GLPICK_POINTS_ON_SURFACES}};
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+    for (size_t i = 0; i < GP_COUNT_OF(flags); i++) {
         const json_t *value = json_object_get(entry, flags[i].key);
         bool on = !flags[i].sets_when;
         if (value && !json_read_bool(value, &on, error))
@@ -57,7 +57,7 @@ static bool read_style(const json_t *entry, glpick_style *style, glpick_error *e
     } lengths[] = {{"point_size", &style->point_size_px, false},
                    {"line_width", &style->line_width_px, false},
                    {"surface_tolerance", &style->surface_tolerance, true}};
-    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+    for (size_t i = 0; i < GP_COUNT_OF(lengths); i++) {
         const json_t *value = json_object_get(entry, lengths[i].key);
         if (!value)
             continue;
@@ -95,16 +95,16 @@ static bool add_mesh_file(loader *load, const char *scene_path, const json_t *en
     const char *name;
     if (!json_read_string(json_object_get(entry, "file"), &name, error))
         return FAIL_AT(error, "file");
-    text path = {0};
+    gp_text path = {0};
     if (!gp_path_is_absolute(name))
-        text_add_bytes(&path, scene_path, (size_t)(gp_path_name(scene_path) - scene_path));
-    text_add(&path, name);
+        gp_text_add_bytes(&path, scene_path, (size_t)(gp_path_name(scene_path) - scene_path));
+    gp_text_add(&path, name);
     document *doc = load->doc;
     const size_t first = doc->object_count;
     const bool added = path.failed
                            ? FAIL_MEMORY(error)
-                           : loader_add_model(load, text_string(&path), &place->desc, error);
-    text_free(&path);
+                           : loader_add_model(load, gp_text_string(&path), &place->desc, error);
+    gp_text_free(&path);
     /* Single-sided materials cull unless the entry says otherwise, with "none" too. */
     if (added && json_object_get(entry, "cull"))
         for (size_t i = first; i < doc->object_count; i++)

@@ -97,7 +97,7 @@ static bool read_index_lists(const json_t *lists, size_t least, size_t most, uin
 static bool read_face_list(const json_t *entry, draw *mesh, glpick_error *error) {
     static const char *const replaced[] = {"mode",  "indices",     "first",
                                            "count", "base_vertex", "restart"};
-    for (size_t i = 0; i < COUNT_OF(replaced); i++)
+    for (size_t i = 0; i < GP_COUNT_OF(replaced); i++)
         if (json_object_get(entry, replaced[i]))
             return FAIL_ARGUMENT(error, "%s: cannot be given together with faces", replaced[i]);
     const json_t *faces = json_object_get(entry, "faces");

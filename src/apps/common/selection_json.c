@@ -31,35 +31,35 @@ static bool get_in_instance(glpick_selection *selection, size_t index, const glp
 }
 
 /* This and add_groups take one instance's elements from `start` on, and give where they end. */
-static size_t add_numbers(text *out, glpick_selection *selection, size_t start,
+static size_t add_numbers(gp_text *out, glpick_selection *selection, size_t start,
                           const glpick_element *first) {
     const bool pairs = glpick_selection_kind(selection) == GLPICK_ELEMENT_EDGE;
     glpick_element element;
     size_t end = start;
     for (; get_in_instance(selection, end, first, &element); end++) {
         if (end > start)
-            text_add_bytes(out, ",", 1);
+            gp_text_add_bytes(out, ",", 1);
         if (pairs)
-            text_add_bytes(out, "[", 1);
+            gp_text_add_bytes(out, "[", 1);
         text_add_integer(out, element.number);
         if (pairs) {
-            text_add_bytes(out, ",", 1);
+            gp_text_add_bytes(out, ",", 1);
             text_add_integer(out, element.other);
-            text_add_bytes(out, "]", 1);
+            gp_text_add_bytes(out, "]", 1);
         }
     }
     return end;
 }
 
-static size_t add_groups(text *out, const document *doc, glpick_selection *selection, size_t start,
-                         const glpick_element *first) {
+static size_t add_groups(gp_text *out, const document *doc, glpick_selection *selection,
+                         size_t start, const glpick_element *first) {
     /* The untagged group is last in the selection, and first in sorted JSON. */
     glpick_element element = *first;
     element.number = GLPICK_NONE;
-    text names = {0};
+    gp_text names = {0};
     if (glpick_selection_contains(selection, &element)) {
-        text_add_format(out, "%d", UNTAGGED);
-        text_add(&names, "null");
+        gp_text_printf(out, "%d", UNTAGGED);
+        gp_text_add(&names, "null");
     }
     size_t end = start;
     for (; get_in_instance(selection, end, first, &element); end++) {
@@ -67,37 +67,37 @@ static size_t add_groups(text *out, const document *doc, glpick_selection *selec
             continue;
         const char *comma = names.length ? "," : "";
         const char *name = document_group_name(doc, element.object.index, element.number);
-        text_add_format(out, "%s%u", comma, element.number);
-        text_add(&names, comma);
+        gp_text_printf(out, "%s%u", comma, element.number);
+        gp_text_add(&names, comma);
         if (name)
             text_add_json(&names, name);
         else
-            text_add(&names, "null");
+            gp_text_add(&names, "null");
     }
-    text_add(out, "],\"groups\":[");
-    text_add(out, text_string(&names));
+    gp_text_add(out, "],\"groups\":[");
+    gp_text_add(out, gp_text_string(&names));
     out->failed |= names.failed;
-    text_free(&names);
+    gp_text_free(&names);
     return end;
 }
 
-void selection_add_json_members(text *out, const document *doc, glpick_selection *selection) {
+void selection_add_json_members(gp_text *out, const document *doc, glpick_selection *selection) {
     const glpick_element_kind kind = glpick_selection_kind(selection);
-    text_add_format(out, "\"version\":%d,\"kind\":\"%s\",\"selection\":[", SELECTION_FILE_VERSION,
-                    element_kind_name(kind));
+    gp_text_printf(out, "\"version\":%d,\"kind\":\"%s\",\"selection\":[", SELECTION_FILE_VERSION,
+                   element_kind_name(kind));
     glpick_element first;
     for (size_t index = 0; glpick_selection_get(selection, index, &first);) {
-        text_add_format(out, "%s{\"object\":%u,\"instance\":%u,\"elements\":[", index ? "," : "",
-                        first.object.index, first.instance);
+        gp_text_printf(out, "%s{\"object\":%u,\"instance\":%u,\"elements\":[", index ? "," : "",
+                       first.object.index, first.instance);
         if (kind == GLPICK_ELEMENT_OBJECT)
             index++;
         else if (kind == GLPICK_ELEMENT_GROUP)
             index = add_groups(out, doc, selection, index, &first);
         else
             index = add_numbers(out, selection, index, &first);
-        text_add(out, "]}");
+        gp_text_add(out, "]}");
     }
-    text_add(out, "]");
+    gp_text_add(out, "]");
 }
 
 static bool read_element(const json_t *value, glpick_element_kind kind, glpick_element *element,

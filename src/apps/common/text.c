@@ -12,70 +12,8 @@ char *string_copy(const char *string) {
     return copy ? memcpy(copy, string, size) : NULL;
 }
 
-void text_free(text *out) {
-    free(out->data);
-    *out = (text){0};
-}
-
-void text_clear(text *out) {
-    out->length = 0;
-    out->failed = false;
-    if (out->data)
-        out->data[0] = '\0';
-}
-
-const char *text_string(const text *out) {
-    return out->data ? out->data : "";
-}
-
-/* Room for `count` more bytes and the closing 0, or NULL. */
-static char *make_room(text *out, size_t count) {
-    if (out->failed)
-        return NULL;
-    if (!out->data || count >= out->capacity - out->length) {
-        const size_t capacity = out->capacity + out->capacity / 2 + count + 256;
-        char *data = realloc(out->data, capacity);
-        out->failed = !data;
-        if (!data)
-            return NULL;
-        out->data = data;
-        out->capacity = capacity;
-    }
-    return out->data + out->length;
-}
-
-void text_add_bytes(text *out, const void *bytes, size_t count) {
-    char *end = make_room(out, count);
-    if (!end)
-        return;
-    memcpy(end, bytes, count);
-    end[count] = '\0';
-    out->length += count;
-}
-
-void text_add(text *out, const char *string) {
-    text_add_bytes(out, string, strlen(string));
-}
-
-static void add_formatted(text *out, const char *format, va_list arguments) {
-    va_list again;
-    va_copy(again, arguments);
-    const int count = vsnprintf(NULL, 0, format, arguments);
-    char *end = count < 0 ? NULL : make_room(out, (size_t)count);
-    if (end)
-        out->length += (size_t)vsnprintf(end, (size_t)count + 1, format, again);
-    va_end(again);
-}
-
-void text_add_format(text *out, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_formatted(out, format, arguments);
-    va_end(arguments);
-}
-
 /* Adds value / 10^decimals. */
-static void add_fixed(text *out, uint64_t value, int decimals) {
+static void add_fixed(gp_text *out, uint64_t value, int decimals) {
     char digits[48];
     char *start = digits + sizeof digits;
     for (int place = 0; value > 0 || place <= decimals; place++, value /= 10) {
@@ -83,10 +21,10 @@ static void add_fixed(text *out, uint64_t value, int decimals) {
             *--start = '.';
         *--start = (char)('0' + value % 10);
     }
-    text_add_bytes(out, start, (size_t)(digits + sizeof digits - start));
+    gp_text_add_bytes(out, start, (size_t)(digits + sizeof digits - start));
 }
 
-void text_add_integer(text *out, uint64_t value) {
+void text_add_integer(gp_text *out, uint64_t value) {
     add_fixed(out, value, 0);
 }
 
@@ -109,7 +47,7 @@ static uint64_t scaled_exactly(double size, int decimals) {
 /* For a size from 1e-5 to 1e15, several times as fast as printf, which is most of a batch's time.
  * It tries 15 digits first, so that 0.1 is not 0.10000000000000001: the digits and the power of ten
  * are both exact doubles, so dividing them rounds as strtod does. 17 digits are always enough. */
-static void add_ordinary_number(text *out, double value) {
+static void add_ordinary_number(gp_text *out, double value) {
     const double size = fabs(value);
     double scale = 1;
     int decimals = 0;
@@ -123,13 +61,13 @@ static void add_ordinary_number(text *out, double value) {
     for (; decimals > 0 && digits % 10 == 0; decimals--)
         digits /= 10;
     if (value < 0)
-        text_add(out, "-");
+        gp_text_add(out, "-");
     add_fixed(out, digits, decimals);
 }
 
-void text_add_number(text *out, double value) {
+void text_add_number(gp_text *out, double value) {
     if (!isfinite(value) || value == 0) {
-        text_add(out, value == 0 ? "0" : "null");
+        gp_text_add(out, value == 0 ? "0" : "null");
         return;
     }
     if (fabs(value) >= 1e-5 && fabs(value) < 1e15) {
@@ -140,16 +78,16 @@ void text_add_number(text *out, double value) {
     (void)snprintf(digits, sizeof digits, "%.15g", value);
     if (strtod(digits, NULL) != value)
         (void)snprintf(digits, sizeof digits, "%.17g", value);
-    text_add(out, digits);
+    gp_text_add(out, digits);
 }
 
-void text_add_numbers(text *out, const double *values, size_t count) {
-    text_add(out, "[");
+void text_add_numbers(gp_text *out, const double *values, size_t count) {
+    gp_text_add(out, "[");
     for (size_t i = 0; i < count; i++) {
-        text_add(out, i ? "," : "");
+        gp_text_add(out, i ? "," : "");
         text_add_number(out, values[i]);
     }
-    text_add(out, "]");
+    gp_text_add(out, "]");
 }
 
 /* The length of the UTF-8 character at `at`, or 0 with the byte as `code` if there is none. */
@@ -185,83 +123,83 @@ static bool disturbs_layout(uint32_t code) {
            (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
-static void add_escaped(text *out, const char *string, bool json) {
+static void add_escaped(gp_text *out, const char *string, bool json) {
     while (*string) {
         uint32_t code;
         const size_t length = decode(string, &code);
         if (!length || is_control(code))
-            text_add_format(out, json ? "\\u%04x" : "\\x%02x", code);
+            gp_text_printf(out, json ? "\\u%04x" : "\\x%02x", code);
         else if (disturbs_layout(code))
-            text_add_format(out, "\\u%04x", code);
+            gp_text_printf(out, "\\u%04x", code);
         else if (json && (code == '"' || code == '\\'))
-            text_add_format(out, "\\%c", (char)code);
+            gp_text_printf(out, "\\%c", (char)code);
         else
-            text_add_bytes(out, string, length);
+            gp_text_add_bytes(out, string, length);
         string += length ? length : 1;
     }
 }
 
-void text_add_json(text *out, const char *string) {
-    text_add(out, "\"");
+void text_add_json(gp_text *out, const char *string) {
+    gp_text_add(out, "\"");
     add_escaped(out, string, true);
-    text_add(out, "\"");
+    gp_text_add(out, "\"");
 }
 
-void text_add_safe(text *out, const char *string) {
+void text_add_safe(gp_text *out, const char *string) {
     add_escaped(out, string, false);
 }
 
-bool text_read_line(text *line, FILE *stream) {
-    text_clear(line);
+bool text_read_line(gp_text *line, FILE *stream) {
+    gp_text_clear(line);
     for (int c = 0; c != '\n' && !line->failed && (c = getc(stream)) != EOF;)
-        text_add_bytes(line, &(char){(char)c}, 1);
+        gp_text_add_bytes(line, &(char){(char)c}, 1);
     return line->length > 0 && !line->failed;
 }
 
-bool text_print_line(const text *line, FILE *stream, glpick_error *error) {
+bool text_print_line(const gp_text *line, FILE *stream, glpick_error *error) {
     if (line->failed)
         return FAIL_MEMORY(error);
-    if (fwrite(text_string(line), 1, line->length, stream) != line->length ||
+    if (fwrite(gp_text_string(line), 1, line->length, stream) != line->length ||
         fputc('\n', stream) == EOF || fflush(stream) != 0)
         return FAIL(error, GLPICK_ERROR_IO, "cannot write the output: %s", strerror(errno));
     return true;
 }
 
 void text_report(const char *format, ...) {
-    text message = {0}, safe = {0};
+    gp_text message = {0}, safe = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(&message, format, arguments);
+    gp_text_vprintf(&message, format, arguments);
     va_end(arguments);
-    text_add_safe(&safe, text_string(&message));
+    text_add_safe(&safe, gp_text_string(&message));
     (void)fprintf(stderr, "glpick: %s\n",
-                  message.failed || safe.failed ? "out of memory" : text_string(&safe));
-    text_free(&message);
-    text_free(&safe);
+                  message.failed || safe.failed ? "out of memory" : gp_text_string(&safe));
+    gp_text_free(&message);
+    gp_text_free(&safe);
 }
 
-void text_member(text *out, const char *key) {
-    text_add(out, ",\"");
-    text_add(out, key);
-    text_add(out, "\":");
+void text_member(gp_text *out, const char *key) {
+    gp_text_add(out, ",\"");
+    gp_text_add(out, key);
+    gp_text_add(out, "\":");
 }
 
-void text_member_integer(text *out, const char *key, uint64_t value) {
+void text_member_integer(gp_text *out, const char *key, uint64_t value) {
     text_member(out, key);
     text_add_integer(out, value);
 }
 
-void text_member_number(text *out, const char *key, double value) {
+void text_member_number(gp_text *out, const char *key, double value) {
     text_member(out, key);
     text_add_number(out, value);
 }
 
-void text_member_numbers(text *out, const char *key, const double *values, size_t count) {
+void text_member_numbers(gp_text *out, const char *key, const double *values, size_t count) {
     text_member(out, key);
     text_add_numbers(out, values, count);
 }
 
-void text_member_string(text *out, const char *key, const char *string) {
+void text_member_string(gp_text *out, const char *key, const char *string) {
     if (!string)
         return;
     text_member(out, key);

@@ -2,6 +2,7 @@
 #ifndef APP_TEXT_H
 #define APP_TEXT_H
 
+#include "base/text.h"
 #include "common/failure.h"
 
 #include <stdio.h>
@@ -9,48 +10,31 @@
 /* From malloc; NULL if memory runs out. */
 char *string_copy(const char *string);
 
-/* A growing string, closed by a 0 once anything is added. All zero is an empty one. If memory
- * runs out, `failed` is set and later additions are dropped, so check once at the end. */
-typedef struct text {
-    char *data;
-    size_t length, capacity;
-    bool failed;
-} text;
-
-void text_free(text *out);
-/* Empties it and keeps its memory. */
-void text_clear(text *out);
-/* Never NULL. */
-const char *text_string(const text *out);
-
-void text_add(text *out, const char *string);
-void text_add_bytes(text *out, const void *bytes, size_t count);
-void text_add_format(text *out, const char *format, ...) GP_PRINTF(2);
-void text_add_integer(text *out, uint64_t value);
+void text_add_integer(gp_text *out, uint64_t value);
 /* Digits that read back as the same double, or `null` if it is not finite. */
-void text_add_number(text *out, double value);
+void text_add_number(gp_text *out, double value);
 /* [1,2.5,3] */
-void text_add_numbers(text *out, const double *values, size_t count);
+void text_add_numbers(gp_text *out, const double *values, size_t count);
 /* A quoted JSON string. Control characters are escaped; a byte that is not UTF-8 is read as
  * Latin-1. */
-void text_add_json(text *out, const char *string);
+void text_add_json(gp_text *out, const char *string);
 /* For a terminal or a window: valid UTF-8, with control characters and bytes that are not UTF-8
  * shown as \xNN, and the marks that reorder text as \uNNNN. */
-void text_add_safe(text *out, const char *string);
+void text_add_safe(gp_text *out, const char *string);
 
 /* A later member of a JSON object: a comma, the key, which is not escaped, and the value. */
-void text_member(text *out, const char *key);
-void text_member_integer(text *out, const char *key, uint64_t value);
-void text_member_number(text *out, const char *key, double value);
-void text_member_numbers(text *out, const char *key, const double *values, size_t count);
+void text_member(gp_text *out, const char *key);
+void text_member_integer(gp_text *out, const char *key, uint64_t value);
+void text_member_number(gp_text *out, const char *key, double value);
+void text_member_numbers(gp_text *out, const char *key, const double *values, size_t count);
 /* Adds nothing for NULL. */
-void text_member_string(text *out, const char *key, const char *string);
+void text_member_string(gp_text *out, const char *key, const char *string);
 
 /* Replaces the text with the next line and its newline. False at the stream's end, or on failure.
  */
-bool text_read_line(text *line, FILE *stream);
+bool text_read_line(gp_text *line, FILE *stream);
 /* Writes the text and a newline, and flushes. */
-bool text_print_line(const text *line, FILE *stream, glpick_error *error);
+bool text_print_line(const gp_text *line, FILE *stream, glpick_error *error);
 /* Writes "glpick: MESSAGE" to standard error, made safe. */
 void text_report(const char *format, ...) GP_PRINTF(1);
 

@@ -14,7 +14,7 @@ static GLint limit(const GladGLContext *gl, GLenum name) {
 static int max_drawn_side(const GladGLContext *gl) {
     const GLenum names[] = {GL_MAX_TEXTURE_SIZE, GL_MAX_VIEWPORT_DIMS};
     GLint side = limit(gl, GL_MAX_RENDERBUFFER_SIZE);
-    for (size_t i = 0; i < COUNT_OF(names); i++)
+    for (size_t i = 0; i < GP_COUNT_OF(names); i++)
         if (limit(gl, names[i]) < side)
             side = limit(gl, names[i]);
     return side;

@@ -14,7 +14,7 @@ static bool attach(const GladGLContext *gl, GLuint program, GLenum stage,
     const char *parts[] = {"#version 330 core\n", defines, (const char *)source};
     GLint compiled = 0;
     char log[800] = "";
-    gl->ShaderSource(shader, COUNT_OF(parts), parts, NULL);
+    gl->ShaderSource(shader, GP_COUNT_OF(parts), parts, NULL);
     gl->CompileShader(shader);
     gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     gl->GetShaderInfoLog(shader, sizeof log, NULL, log);

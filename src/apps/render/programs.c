@@ -24,13 +24,13 @@ static GLuint link_variant(const GladGLContext *gl, unsigned features, size_t cl
                                         "PATTERN", "WIRE",  "TINT",     "OVER_PICTURE"};
     static const shader_sources faces = {face_vertex, NULL, face_fragment};
     static const shader_sources strokes = {stroke_vertex, stroke_geometry, stroke_fragment};
-    text defines = {0};
-    text_add_format(&defines, "#define CLIP_PLANES %zu\n", clip_plane_count);
-    for (size_t bit = 0; bit < COUNT_OF(names); bit++)
-        text_add_format(&defines, "#define %s %u\n", names[bit], features >> bit & 1);
-    const GLuint name =
-        gpu_link(gl, features & FEATURE_STROKE ? &strokes : &faces, text_string(&defines), error);
-    text_free(&defines);
+    gp_text defines = {0};
+    gp_text_printf(&defines, "#define CLIP_PLANES %zu\n", clip_plane_count);
+    for (size_t bit = 0; bit < GP_COUNT_OF(names); bit++)
+        gp_text_printf(&defines, "#define %s %u\n", names[bit], features >> bit & 1);
+    const GLuint name = gpu_link(gl, features & FEATURE_STROKE ? &strokes : &faces,
+                                 gp_text_string(&defines), error);
+    gp_text_free(&defines);
     return name;
 }
 
@@ -52,7 +52,7 @@ const program *program_find(program_cache *cache, const GladGLContext *gl, unsig
     if (LIST_PUSH(*cache, linked))
         return &cache->items[cache->count - 1];
     gl->DeleteProgram(linked.name);
-    failure_set(error, GLPICK_ERROR_MEMORY, "out of memory");
+    gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
     return NULL;
 }
 

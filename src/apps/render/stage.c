@@ -42,7 +42,7 @@ static bool upload_meshes(renderer *drawer, glpick_error *error) {
 renderer *renderer_create(const GladGLContext *gl, const document *doc, glpick_error *error) {
     renderer *drawer = calloc(1, sizeof *drawer);
     if (!drawer) {
-        failure_set(error, GLPICK_ERROR_MEMORY, "out of memory");
+        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
         return NULL;
     }
     drawer->gl = gl;

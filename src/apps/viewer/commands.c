@@ -11,7 +11,7 @@
 
 #include <stddef.h>
 
-#define ORBIT_STEP_RADIANS (PI / 12)
+#define ORBIT_STEP_RADIANS (GP_PI / 12)
 #define PAN_STEP 40
 #define SECTION_STEPS 500 /* fine steps across the scene */
 
@@ -288,7 +288,7 @@ const command command_table[] = {
     KEYS("Q  Ctrl+Q", "Quit", 'q', 0, 'q', CTRL, run_input_quit, 0),
 };
 /* clang-format on */
-const size_t command_count = COUNT_OF(command_table);
+const size_t command_count = GP_COUNT_OF(command_table);
 
 static const command *find_command(int key, unsigned modifiers) {
     for (size_t i = 0; i < command_count; i++) {

@@ -11,11 +11,11 @@ static bool needs_apostrophe(const char *string) {
     return *string && strchr("=+-@'\t\r", *string);
 }
 
-void csv_add_text(text *out, const char *string) {
-    text_add(out, needs_apostrophe(string) ? "\"'" : "\"");
+void csv_add_text(gp_text *out, const char *string) {
+    gp_text_add(out, needs_apostrophe(string) ? "\"'" : "\"");
     for (; *string; string++)
-        text_add_bytes(out, *string == '"' ? "\"\"" : string, *string == '"' ? 2 : 1);
-    text_add(out, "\"");
+        gp_text_add_bytes(out, *string == '"' ? "\"\"" : string, *string == '"' ? 2 : 1);
+    gp_text_add(out, "\"");
 }
 
 const char *csv_text(const char *field) {
@@ -38,7 +38,7 @@ bool csv_open(csv_reader *reader, const char *path, glpick_error *error) {
 void csv_close(csv_reader *reader) {
     if (reader->stream)
         fclose(reader->stream);
-    text_free(&reader->fields);
+    gp_text_free(&reader->fields);
     LIST_FREE(reader->starts);
 }
 
@@ -60,9 +60,9 @@ static bool read_field(csv_reader *reader, int *ending, glpick_error *error) {
             break;
         quoted ^= c == '"';
         if (c == '"' ? quoted && previous == '"' : quoted || c != '\r')
-            text_add_bytes(&reader->fields, &(char){(char)c}, 1);
+            gp_text_add_bytes(&reader->fields, &(char){(char)c}, 1);
     }
-    text_add_bytes(&reader->fields, "", 1);
+    gp_text_add_bytes(&reader->fields, "", 1);
     if (ferror(reader->stream))
         return FAIL(error, GLPICK_ERROR_IO, "%s", gp_file_reason(errno));
     if (quoted)
@@ -72,7 +72,7 @@ static bool read_field(csv_reader *reader, int *ending, glpick_error *error) {
 
 bool csv_read_row(csv_reader *reader, glpick_error *error) {
     for (int ending = 0; ending != EOF;) {
-        text_clear(&reader->fields);
+        gp_text_clear(&reader->fields);
         reader->starts.count = 0;
         reader->line = reader->next_line;
         do {

@@ -6,7 +6,7 @@
 #include "render/list.h"
 
 /* Quoted. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
-void csv_add_text(text *out, const char *string);
+void csv_add_text(gp_text *out, const char *string);
 /* A field without that apostrophe. */
 const char *csv_text(const char *field);
 
@@ -14,7 +14,7 @@ typedef struct csv_reader {
     FILE *stream;
     int separator; /* a comma or a semicolon, whichever comes first */
     size_t line, next_line;
-    text fields; /* the row's, each closed by a 0 */
+    gp_text fields; /* the row's, each closed by a 0 */
     LIST(size_t) starts;
 } csv_reader;
 

@@ -30,7 +30,7 @@ struct display {
 display *display_create(glpick_gl_loader loader, glpick_error *error) {
     display *screen = calloc(1, sizeof *screen);
     if (!screen) {
-        failure_set(error, GLPICK_ERROR_MEMORY, "out of memory");
+        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
         return NULL;
     }
     if (gpu_load(&screen->gl, loader, error))

@@ -20,12 +20,12 @@ static void set_message(editor *ed, bool is_error, bool logged, const char *form
                         va_list arguments) {
     char raw[2048];
     vsnprintf(raw, sizeof raw, format, arguments);
-    text_clear(&ed->message);
+    gp_text_clear(&ed->message);
     text_add_safe(&ed->message, raw);
     ed->message_is_error = is_error;
     ed->changes |= CHANGED_OVERLAY;
     if (logged && ed->host.log)
-        fprintf(ed->host.log, "glpick: %s\n", text_string(&ed->message));
+        fprintf(ed->host.log, "glpick: %s\n", gp_text_string(&ed->message));
 }
 
 void editor_say(editor *ed, const char *format, ...) {
@@ -157,7 +157,7 @@ void workspace_release(workspace *work) {
     }
     LIST_FREE(work->outputs);
     LIST_FREE(work->moved);
-    text_free(&work->warning);
+    gp_text_free(&work->warning);
     free(work->path);
     free(work->styles);
     free(work->edited);
@@ -168,7 +168,7 @@ static void note_warning(void *context, const char *message) {
     editor *ed = context;
     editor_report(ed, "%s", message);
     if (!ed->waiting.warning.length)
-        text_add(&ed->waiting.warning, message);
+        gp_text_add(&ed->waiting.warning, message);
 }
 
 static bool load(editor *ed, const char *const *paths, size_t count, const camera *partial,
@@ -219,7 +219,7 @@ void editor_adopt_waiting(editor *ed) {
     apply_styles(ed);
     editor_view_changed(ed);
     ed->changes |= CHANGED_DOCUMENT;
-    editor_say(ed, "%s", text_string(&ed->work.warning));
+    editor_say(ed, "%s", gp_text_string(&ed->work.warning));
 }
 
 /* The demo is a chart, so it is seen square on, with room for its lowest labels. */
@@ -255,6 +255,6 @@ void editor_close(editor *ed) {
     LIST_FREE(ed->held.outline);
     workspace_release(&ed->work);
     workspace_release(&ed->waiting);
-    text_free(&ed->typed);
-    text_free(&ed->message);
+    gp_text_free(&ed->typed);
+    gp_text_free(&ed->message);
 }

@@ -124,7 +124,7 @@ typedef struct workspace {
     uint64_t saved_mesh_version, saved_landmark_version;
     LIST(output_name) outputs;
     LIST(vertex_place) moved; /* since the display last looked */
-    text warning;             /* the first from loading */
+    gp_text warning;          /* the first from loading */
     bool keeps_seams;         /* a drag takes along the vertices that lie on a moving one */
     bool section_on;
     double section[4];
@@ -165,7 +165,7 @@ typedef struct editor {
     glpick_hit last_click;
     double last_click_at[2];
 
-    text message, typed;
+    gp_text message, typed;
     size_t renamed_landmark;
     prompt_kind prompt;
     bool typed_selected; /* the next character replaces it */

@@ -8,8 +8,8 @@
 static void fail(const char *what, glpick_error *error) {
     const char *reason = NULL;
     glfwGetError(&reason);
-    failure_set(error, GLPICK_ERROR_UNSUPPORTED, "%s (%s)", what,
-                reason ? reason : "no reason given");
+    gp_error_set(error, GLPICK_ERROR_UNSUPPORTED, "%s (%s)", what,
+                 reason ? reason : "no reason given");
     glfwTerminate();
 }
 

@@ -51,7 +51,7 @@ static void false_color(const editor *ed, const int32_t id[4], uint8_t rgba[4]) 
                                   ? tag_of(ed, id)
                                   : 3 * (uint32_t)id[ID_PRIMITIVE] + (uint32_t)id[ID_DIMENSION]};
     uint32_t hash = 1;
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    for (size_t i = 0; i < GP_COUNT_OF(parts); i++) {
         hash = (hash + parts[i]) * 2654435761u;
         hash = (hash ^ hash >> 15) * 2246822519u;
         hash ^= hash >> 13;

@@ -15,7 +15,7 @@ static void add_label(label_list *list, const editor *ed, label_kind kind, vecto
         return;
     const label added = {kind, {pixel[0], pixel[1]}, hidden, list->strings.length};
     text_add_safe(&list->strings, string);
-    text_add_bytes(&list->strings, "", 1);
+    gp_text_add_bytes(&list->strings, "", 1);
     if (!list->strings.failed)
         (void)LIST_PUSH(list->labels, added);
 }
@@ -66,7 +66,7 @@ static void add_numbers(label_list *list, const editor *ed) {
 void labels_update(label_list *list, const editor *ed) {
     list->labels.count = 0;
     list->too_many_numbers = false;
-    text_clear(&list->strings);
+    gp_text_clear(&list->strings);
     for (size_t i = 0; i < ed->work.state.landmarks.count; i++) {
         const landmark *mark = &ed->work.state.landmarks.items[i];
         const vector position = landmark_position(ed->work.doc, mark);
@@ -81,5 +81,5 @@ void labels_update(label_list *list, const editor *ed) {
 
 void labels_release(label_list *list) {
     LIST_FREE(list->labels);
-    text_free(&list->strings);
+    gp_text_free(&list->strings);
 }

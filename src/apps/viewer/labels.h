@@ -16,7 +16,7 @@ typedef struct label {
 /* All zero is an empty one. */
 typedef struct label_list {
     LIST(label) labels;
-    text strings;
+    gp_text strings;
     bool too_many_numbers;
 } label_list;
 

@@ -33,13 +33,13 @@ static size_t corner_count(const document *doc, const glpick_element *face) {
                : 0;
 }
 
-void landmark_add_weights(text *out, const document *doc, const landmark *mark,
+void landmark_add_weights(gp_text *out, const document *doc, const landmark *mark,
                           const char *separator) {
     for (size_t corner = 0, count = corner_count(doc, &mark->face); corner < count; corner++) {
         double weight = 0;
         for (size_t i = 0; i < LANDMARK_CORNERS; i++)
             weight += mark->corners[i] == corner ? mark->weights[i] : 0;
-        text_add(out, corner ? separator : "");
+        gp_text_add(out, corner ? separator : "");
         text_add_number(out, weight);
     }
 }

@@ -8,7 +8,7 @@
 
 vector landmark_position(const document *doc, const landmark *mark);
 /* One weight for each corner of the face, as a hit has them, with `separator` between. */
-void landmark_add_weights(text *out, const document *doc, const landmark *mark,
+void landmark_add_weights(gp_text *out, const document *doc, const landmark *mark,
                           const char *separator);
 /* Checks a landmark from a file against the scene. */
 bool landmark_from_weights(const document *doc, const glpick_element *face, const double *weights,

@@ -50,7 +50,7 @@ typedef struct pose {
 } pose;
 
 static double height_per_distance(const navigation *nav) {
-    return 2 * tan(nav->fov_degrees * PI / 360);
+    return 2 * tan(nav->fov_degrees * GP_PI / 360);
 }
 
 static pose get_pose(const navigation *nav) {
@@ -162,7 +162,7 @@ void navigation_orbit(navigation *nav, vector pivot, double right_radians, doubl
     /* Stopping at the poles keeps the model from turning upside down. */
     const double elevation =
         atan2(-vector_dot(at.axes.forward, nav->up_axis), vector_dot(at.axes.up, nav->up_axis));
-    const double wanted = fmax(-PI / 2, fmin(PI / 2, elevation + down_radians));
+    const double wanted = fmax(-GP_PI / 2, fmin(GP_PI / 2, elevation + down_radians));
     turn(&at, pivot, at.axes.right, elevation - wanted);
     turn(&at, pivot, nav->up_axis, -right_radians);
     set_pose(nav, &at);
@@ -232,5 +232,5 @@ void navigation_toggle_up_axis(navigation *nav) {
     nav->up_axis = vector_axis(to_z ? 2 : 1);
     /* A quarter turn about X carries the camera from one convention to the other. */
     navigation_aim(nav, pose_target(&at),
-                   rotate(at.axes.forward, vector_axis(0), to_z ? PI / 2 : -PI / 2));
+                   rotate(at.axes.forward, vector_axis(0), to_z ? GP_PI / 2 : -GP_PI / 2));
 }

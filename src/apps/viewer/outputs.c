@@ -9,22 +9,22 @@
 #include <string.h>
 
 static char *unused_path(const char *beside, const char *purpose, const char *ending) {
-    text path = {0};
+    gp_text path = {0};
     const char *name = gp_path_name(beside);
-    text_add_bytes(&path, beside, (size_t)(name - beside));
+    gp_text_add_bytes(&path, beside, (size_t)(name - beside));
     if (path.length && !gp_folder_is_writable(path.data))
         beside = name;
     unsigned attempt = 0;
     do {
-        text_clear(&path);
-        text_add_bytes(&path, beside, (size_t)(gp_path_extension(beside) - beside));
-        text_add_format(&path, ".%s", purpose);
+        gp_text_clear(&path);
+        gp_text_add_bytes(&path, beside, (size_t)(gp_path_extension(beside) - beside));
+        gp_text_printf(&path, ".%s", purpose);
         if (++attempt > 1)
-            text_add_format(&path, "-%u", attempt);
-        text_add(&path, ending);
+            gp_text_printf(&path, "-%u", attempt);
+        gp_text_add(&path, ending);
     } while (!path.failed && gp_entry_kind_of(path.data) != GP_FILE_ABSENT);
     if (path.failed)
-        text_free(&path);
+        gp_text_free(&path);
     return path.data;
 }
 
@@ -57,18 +57,18 @@ static bool announce(editor *ed, bool ok, const char *path, const glpick_error *
     return ok;
 }
 
-static void add_number(text *out, glpick_element_kind kind, const glpick_element *element) {
+static void add_number(gp_text *out, glpick_element_kind kind, const glpick_element *element) {
     if (kind == GLPICK_ELEMENT_EDGE)
-        text_add_format(out, "[%u, %u]", element->number, element->other);
+        gp_text_printf(out, "[%u, %u]", element->number, element->other);
     else if (kind == GLPICK_ELEMENT_GROUP && element->number == GLPICK_NONE)
-        text_add(out, "null");
+        gp_text_add(out, "null");
     else
         text_add_integer(out,
                          kind == GLPICK_ELEMENT_OBJECT ? element->object.index : element->number);
 }
 
 /* A list to paste into a script. Elements of several instances get a labelled line for each run. */
-static void add_numbers(text *out, glpick_element_kind kind, const element_list *elements) {
+static void add_numbers(gp_text *out, glpick_element_kind kind, const element_list *elements) {
     const glpick_element *items = elements->items;
     bool mixed = false, instanced = false;
     for (size_t i = 0; i < elements->count; i++) {
@@ -78,14 +78,14 @@ static void add_numbers(text *out, glpick_element_kind kind, const element_list 
     const bool labelled = kind == GLPICK_ELEMENT_OBJECT ? instanced : mixed;
     for (size_t i = 0; i < elements->count; i++) {
         const bool new_line = labelled && (i == 0 || !same_instance(&items[i], &items[i - 1]));
-        text_add(out, i == 0 ? "" : new_line ? "\n" : ", ");
+        gp_text_add(out, i == 0 ? "" : new_line ? "\n" : ", ");
         if (new_line) {
-            text_add_format(out, "object %u", items[i].object.index);
+            gp_text_printf(out, "object %u", items[i].object.index);
             if (instanced)
-                text_add_format(out, " instance %u", items[i].instance);
+                gp_text_printf(out, " instance %u", items[i].instance);
             if (kind == GLPICK_ELEMENT_OBJECT)
                 continue;
-            text_add(out, ": ");
+            gp_text_add(out, ": ");
         }
         add_number(out, kind, &items[i]);
     }
@@ -94,18 +94,18 @@ static void add_numbers(text *out, glpick_element_kind kind, const element_list 
 void output_copy_numbers(editor *ed) {
     const glpick_element_kind kind = glpick_selection_kind(ed->work.state.selection);
     element_list elements;
-    text numbers = {0};
+    gp_text numbers = {0};
     const bool listed = select_list_in_order(&ed->work.state, &elements);
     add_numbers(&numbers, kind, &elements);
     if (listed && !elements.count) {
         editor_say(ed, "Nothing is selected");
     } else if (editor_memory_ok(ed, listed && !numbers.failed)) {
-        ed->host.set_clipboard(ed->host.context, text_string(&numbers));
+        ed->host.set_clipboard(ed->host.context, gp_text_string(&numbers));
         editor_say(ed, "Copied the %s of %zu %s", elements.count == 1 ? "number" : "numbers",
                    elements.count, element_noun(kind, elements.count));
     }
     LIST_FREE(elements);
-    text_free(&numbers);
+    gp_text_free(&numbers);
 }
 
 bool output_selection(editor *ed, bool as_csv) {
@@ -118,12 +118,12 @@ bool output_selection(editor *ed, bool as_csv) {
         output_path(ed, state, first_path(ed), "selection", as_csv ? ".csv" : ".json");
     if (!path)
         return false;
-    text content = {0};
+    gp_text content = {0};
     glpick_error error;
     (as_csv ? selection_add_csv : selection_add_json)(&content, ed->work.doc, state);
     const bool ok =
         content.failed ? FAIL_MEMORY(&error) : output_file_write_text(path, &content, &error);
-    text_free(&content);
+    gp_text_free(&content);
     if (ok)
         ed->work.saved_landmark_version = state->landmark_version;
     return announce(ed, ok, path, &error);
@@ -147,7 +147,7 @@ bool output_screenshot(editor *ed, const uint8_t *rgba) {
 }
 
 static void note_warning(void *context, const char *message) {
-    text_add_format(context, "  ·  %s", message);
+    gp_text_printf(context, "  ·  %s", message);
 }
 
 /* A file that is open twice, with both copies edited, can hold only the first one's edits. */
@@ -170,7 +170,7 @@ static const char *mesh_path(editor *ed, size_t index, bool overwrite) {
 
 /* An edit that the file's own format cannot hold, such as one to a skinned glTF mesh, is kept as
  * OBJ. Returns the path that was written. */
-static const char *save_mesh(editor *ed, uint32_t index, bool overwrite, text *warnings,
+static const char *save_mesh(editor *ed, uint32_t index, bool overwrite, gp_text *warnings,
                              glpick_error *error) {
     const document *doc = ed->work.doc;
     const document_source *source = doc->objects[index].source;
@@ -186,7 +186,7 @@ static const char *save_mesh(editor *ed, uint32_t index, bool overwrite, text *w
 
 bool output_meshes(editor *ed, bool overwrite) {
     const document *doc = ed->work.doc;
-    text written = {0}, warnings = {0};
+    gp_text written = {0}, warnings = {0};
     const document_source *saved = NULL;
     glpick_error error = {GLPICK_ERROR_MEMORY, "out of memory"};
     bool ok = true;
@@ -197,7 +197,7 @@ bool output_meshes(editor *ed, bool overwrite) {
         const char *path = save_mesh(ed, i, overwrite, &warnings, &error);
         ok = path;
         if (ok)
-            text_add_format(&written, "%s%s", written.length ? ", " : "", path);
+            gp_text_printf(&written, "%s%s", written.length ? ", " : "", path);
     }
     if (!ok) {
         editor_complain(ed, "Not saved: %s", error.message);
@@ -206,9 +206,9 @@ bool output_meshes(editor *ed, bool overwrite) {
             ed, "No vertex has moved, so there is no mesh to save. Ctrl+E exports the selection.");
     } else {
         ed->work.saved_mesh_version = ed->work.state.mesh_version;
-        editor_report(ed, "Wrote %s%s", text_string(&written), text_string(&warnings));
+        editor_report(ed, "Wrote %s%s", gp_text_string(&written), gp_text_string(&warnings));
     }
-    text_free(&written);
-    text_free(&warnings);
+    gp_text_free(&written);
+    gp_text_free(&warnings);
     return ok;
 }

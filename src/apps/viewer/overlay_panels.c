@@ -12,7 +12,8 @@
 #define MAX_LINES 12
 
 /* Takes one line from `*rest`, breaking at a space where it is too wide. */
-static void take_line(const painter *paint, int size, const char **rest, double width, text *line) {
+static void take_line(const painter *paint, int size, const char **rest, double width,
+                      gp_text *line) {
     const char *start = *rest;
     const size_t whole = strcspn(start, "\n"),
                  fitting = painter_text_fit(paint, size, start, width);
@@ -23,8 +24,8 @@ static void take_line(const painter *paint, int size, const char **rest, double 
             break;
         }
     }
-    text_clear(line);
-    text_add_bytes(line, start, length);
+    gp_text_clear(line);
+    gp_text_add_bytes(line, start, length);
     *rest += length + (start[length] == '\n' || start[length] == ' ');
 }
 
@@ -37,13 +38,14 @@ static void paint_panel(painter *paint, const editor *ed, const char *content, c
         fmin(ed->view.viewport[2] - 2 * (MARGIN * scale + padding), 900 * scale);
     const int size = overlay_text_size(ed, TEXT_SIZE);
     const char *first_end = content + strcspn(content, "\n");
-    text lines[MAX_LINES] = {0};
+    gp_text lines[MAX_LINES] = {0};
     size_t count = 0, first_count = 0;
     rectangle area = {0};
     for (const char *rest = content; *rest && count < MAX_LINES; count++) {
         first_count += rest < first_end;
         take_line(paint, size, &rest, max_width, &lines[count]);
-        area.width = fmax(area.width, painter_text_width(paint, size, text_string(&lines[count])));
+        area.width =
+            fmax(area.width, painter_text_width(paint, size, gp_text_string(&lines[count])));
     }
     area.width += 2 * padding;
     area.height = (double)count * LINE_HEIGHT * scale + padding;
@@ -54,8 +56,8 @@ static void paint_panel(painter *paint, const editor *ed, const char *content, c
     for (size_t i = 0; i < count; i++) {
         paint_text(paint, area.left + padding,
                    area.top + padding / 2 + ((double)i + 0.5) * LINE_HEIGHT * scale, size,
-                   text_string(&lines[i]), i < first_count ? first : others);
-        text_free(&lines[i]);
+                   gp_text_string(&lines[i]), i < first_count ? first : others);
+        gp_text_free(&lines[i]);
     }
 }
 
@@ -87,39 +89,40 @@ static void paint_status_bar(painter *paint, const editor *ed, const label_list 
     const double scale = ed->ui_scale, width = ed->view.viewport[2], height = BAR_HEIGHT * scale;
     const double middle = ed->view.viewport[3] - height / 2;
     const int size = overlay_text_size(ed, 12);
-    text content = {0};
+    gp_text content = {0};
     paint_box(paint, (rectangle){0, middle - height / 2, width, height + 1}, 0, INK_PANEL);
     readout_status(&content, ed);
     if (labels->too_many_numbers)
-        text_add(&content, "  ·  zoom in to see the numbers");
+        gp_text_add(&content, "  ·  zoom in to see the numbers");
     const double pen =
-        paint_text(paint, PADDING * scale, middle, size, text_string(&content), INK_TEXT);
-    text_clear(&content);
+        paint_text(paint, PADDING * scale, middle, size, gp_text_string(&content), INK_TEXT);
+    gp_text_clear(&content);
     readout_hint(&content, ed);
     const double left =
-        width - PADDING * scale - painter_text_width(paint, size, text_string(&content));
+        width - PADDING * scale - painter_text_width(paint, size, gp_text_string(&content));
     if (left > pen + 2 * PADDING * scale)
-        paint_text(paint, left, middle, size, text_string(&content),
+        paint_text(paint, left, middle, size, gp_text_string(&content),
                    ed->tool == TOOL_NONE ? INK_QUIET : INK_SELECTED);
-    text_free(&content);
+    gp_text_free(&content);
 }
 
 static void paint_prompt(painter *paint, const editor *ed) {
     const char *question, *answers;
     const int32_t *viewport = ed->view.viewport;
-    text content = {0};
+    gp_text content = {0};
     prompt_describe(ed, &question, &answers);
-    text_add(&content, question);
+    gp_text_add(&content, question);
     if (prompt_takes_text(ed)) {
-        text_add(&content, ed->typed_selected ? ":  [" : ":  ");
-        text_add_safe(&content, text_string(&ed->typed));
-        text_add(&content, ed->typed_selected ? "]" : "▏");
+        gp_text_add(&content, ed->typed_selected ? ":  [" : ":  ");
+        text_add_safe(&content, gp_text_string(&ed->typed));
+        gp_text_add(&content, ed->typed_selected ? "]" : "▏");
     }
-    text_add_format(&content, "\n%s", answers);
+    gp_text_printf(&content, "\n%s", answers);
     paint_box(paint, (rectangle){0, 0, viewport[2], viewport[3]}, 0, (ink){0, 0, 0, 0.35f});
-    paint_panel(paint, ed, text_string(&content), (double[]){viewport[2] / 2.0, viewport[3] / 3.0},
-                (double[]){0.5, 0.5}, INK_TEXT, INK_QUIET);
-    text_free(&content);
+    paint_panel(paint, ed, gp_text_string(&content),
+                (double[]){viewport[2] / 2.0, viewport[3] / 3.0}, (double[]){0.5, 0.5}, INK_TEXT,
+                INK_QUIET);
+    gp_text_free(&content);
 }
 
 void overlay_paint_panels(painter *paint, const editor *ed, const label_list *labels) {
@@ -131,18 +134,18 @@ void overlay_paint_panels(painter *paint, const editor *ed, const label_list *la
     paint_status_bar(paint, ed, labels);
 
     /* The readout moves to the other corner before the cursor can get under it. */
-    text content = {0};
+    gp_text content = {0};
     readout_hover(&content, ed);
     const bool dodges =
         ed->cursor[0] < fmin(width / 2, 420 * scale) && ed->cursor[1] > height - 150 * scale;
-    paint_panel(paint, ed, text_string(&content),
+    paint_panel(paint, ed, gp_text_string(&content),
                 (double[]){dodges ? width - margin : margin, height - BAR_HEIGHT * scale - margin},
                 (double[]){dodges, 1}, ed->other_face_kind ? INK_SELECTED : INK_HOVERED, INK_TEXT);
-    text_free(&content);
+    gp_text_free(&content);
 
     if (ed->prompt != PROMPT_NONE)
         paint_prompt(paint, ed);
     const ink color = ed->message_is_error ? (ink){1, 0.5f, 0.48f, 1} : INK_TEXT;
-    paint_panel(paint, ed, text_string(&ed->message), (double[]){width / 2, top},
+    paint_panel(paint, ed, gp_text_string(&ed->message), (double[]){width / 2, top},
                 (double[]){0.5, 0}, color, color);
 }

@@ -130,7 +130,7 @@ static void paint_distance(painter *paint, const editor *ed) {
     double pixels[2][2];
     if (!readout_measured_points(ed, ends) || !project_segment(ed, ends[0], ends[1], pixels))
         return;
-    text length = {0};
+    gp_text length = {0};
     readout_add_length(&length, ed, vector_distance(ends[0], ends[1]));
     paint_line(paint, pixels[0], pixels[1], 3 * ed->ui_scale, INK_SHADOW);
     paint_line(paint, pixels[0], pixels[1], 1.2 * ed->ui_scale, INK_TEXT);
@@ -138,9 +138,9 @@ static void paint_distance(painter *paint, const editor *ed) {
     /* A short line would be lost under its own label. */
     if (hypot(pixels[0][0] - pixels[1][0], pixels[0][1] - pixels[1][1]) < 110 * ed->ui_scale)
         middle[1] = fmax(pixels[0][1], pixels[1][1]) + 18 * ed->ui_scale;
-    paint_tag(paint, ed, tag_area(paint, ed, middle, text_string(&length), true),
-              text_string(&length), INK_TEXT);
-    text_free(&length);
+    paint_tag(paint, ed, tag_area(paint, ed, middle, gp_text_string(&length), true),
+              gp_text_string(&length), INK_TEXT);
+    gp_text_free(&length);
 }
 
 static bool overlaps_any(rectangle a, const rectangle *others, size_t count) {

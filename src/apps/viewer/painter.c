@@ -35,7 +35,7 @@ painter *painter_create(const GladGLContext *gl, glpick_error *error) {
         paint->program =
             gpu_link(gl, &(shader_sources){vertex_source, NULL, fragment_source}, "", error);
     else
-        failure_set(error, GLPICK_ERROR_MEMORY, "out of memory");
+        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
     if (!paint || !paint->program) {
         painter_destroy(paint);
         return NULL;
@@ -92,7 +92,7 @@ static void add_quad(painter *paint, const double center[2], const double along[
                      const double half[2], const double local_center[2], const double shape[4],
                      ink color) {
     static const signed char corners[6][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, -1}, {1, 1}, {-1, 1}};
-    if (paint->count == COUNT_OF(paint->vertices))
+    if (paint->count == GP_COUNT_OF(paint->vertices))
         flush(paint, font_texture(paint->face));
     for (size_t i = 0; i < 6; i++) {
         const double x = corners[i][0] * half[0], y = corners[i][1] * half[1];

@@ -58,7 +58,7 @@ static void brush(editor *ed, const double from[2], const double to[2]) {
     double outline[2][BRUSH_ARC_STEPS + 1][2];
     for (int end = 0; end < 2; end++) {
         for (int i = 0; i <= BRUSH_ARC_STEPS; i++) {
-            const double angle = heading + PI * (end + 0.5 + (double)i / BRUSH_ARC_STEPS);
+            const double angle = heading + GP_PI * (end + 0.5 + (double)i / BRUSH_ARC_STEPS);
             outline[end][i][0] = (end ? to : from)[0] + radius * cos(angle);
             outline[end][i][1] = (end ? to : from)[1] + radius * sin(angle);
         }

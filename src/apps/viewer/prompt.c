@@ -40,12 +40,12 @@ static void close_prompt(editor *ed) {
 }
 
 void prompt_open(editor *ed, prompt_kind kind) {
-    text_clear(&ed->typed);
+    gp_text_clear(&ed->typed);
     if (kind == PROMPT_RENAME) {
         ed->renamed_landmark = landmark_meant(ed);
         if (ed->renamed_landmark == NO_LANDMARK)
             return;
-        text_add(&ed->typed, ed->work.state.landmarks.items[ed->renamed_landmark].name);
+        gp_text_add(&ed->typed, ed->work.state.landmarks.items[ed->renamed_landmark].name);
     }
     ed->typed_selected = ed->typed.length;
     ed->prompt = kind;
@@ -57,21 +57,21 @@ void input_text(editor *ed, const char *typed) {
     if (!prompt_takes_text(ed))
         return;
     if (ed->typed_selected)
-        text_clear(&ed->typed);
+        gp_text_clear(&ed->typed);
     ed->typed_selected = false;
     const size_t length = strcspn(typed, "\r\n");
     const size_t limit = ed->prompt == PROMPT_RENAME ? LANDMARK_NAME_SIZE - 1 : MAX_TYPED_BYTES;
     if (ed->typed.length + length <= limit)
-        text_add_bytes(&ed->typed, typed, length);
+        gp_text_add_bytes(&ed->typed, typed, length);
     else
         editor_say(ed, "There is room for %zu bytes", limit);
     ed->changes |= CHANGED_OVERLAY;
 }
 
 static void erase_character(editor *ed) {
-    text *typed = &ed->typed;
+    gp_text *typed = &ed->typed;
     if (ed->typed_selected)
-        text_clear(typed);
+        gp_text_clear(typed);
     ed->typed_selected = false;
     for (bool whole = false; typed->length && !whole; typed->data[typed->length] = 0)
         whole = ((unsigned char)typed->data[--typed->length] & 0xC0) != 0x80;
@@ -104,9 +104,9 @@ void input_quit(editor *ed) {
 
 static void accept_text(editor *ed) {
     const prompt_kind kind = ed->prompt;
-    text typed = ed->typed;
-    const char *entered = text_string(&typed);
-    ed->typed = (text){0};
+    gp_text typed = ed->typed;
+    const char *entered = gp_text_string(&typed);
+    ed->typed = (gp_text){0};
     close_prompt(ed);
     if (kind == PROMPT_RENAME)
         landmark_rename(ed, ed->renamed_landmark, entered);
@@ -114,7 +114,7 @@ static void accept_text(editor *ed) {
         find_numbers(ed, entered);
     else if (*entered)
         input_open(ed, &entered, 1);
-    text_free(&typed);
+    gp_text_free(&typed);
 }
 
 /* A save that fails leaves the user where they were, with the reason. */

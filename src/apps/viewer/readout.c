@@ -12,38 +12,37 @@
 #define GAP "  ·  "
 #define MAX_LISTED_VERTICES 12
 
-static void add_selection_size(text *out, const editor *ed) {
+static void add_selection_size(gp_text *out, const editor *ed) {
     glpick_selection *selection = ed->work.state.selection;
     const size_t count = glpick_selection_count(selection);
-    text_add_format(out, "%zu %s selected", count,
-                    element_noun(glpick_selection_kind(selection), count));
+    gp_text_printf(out, "%zu %s selected", count,
+                   element_noun(glpick_selection_kind(selection), count));
 }
 
-void readout_title(text *out, const editor *ed) {
-    text_add(out, "glpick - ");
+void readout_title(gp_text *out, const editor *ed) {
+    gp_text_add(out, "glpick - ");
     text_add_safe(out, ed->work.path ? gp_path_name(ed->work.path) : "demo");
-    text_add_format(out, "%s - %s", editor_has_unsaved_mesh(ed) ? "*" : "",
-                    mode_table[ed->mode].name);
+    gp_text_printf(out, "%s - %s", editor_has_unsaved_mesh(ed) ? "*" : "",
+                   mode_table[ed->mode].name);
     if (glpick_selection_count(ed->work.state.selection)) {
-        text_add(out, " - ");
+        gp_text_add(out, " - ");
         add_selection_size(out, ed);
     }
 }
 
-void readout_add_length(text *out, const editor *ed, double length) {
+void readout_add_length(gp_text *out, const editor *ed, double length) {
     const double size = box_diagonal(&ed->work.doc->box);
     const int decimals = (int)fmax(0, 4 - floor(log10(size > 0 ? size : 1)));
     if (decimals > 12 || fabs(length) >= 1e15)
-        text_add_format(out, "%.6g", length);
+        gp_text_printf(out, "%.6g", length);
     else /* What rounds to zero is shown without a sign. */
-        text_add_format(out, "%.*f", decimals,
-                        fabs(length) < 0.5 * pow(10, -decimals) ? 0 : length);
+        gp_text_printf(out, "%.*f", decimals, fabs(length) < 0.5 * pow(10, -decimals) ? 0 : length);
 }
 
-static void add_position(text *out, const editor *ed, const char *lead, vector position) {
-    text_add(out, lead);
+static void add_position(gp_text *out, const editor *ed, const char *lead, vector position) {
+    gp_text_add(out, lead);
     for (int k = 0; k < 3; k++) {
-        text_add(out, k ? ", " : "");
+        gp_text_add(out, k ? ", " : "");
         readout_add_length(out, ed, position.at[k]);
     }
 }
@@ -52,97 +51,97 @@ static editor_mode mode_of_face(glpick_kind kind) {
     return (editor_mode)(MODE_TRIANGLE + (kind - GLPICK_KIND_TRIANGLE));
 }
 
-static void add_element(text *out, const editor *ed, const glpick_hit *hit) {
+static void add_element(gp_text *out, const editor *ed, const glpick_hit *hit) {
     if (hit->kind == GLPICK_KIND_POINT) {
-        text_add_format(out, "Vertex %u", hit->vertices[0]);
+        gp_text_printf(out, "Vertex %u", hit->vertices[0]);
         return;
     }
     if (hit->kind == GLPICK_KIND_LINE && hit->dimension == GLPICK_DIMENSION_FACE) {
-        text_add_format(out, "Edge %u – %u" GAP "of face %u", hit->vertices[0], hit->vertices[1],
-                        hit->primitive);
+        gp_text_printf(out, "Edge %u – %u" GAP "of face %u", hit->vertices[0], hit->vertices[1],
+                       hit->primitive);
         return;
     }
     number_list vertices = {0};
     list_primitive_vertices(&vertices, ed->work.doc->scene, hit->object, hit->dimension,
                             hit->primitive);
-    text_add_format(out, "%s %u" GAP "vertices",
-                    hit_is_face(hit) ? mode_table[mode_of_face(hit->kind)].name : "Line",
-                    hit->primitive);
+    gp_text_printf(out, "%s %u" GAP "vertices",
+                   hit_is_face(hit) ? mode_table[mode_of_face(hit->kind)].name : "Line",
+                   hit->primitive);
     for (size_t i = 0; i < vertices.count && i < MAX_LISTED_VERTICES; i++)
-        text_add_format(out, "%s %u", i ? "," : "", vertices.items[i]);
+        gp_text_printf(out, "%s %u", i ? "," : "", vertices.items[i]);
     if (vertices.count > MAX_LISTED_VERTICES)
-        text_add_format(out, " and %zu more", vertices.count - MAX_LISTED_VERTICES);
+        gp_text_printf(out, " and %zu more", vertices.count - MAX_LISTED_VERTICES);
     LIST_FREE(vertices);
 }
 
-static void add_object(text *out, const editor *ed, const glpick_hit *hit) {
+static void add_object(gp_text *out, const editor *ed, const glpick_hit *hit) {
     const document *doc = ed->work.doc;
     glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
     glpick_object_get_info(doc->scene, hit->object, &info);
-    text_add_format(out, "Object %u  ", hit->object.index);
+    gp_text_printf(out, "Object %u  ", hit->object.index);
     text_add_safe(out, doc->objects[hit->object.index].name);
     if (info.instance_count > 1)
-        text_add_format(out, GAP "instance %u", hit->instance);
+        gp_text_printf(out, GAP "instance %u", hit->instance);
 }
 
-static void add_group(text *out, const editor *ed, const glpick_hit *hit) {
+static void add_group(gp_text *out, const editor *ed, const glpick_hit *hit) {
     if (hit->tag == GLPICK_NONE) {
-        text_add(out, "In no group");
+        gp_text_add(out, "In no group");
         return;
     }
     const char *name = document_group_name(ed->work.doc, hit->object.index, hit->tag);
-    text_add_format(out, "Group %u  ", hit->tag);
+    gp_text_printf(out, "Group %u  ", hit->tag);
     text_add_safe(out, name ? name : "");
 }
 
 /* What a click would select comes first. */
-static void add_hit(text *out, const editor *ed, const glpick_hit *hit) {
+static void add_hit(gp_text *out, const editor *ed, const glpick_hit *hit) {
     const glpick_element_kind kind = hover_kind(ed, hit);
     (kind == GLPICK_ELEMENT_OBJECT  ? add_object
      : kind == GLPICK_ELEMENT_GROUP ? add_group
                                     : add_element)(out, ed, hit);
-    text_add(out, "\n");
+    gp_text_add(out, "\n");
     (kind == GLPICK_ELEMENT_OBJECT ? add_element : add_object)(out, ed, hit);
     if (kind != GLPICK_ELEMENT_GROUP && hit->tag != GLPICK_NONE) {
-        text_add(out, "\n");
+        gp_text_add(out, "\n");
         add_group(out, ed, hit);
     }
     add_position(out, ed, "\nAt ", vector_of(hit->position));
 }
 
-static void add_drag(text *out, const editor *ed) {
+static void add_drag(gp_text *out, const editor *ed) {
     const gesture *held = &ed->held;
     const size_t count = ed->work.pending.places.count;
-    text_add_format(out, "Moving %zu %s", count, element_noun(GLPICK_ELEMENT_VERTEX, count));
+    gp_text_printf(out, "Moving %zu %s", count, element_noun(GLPICK_ELEMENT_VERTEX, count));
     if (held->axis >= 0)
-        text_add_format(out, " along %c", "XYZ"[held->axis]);
+        gp_text_printf(out, " along %c", "XYZ"[held->axis]);
     if (held->snapped)
-        text_add_format(out, GAP "snapped to vertex %u", ed->hover.vertices[0]);
+        gp_text_printf(out, GAP "snapped to vertex %u", ed->hover.vertices[0]);
     add_position(out, ed, "\nBy ", held->offset);
-    text_add_format(out, "\nVertex %u", held->handle.number);
+    gp_text_printf(out, "\nVertex %u", held->handle.number);
     add_position(out, ed, " is at ", vector_step(held->handle_start, held->offset, 1));
 }
 
-void readout_hover(text *out, const editor *ed) {
+void readout_hover(gp_text *out, const editor *ed) {
     const size_t hovered_landmark =
         ed->held.kind == GESTURE_NONE ? landmark_under_cursor(ed) : NO_LANDMARK;
     if (ed->held.kind == GESTURE_DRAG) {
         add_drag(out, ed);
     } else if (hovered_landmark != NO_LANDMARK) {
         const landmark *mark = &ed->work.state.landmarks.items[hovered_landmark];
-        text_add_format(out, "Landmark %zu  ", hovered_landmark);
+        gp_text_printf(out, "Landmark %zu  ", hovered_landmark);
         text_add_safe(out, mark->name);
-        text_add_format(out, "\nOn face %u of object %u", mark->face.number,
-                        mark->face.object.index);
+        gp_text_printf(out, "\nOn face %u of object %u", mark->face.number,
+                       mark->face.object.index);
         add_position(out, ed, "\nAt ", landmark_position(ed->work.doc, mark));
     } else if (ed->hover.kind != GLPICK_MISS) {
         add_hit(out, ed, &ed->hover);
     } else if (ed->other_face_kind != GLPICK_MISS) {
         const editor_mode fitting = mode_of_face(ed->other_face_kind);
-        text_add_format(
-            out, "This face is a %s, not a %s\nPress %d for %s mode, or %d for any face",
-            hit_kind_name(ed->other_face_kind), hit_kind_name(mode_table[ed->mode].only_kind),
-            fitting, mode_table[fitting].name, MODE_FACE);
+        gp_text_printf(out, "This face is a %s, not a %s\nPress %d for %s mode, or %d for any face",
+                       hit_kind_name(ed->other_face_kind),
+                       hit_kind_name(mode_table[ed->mode].only_kind), fitting,
+                       mode_table[fitting].name, MODE_FACE);
     }
 }
 
@@ -160,7 +159,7 @@ bool readout_measured_points(const editor *ed, vector ends[2]) {
     return true;
 }
 
-void readout_status(text *out, const editor *ed) {
+void readout_status(gp_text *out, const editor *ed) {
     const size_t landmarks = ed->work.state.landmarks.count;
     const struct {
         bool on;
@@ -171,35 +170,35 @@ void readout_status(text *out, const editor *ed) {
                     {ed->work.section_on, "section"},
                     {ed->work.keeps_seams, "seams joined"},
                     {ed->work.nav.now.given & CAMERA_ORTHO, "orthographic"}};
-    text_add_format(out, "%s mode", mode_table[ed->mode].name);
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
+    gp_text_printf(out, "%s mode", mode_table[ed->mode].name);
+    for (size_t i = 0; i < GP_COUNT_OF(switches); i++)
         if (switches[i].on)
-            text_add_format(out, GAP "%s", switches[i].name);
-    text_add(out, GAP);
+            gp_text_printf(out, GAP "%s", switches[i].name);
+    gp_text_add(out, GAP);
     add_selection_size(out, ed);
     if (landmarks)
-        text_add_format(out, GAP "%zu landmark%s", landmarks, landmarks == 1 ? "" : "s");
+        gp_text_printf(out, GAP "%zu landmark%s", landmarks, landmarks == 1 ? "" : "s");
     vector ends[2];
     if (readout_measured_points(ed, ends)) {
-        text_add(out, GAP "distance ");
+        gp_text_add(out, GAP "distance ");
         readout_add_length(out, ed, vector_distance(ends[0], ends[1]));
     }
-    text_add(out, ed->engine == GLPICK_ENGINE_RAY ? GAP "ray pick" : GAP "colour pick");
+    gp_text_add(out, ed->engine == GLPICK_ENGINE_RAY ? GAP "ray pick" : GAP "colour pick");
     if (ed->pick_seconds > 0)
-        text_add_format(out, " %.2f ms", 1e3 * ed->pick_seconds);
+        gp_text_printf(out, " %.2f ms", 1e3 * ed->pick_seconds);
 }
 
-void readout_hint(text *out, const editor *ed) {
+void readout_hint(gp_text *out, const editor *ed) {
     static const char *const tool_hints[] = {
         [TOOL_BOX] = "Drag a box" GAP "Shift adds" GAP "Ctrl removes" GAP "Esc cancels",
         [TOOL_LASSO] = "Drag a lasso" GAP "Shift adds" GAP "Ctrl removes" GAP "Esc cancels",
         [TOOL_BRUSH] = "Paint to select" GAP "Ctrl removes" GAP "Scroll resizes" GAP "Esc ends"};
     if (ed->held.kind == GESTURE_DRAG)
-        text_add(out, "X, Y, Z keep to an axis" GAP "Ctrl snaps" GAP "Esc cancels");
+        gp_text_add(out, "X, Y, Z keep to an axis" GAP "Ctrl snaps" GAP "Esc cancels");
     else if (ed->tool != TOOL_NONE)
-        text_add(out, tool_hints[ed->tool]);
+        gp_text_add(out, tool_hints[ed->tool]);
     else if (drag_is_offered(ed))
-        text_add(out, "Click selects" GAP "Drag moves" GAP "Right-drag orbits" GAP "H for help");
+        gp_text_add(out, "Click selects" GAP "Drag moves" GAP "Right-drag orbits" GAP "H for help");
     else
-        text_add(out, "Click selects" GAP "Drag orbits" GAP "Scroll zooms" GAP "H for help");
+        gp_text_add(out, "Click selects" GAP "Drag orbits" GAP "Scroll zooms" GAP "H for help");
 }

@@ -4,17 +4,17 @@
 
 #include "viewer/editor.h"
 
-void readout_title(text *out, const editor *ed);
+void readout_title(gp_text *out, const editor *ed);
 /* The element under the cursor, or the drag. */
-void readout_hover(text *out, const editor *ed);
+void readout_hover(gp_text *out, const editor *ed);
 /* The mode, the switches, the pick's time and the selection's size. */
-void readout_status(text *out, const editor *ed);
+void readout_status(gp_text *out, const editor *ed);
 /* What the pointer would do now. */
-void readout_hint(text *out, const editor *ed);
+void readout_hint(gp_text *out, const editor *ed);
 
 /* The two selected vertices, or else the only two landmarks. */
 bool readout_measured_points(const editor *ed, vector ends[2]);
 /* With about six digits of the scene's size, however far it lies from the origin. */
-void readout_add_length(text *out, const editor *ed, double length);
+void readout_add_length(gp_text *out, const editor *ed, double length);
 
 #endif

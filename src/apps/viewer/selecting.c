@@ -78,12 +78,12 @@ bool select_elements(editor *ed, glpick_element_kind kind, glpick_set_op op,
 }
 
 static void print_hit(editor *ed, const glpick_hit *hit) {
-    text line = {0};
+    gp_text line = {0};
     glpick_error error;
     hit_add_json(&line, ed->work.doc, hit);
     if (!text_print_line(&line, ed->host.hits, &error))
         editor_complain(ed, "%s", error.message);
-    text_free(&line);
+    gp_text_free(&line);
 }
 
 void select_click(editor *ed) {
@@ -153,7 +153,7 @@ bool select_region(editor *ed, glpick_shape shape, const double *coordinates, si
  * could is a box through the whole scene, from two opposite sides so that culling loses nothing. */
 static bool keep_to_mode(editor *ed) {
     static const double whole_view[] = {0, 0, 64, 64};
-    glpick_region region = mode_region(ed, GLPICK_BOX, whole_view, COUNT_OF(whole_view));
+    glpick_region region = mode_region(ed, GLPICK_BOX, whole_view, GP_COUNT_OF(whole_view));
     if (!region.filter && region.crease_degrees == 0)
         return true;
     region.flags |= GLPICK_THROUGH;

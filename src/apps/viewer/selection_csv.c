@@ -29,40 +29,40 @@ static const char *const column_names[COLUMNS] = {"kind",  "object", "instance",
                                                   "click", "name",   "weights",  "version"};
 static const char landmark_kind[] = "landmark";
 
-static void add_position(text *out, vector position) {
+static void add_position(gp_text *out, vector position) {
     for (int k = 0; k < 3; k++) {
-        text_add(out, ",");
+        gp_text_add(out, ",");
         text_add_number(out, position.at[k]);
     }
 }
 
-static void add_element(text *out, const document *doc, glpick_element_kind kind,
+static void add_element(gp_text *out, const document *doc, glpick_element_kind kind,
                         const glpick_element *element, size_t click, number_list *scratch) {
     const uint32_t object = element->object.index;
-    text_add_format(out, "%s,%u,%u,", element_kind_name(kind), object, element->instance);
+    gp_text_printf(out, "%s,%u,%u,", element_kind_name(kind), object, element->instance);
     if (kind != GLPICK_ELEMENT_OBJECT && element->number != GLPICK_NONE)
         text_add_integer(out, element->number);
-    text_add(out, ",");
+    gp_text_add(out, ",");
     if (kind == GLPICK_ELEMENT_EDGE)
         text_add_integer(out, element->other);
     if (kind <= GLPICK_ELEMENT_FACE)
         add_position(out, element_center(doc, kind, element, scratch));
-    text_add(out, kind <= GLPICK_ELEMENT_FACE ? "," : ",,,,");
+    gp_text_add(out, kind <= GLPICK_ELEMENT_FACE ? "," : ",,,,");
     if (click != SIZE_MAX)
         text_add_integer(out, click);
-    text_add(out, ",");
+    gp_text_add(out, ",");
     const char *name = kind == GLPICK_ELEMENT_OBJECT ? doc->objects[object].name
                        : kind == GLPICK_ELEMENT_GROUP
                            ? document_group_name(doc, object, element->number)
                            : NULL;
     if (name)
         csv_add_text(out, name);
-    text_add_format(out, ",,%d\n", SELECTION_FILE_VERSION);
+    gp_text_printf(out, ",,%d\n", SELECTION_FILE_VERSION);
 }
 
-void selection_add_csv(text *out, const document *doc, const picks *state) {
+void selection_add_csv(gp_text *out, const document *doc, const picks *state) {
     for (size_t i = 0; i < COLUMNS; i++)
-        text_add_format(out, "%s%c", column_names[i], i + 1 < COLUMNS ? ',' : '\n');
+        gp_text_printf(out, "%s%c", column_names[i], i + 1 < COLUMNS ? ',' : '\n');
     element_list elements;
     number_list scratch = {0};
     out->failed |= !select_list_in_order(state, &elements);
@@ -73,14 +73,14 @@ void selection_add_csv(text *out, const document *doc, const picks *state) {
     LIST_FREE(scratch);
     for (size_t i = 0; i < state->landmarks.count; i++) {
         const landmark *mark = &state->landmarks.items[i];
-        text_add_format(out, "%s,%u,%u,%u,", landmark_kind, mark->face.object.index,
-                        mark->face.instance, mark->face.number);
+        gp_text_printf(out, "%s,%u,%u,%u,", landmark_kind, mark->face.object.index,
+                       mark->face.instance, mark->face.number);
         add_position(out, landmark_position(doc, mark));
-        text_add(out, ",,");
+        gp_text_add(out, ",,");
         csv_add_text(out, mark->name);
-        text_add(out, ",");
+        gp_text_add(out, ",");
         landmark_add_weights(out, doc, mark, " ");
-        text_add_format(out, ",%d\n", SELECTION_FILE_VERSION);
+        gp_text_printf(out, ",%d\n", SELECTION_FILE_VERSION);
     }
 }
 

@@ -5,8 +5,8 @@
 
 #include "viewer/editor.h"
 
-void selection_add_json(text *out, const document *doc, const picks *state);
-void selection_add_csv(text *out, const document *doc, const picks *state);
+void selection_add_json(gp_text *out, const document *doc, const picks *state);
+void selection_add_csv(gp_text *out, const document *doc, const picks *state);
 
 /* Each fills an empty `state`, which the caller releases whatever happens. */
 bool selection_read_json(const char *path, const document *doc, picks *state, glpick_error *error);

@@ -4,36 +4,36 @@
 #include "viewer/landmarks.h"
 #include "viewer/selection_file.h"
 
-static void add_place(text *out, const char *number_key, const glpick_element *element,
+static void add_place(gp_text *out, const char *number_key, const glpick_element *element,
                       vector position) {
-    text_add_format(out,
-                    "\"object\":%u,\"instance\":%u,\"%s\":%u,\"position\":", element->object.index,
-                    element->instance, number_key, element->number);
+    gp_text_printf(out,
+                   "\"object\":%u,\"instance\":%u,\"%s\":%u,\"position\":", element->object.index,
+                   element->instance, number_key, element->number);
     text_add_numbers(out, position.at, 3);
 }
 
-void selection_add_json(text *out, const document *doc, const picks *state) {
-    text_add(out, "{");
+void selection_add_json(gp_text *out, const document *doc, const picks *state) {
+    gp_text_add(out, "{");
     selection_add_json_members(out, doc, state->selection);
-    text_add(out, ",\n\"points\":[");
+    gp_text_add(out, ",\n\"points\":[");
     for (size_t i = 0; i < state->clicked.count; i++) {
         const glpick_element *vertex = &state->clicked.items[i];
-        text_add(out, i ? ",\n{" : "\n{");
+        gp_text_add(out, i ? ",\n{" : "\n{");
         add_place(out, "vertex", vertex, vertex_world_position(doc, vertex, vertex->number));
-        text_add(out, "}");
+        gp_text_add(out, "}");
     }
-    text_add(out, "],\n\"landmarks\":[");
+    gp_text_add(out, "],\n\"landmarks\":[");
     for (size_t i = 0; i < state->landmarks.count; i++) {
         const landmark *mark = &state->landmarks.items[i];
-        text_add(out, i ? ",\n{\"name\":" : "\n{\"name\":");
+        gp_text_add(out, i ? ",\n{\"name\":" : "\n{\"name\":");
         text_add_json(out, mark->name);
-        text_add(out, ",");
+        gp_text_add(out, ",");
         add_place(out, "face", &mark->face, landmark_position(doc, mark));
-        text_add(out, ",\"weights\":[");
+        gp_text_add(out, ",\"weights\":[");
         landmark_add_weights(out, doc, mark, ",");
-        text_add(out, "]}");
+        gp_text_add(out, "]}");
     }
-    text_add(out, "]}\n");
+    gp_text_add(out, "]}\n");
 }
 
 static bool read_member(const json_t *entry, const char *key, bool required, int64_t *value,

@@ -18,7 +18,7 @@ typedef struct window {
     display *screen;
     double cursor_scale[2];
     bool key_opened_prompt; /* so the character that it also types is not meant for the prompt */
-    text title;
+    gp_text title;
 } window;
 
 static window *window_of(GLFWwindow *handle) {
@@ -37,7 +37,7 @@ static unsigned modifiers_after(GLFWwindow *handle, int key, int mods) {
                                   {GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL},
                                   {GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT, GLFW_MOD_ALT},
                                   {GLFW_KEY_LEFT_SUPER, GLFW_KEY_RIGHT_SUPER, GLFW_MOD_SUPER}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+    for (size_t i = 0; i < GP_COUNT_OF(keys); i++) {
         if (key != keys[i][0] && key != keys[i][1])
             continue;
         const bool down = glfwGetKey(handle, keys[i][0]) || glfwGetKey(handle, keys[i][1]);
@@ -57,7 +57,7 @@ static int key_of(int key, int scancode) {
         {GLFW_KEY_F1, KEY_F1},          {GLFW_KEY_F2, KEY_F2},
         {GLFW_KEY_F12, KEY_F12},        {GLFW_KEY_KP_ADD, '+'},
         {GLFW_KEY_KP_SUBTRACT, '-'},    {GLFW_KEY_KP_DIVIDE, '/'}};
-    for (size_t i = 0; i < COUNT_OF(named); i++)
+    for (size_t i = 0; i < GP_COUNT_OF(named); i++)
         if (key == named[i][0])
             return named[i][1];
     if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9)
@@ -122,7 +122,7 @@ static void on_button(GLFWwindow *handle, int button, int action, int mods) {
                                            [GLFW_MOUSE_BUTTON_RIGHT] = BUTTON_RIGHT,
                                            [GLFW_MOUSE_BUTTON_MIDDLE] = BUTTON_MIDDLE};
     window *win = window_of(handle);
-    if (button < 0 || (size_t)button >= COUNT_OF(buttons))
+    if (button < 0 || (size_t)button >= GP_COUNT_OF(buttons))
         return;
     find_cursor(win);
     input_modifiers(&win->ed, modifiers_of(mods));
@@ -191,11 +191,11 @@ static void listen_to(window *win) {
 }
 
 static void update_title(window *win) {
-    text title = {0};
+    gp_text title = {0};
     readout_title(&title, &win->ed);
-    if (strcmp(text_string(&title), text_string(&win->title)) != 0)
-        glfwSetWindowTitle(win->handle, text_string(&title));
-    text_free(&win->title);
+    if (strcmp(gp_text_string(&title), gp_text_string(&win->title)) != 0)
+        glfwSetWindowTitle(win->handle, gp_text_string(&title));
+    gp_text_free(&win->title);
     win->title = title;
 }
 
@@ -249,7 +249,7 @@ glpick_status viewer_run(const viewer_options *options, glpick_error *error) {
     const bool ok = open_window(&win, options->camera, error) && show(&win, options, error);
     display_destroy(win.screen);
     editor_close(&win.ed);
-    text_free(&win.title);
+    gp_text_free(&win.title);
     glfw_context_close();
     return ok ? GLPICK_OK : error->status;
 }

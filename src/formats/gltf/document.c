@@ -1,7 +1,7 @@
 #include "formats/gltf/document.h"
 
 #include "formats/gltf/json_text.h"
-#include "formats/text.h"
+#include "formats/lexer.h"
 #include "formats/utf8.h"
 
 #include <stdarg.h>
@@ -48,7 +48,7 @@ static glpick_status split_chunks(gp_gltf *gltf) {
 
 static glpick_status parse_json(gp_gltf *gltf) {
     gp_job *job = gltf->job;
-    gp_text text = gp_text_open(job, gltf->json, 0);
+    gp_lexer text = gp_lexer_open(job, gltf->json, 0);
     while (text.end > text.at && !text.end[-1])
         text.end--;
     const size_t size = (size_t)(text.end - text.at);
@@ -74,8 +74,8 @@ static glpick_status parse_json(gp_gltf *gltf) {
         return GP_CORRUPT(job, at, "the JSON is cut or corrupt: %s", error.text);
     }
     /* Jansson lets a zero byte pass after a number. */
-    GP_TRY(gp_text_check(&text));
-    gp_text_next(&text);
+    GP_TRY(gp_lexer_check(&text));
+    gp_lexer_next(&text);
     gltf->root_text = text.at;
     return GLPICK_OK;
 }

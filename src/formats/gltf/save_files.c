@@ -4,7 +4,7 @@
 #include "formats/gltf/json_text.h"
 #include "formats/gltf/saver.h"
 #include "formats/gltf/uri.h"
-#include "formats/text.h"
+#include "formats/lexer.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "formats/gltf/uri.h"
 
-#include "formats/text.h"
+#include "formats/lexer.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,26 +1,26 @@
 /* A cursor over a text file. The text ends with zeros, so nothing here checks a length. Lines end
  * with LF, CRLF or CR. */
-#ifndef GP_FORMATS_TEXT_H
-#define GP_FORMATS_TEXT_H
+#ifndef GP_FORMATS_LEXER_H
+#define GP_FORMATS_LEXER_H
 
 #include "formats/job.h"
 #include "formats/number.h"
 
-enum gp_text_syntax {
-    GP_TEXT_COMMENTS = 1, /* # hides the rest of the line */
-    GP_TEXT_WRAPPING = 2  /* a backslash at the end of a line joins it to the next */
+enum gp_lexer_syntax {
+    GP_LEXER_COMMENTS = 1, /* # hides the rest of the line */
+    GP_LEXER_WRAPPING = 2  /* a backslash at the end of a line joins it to the next */
 };
 
-typedef struct gp_text {
+typedef struct gp_lexer {
     gp_job *job;
     const char *at, *end;
     unsigned syntax;
-} gp_text;
+} gp_lexer;
 
 /* Starts after a byte order mark, and ends before a DOS end-of-file mark. */
-gp_text gp_text_open(gp_job *job, gp_span source, unsigned syntax);
+gp_lexer gp_lexer_open(gp_job *job, gp_span source, unsigned syntax);
 /* Fails for UTF-16, and for zero bytes from the cursor on. */
-glpick_status gp_text_check(const gp_text *text);
+glpick_status gp_lexer_check(const gp_lexer *text);
 
 static inline bool gp_is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\v' || c == '\f';
@@ -31,42 +31,42 @@ static inline bool gp_is_newline(char c) {
 }
 
 /* The start of the next line if `at` is a backslash that wraps, or else NULL. */
-const char *gp_text_wrap(const gp_text *text, const char *at);
+const char *gp_lexer_wrap(const gp_lexer *text, const char *at);
 
-static inline bool gp_text_ends_line(const gp_text *text, const char *at) {
+static inline bool gp_lexer_ends_line(const gp_lexer *text, const char *at) {
     return gp_is_newline(*at) || at >= text->end ||
-           (*at == '#' && (text->syntax & GP_TEXT_COMMENTS));
+           (*at == '#' && (text->syntax & GP_LEXER_COMMENTS));
 }
 
-static inline bool gp_text_ends_word(const gp_text *text, const char *at) {
-    return gp_is_blank(*at) || gp_text_ends_line(text, at) ||
-           (*at == '\\' && gp_text_wrap(text, at));
+static inline bool gp_lexer_ends_word(const gp_lexer *text, const char *at) {
+    return gp_is_blank(*at) || gp_lexer_ends_line(text, at) ||
+           (*at == '\\' && gp_lexer_wrap(text, at));
 }
 
 /* Moves to the next word of this line. False if there is none. */
-static inline bool gp_text_more(gp_text *text) {
+static inline bool gp_lexer_more(gp_lexer *text) {
     const char *at = text->at, *wrapped;
     for (;; at = wrapped) {
         while (gp_is_blank(*at))
             at++;
-        wrapped = *at == '\\' ? gp_text_wrap(text, at) : NULL;
+        wrapped = *at == '\\' ? gp_lexer_wrap(text, at) : NULL;
         if (!wrapped)
             break;
     }
     text->at = at;
-    return !gp_text_ends_line(text, text->at);
+    return !gp_lexer_ends_line(text, text->at);
 }
 
 /* Moves to the end of this line, whatever is on it. */
-static inline void gp_text_skip_line(gp_text *text) {
+static inline void gp_lexer_skip_line(gp_lexer *text) {
     while (text->at < text->end && !gp_is_newline(*text->at))
         text->at++;
 }
 
 /* Moves to the next word of any line. False at the end of the file. */
-static inline bool gp_text_next(gp_text *text) {
-    while (!gp_text_more(text)) {
-        gp_text_skip_line(text);
+static inline bool gp_lexer_next(gp_lexer *text) {
+    while (!gp_lexer_more(text)) {
+        gp_lexer_skip_line(text);
         if (text->at >= text->end)
             return false;
         text->at++;
@@ -75,36 +75,36 @@ static inline bool gp_text_next(gp_text *text) {
 }
 
 /* The next word of this line, which is empty if there is none. */
-gp_span gp_text_word(gp_text *text);
+gp_span gp_lexer_word(gp_lexer *text);
 /* The rest of the line, without the blanks round it. A comment needs a blank before it here. */
-gp_span gp_text_rest(gp_text *text);
+gp_span gp_lexer_rest(gp_lexer *text);
 /* Takes the next word of this line if it is `keyword`. */
-bool gp_text_accept(gp_text *text, const char *keyword);
+bool gp_lexer_accept(gp_lexer *text, const char *keyword);
 /* Compares in either case. `keyword` is in lower case. */
 bool gp_span_is(gp_span span, const char *keyword);
 
 /* Reports that `what` should be at the cursor, and says what is there. */
-void gp_text_expected(gp_text *text, const char *what);
-#define GP_EXPECTED(text, what) (gp_text_expected(text, what), GLPICK_ERROR_FORMAT)
+void gp_lexer_expected(gp_lexer *text, const char *what);
+#define GP_EXPECTED(text, what) (gp_lexer_expected(text, what), GLPICK_ERROR_FORMAT)
 
 /* These take the word at the cursor if it is a number, and else leave it. */
-static inline bool gp_text_real(gp_text *text, double *value) {
+static inline bool gp_lexer_real(gp_lexer *text, double *value) {
     const char *after = gp_parse_real(text->at, value);
-    if (!after || !gp_text_ends_word(text, after))
+    if (!after || !gp_lexer_ends_word(text, after))
         return false;
     text->at = after;
     return true;
 }
 
-static inline bool gp_text_integer(gp_text *text, int64_t *value) {
+static inline bool gp_lexer_integer(gp_lexer *text, int64_t *value) {
     const char *after = gp_parse_integer(text->at, value);
-    if (!after || !gp_text_ends_word(text, after))
+    if (!after || !gp_lexer_ends_word(text, after))
         return false;
     text->at = after;
     return true;
 }
 
 /* Reads the numbers that remain on this line, keeps the first `capacity`, and counts them all. */
-glpick_status gp_text_reals(gp_text *text, double *values, size_t capacity, size_t *count);
+glpick_status gp_lexer_reals(gp_lexer *text, double *values, size_t capacity, size_t *count);
 
 #endif

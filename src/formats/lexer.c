@@ -1,11 +1,11 @@
-#include "formats/text.h"
+#include "formats/lexer.h"
 
 #include "base/ascii.h"
 
 enum { DOS_END_OF_FILE = 0x1A };
 
-gp_text gp_text_open(gp_job *job, gp_span source, unsigned syntax) {
-    gp_text text = {job, source.start, source.start + source.size, syntax};
+gp_lexer gp_lexer_open(gp_job *job, gp_span source, unsigned syntax) {
+    gp_lexer text = {job, source.start, source.start + source.size, syntax};
     if (source.size >= 3 && memcmp(text.at, "\xEF\xBB\xBF", 3) == 0)
         text.at += 3;
     if (text.end > text.at && text.end[-1] == DOS_END_OF_FILE)
@@ -13,7 +13,7 @@ gp_text gp_text_open(gp_job *job, gp_span source, unsigned syntax) {
     return text;
 }
 
-glpick_status gp_text_check(const gp_text *text) {
+glpick_status gp_lexer_check(const gp_lexer *text) {
     const char *zero = memchr(text->at, 0, (size_t)(text->end - text->at));
     if (!zero)
         return GLPICK_OK;
@@ -22,8 +22,8 @@ glpick_status gp_text_check(const gp_text *text) {
     return GP_CORRUPT(text->job, zero, "a zero byte: the file is damaged, or is not plain text");
 }
 
-const char *gp_text_wrap(const gp_text *text, const char *at) {
-    if (!(text->syntax & GP_TEXT_WRAPPING))
+const char *gp_lexer_wrap(const gp_lexer *text, const char *at) {
+    if (!(text->syntax & GP_LEXER_WRAPPING))
         return NULL;
     do
         at++;
@@ -33,19 +33,19 @@ const char *gp_text_wrap(const gp_text *text, const char *at) {
     return at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
 }
 
-gp_span gp_text_word(gp_text *text) {
-    gp_text_more(text);
+gp_span gp_lexer_word(gp_lexer *text) {
+    gp_lexer_more(text);
     const char *start = text->at;
-    while (!gp_text_ends_word(text, text->at))
+    while (!gp_lexer_ends_word(text, text->at))
         text->at++;
     return (gp_span){start, (size_t)(text->at - start)};
 }
 
-gp_span gp_text_rest(gp_text *text) {
-    const bool any = gp_text_more(text);
+gp_span gp_lexer_rest(gp_lexer *text) {
+    const bool any = gp_lexer_more(text);
     const char *start = text->at, *end = start;
     /* Within a word, # and a backslash are part of the name. */
-    for (bool more = any; more; more = gp_text_more(text)) {
+    for (bool more = any; more; more = gp_lexer_more(text)) {
         while (text->at < text->end && !gp_is_blank(*text->at) && !gp_is_newline(*text->at))
             text->at++;
         end = text->at;
@@ -60,9 +60,9 @@ bool gp_span_is(gp_span span, const char *keyword) {
     return !keyword[span.size];
 }
 
-bool gp_text_accept(gp_text *text, const char *keyword) {
+bool gp_lexer_accept(gp_lexer *text, const char *keyword) {
     const char *before = text->at;
-    if (gp_span_is(gp_text_word(text), keyword))
+    if (gp_span_is(gp_lexer_word(text), keyword))
         return true;
     text->at = before;
     return false;
@@ -74,22 +74,22 @@ static bool has_decimal_comma(gp_span word) {
            !memchr(word.start, '.', word.size);
 }
 
-void gp_text_expected(gp_text *text, const char *what) {
-    const gp_span word = gp_text_word(text);
-    gp_text ahead = *text;
+void gp_lexer_expected(gp_lexer *text, const char *what) {
+    const gp_span word = gp_lexer_word(text);
+    gp_lexer ahead = *text;
     if (word.size)
         gp_job_fail(text->job, GLPICK_ERROR_FORMAT, word.start, "expected %s, found \"%.*s\"%s",
                     what, GP_QUOTE(word),
                     has_decimal_comma(word) ? ": write a decimal point, not a comma" : "");
     else
         gp_job_fail(text->job, GLPICK_ERROR_FORMAT, word.start, "expected %s, but %s", what,
-                    gp_text_next(&ahead) ? "the line ends" : "the file ends: it is cut short");
+                    gp_lexer_next(&ahead) ? "the line ends" : "the file ends: it is cut short");
 }
 
-glpick_status gp_text_reals(gp_text *text, double *values, size_t capacity, size_t *count) {
-    for (*count = 0; gp_text_more(text); ++*count) {
+glpick_status gp_lexer_reals(gp_lexer *text, double *values, size_t capacity, size_t *count) {
+    for (*count = 0; gp_lexer_more(text); ++*count) {
         double value;
-        if (!gp_text_real(text, &value))
+        if (!gp_lexer_real(text, &value))
             return GP_EXPECTED(text, "a number");
         if (*count < capacity)
             values[*count] = value;
