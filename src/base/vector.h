@@ -50,6 +50,18 @@ static inline void gp_vec3_store(double *xyz, gp_vec3 a) {
     xyz[1] = a.y;
     xyz[2] = a.z;
 }
+/* Axes are numbered 0, 1 and 2. */
+static inline gp_vec3 gp_axis(int axis) {
+    return (gp_vec3){axis == 0, axis == 1, axis == 2};
+}
+static inline double gp_component(gp_vec3 a, int axis) {
+    return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
+}
+/* The axis of the largest component, whatever its sign; the first of them in a tie. */
+static inline int gp_dominant_axis(gp_vec3 a) {
+    const int axis = fabs(a.y) > fabs(a.x);
+    return fabs(a.z) > fabs(gp_component(a, axis)) ? 2 : axis;
+}
 static inline gp_vec3 gp_add(gp_vec3 a, gp_vec3 b) {
     return (gp_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -58,6 +70,10 @@ static inline gp_vec3 gp_sub(gp_vec3 a, gp_vec3 b) {
 }
 static inline gp_vec3 gp_scale(gp_vec3 a, double factor) {
     return (gp_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+/* a + factor * b */
+static inline gp_vec3 gp_add_scaled(gp_vec3 a, gp_vec3 b, double factor) {
+    return gp_add(a, gp_scale(b, factor));
 }
 static inline gp_vec3 gp_abs(gp_vec3 a) {
     return (gp_vec3){fabs(a.x), fabs(a.y), fabs(a.z)};
@@ -76,6 +92,9 @@ static inline gp_vec3 gp_cross(gp_vec3 a, gp_vec3 b) {
 }
 static inline double gp_length(gp_vec3 a) {
     return sqrt(gp_dot(a, a));
+}
+static inline double gp_distance(gp_vec3 a, gp_vec3 b) {
+    return gp_length(gp_sub(a, b));
 }
 static inline double gp_largest(gp_vec3 a) {
     return gp_max(fabs(a.x), gp_max(fabs(a.y), fabs(a.z)));
@@ -110,6 +129,9 @@ static inline bool gp_in_range(gp_vec3 a) {
 static inline gp_aabb gp_aabb_empty(void) {
     return (gp_aabb){{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
 }
+static inline gp_aabb gp_aabb_load(const double *min, const double *max) {
+    return (gp_aabb){gp_vec3_load(min), gp_vec3_load(max)};
+}
 static inline bool gp_aabb_is_empty(gp_aabb box) {
     return box.min.x > box.max.x;
 }
@@ -124,6 +146,9 @@ static inline gp_vec3 gp_aabb_center(gp_aabb box) {
 }
 static inline gp_vec3 gp_aabb_size(gp_aabb box) {
     return gp_sub(box.max, box.min);
+}
+static inline double gp_aabb_diagonal(gp_aabb box) {
+    return gp_distance(box.min, box.max);
 }
 /* `corner` is from 0 to 7. */
 static inline gp_vec3 gp_aabb_corner(gp_aabb box, int corner) {
@@ -175,6 +200,11 @@ static inline double gp_determinant(const gp_affine *map) {
 /* One row of a column-major 4x4 matrix. */
 static inline gp_plane gp_matrix_row(const double matrix[16], int row) {
     return (gp_plane){{matrix[row], matrix[4 + row], matrix[8 + row]}, matrix[12 + row]};
+}
+/* From a column-major matrix that is known to be affine. */
+static inline gp_affine gp_affine_load(const double matrix[16]) {
+    return (gp_affine){gp_matrix_row(matrix, 0), gp_matrix_row(matrix, 1),
+                       gp_matrix_row(matrix, 2)};
 }
 
 /* The place of the first number that is NaN or infinite, or `count`. */
