@@ -9,7 +9,6 @@ uniform mat4 to_eye;
 uniform mat4 projection;
 uniform mat3 normal_to_eye;
 uniform vec4 planes[8];
-uniform float pattern_scale;
 
 invariant gl_Position;
 #if CLIP_PLANES > 0
@@ -26,6 +25,7 @@ out vec3 corner_edge_weights;
 out vec2 corner_uv;
 #endif
 
+const float pattern_repeats = 5.0; // along the mesh's diagonal, which is 1 long in `position`
 const vec3 key_light = vec3(-0.40, 0.57, 0.72);
 
 void main() {
@@ -45,11 +45,11 @@ void main() {
     corner_edge_weights = edge_weights;
 #endif
 #if PATTERN
-    // Projected along the axis that the face is most square to, so it needs no UVs.
+    // Box mapping: the pattern is projected along the normal's dominant axis, so it needs no UVs.
     vec3 size = abs(normal);
-    corner_uv = pattern_scale * (size.x > max(size.y, size.z) ? position.zy
-                                 : size.y > size.z            ? position.xz
-                                                              : position.xy);
+    corner_uv = pattern_repeats * (size.x > max(size.y, size.z) ? position.zy
+                                   : size.y > size.z            ? position.xz
+                                                                : position.xy);
 #elif TEXTURED
     corner_uv = uv;
 #endif

@@ -11,8 +11,8 @@ uniform mat4 projection;
 uniform vec4 planes[8];
 uniform vec2 viewport_px;
 uniform float width_px;
-uniform float lift_px;       // how far it is drawn towards the eye, to clear its own surface
-uniform float spacing_scale; // above 0, a point shrinks and goes as its neighbours crowd it
+uniform float depth_bias_px; // how far it is moved towards the eye, to clear its own surface
+uniform float spacing_scale; // if above 0, a point shrinks and vanishes as its neighbours crowd it
 
 in vec4 vertex_color[];
 in float vertex_spacing[];
@@ -20,19 +20,25 @@ out vec4 stroke_color;
 out vec2 from_middle_px;
 flat out vec2 half_length_and_radius_px;
 
+// Just inside the near plane, so that the depth bias never gets a stroke clipped.
+const float nearest_depth = -0.99999;
+// A shorter segment's direction is only rounding, so it is drawn as a disc.
+const float min_length_px = 1e-3;
+
 float pixel_size(vec4 clip) {
     return 2.0 * clip.w / (abs(projection[1][1]) * viewport_px.y);
 }
 
 // Pixels from the viewport's centre, and normalised depth.
-vec3 place(vec4 eye) {
+vec3 to_screen(vec4 eye) {
     vec4 clip = projection * eye;
-    vec4 lifted = clip + projection[2] * lift_px * pixel_size(clip);
-    float depth = lifted.w > 0.0 ? max(lifted.z / lifted.w, -0.99999) : -0.99999;
+    vec4 biased = clip + projection[2] * depth_bias_px * pixel_size(clip);
+    float depth = biased.w > 0.0 ? max(biased.z / biased.w, nearest_depth) : nearest_depth;
     return vec3(0.5 * viewport_px * clip.xy / clip.w, depth);
 }
 
-// Narrows a span of the segment to where a value that runs from `a` to `b` is not negative.
+// One step of Liang-Barsky clipping. `a` and `b` are the signed distances of the segment's ends
+// from a plane, and `span` is narrowed to where that distance is not negative.
 void keep_inside(inout vec2 span, float a, float b) {
     if (a < 0.0 && b < 0.0)
         span = vec2(1.0, 0.0);
@@ -57,9 +63,9 @@ void main() {
     if (span.x > span.y || radius < 0.17 * width_px)
         return;
 
-    vec3 ends[2] = vec3[2](place(mix(a, b, span.x)), place(mix(a, b, span.y)));
+    vec3 ends[2] = vec3[2](to_screen(mix(a, b, span.x)), to_screen(mix(a, b, span.y)));
     float length_px = distance(ends[0].xy, ends[1].xy);
-    vec2 along = length_px > 1e-3 ? (ends[1].xy - ends[0].xy) / length_px : vec2(1.0, 0.0);
+    vec2 along = length_px > min_length_px ? (ends[1].xy - ends[0].xy) / length_px : vec2(1.0, 0.0);
     float reach = radius + 0.5;
     for (int i = 0; i < 4; i++) {
         vec2 side = vec2(i < 2 ? -1.0 : 1.0, (i & 1) == 0 ? -1.0 : 1.0);

@@ -1,6 +1,6 @@
-// One rounded box serves for panels, lines, dots and rings. Its shape is a half size, a corner
-// radius and the width of its outline, or 0 to fill it. With a negative radius, `local` is a texel
-// of `coverage`, which holds glyphs or a mask.
+// The signed distance field of a rounded box, which serves for panels, lines, dots and rings.
+// `quad_shape` holds the half size, the corner radius, and the outline's width or 0 to fill the box.
+// A negative radius means a glyph or a mask instead: `local` is then a texel of `coverage`.
 uniform sampler2D coverage;
 
 in vec2 local;

@@ -41,7 +41,7 @@ static bool write_sphere(const char *path, int rows) {
 
 static void draw(bench *run) {
     editor_update(&run->ed);
-    display_draw(run->screen, &run->ed, run->window.picture);
+    display_draw(run->screen, &run->ed, run->window.resolved);
     run->gl.Finish();
 }
 

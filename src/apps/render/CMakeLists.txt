@@ -1,4 +1,4 @@
-# The shaded picture, private to the two apps.
+# The renderer, which draws a lit document for the command line and the viewer.
 glpick_require(cglm HEADER cglm/cglm.h PACKAGE libcglm-dev)
 glpick_require_stb_library()
 glpick_generate_glad(glpick_render_glad MX API gl:core=3.3)
@@ -9,8 +9,8 @@ target_include_directories(glpick_render_gl_headers SYSTEM INTERFACE
                            $<TARGET_PROPERTY:glpick_render_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(glpick_render_gl_headers glpick_render_glad)
 
-add_library(glpick_render STATIC canvas.c draw.c gpu.c image.c list.c marks.c mesh_buffers.c
-                                 programs.c stage.c textures.c)
+add_library(glpick_render STATIC canvas.c draw.c gpu.c highlight.c image.c list.c mesh_buffers.c
+                                 programs.c renderer.c textures.c)
 target_link_libraries(glpick_render PUBLIC glpick_app_common
                       PRIVATE glpick_render_glad glpick_dep::cglm glpick_stb)
 glpick_warnings(glpick_render STRICT)

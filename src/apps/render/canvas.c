@@ -31,9 +31,9 @@ int canvas_max_side(const GladGLContext *gl) {
 }
 
 void canvas_release(canvas *target, const GladGLContext *gl) {
-    gl->DeleteFramebuffers(2, (GLuint[]){target->drawing, target->picture});
+    gl->DeleteFramebuffers(2, (GLuint[]){target->drawing, target->resolved});
     gl->DeleteRenderbuffers(2, target->drawing_buffers);
-    gl->DeleteTextures(2, (GLuint[]){target->picture_color, target->picture_depth});
+    gl->DeleteTextures(2, (GLuint[]){target->resolved_color, target->resolved_depth});
     *target = (canvas){0};
 }
 
@@ -59,10 +59,10 @@ static bool make_drawing(canvas *target, const GladGLContext *gl, int samples) {
     return gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
-static bool make_picture(canvas *target, const GladGLContext *gl) {
-    GLuint *textures[2] = {&target->picture_color, &target->picture_depth};
-    gl->GenFramebuffers(1, &target->picture);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, target->picture);
+static bool make_resolved(canvas *target, const GladGLContext *gl) {
+    GLuint *textures[2] = {&target->resolved_color, &target->resolved_depth};
+    gl->GenFramebuffers(1, &target->resolved);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, target->resolved);
     for (size_t i = 0; i < 2; i++) {
         *textures[i] = gpu_texture(gl, GL_NEAREST, GL_NEAREST);
         gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)attachments[i].storage, target->width,
@@ -85,7 +85,7 @@ bool canvas_resize(canvas *target, const GladGLContext *gl, int width, int heigh
     target->height = height;
     target->pixel_scale = supersample ? SUPERSAMPLING : 1;
     const bool complete =
-        make_drawing(target, gl, multisample ? SAMPLES : 0) && make_picture(target, gl);
+        make_drawing(target, gl, multisample ? SAMPLES : 0) && make_resolved(target, gl);
     if (gpu_check(gl, "making a framebuffer", NULL) && complete)
         return true;
     canvas_release(target, gl);
@@ -101,12 +101,12 @@ void canvas_begin(const canvas *target, const GladGLContext *gl) {
 void canvas_finish(const canvas *target, const GladGLContext *gl) {
     const int width = target->width, height = target->height, scale = target->pixel_scale;
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->drawing);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->picture);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, target->resolved);
     gl->BlitFramebuffer(0, 0, width * scale, height * scale, 0, 0, width, height,
                         GL_COLOR_BUFFER_BIT, scale > 1 ? GL_LINEAR : GL_NEAREST);
     gl->BlitFramebuffer(0, 0, width * scale, height * scale, 0, 0, width, height,
                         GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->picture);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved);
 }
 
 void framebuffer_read(const GladGLContext *gl, int width, int height, size_t row_pixels,

@@ -1,15 +1,16 @@
-/* An antialiased offscreen picture: multisampled, or supersampled where the driver cannot. */
+/* An antialiased offscreen render target. It is multisampled if the driver can do that, and
+ * supersampled if not. */
 #ifndef APP_RENDER_CANVAS_H
 #define APP_RENDER_CANVAS_H
 
 #include "render/gpu.h"
 
-/* All zero is one without storage. */
+/* A zeroed canvas has no storage. */
 typedef struct canvas {
     int width, height;
-    int pixel_scale; /* drawn pixels to one of the picture's, along each side */
+    int pixel_scale; /* the supersampling factor along each side, or 1 */
     GLuint drawing, drawing_buffers[2];
-    GLuint picture, picture_color, picture_depth; /* a framebuffer and its two textures */
+    GLuint resolved, resolved_color, resolved_depth; /* a framebuffer and its two textures */
 } canvas;
 
 /* The longest side that a canvas can have at its best quality. */
@@ -21,7 +22,7 @@ void canvas_release(canvas *target, const GladGLContext *gl);
 
 /* Binds it for drawing, and sets the viewport. */
 void canvas_begin(const canvas *target, const GladGLContext *gl);
-/* Resolves what was drawn into the picture, which is left bound for reading. */
+/* Resolves what was drawn into `resolved`, which is left bound for reading. */
 void canvas_finish(const canvas *target, const GladGLContext *gl);
 
 /* Reads the bound read framebuffer as RGBA, top row first, into rows `row_pixels` apart. */

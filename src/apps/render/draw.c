@@ -1,18 +1,20 @@
 #include "render/palette.h"
-#include "render/stage.h"
+#include "render/renderer_state.h"
 
+#include <assert.h>
 #include <cglm/cglm.h>
 
 #define XRAY_OPACITY 0.22f
 #define MAX_SMOOTHLY_JOINED_LINES 50000
-#define PATTERN_REPEATS 5 /* along a selected object's diagonal */
 
-/* One call's drawing. Eye space is scaled by `unit` so that floats suit a scene of any size. */
+/* The state of one call. Eye space is divided by `unit`, the scene's diagonal, so that floats can
+ * hold a scene of any size. */
 typedef struct pass {
     renderer *drawer;
     const GladGLContext *gl;
     const render_settings *settings;
     double unit;
+    gp_affine world_to_eye;
     mat4 projection;
     vec4 planes[GLPICK_MAX_CLIP_PLANES];
     glpick_error *error;
@@ -20,23 +22,27 @@ typedef struct pass {
 } pass;
 
 /* One instance, ready to draw. */
-typedef struct placed {
+typedef struct instance_draw {
     const document_object *object;
     const mesh_buffers *mesh;
     glpick_style style;
     bool selected, mirrored;
     mat4 to_eye;
+    float scale; /* of `to_eye`, along the mesh's x axis */
     mat3 normal_to_eye;
-} placed;
+} instance_draw;
 
 typedef struct stroke_style {
     vec4 color;
-    double width_px, lift_px;
+    double width_px, depth_bias_px;
     float rim_shade;
-    bool vertex_colors, thins_out, core_only;
+    bool vertex_colors;
+    bool thins_out; /* a point shrinks, and then vanishes, as its neighbours crowd it */
+    bool core_only; /* leave out the antialiased fringe */
 } stroke_style;
 
-/* In OpenGL's usual depth convention, whichever the view has. */
+/* Converts the view's projection to OpenGL's usual depth convention, and to the scaled eye space.
+ */
 static void set_projection(pass *drawing) {
     const glpick_view *view = drawing->settings->view;
     const double w = fmax(fabs(view->projection[11]) * drawing->unit, fabs(view->projection[15]));
@@ -51,30 +57,43 @@ static void set_projection(pass *drawing) {
     }
 }
 
+static void round_plane(gp_plane plane, vec4 rounded) {
+    glm_vec4_copy((vec4){(float)plane.normal.x, (float)plane.normal.y, (float)plane.normal.z,
+                         (float)plane.offset},
+                  rounded);
+}
+
 static void set_planes(pass *drawing) {
-    const double *view = drawing->settings->view->view;
-    for (size_t i = 0; i < drawing->settings->clip_plane_count; i++) {
-        const double *plane = &drawing->settings->clip_planes[4 * i];
-        vector normal = {{0}};
-        for (int k = 0; k < 3; k++)
-            normal = vector_step(normal, matrix_normal_column(view, k), plane[k]);
-        const double length = vector_length(normal) > 0 ? vector_length(normal) : 1;
-        for (int k = 0; k < 3; k++)
-            drawing->planes[i][k] = (float)(normal.at[k] / length);
-        drawing->planes[i][3] =
-            (float)((plane[3] - vector_dot(normal, vector_of(&view[12]))) / length / drawing->unit);
+    const render_settings *settings = drawing->settings;
+    assert(settings->clip_plane_count <= GLPICK_MAX_CLIP_PLANES);
+    const gp_affine eye_to_world = gp_inverse(&drawing->world_to_eye);
+    for (size_t i = 0; i < settings->clip_plane_count; i++) {
+        const double *given = &settings->clip_planes[4 * i];
+        const gp_plane plane =
+            gp_pull_back((gp_plane){gp_vec3_load(given), given[3]}, &eye_to_world);
+        const double length = gp_length(plane.normal);
+        round_plane(gp_plane_scale(plane, length > 0 ? 1 / length : 1), drawing->planes[i]);
     }
+}
+
+/* The map that scales by `factor` and then adds `shift`. */
+static gp_affine scaling(double factor, gp_vec3 shift) {
+    return (gp_affine){
+        {{factor, 0, 0}, shift.x}, {{0, factor, 0}, shift.y}, {{0, 0, factor}, shift.z}};
 }
 
 static void begin(pass *drawing, renderer *drawer, const render_settings *settings,
                   glpick_error *error) {
-    const scene_box *box = &drawer->doc->box;
-    const double diagonal = vector_distance(vector_of(box->min), vector_of(box->max));
+    const double diagonal =
+        gp_aabb_diagonal(gp_aabb_load(drawer->doc->box.min, drawer->doc->box.max));
     *drawing = (pass){.drawer = drawer,
                       .gl = drawer->gl,
                       .settings = settings,
                       .unit = diagonal > 0 ? diagonal : 1,
                       .error = error};
+    const gp_affine view = gp_affine_load(settings->view->view);
+    const gp_affine shrink = scaling(1 / drawing->unit, (gp_vec3){0, 0, 0});
+    drawing->world_to_eye = gp_compose(&shrink, &view);
     set_projection(drawing);
     set_planes(drawing);
     drawing->gl->VertexAttrib4f(ATTRIBUTE_COLOR, 1, 1, 1, 1);
@@ -95,39 +114,42 @@ static bool end(const pass *drawing) {
     return !drawing->failed && gpu_check(gl, "drawing", drawing->error);
 }
 
-/* The product is taken in doubles, so only what is near the eye is ever rounded. False if there is
- * nothing to draw. */
-static bool place(const pass *drawing, uint32_t object, uint32_t instance, placed *result) {
+/* Camera-relative rendering: the matrices are multiplied in double precision, and only the product,
+ * which is relative to the eye, is rounded to floats. False if there is nothing to draw. */
+static bool prepare(const pass *drawing, uint32_t object, uint32_t instance,
+                    instance_draw *result) {
     const renderer *drawer = drawing->drawer;
-    *result = (placed){.object = &drawer->doc->objects[object],
-                       .mesh = drawer->object_meshes[object],
-                       .style = {GLPICK_SIZED(glpick_style)},
-                       .selected = marks_cover_instance(&drawer->marks, object, instance)};
-    double to_world[16], to_eye[16];
+    *result =
+        (instance_draw){.object = &drawer->doc->objects[object],
+                        .mesh = drawer->object_meshes[object],
+                        .style = {GLPICK_SIZED(glpick_style)},
+                        .selected = highlight_covers_instance(&drawer->selected, object, instance)};
+    double matrix[16];
     glpick_scene *scene = drawer->doc->scene;
     if (!result->mesh->vertices ||
         glpick_object_get_style(scene, result->object->handle, &result->style) < 0 ||
         (result->style.flags & GLPICK_HIDDEN) ||
-        glpick_object_get_matrix(scene, result->object->handle, instance, to_world) < 0)
+        glpick_object_get_matrix(scene, result->object->handle, instance, matrix) < 0)
         return false;
-    const vector origin = matrix_apply(to_world, result->mesh->origin);
-    for (int k = 0; k < 3; k++)
-        to_world[12 + k] = origin.at[k];
-    matrix_multiply(drawing->settings->view->view, to_world, to_eye);
-    const double scale = cbrt(fabs(matrix_determinant(to_eye)));
-    for (int column = 0; column < 4; column++) {
-        const vector normal = matrix_normal_column(to_eye, column % 3);
-        for (int row = 0; row < 3; row++) {
-            result->to_eye[column][row] = (float)(to_eye[4 * column + row] / drawing->unit);
-            result->normal_to_eye[column % 3][row] = (float)(normal.at[row] * scale);
-        }
-    }
-    result->to_eye[3][3] = 1;
-    result->mirrored = matrix_determinant(to_world) < 0;
+    const gp_affine to_local = scaling(result->mesh->unit, result->mesh->center);
+    const gp_affine transform = gp_affine_load(matrix),
+                    to_world = gp_compose(&transform, &to_local);
+    const gp_affine to_eye = gp_compose(&drawing->world_to_eye, &to_world);
+    result->mirrored = gp_determinant(&transform) < 0;
+    glm_mat4_identity(result->to_eye);
+    round_plane(to_eye.x, result->to_eye[0]);
+    round_plane(to_eye.y, result->to_eye[1]);
+    round_plane(to_eye.z, result->to_eye[2]);
+    glm_mat4_transpose(result->to_eye);
+    /* Normals take the inverse transpose. Its scale is removed first, or floats could underflow. */
+    result->scale = glm_vec3_norm(result->to_eye[0]);
+    glm_mat4_pick3t(result->to_eye, result->normal_to_eye);
+    glm_mat3_scale(result->normal_to_eye, 1 / result->scale);
+    glm_mat3_inv(result->normal_to_eye, result->normal_to_eye);
     return true;
 }
 
-static const program *use_program(pass *drawing, const placed *item, unsigned features) {
+static const program *use_program(pass *drawing, const instance_draw *item, unsigned features) {
     const GladGLContext *gl = drawing->gl;
     const size_t plane_count = drawing->settings->clip_plane_count;
     const program *shader = drawing->failed ? NULL
@@ -147,7 +169,7 @@ static const program *use_program(pass *drawing, const placed *item, unsigned fe
     return shader;
 }
 
-static const program *begin_faces(pass *drawing, const placed *item, unsigned features) {
+static const program *begin_faces(pass *drawing, const instance_draw *item, unsigned features) {
     const GladGLContext *gl = drawing->gl;
     const program *shader = use_program(drawing, item, features);
     if (!shader)
@@ -161,9 +183,9 @@ static const program *begin_faces(pass *drawing, const placed *item, unsigned fe
     return shader;
 }
 
-/* A scene file's colour comes before a material's, and that before the default. */
-static void surface_color(const placed *item, const glpick_model_material *material, bool painted,
-                          vec4 color) {
+/* A scene file's colour overrides the material's, which overrides the default. */
+static void surface_color(const instance_draw *item, const glpick_model_material *material,
+                          bool painted, vec4 color) {
     const double *given = item->object->has_color ? item->object->color
                           : material              ? material->color
                                                   : NULL;
@@ -174,12 +196,12 @@ static void surface_color(const placed *item, const glpick_model_material *mater
         color[3] = (float)material->color[3];
 }
 
-static bool is_blended(const pass *drawing, const placed *item, const face_batch *batch) {
+static bool is_blended(const pass *drawing, const instance_draw *item, const face_batch *batch) {
     return drawing->settings->xray ||
            (batch->material.alpha_mode == GLPICK_ALPHA_BLEND && !item->selected);
 }
 
-static void draw_batch(pass *drawing, const placed *item, const face_batch *batch) {
+static void draw_batch(pass *drawing, const instance_draw *item, const face_batch *batch) {
     const GladGLContext *gl = drawing->gl;
     const render_settings *settings = drawing->settings;
     const glpick_model_material *material = batch->has_material ? &batch->material : NULL;
@@ -202,7 +224,6 @@ static void draw_batch(pass *drawing, const placed *item, const face_batch *batc
                   item->object->part.vertex_colors || item->object->part.face_colors, color);
     gl->Uniform4fv(shader->base_color, 1, color);
     gl->Uniform1f(shader->alpha_cutoff, (float)batch->material.alpha_cutoff);
-    gl->Uniform1f(shader->pattern_scale, (float)(PATTERN_REPEATS / item->mesh->diagonal));
     if (settings->xray) {
         gl->Uniform2f(shader->opacity, 0, XRAY_OPACITY);
         gl->Uniform4f(shader->wire_color, SURFACE_RGB, 0.45f);
@@ -215,22 +236,22 @@ static void draw_batch(pass *drawing, const placed *item, const face_batch *batc
                    (GLsizei)(3 * batch->triangle_count));
 }
 
-static void draw_faces(pass *drawing, const placed *item, bool blended) {
+static void draw_faces(pass *drawing, const instance_draw *item, bool blended) {
     for (size_t i = 0; i < item->mesh->batches.count; i++)
         if (is_blended(drawing, item, &item->mesh->batches.items[i]) == blended)
             draw_batch(drawing, item, &item->mesh->batches.items[i]);
 }
 
-static void draw_opaque_faces(pass *drawing, const placed *item) {
+static void draw_opaque_faces(pass *drawing, const instance_draw *item) {
     draw_faces(drawing, item, false);
 }
 
-static void draw_blended_faces(pass *drawing, const placed *item) {
+static void draw_blended_faces(pass *drawing, const instance_draw *item) {
     draw_faces(drawing, item, true);
 }
 
-/* With no index buffer, every vertex is a point. */
-static void draw_strokes(pass *drawing, const placed *item, glpick_dimension dimension,
+/* If `indices` is 0, it draws each vertex as a point. */
+static void draw_strokes(pass *drawing, const instance_draw *item, glpick_dimension dimension,
                          const stroke_style *style, GLuint indices, size_t first, size_t count) {
     const GladGLContext *gl = drawing->gl;
     const bool lines = dimension == GLPICK_DIMENSION_LINE;
@@ -239,15 +260,13 @@ static void draw_strokes(pass *drawing, const placed *item, glpick_dimension dim
     if (!shader)
         return;
     const int32_t *viewport = drawing->settings->view->viewport;
-    const float scale =
-        glm_vec3_norm((vec3){item->to_eye[0][0], item->to_eye[0][1], item->to_eye[0][2]});
     gl->Uniform4fv(shader->base_color, 1, style->color);
     gl->Uniform1f(shader->vertex_color_share, style->vertex_colors);
     gl->Uniform2f(shader->viewport_px, (float)viewport[2], (float)viewport[3]);
     gl->Uniform1f(shader->width_px, (float)style->width_px);
-    gl->Uniform1f(shader->lift_px, (float)style->lift_px);
-    gl->Uniform1f(shader->spacing_scale, style->thins_out ? scale : 0);
-    gl->Uniform1f(shader->least_cover, style->core_only ? 0.99f : 0.1f);
+    gl->Uniform1f(shader->depth_bias_px, (float)style->depth_bias_px);
+    gl->Uniform1f(shader->spacing_scale, style->thins_out ? item->scale : 0);
+    gl->Uniform1f(shader->min_coverage, style->core_only ? 0.99f : 0.1f);
     gl->Uniform1f(shader->rim_shade, style->rim_shade);
     gl->Disable(GL_CULL_FACE);
     gl->BindVertexArray(item->mesh->stroke_array);
@@ -259,7 +278,7 @@ static void draw_strokes(pass *drawing, const placed *item, glpick_dimension dim
         gl->DrawArrays(GL_POINTS, (GLint)first, (GLsizei)count);
 }
 
-static void draw_lines_and_points(pass *drawing, const placed *item) {
+static void draw_lines_and_points(pass *drawing, const instance_draw *item) {
     const mesh_buffers *mesh = item->mesh;
     const document_object *object = item->object;
     if (!mesh->stroke_indices)
@@ -275,9 +294,10 @@ static void draw_lines_and_points(pass *drawing, const placed *item) {
     style.color[3] = 1;
 
     const size_t point_count = mesh->primitive_counts[GLPICK_DIMENSION_POINT];
-    style.width_px = style.lift_px = fmax(item->style.line_width_px, 1.25);
-    /* A soft fringe that wrote depth would nick the next segment at each joint, so the solid cores
-     * go first and alone write it. Among very many lines, the nicks cannot be seen. */
+    style.width_px = style.depth_bias_px = fmax(item->style.line_width_px, 1.25);
+    /* An antialiased fringe that wrote depth would cut a notch in the next segment at each joint.
+     * So the opaque cores are drawn first, and only they write depth. With very many lines the
+     * notches cannot be seen, and one draw does. */
     const size_t line_count = mesh->primitive_counts[GLPICK_DIMENSION_LINE];
     for (int fringes = 0; fringes <= (line_count <= MAX_SMOOTHLY_JOINED_LINES); fringes++) {
         style.core_only = !fringes && line_count <= MAX_SMOOTHLY_JOINED_LINES;
@@ -286,17 +306,17 @@ static void draw_lines_and_points(pass *drawing, const placed *item) {
                      point_count, 2 * line_count);
     }
     drawing->gl->DepthMask(GL_TRUE);
-    style.width_px = style.lift_px = fmax(item->style.point_size_px, 2);
+    style.width_px = style.depth_bias_px = fmax(item->style.point_size_px, 2);
     style.rim_shade = style.width_px >= 3 ? 0.25f : 0;
     draw_strokes(drawing, item, GLPICK_DIMENSION_POINT, &style, mesh->stroke_indices, 0,
                  point_count);
 }
 
-static void draw_vertex_dots(pass *drawing, const placed *item) {
+static void draw_vertex_dots(pass *drawing, const instance_draw *item) {
     const mesh_buffers *mesh = item->mesh;
     const double size = 5.5 * drawing->settings->ui_scale;
     const bool on_faces = mesh->batches.count && !drawing->settings->xray;
-    stroke_style style = {.width_px = size, .lift_px = size, .thins_out = true};
+    stroke_style style = {.width_px = size, .depth_bias_px = size, .thins_out = true};
     glm_vec4_copy(on_faces ? (vec4){0.05f, 0.052f, 0.056f, 1} : GLM_VEC4_ONE, style.color);
     /* A lighter rim shows a dark dot where it stands out over the background. */
     style.rim_shade = on_faces ? -10 : 0;
@@ -304,26 +324,27 @@ static void draw_vertex_dots(pass *drawing, const placed *item) {
         draw_strokes(drawing, item, GLPICK_DIMENSION_POINT, &style, 0, 0, mesh->vertex_count);
 }
 
-static void draw_each_instance(pass *drawing, void (*draw)(pass *, const placed *)) {
+static void draw_each_instance(pass *drawing, void (*draw)(pass *, const instance_draw *)) {
     const document *doc = drawing->drawer->doc;
     for (uint32_t object = 0; object < doc->object_count; object++) {
         glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
         glpick_object_get_info(doc->scene, doc->objects[object].handle, &info);
-        placed item;
+        instance_draw item;
         for (uint32_t instance = 0; instance < info.instance_count; instance++)
-            if (place(drawing, object, instance, &item))
+            if (prepare(drawing, object, instance, &item))
                 draw(drawing, &item);
     }
 }
 
-static void draw_marked_faces(pass *drawing, const placed *item, size_t first, size_t count) {
+static void draw_selected_faces(pass *drawing, const instance_draw *item, size_t first,
+                                size_t count) {
     const GladGLContext *gl = drawing->gl;
     const program *shader = count ? begin_faces(drawing, item, FEATURE_TINT | FEATURE_WIRE) : NULL;
     if (!shader)
         return;
     gl->Uniform4f(shader->base_color, SELECTED_RGB, 0.78f);
     gl->Uniform4f(shader->wire_color, 1, 0.93f, 0.75f, 0.95f);
-    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawing->drawer->marks.indices);
+    gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, drawing->drawer->selected.indices);
     gl->Enable(GL_POLYGON_OFFSET_FILL);
     gl->PolygonOffset(-0.25f, -2);
     gl->DrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT,
@@ -331,30 +352,32 @@ static void draw_marked_faces(pass *drawing, const placed *item, size_t first, s
     gl->Disable(GL_POLYGON_OFFSET_FILL);
 }
 
-static void draw_marks(pass *drawing) {
-    const selection_marks *marks = &drawing->drawer->marks;
+static void draw_selection(pass *drawing) {
+    const highlight *selected = &drawing->drawer->selected;
     const double scale = drawing->settings->ui_scale;
-    for (size_t i = 0; i < marks->instances.count; i++) {
-        const instance_marks *marked = &marks->instances.items[i];
-        placed item;
-        if (!place(drawing, marked->object, marked->instance, &item))
+    for (size_t i = 0; i < selected->instances.count; i++) {
+        const instance_highlight *ranges = &selected->instances.items[i];
+        instance_draw item;
+        if (!prepare(drawing, ranges->object, ranges->instance, &item))
             continue;
-        draw_marked_faces(drawing, &item, marked->first[2], marked->count[2]);
+        draw_selected_faces(drawing, &item, ranges->first[2], ranges->count[2]);
         stroke_style style = {.color = {SELECTED_RGB, 1}};
-        /* A few marks must stand out; thousands must not hide the shape. */
-        const double line = marked->count[1] <= 4000 ? 3 : 1.3;
+        /* A few selected elements must stand out, but thousands must not hide the mesh. */
+        const double line = ranges->count[1] <= 4000 ? 3 : 1.3;
         const bool on_wide_lines = item.style.line_width_px > scale;
         style.width_px = fmax(on_wide_lines ? item.style.line_width_px + scale : 0, line * scale);
-        style.lift_px = style.width_px + scale;
-        draw_strokes(drawing, &item, GLPICK_DIMENSION_LINE, &style, marks->indices,
-                     marked->first[1], marked->count[1]);
-        const double dot = marked->count[0] <= 2000 ? 9 : marked->count[0] <= 20000 ? 6 : 4;
+        style.depth_bias_px = style.width_px + scale;
+        draw_strokes(drawing, &item, GLPICK_DIMENSION_LINE, &style, selected->indices,
+                     ranges->first[1], ranges->count[1]);
+        const double dot = ranges->count[0] <= 2000 ? 9 : ranges->count[0] <= 20000 ? 6 : 4;
         style.width_px = fmax(item.style.point_size_px + scale, dot * scale);
-        /* In a cloud, a visible point's neighbours overlap it from well in front. */
-        style.lift_px = item.mesh->batches.count ? fmax(style.width_px, 6 * scale) : 40 * scale;
+        /* A cloud needs more depth bias: a visible point's neighbours can be well in front of it.
+         */
+        style.depth_bias_px =
+            item.mesh->batches.count ? fmax(style.width_px, 6 * scale) : 40 * scale;
         style.rim_shade = 0.35f;
-        draw_strokes(drawing, &item, GLPICK_DIMENSION_POINT, &style, marks->indices,
-                     marked->first[0], marked->count[0]);
+        draw_strokes(drawing, &item, GLPICK_DIMENSION_POINT, &style, selected->indices,
+                     ranges->first[0], ranges->count[0]);
     }
 }
 
@@ -377,22 +400,22 @@ bool renderer_draw(renderer *drawer, const render_settings *settings, glpick_err
     draw_each_instance(&drawing, draw_blended_faces);
     if (settings->vertex_dots)
         draw_each_instance(&drawing, draw_vertex_dots);
-    draw_marks(&drawing);
+    draw_selection(&drawing);
     return end(&drawing);
 }
 
 bool renderer_tint_face(renderer *drawer, const render_settings *settings, const glpick_hit *face,
-                        const float color[4], GLuint picture_depth, glpick_error *error) {
+                        const float color[4], GLuint resolved_depth, glpick_error *error) {
     const GladGLContext *gl = drawer->gl;
     pass drawing;
-    placed item;
+    instance_draw item;
     begin(&drawing, drawer, settings, error);
-    const program *shader = place(&drawing, face->object.index, face->instance, &item)
-                                ? begin_faces(&drawing, &item, FEATURE_TINT | FEATURE_OVER_PICTURE)
+    const program *shader = prepare(&drawing, face->object.index, face->instance, &item)
+                                ? begin_faces(&drawing, &item, FEATURE_TINT | FEATURE_OVER_SCENE)
                                 : NULL;
     if (shader) {
         gpu_blend(gl, true);
-        gl->BindTexture(GL_TEXTURE_2D, picture_depth);
+        gl->BindTexture(GL_TEXTURE_2D, resolved_depth);
         gl->Uniform4fv(shader->base_color, 1, color);
         gl->DrawArrays(GL_TRIANGLES, (GLint)(3 * item.mesh->first_triangles[face->primitive]),
                        (GLsizei)(3 * mesh_face_triangle_count(item.mesh, face->primitive)));

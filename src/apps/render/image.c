@@ -5,7 +5,8 @@
 /* Bounds the memory of a multisampled tile to 128 MB. */
 #define MAX_TILE_SIDE 2048
 
-/* The part of `whole` that starts at (left, top), as a view of its own. */
+/* The tile of `whole` that starts at (left, top), as a view of its own. The projection is narrowed
+ * as gluPickMatrix would narrow it. */
 static glpick_view tile_view(const glpick_view *whole, int left, int top, int width, int height) {
     const int size[2] = {width, height};
     const int start[2] = {left, whole->viewport[3] - top - height};
@@ -49,7 +50,7 @@ static bool draw_tiles(const GladGLContext *gl, renderer *drawer, const document
         }
     }
     canvas_release(&target, gl);
-    return ok && gpu_check(gl, "reading the picture", error);
+    return ok && gpu_check(gl, "reading the image", error);
 }
 
 glpick_status render_image(const document *doc, const glpick_view *view, glpick_gl_loader loader,

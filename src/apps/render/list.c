@@ -15,22 +15,6 @@ bool list_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
     return true;
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
-void number_list_make_set(number_list *numbers) {
-    if (numbers->count < 2)
-        return;
-    qsort(numbers->items, numbers->count, sizeof *numbers->items, compare_numbers);
-    size_t kept = 1;
-    for (size_t i = 1; i < numbers->count; i++)
-        if (numbers->items[i] != numbers->items[kept - 1])
-            numbers->items[kept++] = numbers->items[i];
-    numbers->count = kept;
-}
-
 bool list_primitive_vertices(number_list *vertices, glpick_scene *scene, glpick_object object,
                              glpick_dimension dimension, uint32_t primitive) {
     size_t count = 4;
@@ -43,11 +27,4 @@ bool list_primitive_vertices(number_list *vertices, glpick_scene *scene, glpick_
     } while (count > vertices->capacity);
     vertices->count = count;
     return true;
-}
-
-bool list_face_triangles(number_list *corners, glpick_scene *scene, glpick_object object,
-                         uint32_t face, size_t corner_count) {
-    return LIST_RESERVE(*corners, 3 * (corner_count - 2)) &&
-           glpick_object_get_triangles(scene, object, face, corners->items, corners->capacity,
-                                       &corners->count) == GLPICK_OK;
 }

@@ -29,13 +29,8 @@ bool list_grow(void *items, size_t *capacity, size_t wanted, size_t size);
 #define LIST_FREE(list)                                                                            \
     (free((list).items), (list).items = NULL, (list).count = (list).capacity = 0)
 
-/* Sorts, and drops repeats. */
-void number_list_make_set(number_list *numbers);
-
-/* Each replaces the list's content, and is false if there is no such primitive or no memory. */
+/* Replaces the list's content. False if there is no such primitive, or no memory. */
 bool list_primitive_vertices(number_list *vertices, glpick_scene *scene, glpick_object object,
                              glpick_dimension dimension, uint32_t primitive);
-bool list_face_triangles(number_list *corners, glpick_scene *scene, glpick_object object,
-                         uint32_t face, size_t corner_count);
 
 #endif

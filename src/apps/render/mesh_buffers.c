@@ -1,14 +1,16 @@
 #include "render/mesh_buffers.h"
 
+#include <assert.h>
+#include <cglm/cglm.h>
 #include <string.h>
 
 #define STAGING_BYTES (1u << 20)
 
-/* A mesh without UVs, or without colours too, stores only the start of this. */
+/* A mesh without UVs leaves out the last field. One without colours too leaves out the last two. */
 typedef struct corner {
     float position[3];
     int8_t normal[4];
-    uint8_t edge_weights[4];
+    uint8_t edge_weights[4]; /* barycentric coordinates, for the wireframe */
     uint8_t color[4];
     float uv[2];
 } corner;
@@ -22,33 +24,24 @@ typedef struct corner_writer {
     number_list vertices, triangles;
 } corner_writer;
 
-static bool read_primitive(const mesh_buffers *mesh, glpick_dimension dimension, uint32_t primitive,
-                           number_list *vertices) {
-    return list_primitive_vertices(vertices, mesh->scene, mesh->object->handle, dimension,
-                                   primitive);
-}
-
-static vector position_of(const mesh_buffers *mesh, uint32_t vertex) {
-    const float *xyz = mesh->vertices[vertex];
-    return (vector){{xyz[0], xyz[1], xyz[2]}};
+static bool read_face(const mesh_buffers *mesh, uint32_t face, number_list *vertices) {
+    return list_primitive_vertices(vertices, mesh->scene, mesh->object->handle,
+                                   GLPICK_DIMENSION_FACE, face);
 }
 
 static void read_position(mesh_buffers *mesh, uint32_t vertex) {
+    assert(vertex < mesh->vertex_count);
     double xyz[3] = {0};
     glpick_object_get_positions(mesh->scene, mesh->object->handle, vertex, 1, xyz);
-    for (int k = 0; k < 3; k++)
-        mesh->vertices[vertex][k] = (float)(xyz[k] - mesh->origin.at[k]);
+    const gp_vec3 at = gp_scale(gp_sub(gp_vec3_load(xyz), mesh->center), 1 / mesh->unit);
+    glm_vec3_copy((vec3){(float)at.x, (float)at.y, (float)at.z}, mesh->vertices[vertex]);
 }
 
-static void note_edges(mesh_buffers *mesh, const number_list *loop) {
-    for (size_t i = 0, previous = loop->count - 1; i < loop->count; previous = i++) {
-        const uint32_t a = loop->items[previous], b = loop->items[i];
-        const float length = (float)vector_distance(position_of(mesh, a), position_of(mesh, b));
-        if (length > mesh->vertices[a][3])
-            mesh->vertices[a][3] = length;
-        if (length > mesh->vertices[b][3])
-            mesh->vertices[b][3] = length;
-    }
+static void note_edge(mesh_buffers *mesh, uint32_t from, uint32_t to) {
+    float *a = mesh->vertices[from], *b = mesh->vertices[to];
+    const float length = glm_vec3_distance(a, b);
+    a[3] = glm_max(a[3], length);
+    b[3] = glm_max(b[3], length);
 }
 
 static void upload(mesh_buffers *mesh, const GladGLContext *gl, GLuint buffer, size_t offset,
@@ -72,15 +65,20 @@ static void finish_corners(corner_writer *writer) {
     LIST_FREE(writer->triangles);
 }
 
-static vector face_normal(const mesh_buffers *mesh, const number_list *loop) {
-    const vector first = position_of(mesh, loop->items[0]);
-    vector sum = {{0}};
-    for (size_t i = 2; i < loop->count; i++)
-        sum = vector_step(sum,
-                          vector_cross(vector_minus(position_of(mesh, loop->items[i - 1]), first),
-                                       vector_minus(position_of(mesh, loop->items[i]), first)),
-                          1);
-    return vector_dot(sum, sum) > 0 ? vector_unit(sum) : vector_axis(2);
+/* Sums the area vectors of a triangle fan, which gives the same normal as Newell's method. */
+static void face_normal(const mesh_buffers *mesh, const number_list *loop, int8_t packed[3]) {
+    float *first = mesh->vertices[loop->items[0]];
+    vec3 sum = GLM_VEC3_ZERO_INIT, a, b, area;
+    for (size_t i = 2; i < loop->count; i++) {
+        glm_vec3_sub(mesh->vertices[loop->items[i - 1]], first, a);
+        glm_vec3_sub(mesh->vertices[loop->items[i]], first, b);
+        glm_vec3_cross(a, b, area);
+        glm_vec3_add(sum, area, sum);
+    }
+    /* glm_vec3_normalize would take a small face's area for zero. */
+    const float length = glm_vec3_norm(sum);
+    for (int k = 0; k < 3; k++)
+        packed[k] = (int8_t)(length > 0 ? lroundf(127 * sum[k] / length) : k == 2 ? 127 : 0);
 }
 
 static void paint_corner(const mesh_buffers *mesh, uint32_t face, uint32_t place, uint32_t vertex,
@@ -99,26 +97,26 @@ static void paint_corner(const mesh_buffers *mesh, uint32_t face, uint32_t place
 
 static bool write_face(corner_writer *writer, uint32_t face) {
     const mesh_buffers *mesh = writer->mesh;
-    const number_list *loop = &writer->vertices;
+    number_list *loop = &writer->vertices, *triangles = &writer->triangles;
     const size_t at = 3 * mesh->corner_size * mesh->first_triangles[face];
     if (at != writer->staged_at + writer->staged.count || writer->staged.count > STAGING_BYTES) {
         flush_corners(writer);
         writer->staged_at = at;
     }
-    if (!read_primitive(mesh, GLPICK_DIMENSION_FACE, face, &writer->vertices) ||
-        !list_face_triangles(&writer->triangles, mesh->scene, mesh->object->handle, face,
-                             loop->count) ||
-        !LIST_RESERVE(writer->staged,
-                      writer->staged.count + writer->triangles.count * mesh->corner_size))
+    const size_t count = 3 * mesh_face_triangle_count(mesh, face);
+    if (!read_face(mesh, face, loop) || !LIST_RESERVE(*triangles, count) ||
+        !LIST_RESERVE(writer->staged, writer->staged.count + count * mesh->corner_size) ||
+        glpick_object_get_triangles(mesh->scene, mesh->object->handle, face, triangles->items,
+                                    count, &triangles->count) < 0)
         return false;
+    assert(triangles->count == count);
 
-    const vector normal = face_normal(mesh, loop);
     corner out = {.color = {255, 255, 255, 255}};
-    for (int k = 0; k < 3; k++)
-        out.normal[k] = (int8_t)(127 * normal.at[k] + (normal.at[k] < 0 ? -0.5 : 0.5));
-    for (size_t i = 0; i < writer->triangles.count; i++) {
-        const uint32_t *triangle = &writer->triangles.items[i - i % 3];
+    face_normal(mesh, loop, out.normal);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *triangle = &triangles->items[i - i % 3];
         const uint32_t place = triangle[i % 3], vertex = loop->items[place];
+        /* The shader draws a wire where a weight falls to 0, so a diagonal's stays at 1. */
         for (size_t k = 0; k < 3; k++) {
             const uint32_t a = triangle[(k + 1) % 3], b = triangle[(k + 2) % 3];
             const size_t gap = a > b ? a - b : b - a;
@@ -137,15 +135,16 @@ static bool measure_faces(mesh_buffers *mesh) {
     number_list loop = {0};
     bool ok = true;
     for (uint32_t face = 0; ok && face < mesh->primitive_counts[GLPICK_DIMENSION_FACE]; face++) {
-        ok = read_primitive(mesh, GLPICK_DIMENSION_FACE, face, &loop);
+        ok = read_face(mesh, face, &loop);
         mesh->corners_before[face + 1] = mesh->corners_before[face] + loop.count;
-        note_edges(mesh, &loop);
+        for (size_t i = 0, previous = loop.count - 1; i < loop.count; previous = i++)
+            note_edge(mesh, loop.items[previous], loop.items[i]);
     }
     LIST_FREE(loop);
     return ok;
 }
 
-/* 0 for no material, else one more than its number. */
+/* The face's material number plus one, or 0 if it has no material. */
 static size_t material_slot(const mesh_buffers *mesh, uint32_t face) {
     const glpick_part_info *part = &mesh->object->part;
     if (!mesh->object->source)
@@ -169,7 +168,7 @@ static bool add_batch(mesh_buffers *mesh, const GladGLContext *gl, texture_store
     return LIST_PUSH(mesh->batches, batch);
 }
 
-/* Gives each face its place in the corner buffer, so that a material is one draw. */
+/* Orders the corner buffer by material with a counting sort, so that each material is one draw. */
 static bool batch_faces(mesh_buffers *mesh, const GladGLContext *gl, texture_store *textures) {
     const uint32_t face_count = mesh->primitive_counts[GLPICK_DIMENSION_FACE];
     size_t slot_count = 1;
@@ -224,21 +223,29 @@ static bool fill_faces(mesh_buffers *mesh, const GladGLContext *gl, size_t trian
     return ok;
 }
 
+bool mesh_append_stroke(const mesh_buffers *mesh, glpick_dimension dimension, uint32_t primitive,
+                        number_list *indices) {
+    size_t count = 0;
+    const bool ok =
+        LIST_RESERVE(*indices, indices->count + 2) &&
+        glpick_object_get_primitive(mesh->scene, mesh->object->handle, dimension, primitive,
+                                    &indices->items[indices->count], 2, &count) >= 0;
+    assert(count <= 2);
+    indices->count += count;
+    return ok;
+}
+
 static bool fill_strokes(mesh_buffers *mesh, const GladGLContext *gl) {
-    number_list indices = {0}, ends = {0};
+    number_list indices = {0};
     bool ok = true;
-    for (glpick_dimension dimension = 0; dimension <= GLPICK_DIMENSION_LINE; dimension++) {
-        for (uint32_t i = 0; ok && i < mesh->primitive_counts[dimension]; i++) {
-            ok = read_primitive(mesh, dimension, i, &ends);
-            note_edges(mesh, &ends);
-            for (size_t k = 0; ok && k < ends.count; k++)
-                ok = LIST_PUSH(indices, ends.items[k]);
-        }
-    }
+    for (glpick_dimension dimension = 0; dimension <= GLPICK_DIMENSION_LINE; dimension++)
+        for (uint32_t i = 0; ok && i < mesh->primitive_counts[dimension]; i++)
+            ok = mesh_append_stroke(mesh, dimension, i, &indices);
+    for (size_t i = mesh->primitive_counts[GLPICK_DIMENSION_POINT]; i + 1 < indices.count; i += 2)
+        note_edge(mesh, indices.items[i], indices.items[i + 1]);
     if (indices.count)
         mesh->stroke_indices = gpu_buffer(gl, indices.items, indices.count * sizeof(uint32_t));
     LIST_FREE(indices);
-    LIST_FREE(ends);
 
     gl->GenVertexArrays(1, &mesh->stroke_array);
     gl->BindVertexArray(mesh->stroke_array);
@@ -261,12 +268,13 @@ bool mesh_buffers_fill(mesh_buffers *mesh, const GladGLContext *gl, glpick_scene
     const glpick_status status = glpick_object_get_info(scene, object->handle, &info);
     if (status < 0)
         return FAIL(error, status, "%s", glpick_scene_error(scene));
-    if (info.local_min[0] > info.local_max[0])
+    const gp_aabb box = gp_aabb_load(info.local_min, info.local_max);
+    if (gp_aabb_is_empty(box))
         return true;
     mesh->vertex_count = info.vertex_count;
     memcpy(mesh->primitive_counts, info.primitive_counts, sizeof mesh->primitive_counts);
-    mesh->origin = vector_mix(vector_of(info.local_min), vector_of(info.local_max), 0.5);
-    mesh->diagonal = vector_distance(vector_of(info.local_min), vector_of(info.local_max));
+    mesh->center = gp_aabb_center(box);
+    mesh->unit = gp_aabb_diagonal(box) > 0 ? gp_aabb_diagonal(box) : 1;
 
     const size_t face_count = info.primitive_counts[GLPICK_DIMENSION_FACE];
     mesh->vertices = calloc(info.vertex_count, sizeof *mesh->vertices);
@@ -310,7 +318,7 @@ static bool index_vertex_faces(mesh_buffers *mesh) {
     bool ok = starts && faces;
     for (int pass = 0; ok && pass < 2; pass++) {
         for (uint32_t face = 0; ok && face < face_count; face++) {
-            ok = read_primitive(mesh, GLPICK_DIMENSION_FACE, face, &loop);
+            ok = read_face(mesh, face, &loop);
             for (size_t i = 0; i < loop.count; i++) {
                 if (pass == 0)
                     starts[loop.items[i] + 2]++;
@@ -332,6 +340,11 @@ static bool index_vertex_faces(mesh_buffers *mesh) {
     return true;
 }
 
+static int compare_numbers(const void *left, const void *right) {
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
 static bool move_faces(mesh_buffers *mesh, const GladGLContext *gl, const uint32_t *vertices,
                        size_t count) {
     if (!mesh->vertex_faces && !index_vertex_faces(mesh))
@@ -343,10 +356,11 @@ static bool move_faces(mesh_buffers *mesh, const GladGLContext *gl, const uint32
         for (size_t k = start[0]; ok && k < start[1]; k++)
             ok = LIST_PUSH(faces, mesh->vertex_faces[k]);
     }
-    number_list_make_set(&faces);
+    if (faces.count)
+        qsort(faces.items, faces.count, sizeof *faces.items, compare_numbers);
     corner_writer writer = {.mesh = mesh, .gl = gl};
     for (size_t i = 0; ok && i < faces.count; i++)
-        ok = write_face(&writer, faces.items[i]);
+        ok = (i && faces.items[i] == faces.items[i - 1]) || write_face(&writer, faces.items[i]);
     finish_corners(&writer);
     LIST_FREE(faces);
     return ok;

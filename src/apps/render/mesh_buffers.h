@@ -1,13 +1,16 @@
-/* One mesh, resident on the GPU. Positions are floats, relative to the middle of the mesh.
+/* One mesh, resident on the GPU. Positions are normalised in double precision, to the mesh's centre
+ * and diagonal, before they are rounded to floats. Floats then serve a mesh of any size, however
+ * far it lies from the origin.
  *
- * Faces are unshared triangle corners, which lets them carry a flat normal and their true edges.
- * Lines, points and dots are indices into one buffer of vertices. */
+ * Faces are stored as unshared triangle corners, so that each corner can carry its face's normal
+ * and say which triangle sides are real edges. Strokes, which are lines, points and vertex dots,
+ * are indices into one buffer of vertices. */
 #ifndef APP_RENDER_MESH_BUFFERS_H
 #define APP_RENDER_MESH_BUFFERS_H
 
+#include "base/vector.h"
 #include "common/document.h"
 #include "render/textures.h"
-#include "render/vector.h"
 
 enum attribute_location {
     ATTRIBUTE_POSITION,
@@ -29,8 +32,8 @@ typedef struct mesh_buffers {
     glpick_scene *scene;
     const document_object *object; /* the first that has this mesh */
     uint32_t vertex_count, primitive_counts[3];
-    vector origin;
-    double diagonal;
+    gp_vec3 center; /* a stored position p stands for center + unit * p */
+    double unit;
 
     GLuint face_array, corner_buffer;
     GLuint stroke_array, vertex_buffer, color_buffer;
@@ -38,10 +41,10 @@ typedef struct mesh_buffers {
     LIST(face_batch) batches;
 
     size_t corner_size;
-    float (*vertices)[4];      /* a position, and the longest edge there as the mesh was loaded */
-    size_t *corners_before;    /* by face, in the file; one more than there are faces */
-    uint32_t *first_triangles; /* by face, in the corner buffer */
-    /* The faces at each vertex, from the first edit on. */
+    float (*vertices)[4];      /* x, y, z, and the vertex's longest edge when loaded */
+    size_t *corners_before;    /* prefix sums of the faces' corner counts */
+    uint32_t *first_triangles; /* where each face starts in the corner buffer */
+    /* The faces round each vertex, as compressed sparse rows. The first edit builds them. */
     size_t *vertex_face_starts;
     uint32_t *vertex_faces;
     uint64_t uploaded_bytes;
@@ -55,6 +58,10 @@ void mesh_buffers_release(mesh_buffers *mesh, const GladGLContext *gl);
 /* Uploads these vertices as the scene now has them, and the faces that use them. */
 bool mesh_buffers_move(mesh_buffers *mesh, const GladGLContext *gl, const uint32_t *vertices,
                        size_t count, glpick_error *error);
+
+/* Appends the vertex of a point primitive, or the two of a line segment. */
+bool mesh_append_stroke(const mesh_buffers *mesh, glpick_dimension dimension, uint32_t primitive,
+                        number_list *indices);
 
 static inline size_t mesh_face_triangle_count(const mesh_buffers *mesh, uint32_t face) {
     return mesh->corners_before[face + 1] - mesh->corners_before[face] - 2;

@@ -1,4 +1,4 @@
-/* The colours that the picture and the viewer's overlay share: sRGB, 0 to 1. */
+/* The colours that the renderer and the viewer's overlay share: sRGB, 0 to 1. */
 #ifndef APP_RENDER_PALETTE_H
 #define APP_RENDER_PALETTE_H
 

@@ -21,7 +21,7 @@ static const unsigned char stroke_fragment[] = {
 static GLuint link_variant(const GladGLContext *gl, unsigned features, size_t clip_plane_count,
                            glpick_error *error) {
     static const char *const names[] = {"STROKE",  "LINES", "TEXTURED", "CUT_OUT",
-                                        "PATTERN", "WIRE",  "TINT",     "OVER_PICTURE"};
+                                        "PATTERN", "WIRE",  "TINT",     "OVER_SCENE"};
     static const shader_sources faces = {face_vertex, NULL, face_fragment};
     static const shader_sources strokes = {stroke_vertex, stroke_geometry, stroke_fragment};
     gp_text defines = {0};

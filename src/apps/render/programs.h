@@ -1,5 +1,5 @@
-/* The picture's shader programs. Each set of features is its own program, linked when it is first
- * wanted, since a software rasteriser pays for every branch that it does not take. */
+/* The renderer's shader programs. Each combination of features is a program of its own, linked when
+ * it is first needed, because a software rasteriser also pays for branches that are not taken. */
 #ifndef APP_RENDER_PROGRAMS_H
 #define APP_RENDER_PROGRAMS_H
 
@@ -15,7 +15,7 @@ enum program_features {
     FEATURE_PATTERN = 1 << 4,
     FEATURE_WIRE = 1 << 5,
     FEATURE_TINT = 1 << 6,
-    FEATURE_OVER_PICTURE = 1 << 7
+    FEATURE_OVER_SCENE = 1 << 7
 };
 
 #define PROGRAM_UNIFORMS(X)                                                                        \
@@ -23,7 +23,6 @@ enum program_features {
     X(projection)                                                                                  \
     X(normal_to_eye)                                                                               \
     X(planes)                                                                                      \
-    X(pattern_scale)                                                                               \
     X(base_color)                                                                                  \
     X(wire_color)                                                                                  \
     X(wire_width_px)                                                                               \
@@ -33,9 +32,9 @@ enum program_features {
     X(vertex_color_share)                                                                          \
     X(viewport_px)                                                                                 \
     X(width_px)                                                                                    \
-    X(lift_px)                                                                                     \
+    X(depth_bias_px)                                                                               \
     X(spacing_scale)                                                                               \
-    X(least_cover)                                                                                 \
+    X(min_coverage)                                                                                \
     X(rim_shade)
 
 /* A uniform that the program lacks is -1, which GL ignores. */

@@ -1,4 +1,4 @@
-/* The shaded picture, without a window. */
+/* Rendering a document to an image, without a window. */
 #ifndef APP_RENDER_RENDER_H
 #define APP_RENDER_RENDER_H
 
@@ -7,7 +7,7 @@
 struct document;
 
 /* Draws the document, lit and antialiased, into `rgba`: four bytes for each pixel of the view's
- * viewport, top row first. An OpenGL 3.3 context must be current. A picture larger than the
+ * viewport, top row first. An OpenGL 3.3 context must be current. An image larger than the
  * driver's framebuffers is drawn in tiles. */
 glpick_status render_image(const struct document *doc, const glpick_view *view,
                            glpick_gl_loader loader, uint8_t *rgba, glpick_error *error);

@@ -7,7 +7,7 @@ static const unsigned char selection_png[] = {
 #include "selected.png.inc"
 };
 
-/* An image past the driver's limit keeps every nth texel. */
+/* An image that is larger than the driver allows is reduced by keeping every nth texel. */
 static GLuint upload(const GladGLContext *gl, const uint8_t *texels, size_t width, size_t height) {
     GLint max_side = 1024;
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);

@@ -12,7 +12,7 @@ typedef struct uploaded_image {
     GLuint texture;
 } uploaded_image;
 
-/* All zero is an empty one. */
+/* A zeroed store is empty. */
 typedef struct texture_store {
     LIST(uploaded_image) images;
     GLuint pattern;
@@ -21,7 +21,7 @@ typedef struct texture_store {
 /* These upload the image if need be. They return 0 if memory runs out. */
 GLuint texture_of_material(texture_store *store, const GladGLContext *gl,
                            const glpick_model_material *material);
-/* What a selected object is drawn with. */
+/* The pattern that a selected object is drawn with. */
 GLuint texture_of_selection(texture_store *store, const GladGLContext *gl);
 
 /* Binds a material's texture with the material's own wrapping. */

@@ -102,10 +102,10 @@ static bool draw_picture(display *screen, editor *ed, const render_settings *set
     screen->stats.pictures++;
     screen->drafted = false;
     if (ed->show_ids || !screen->drawer) {
-        gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.picture);
+        gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.resolved);
         gl->ClearColor(BACKGROUND_RGB, 1);
         gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        gl->BindTexture(GL_TEXTURE_2D, screen->scene.picture_color);
+        gl->BindTexture(GL_TEXTURE_2D, screen->scene.resolved_color);
         if (ed->show_ids)
             id_map_upload_colors(&screen->ids, gl, ed);
         return true;
@@ -114,7 +114,7 @@ static bool draw_picture(display *screen, editor *ed, const render_settings *set
     if (screen->drafted) {
         render_settings draft = *settings;
         draft.pixel_scale = 1;
-        gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.picture);
+        gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.resolved);
         gl->Viewport(0, 0, screen->scene.width, screen->scene.height);
         return renderer_draw(screen->drawer, &draft, error);
     }
@@ -136,17 +136,17 @@ static void compose(display *screen, editor *ed, const render_settings *settings
     const bool masked =
         kind > GLPICK_ELEMENT_FACE && id_map_mask(&screen->ids, gl, ed, kind, &hovered);
 
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, screen->scene.picture);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, screen->scene.resolved);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     gl->Viewport(0, 0, width, height);
-    if (screen->scene.picture)
+    if (screen->scene.resolved)
         gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
                             GL_NEAREST);
     glpick_error error;
     /* A selected face keeps its own colour, inside the hover's outline. */
     if (kind == GLPICK_ELEMENT_FACE && screen->drawer && !editor_has_selected(ed, kind, &hovered) &&
         !renderer_tint_face(screen->drawer, settings, &ed->hover, (float[]){HOVERED_RGB, 0.55f},
-                            screen->scene.picture_depth, &error))
+                            screen->scene.resolved_depth, &error))
         editor_complain(ed, "%s", error.message);
 
     painter_begin(screen->paint, width, height);
@@ -178,7 +178,7 @@ static void draw_frame(display *screen, editor *ed, GLuint framebuffer) {
                                       .wireframe = ed->wireframe,
                                       .vertex_dots = ed->mode == MODE_POINT,
                                       .xray = ed->xray};
-    if (new_picture && screen->scene.picture)
+    if (new_picture && screen->scene.resolved)
         ok = draw_picture(screen, ed, &settings, &error) && ok;
     if (!ok)
         editor_complain(ed, "%s", error.message);

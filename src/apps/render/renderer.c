@@ -1,4 +1,4 @@
-#include "render/stage.h"
+#include "render/renderer_state.h"
 
 typedef struct mesh_user {
     uint64_t mesh_id;
@@ -58,7 +58,7 @@ void renderer_destroy(renderer *drawer) {
         return;
     for (size_t i = 0; i < drawer->mesh_count; i++)
         mesh_buffers_release(&drawer->meshes[i], drawer->gl);
-    marks_release(&drawer->marks, drawer->gl);
+    highlight_release(&drawer->selected, drawer->gl);
     program_cache_release(&drawer->programs, drawer->gl);
     texture_store_release(&drawer->textures, drawer->gl);
     free(drawer->meshes);
@@ -72,7 +72,7 @@ bool renderer_move_vertices(renderer *drawer, uint32_t object, const uint32_t *v
 }
 
 bool renderer_set_selection(renderer *drawer, glpick_selection *selection, glpick_error *error) {
-    return marks_fill(&drawer->marks, drawer->gl, drawer->object_meshes, selection, error);
+    return highlight_fill(&drawer->selected, drawer->gl, drawer->object_meshes, selection, error);
 }
 
 uint64_t renderer_uploaded_bytes(const renderer *drawer) {

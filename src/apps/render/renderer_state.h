@@ -1,8 +1,8 @@
-/* What the renderer holds on the GPU, for its two halves: keeping it current, and drawing it. */
-#ifndef APP_RENDER_STAGE_H
-#define APP_RENDER_STAGE_H
+/* The renderer's GPU resources. renderer.c keeps them up to date, and draw.c draws them. */
+#ifndef APP_RENDER_RENDERER_STATE_H
+#define APP_RENDER_RENDERER_STATE_H
 
-#include "render/marks.h"
+#include "render/highlight.h"
 #include "render/programs.h"
 #include "render/renderer.h"
 
@@ -14,7 +14,7 @@ struct renderer {
     mesh_buffers **object_meshes; /* by object number */
     texture_store textures;
     program_cache programs;
-    selection_marks marks;
+    highlight selected;
 };
 
 #endif
