@@ -1,6 +1,22 @@
 #include "base/vector.h"
 
 #include <float.h>
+#include <string.h>
+
+/* Bounds the rounding error of a determinant, as a fraction of the sum of its terms' sizes. */
+#define DETERMINANT_EPSILON (8 * DBL_EPSILON)
+/* The error that a product or an inverse computed in floats leaves in an affine last row. */
+#define LAST_ROW_EPSILON (8 * (double)FLT_EPSILON)
+
+const double gp_identity_matrix[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+void gp_matrix_multiply(const double outer[16], const double inner[16], double product[16]) {
+    double result[16] = {0};
+    for (size_t i = 0; i < 16; i++)
+        for (size_t k = 0; k < 4; k++)
+            result[i] += outer[4 * k + i % 4] * inner[i / 4 * 4 + k];
+    memcpy(product, result, sizeof result);
+}
 
 size_t gp_first_not_finite(const double *numbers, size_t count) {
     size_t i = 0;
@@ -10,12 +26,12 @@ size_t gp_first_not_finite(const double *numbers, size_t count) {
 }
 
 bool gp_is_singular(const gp_affine *map) {
-    /* Against the size of the terms that cancel, so that no scale counts as singular. */
+    /* The test is relative, so a matrix is not singular merely because its scale is small. */
     const gp_vec3 a = gp_abs(map->x.normal), b = gp_abs(map->y.normal), c = gp_abs(map->z.normal);
     const double terms = a.x * (b.y * c.z + b.z * c.y) + a.y * (b.z * c.x + b.x * c.z) +
                          a.z * (b.x * c.y + b.y * c.x);
     const double determinant = fabs(gp_determinant(map));
-    return !(determinant > 8 * DBL_EPSILON * terms && determinant > DBL_MIN);
+    return !(determinant > DETERMINANT_EPSILON * terms && determinant > DBL_MIN);
 }
 
 bool gp_affine_equal(const gp_affine *a, const gp_affine *b) {
@@ -40,13 +56,10 @@ const char *gp_affine_from_matrix(gp_affine *map, const double matrix[16]) {
     for (int i = 0; i < 16; i++)
         if (!(fabs(matrix[i]) <= GP_MAX_COORDINATE))
             return "has a number that is NaN, infinite or above 1e30";
-    /* A product or an inverse made in floats leaves this much in the last row. */
-    const double rounding = 8 * (double)FLT_EPSILON;
     const gp_plane last = gp_matrix_row(matrix, 3);
-    if (gp_largest(last.normal) > rounding || fabs(last.offset - 1) > rounding)
+    if (gp_largest(last.normal) > LAST_ROW_EPSILON || fabs(last.offset - 1) > LAST_ROW_EPSILON)
         return "is not affine: its last row must be 0 0 0 1 (matrices are column-major)";
-    *map =
-        (gp_affine){gp_matrix_row(matrix, 0), gp_matrix_row(matrix, 1), gp_matrix_row(matrix, 2)};
+    *map = gp_affine_load(matrix);
     return gp_is_singular(map) ? "is singular" : NULL;
 }
 
@@ -65,7 +78,8 @@ static void range_over(gp_plane plane, gp_aabb box, double *low, double *high) {
     const gp_vec3 a = {n.x * box.min.x, n.y * box.min.y, n.z * box.min.z};
     const gp_vec3 b = {n.x * box.max.x, n.y * box.max.y, n.z * box.max.z};
     const gp_vec3 least = gp_lower(a, b), most = gp_upper(a, b);
-    /* Summed as gp_plane_at sums, and rounding is monotonic. */
+    /* The order of the sum is that of gp_plane_at. Rounding is monotonic, so no point of the box
+     * can then fall outside the range. */
     *low = least.x + least.y + least.z + plane.offset;
     *high = most.x + most.y + most.z + plane.offset;
 }

@@ -207,6 +207,10 @@ static inline gp_affine gp_affine_load(const double matrix[16]) {
                        gp_matrix_row(matrix, 2)};
 }
 
+extern const double gp_identity_matrix[16];
+/* For column-major 4x4 matrices: `inner` first, then `outer`. `product` may be either of them. */
+void gp_matrix_multiply(const double outer[16], const double inner[16], double product[16]);
+
 /* The place of the first number that is NaN or infinite, or `count`. */
 size_t gp_first_not_finite(const double *numbers, size_t count);
 bool gp_is_singular(const gp_affine *map);

@@ -1,6 +1,5 @@
 /* Adding a model to a scene. */
 #include "formats/keys.h"
-#include "formats/matrix.h"
 #include "formats/model.h"
 
 #include <string.h>
@@ -96,7 +95,7 @@ static glpick_status describe_place(adder *add, const gp_file_part *part, double
         return GLPICK_OK;
     const size_t own = part->instance_count;
     if (!placement->instances && own == 1) {
-        gp_matrix_multiply(placement->transform ? placement->transform : gp_identity,
+        gp_matrix_multiply(placement->transform ? placement->transform : gp_identity_matrix,
                            part->matrices, transform);
         desc->transform = transform;
     } else if (!placement->instances) {

@@ -17,11 +17,9 @@ typedef struct converter {
     gp_keys uvs;
 } converter;
 
-static void write_number(converter *convert, double value, bool single) {
-    char text[1 + GP_NUMBER_SIZE] = " ";
-    gp_output_bytes(
-        convert->output, text,
-        1 + (single ? gp_format_float((float)value, text + 1) : gp_format_real(value, text + 1)));
+static void write_number(converter *convert, double value, gp_number_style style) {
+    gp_output_bytes(convert->output, " ", 1);
+    gp_output_number(convert->output, value, style);
 }
 
 /* Nothing in a name may end its line, or start a comment or a wrap. */
@@ -59,7 +57,7 @@ static glpick_status write_obj_vertices(converter *convert) {
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         gp_output_print(convert->output, "v");
         for (size_t axis = 0; axis < 3; axis++)
-            write_number(convert, mesh->doubles.items[3 * vertex + axis], false);
+            write_number(convert, mesh->doubles.items[3 * vertex + axis], GP_NUMBER_DOUBLE);
         for (size_t i = 0; i < 3 && mesh->vertex_colors.count; i++)
             gp_output_print(convert->output, " %.4g",
                             mesh->vertex_colors.items[4 * vertex + i] / 255.0);
@@ -73,8 +71,8 @@ static glpick_status write_obj_vertices(converter *convert) {
         if (number < known)
             continue;
         gp_output_print(convert->output, "vt");
-        write_number(convert, mesh->uvs.items[i], true);
-        write_number(convert, mesh->uvs.items[i + 1], true);
+        write_number(convert, mesh->uvs.items[i], GP_NUMBER_FLOAT);
+        write_number(convert, mesh->uvs.items[i + 1], GP_NUMBER_FLOAT);
         gp_output_print(convert->output, "\n");
     }
     return GLPICK_OK;

@@ -1,7 +1,7 @@
 #include "formats/files.h"
 
+#include "base/utf8.h"
 #include "formats/number.h"
-#include "formats/utf8.h"
 
 enum { READ_STEP = 1 << 20 };
 

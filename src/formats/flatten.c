@@ -1,5 +1,4 @@
 /* Joins a model's parts and instances into the one mesh that OBJ, PLY and STL hold. */
-#include "formats/matrix.h"
 #include "formats/save.h"
 
 typedef struct flattener {
@@ -19,7 +18,7 @@ typedef struct flattener {
     gp_numbers vertices, triangles;
 } flattener;
 
-static glpick_status add_vertices(flattener *flat, const double *matrix) {
+static glpick_status add_vertices(flattener *flat, const gp_affine *transform) {
     gp_builder *out = flat->out;
     const size_t count = flat->info.vertex_count, first = out->vertex_count;
     if (!GP_RESERVE(&flat->job->allocator, out->doubles, 3 * (first + count) + 1))
@@ -29,9 +28,9 @@ static glpick_status add_vertices(flattener *flat, const double *matrix) {
         flat->saved, glpick_object_get_positions(flat->saved->scene, flat->object, 0, count, xyz)));
     const uint8_t *colors = flat->mesh->vertex_colors;
     for (size_t i = 0; i < count; i++, xyz += 3) {
-        if (matrix)
-            gp_matrix_apply(matrix, xyz, xyz);
-        if (!gp_is_coordinate(xyz[0]) || !gp_is_coordinate(xyz[1]) || !gp_is_coordinate(xyz[2]))
+        if (transform)
+            gp_vec3_store(xyz, gp_apply(transform, gp_vec3_load(xyz)));
+        if (!gp_in_range(gp_vec3_load(xyz)))
             return GP_REFUSE(flat->job, "a node's transform puts a vertex beyond 1e30");
         if (colors && !gp_colors_set(flat->job, &out->vertex_colors, first + i, colors + 4 * i))
             return GP_NO_MEMORY(flat->job);
@@ -128,9 +127,10 @@ static glpick_status add_loose(flattener *flat, glpick_dimension dimension, uint
 
 static glpick_status add_instance(flattener *flat, const double *matrix) {
     const uint32_t *counts = flat->info.primitive_counts;
-    flat->mirrored = matrix && gp_matrix_mirrors(matrix);
+    const gp_affine transform = matrix ? gp_affine_load(matrix) : gp_affine_identity();
+    flat->mirrored = gp_determinant(&transform) < 0;
     flat->first_corner = 0;
-    GP_TRY(add_vertices(flat, matrix));
+    GP_TRY(add_vertices(flat, matrix ? &transform : NULL));
     for (uint32_t i = 0; i < counts[GLPICK_DIMENSION_FACE]; i++)
         GP_TRY(add_face(flat, i));
     for (uint32_t i = 0; i < counts[GLPICK_DIMENSION_LINE]; i++)

@@ -1,6 +1,6 @@
 #include "formats/job.h"
 
-#include "formats/utf8.h"
+#include "base/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -38,7 +38,16 @@ static void compose(const gp_job *job, const char *at, const char *format, va_li
     const size_t skip = length > MAX_SHOWN_PATH ? length - MAX_SHOWN_PATH : 0;
     (void)snprintf(whole, sizeof whole, "%s%s: %s%s", skip ? "..." : "", job->path + skip, place,
                    cause);
-    gp_utf8_printable(whole, out->message, sizeof out->message);
+    size_t used = 0;
+    for (const char *rest = whole; *rest;) {
+        char escaped[GP_ESCAPE_SIZE];
+        const size_t size = gp_utf8_escape(&rest, GP_ESCAPE_MESSAGE, escaped);
+        if (used + size >= sizeof out->message)
+            break;
+        memcpy(out->message + used, escaped, size);
+        used += size;
+    }
+    out->message[used] = 0;
 }
 
 void gp_job_fail(gp_job *job, glpick_status status, const char *at, const char *format, ...) {

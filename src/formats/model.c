@@ -1,6 +1,6 @@
 #include "formats/model.h"
 
-#include "formats/utf8.h"
+#include "base/utf8.h"
 
 glpick_model *gp_model_borrow(gp_job *job, const glpick_model *original) {
     glpick_model *model = gp_allocate(&job->allocator, 1, sizeof *model);

@@ -2,9 +2,8 @@
 #ifndef GP_FORMATS_MODEL_H
 #define GP_FORMATS_MODEL_H
 
+#include "base/vector.h"
 #include "formats/files.h"
-
-#define GP_MAX_COORDINATE 1e30
 
 typedef struct gp_file_mesh {
     glpick_mesh_desc draw; /* without materials, placement or style */

@@ -4,7 +4,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_EXACT_DIGITS = 19, MAX_EXACT_POWER = 22 };
@@ -98,25 +97,6 @@ const char *gp_parse_real(const char *text, double *value) {
     /* At most 15 digits, so only the division rounds. */
     *value = signs[negative] * ((whole * POWERS[after] + fraction) / POWERS[after]);
     return end;
-}
-
-static size_t format(double value, bool single, char out[GP_NUMBER_SIZE]) {
-    memset(out, 0, GP_NUMBER_SIZE);
-    for (int digits = single ? FLT_DIG : DBL_DIG;; digits++) {
-        const int size = snprintf(out, GP_NUMBER_SIZE, "%.*g", digits, value);
-        double back = 0;
-        gp_parse_real(out, &back);
-        if (digits == DBL_DECIMAL_DIG || (single ? (float)back : back) == value)
-            return (size_t)size;
-    }
-}
-
-size_t gp_format_real(double value, char out[GP_NUMBER_SIZE]) {
-    return format(value, false, out);
-}
-
-size_t gp_format_float(float value, char out[GP_NUMBER_SIZE]) {
-    return format(value, true, out);
 }
 
 static const struct {

@@ -10,14 +10,11 @@
 #include <string.h>
 
 /* Text that is parsed must end with this many zero bytes, since digits are read eight at a time. */
-enum { GP_TEXT_PADDING = 8, GP_NUMBER_SIZE = 32 + GP_TEXT_PADDING };
+enum { GP_TEXT_PADDING = 8 };
 
 /* Reads a decimal number, "nan" or "inf", correctly rounded. Returns the place after it, or NULL if
  * there is none. */
 const char *gp_parse_real(const char *text, double *value);
-/* Writes few digits that read back as exactly `value`, and returns their count. */
-size_t gp_format_real(double value, char out[GP_NUMBER_SIZE]);
-size_t gp_format_float(float value, char out[GP_NUMBER_SIZE]);
 
 static inline bool gp_is_digit(char c) {
     return c >= '0' && c <= '9';

@@ -61,6 +61,11 @@ void gp_output_print(gp_output *output, const char *format, ...) {
     gp_output_bytes(output, text, strlen(text));
 }
 
+void gp_output_number(gp_output *output, double value, gp_number_style style) {
+    char text[GP_NUMBER_SIZE];
+    gp_output_bytes(output, text, gp_format_number(value, style, text));
+}
+
 void gp_output_scalar(gp_output *output, gp_scalar type, double value) {
     char bytes[8];
     gp_scalar_write(bytes, type, false, value);

@@ -2,6 +2,7 @@
 #ifndef GP_FORMATS_OUTPUT_H
 #define GP_FORMATS_OUTPUT_H
 
+#include "base/number.h"
 #include "formats/job.h"
 #include "formats/number.h"
 
@@ -12,6 +13,7 @@ glpick_status gp_output_open(gp_job *job, const char *path, gp_output **output);
 void gp_output_bytes(gp_output *output, const void *bytes, size_t size);
 /* For short pieces: at most 255 bytes. */
 void gp_output_print(gp_output *output, const char *format, ...) GP_PRINTF(2);
+void gp_output_number(gp_output *output, double value, gp_number_style style);
 /* Little-endian. */
 void gp_output_scalar(gp_output *output, gp_scalar type, double value);
 /* Puts the file in place if `status` is no failure, and else removes it. Frees the output, and

@@ -5,14 +5,14 @@
 void gp_patch_number(gp_patch *patch, gp_site site, double value) {
     gp_output_bytes(patch->output, patch->copied, (size_t)(site.bytes.start - patch->copied));
     patch->copied = site.bytes.start + site.bytes.size;
-    char bytes[GP_NUMBER_SIZE];
     if (site.encoding != GP_TEXT) {
+        char bytes[8];
         gp_scalar_write(bytes, site.type, site.encoding == GP_BIG_ENDIAN, value);
         gp_output_bytes(patch->output, bytes, site.bytes.size);
     } else if (site.type < GP_FLOAT32) {
         gp_output_print(patch->output, "%.0f", value);
     } else {
-        gp_output_bytes(patch->output, bytes, gp_format_real(value, bytes));
+        gp_output_number(patch->output, value, GP_NUMBER_DOUBLE);
     }
 }
 

@@ -23,14 +23,11 @@ typedef struct stl_reader {
 } stl_reader;
 
 void gp_stl_normal(const double *positions, const uint32_t corners[3], double normal[3]) {
-    double u[3], v[3];
-    for (size_t i = 0; i < 3; i++) {
-        u[i] = positions[3 * (size_t)corners[1] + i] - positions[3 * (size_t)corners[0] + i];
-        v[i] = positions[3 * (size_t)corners[2] + i] - positions[3 * (size_t)corners[0] + i];
-    }
-    for (size_t i = 0; i < 3; i++)
-        normal[i] = u[(i + 1) % 3] * v[(i + 2) % 3] - u[(i + 2) % 3] * v[(i + 1) % 3];
+    gp_vec3_store(normal, gp_triangle_normal(gp_vec3_load(positions + 3 * (size_t)corners[0]),
+                                             gp_vec3_load(positions + 3 * (size_t)corners[1]),
+                                             gp_vec3_load(positions + 3 * (size_t)corners[2])));
     const double length = hypot(hypot(normal[0], normal[1]), normal[2]);
+    /* Adding zero turns -0 into 0. */
     for (size_t i = 0; i < 3; i++)
         normal[i] = length > 0 ? normal[i] / length + 0.0 : 0;
 }

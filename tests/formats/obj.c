@@ -142,6 +142,8 @@ static void faults_are_named_with_their_line(void **state) {
 static void messages_hold_no_control_characters(void **state) {
     (void)state;
     assert_text_refused("a.obj", "v \x1B[2J\x9B\xFF 0 0", "line 1", "\\u001b[2J\\u009b\xC3\xBF");
+    /* A right-to-left mark would reorder the message, and a no-break space would pass unseen. */
+    assert_text_refused("a.obj", "v 1\xE2\x80\x8F\xC2\xA0 0 0", "line 1", "1\\u200f\\u00a0");
 }
 
 /* The C library is the judge. Half of the numbers lie close to midway between two doubles. */

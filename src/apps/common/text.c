@@ -1,84 +1,27 @@
 #include "common/text.h"
 
+#include "base/number.h"
+#include "base/utf8.h"
+
 #include <errno.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 char *string_copy(const char *string) {
-    const size_t size = strlen(string) + 1;
-    char *copy = malloc(size);
-    return copy ? memcpy(copy, string, size) : NULL;
-}
-
-/* Adds value / 10^decimals. */
-static void add_fixed(gp_text *out, uint64_t value, int decimals) {
-    char digits[48];
-    char *start = digits + sizeof digits;
-    for (int place = 0; value > 0 || place <= decimals; place++, value /= 10) {
-        if (place == decimals && place > 0)
-            *--start = '.';
-        *--start = (char)('0' + value % 10);
-    }
-    gp_text_add_bytes(out, start, (size_t)(digits + sizeof digits - start));
+    return gp_duplicate(NULL, string, strlen(string) + 1, 1);
 }
 
 void text_add_integer(gp_text *out, uint64_t value) {
-    add_fixed(out, value, 0);
-}
-
-/* size * 10^decimals to the nearest whole number, exactly, for a result of 17 digits. It multiplies
- * the significand by 5^decimals into 128 bits, in halves of 32; the powers of two are a shift. */
-static uint64_t scaled_exactly(double size, int decimals) {
-    int exponent;
-    const uint64_t a = (uint64_t)(frexp(size, &exponent) * 0x1p53);
-    uint64_t b = 1;
-    for (int i = 0; i < decimals; i++)
-        b *= 5;
-    const uint64_t a_low = a & UINT32_MAX, b_low = b & UINT32_MAX;
-    const uint64_t middle = (a_low * b_low >> 32) + (a >> 32) * b_low + a_low * (b >> 32);
-    const uint64_t high = (a >> 32) * (b >> 32) + (middle >> 32), low = a * b;
-    const int shift = 52 - exponent - decimals;
-    const uint64_t doubled = low >> shift | high << 1 << (63 - shift);
-    return (doubled + 1) >> 1;
-}
-
-/* For a size from 1e-5 to 1e15, several times as fast as printf, which is most of a batch's time.
- * It tries 15 digits first, so that 0.1 is not 0.10000000000000001: the digits and the power of ten
- * are both exact doubles, so dividing them rounds as strtod does. 17 digits are always enough. */
-static void add_ordinary_number(gp_text *out, double value) {
-    const double size = fabs(value);
-    double scale = 1;
-    int decimals = 0;
-    for (; size * scale < 1e14; decimals++)
-        scale *= 10;
-    uint64_t digits = (uint64_t)llround(size * scale);
-    if ((double)digits / scale != size) {
-        decimals += 2;
-        digits = scaled_exactly(size, decimals);
-    }
-    for (; decimals > 0 && digits % 10 == 0; decimals--)
-        digits /= 10;
-    if (value < 0)
-        gp_text_add(out, "-");
-    add_fixed(out, digits, decimals);
+    char digits[GP_NUMBER_SIZE];
+    gp_text_add_bytes(out, digits, gp_format_integer(value, digits));
 }
 
 void text_add_number(gp_text *out, double value) {
-    if (!isfinite(value) || value == 0) {
+    char digits[GP_NUMBER_SIZE];
+    if (!isfinite(value) || value == 0)
         gp_text_add(out, value == 0 ? "0" : "null");
-        return;
-    }
-    if (fabs(value) >= 1e-5 && fabs(value) < 1e15) {
-        add_ordinary_number(out, value);
-        return;
-    }
-    char digits[32];
-    (void)snprintf(digits, sizeof digits, "%.15g", value);
-    if (strtod(digits, NULL) != value)
-        (void)snprintf(digits, sizeof digits, "%.17g", value);
-    gp_text_add(out, digits);
+    else
+        gp_text_add_bytes(out, digits, gp_format_number(value, GP_NUMBER_JSON, digits));
 }
 
 void text_add_numbers(gp_text *out, const double *values, size_t count) {
@@ -90,63 +33,19 @@ void text_add_numbers(gp_text *out, const double *values, size_t count) {
     gp_text_add(out, "]");
 }
 
-/* The length of the UTF-8 character at `at`, or 0 with the byte as `code` if there is none. */
-static size_t decode(const char *at, uint32_t *code) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const uint32_t lead = (unsigned char)at[0];
-    *code = lead;
-    if (lead < 0x80)
-        return 1;
-    if (lead < 0xC0 || lead >= 0xF8)
-        return 0;
-    const size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    uint32_t value = lead & (0x7Fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        const uint32_t next = (unsigned char)at[i];
-        if ((next & 0xC0) != 0x80)
-            return 0;
-        value = value << 6 | (next & 0x3F);
-    }
-    if (value < least[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF))
-        return 0;
-    *code = value;
-    return length;
-}
-
-static bool is_control(uint32_t code) {
-    return code < 0x20 || (code >= 0x7F && code <= 0x9F);
-}
-
-/* Line separators, and the marks that change the direction of the text after them. */
-static bool disturbs_layout(uint32_t code) {
-    return code == 0x061C || code == 0x200E || code == 0x200F ||
-           (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-}
-
-static void add_escaped(gp_text *out, const char *string, bool json) {
-    while (*string) {
-        uint32_t code;
-        const size_t length = decode(string, &code);
-        if (!length || is_control(code))
-            gp_text_printf(out, json ? "\\u%04x" : "\\x%02x", code);
-        else if (disturbs_layout(code))
-            gp_text_printf(out, "\\u%04x", code);
-        else if (json && (code == '"' || code == '\\'))
-            gp_text_printf(out, "\\%c", (char)code);
-        else
-            gp_text_add_bytes(out, string, length);
-        string += length ? length : 1;
-    }
+static void add_escaped(gp_text *out, const char *string, gp_escape_style style) {
+    for (char escaped[GP_ESCAPE_SIZE]; *string;)
+        gp_text_add_bytes(out, escaped, gp_utf8_escape(&string, style, escaped));
 }
 
 void text_add_json(gp_text *out, const char *string) {
     gp_text_add(out, "\"");
-    add_escaped(out, string, true);
+    add_escaped(out, string, GP_ESCAPE_JSON);
     gp_text_add(out, "\"");
 }
 
 void text_add_safe(gp_text *out, const char *string) {
-    add_escaped(out, string, false);
+    add_escaped(out, string, GP_ESCAPE_TERMINAL);
 }
 
 bool text_read_line(gp_text *line, FILE *stream) {

@@ -1,8 +1,8 @@
 #include "formats/gltf/document.h"
 
+#include "base/utf8.h"
 #include "formats/gltf/json_text.h"
 #include "formats/lexer.h"
-#include "formats/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -52,8 +52,8 @@ typedef struct gp_gltf_loader {
 
 /* What bends a node's mesh. */
 typedef struct gp_gltf_pose {
-    gp_gltf_item weights; /* of morph targets */
-    const double *joints; /* NULL, or matrices from the mesh to the world */
+    gp_gltf_item weights;    /* of morph targets */
+    const gp_affine *joints; /* NULL, or transforms from the mesh to the world */
     size_t joint_count;
 } gp_gltf_pose;
 

@@ -1,6 +1,6 @@
 /* Walks a glTF file's node tree, and makes a part of each primitive that the scene shows. */
 #include "formats/gltf/loader.h"
-#include "formats/matrix.h"
+#include "formats/gltf/transform.h"
 #include "formats/reader.h"
 
 /* About what a scene spends on each object and instance. */
@@ -18,14 +18,14 @@ static glpick_status read_local_matrix(gp_gltf *gltf, gp_gltf_item node, double 
     GP_TRY(gp_gltf_numbers(gltf, node, "translation", translation, 3));
     GP_TRY(gp_gltf_numbers(gltf, node, "rotation", rotation, 4));
     GP_TRY(gp_gltf_numbers(gltf, node, "scale", scale, 3));
-    gp_matrix_compose(translation, rotation, scale, matrix);
+    gp_matrix_from_trs(translation, rotation, scale, matrix);
     GP_TRY(gp_gltf_numbers(gltf, node, "matrix", matrix, 16));
     for (size_t i = 3; i < 16; i += 4) {
-        const double off = matrix[i] - gp_identity[i];
+        const double off = matrix[i] - gp_identity_matrix[i];
         if (off < -1e-4 || off > 1e-4)
             return GP_GLTF_CORRUPT(
                 gltf, node, "its matrix's last row is not 0 0 0 1 (it must be column-major)");
-        matrix[i] = gp_identity[i];
+        matrix[i] = gp_identity_matrix[i];
     }
     return GLPICK_OK;
 }
@@ -82,13 +82,14 @@ static glpick_status read_joints(gp_gltf_loader *loader, gp_gltf_item skin, gp_g
     GP_TRY(gp_gltf_array(gltf, skin, "joints", &joints));
     const size_t count = json_array_size(joints.json);
     GP_TRY(gp_gltf_attribute(gltf, skin, "inverseBindMatrices", 16, 16, count, &inverses));
-    GP_TRY(gp_gltf_allocate(gltf, skin, count, sizeof gp_identity, &block));
+    GP_TRY(gp_gltf_allocate(gltf, skin, count, sizeof(gp_affine), &block));
     for (size_t i = 0; i < count; i++) {
-        double *matrix = (double *)block + 16 * i;
-        memcpy(matrix, gp_identity, sizeof gp_identity);
+        double matrix[16];
+        memcpy(matrix, gp_identity_matrix, sizeof gp_identity_matrix);
         gp_accessor_read(&inverses, i, matrix);
         GP_TRY(gp_gltf_follow(gltf, gp_gltf_element(joints, i), "a joint", "nodes", &joint));
         gp_matrix_multiply(loader->nodes[joint.index].world, matrix, matrix);
+        ((gp_affine *)block)[i] = gp_affine_load(matrix);
     }
     pose->joints = block;
     pose->joint_count = count;
@@ -117,17 +118,17 @@ static glpick_status read_instances(gp_gltf_loader *loader, gp_gltf_item node, g
     }
     void *block;
     GP_TRY(gp_gltf_spend(gltf, node, count, INSTANCE_COST));
-    GP_TRY(gp_gltf_allocate(gltf, node, count, sizeof gp_identity, &block));
+    GP_TRY(gp_gltf_allocate(gltf, node, count, sizeof gp_identity_matrix, &block));
     part->hidden = true;
     for (size_t instance = 0; instance < count; instance++) {
         double values[3][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
         double *matrix = (double *)block + 16 * instance;
         for (size_t i = 0; i < 3; i++)
             gp_accessor_read(&accessors[i], instance, values[i]);
-        gp_matrix_compose(values[0], values[1], values[2], matrix);
+        gp_matrix_from_trs(values[0], values[1], values[2], matrix);
         gp_matrix_multiply(loader->nodes[node.index].world, matrix, matrix);
         GP_TRY(check_matrix(gltf, node, matrix));
-        part->hidden &= !gp_matrix_thicken(matrix);
+        part->hidden &= !gp_matrix_make_invertible(matrix);
     }
     part->matrices = block;
     part->instance_count = count;

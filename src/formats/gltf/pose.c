@@ -1,6 +1,5 @@
 /* Morph targets and skins, in the pose that the file's weights and nodes give. */
 #include "formats/gltf/loader.h"
-#include "formats/matrix.h"
 
 #include <stdio.h>
 
@@ -57,9 +56,10 @@ typedef struct influences {
 
 static glpick_status skin_vertex(gp_gltf *gltf, const gp_gltf_pose *pose, const influences *sets,
                                  size_t set_count, size_t vertex, double position[3]) {
-    double sum[3] = {0, 0, 0}, total = 0;
+    gp_vec3 sum = {0, 0, 0};
+    double total = 0;
     for (size_t set = 0; set < set_count; set++) {
-        double joints[4], weights[4], moved[3];
+        double joints[4], weights[4];
         gp_accessor_read(&sets[set].joints, vertex, joints);
         gp_accessor_read(&sets[set].weights, vertex, weights);
         for (size_t i = 0; i < 4; i++) {
@@ -69,15 +69,15 @@ static glpick_status skin_vertex(gp_gltf *gltf, const gp_gltf_pose *pose, const 
                 return GP_GLTF_CORRUPT(gltf, sets[set].joints.item,
                                        "vertex %zu names joint %g, but the skin has %zu", vertex,
                                        joints[i], pose->joint_count);
-            gp_matrix_apply(pose->joints + 16 * (size_t)joints[i], position, moved);
-            for (size_t axis = 0; axis < 3; axis++)
-                sum[axis] += weights[i] * moved[axis];
+            const gp_vec3 moved =
+                gp_apply(&pose->joints[(size_t)joints[i]], gp_vec3_load(position));
+            sum = gp_add_scaled(sum, moved, weights[i]);
             total += weights[i];
         }
     }
     /* Stored weights sum to 1 only as nearly as their type allows. */
-    for (size_t axis = 0; axis < 3 && total != 0; axis++)
-        position[axis] = sum[axis] / total;
+    for (int axis = 0; axis < 3 && total != 0; axis++)
+        position[axis] = gp_component(sum, axis) / total;
     return GLPICK_OK;
 }
 

@@ -218,7 +218,7 @@ static glpick_status edit_bounds(storer *store, const gp_accessor *accessor, con
         size_t size = 0;
         for (size_t axis = 0; axis < 3; axis++) {
             array[size++] = axis ? ',' : '[';
-            size += gp_format_real(bounds[end][axis], array + size);
+            size += gp_format_number(bounds[end][axis], GP_NUMBER_DOUBLE, array + size);
         }
         array[size++] = ']';
         if (!GP_PUSH(&store->job->allocator, store->saver->edits,

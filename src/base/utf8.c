@@ -1,11 +1,12 @@
-#include "formats/utf8.h"
+#include "base/utf8.h"
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
-/* Returns how many bytes the character takes. */
+/* Returns how many bytes the character takes. An invalid byte is a character by itself. */
 static size_t decode(const unsigned char *bytes, size_t size, uint32_t *character) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     *character = bytes[0];
@@ -42,27 +43,30 @@ size_t gp_utf8_repair(const char *bytes, size_t size, char *out) {
     return written;
 }
 
-static bool steers_terminal(uint32_t c) {
-    return c < 0x20 || (c >= 0x7F && c <= 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
-           (c >= 0x2066 && c <= 0x2069) || c == 0xFEFF;
+static bool is_control(uint32_t c) {
+    return c < 0x20 || (c >= 0x7F && c <= 0x9F);
 }
 
-void gp_utf8_printable(const char *text, char *out, size_t capacity) {
-    size_t written = 0;
-    for (size_t left = strlen(text); left;) {
-        uint32_t character;
-        const size_t length = decode((const unsigned char *)text, left, &character);
-        char piece[12];
-        const size_t size =
-            steers_terminal(character)
-                ? (size_t)snprintf(piece, sizeof piece, "\\u%04x", (unsigned)character)
-                : gp_utf8_repair(text, length, piece);
-        if (written + size >= capacity)
-            break;
-        memcpy(out + written, piece, size);
-        written += size;
-        text += length;
-        left -= length;
-    }
-    out[written] = 0;
+/* The no-break spaces, the line separators, and the controls of bidirectional text. */
+static bool is_invisible(uint32_t c) {
+    return c == 0xA0 || c == 0xFEFF || c == 0x061C || c == 0x200E || c == 0x200F ||
+           (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
+
+size_t gp_utf8_escape(const char **string, gp_escape_style style, char out[GP_ESCAPE_SIZE]) {
+    const char *start = *string;
+    assert(*start);
+    uint32_t c;
+    /* The closing 0 is not a continuation byte, so decoding never reads past it. */
+    const size_t length = decode((const unsigned char *)start, SIZE_MAX, &c);
+    *string += length;
+    const bool invalid = length == 1 && c >= 0x80;
+    const bool unprintable = is_control(c) || (invalid && style != GP_ESCAPE_MESSAGE);
+    if (unprintable && style == GP_ESCAPE_TERMINAL)
+        return (size_t)snprintf(out, GP_ESCAPE_SIZE, "\\x%02x", (uint8_t)c);
+    if (unprintable || is_invisible(c))
+        return (size_t)snprintf(out, GP_ESCAPE_SIZE, "\\u%04x", (uint16_t)c);
+    if (style == GP_ESCAPE_JSON && (c == '"' || c == '\\'))
+        return (size_t)snprintf(out, GP_ESCAPE_SIZE, "\\%c", (char)c);
+    return gp_utf8_repair(start, length, out);
 }
