@@ -1,5 +1,6 @@
-/* A scene, a picker and a view for each test, with short ways to fill and ask them. A program runs
- * on the colour engine, or with the argument "ray", on a picker that has no GL. */
+/* The core tests' fixture: a new scene, picker and view for each test, with shorthands to fill and
+ * query them. A test program uses the colour engine. Given the argument "ray", it uses a picker
+ * that has no GL. */
 #ifndef TEST_CORE_FIXTURE_H
 #define TEST_CORE_FIXTURE_H
 
@@ -38,7 +39,8 @@ void fixture_clear(void);
 #define INDICES(...)                                                                               \
     .indices = (uint32_t[]){__VA_ARGS__}, .index_count = COUNT_OF(((uint32_t[]){__VA_ARGS__}))
 #define STYLE(...) (&(glpick_style){GLPICK_SIZED(glpick_style), __VA_ARGS__})
-/* Counter-clockwise corners: of a rectangle under camera_o(), and of a square round the Z axis. */
+/* Corners in counter-clockwise order. RECT is in the pixels of camera_o(), and SQUARE is centred on
+ * the Z axis. */
 #define RECT(x0, y0, x1, y1, depth)                                                                \
     O_AT(x0, y0, depth), O_AT(x0, y1, depth), O_AT(x1, y1, depth), O_AT(x1, y0, depth)
 #define SQUARE(half, z) -(half), (half), z, -(half), -(half), z, half, -(half), z, half, half, z
@@ -67,8 +69,8 @@ glpick_hit fixture_listed(size_t index);
 size_t fixture_select(glpick_element_kind kind, const glpick_region *region);
 glpick_element fixture_selected(size_t index);
 glpick_stats fixture_stats(void);
-/* Adds `cells` by `cells` cells over a square of camera_o(), as quads or pairs of triangles. Cells
- * and vertices are numbered in rows from the top left. */
+/* Adds a grid of `cells` by `cells` quads, or pairs of triangles, from pixel `low` to pixel `high`
+ * of camera_o() on both axes. Cells and vertices are numbered in rows from the top left. */
 glpick_object fixture_add_grid(glpick_draw_mode mode, uint32_t cells, double low, double high);
 
 #define ADD(...) fixture_add(MESH(__VA_ARGS__))

@@ -122,7 +122,7 @@ static void set_clip_planes(GLenum first, bool on) {
     }
 }
 
-/* A switch, with the values that make it harmful. */
+/* A capability to enable, with the values that make it harmful. */
 static void set_stage(GLenum name, bool on) {
     static const uint8_t no_dots[128];
     set_switch(name, on);
@@ -256,7 +256,7 @@ static const struct {
     void (*set)(GLenum name, bool on);
     GLenum name;
     int profiles;
-    const int *extension; /* that it needs, if any */
+    const int *extension; /* the extension that it needs, if any */
 } items[] = {
     ITEM(GL_NONE, set_nothing, ALL),
     ITEM(GL_SCISSOR_TEST, set_stage, ALL),

@@ -8,7 +8,8 @@
 #define TAU 6.283185307179586
 enum { MAX_VERTICES = 160 }; /* vertices in a draw, so that 8-bit indices can hold them */
 
-/* A draw before it is stored. GLPICK_NONE in `order` is a restart. */
+/* The vertices of a draw and their order, before they are packed into arrays. GLPICK_NONE in
+ * `order` is a primitive restart. */
 typedef struct vertex_stream {
     test_random *random;
     double xyz[MAX_VERTICES][3];
@@ -55,7 +56,7 @@ static void put_scattered(vertex_stream *s, uint32_t count) {
     }
 }
 
-/* Flat, simple, and often concave. */
+/* A star-shaped polygon: flat, never self-intersecting, and often concave. */
 static void put_star_polygon(vertex_stream *s, uint32_t corners) {
     double frame[16];
     random_matrix(s->random, frame);
@@ -123,7 +124,7 @@ static void store_index(void *indices, glpick_index_type type, size_t i, uint32_
         ((uint32_t *)indices)[i] = value;
 }
 
-/* Sketch vertex v becomes vertex remap[v]. */
+/* Vertex v of the stream is stored as vertex remap[v] of the mesh. */
 static void store_indices(scene_data *scene, const vertex_stream *s, const uint32_t *remap,
                           glpick_mesh_desc *mesh) {
     static const uint32_t highest[] = {UINT32_MAX, UINT16_MAX, UINT8_MAX};
@@ -197,7 +198,8 @@ glpick_mesh_desc random_draw(scene_data *scene, test_random *random, glpick_draw
     return mesh;
 }
 
-/* The coordinates are linear in space, so any triangulation of a flat face has the same holes. */
+/* The texture coordinates are a linear function of position, so every triangulation of a flat face
+ * has the same holes. */
 static void add_alpha_mask(scene_data *scene, test_random *random, object_data *object) {
     float *uvs = scene_data_allocate(scene, object->mesh.vertex_count, sizeof(float[2]));
     uint8_t *alpha = scene_data_allocate(scene, 6, 1);

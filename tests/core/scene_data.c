@@ -29,7 +29,7 @@ static const double *moved_matrices(scene_data *memory, const double *matrices, 
     return moved;
 }
 
-/* Floats stay floats, unless an offset needs doubles. */
+/* Float positions stay floats, unless there is an offset, which needs the precision of doubles. */
 static void move_mesh(scene_data *memory, glpick_mesh_desc *mesh, const scale_offset *move) {
     const bool doubles = mesh->position_type == GLPICK_DOUBLE || move->offset[0] != 0;
     void *positions = scene_data_allocate(memory, mesh->vertex_count, sizeof(double[3]));

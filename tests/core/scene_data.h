@@ -1,5 +1,5 @@
-/* Scenes and cameras as plain data: seeded ones, and ones from mesh files. All lie within a few
- * units of the origin. */
+/* Scenes and cameras as plain data, which both the library and the reference can be given. They
+ * come from a seed or from a mesh file, and lie within a few units of the origin. */
 #ifndef TEST_CORE_SCENE_DATA_H
 #define TEST_CORE_SCENE_DATA_H
 
@@ -15,9 +15,10 @@ enum { MODE_COUNT = 15 };
 void *scene_data_allocate(scene_data *scene, size_t count, size_t size);
 void scene_data_free(scene_data *scene);
 
-/* A draw in this mode, stored in a random one of the ways that a draw can be. */
+/* A random draw in this mode. Its index type, stride, range, base vertex and restarts are random
+ * too. */
 glpick_mesh_desc random_draw(scene_data *scene, test_random *random, glpick_draw_mode mode);
-/* An affine matrix that turns, stretches and moves, and may mirror. */
+/* A random affine matrix that rotates, scales and translates, and may mirror. */
 void random_matrix(test_random *random, double matrix[16]);
 /* A few objects, the first in this mode. */
 scene_data random_scene(test_random *random, glpick_draw_mode mode);
@@ -34,8 +35,8 @@ typedef struct scale_offset {
 } scale_offset;
 #define UNMOVED (&(scale_offset){.scale = 1})
 
-/* Replaces the fixture's scene, with the scale_offset worked into every vertex. Object i gets the
- * user value of its style, and `handles[i]`. */
+/* Replaces the objects and clip planes of the fixture's scene, with `move` applied to every vertex.
+ * `handles[i]` receives the handle of object i. */
 void load_scene(const scene_data *scene, const scale_offset *move, glpick_object *handles);
 
 typedef struct camera {
@@ -50,7 +51,7 @@ camera random_camera(test_random *random);
 /* A perspective camera that sees the whole scene from a random side. */
 camera plain_camera(test_random *random, int32_t width, int32_t height);
 glpick_view camera_view(const camera *cam, const scale_offset *move);
-/* Turns pairs of viewport pixels into cursor coordinates. */
+/* Converts `count` numbers, in x, y pairs, from viewport pixels to cursor coordinates. */
 void pixels_to_cursor(const glpick_view *view, double *xy, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* A GL loader that stands between a picker and the driver. */
+/* A GL loader that counts a picker's calls to the driver, and can alter their results. */
 #ifndef TEST_CORE_SPY_H
 #define TEST_CORE_SPY_H
 
@@ -15,7 +15,7 @@ extern struct spy {
 
 /* Loads through the fixture's loader. */
 glpick_gl_proc spy_loader(const char *name);
-/* As fixture_setup, with a picker that is spied on. */
+/* As fixture_setup, but the picker loads GL through the spy. */
 int spy_setup(void **state);
 #define SPY_TEST(test) cmocka_unit_test_setup_teardown(test, spy_setup, fixture_teardown)
 

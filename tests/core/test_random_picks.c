@@ -28,7 +28,7 @@ static void report(const trial *t, const char *fault, const glpick_hit *hit) {
                     (int)hit->vertices[0], (int)hit->vertices[1], hit->distance_px);
 }
 
-/* The hit as it would be had the scene_data been loaded where it is, into a new scene. */
+/* Undoes the scale and offset, and numbers the object as the reference does. */
 static glpick_hit in_reference_space(const trial *t, glpick_hit hit) {
     hit.object.index = (uint32_t)hit.user_value;
     hit.depth /= t->move->scale;
@@ -163,7 +163,7 @@ static void run_view(trial *t, const scene_data *scene, const camera *cam, int c
     reference_destroy(ref);
 }
 
-/* A run that met no hit of some kind has shown nothing about it. */
+/* Fails on any wrong answer, and also if some kind of hit never occurred and so went untested. */
 static void conclude_up_to(glpick_kind last_kind) {
     const unsigned faults = tally.faults;
     tally.faults = 0;

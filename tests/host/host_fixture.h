@@ -1,4 +1,5 @@
-/* A host for the tests: a picker, and programs and buffers that it knows nothing else of. */
+/* The host tests' fixture. It plays an application that has its own programs and buffers, and
+ * describes them to a picker as host draws. */
 #ifndef TEST_HOST_FIXTURE_H
 #define TEST_HOST_FIXTURE_H
 
@@ -26,7 +27,8 @@ int host_teardown(void **state);
 
 bool host_can(uint32_t features);
 
-/* Sources get a version line unless they have one. A NULL fragment shader draws white. */
+/* Links a program. A source with no #version line is given one. A NULL fragment shader draws
+ * white. */
 GLuint host_link(const char *vertex, const char *control, const char *evaluation,
                  const char *fragment);
 /* Reads `at` and `camera`, and moves each instance 20 further in x. */
@@ -61,14 +63,14 @@ glpick_object host_add_scene_mesh(glpick_draw_mode mode, const float *xyz, size_
     { __VA_ARGS__ }
 
 glpick_status host_try_pick(const glpick_query *query, glpick_hit *hit);
-/* Picks both at once and by request, and fails the test unless they succeed and agree. */
+/* Picks twice, with and without a request, and fails the test unless both succeed and agree. */
 glpick_hit host_pick(const glpick_query *query);
 #define PICK(...) host_pick(QUERY(__VA_ARGS__))
 
-/* The place of a hit's draw, or what else it is. */
+/* The index of a hit's host draw, or MISSED, or OF_SCENE for a scene mesh. */
 enum { MISSED = -1, OF_SCENE = -2 };
 int drawn_by(glpick_hit hit);
-/* Whether a hit has these vertices, starting from any of them. */
+/* Whether a hit has these vertices in this cyclic order. */
 bool has_cycle(glpick_hit hit, const uint32_t *vertices, size_t count);
 
 typedef struct selected {

@@ -24,7 +24,8 @@ static void emit(assembly *out, const uint32_t *vertices, size_t count) {
 
 #define EMIT(...) emit(out, (uint32_t[]){__VA_ARGS__}, COUNT_OF(((uint32_t[]){__VA_ARGS__})))
 
-/* Emits what the arrival of vertex `i` of a run completes. */
+/* Emits the primitive that vertex `i` completes, if any. `v` is one run of vertices between
+ * restarts. */
 static void complete(assembly *out, glpick_draw_mode mode, const uint32_t *v, uint32_t i,
                      bool last) {
     if (mode == GLPICK_POINTS)
@@ -121,7 +122,8 @@ static bool is_ear(const double (*corners)[3], const uint32_t *ring, uint32_t co
     return orientation(a, b, c, normal) > 0;
 }
 
-/* Always taking the first ear after corner 0 makes a convex face a fan. */
+/* Ear clipping. The search for an ear always starts at corner 1, so a convex face becomes a fan
+ * from corner 0, as docs/answers.md promises. */
 void triangulate(const double (*corners)[3], uint32_t count, uint32_t *triangles) {
     double normal[3] = {0};
     uint32_t *ring = test_allocate(count, sizeof *ring);

@@ -70,7 +70,8 @@ static const char *check_weights(const reference *ref, const glpick_hit *hit,
     return NULL;
 }
 
-/* They may be measured from the cursor or from the position, and only of a face that is whole. */
+/* The library may measure these from the cursor or from the hit's position, so the distance between
+ * those two is allowed for. A face with a corner behind the eye is not checked. */
 static const char *check_nearest_vertex_and_edge(const reference *ref, const glpick_hit *hit,
                                                  const ref_element *face) {
     const ref_point at = ref_project(ref, hit->position);

@@ -114,7 +114,7 @@ static void add_piece(reference *ref, ref_piece piece, const ref_polygon *polygo
         const ref_point *a = &polygon->points[i], *b = &polygon->points[(i + 1) % polygon->count];
         const double x = a->x / a->w, y = a->y / a->w, dx = b->x / b->w - x, dy = b->y / b->w - y;
         const double length = copysign(hypot(dx, dy), area);
-        /* A side is moved out a little, so that no crack opens between neighbours. */
+        /* Each side moves out by 1e-9 px, so that no crack opens between neighbours. */
         if (fabs(length) > 1e-7)
             ref->piece_sides.at[piece.first_point + piece.side_count++] =
                 (ref_side){-dy / length, dx / length, (dy * x - dx * y) / length + 1e-9};
@@ -271,6 +271,7 @@ static void add_instance(reference *ref, uint32_t object, uint32_t instance, con
         add_primitive(ref, &context, i, mesh->points + i, 1);
 }
 
+/* One use of a vertex or an edge by a primitive. `low` and `high` are equal for a vertex. */
 typedef struct incidence {
     uint32_t low, high, primitive;
 } incidence;
@@ -281,7 +282,8 @@ static int compare_incidences(const void *a, const void *b) {
                  : compare_numbers(&((const incidence *)a)->high, &((const incidence *)b)->high);
 }
 
-/* Lists the distinct vertices (a size of 1) or edges (2) of the primitives. */
+/* Lists the distinct vertices of the primitives if `size` is 1, or their distinct edges if it is
+ * 2. */
 static element_list distinct_vertices_or_edges(reference *ref, uint32_t size) {
     incidence *incidences = test_allocate(ref->corners.count, sizeof *incidences);
     size_t count = 0;

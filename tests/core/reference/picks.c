@@ -35,7 +35,7 @@ static double distance_to_spans(const ref_spans *spans, double x, double y) {
     return distance;
 }
 
-/* To a vertex or an edge, hidden or not. */
+/* The distance in pixels to a vertex or an edge, whether or not it is hidden. */
 static double distance_through(const reference *ref, const ref_element *element, double x,
                                double y) {
     ref_spans spans;
@@ -43,7 +43,8 @@ static double distance_through(const reference *ref, const ref_element *element,
     return distance_to_spans(&spans, x, y);
 }
 
-/* To what is at least `level` visible of a vertex or an edge. */
+/* The distance in pixels to the nearest point of a vertex or an edge whose visibility is `level` or
+ * better. */
 static double distance_visible(const reference *ref, const ref_element *element, verdict level,
                                double x, double y) {
     const ref_point *first = &ref_corner(ref, element, 0)->at;
@@ -155,8 +156,9 @@ static verdict opposite(verdict v) {
     return (verdict)(YES - v);
 }
 
-/* A quarter may be one of the edge in the world or on screen, and only the edge's own end is sure
- * to gain from it. */
+/* A vertex beats the nearest edge in that edge's outer quarters. The quarters may be measured in
+ * the world or on screen, so the verdict is sure only where both agree. Only the edge's own end
+ * vertex is sure to win. */
 static verdict vertex_beats_edge(const reference *ref, const glpick_hit *vertex,
                                  const glpick_hit *edge) {
     if (!vertex->kind || !edge->kind)
@@ -189,7 +191,7 @@ static verdict beats_face(const reference *ref, const glpick_hit *hit, const glp
                                            GLPICK_DIMENSION_FACE, face->primitive));
     if (center.w <= 0)
         return MAYBE;
-    /* An edge's distance from the centre may be that of all of it, or of what is not clipped. */
+    /* The library may measure from the centre to the whole edge, or to the clipped edge. */
     ref_polygon segment;
     element_polygon(ref,
                     ref_find_vertex_or_edge(ref, hit->object.index, hit->instance, hit->vertices,
@@ -209,7 +211,7 @@ const char *ref_check_mix(const reference *ref, const ref_query *query, const gl
     const verdict first = vertex_beats_edge(ref, &by_mode[0], &by_mode[1]);
     const verdict vertex = both(first, beats_face(ref, &by_mode[0], &by_mode[2]));
     const verdict edge = beats_face(ref, &by_mode[1], &by_mode[2]);
-    /* When the vertex beats the edge but not the face, the edge may get its turn or not. */
+    /* If the vertex beats the edge but loses to the face, the edge or the face may win. */
     const verdict wins[] = {vertex, both(opposite(vertex), edge),
                             both(opposite(vertex), opposite(both(opposite(first), edge)))};
     const int winner = hit->kind == GLPICK_KIND_POINT ? 0 : hit->kind == GLPICK_KIND_LINE ? 1 : 2;
@@ -253,7 +255,8 @@ static verdict listed(const reference *ref, const ref_query *query, const ref_el
     return both(element->drawn, verdict_of(spare > NEAR_PX, spare > -NEAR_PX));
 }
 
-/* How many of the first `count` hits stand for the element. */
+/* How many of the first `count` hits name the element, or in object and group modes its instance or
+ * its group. */
 static size_t times_listed(const reference *ref, const ref_query *query, const glpick_hit *hits,
                            const ref_element *const *elements, size_t count,
                            const ref_element *element, uint32_t tag) {

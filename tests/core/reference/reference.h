@@ -1,9 +1,13 @@
-/* A brute-force model of what a view of a scene shows. It calls nothing in the library.
+/* The tests' oracle: a brute-force model of what a view of a scene shows. It calls nothing in the
+ * library.
  *
- * Each triangle is cut by the view volume, the clip planes and its texels into convex pieces, and
- * a piece hides what is in its shadow. Where the contract allows for rounding, the model says
- * MAYBE. Its coordinates are viewport pixels from the top left, and its scenes are about 1 to 10
- * units across. */
+ * Each triangle is clipped to the view volume, to the clip planes and to each solid texel of its
+ * alpha mask. The convex polygons that result are called pieces. A piece hides whatever lies in its
+ * shadow volume, as cast from the eye.
+ *
+ * Answers have three values: the model says MAYBE where docs/answers.md lets rounding or sampling
+ * decide. Screen coordinates are viewport pixels from the top left. The tolerances suit scenes that
+ * are about 1 to 10 units across. */
 #ifndef TEST_REFERENCE_H
 #define TEST_REFERENCE_H
 
@@ -11,7 +15,7 @@
 
 enum { MAX_OBJECTS = 8, MAX_POINTS = 48, GRID = 48 };
 
-/* A scene as plain data. An object has holes if its `holes.alpha` is set. */
+/* One object of a scene, as plain data. It has an alpha mask if `mask.alpha` is set. */
 typedef struct object_data {
     glpick_mesh_desc mesh;
     glpick_style style;
@@ -27,6 +31,7 @@ typedef struct scene_data {
     size_t block_count;
 } scene_data;
 
+/* Three-valued logic: `both` is its "and", and `either` is its "or". */
 typedef enum verdict { NO, MAYBE, YES } verdict;
 
 static inline verdict both(verdict a, verdict b) {
@@ -41,7 +46,8 @@ static inline verdict verdict_of(bool surely, bool possibly) {
     return !possibly ? NO : surely ? YES : MAYBE;
 }
 
-/* Every field is linear along a world-space line. The pixel is (x / w, y / w). */
+/* A point with homogeneous screen coordinates: its pixel is (x / w, y / w). Every field is linear
+ * along a world-space line, so points are interpolated through `all`. */
 typedef union ref_point {
     struct {
         double world[3], x, y, w, z, depth, uv[2];
@@ -49,7 +55,7 @@ typedef union ref_point {
     double all[10];
 } ref_point;
 
-/* Convex. A count of 1 or 2 is a point or a segment. */
+/* A convex polygon. With a count of 1 it is a point, and with 2 a segment. */
 typedef struct ref_polygon {
     uint32_t count;
     ref_point points[MAX_POINTS];
@@ -66,20 +72,21 @@ typedef struct ref_element {
     uint32_t object, instance, number, tag;
     glpick_kind kind;
     verdict drawn; /* pickable and not culled */
-    bool loose;    /* it is, or coincides with, a point or line primitive */
-    bool masked;   /* its object has holes, and it is a face or belongs to faces alone */
+    bool loose;    /* it is drawn as a point or line primitive */
+    bool masked;   /* an alpha mask applies: only masked faces use it */
     uint32_t first_corner, corner_count;
     uint32_t first_piece, piece_count;
 } ref_element;
 
+/* A convex part of one triangle that clipping and the alpha mask leave. */
 typedef struct ref_piece {
     uint32_t face; /* in `primitives` */
     uint32_t first_point, point_count, side_count;
     double box[4];
-    int cells[4];          /* that the box spans */
+    int cells[4];          /* the range of grid cells that the box overlaps */
     double behind[4];      /* the world-space plane, positive on the side away from the viewer */
     double normal[3];      /* of the front side */
-    ref_point triangle[3]; /* that it was cut from */
+    ref_point triangle[3]; /* the triangle that it was clipped from */
 } ref_piece;
 
 #define LIST(type)                                                                                 \
@@ -94,7 +101,8 @@ void list_grow(void *at, uint32_t count, uint32_t *capacity, size_t size);
 
 typedef LIST(uint32_t) number_list;
 typedef LIST(ref_element) element_list;
-/* ax + by + c is a pixel's distance inside a piece's side. */
+/* The edge function of one side of a piece: ax + by + c is the distance in pixels from that side,
+ * positive inside. */
 typedef struct ref_side {
     double a, b, c;
 } ref_side;
@@ -107,8 +115,8 @@ typedef struct reference {
     element_list primitives, vertices, edges;
     LIST(ref_piece) pieces;
     LIST(ref_point) piece_points;
-    LIST(ref_side) piece_sides; /* parallel to `piece_points` */
-    number_list cells[GRID][GRID];
+    LIST(ref_side) piece_sides;    /* parallel to `piece_points` */
+    number_list cells[GRID][GRID]; /* a uniform screen grid: the pieces near each cell */
 } reference;
 
 /* assembly.c */
@@ -131,7 +139,7 @@ void reference_destroy(reference *ref);
 ref_point ref_project(const reference *ref, const double world[3]);
 const ref_vertex *ref_corner(const reference *ref, const ref_element *element, uint32_t corner);
 ref_point ref_center(const reference *ref, const ref_element *element);
-/* True if `part`, a vertex or an edge, is one of the primitive's. */
+/* True if `element` is the primitive itself, or one of its vertices or edges. */
 bool ref_owns(const reference *ref, const ref_element *primitive, const ref_element *element);
 bool texel_is_solid(const glpick_material_desc *mask, int u, int v);
 /* NULL if there is no such element. An edge's ends may be in either order. */
@@ -139,16 +147,18 @@ const ref_element *ref_find_primitive(const reference *ref, uint32_t object, uin
                                       glpick_dimension dimension, uint32_t number);
 const ref_element *ref_find_vertex_or_edge(const reference *ref, uint32_t object, uint32_t instance,
                                            const uint32_t *vertices, uint32_t count);
-/* The pieces that may overlap the box, each once. Free `at`. */
+/* The numbers of the pieces whose screen bounds overlap the box, each once. The caller frees
+ * `at`. */
 number_list ref_pieces_near(const reference *ref, const double box[4]);
 
 /* polygons.c */
 
 ref_point point_between(const ref_point *a, const ref_point *b, double t);
 double point_distance_px(const ref_point *point, double x, double y);
-/* Where a segment comes nearest on screen. */
+/* The point of the segment that is nearest to (x, y) on screen. */
 ref_point segment_nearest(const ref_point *a, const ref_point *b, double x, double y);
-/* Keeps the part where `values`, one for each point, is not negative. */
+/* Clips to a half-space (Sutherland-Hodgman). `values` holds the signed distance of each point, and
+ * the side that is not negative is kept. */
 void polygon_cut(ref_polygon *polygon, const double *values);
 /* Keeps the part inside the view volume and the clip planes. False if any was cut away. */
 bool polygon_clip(const reference *ref, ref_polygon *polygon);
@@ -169,21 +179,23 @@ typedef struct ref_spans {
 
 /* Whether a point of the element lies on a solid texel. */
 bool ref_is_solid(const reference *ref, const ref_element *element, const ref_point *point);
-/* The parts of a vertex or an edge that clipping and holes leave. */
+/* The spans of an edge that clipping and the alpha mask leave. A vertex gives one span of no
+ * length, or none. */
 void ref_drawn_spans(const reference *ref, const ref_element *element, ref_spans *spans);
-/* `owner`'s own faces do not hide it. */
+/* Whether a point of `owner` is visible. The faces that `owner` belongs to do not hide it. */
 verdict ref_point_visible(const reference *ref, const ref_element *owner, const ref_point *point);
-/* The parts of an edge that are at least `level` visible. */
+/* The spans of an edge whose visibility is `level` or better. */
 void ref_visible_spans(const reference *ref, const ref_element *edge, verdict level,
                        ref_spans *spans);
-/* Whether any part of the element, however small, is at least `level` visible. */
+/* Whether any of the element, however little, has a visibility of `level` or better. */
 bool ref_shows(const reference *ref, const ref_element *element, verdict level);
 /* How far inside the piece a pixel position is; negative outside. */
 double ref_piece_margin(const reference *ref, const ref_piece *piece, double x, double y);
-/* The point of the piece's plane there. */
+/* The point of the piece's plane that projects to (x, y). */
 ref_point ref_piece_point(const ref_piece *piece, double x, double y);
 
-/* The pieces that can be in front at a position, if edges may be off by `slack_px`. */
+/* The pieces that a rasteriser may put in front at a position, if it can move their sides by
+ * `slack_px`. `background` is set if it may also leave the position empty. */
 typedef struct ref_front {
     bool background;
     uint32_t count;
@@ -202,12 +214,13 @@ typedef struct ref_query {
     uint32_t mode;
     double x, y;     /* the sample */
     double radius;   /* as in glpick_query */
-    double slack_px; /* that the engine is allowed at the edges of faces */
+    double slack_px; /* how far the engine may move the sides of faces */
 } ref_query;
 
-/* For a mode that is not a mix of points, lines and faces. */
+/* Checks a pick in a mode that does not combine points, lines and faces. */
 const char *ref_check_pick(const reference *ref, const ref_query *query, const glpick_hit *hit);
-/* For a mix, given the right answers of its point, line and face modes. */
+/* Checks a pick in a mode that combines them. `by_mode` holds the answers of the point, line and
+ * face modes, which the caller has checked. */
 const char *ref_check_mix(const reference *ref, const ref_query *query, const glpick_hit by_mode[3],
                           const glpick_hit *hit);
 const char *ref_check_list(const reference *ref, const ref_query *query, const glpick_hit *hits,

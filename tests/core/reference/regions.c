@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { OUTSIDE = 1, INSIDE = 2 }; /* where a polygon has parts */
+enum { OUTSIDE = 1, INSIDE = 2 }; /* bits: the sides of the boundary that a polygon reaches */
 
 typedef struct xy {
     double x, y;
@@ -72,7 +72,7 @@ static int classify(const glpick_region *region, const ref_point *points, uint32
     return where;
 }
 
-/* Where the parts of an element that clipping and holes leave are. */
+/* Which sides of the boundary an element reaches, after clipping and its alpha mask. */
 static int classify_element(const reference *ref, const ref_element *element,
                             const glpick_region *region) {
     int where = 0;
@@ -146,7 +146,7 @@ static verdict touch_rule(const reference *ref, const ref_element *element,
     const bool through = region->flags & GLPICK_THROUGH;
     if ((through && !element->masked) || center_rule(ref, element, region) == YES)
         return YES;
-    if (through) /* Holes are sampled, so a sliver between them may be missed. */
+    if (through) /* An alpha mask is sampled, so a thin solid strip may be missed. */
         return verdict_of(owns_a_pixel(ref, element, region), true);
     if (element->corner_count > 2)
         return ref_shows(ref, element, MAYBE) ? verdict_of(owns_a_pixel(ref, element, region), true)
@@ -159,7 +159,8 @@ static verdict touch_rule(const reference *ref, const ref_element *element,
     return NO;
 }
 
-/* The contract does not say whether the parts that are cut away count towards "all of it". */
+/* docs/answers.md does not say whether a clipped or masked element can be wholly inside, so such an
+ * element is at most MAYBE. */
 static verdict inside_rule(const reference *ref, const ref_element *element,
                            const glpick_region *region) {
     if (classify_element(ref, element, region) & OUTSIDE)

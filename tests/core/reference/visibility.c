@@ -1,4 +1,6 @@
-/* What the pieces hide. */
+/* Exact visibility. A piece's shadow volume is bounded by a plane through the eye and each of its
+ * sides, and by the piece's own plane. An element is visible if any of it is left after every
+ * shadow volume has been subtracted. */
 #include "reference.h"
 #include "support/check.h"
 
@@ -6,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* World units behind a face. Nearer than the first is surely visible; past the second is not. */
+/* Distances behind a face's plane, in world units. A point within ON_PLANE is surely visible, and
+ * one beyond ROUNDING is surely hidden. Between them, either answer is right. */
 #define ON_PLANE 1e-10
 #define ROUNDING 2e-5
 
@@ -14,8 +17,9 @@ static double behind(const ref_piece *piece, const ref_point *point) {
     return dot3(piece->behind, point->world) + piece->behind[3];
 }
 
-/* Rounding does not uncover a strip along the corner or side that something shares with a face
- * that it goes behind. */
+/* How far behind the piece's plane its shadow starts. A polygon that touches the plane and then
+ * runs behind it, as a neighbouring face does, gets no tolerance: that would uncover a thin strip
+ * along the shared corner or side. */
 static double depth_tolerance(const ref_piece *piece, const ref_polygon *polygon, verdict level) {
     bool touches = false, leaves = false;
     for (uint32_t i = 0; i < polygon->count; i++) {
@@ -25,7 +29,8 @@ static double depth_tolerance(const ref_piece *piece, const ref_polygon *polygon
     return touches && leaves ? -ON_PLANE : level == YES ? ON_PLANE : ROUNDING;
 }
 
-/* Not negative inside the shadow's plane number `plane`; the last plane is the face itself. */
+/* The signed distance from one plane of the piece's shadow volume, positive inside. The planes
+ * through the sides come first, and the last is the piece's own. */
 static double in_shadow(const reference *ref, const ref_piece *piece, uint32_t plane,
                         const ref_point *point, double tolerance) {
     if (plane == piece->side_count)
@@ -61,7 +66,7 @@ bool ref_is_solid(const reference *ref, const ref_element *element, const ref_po
                                               (int)floor(point->uv[1] * mask->height));
 }
 
-/* The next place after `t` where the segment enters another texel, or 1. */
+/* The next parameter after `t` at which the segment enters another texel, or 1. */
 static double texel_end(const glpick_material_desc *mask, const ref_point ends[2], double t) {
     double next = 1;
     for (int i = 0; i < 2 && mask->alpha; i++) {
@@ -141,7 +146,8 @@ static interval shadow_on(const reference *ref, const ref_piece *piece, const re
     return shadow.from < shadow.to ? shadow : (interval){1, 1};
 }
 
-/* Holes are sampled four times a pixel, so a shorter span between them may be missed. */
+/* The shortest visible span that counts. The library samples an alpha mask four times a pixel along
+ * an edge, so with a mask it may miss a span shorter than that. */
 static double shortest_span_px(const reference *ref, verdict level) {
     bool holes = false;
     for (uint32_t i = 0; i < ref->scene->object_count; i++)
@@ -214,7 +220,8 @@ static bool is_clear_of(const reference *ref, const ref_piece *piece, double tol
     return false;
 }
 
-/* Whether any of `uncovered`, a element of `whole`, is left after the occluders from `next` on. */
+/* Whether any of `uncovered` is left after subtracting the shadows of the occluders from `next` on.
+ * `whole` is the piece that it was cut from. */
 static bool survives(const reference *ref, const number_list *near, uint32_t next, verdict level,
                      const ref_polygon *whole, const ref_polygon *uncovered) {
     for (; next < near->count; next++) {
@@ -279,7 +286,7 @@ ref_point ref_piece_point(const ref_piece *piece, double x, double y) {
     return point;
 }
 
-/* The depths that the piece has within the slack of a position. */
+/* The range of depths that the piece has within `slack_px` of a position. */
 static interval depths_near(const ref_piece *piece, double x, double y, double slack_px) {
     const double depth = ref_piece_point(piece, x, y).depth;
     const double spread = fabs(ref_piece_point(piece, x + slack_px, y).depth - depth) +
