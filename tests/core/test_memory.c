@@ -26,7 +26,7 @@ static void *reallocate(void *context, void *block, size_t size) {
     return realloc(block, size);
 }
 
-/* All that the calls answered, to be the same in every run. */
+/* A hash of all that the calls answered. It must be the same in every run. */
 static uint64_t answers;
 
 static void note(uint64_t answer) {
@@ -104,9 +104,33 @@ static void build_and_edit(void) {
 }
 
 static void note_hit(const glpick_hit *hit) {
-    note(hit->kind
-             ? hit->kind + 8 * (hit->object.index + 8 * (hit->vertices[0] + 16 * hit->instance))
-             : 0);
+    note(hit->kind);
+    if (hit->kind == GLPICK_MISS)
+        return;
+    note(hit->object.index);
+    note(hit->instance);
+    note(hit->primitive);
+    for (uint32_t i = 0; i < hit->vertex_count && i < COUNT_OF(hit->vertices); i++)
+        note(hit->vertices[i]);
+}
+
+static void note_list(size_t count) {
+    note(count);
+    for (size_t i = 0; i < count; i++) {
+        const glpick_hit hit = fixture_listed(i);
+        note_hit(&hit);
+    }
+}
+
+static void note_selection(void) {
+    glpick_element element;
+    note(glpick_selection_count(fixture.selection));
+    for (size_t i = 0; glpick_selection_get(fixture.selection, i, &element); i++) {
+        note(element.object.index);
+        note(element.instance);
+        note(element.number);
+        note(element.other);
+    }
 }
 
 static void pick_and_cast(void) {
@@ -120,13 +144,13 @@ static void pick_and_cast(void) {
         TRY(glpick_pick(fixture.picker, &fixture.view, query, &hit));
         note_hit(&hit);
         TRY(glpick_pick_all(fixture.picker, &fixture.view, query, &count));
-        note(count);
+        note_list(count);
     }
     const glpick_ray ray = {{20, 55, 0}, {0, 0, -1}, 0};
     TRY(glpick_cast_ray(fixture.picker, &ray, NULL, &hit));
     note_hit(&hit);
     TRY(glpick_cast_ray_all(fixture.picker, &ray, NULL, &count));
-    note(count);
+    note_list(count);
     for (glpick_status status = GLPICK_ERROR_MEMORY; status != GLPICK_OK;) {
         uint64_t ticket;
         TRY(glpick_pick_request(fixture.picker, &fixture.view, QUERY(20, 80, GLPICK_PICK_AUTO),
@@ -144,10 +168,10 @@ static void pick_and_cast(void) {
         note((uint64_t)ids[i]);
 }
 
-#define TRY_AND_COUNT(call)                                                                        \
+#define TRY_AND_NOTE(call)                                                                         \
     do {                                                                                           \
         TRY(call);                                                                                 \
-        note(glpick_selection_count(fixture.selection));                                           \
+        note_selection();                                                                          \
     } while (0)
 
 static void select_and_reshape(glpick_element_kind kind) {
@@ -157,20 +181,20 @@ static void select_and_reshape(glpick_element_kind kind) {
     fixture.selection = set;
     fixture.view.viewport[2] = fixture.view.viewport[3] = 25;
     fixture.view.cursor_scale[0] = fixture.view.cursor_scale[1] = 0.25;
-    TRY_AND_COUNT(glpick_select(fixture.picker, &fixture.view,
-                                REGION(SHAPE(GLPICK_LASSO, 5, 5, 5, 95, 66, 44)), GLPICK_ADD, set));
+    TRY_AND_NOTE(glpick_select(fixture.picker, &fixture.view,
+                               REGION(SHAPE(GLPICK_LASSO, 5, 5, 5, 95, 66, 44)), GLPICK_ADD, set));
     TRY(glpick_select(fixture.picker, &fixture.view, REGION(EVERYWHERE, .rule = GLPICK_INSIDE),
                       GLPICK_ADD, other));
     const glpick_element first = fixture_selected(0);
-    TRY_AND_COUNT(glpick_selection_combine(set, GLPICK_TOGGLE, other));
-    TRY_AND_COUNT(glpick_selection_edit(set, GLPICK_ADD, &first, 1));
+    TRY_AND_NOTE(glpick_selection_combine(set, GLPICK_TOGGLE, other));
+    TRY_AND_NOTE(glpick_selection_edit(set, GLPICK_ADD, &first, 1));
     if (kind <= GLPICK_ELEMENT_FACE) {
-        TRY_AND_COUNT(glpick_selection_grow(set));
-        TRY_AND_COUNT(glpick_selection_shrink(set));
-        TRY_AND_COUNT(glpick_selection_connected(set));
+        TRY_AND_NOTE(glpick_selection_grow(set));
+        TRY_AND_NOTE(glpick_selection_shrink(set));
+        TRY_AND_NOTE(glpick_selection_connected(set));
     }
-    TRY_AND_COUNT(glpick_selection_invert(set));
-    TRY_AND_COUNT(glpick_selection_convert(set, (glpick_element_kind)((kind + 1) % 5), true));
+    TRY_AND_NOTE(glpick_selection_invert(set));
+    TRY_AND_NOTE(glpick_selection_convert(set, (glpick_element_kind)((kind + 1) % 5), true));
     fixture.selection = NULL;
     glpick_selection_destroy(set);
     glpick_selection_destroy(other);

@@ -124,14 +124,18 @@ static void check_lists(trial *t) {
     }
 }
 
-/* Where an edge comes out from behind a face is found to about 1e-4 px. */
+static bool same_vertices(const glpick_hit *a, const glpick_hit *b) {
+    const uint32_t last = a->vertex_count - 1, *u = a->vertices, *v = b->vertices;
+    return a->vertex_count == b->vertex_count &&
+           ((u[0] == v[0] && u[last] == v[last]) || (u[0] == v[last] && u[last] == v[0]));
+}
+
+/* The point where an edge comes out from behind a face is found to about 1e-4 px. */
 static bool engines_agree(const glpick_hit *a, const glpick_hit *b) {
     if (a->kind != b->kind || a->kind == GLPICK_MISS)
         return a->kind == b->kind;
     const bool same_element =
-        a->kind <= GLPICK_KIND_LINE
-            ? a->vertices[0] + a->vertices[a->kind - 1] == b->vertices[0] + b->vertices[b->kind - 1]
-            : a->primitive == b->primitive;
+        a->kind <= GLPICK_KIND_LINE ? same_vertices(a, b) : a->primitive == b->primitive;
     return same_element && a->object.index == b->object.index && a->instance == b->instance &&
            fabs(a->depth - b->depth) < 2e-5 && fabs(a->distance_px - b->distance_px) < 1e-3;
 }
