@@ -1,9 +1,13 @@
-# The brute-force reference, the seeded scenes and the fixture that the core's tests share.
-add_library(test_core_fixture STATIC
+# The brute-force reference, which is the oracle of the core and host tests.
+add_library(test_reference STATIC
   reference/assembly.c reference/hits.c reference/matrices.c reference/model.c reference/picks.c
-  reference/polygons.c reference/regions.c reference/visibility.c
-  scene_data.c mesh_scenes.c random_scenes.c fixture.c)
-target_link_libraries(test_core_fixture PUBLIC test_support)
+  reference/polygons.c reference/regions.c reference/visibility.c)
+target_link_libraries(test_reference PUBLIC test_support)
+glpick_warnings(test_reference)
+
+# The fixture and the seeded scenes that the core tests share.
+add_library(test_core_fixture STATIC fixture.c mesh_scenes.c random_scenes.c scene_data.c)
+target_link_libraries(test_core_fixture PUBLIC test_reference)
 target_compile_definitions(test_core_fixture PRIVATE TEST_MESHES="${GLPICK_TEST_MESHES}")
 glpick_warnings(test_core_fixture)
 

@@ -61,35 +61,18 @@ static bool count_element(const trial *t, score *total, glpick_element element, 
     return found;
 }
 
-/* A group is touched if any of its primitives is, and is inside if, besides, all of them are. */
 static void count_groups_or_objects(const trial *t, score *total, bool by_tag) {
     const element_list *all = &t->ref->primitives;
-    glpick_region touch = t->region, inside = t->region;
-    touch.rule = GLPICK_TOUCH;
-    inside.flags |= GLPICK_THROUGH;
     for (uint32_t i = 0; i < all->count; i++) {
-        const ref_element *leader = &all->at[i];
-        verdict touched = NO, contained = YES;
-        bool leads = true;
-        for (uint32_t k = 0; k < all->count && leads; k++) {
-            const ref_element *member = &all->at[k];
-            if (member->object != leader->object || member->instance != leader->instance ||
-                (by_tag && member->tag != leader->tag))
-                continue;
-            leads = k >= i;
-            touched = either(touched, ref_selected(t->ref, member, &touch));
-            if (t->region.rule == GLPICK_INSIDE) {
-                glpick_region anywhere = *REGION(BOX(-1, -2, 9e3, 8e3), .flags = GLPICK_THROUGH);
-                const bool shows = ref_selected(t->ref, member, &anywhere) == YES;
-                contained = both(contained,
-                                 either(ref_selected(t->ref, member, &inside), shows ? NO : MAYBE));
-            }
-        }
-        if (leads)
+        const ref_group group = {all->at[i].object, all->at[i].instance, all->at[i].tag, by_tag};
+        uint32_t first_member = 0;
+        while (!ref_in_group(&group, &all->at[first_member]))
+            first_member++;
+        if (first_member == i)
             count_element(t, total,
-                          (glpick_element){t->handles[leader->object], leader->instance,
-                                           by_tag ? leader->tag : 0, 0},
-                          both(touched, contained));
+                          (glpick_element){t->handles[group.object], group.instance,
+                                           by_tag ? group.tag : 0, 0},
+                          ref_group_selected(t->ref, &group, &t->region));
     }
 }
 

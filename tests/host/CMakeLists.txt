@@ -1,5 +1,5 @@
 add_library(test_host_fixture STATIC host_fixture.c)
-target_link_libraries(test_host_fixture PUBLIC test_support test_waits)
+target_link_libraries(test_host_fixture PUBLIC test_reference test_waits)
 glpick_warnings(test_host_fixture)
 
 foreach(name deformed draws occlusion shaders)

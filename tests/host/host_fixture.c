@@ -15,6 +15,7 @@ int host_setup(void **state) {
 
 int host_teardown(void **state) {
     (void)state;
+    glpick_selection_destroy(host.selection);
     glpick_picker_destroy(host.picker);
     glpick_scene_destroy(host.scene);
     assert_int_equal(glGetError(), GL_NO_ERROR);
@@ -167,10 +168,11 @@ bool has_cycle(glpick_hit hit, const uint32_t *vertices, size_t count) {
 
 selected host_select(glpick_element_kind kind, const glpick_region *region) {
     selected result = {0};
-    glpick_selection *selection = glpick_selection_create(host.scene, kind);
-    result.status = glpick_host_select(host.picker, &host.view, region, host.draws, host.draw_count,
-                                       GLPICK_REPLACE, selection, &result.elements, &result.count);
-    result.scene_count = glpick_selection_count(selection);
-    glpick_selection_destroy(selection);
+    glpick_selection_destroy(host.selection);
+    host.selection = glpick_selection_create(host.scene, kind);
+    result.status =
+        glpick_host_select(host.picker, &host.view, region, host.draws, host.draw_count,
+                           GLPICK_REPLACE, host.selection, &result.elements, &result.count);
+    result.scene_count = glpick_selection_count(host.selection);
     return result;
 }

@@ -14,6 +14,7 @@ enum { MAX_DRAWS = 8 };
 extern struct host_fixture {
     glpick_scene *scene;
     glpick_picker *picker;
+    glpick_selection *selection; /* the scene's elements in the last host_select */
     glpick_view view;
     glpick_host_draw draws[MAX_DRAWS];
     GLuint programs[MAX_DRAWS];

@@ -1,16 +1,49 @@
-/* A skinned, instanced torus. Its twin is deformed on the CPU, put in a scene of its own, and
- * picked by the ray engine, which knows nothing of host draws. */
+/* A skinned, instanced torus, drawn by the host. The oracle is the brute-force reference, which is
+ * given the same torus skinned on the CPU.
+ *
+ * A host draw's primitives are known only through the pixels that they own, so a few answers may
+ * differ from the exact ones. `allowances` lists the ways. Each test counts them and caps them. */
+#include "core/reference/reference.h"
 #include "host_fixture.h"
 #include "support/random.h"
 
 #include <math.h>
-
 #include <stdlib.h>
 #include <string.h>
 
-enum { INSTANCES = 3, WIDTH = 320, HEIGHT = 240, SEARCHED_PX = 11 };
+enum { INSTANCES = 3, WIDTH = 320, HEIGHT = 240 };
+enum { TORI, WALL }; /* the reference's objects */
+#define TAU 6.283185307179586
+/* OpenGL lets a rasteriser move a corner this far, to its subpixel grid. */
 #define GRID_PX (1.0 / 16)
-#define TURN 6.283185307179586
+/* A face that owns a pixel this near the cursor must have its vertices and edges searched. */
+enum { READBACK_PX = 11 };
+/* What hides a host draw's edge is known from pixels, so an outline is placed to within this. */
+#define OUTLINE_PX 0.25
+
+typedef enum allowance {
+    OWNS_NO_PIXEL,
+    AT_AN_OUTLINE,
+    FINER_THAN_PIXELS,
+    SLIVER,
+    ALLOWANCE_COUNT
+} allowance;
+
+static const struct {
+    const char *what;
+    unsigned max_per_thousand;
+} allowances[ALLOWANCE_COUNT] = {
+    /* No face of the nearer vertex or edge owns a pixel near the cursor, so the readback cannot
+     * name it. The answer must be exact among the elements that remain. */
+    [OWNS_NO_PIXEL] = {"picks passed over an element whose faces own no pixel", 20},
+    /* The point where an edge comes out from behind a face is off by up to OUTLINE_PX. */
+    [AT_AN_OUTLINE] = {"edge picks were inexact at an outline", 20},
+    /* Most faces of a dense mesh own no pixel. The vertex must still be visible, and at most a
+     * pixel further from the cursor than the nearest. */
+    [FINER_THAN_PIXELS] = {"picks on a dense mesh were not the nearest vertex", 400},
+    /* A region samples a face at its centre and its pixels, and an edge along its length. One
+     * that shows only between the samples is missed. A hidden one is never selected. */
+    [SLIVER] = {"visible edges and faces were left out of regions", 5}};
 
 static const float BONES[2][16] = {
     {0.8f, 0, -0.6f, 0, 0, 1, 0, 0, 0.6f, 0, 0.8f, 0, 0, 0, 0, 1},
@@ -25,69 +58,90 @@ static const char FRAGMENT[] =
     "flat in int which; out vec4 color; void main() { color = vec4(float(which) / 255.0); }";
 
 static struct {
-    glpick_scene *scene;
-    glpick_picker *picker;
-} twin;
+    scene_data scene;
+    double (*posed)[3], instances[INSTANCES][16];
+    uint32_t (*indices)[6];
+    reference *ref; /* of the current view */
+    unsigned allowed[ALLOWANCE_COUNT];
+} oracle;
 
-static void add_twin(const float (*rest)[3], const float *weights, size_t count,
-                     const uint32_t *indices) {
-    double(*posed)[3] = test_allocate(count, sizeof *posed), instances[INSTANCES][16];
-    for (size_t i = 0; i < count; i++)
-        for (int row = 0; row < 3; row++)
-            for (int bone = 0; bone < 2; bone++)
-                for (int column = 0; column < 4; column++)
-                    posed[i][row] += (bone ? weights[i] : 1.0 - weights[i]) *
-                                     BONES[bone][4 * column + row] *
-                                     (column < 3 ? rest[i][column] : 1);
-    for (int i = 0; i < INSTANCES; i++)
-        memcpy(instances[i], (double[]){TRANSLATION(SHIFTS[i][0], SHIFTS[i][1], SHIFTS[i][2])},
-               sizeof *instances);
-    twin.scene = glpick_scene_create(NULL);
-    assert_ok(glpick_scene_add(
-        twin.scene,
-        &(glpick_mesh_desc){GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_TRIANGLES,
-                            .position_type = GLPICK_DOUBLE, .positions = posed,
-                            .vertex_count = count, .indices = indices, .index_count = 6 * count,
-                            .instances = *instances, .instance_count = INSTANCES},
-        NULL));
-    twin.picker = glpick_picker_create(twin.scene, NULL, NULL);
-    free(posed);
+static int teardown(void **state) {
+    if (oracle.ref)
+        reference_destroy(oracle.ref);
+    free(oracle.posed);
+    free(oracle.indices);
+    memset(&oracle, 0, sizeof oracle);
+    return host_teardown(state);
 }
 
-/* A scene mesh, in both scenes, that passes through the tori. */
+/* The cap is rounded up, so that a short run on a slow driver may still use an allowance once. */
+static void expect_within_cap(allowance which, size_t answers) {
+    const size_t cap = (answers * allowances[which].max_per_thousand + 999) / 1000;
+    print_message("%u of %zu %s; the cap is %zu\n", oracle.allowed[which], answers,
+                  allowances[which].what, cap);
+    assert_true(oracle.allowed[which] <= cap);
+}
+
+/* Linear blend skinning, as VERTEX does it. */
+static void skin(const float rest[3], float weight, double posed[3]) {
+    for (int row = 0; row < 3; row++)
+        for (int bone = 0; bone < 2; bone++)
+            for (int column = 0; column < 4; column++)
+                posed[row] += (bone ? weight : 1.0 - weight) * BONES[bone][4 * column + row] *
+                              (column < 3 ? rest[column] : 1);
+}
+
+static void add_to_oracle(glpick_mesh_desc mesh) {
+    oracle.scene.objects[oracle.scene.object_count++].mesh = mesh;
+}
+
+/* A scene mesh that passes through the tori. */
 static void add_wall(void) {
     static const float xyz[] = {-0.7f, -2, 1.3f, 0.9f, -2, -1.1f, 0.2f, 0.7f, 0.3f};
-    const glpick_mesh_desc wall = {GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_TRIANGLES,
-                                   .positions = xyz, .vertex_count = 3};
-    assert_ok(glpick_scene_add(twin.scene, &wall, NULL));
-    assert_ok(glpick_scene_add(host.scene, &wall, NULL));
+    host_add_scene_mesh(GLPICK_TRIANGLES, xyz, 3);
+    add_to_oracle(
+        (glpick_mesh_desc){.mode = GLPICK_TRIANGLES, .positions = xyz, .vertex_count = 3});
 }
 
 static void add_tori(uint32_t rings, uint32_t sides) {
     const size_t count = (size_t)rings * sides;
     float(*rest)[3] = test_allocate(count, sizeof *rest), *weights = test_allocate(count, 4);
-    uint32_t(*indices)[6] = test_allocate(count, sizeof *indices);
+    oracle.indices = test_allocate(count, sizeof *oracle.indices);
+    oracle.posed = test_allocate(count, sizeof *oracle.posed);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t ring = i / sides, side = i % sides;
-        const double u = TURN * ring / rings, v = TURN * side / sides, out = 0.8 + 0.3 * cos(v);
+        const double u = TAU * ring / rings, v = TAU * side / sides, out = 0.8 + 0.3 * cos(v);
         memcpy(rest[i],
                (float[]){(float)(out * cos(u)), (float)(out * sin(u)), 0.3f * (float)sin(v)},
                sizeof *rest);
         weights[i] = (float)(0.5 + 0.5 * cos(u));
         const uint32_t up = ring * sides + (side + 1) % sides;
-        const uint32_t on = (i + sides) % count, both = (up + sides) % count;
-        memcpy(indices[i], (uint32_t[]){i, on, both, i, both, up}, sizeof *indices);
+        const uint32_t on = (i + sides) % count, diagonal = (up + sides) % count;
+        memcpy(oracle.indices[i], (uint32_t[]){i, on, diagonal, i, diagonal, up},
+               sizeof *oracle.indices);
+        skin(rest[i], weights[i], oracle.posed[i]);
     }
     const GLuint program = host_link(VERTEX, NULL, NULL, FRAGMENT);
     host_add_draw(program, GL_TRIANGLES, *rest, count)->instance_count = INSTANCES;
     host_set_attribute(program, "weight", weights, 1, count, 0);
     host_set_attribute(program, "shift", *SHIFTS, 3, INSTANCES, 1);
-    host_set_indices(GL_UNSIGNED_INT, *indices, 6 * count);
+    host_set_indices(GL_UNSIGNED_INT, *oracle.indices, 6 * count);
     glUniformMatrix4fv(glGetUniformLocation(program, "bones"), 2, GL_FALSE, *BONES);
-    add_twin((const float(*)[3])rest, weights, count, *indices);
     free(rest);
     free(weights);
-    free(indices);
+
+    for (int i = 0; i < INSTANCES; i++)
+        memcpy(oracle.instances[i],
+               (double[]){TRANSLATION(SHIFTS[i][0], SHIFTS[i][1], SHIFTS[i][2])},
+               sizeof *oracle.instances);
+    add_to_oracle((glpick_mesh_desc){.mode = GLPICK_TRIANGLES,
+                                     .position_type = GLPICK_DOUBLE,
+                                     .positions = oracle.posed,
+                                     .vertex_count = count,
+                                     .indices = oracle.indices,
+                                     .index_count = 6 * count,
+                                     .instances = *oracle.instances,
+                                     .instance_count = INSTANCES});
 }
 
 static void look(bool perspective, int32_t width, int32_t height) {
@@ -97,38 +151,9 @@ static void look(bool perspective, int32_t width, int32_t height) {
     assert_ok(perspective ? glpick_view_perspective(&view, 45, 0.1, 50, NULL)
                           : glpick_view_orthographic(&view, 3.7, 0.1, 50, NULL));
     host_set_view(view);
-}
-
-static int end_twin(void **state) {
-    glpick_picker_destroy(twin.picker);
-    glpick_scene_destroy(twin.scene);
-    return host_teardown(state);
-}
-
-/* With the objects numbered as drawn_by() does. */
-static glpick_hit twin_pick(const glpick_query *query) {
-    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    assert_ok(glpick_pick(twin.picker, &host.view, query, &hit));
-    hit.object.generation = hit.object.index;
-    return hit;
-}
-
-static double apart(const double *a, const double *b) {
-    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
-}
-
-static bool agree(glpick_hit hit, glpick_hit expected) {
-    if (hit.kind != expected.kind || !hit.kind)
-        return hit.kind == expected.kind;
-    const bool face = hit.kind == GLPICK_KIND_TRIANGLE;
-    if (drawn_by(hit) != drawn_by(expected) || hit.instance != expected.instance ||
-        apart(hit.position, expected.position) > 2e-3 ||
-        (face && apart(hit.normal, expected.normal) > 0.02))
-        return false;
-    return !host_can(GLPICK_HOST_CAN_NARROW) ||
-           (has_cycle(hit, expected.vertices, expected.vertex_count) &&
-            (!face || (hit.primitive == expected.primitive &&
-                       hit.nearest_vertex == expected.nearest_vertex)));
+    if (oracle.ref)
+        reference_destroy(oracle.ref);
+    oracle.ref = reference_create(&oracle.scene, &view);
 }
 
 static void every_pixel_is_picked_as_the_host_draws_it(void **state) {
@@ -165,83 +190,139 @@ static void every_pixel_is_picked_as_the_host_draws_it(void **state) {
     assert_true(covered > 200 / step);
 }
 
-/* The twin's face at a pixel, unless the centre is so near an edge that a rasteriser may differ. */
-static glpick_hit sure_owner(int x, int y) {
-    const glpick_hit owner = twin_pick(QUERY(x, y, GLPICK_PICK_FACE));
-    for (int corner = 0; owner.kind && corner < 4; corner++) {
-        const glpick_hit beside = twin_pick(QUERY(x + 0.5 + (corner & 1 ? GRID_PX : -GRID_PX),
-                                                  y + 0.5 + (corner & 2 ? GRID_PX : -GRID_PX),
-                                                  GLPICK_PICK_FACE, .flags = GLPICK_SUBPIXEL));
-        if (!beside.kind || beside.object.index != owner.object.index ||
-            beside.instance != owner.instance || beside.primitive != owner.primitive)
-            return (glpick_hit){0};
+static ref_query query_at(double x, double y, uint32_t mode) {
+    return (ref_query){.mode = mode, .x = floor(x) + 0.5, .y = floor(y) + 0.5, .slack_px = GRID_PX};
+}
+
+/* Picks, and restates the hit in the reference's terms, where the tori are a scene object. */
+static glpick_hit pick(const ref_query *query) {
+    glpick_hit hit = PICK(query->x, query->y, query->mode);
+    if (drawn_by(hit) == OF_SCENE)
+        hit.object.index = WALL;
+    if (drawn_by(hit) != 0)
+        return hit;
+    assert_in_range(hit.instance, 0, INSTANCES - 1);
+
+    for (int i = 0; i < 3; i++)
+        hit.local_position[i] -= SHIFTS[hit.instance][i];
+    return hit;
+}
+
+static void expect_no_fault(const char *fault, const ref_query *query) {
+    assert_that(!fault, "mode %u at (%g, %g): %s", query->mode, query->x, query->y, fault);
+}
+
+static double distance(const double a[3], const double b[3]) {
+    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+}
+
+/* Where the context gives no primitive numbers, the position and the normal identify the face. */
+static const char *check_unnumbered_face(const ref_query *query, const glpick_hit *hit) {
+    const ref_front front = ref_front_at(oracle.ref, query->x, query->y, query->slack_px);
+    if (hit->kind != GLPICK_KIND_TRIANGLE)
+        return "kind is not the face's";
+    for (uint32_t i = 0; i < front.count; i++) {
+        const ref_piece *piece = front.pieces[i];
+        const ref_element *face = &oracle.ref->primitives.at[piece->face];
+        const ref_point at = ref_piece_point(piece, query->x, query->y);
+        if (face->object == TORI && face->instance == hit->instance &&
+            distance(at.world, hit->position) < 2e-3 && distance(piece->normal, hit->normal) < 0.02)
+            return NULL;
     }
-    return owner;
+    return "no face in front has this instance, position and normal";
 }
 
-static bool is_part_of(glpick_hit part, glpick_hit face) {
-    uint32_t shared = 0;
-    for (uint32_t i = 0; i < 3 * part.vertex_count; i++)
-        shared += part.vertices[i / 3] == face.vertices[i % 3];
-    return face.kind && face.object.index == part.object.index && face.instance == part.instance &&
-           shared == part.vertex_count;
+/* Faces need no allowance beyond the rasteriser's grid. */
+static glpick_hit checked_face_pick(double x, double y) {
+    const ref_query query = query_at(x, y, GLPICK_PICK_FACE);
+    const glpick_hit hit = pick(&query);
+    const bool unnumbered = drawn_by(hit) == 0 && !host_can(GLPICK_HOST_CAN_NARROW);
+    expect_no_fault(unnumbered ? check_unnumbered_face(&query, &hit)
+                               : ref_check_pick(oracle.ref, &query, &hit),
+                    &query);
+    return hit;
 }
 
-/* A host draw's element is found through a face of its own that has a pixel near the cursor. */
-static bool has_pixel_near(glpick_hit element, int x, int y) {
-    const int span = element.kind == GLPICK_KIND_TRIANGLE ? 0 : SEARCHED_PX;
-    for (int dy = -span; dy <= span; dy++)
-        for (int dx = -span; dx <= span; dx++)
-            if (is_part_of(element, sure_owner(x + dx, y + dy)))
-                return true;
-    return false;
+/* The face that every rasteriser puts at a pixel centre, or NULL. */
+static const ref_element *sure_owner(double x, double y) {
+    const ref_front front = ref_front_at(oracle.ref, x, y, GRID_PX);
+    return front.count == 1 && !front.background ? &oracle.ref->primitives.at[front.pieces[0]->face]
+                                                 : NULL;
 }
 
-static bool is_the_hit(void *context, const glpick_hit *candidate) {
-    const glpick_hit *hit = context;
-    return candidate->instance == hit->instance &&
-           has_cycle(*candidate, hit->vertices, hit->vertex_count);
+/* Checks a vertex or edge pick, requiring only the elements that the readback is sure to name. */
+static const char *check_among_pixel_owners(const ref_query *query, const glpick_hit *hit) {
+    element_list *elements =
+        query->mode == GLPICK_PICK_POINT ? &oracle.ref->vertices : &oracle.ref->edges;
+    for (uint32_t i = 0; i < elements->count; i++)
+        if (elements->at[i].object == TORI)
+            elements->at[i].drawn = MAYBE;
+    for (int dy = -READBACK_PX; dy <= READBACK_PX; dy++)
+        for (int dx = -READBACK_PX; dx <= READBACK_PX; dx++) {
+            const ref_element *face = sure_owner(query->x + dx, query->y + dy);
+            for (uint32_t i = 0; face && i < elements->count; i++)
+                if (ref_owns(oracle.ref, face, &elements->at[i]))
+                    elements->at[i].drawn = YES;
+        }
+    const char *fault = ref_check_pick(oracle.ref, query, hit);
+    for (uint32_t i = 0; i < elements->count; i++)
+        elements->at[i].drawn = YES;
+    return fault;
 }
 
-static bool shows_in_twin(double x, double y, glpick_hit hit) {
-    const uint32_t mode = hit.kind == GLPICK_KIND_LINE ? GLPICK_PICK_LINE : GLPICK_PICK_POINT;
-    return twin_pick(
-               QUERY(x, y, mode, .radius_px = 9, .filter = is_the_hit, .filter_context = &hit))
-        .kind;
+static glpick_hit checked_vertex_or_edge_pick(double x, double y, uint32_t mode) {
+    ref_query query = query_at(x, y, mode);
+    const glpick_hit hit = pick(&query);
+    if (!ref_check_pick(oracle.ref, &query, &hit))
+        return hit;
+    if (!check_among_pixel_owners(&query, &hit)) {
+        oracle.allowed[OWNS_NO_PIXEL]++;
+        return hit;
+    }
+    if (hit.kind == GLPICK_KIND_LINE)
+        query.hidden_slack_px = query.nearest_slack_px = OUTLINE_PX;
+    expect_no_fault(ref_check_pick(oracle.ref, &query, &hit), &query);
+    oracle.allowed[AT_AN_OUTLINE]++;
+    return hit;
 }
 
-/* Where a host draw's edge comes out from behind an outline is known to a part of a pixel. */
-static bool edges_tie(double x, double y, glpick_hit hit, glpick_hit expected) {
-    return hit.kind == GLPICK_KIND_LINE && expected.kind == GLPICK_KIND_LINE &&
-           fabs(hit.distance_px - expected.distance_px) < 0.25 && shows_in_twin(x, y, hit);
+/* Given the answers of the three modes, the choice among them is exact. */
+static glpick_hit checked_pick_in_every_mode(double x, double y) {
+    glpick_hit by_mode[3];
+    by_mode[0] = checked_vertex_or_edge_pick(x, y, GLPICK_PICK_POINT);
+    by_mode[1] = checked_vertex_or_edge_pick(x, y, GLPICK_PICK_LINE);
+    by_mode[2] = checked_face_pick(x, y);
+    const ref_query query = query_at(x, y, GLPICK_PICK_AUTO);
+    const glpick_hit hit = pick(&query);
+    expect_no_fault(ref_check_mix(oracle.ref, &query, by_mode, &hit), &query);
+    return hit;
 }
 
-static void compare_picks(uint32_t mode) {
-    const int picks = test_context_is_softpipe() ? 24 : 150;
-    test_random random = {mode};
-    int hits = 0;
-    for (int i = 0; i < picks; i++) {
-        look(i % 2, WIDTH, HEIGHT);
+/* Tries random cursors under both projections. Returns how many, and counts the kinds of hit. */
+static unsigned try_cursors(glpick_hit (*checked_pick)(double, double), unsigned kinds[]) {
+    const unsigned count = test_context_is_softpipe() ? 24 : 150;
+    test_random random = {1};
+    for (unsigned i = 0; i < count; i++) {
+        if (i % (count / 2) == 0)
+            look(i > 0, WIDTH, HEIGHT);
         const double x = random_between(&random, 40, 290), y = random_between(&random, 50, 200);
-        const glpick_query *query = QUERY(x, y, mode);
-        const glpick_hit hit = host_pick(query), expected = twin_pick(query);
-        hits += hit.kind != GLPICK_MISS;
-        assert_that(agree(hit, expected) || edges_tie(x, y, hit, expected) ||
-                        (expected.kind && !has_pixel_near(expected, (int)x, (int)y)),
-                    "mode %u: the picks at %g, %g differ", mode, x, y);
+        kinds[checked_pick(x, y).kind]++;
     }
-    assert_true(hits > picks / 4);
+    assert_true(count - kinds[GLPICK_MISS] > count / 4);
+    return count;
 }
 
 static void faces_are_those_of_the_deformed_shape(void **state) {
     (void)state;
+    unsigned kinds[GLPICK_KIND_BOUNDS] = {0};
     add_tori(12, 8);
     add_wall();
-    compare_picks(GLPICK_PICK_FACE);
+    try_cursors(checked_face_pick, kinds);
 }
 
 static void vertices_and_edges_are_those_of_the_deformed_shape(void **state) {
     (void)state;
+    unsigned kinds[GLPICK_KIND_BOUNDS] = {0};
     add_tori(12, 8);
     add_wall();
     glpick_hit hit;
@@ -249,9 +330,10 @@ static void vertices_and_edges_are_those_of_the_deformed_shape(void **state) {
         assert_status(host_try_pick(QUERY(0, 0, GLPICK_PICK_AUTO), &hit), GLPICK_ERROR_UNSUPPORTED);
         return;
     }
-    compare_picks(GLPICK_PICK_POINT);
-    compare_picks(GLPICK_PICK_LINE);
-    compare_picks(GLPICK_PICK_AUTO);
+    const unsigned cursors = try_cursors(checked_pick_in_every_mode, kinds);
+    assert_true(kinds[GLPICK_KIND_POINT] && kinds[GLPICK_KIND_LINE] && kinds[GLPICK_KIND_TRIANGLE]);
+    expect_within_cap(OWNS_NO_PIXEL, (size_t)2 * cursors);
+    expect_within_cap(AT_AN_OUTLINE, cursors);
 }
 
 static void vertex_of_a_dense_shape_is_visible_and_within_a_pixel_of_the_nearest(void **state) {
@@ -260,75 +342,94 @@ static void vertex_of_a_dense_shape_is_visible_and_within_a_pixel_of_the_nearest
     if (!host_can(GLPICK_HOST_CAN_NARROW))
         skip();
     look(true, 60, 45);
+    const unsigned count = test_context_is_softpipe() ? 2 : 25;
     test_random random = {7};
-    for (int i = 0; i < (test_context_is_softpipe() ? 2 : 25); i++) {
+    for (unsigned i = 0; i < count; i++) {
         const double x = random_between(&random, 12, 50), y = random_between(&random, 14, 32);
-        const glpick_hit hit = PICK(x, y, GLPICK_PICK_POINT);
-        const glpick_hit nearest = twin_pick(QUERY(x, y, GLPICK_PICK_POINT));
-        assert_true(hit.kind && hit.distance_px <= nearest.distance_px + 1);
-        assert_true(shows_in_twin(x, y, hit));
+        ref_query query = query_at(x, y, GLPICK_PICK_POINT);
+        const glpick_hit hit = pick(&query);
+        assert_int_equal(hit.kind, GLPICK_KIND_POINT);
+        oracle.allowed[FINER_THAN_PIXELS] += ref_check_pick(oracle.ref, &query, &hit) != NULL;
+        query.nearest_slack_px = 1;
+        expect_no_fault(ref_check_pick(oracle.ref, &query, &hit), &query);
     }
+    expect_within_cap(FINER_THAN_PIXELS, count);
 }
 
-static bool has_element(selected found, glpick_element element) {
-    for (size_t i = 0; i < found.count; i++)
-        if (found.elements[i].instance == element.instance &&
-            found.elements[i].number == element.number && found.elements[i].other == element.other)
+/* A region's answer, as it is checked against the reference. */
+typedef struct region_check {
+    selected found;
+    size_t matched;  /* how many of the selected elements the reference has */
+    size_t expected; /* how many elements of the tori it does not rule out */
+    size_t missed;   /* how many of those were not selected */
+} region_check;
+
+static bool is_selected(const selected *found, uint32_t object, glpick_element element) {
+    if (object == WALL) {
+        element.object = glpick_scene_object(host.scene, 0);
+        return glpick_selection_contains(host.selection, &element);
+    }
+    for (size_t i = 0; i < found->count; i++)
+        if (!memcmp(&found->elements[i], &element, sizeof element))
             return true;
     return false;
 }
 
-static glpick_selection *twin_select(glpick_element_kind kind, glpick_region region,
-                                     glpick_rule rule) {
-    glpick_selection *selection = glpick_selection_create(twin.scene, kind);
-    region.rule = rule;
-    assert_ok(glpick_select(twin.picker, &host.view, &region, GLPICK_REPLACE, selection));
-    return selection;
+/* Only an edge or a face of the tori may go either way, and only if `sampled`. */
+static void check_element(region_check *check, uint32_t object, glpick_element element,
+                          verdict expected, bool sampled) {
+    const bool found = is_selected(&check->found, object, element);
+    assert_that(found ? expected != NO
+                      : expected == NO || (expected == MAYBE && sampled && object == TORI),
+                "kind %d, object %u, instance %u, element (%u, %u) is %s",
+                glpick_selection_kind(host.selection), object, element.instance, element.number,
+                element.other, found ? "wrong" : "missing");
+    check->matched += found;
+    check->expected += object == TORI && expected != NO;
+    check->missed += !found && expected != NO;
 }
 
-/* A face that owns a pixel must be found if the region holds all of it. */
-static void add_pixel_owners(const glpick_region *region, glpick_selection *faces) {
-    glpick_selection *held = twin_select(GLPICK_ELEMENT_FACE, *region, GLPICK_INSIDE);
-    for (int y = 0; y < HEIGHT; y++)
-        for (int x = 0; x < WIDTH; x++) {
-            const glpick_hit owner = sure_owner(x, y);
-            const glpick_element face = {glpick_scene_object(twin.scene, 0), owner.instance,
-                                         owner.primitive, 0};
-            if (owner.kind && !owner.object.index && glpick_selection_contains(held, &face))
-                assert_ok(glpick_selection_edit(faces, GLPICK_ADD, &face, 1));
-        }
-    glpick_selection_destroy(held);
-}
-
-/* Nothing may be found that the twin does not select. A face or an edge that shows by less than a
- * pixel, away from its centre, may be missed. Returns how many the twin selects. */
-static size_t compare_regions(glpick_element_kind kind, const glpick_region *region) {
-    glpick_selection *allowed = twin_select(kind, *region, region->rule);
-    const bool sampled =
-        !region->flags && (kind == GLPICK_ELEMENT_EDGE || kind == GLPICK_ELEMENT_FACE);
-    glpick_selection *needed = twin_select(kind, *region, sampled ? GLPICK_CENTER : region->rule);
-    if (sampled && kind == GLPICK_ELEMENT_FACE)
-        add_pixel_owners(region, needed);
-    assert_ok(glpick_selection_combine(needed, GLPICK_INTERSECT, allowed));
-
-    const selected found = host_select(kind, region);
-    assert_ok(found.status);
-    glpick_element element;
-    for (size_t i = 0; i < found.count; i++) {
-        element = found.elements[i];
-        element.object = glpick_scene_object(twin.scene, 0);
-        assert_true(glpick_selection_contains(allowed, &element));
+static void check_elements(region_check *check, glpick_element_kind kind,
+                           const glpick_region *region) {
+    const reference *ref = oracle.ref;
+    const element_list *list = kind == GLPICK_ELEMENT_VERTEX ? &ref->vertices
+                               : kind == GLPICK_ELEMENT_EDGE ? &ref->edges
+                                                             : &ref->primitives;
+    const bool sampled = kind != GLPICK_ELEMENT_VERTEX && region->rule != GLPICK_CENTER &&
+                         !(region->flags & GLPICK_THROUGH);
+    for (const ref_element *e = list->at; e < list->at + list->count; e++) {
+        const uint32_t other = kind == GLPICK_ELEMENT_EDGE ? ref_corner(ref, e, 1)->number : 0;
+        check_element(
+            check, e->object,
+            (glpick_element){.instance = e->instance, .number = e->number, .other = other},
+            ref_selected(ref, e, region), sampled);
     }
-    for (size_t i = 0; glpick_selection_get(needed, i, &element); i++)
-        assert_true(element.object.index || has_element(found, element));
-    size_t of_tori = 0;
-    for (size_t i = 0; glpick_selection_get(allowed, i, &element); i++)
-        of_tori += element.object.index == 0;
-    assert_int_equal(found.scene_count, glpick_selection_count(allowed) - of_tori);
-    assert_true(of_tori - found.count <= of_tori / 16);
-    glpick_selection_destroy(allowed);
-    glpick_selection_destroy(needed);
-    return of_tori;
+}
+
+/* Nothing has tags, so each instance is also one group, whose number is GLPICK_NONE. */
+static void check_instances(region_check *check, glpick_element_kind kind,
+                            const glpick_region *region) {
+    for (uint32_t i = 0; i <= INSTANCES; i++) {
+        const ref_group group = {.object = i < INSTANCES ? TORI : WALL, .instance = i % INSTANCES};
+        const uint32_t number = kind == GLPICK_ELEMENT_GROUP ? GLPICK_NONE : 0;
+        check_element(check, group.object,
+                      (glpick_element){.instance = group.instance, .number = number},
+                      ref_group_selected(oracle.ref, &group, region), false);
+    }
+}
+
+/* Returns how many elements of the tori the reference selects. */
+static size_t check_region(glpick_element_kind kind, const glpick_region *region) {
+    region_check check = {.found = host_select(kind, region)};
+    assert_ok(check.found.status);
+    if (kind <= GLPICK_ELEMENT_FACE)
+        check_elements(&check, kind, region);
+    else
+        check_instances(&check, kind, region);
+    assert_int_equal(check.matched, check.found.count + check.found.scene_count);
+    assert_true(check.missed <= check.expected / 16);
+    oracle.allowed[SLIVER] += (unsigned)check.missed;
+    return check.expected;
 }
 
 static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
@@ -352,20 +453,21 @@ static void regions_select_as_they_would_from_the_deformed_shape(void **state) {
             region->rule = (glpick_rule)(i % 3);
             region->flags = i < 3 ? GLPICK_THROUGH : 0;
             look(kind % 2, WIDTH, HEIGHT);
-            total += compare_regions((glpick_element_kind)kind, region);
+            total += check_region((glpick_element_kind)kind, region);
         }
     assert_true(total > 3000);
+    expect_within_cap(SLIVER, total);
 }
 
-#define TWIN_TEST(test) cmocka_unit_test_setup_teardown(test, host_setup, end_twin)
+#define TORI_TEST(test) cmocka_unit_test_setup_teardown(test, host_setup, teardown)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TWIN_TEST(every_pixel_is_picked_as_the_host_draws_it),
-        TWIN_TEST(faces_are_those_of_the_deformed_shape),
-        TWIN_TEST(vertices_and_edges_are_those_of_the_deformed_shape),
-        TWIN_TEST(vertex_of_a_dense_shape_is_visible_and_within_a_pixel_of_the_nearest),
-        TWIN_TEST(regions_select_as_they_would_from_the_deformed_shape),
+        TORI_TEST(every_pixel_is_picked_as_the_host_draws_it),
+        TORI_TEST(faces_are_those_of_the_deformed_shape),
+        TORI_TEST(vertices_and_edges_are_those_of_the_deformed_shape),
+        TORI_TEST(vertex_of_a_dense_shape_is_visible_and_within_a_pixel_of_the_nearest),
+        TORI_TEST(regions_select_as_they_would_from_the_deformed_shape),
     };
     return cmocka_run_group_tests(tests, test_context_setup, test_context_teardown);
 }

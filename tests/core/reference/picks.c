@@ -60,7 +60,8 @@ static bool any_surely_visible_within(const reference *ref, const ref_query *que
                                       const element_list *elements, double limit) {
     for (uint32_t i = 0; i < elements->count; i++) {
         const ref_element *element = &elements->at[i];
-        const double within = fmin(limit, reach_of(ref, query, element)) - NEAR_PX;
+        const double within =
+            fmin(limit - query->nearest_slack_px, reach_of(ref, query, element)) - NEAR_PX;
         if (element->drawn == YES && (element->loose || !picks_primitives(query->mode)) &&
             distance_through(ref, element, query->x, query->y) < within &&
             distance_visible(ref, element, YES, query->x, query->y) < within)
@@ -77,7 +78,8 @@ static const char *check_vertex_or_edge_pick(const reference *ref, const ref_que
         return "the mode does not ask for this kind";
     if (hit->distance_px > reach_of(ref, query, element) + NEAR_PX)
         return "it is out of reach";
-    if (distance_visible(ref, element, MAYBE, at.x / at.w, at.y / at.w) > NEAR_PX)
+    if (distance_visible(ref, element, MAYBE, at.x / at.w, at.y / at.w) >
+        query->hidden_slack_px + NEAR_PX)
         return "it is hidden there";
     if (query->mode != GLPICK_PICK_LINE &&
         any_surely_visible_within(ref, query, &ref->vertices, hit->distance_px))

@@ -78,6 +78,17 @@ typedef struct ref_element {
     uint32_t first_piece, piece_count;
 } ref_element;
 
+/* The primitives of one instance: all of them, or with `by_tag`, those that have this tag. */
+typedef struct ref_group {
+    uint32_t object, instance, tag;
+    bool by_tag;
+} ref_group;
+
+static inline bool ref_in_group(const ref_group *group, const ref_element *primitive) {
+    return primitive->object == group->object && primitive->instance == group->instance &&
+           (!group->by_tag || primitive->tag == group->tag);
+}
+
 /* A convex part of one triangle that clipping and the alpha mask leave. */
 typedef struct ref_piece {
     uint32_t face; /* in `primitives` */
@@ -189,6 +200,12 @@ void ref_visible_spans(const reference *ref, const ref_element *edge, verdict le
                        ref_spans *spans);
 /* Whether any of the element, however little, has a visibility of `level` or better. */
 bool ref_shows(const reference *ref, const ref_element *element, verdict level);
+/* The same for a face, counting only what lies in the region. */
+bool ref_face_shows_in(const reference *ref, const ref_element *face, verdict level,
+                       const glpick_region *region);
+/* As ref_point_visible, but no face of the group hides the point. */
+verdict ref_group_point_visible(const reference *ref, const ref_group *group,
+                                const ref_point *point);
 /* How far inside the piece a pixel position is; negative outside. */
 double ref_piece_margin(const reference *ref, const ref_piece *piece, double x, double y);
 /* The point of the piece's plane that projects to (x, y). */
@@ -208,6 +225,11 @@ ref_front ref_front_at(const reference *ref, double x, double y, double slack_px
 /* Whether a primitive, vertex or edge is selected by a region in viewport pixels. */
 verdict ref_selected(const reference *ref, const ref_element *element, const glpick_region *region);
 
+verdict ref_group_selected(const reference *ref, const ref_group *group,
+                           const glpick_region *region);
+/* Whether any of a convex polygon lies in the region. */
+bool ref_polygon_touches(const ref_polygon *polygon, const glpick_region *region);
+
 /* picks.c: each returns NULL, or what is wrong with the answer. */
 
 typedef struct ref_query {
@@ -215,6 +237,9 @@ typedef struct ref_query {
     double x, y;     /* the sample */
     double radius;   /* as in glpick_query */
     double slack_px; /* how far the engine may move the sides of faces */
+    /* These two are 0 for an exact answer. They apply to vertex and edge picks. */
+    double hidden_slack_px;  /* how far the hit may be from a visible point of its element */
+    double nearest_slack_px; /* by how much another element may be nearer than the hit */
 } ref_query;
 
 /* Checks a pick in a mode that does not combine points, lines and faces. */

@@ -1,7 +1,9 @@
 /* Which elements a box, a circle or a lasso selects. */
 #include "reference.h"
+#include "support/check.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { OUTSIDE = 1, INSIDE = 2 }; /* bits: the sides of the boundary that a polygon reaches */
 
@@ -70,6 +72,10 @@ static int classify(const glpick_region *region, const ref_point *points, uint32
                 return INSIDE | OUTSIDE;
     }
     return where;
+}
+
+bool ref_polygon_touches(const ref_polygon *polygon, const glpick_region *region) {
+    return classify(region, polygon->points, polygon->count) & INSIDE;
 }
 
 /* Which sides of the boundary an element reaches, after clipping and its alpha mask. */
@@ -149,8 +155,9 @@ static verdict touch_rule(const reference *ref, const ref_element *element,
     if (through) /* An alpha mask is sampled, so a thin solid strip may be missed. */
         return verdict_of(owns_a_pixel(ref, element, region), true);
     if (element->corner_count > 2)
-        return ref_shows(ref, element, MAYBE) ? verdict_of(owns_a_pixel(ref, element, region), true)
-                                              : both(MAYBE, center_rule(ref, element, region));
+        return ref_face_shows_in(ref, element, MAYBE, region)
+                   ? verdict_of(owns_a_pixel(ref, element, region), true)
+                   : both(MAYBE, center_rule(ref, element, region));
     ref_spans spans;
     ref_visible_spans(ref, element, MAYBE, &spans);
     for (uint32_t i = 0; i < spans.count; i++)
@@ -178,4 +185,58 @@ verdict ref_selected(const reference *ref, const ref_element *element,
     return both(element->drawn, region->rule == GLPICK_CENTER   ? center_rule(ref, element, region)
                                 : region->rule == GLPICK_INSIDE ? inside_rule(ref, element, region)
                                                                 : touch_rule(ref, element, region));
+}
+
+/* The mean of the group's vertices, each counted once. */
+static ref_point group_center(const reference *ref, const ref_group *group) {
+    bool *counted = test_allocate(ref->positions.count, sizeof *counted);
+    ref_point mean = {.all = {0}};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < ref->primitives.count; i++) {
+        const ref_element *member = &ref->primitives.at[i];
+        for (uint32_t k = 0; k < member->corner_count && ref_in_group(group, member); k++) {
+            const uint32_t position = ref->corners.at[member->first_corner + k];
+            if (!counted[position])
+                mean = point_between(&mean, &ref->positions.at[position].at, 1.0 / ++count);
+            counted[position] = true;
+        }
+    }
+    free(counted);
+    return mean;
+}
+
+static verdict group_center_rule(const reference *ref, const ref_group *group,
+                                 const glpick_region *region) {
+    const ref_point center = group_center(ref, group);
+    if (!is_unclipped(ref, &center) || !region_holds(region, pixel_of(&center)))
+        return NO;
+    return region->flags & GLPICK_THROUGH ? YES : ref_group_point_visible(ref, group, &center);
+}
+
+/* A group is touched if any of its primitives is. It is inside if it is touched and every
+ * primitive that is on screen is inside, whether or not it is hidden. */
+verdict ref_group_selected(const reference *ref, const ref_group *group,
+                           const glpick_region *region) {
+    if (region->rule == GLPICK_CENTER)
+        return group_center_rule(ref, group, region);
+    const glpick_region everywhere = {.shape = GLPICK_BOX,
+                                      .flags = GLPICK_THROUGH,
+                                      .coordinates = (double[]){-1, -2, 9e3, 8e3},
+                                      .coordinate_count = 4};
+    glpick_region touch = *region, inside = *region;
+    touch.rule = GLPICK_TOUCH;
+    inside.flags |= GLPICK_THROUGH;
+    verdict touched = NO, contained = YES;
+    for (uint32_t i = 0; i < ref->primitives.count; i++) {
+        const ref_element *member = &ref->primitives.at[i];
+        if (!ref_in_group(group, member))
+            continue;
+        touched = either(touched, ref_selected(ref, member, &touch));
+        if (region->rule == GLPICK_INSIDE) {
+            const bool on_screen = ref_selected(ref, member, &everywhere) == YES;
+            contained =
+                both(contained, either(ref_selected(ref, member, &inside), on_screen ? NO : MAYBE));
+        }
+    }
+    return both(touched, contained);
 }

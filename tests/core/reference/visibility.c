@@ -102,6 +102,22 @@ void ref_drawn_spans(const reference *ref, const ref_element *element, ref_spans
     }
 }
 
+static verdict visible_past(const reference *ref, const ref_piece *piece, const ref_point *point) {
+    if (ref_piece_margin(ref, piece, point->x / point->w, point->y / point->w) < 0)
+        return YES;
+    const double depth = behind(piece, point);
+    return verdict_of(depth < ON_PLANE, depth < ROUNDING);
+}
+
+verdict ref_group_point_visible(const reference *ref, const ref_group *group,
+                                const ref_point *point) {
+    verdict visible = YES;
+    for (uint32_t i = 0; i < ref->pieces.count; i++)
+        if (!ref_in_group(group, &ref->primitives.at[ref->pieces.at[i].face]))
+            visible = both(visible, visible_past(ref, &ref->pieces.at[i], point));
+    return visible;
+}
+
 verdict ref_point_visible(const reference *ref, const ref_element *owner, const ref_point *point) {
     ref_polygon polygon;
     polygon.count = 1;
@@ -111,12 +127,8 @@ verdict ref_point_visible(const reference *ref, const ref_element *owner, const 
         return NO;
     verdict visible = YES;
     const number_list near = occluders(ref, owner, &polygon);
-    for (uint32_t i = 0; i < near.count; i++) {
-        const ref_piece *piece = &ref->pieces.at[near.at[i]];
-        const double depth = behind(piece, point);
-        if (ref_piece_margin(ref, piece, point->x / point->w, point->y / point->w) >= 0)
-            visible = both(visible, verdict_of(depth < ON_PLANE, depth < ROUNDING));
-    }
+    for (uint32_t i = 0; i < near.count; i++)
+        visible = both(visible, visible_past(ref, &ref->pieces.at[near.at[i]], point));
     free(near.at);
     return visible;
 }
@@ -221,9 +233,13 @@ static bool is_clear_of(const reference *ref, const ref_piece *piece, double tol
 }
 
 /* Whether any of `uncovered` is left after subtracting the shadows of the occluders from `next` on.
- * `whole` is the piece that it was cut from. */
+ * `whole` is the piece that it was cut from. Only what lies in `region` counts, unless that is
+ * NULL. */
 static bool survives(const reference *ref, const number_list *near, uint32_t next, verdict level,
-                     const ref_polygon *whole, const ref_polygon *uncovered) {
+                     const ref_polygon *whole, const ref_polygon *uncovered,
+                     const glpick_region *region) {
+    if (region && !ref_polygon_touches(uncovered, region))
+        return false;
     for (; next < near->count; next++) {
         const ref_piece *piece = &ref->pieces.at[near->at[next]];
         const double tolerance = depth_tolerance(piece, whole, level);
@@ -234,7 +250,7 @@ static bool survives(const reference *ref, const number_list *near, uint32_t nex
         for (uint32_t plane = 0; plane <= piece->side_count; plane++) {
             copy_polygon(&outside, &rest);
             if (cut_by_shadow_plane(ref, piece, plane, tolerance, -1, &outside) &&
-                survives(ref, near, next + 1, level, whole, &outside))
+                survives(ref, near, next + 1, level, whole, &outside, region))
                 return true;
             cut_by_shadow_plane(ref, piece, plane, tolerance, 1, &rest);
         }
@@ -243,7 +259,8 @@ static bool survives(const reference *ref, const number_list *near, uint32_t nex
     return true;
 }
 
-static bool face_shows(const reference *ref, const ref_element *face, verdict level) {
+bool ref_face_shows_in(const reference *ref, const ref_element *face, verdict level,
+                       const glpick_region *region) {
     bool shows = false;
     for (uint32_t i = 0; i < face->piece_count && !shows; i++) {
         ref_polygon whole;
@@ -256,7 +273,7 @@ static bool face_shows(const reference *ref, const ref_element *face, verdict le
                 near.at[kept++] = near.at[k];
         }
         near.count = kept;
-        shows = survives(ref, &near, 0, level, &whole, &whole);
+        shows = survives(ref, &near, 0, level, &whole, &whole, region);
         free(near.at);
     }
     return shows;
@@ -266,7 +283,7 @@ bool ref_shows(const reference *ref, const ref_element *element, verdict level) 
     if (element->corner_count == 1)
         return ref_point_visible(ref, element, &ref_corner(ref, element, 0)->at) >= level;
     if (element->corner_count > 2)
-        return face_shows(ref, element, level);
+        return ref_face_shows_in(ref, element, level, NULL);
     ref_spans spans;
     ref_visible_spans(ref, element, level, &spans);
     return spans.count > 0;
