@@ -9,8 +9,8 @@ target_include_directories(glpick_render_gl_headers SYSTEM INTERFACE
                            $<TARGET_PROPERTY:glpick_render_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(glpick_render_gl_headers glpick_render_glad)
 
-add_library(glpick_render STATIC canvas.c draw.c gpu.c highlight.c image.c list.c mesh_buffers.c
-                                 programs.c renderer.c textures.c)
+add_library(glpick_render STATIC canvas.c draw.c gpu.c highlight.c image.c mesh_buffers.c
+                                 primitive.c programs.c renderer.c textures.c)
 target_link_libraries(glpick_render PUBLIC glpick_app_common
                       PRIVATE glpick_render_glad glpick_dep::cglm glpick_stb)
 glpick_warnings(glpick_render STRICT)

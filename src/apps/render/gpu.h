@@ -6,6 +6,7 @@
 
 #include <glad/gl.h>
 #include <glpick/pick.h>
+#include <stdlib.h>
 
 /* Sources without a #version line. `geometry` may be NULL. */
 typedef struct shader_sources {

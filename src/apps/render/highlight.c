@@ -5,7 +5,7 @@
 static bool add_face(number_list *indices, const mesh_buffers *mesh, uint32_t face) {
     assert(face < mesh->primitive_counts[GLPICK_DIMENSION_FACE]);
     const size_t count = 3 * mesh_face_triangle_count(mesh, face);
-    if (!LIST_RESERVE(*indices, indices->count + count))
+    if (!GP_RESERVE(NULL, *indices, indices->count + count))
         return false;
     for (uint32_t i = 0; i < count; i++)
         indices->items[indices->count++] = 3 * mesh->first_triangles[face] + i;
@@ -33,8 +33,8 @@ static bool add_element(number_list *indices, const mesh_buffers *mesh, glpick_e
                         const glpick_element *element) {
     if (kind == GLPICK_ELEMENT_FACE)
         return add_face(indices, mesh, element->number);
-    return LIST_PUSH(*indices, element->number) &&
-           (kind == GLPICK_ELEMENT_VERTEX || LIST_PUSH(*indices, element->other));
+    return GP_PUSH(NULL, *indices, element->number) &&
+           (kind == GLPICK_ELEMENT_VERTEX || GP_PUSH(NULL, *indices, element->other));
 }
 
 /* Adds the instance that element number `*next` is in, and steps past its elements. */
@@ -61,7 +61,7 @@ static bool add_instance(highlight *selected, number_list *indices, mesh_buffers
         ok = add_groups(indices, mesh, selection, first, dimension);
         added.count[dimension] = indices->count - added.first[dimension];
     }
-    return ok && LIST_PUSH(selected->instances, added);
+    return ok && GP_PUSH(NULL, selected->instances, added);
 }
 
 bool highlight_fill(highlight *selected, const GladGLContext *gl, mesh_buffers *const *meshes,
@@ -74,7 +74,7 @@ bool highlight_fill(highlight *selected, const GladGLContext *gl, mesh_buffers *
         ok = add_instance(selected, &indices, meshes, selection, &next);
     if (ok && indices.count)
         selected->indices = gpu_buffer(gl, indices.items, indices.count * sizeof *indices.items);
-    LIST_FREE(indices);
+    GP_RELEASE(NULL, indices);
     if (!ok)
         highlight_release(selected, gl);
     return ok ? gpu_check(gl, "uploading the selection", error) : FAIL_MEMORY(error);
@@ -82,7 +82,7 @@ bool highlight_fill(highlight *selected, const GladGLContext *gl, mesh_buffers *
 
 void highlight_release(highlight *selected, const GladGLContext *gl) {
     gl->DeleteBuffers(1, &selected->indices);
-    LIST_FREE(selected->instances);
+    GP_RELEASE(NULL, selected->instances);
     selected->indices = 0;
 }
 

@@ -15,7 +15,7 @@ typedef struct instance_highlight {
 /* A zeroed highlight is empty. */
 typedef struct highlight {
     glpick_element_kind kind;
-    LIST(instance_highlight) instances; /* sorted by object and instance */
+    GP_ARRAY(instance_highlight) instances; /* sorted by object and instance */
     GLuint indices;
 } highlight;
 

@@ -19,7 +19,7 @@ typedef struct corner {
 typedef struct corner_writer {
     mesh_buffers *mesh;
     const GladGLContext *gl;
-    LIST(uint8_t) staged;
+    GP_ARRAY(uint8_t) staged;
     size_t staged_at; /* bytes into the corner buffer */
     number_list vertices, triangles;
 } corner_writer;
@@ -60,9 +60,9 @@ static void flush_corners(corner_writer *writer) {
 
 static void finish_corners(corner_writer *writer) {
     flush_corners(writer);
-    LIST_FREE(writer->staged);
-    LIST_FREE(writer->vertices);
-    LIST_FREE(writer->triangles);
+    GP_RELEASE(NULL, writer->staged);
+    GP_RELEASE(NULL, writer->vertices);
+    GP_RELEASE(NULL, writer->triangles);
 }
 
 /* Sums the area vectors of a triangle fan, which gives the same normal as Newell's method. */
@@ -104,8 +104,8 @@ static bool write_face(corner_writer *writer, uint32_t face) {
         writer->staged_at = at;
     }
     const size_t count = 3 * mesh_face_triangle_count(mesh, face);
-    if (!read_face(mesh, face, loop) || !LIST_RESERVE(*triangles, count) ||
-        !LIST_RESERVE(writer->staged, writer->staged.count + count * mesh->corner_size) ||
+    if (!read_face(mesh, face, loop) || !GP_RESERVE(NULL, *triangles, count) ||
+        !GP_RESERVE(NULL, writer->staged, writer->staged.count + count * mesh->corner_size) ||
         glpick_object_get_triangles(mesh->scene, mesh->object->handle, face, triangles->items,
                                     count, &triangles->count) < 0)
         return false;
@@ -140,7 +140,7 @@ static bool measure_faces(mesh_buffers *mesh) {
         for (size_t i = 0, previous = loop.count - 1; i < loop.count; previous = i++)
             note_edge(mesh, loop.items[previous], loop.items[i]);
     }
-    LIST_FREE(loop);
+    GP_RELEASE(NULL, loop);
     return ok;
 }
 
@@ -165,7 +165,7 @@ static bool add_batch(mesh_buffers *mesh, const GladGLContext *gl, texture_store
         if (!batch.texture)
             return false;
     }
-    return LIST_PUSH(mesh->batches, batch);
+    return GP_PUSH(NULL, mesh->batches, batch);
 }
 
 /* Orders the corner buffer by material with a counting sort, so that each material is one draw. */
@@ -227,7 +227,7 @@ bool mesh_append_stroke(const mesh_buffers *mesh, glpick_dimension dimension, ui
                         number_list *indices) {
     size_t count = 0;
     const bool ok =
-        LIST_RESERVE(*indices, indices->count + 2) &&
+        GP_RESERVE(NULL, *indices, indices->count + 2) &&
         glpick_object_get_primitive(mesh->scene, mesh->object->handle, dimension, primitive,
                                     &indices->items[indices->count], 2, &count) >= 0;
     assert(count <= 2);
@@ -245,7 +245,7 @@ static bool fill_strokes(mesh_buffers *mesh, const GladGLContext *gl) {
         note_edge(mesh, indices.items[i], indices.items[i + 1]);
     if (indices.count)
         mesh->stroke_indices = gpu_buffer(gl, indices.items, indices.count * sizeof(uint32_t));
-    LIST_FREE(indices);
+    GP_RELEASE(NULL, indices);
 
     gl->GenVertexArrays(1, &mesh->stroke_array);
     gl->BindVertexArray(mesh->stroke_array);
@@ -300,7 +300,7 @@ void mesh_buffers_release(mesh_buffers *mesh, const GladGLContext *gl) {
     gl->DeleteVertexArrays(2, (GLuint[]){mesh->face_array, mesh->stroke_array});
     gl->DeleteBuffers(4, (GLuint[]){mesh->corner_buffer, mesh->vertex_buffer, mesh->color_buffer,
                                     mesh->stroke_indices});
-    LIST_FREE(mesh->batches);
+    GP_RELEASE(NULL, mesh->batches);
     free(mesh->vertices);
     free(mesh->corners_before);
     free(mesh->first_triangles);
@@ -329,7 +329,7 @@ static bool index_vertex_faces(mesh_buffers *mesh) {
         for (size_t vertex = 0; pass == 0 && vertex < mesh->vertex_count; vertex++)
             starts[vertex + 2] += starts[vertex + 1];
     }
-    LIST_FREE(loop);
+    GP_RELEASE(NULL, loop);
     if (!ok) {
         free(starts);
         free(faces);
@@ -354,7 +354,7 @@ static bool move_faces(mesh_buffers *mesh, const GladGLContext *gl, const uint32
     for (size_t i = 0; i < count; i++) {
         const size_t *start = &mesh->vertex_face_starts[vertices[i]];
         for (size_t k = start[0]; ok && k < start[1]; k++)
-            ok = LIST_PUSH(faces, mesh->vertex_faces[k]);
+            ok = GP_PUSH(NULL, faces, mesh->vertex_faces[k]);
     }
     if (faces.count)
         qsort(faces.items, faces.count, sizeof *faces.items, compare_numbers);
@@ -362,7 +362,7 @@ static bool move_faces(mesh_buffers *mesh, const GladGLContext *gl, const uint32
     for (size_t i = 0; ok && i < faces.count; i++)
         ok = (i && faces.items[i] == faces.items[i - 1]) || write_face(&writer, faces.items[i]);
     finish_corners(&writer);
-    LIST_FREE(faces);
+    GP_RELEASE(NULL, faces);
     return ok;
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/vector.h"
 #include "common/document.h"
+#include "render/primitive.h"
 #include "render/textures.h"
 
 enum attribute_location {
@@ -38,7 +39,7 @@ typedef struct mesh_buffers {
     GLuint face_array, corner_buffer;
     GLuint stroke_array, vertex_buffer, color_buffer;
     GLuint stroke_indices; /* the point primitives' vertices, then the line segments' */
-    LIST(face_batch) batches;
+    GP_ARRAY(face_batch) batches;
 
     size_t corner_size;
     float (*vertices)[4];      /* x, y, z, and the vertex's longest edge when loaded */

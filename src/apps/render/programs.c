@@ -49,7 +49,7 @@ const program *program_find(program_cache *cache, const GladGLContext *gl, unsig
 #define FIND_UNIFORM(uniform) linked.uniform = gl->GetUniformLocation(linked.name, #uniform);
     PROGRAM_UNIFORMS(FIND_UNIFORM)
 #undef FIND_UNIFORM
-    if (LIST_PUSH(*cache, linked))
+    if (GP_PUSH(NULL, *cache, linked))
         return &cache->items[cache->count - 1];
     gl->DeleteProgram(linked.name);
     gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
@@ -61,5 +61,5 @@ void program_cache_release(program_cache *cache, const GladGLContext *gl) {
     gl->UseProgram(0);
     for (size_t i = 0; i < cache->count; i++)
         gl->DeleteProgram(cache->items[i].name);
-    LIST_FREE(*cache);
+    GP_RELEASE(NULL, *cache);
 }

@@ -3,8 +3,8 @@
 #ifndef APP_RENDER_PROGRAMS_H
 #define APP_RENDER_PROGRAMS_H
 
+#include "base/memory.h"
 #include "render/gpu.h"
-#include "render/list.h"
 
 /* Without STROKE, a program draws faces. The shaders say what each of these does. */
 enum program_features {
@@ -47,7 +47,7 @@ typedef struct program {
 #undef DECLARE_UNIFORM
 } program;
 
-typedef LIST(program) program_cache;
+typedef GP_ARRAY(program) program_cache;
 
 /* Valid until the next call. NULL on failure. */
 const program *program_find(program_cache *cache, const GladGLContext *gl, unsigned features,

@@ -36,7 +36,7 @@ GLuint texture_of_material(texture_store *store, const GladGLContext *gl,
             return store->images.items[i].texture;
     const uploaded_image image = {material->texels,
                                   upload(gl, material->texels, material->width, material->height)};
-    if (image.texture && LIST_PUSH(store->images, image))
+    if (image.texture && GP_PUSH(NULL, store->images, image))
         return image.texture;
     gl->DeleteTextures(1, &image.texture);
     return 0;
@@ -67,6 +67,6 @@ void texture_store_release(texture_store *store, const GladGLContext *gl) {
     for (size_t i = 0; i < store->images.count; i++)
         gl->DeleteTextures(1, &store->images.items[i].texture);
     gl->DeleteTextures(1, &store->pattern);
-    LIST_FREE(store->images);
+    GP_RELEASE(NULL, store->images);
     store->pattern = 0;
 }

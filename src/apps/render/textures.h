@@ -2,8 +2,8 @@
 #ifndef APP_RENDER_TEXTURES_H
 #define APP_RENDER_TEXTURES_H
 
+#include "base/memory.h"
 #include "render/gpu.h"
-#include "render/list.h"
 
 #include <glpick/formats.h>
 
@@ -14,7 +14,7 @@ typedef struct uploaded_image {
 
 /* A zeroed store is empty. */
 typedef struct texture_store {
-    LIST(uploaded_image) images;
+    GP_ARRAY(uploaded_image) images;
     GLuint pattern;
 } texture_store;
 

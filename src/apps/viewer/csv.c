@@ -39,13 +39,13 @@ void csv_close(csv_reader *reader) {
     if (reader->stream)
         fclose(reader->stream);
     gp_text_free(&reader->fields);
-    LIST_FREE(reader->starts);
+    GP_RELEASE(NULL, reader->starts);
 }
 
 /* Gives the character that ended the field: the separator, a newline or EOF. */
 static bool read_field(csv_reader *reader, int *ending, glpick_error *error) {
     bool quoted = false;
-    if (!LIST_PUSH(reader->starts, reader->fields.length))
+    if (!GP_PUSH(NULL, reader->starts, reader->fields.length))
         return FAIL_MEMORY(error);
     for (int previous = 0, c;; previous = c) {
         c = *ending = getc(reader->stream);

@@ -2,8 +2,8 @@
 #ifndef APP_VIEWER_CSV_H
 #define APP_VIEWER_CSV_H
 
+#include "base/memory.h"
 #include "common/text.h"
-#include "render/list.h"
 
 /* Quoted. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
 void csv_add_text(gp_text *out, const char *string);
@@ -15,7 +15,7 @@ typedef struct csv_reader {
     int separator; /* a comma or a semicolon, whichever comes first */
     size_t line, next_line;
     gp_text fields; /* the row's, each closed by a 0 */
-    LIST(size_t) starts;
+    GP_ARRAY(size_t) starts;
 } csv_reader;
 
 /* Close it after a failure too. */

@@ -67,14 +67,14 @@ static bool upload_moves(display *screen, const workspace *work, glpick_error *e
     number_list vertices = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < work->moved.count; i++) {
-        ok = LIST_PUSH(vertices, moved[i].vertex) || FAIL_MEMORY(error);
+        ok = GP_PUSH(NULL, vertices, moved[i].vertex) || FAIL_MEMORY(error);
         if (!ok || (i + 1 < work->moved.count && moved[i + 1].object == moved[i].object))
             continue;
         ok = renderer_move_vertices(screen->drawer, moved[i].object, vertices.items, vertices.count,
                                     error);
         vertices.count = 0;
     }
-    LIST_FREE(vertices);
+    GP_RELEASE(NULL, vertices);
     return ok;
 }
 

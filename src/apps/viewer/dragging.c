@@ -43,7 +43,7 @@ static bool note_starts(editor *ed) {
     for (size_t i = 0; glpick_drag_get_vertex(ed->held.drag, i, &vertex); i++) {
         vertex_place place = {vertex.object.index, vertex.vertex, {0}};
         memcpy(place.position, vertex.start, sizeof place.position);
-        if (!LIST_PUSH(ed->work.pending.places, place))
+        if (!GP_PUSH(NULL, ed->work.pending.places, place))
             return false;
     }
     return true;
@@ -101,7 +101,7 @@ void drag_begin(editor *ed) {
 static void show_moved(editor *ed) {
     workspace *work = &ed->work;
     const size_t count = work->pending.places.count;
-    if (count && editor_memory_ok(ed, LIST_RESERVE(work->moved, work->moved.count + count))) {
+    if (count && editor_memory_ok(ed, GP_RESERVE(NULL, work->moved, work->moved.count + count))) {
         memcpy(&work->moved.items[work->moved.count], work->pending.places.items,
                count * sizeof(vertex_place));
         work->moved.count += count;

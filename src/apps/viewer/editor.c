@@ -155,8 +155,8 @@ void workspace_release(workspace *work) {
         free(work->outputs.items[i].suffix);
         free(work->outputs.items[i].path);
     }
-    LIST_FREE(work->outputs);
-    LIST_FREE(work->moved);
+    GP_RELEASE(NULL, work->outputs);
+    GP_RELEASE(NULL, work->moved);
     gp_text_free(&work->warning);
     free(work->path);
     free(work->styles);
@@ -252,7 +252,7 @@ bool editor_open(editor *ed, const viewer_options *options, const editor_host *h
 
 void editor_close(editor *ed) {
     glpick_drag_destroy(ed->held.drag);
-    LIST_FREE(ed->held.outline);
+    GP_RELEASE(NULL, ed->held.outline);
     workspace_release(&ed->work);
     workspace_release(&ed->waiting);
     gp_text_free(&ed->typed);

@@ -4,9 +4,11 @@
 #define APP_VIEWER_EDITOR_H
 
 #include "common/document.h"
-#include "render/list.h"
+#include "render/primitive.h"
 #include "viewer/navigation.h"
 #include "viewer/viewer.h"
+
+#include <stdlib.h>
 
 #define LANDMARK_NAME_SIZE 128
 #define LANDMARK_CORNERS 4
@@ -64,13 +66,13 @@ typedef struct landmark {
     char name[LANDMARK_NAME_SIZE];
 } landmark;
 
-typedef LIST(glpick_element) element_list;
+typedef GP_ARRAY(glpick_element) element_list;
 
 /* What undo brings back, beside positions. A version is never used twice. */
 typedef struct picks {
     glpick_selection *selection;
     element_list clicked; /* the selected vertices that were picked one by one, in that order */
-    LIST(landmark) landmarks;
+    GP_ARRAY(landmark) landmarks;
     uint64_t mesh_version, landmark_version;
 } picks;
 
@@ -83,7 +85,7 @@ typedef struct vertex_place {
 typedef struct history_step {
     const char *name;
     picks state;
-    LIST(vertex_place) places;
+    GP_ARRAY(vertex_place) places;
 } history_step;
 
 typedef struct gesture {
@@ -93,7 +95,7 @@ typedef struct gesture {
     double press[2];
     vector pivot; /* what the camera turns about, or where a drag took hold */
     editor_tool shape;
-    LIST(double) outline; /* a lasso's x, y pairs */
+    GP_ARRAY(double) outline; /* a lasso's x, y pairs */
 
     glpick_drag *drag;
     glpick_element handle; /* the grabbed element's vertex that snaps */
@@ -118,14 +120,14 @@ typedef struct workspace {
     bool *edited;         /* by object */
     navigation nav;
     picks state;
-    LIST(history_step) history;
+    GP_ARRAY(history_step) history;
     size_t history_place; /* steps before it undo, and the rest redo */
     history_step pending; /* the change that is being made */
     uint64_t saved_mesh_version, saved_landmark_version;
-    LIST(output_name) outputs;
-    LIST(vertex_place) moved; /* since the display last looked */
-    gp_text warning;          /* the first from loading */
-    bool keeps_seams;         /* a drag takes along the vertices that lie on a moving one */
+    GP_ARRAY(output_name) outputs;
+    GP_ARRAY(vertex_place) moved; /* since the display last looked */
+    gp_text warning;              /* the first from loading */
+    bool keeps_seams;             /* a drag takes along the vertices that lie on a moving one */
     bool section_on;
     double section[4];
 } workspace;

@@ -89,8 +89,8 @@ bool element_vertices(const document *doc, glpick_element_kind kind, const glpic
         return list_primitive_vertices(vertices, doc->scene, element->object, GLPICK_DIMENSION_FACE,
                                        element->number);
     vertices->count = 0;
-    return LIST_PUSH(*vertices, element->number) &&
-           (kind == GLPICK_ELEMENT_VERTEX || LIST_PUSH(*vertices, element->other));
+    return GP_PUSH(NULL, *vertices, element->number) &&
+           (kind == GLPICK_ELEMENT_VERTEX || GP_PUSH(NULL, *vertices, element->other));
 }
 
 vector element_center(const document *doc, glpick_element_kind kind, const glpick_element *element,

@@ -68,7 +68,7 @@ static bool parse(const editor *ed, const char *typed, glpick_element_kind *kind
                                  typed);
         if (!check_number(ed, *kind, &element, error))
             return false;
-        if (!LIST_PUSH(*found, element))
+        if (!GP_PUSH(NULL, *found, element))
             return FAIL_MEMORY(error);
     } while (at[strspn(at, gaps)]);
     return true;
@@ -107,7 +107,7 @@ static void show(editor *ed, glpick_element_kind kind, const glpick_element *ele
     navigation *nav = &ed->work.nav;
     number_list scratch = {0};
     const vector center = element_center(ed->work.doc, kind, element, &scratch);
-    LIST_FREE(scratch);
+    GP_RELEASE(NULL, scratch);
     navigation_aim(nav, center, navigation_axes(nav).forward);
     editor_view_changed(ed);
     if (ed->xray ||
@@ -140,5 +140,5 @@ void find_numbers(editor *ed, const char *typed) {
             history_abort(ed);
         }
     }
-    LIST_FREE(found);
+    GP_RELEASE(NULL, found);
 }

@@ -9,20 +9,20 @@
 
 void picks_release(picks *state) {
     glpick_selection_destroy(state->selection);
-    LIST_FREE(state->clicked);
-    LIST_FREE(state->landmarks);
+    GP_RELEASE(NULL, state->clicked);
+    GP_RELEASE(NULL, state->landmarks);
     *state = (picks){0};
 }
 
 static void step_release(history_step *step) {
     picks_release(&step->state);
-    LIST_FREE(step->places);
+    GP_RELEASE(NULL, step->places);
 }
 
 void history_release(workspace *work) {
     for (size_t i = 0; i < work->history.count; i++)
         step_release(&work->history.items[i]);
-    LIST_FREE(work->history);
+    GP_RELEASE(NULL, work->history);
     step_release(&work->pending);
 }
 
@@ -35,11 +35,11 @@ bool history_begin(editor *ed) {
         glpick_selection_create(ed->work.doc->scene, glpick_selection_kind(now->selection));
     bool ok = copy->selection &&
               glpick_selection_combine(copy->selection, GLPICK_REPLACE, now->selection) >= 0 &&
-              LIST_RESERVE(ed->work.history, ed->work.history.count + 1);
+              GP_RESERVE(NULL, ed->work.history, ed->work.history.count + 1);
     for (size_t i = 0; ok && i < now->clicked.count; i++)
-        ok = LIST_PUSH(copy->clicked, now->clicked.items[i]);
+        ok = GP_PUSH(NULL, copy->clicked, now->clicked.items[i]);
     for (size_t i = 0; ok && i < now->landmarks.count; i++)
-        ok = LIST_PUSH(copy->landmarks, now->landmarks.items[i]);
+        ok = GP_PUSH(NULL, copy->landmarks, now->landmarks.items[i]);
     if (!ok)
         step_release(&ed->work.pending);
     return editor_memory_ok(ed, ok);
@@ -159,7 +159,7 @@ static bool swap_run(editor *ed, vertex_place *places, size_t count) {
 static bool swap_step(editor *ed, history_step *step) {
     vertex_place *places = step->places.items;
     bool ok = editor_memory_ok(
-        ed, LIST_RESERVE(ed->work.moved, ed->work.moved.count + step->places.count));
+        ed, GP_RESERVE(NULL, ed->work.moved, ed->work.moved.count + step->places.count));
     for (size_t first = 0, end = 0; ok && first < step->places.count; first = end) {
         while (end < step->places.count && places[end].object == places[first].object)
             end++;

@@ -23,7 +23,8 @@ static bool refresh(id_map *map, editor *ed) {
     map->scene_revision = revision;
     map->masked_kind = GLPICK_ELEMENT_VERTEX;
     map->filled =
-        editor_memory_ok(ed, LIST_RESERVE(map->ids, count) && LIST_RESERVE(map->pixels, count)) &&
+        editor_memory_ok(ed, GP_RESERVE(NULL, map->ids, count) &&
+                                 GP_RESERVE(NULL, map->pixels, count)) &&
         editor_picker_ok(ed, glpick_render_maps(
                                  ed->work.picker, &ed->view,
                                  &(glpick_map_desc){
@@ -141,7 +142,7 @@ bool id_map_mask(id_map *map, const GladGLContext *gl, editor *ed, glpick_elemen
 
 void id_map_release(id_map *map, const GladGLContext *gl) {
     gl->DeleteTextures(1, &map->mask);
-    LIST_FREE(map->ids);
-    LIST_FREE(map->pixels);
+    GP_RELEASE(NULL, map->ids);
+    GP_RELEASE(NULL, map->pixels);
     *map = (id_map){0};
 }

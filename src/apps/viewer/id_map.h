@@ -8,11 +8,11 @@
 
 /* All zero is an empty one. */
 typedef struct id_map {
-    LIST(int32_t) ids;
+    GP_ARRAY(int32_t) ids;
     glpick_view view;
     uint64_t scene_revision;
     bool filled;
-    LIST(uint8_t) pixels; /* scratch */
+    GP_ARRAY(uint8_t) pixels; /* scratch */
 
     GLuint mask;
     rectangle mask_area;

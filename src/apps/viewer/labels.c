@@ -17,7 +17,7 @@ static void add_label(label_list *list, const editor *ed, label_kind kind, vecto
     text_add_safe(&list->strings, string);
     gp_text_add_bytes(&list->strings, "", 1);
     if (!list->strings.failed)
-        (void)LIST_PUSH(list->labels, added);
+        (void)GP_PUSH(NULL, list->labels, added);
 }
 
 static void add_captions(label_list *list, const editor *ed) {
@@ -55,12 +55,12 @@ static void add_numbers(label_list *list, const editor *ed) {
     for (size_t i = 0; !list->too_many_numbers && glpick_selection_get(selection, i, &element); i++)
         if (editor_project(ed, element_center(ed->work.doc, kind, &element, &scratch), pixel))
             list->too_many_numbers =
-                in_window.count == MAX_NUMBERS || !LIST_PUSH(in_window, element);
+                in_window.count == MAX_NUMBERS || !GP_PUSH(NULL, in_window, element);
     for (size_t i = 0; !list->too_many_numbers && i < in_window.count; i++)
         add_number(list, ed, kind, &in_window.items[i],
                    element_center(ed->work.doc, kind, &in_window.items[i], &scratch));
-    LIST_FREE(in_window);
-    LIST_FREE(scratch);
+    GP_RELEASE(NULL, in_window);
+    GP_RELEASE(NULL, scratch);
 }
 
 void labels_update(label_list *list, const editor *ed) {
@@ -80,6 +80,6 @@ void labels_update(label_list *list, const editor *ed) {
 }
 
 void labels_release(label_list *list) {
-    LIST_FREE(list->labels);
+    GP_RELEASE(NULL, list->labels);
     gp_text_free(&list->strings);
 }

@@ -15,7 +15,7 @@ typedef struct label {
 
 /* All zero is an empty one. */
 typedef struct label_list {
-    LIST(label) labels;
+    GP_ARRAY(label) labels;
     gp_text strings;
     bool too_many_numbers;
 } label_list;

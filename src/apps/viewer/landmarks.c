@@ -20,7 +20,7 @@ vector landmark_position(const document *doc, const landmark *mark) {
             position = vector_step(position, vector_minus(corner, origin), mark->weights[i]);
         }
     }
-    LIST_FREE(vertices);
+    GP_RELEASE(NULL, vertices);
     return position;
 }
 
@@ -120,7 +120,7 @@ void landmark_place(editor *ed) {
     do
         snprintf(mark.name, sizeof mark.name, "L%zu", number++);
     while (name_is_taken(state, mark.name));
-    if (!editor_memory_ok(ed, LIST_RESERVE(state->landmarks, state->landmarks.count + 1)) ||
+    if (!editor_memory_ok(ed, GP_RESERVE(NULL, state->landmarks, state->landmarks.count + 1)) ||
         !history_begin(ed))
         return;
     state->landmarks.items[state->landmarks.count++] = mark;

@@ -41,7 +41,7 @@ static const char *output_path(editor *ed, const void *subject, const char *besi
             return known->path;
     }
     const output_name added = {subject, string_copy(ending), unused_path(beside, purpose, ending)};
-    if (added.suffix && added.path && LIST_PUSH(ed->work.outputs, added))
+    if (added.suffix && added.path && GP_PUSH(NULL, ed->work.outputs, added))
         return added.path;
     editor_memory_ok(ed, false);
     free(added.suffix);
@@ -104,7 +104,7 @@ void output_copy_numbers(editor *ed) {
         editor_say(ed, "Copied the %s of %zu %s", elements.count == 1 ? "number" : "numbers",
                    elements.count, element_noun(kind, elements.count));
     }
-    LIST_FREE(elements);
+    GP_RELEASE(NULL, elements);
     gp_text_free(&numbers);
 }
 

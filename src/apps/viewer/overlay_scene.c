@@ -86,7 +86,7 @@ static void paint_hover(painter *paint, const editor *ed) {
                     vertex_world_position(doc, &element, loop.items[(i + 1) % loop.count]),
                     widths[layer], inks[layer]);
     }
-    LIST_FREE(loop);
+    GP_RELEASE(NULL, loop);
 }
 
 static void paint_guides(painter *paint, const editor *ed) {
@@ -155,7 +155,7 @@ static bool overlaps_any(rectangle a, const rectangle *others, size_t count) {
 static void paint_labels(painter *paint, const editor *ed, const label_list *list) {
     const bool centred_numbers =
         glpick_selection_kind(ed->work.state.selection) != GLPICK_ELEMENT_VERTEX;
-    LIST(rectangle) taken = {0};
+    GP_ARRAY(rectangle) taken = {0};
     for (size_t i = 0; i < list->labels.count; i++) {
         const label *item = &list->labels.items[i];
         const char *string = &list->strings.data[item->text_at];
@@ -167,7 +167,8 @@ static void paint_labels(painter *paint, const editor *ed, const label_list *lis
         const rectangle area = tag_area(paint, ed, item->pixel, string,
                                         item->kind == LABEL_CAPTION ||
                                             (item->kind == LABEL_NUMBER && centred_numbers));
-        if (item->hidden || overlaps_any(area, taken.items, taken.count) || !LIST_PUSH(taken, area))
+        if (item->hidden || overlaps_any(area, taken.items, taken.count) ||
+            !GP_PUSH(NULL, taken, area))
             continue;
         if (item->kind == LABEL_CAPTION)
             paint_text(paint, area.left + 5 * ed->ui_scale, item->pixel[1],
@@ -177,7 +178,7 @@ static void paint_labels(painter *paint, const editor *ed, const label_list *lis
                       item->kind == LABEL_LANDMARK ? (ink){1, 0.72f, 0.9f, 1}
                                                    : (ink){1, 0.82f, 0.55f, 1});
     }
-    LIST_FREE(taken);
+    GP_RELEASE(NULL, taken);
 }
 
 static void paint_loop(painter *paint, const editor *ed, const double *points, size_t count) {

@@ -73,7 +73,7 @@ static void extend_region(editor *ed, const double from[2]) {
     if (held->shape == TOOL_BRUSH)
         brush(ed, from, ed->cursor);
     else if (held->shape == TOOL_LASSO &&
-             editor_memory_ok(ed, LIST_RESERVE(held->outline, held->outline.count + 2))) {
+             editor_memory_ok(ed, GP_RESERVE(NULL, held->outline, held->outline.count + 2))) {
         memcpy(&held->outline.items[held->outline.count], ed->cursor, sizeof ed->cursor);
         held->outline.count += 2;
     }

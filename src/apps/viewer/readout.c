@@ -71,7 +71,7 @@ static void add_element(gp_text *out, const editor *ed, const glpick_hit *hit) {
         gp_text_printf(out, "%s %u", i ? "," : "", vertices.items[i]);
     if (vertices.count > MAX_LISTED_VERTICES)
         gp_text_printf(out, " and %zu more", vertices.count - MAX_LISTED_VERTICES);
-    LIST_FREE(vertices);
+    GP_RELEASE(NULL, vertices);
 }
 
 static void add_object(gp_text *out, const editor *ed, const glpick_hit *hit) {

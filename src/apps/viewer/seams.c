@@ -21,11 +21,11 @@ static bool find_twins(const document *doc, glpick_selection *vertices, size_t *
                        element_list *twins) {
     glpick_element first, vertex;
     glpick_selection_get(vertices, *next, &first);
-    LIST(vector) places = {0};
+    GP_ARRAY(vector) places = {0};
     bool ok = true;
     for (; ok && glpick_selection_get(vertices, *next, &vertex) && same_instance(&vertex, &first);
          ++*next)
-        ok = LIST_PUSH(places, local_position(doc, &vertex));
+        ok = GP_PUSH(NULL, places, local_position(doc, &vertex));
     if (!places.count)
         return false;
     qsort(places.items, places.count, sizeof(vector), compare_positions);
@@ -36,9 +36,9 @@ static bool find_twins(const document *doc, glpick_selection *vertices, size_t *
     for (vertex.number = 0; ok && vertex.number < info.vertex_count; vertex.number++) {
         const vector position = local_position(doc, &vertex);
         if (bsearch(&position, places.items, places.count, sizeof position, compare_positions))
-            ok = LIST_PUSH(*twins, vertex);
+            ok = GP_PUSH(NULL, *twins, vertex);
     }
-    LIST_FREE(places);
+    GP_RELEASE(NULL, places);
     return ok;
 }
 
@@ -49,7 +49,7 @@ glpick_selection *seams_select_twins(const document *doc, glpick_selection *sele
     for (size_t next = 0; ok && next < glpick_selection_count(vertices);)
         ok = find_twins(doc, vertices, &next, &twins);
     ok = ok && glpick_selection_edit(vertices, GLPICK_ADD, twins.items, twins.count) == GLPICK_OK;
-    LIST_FREE(twins);
+    GP_RELEASE(NULL, twins);
     if (ok)
         return vertices;
     glpick_selection_destroy(vertices);

@@ -63,7 +63,7 @@ static bool note_click(element_list *clicked, const glpick_element *vertex) {
     for (size_t i = 0; i < clicked->count; i++)
         if (same_element(&clicked->items[i], vertex))
             return true;
-    return LIST_PUSH(*clicked, *vertex);
+    return GP_PUSH(NULL, *clicked, *vertex);
 }
 
 bool select_elements(editor *ed, glpick_element_kind kind, glpick_set_op op,
@@ -213,13 +213,13 @@ bool select_list_in_order(const picks *state, element_list *ordered) {
     bool ok = sorted;
     for (size_t i = 0; ok && i < clicked; i++) {
         sorted[i] = state->clicked.items[i];
-        ok = LIST_PUSH(*ordered, sorted[i]);
+        ok = GP_PUSH(NULL, *ordered, sorted[i]);
     }
     if (ok)
         qsort(sorted, clicked, sizeof *sorted, compare_vertices);
     for (size_t i = 0; ok && glpick_selection_get(state->selection, i, &element); i++)
         if (!bsearch(&element, sorted, clicked, sizeof element, compare_vertices))
-            ok = LIST_PUSH(*ordered, element);
+            ok = GP_PUSH(NULL, *ordered, element);
     free(sorted);
     return ok;
 }

@@ -69,8 +69,8 @@ void selection_add_csv(gp_text *out, const document *doc, const picks *state) {
     for (size_t i = 0; i < elements.count; i++)
         add_element(out, doc, glpick_selection_kind(state->selection), &elements.items[i],
                     i < state->clicked.count ? i : SIZE_MAX, &scratch);
-    LIST_FREE(elements);
-    LIST_FREE(scratch);
+    GP_RELEASE(NULL, elements);
+    GP_RELEASE(NULL, scratch);
     for (size_t i = 0; i < state->landmarks.count; i++) {
         const landmark *mark = &state->landmarks.items[i];
         gp_text_printf(out, "%s,%u,%u,%u,", landmark_kind, mark->face.object.index,
@@ -97,7 +97,7 @@ typedef struct table {
     size_t places[COLUMNS]; /* each column's place in a row, or SIZE_MAX */
     glpick_element_kind kind;
     element_list elements;
-    LIST(click_row) clicks;
+    GP_ARRAY(click_row) clicks;
 } table;
 
 static const char *cell(const table *rows, enum column column) {
@@ -119,20 +119,20 @@ static bool read_integer(const table *rows, enum column column, int64_t fallback
 }
 
 static bool read_landmark(table *rows, const glpick_element *face, glpick_error *error) {
-    LIST(double) weights = {0};
+    GP_ARRAY(double) weights = {0};
     const char *at = cell(rows, WEIGHTS);
     bool ok = true;
     for (char *end; ok && at[strspn(at, " ")]; at = end) {
         const double weight = strtod(at, &end);
-        ok = end != at ? LIST_PUSH(weights, weight) || FAIL_MEMORY(error)
+        ok = end != at ? GP_PUSH(NULL, weights, weight) || FAIL_MEMORY(error)
                        : FAIL_ARGUMENT(error, "weights: expected numbers with spaces between them");
     }
     landmark mark;
     ok = ok &&
          landmark_from_weights(rows->doc, face, weights.items, weights.count,
                                csv_text(cell(rows, NAME)), &mark, error) &&
-         (LIST_PUSH(rows->state->landmarks, mark) || FAIL_MEMORY(error));
-    LIST_FREE(weights);
+         (GP_PUSH(NULL, rows->state->landmarks, mark) || FAIL_MEMORY(error));
+    GP_RELEASE(NULL, weights);
     return ok;
 }
 
@@ -179,9 +179,9 @@ static bool read_row(table *rows, glpick_error *error) {
     /* A list that a script wrote, with no click column, is in the order that it means. */
     const bool clicked =
         kind == GLPICK_ELEMENT_VERTEX && (*cell(rows, CLICK) || rows->places[CLICK] == SIZE_MAX);
-    return (LIST_PUSH(rows->elements, element) &&
+    return (GP_PUSH(NULL, rows->elements, element) &&
             (!clicked ||
-             LIST_PUSH(rows->clicks, (click_row){click, rows->reader.line, element}))) ||
+             GP_PUSH(NULL, rows->clicks, (click_row){click, rows->reader.line, element}))) ||
            FAIL_MEMORY(error);
 }
 
@@ -224,7 +224,7 @@ static bool fill_state(table *rows, glpick_error *error) {
     if (rows->clicks.count)
         qsort(rows->clicks.items, rows->clicks.count, sizeof(click_row), compare_clicks);
     for (size_t i = 0; i < rows->clicks.count; i++)
-        if (!LIST_PUSH(state->clicked, rows->clicks.items[i].vertex))
+        if (!GP_PUSH(NULL, state->clicked, rows->clicks.items[i].vertex))
             return FAIL_MEMORY(error);
     return true;
 }
@@ -235,7 +235,7 @@ bool selection_read_csv(const char *path, const document *doc, picks *state, glp
                     (read_rows(&rows, error) || FAIL_AT(error, "line %zu", rows.reader.line)) &&
                     fill_state(&rows, error);
     csv_close(&rows.reader);
-    LIST_FREE(rows.elements);
-    LIST_FREE(rows.clicks);
+    GP_RELEASE(NULL, rows.elements);
+    GP_RELEASE(NULL, rows.clicks);
     return ok || FAIL_AT(error, "%s", path);
 }

@@ -60,7 +60,7 @@ static bool read_point(const document *doc, const json_t *entry, picks *state,
                        glpick_error *error) {
     glpick_element vertex;
     return read_place(doc, entry, "vertex", &vertex, error) &&
-           (LIST_PUSH(state->clicked, vertex) || FAIL_MEMORY(error));
+           (GP_PUSH(NULL, state->clicked, vertex) || FAIL_MEMORY(error));
 }
 
 static bool read_landmark(const document *doc, const json_t *entry, picks *state,
@@ -77,7 +77,7 @@ static bool read_landmark(const document *doc, const json_t *entry, picks *state
         (json_read_rows(json_object_get(entry, "weights"), 1, &weights, &count, error) ||
          FAIL_AT(error, "weights")) &&
         landmark_from_weights(doc, &face, weights, count, name, &mark, error) &&
-        (LIST_PUSH(state->landmarks, mark) || FAIL_MEMORY(error));
+        (GP_PUSH(NULL, state->landmarks, mark) || FAIL_MEMORY(error));
     free(weights);
     return ok;
 }
