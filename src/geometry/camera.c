@@ -31,7 +31,7 @@ static void place_viewport(gp_camera *camera, const glpick_view *view) {
 
 static void find_margins(gp_camera *camera) {
     camera->depth_noise = 8 * DBL_EPSILON * gp_largest(gp_translation(&camera->to_world));
-    camera->lateral_noise = camera->depth_noise * gp_length(camera->to_sight.x.normal);
+    camera->lateral_noise = camera->depth_noise * gp_length(camera->to_raster.x.normal);
     camera->slack_px = 1e-9 * camera->height;
     camera->height_per_w =
         camera->height * gp_length(gp_apply_linear(&camera->to_world, (gp_vec3){0, 1, 0}));
@@ -65,27 +65,27 @@ glpick_status gp_camera_from_view(gp_camera *camera, const glpick_view *view, gl
         const double per_unit = gp_length(gp_pull_back(clip[2], &to_eye).normal);
         depth = (gp_plane){gp_scale(clip[2].normal, (reversed ? -1 : 1) / per_unit), 0};
     }
-    const gp_affine eye_to_sight = {
+    const gp_affine eye_to_raster = {
         gp_plane_scale(gp_plane_add(clip[3], clip[0], 1), camera->width / 2),
         gp_plane_scale(gp_plane_add(clip[3], clip[1], -1), camera->height / 2), depth};
-    camera->to_sight = gp_compose(&eye_to_sight, &to_eye);
-    if (gp_is_singular(&eye_to_sight) || !isfinite(gp_determinant(&camera->to_sight)))
+    camera->to_raster = gp_compose(&eye_to_raster, &to_eye);
+    if (gp_is_singular(&eye_to_raster) || !isfinite(gp_determinant(&camera->to_raster)))
         return GP_FAIL_ARGUMENT(error, "the projection matrix is singular");
 
-    const gp_affine sight_to_eye = gp_inverse(&eye_to_sight);
-    const gp_plane sight_w = gp_screen_plane(camera, 0, 0, 1);
-    camera->window_depth = gp_pull_back(clip[2], &sight_to_eye);
+    const gp_affine raster_to_eye = gp_inverse(&eye_to_raster);
+    const gp_plane raster_w = gp_screen_plane(camera, 0, 0, 1);
+    camera->window_depth = gp_pull_back(clip[2], &raster_to_eye);
     if (!(view->flags & GLPICK_VIEW_ZERO_TO_ONE))
-        camera->window_depth = gp_plane_scale(gp_plane_add(camera->window_depth, sight_w, 1), 0.5);
+        camera->window_depth = gp_plane_scale(gp_plane_add(camera->window_depth, raster_w, 1), 0.5);
     if (camera->perspective && camera->window_depth.offset == 0)
         return GP_FAIL_ARGUMENT(error,
                                 "the projection matrix is singular: its near plane is at the eye");
-    const gp_plane at_zero = camera->window_depth, at_one = gp_plane_add(sight_w, at_zero, -1);
+    const gp_plane at_zero = camera->window_depth, at_one = gp_plane_add(raster_w, at_zero, -1);
     /* In perspective the matrix itself tells: the eye is outside the near plane. */
     const bool near_at_one = camera->perspective ? at_one.offset < 0 : reversed;
     camera->near_plane = near_at_one ? at_one : at_zero;
     camera->far_plane = near_at_one ? at_zero : at_one;
-    camera->to_world = gp_inverse(&camera->to_sight);
+    camera->to_world = gp_inverse(&camera->to_raster);
     find_margins(camera);
     return GLPICK_OK;
 }
@@ -111,9 +111,9 @@ glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpic
     const gp_vec3 other = fabs(ahead.x) < 0.6 ? (gp_vec3){1, 0, 0} : (gp_vec3){0, 1, 0};
     const gp_vec3 down = gp_unit(gp_cross(ahead, other)), right = gp_cross(down, ahead);
     const bool ends = ray->length > 0 && isfinite(ray->length);
-    *camera = (gp_camera){.to_sight = {{right, -gp_dot(right, origin)},
-                                       {down, -gp_dot(down, origin)},
-                                       {ahead, -gp_dot(ahead, origin)}},
+    *camera = (gp_camera){.to_raster = {{right, -gp_dot(right, origin)},
+                                        {down, -gp_dot(down, origin)},
+                                        {ahead, -gp_dot(ahead, origin)}},
                           .to_world = {{{right.x, down.x, ahead.x}, origin.x},
                                        {{right.y, down.y, ahead.y}, origin.y},
                                        {{right.z, down.z, ahead.z}, origin.z}},
@@ -131,8 +131,8 @@ void gp_screen_rectangle(const gp_camera *camera, gp_vec2 min, gp_vec2 max, gp_p
     sides[3] = gp_screen_plane(camera, 0, -1, max.y);
 }
 
-void gp_clip_sight_line(const gp_camera *camera, gp_vec2 pixel, gp_plane plane, double *low,
-                        double *high) {
+void gp_clip_ray(const gp_camera *camera, gp_vec2 pixel, gp_plane plane, double *low,
+                 double *high) {
     const double across = plane.normal.x * pixel.x + plane.normal.y * pixel.y;
     const double slope = plane.normal.z + (camera->perspective ? across : 0);
     const double start = plane.offset + (camera->perspective ? 0 : across);

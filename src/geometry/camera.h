@@ -16,7 +16,7 @@ typedef struct gp_vec2 {
 } gp_vec2;
 
 typedef struct gp_camera {
-    gp_affine to_sight, to_world;
+    gp_affine to_raster, to_world;
     bool perspective;
     gp_plane near_plane, far_plane; /* half-spaces of sight space */
     gp_plane window_depth;          /* times w */
@@ -38,9 +38,9 @@ glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpic
 static inline double gp_camera_w(const gp_camera *camera, double depth) {
     return camera->perspective ? depth : 1;
 }
-static inline gp_vec2 gp_to_pixel(const gp_camera *camera, gp_vec3 sight) {
-    const double factor = 1 / gp_camera_w(camera, sight.z);
-    return (gp_vec2){sight.x * factor, sight.y * factor};
+static inline gp_vec2 gp_to_pixel(const gp_camera *camera, gp_vec3 raster) {
+    const double factor = 1 / gp_camera_w(camera, raster.z);
+    return (gp_vec2){raster.x * factor, raster.y * factor};
 }
 static inline gp_vec3 gp_from_pixel(const gp_camera *camera, gp_vec2 pixel, double depth) {
     const double w = gp_camera_w(camera, depth);
@@ -74,7 +74,6 @@ static inline double gp_depth_tie(const gp_camera *camera, double depth) {
 /* The four half-spaces of a rectangle of pixels. */
 void gp_screen_rectangle(const gp_camera *camera, gp_vec2 min, gp_vec2 max, gp_plane sides[4]);
 /* Narrows [*low, *high] to the depths at which the line of sight through a pixel is inside. */
-void gp_clip_sight_line(const gp_camera *camera, gp_vec2 pixel, gp_plane plane, double *low,
-                        double *high);
+void gp_clip_ray(const gp_camera *camera, gp_vec2 pixel, gp_plane plane, double *low, double *high);
 
 #endif

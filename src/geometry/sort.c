@@ -24,8 +24,8 @@ static void counts_to_starts(size_t *counts, size_t digits) {
     }
 }
 
-static void deal(const uint64_t *from, uint64_t *to, size_t count, unsigned shift, size_t digits,
-                 size_t *starts) {
+static void scatter(const uint64_t *from, uint64_t *to, size_t count, unsigned shift, size_t digits,
+                    size_t *starts) {
     counts_to_starts(starts, digits);
     for (size_t i = 0; i < count; i++)
         to[starts[from[i] >> shift & (digits - 1)]++] = from[i];
@@ -43,8 +43,8 @@ static void sort_by_two_digits(uint64_t *keys, uint64_t *spare, size_t count, un
         lower[keys[i] >> shift & (digits - 1)]++;
         upper[keys[i] >> (shift + bits) & (digits - 1)]++;
     }
-    deal(keys, spare, count, shift, digits, lower);
-    deal(spare, keys, count, shift + bits, digits, upper);
+    scatter(keys, spare, count, shift, digits, lower);
+    scatter(spare, keys, count, shift + bits, digits, upper);
 }
 
 void gp_sort_keys(uint64_t *keys, uint64_t *spare, size_t count, unsigned low_bit) {
@@ -72,40 +72,40 @@ void gp_sort_keys(uint64_t *keys, uint64_t *spare, size_t count, unsigned low_bi
 
 /* The keys are dealt into buckets by their top digit. Each of those is then sorted within the
  * processor's cache. */
-enum { BUCKETS = 1 << WIDE_DIGIT, BUCKET_SHIFT = 62 - WIDE_DIGIT, MOST_PARTS = 8 };
+enum { BUCKETS = 1 << WIDE_DIGIT, BUCKET_SHIFT = 62 - WIDE_DIGIT, MOST_SLICES = 8 };
 
-typedef struct dealing {
+typedef struct scattering {
     uint64_t *keys, *spare;
-    size_t count, parts;
+    size_t count, slices;
     /* Each part's count in each bucket, then its next place. */
-    uint32_t places[MOST_PARTS][BUCKETS];
-} dealing;
+    uint32_t places[MOST_SLICES][BUCKETS];
+} scattering;
 
-static bool count_part(void *context, size_t part, unsigned worker) {
-    dealing *work = context;
+static bool count_slice(void *data, size_t slice, unsigned worker) {
+    scattering *work = data;
     (void)worker;
-    const uint64_t *end = work->keys + gp_part_start(work->count, part + 1, work->parts);
-    for (const uint64_t *key = work->keys + gp_part_start(work->count, part, work->parts);
+    const uint64_t *end = work->keys + gp_part_start(work->count, slice + 1, work->slices);
+    for (const uint64_t *key = work->keys + gp_part_start(work->count, slice, work->slices);
          key != end; key++)
-        work->places[part][*key >> BUCKET_SHIFT]++;
+        work->places[slice][*key >> BUCKET_SHIFT]++;
     return true;
 }
 
-static bool deal_part(void *context, size_t part, unsigned worker) {
-    dealing *work = context;
+static bool scatter_slice(void *data, size_t slice, unsigned worker) {
+    scattering *work = data;
     (void)worker;
-    uint64_t *const dealt = work->spare;
-    const uint64_t *end = work->keys + gp_part_start(work->count, part + 1, work->parts);
-    for (const uint64_t *key = work->keys + gp_part_start(work->count, part, work->parts);
+    uint64_t *const scattered = work->spare;
+    const uint64_t *end = work->keys + gp_part_start(work->count, slice + 1, work->slices);
+    for (const uint64_t *key = work->keys + gp_part_start(work->count, slice, work->slices);
          key != end; key++)
-        dealt[work->places[part][*key >> BUCKET_SHIFT]++] = *key;
+        scattered[work->places[slice][*key >> BUCKET_SHIFT]++] = *key;
     return true;
 }
 
-static bool sort_bucket(void *context, size_t bucket, unsigned worker) {
-    const dealing *work = context;
+static bool sort_bucket(void *data, size_t bucket, unsigned worker) {
+    const scattering *work = data;
     (void)worker;
-    const uint32_t *ends = work->places[work->parts - 1];
+    const uint32_t *ends = work->places[work->slices - 1];
     const size_t first = bucket ? ends[bucket - 1] : 0, count = ends[bucket] - first;
     gp_sort_keys(work->spare + first, work->keys + first, count, 32);
     return true;
@@ -116,16 +116,16 @@ uint64_t *gp_sort_keys_shared(uint64_t *keys, uint64_t *spare, size_t count, uns
         gp_sort_keys(keys, spare, count, 32);
         return keys;
     }
-    dealing work = {keys, spare, count, workers < MOST_PARTS ? workers : MOST_PARTS, {{0}}};
-    gp_run_tasks(workers, work.parts, count_part, &work);
+    scattering work = {keys, spare, count, workers < MOST_SLICES ? workers : MOST_SLICES, {{0}}};
+    gp_run_tasks(workers, work.slices, count_slice, &work);
     uint32_t total = 0;
     for (size_t bucket = 0; bucket < BUCKETS; bucket++)
-        for (size_t part = 0; part < work.parts; part++) {
-            const uint32_t size = work.places[part][bucket];
-            work.places[part][bucket] = total;
+        for (size_t slice = 0; slice < work.slices; slice++) {
+            const uint32_t size = work.places[slice][bucket];
+            work.places[slice][bucket] = total;
             total += size;
         }
-    gp_run_tasks(workers, work.parts, deal_part, &work);
+    gp_run_tasks(workers, work.slices, scatter_slice, &work);
     gp_run_tasks(workers, BUCKETS, sort_bucket, &work);
     return spare;
 }

@@ -1,6 +1,6 @@
 #include "geometry/triangulate.h"
 
-#include "geometry/tree.h"
+#include "geometry/bvh.h"
 
 /* Up to this many corners, looking at each is quicker than a tree. */
 enum { SMALL_POLYGON = 32 };
@@ -9,9 +9,9 @@ bool gp_quad_is_flipped(const gp_vec3 corners[4]) {
     const gp_vec3 normal = gp_cross(gp_sub(corners[2], corners[0]), gp_sub(corners[3], corners[1]));
     bool reflex[4];
     for (int i = 0; i < 4; i++) {
-        const gp_vec3 turn =
+        const gp_vec3 cross =
             gp_triangle_normal(corners[(i + 3) % 4], corners[i], corners[(i + 1) % 4]);
-        reflex[i] = gp_dot(turn, normal) < 0;
+        reflex[i] = gp_dot(cross, normal) < 0;
     }
     return (reflex[1] || reflex[3]) && !reflex[0] && !reflex[2];
 }
@@ -31,18 +31,18 @@ typedef struct ring {
     uint32_t queue_start, queue_length;
     uint32_t *reflex; /* only a corner that was not convex at the start can block an ear */
     uint32_t reflex_count;
-    gp_tree reflex_tree;
+    gp_bvh reflex_bvh;
     const corner *ear[3];
     uint32_t *triangles;
 } ring;
 
-static double turn(const corner *a, const corner *b, const corner *c) {
+static double cross(const corner *a, const corner *b, const corner *c) {
     return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
 }
 
-static double turn_at(const ring *polygon, uint32_t i) {
+static double cross_at(const ring *polygon, uint32_t i) {
     const corner *all = polygon->corners;
-    return turn(&all[all[i].previous], &all[i], &all[all[i].next]);
+    return cross(&all[all[i].previous], &all[i], &all[all[i].next]);
 }
 
 static bool coincide(const corner *a, const corner *b) {
@@ -90,7 +90,7 @@ static bool is_convex(ring *polygon) {
     bool convex = true;
     for (uint32_t i = 0; i < polygon->count; i++) {
         const corner *before = &all[all[i].previous], *at = &all[i], *after = &all[at->next];
-        const double bend = turn(before, at, after);
+        const double bend = cross(before, at, after);
         if (at->clipped || bend > 0)
             continue;
         polygon->reflex[polygon->reflex_count++] = i;
@@ -101,61 +101,61 @@ static bool is_convex(ring *polygon) {
     return convex;
 }
 
-static gp_aabb bound_reflex(const void *context, const uint32_t *items, uint32_t count) {
-    const ring *polygon = context;
-    gp_aabb box = gp_aabb_empty();
+static gp_aabb bound_reflex(const void *data, const uint32_t *items, uint32_t count) {
+    const ring *polygon = data;
+    gp_aabb aabb = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++) {
         const corner *at = &polygon->corners[polygon->reflex[items[i]]];
         if (!at->clipped)
-            box = gp_aabb_with(box, (gp_vec3){at->x, at->y, 0});
+            aabb = gp_aabb_with(aabb, (gp_vec3){at->x, at->y, 0});
     }
-    return box;
+    return aabb;
 }
 
 static bool blocks(const ring *polygon, uint32_t reflex_place) {
     const corner *at = &polygon->corners[polygon->reflex[reflex_place]];
     for (int side = 0; side < 3; side++)
         if (coincide(at, polygon->ear[side]) ||
-            turn(polygon->ear[side], polygon->ear[(side + 1) % 3], at) < 0)
+            cross(polygon->ear[side], polygon->ear[(side + 1) % 3], at) < 0)
             return false;
     return !at->clipped;
 }
 
-static bool none_blocks(void *context, const uint32_t *items, uint32_t count) {
+static bool none_blocks(void *data, const uint32_t *items, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (blocks(context, items[i]))
+        if (blocks(data, items[i]))
             return false;
     return true;
 }
 
 static bool is_ear(ring *polygon, uint32_t i) {
-    const double bend = turn_at(polygon, i);
+    const double bend = cross_at(polygon, i);
     if (bend <= 0)
         return bend == 0;
     const corner *all = polygon->corners;
     polygon->ear[0] = &all[all[i].previous];
     polygon->ear[1] = &all[i];
     polygon->ear[2] = &all[all[i].next];
-    if (!polygon->reflex_tree.node_count) {
+    if (!polygon->reflex_bvh.node_count) {
         for (uint32_t place = 0; place < polygon->reflex_count; place++)
             if (blocks(polygon, place))
                 return false;
         return true;
     }
     gp_plane sides[7];
-    gp_aabb box = gp_aabb_empty();
+    gp_aabb aabb = gp_aabb_empty();
     for (int side = 0; side < 3; side++) {
         const corner *from = polygon->ear[side], *to = polygon->ear[(side + 1) % 3];
         const gp_vec3 inward = {from->y - to->y, to->x - from->x, 0};
         const gp_vec3 start = {from->x, from->y, 0};
         sides[4 + side] = (gp_plane){inward, -gp_dot(inward, start)};
-        box = gp_aabb_with(box, start);
+        aabb = gp_aabb_with(aabb, start);
     }
-    sides[0] = (gp_plane){{1, 0, 0}, -box.min.x};
-    sides[1] = (gp_plane){{-1, 0, 0}, box.max.x};
-    sides[2] = (gp_plane){{0, 1, 0}, -box.min.y};
-    sides[3] = (gp_plane){{0, -1, 0}, box.max.y};
-    return gp_tree_visit(&polygon->reflex_tree, sides, 7, none_blocks, polygon);
+    sides[0] = (gp_plane){{1, 0, 0}, -aabb.min.x};
+    sides[1] = (gp_plane){{-1, 0, 0}, aabb.max.x};
+    sides[2] = (gp_plane){{0, 1, 0}, -aabb.min.y};
+    sides[3] = (gp_plane){{0, -1, 0}, aabb.max.y};
+    return gp_bvh_visit(&polygon->reflex_bvh, sides, 7, none_blocks, polygon);
 }
 
 static void enqueue(ring *polygon, uint32_t i) {
@@ -183,14 +183,14 @@ static void clip_and_requeue(ring *polygon, uint32_t i) {
 }
 
 static void clip_ears(ring *polygon) {
-    const gp_tree_source source = {.bound = bound_reflex, .context = polygon, .max_threads = 1};
+    const gp_bvh_source source = {.bound = bound_reflex, .data = polygon, .max_threads = 1};
     /* A polygon that crosses itself runs out of ears. Searching it again is rationed, to keep
      * the time in step with its size. */
     uint64_t searches = 8 * (uint64_t)polygon->count;
     uint32_t left_at_search = UINT32_MAX, left_at_refit = polygon->left;
     while (polygon->left > 2) {
         if (polygon->left < left_at_refit / 2) {
-            gp_tree_refit(&polygon->reflex_tree, &source, NULL);
+            gp_bvh_refit(&polygon->reflex_bvh, &source, NULL);
             left_at_refit = polygon->left;
         }
         if (polygon->queue_length) {
@@ -221,12 +221,12 @@ static bool triangulate_ring(const gp_allocator *allocator, ring *polygon, const
         }
         return true;
     }
-    const gp_tree_source source = {.bound = bound_reflex, .context = polygon, .max_threads = 1};
+    const gp_bvh_source source = {.bound = bound_reflex, .data = polygon, .max_threads = 1};
     if (polygon->reflex_count > SMALL_POLYGON &&
-        !gp_tree_build(&polygon->reflex_tree, allocator, &source, 0, polygon->reflex_count, NULL))
+        !gp_bvh_build(&polygon->reflex_bvh, allocator, &source, 0, polygon->reflex_count, NULL))
         return false;
     clip_ears(polygon);
-    gp_tree_free(&polygon->reflex_tree, allocator);
+    gp_bvh_free(&polygon->reflex_bvh, allocator);
     return true;
 }
 

@@ -132,12 +132,12 @@ glpick_status glpick_project(const glpick_view *view, const double world[3],
                              double cursor_and_depth[3], glpick_error *error) {
     gp_camera camera;
     GP_TRY(begin(&camera, view, world, 3, cursor_and_depth, error));
-    const gp_vec3 sight = gp_apply(&camera.to_sight, gp_vec3_load(world));
-    const gp_vec2 pixel = gp_camera_w(&camera, sight.z) > 0 ? gp_to_pixel(&camera, sight)
-                                                            : (gp_vec2){(double)NAN, (double)NAN};
+    const gp_vec3 ctx = gp_apply(&camera.to_raster, gp_vec3_load(world));
+    const gp_vec2 pixel = gp_camera_w(&camera, ctx.z) > 0 ? gp_to_pixel(&camera, ctx)
+                                                          : (gp_vec2){(double)NAN, (double)NAN};
     cursor_and_depth[0] = (pixel.x + camera.corner.x) / camera.cursor_scale.x;
     cursor_and_depth[1] = (pixel.y + camera.corner.y) / camera.cursor_scale.y;
-    cursor_and_depth[2] = sight.z;
+    cursor_and_depth[2] = ctx.z;
     return GLPICK_OK;
 }
 
@@ -157,8 +157,8 @@ glpick_status glpick_cursor_ray(const glpick_view *view, double x, double y, glp
     GP_TRY(begin(&camera, view, (const double[]){x, y}, 2, ray, error));
     const gp_vec2 pixel = gp_cursor_to_pixel(&camera, x, y);
     double low = -HUGE_VAL, high = HUGE_VAL;
-    gp_clip_sight_line(&camera, pixel, camera.near_plane, &low, &high);
-    gp_clip_sight_line(&camera, pixel, camera.far_plane, &low, &high);
+    gp_clip_ray(&camera, pixel, camera.near_plane, &low, &high);
+    gp_clip_ray(&camera, pixel, camera.far_plane, &low, &high);
     if (!(isfinite(low) && low < high))
         return GP_FAIL_ARGUMENT(error,
                                 "nothing lies between the near and far planes at that cursor");

@@ -27,14 +27,14 @@ void gp_gl_unmap(const gp_gl *gl, const gp_allocator *allocator, void *mapped) {
 static glpick_status attach(const gp_gl *gl, GLuint program, GLenum stage, const char *defines,
                             const char *source, glpick_error *error) {
     const bool desktop = gp_gl_has(gl, GP_GL_DESKTOP);
-    const char *parts[] = {
+    const char *strings[] = {
         desktop ? "#version 330 core\n" : "#version 300 es\n",
         gp_gl_leaves_clip_distances(gl)
             ? "#extension GL_ANGLE_clip_cull_distance : require\n#define UNCLIPPED\n"
             : "",
         desktop ? "" : "precision highp float;\nprecision highp int;\n", defines, source};
     const GLuint shader = gl->call.CreateShader(stage);
-    gl->call.ShaderSource(shader, GP_COUNT_OF(parts), parts, NULL);
+    gl->call.ShaderSource(shader, GP_COUNT_OF(strings), strings, NULL);
     gl->call.CompileShader(shader);
     GLint compiled = 0;
     char log[512] = "";

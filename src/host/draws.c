@@ -102,14 +102,14 @@ static glpick_status read_draw(const gp_host *host, const void *given, gp_draw *
     return GLPICK_OK;
 }
 
-static glpick_status add_draw(gp_draws *draws, const gp_host *host, const gp_sight *sight,
+static glpick_status add_draw(gp_draws *draws, const gp_host *host, const gp_query_context *ctx,
                               const void *given, uint32_t number, glpick_error *error) {
     const gp_allocator *allocator = host->picker->allocator;
     gp_draw draw = {.number = number, .first_call = draws->calls.count};
     const glpick_host_draw *desc = &draw.desc;
     GP_TRY(read_draw(host, given, &draw, error));
-    const bool seen = !(draw.style.flags & GLPICK_HIDDEN) && draw.style.layers & sight->layers &&
-                      !(sight->pass_blended && desc->flags & GLPICK_HOST_BLENDED);
+    const bool seen = !(draw.style.flags & GLPICK_HIDDEN) && draw.style.layers & ctx->layers &&
+                      !(ctx->pass_blended && desc->flags & GLPICK_HOST_BLENDED);
     const glpick_host_range only = {desc->first, desc->count, desc->base_vertex};
     bool base_vertex = false;
     draw.call_count = desc->ranges ? desc->range_count : 1;
@@ -131,7 +131,7 @@ static glpick_status add_draw(gp_draws *draws, const gp_host *host, const gp_sig
     return !seen || GP_PUSH(allocator, draws->list, draw) ? GLPICK_OK : GP_FAIL_MEMORY(error);
 }
 
-glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_sight *sight,
+glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_query_context *ctx,
                             const glpick_host_draw *given, size_t count) {
     glpick_error *error = &host->picker->error, cause;
     if (count && !given)
@@ -142,7 +142,7 @@ glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_sight
         const char *next = (const char *)given + (size_t)i * given->struct_size;
         if (memcmp(next, &given->struct_size, sizeof given->struct_size) != 0)
             return GP_FAIL_ARGUMENT(error, "host draw %u: its struct_size is not the first's", i);
-        const glpick_status status = add_draw(draws, host, sight, next, i, &cause);
+        const glpick_status status = add_draw(draws, host, ctx, next, i, &cause);
         if (status < 0)
             return GP_FAIL(error, status, "host draw %u: %s", i, cause.message);
     }
@@ -165,22 +165,22 @@ glpick_status gp_draws_check_narrowing(const gp_draws *draws, glpick_picker *pic
     return GLPICK_OK;
 }
 
-bool gp_draw_may_reach(const gp_draw *draw, const gp_sight *sight, gp_rectangle area) {
+bool gp_draw_may_reach(const gp_draw *draw, const gp_query_context *ctx, gp_rectangle area) {
     const double *bounds = draw->desc.bounds;
     if (!bounds)
         return true;
-    const gp_camera *camera = &sight->camera;
-    const gp_aabb box = {gp_vec3_load(bounds), gp_vec3_load(bounds + 3)};
+    const gp_camera *camera = &ctx->camera;
+    const gp_aabb aabb = {gp_vec3_load(bounds), gp_vec3_load(bounds + 3)};
     const double margin = 1 + gp_max(draw->style.point_size_px, draw->style.line_width_px) / 2;
-    gp_plane planes[6] = {sight->planes[0], sight->planes[1]};
+    gp_plane planes[6] = {ctx->planes[0], ctx->planes[1]};
     gp_screen_rectangle(camera, (gp_vec2){area.x - margin, area.y - margin},
                         (gp_vec2){area.x + area.width + margin, area.y + area.height + margin},
                         planes + 2);
     for (size_t i = 0; i < GP_COUNT_OF(planes); i++) {
-        const gp_plane plane = gp_pull_back(planes[i], &camera->to_sight);
+        const gp_plane plane = gp_pull_back(planes[i], &camera->to_raster);
         bool reaches = false;
         for (int corner = 0; corner < 8; corner++)
-            reaches |= gp_plane_at(plane, gp_aabb_corner(box, corner)) >= 0;
+            reaches |= gp_plane_at(plane, gp_aabb_corner(aabb, corner)) >= 0;
         if (!reaches)
             return false;
     }

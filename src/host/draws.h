@@ -26,13 +26,13 @@ typedef struct gp_draws {
     GP_ARRAY(gp_call) calls;
 } gp_draws;
 
-glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_sight *sight,
+glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_query_context *ctx,
                             const glpick_host_draw *given, size_t count);
 void gp_draws_free(gp_draws *draws, const gp_allocator *allocator);
 /* Fails if a draw that may answer cannot name its vertices, on this context. */
 glpick_status gp_draws_check_narrowing(const gp_draws *draws, glpick_picker *picker);
 /* False if the draw's box shows that it is nowhere in these pixels. */
-bool gp_draw_may_reach(const gp_draw *draw, const gp_sight *sight, gp_rectangle area);
+bool gp_draw_may_reach(const gp_draw *draw, const gp_query_context *ctx, gp_rectangle area);
 
 static inline bool gp_draw_answers(const gp_draw *draw) {
     return !(draw->style.flags & GLPICK_UNPICKABLE);

@@ -35,14 +35,14 @@ glpick_status gp_host_of(glpick_picker *picker, gp_host **host) {
     if (!picker->pass)
         return GP_FAIL(&picker->error, GLPICK_ERROR_UNSUPPORTED,
                        "host draws need a picker with a GL context");
-    if (!picker->addition.context) {
+    if (!picker->addition.data) {
         gp_host *made = gp_allocate(picker->allocator, 1, sizeof *made);
         if (!made)
             return GP_FAIL_MEMORY(&picker->error);
         *made = (gp_host){.picker = picker};
-        picker->addition = (gp_addition){.release = release, .context = made};
+        picker->addition = (gp_addition){.release = release, .data = made};
     }
-    *host = picker->addition.context;
+    *host = picker->addition.data;
     return GLPICK_OK;
 }
 
@@ -75,7 +75,7 @@ glpick_status glpick_host_pick(glpick_picker *picker, const glpick_view *view,
     gp_picture *picture;
     GP_TRY(submit(picker, view, query, draws, draw_count, &search, &picture));
     gp_cache_reader reader = {picker, &search};
-    const gp_id_source ids = {gp_cached_image_at, &reader};
+    const gp_id_source ids = {gp_cached_buffer_at, &reader};
     search.ids = &ids;
     const glpick_status status = gp_host_search_answer(picture, &search, hit);
     gp_picture_free(picture, true);
@@ -100,11 +100,10 @@ static glpick_status select_both(gp_picture *picture, const glpick_view *view,
                                  const glpick_region *region, glpick_set_op op,
                                  glpick_selection *selection) {
     glpick_picker *picker = picture->host->picker;
-    gp_area_shape shape;
-    GP_TRY(
-        gp_shape_create(&shape, picker->allocator, &picker->sight.camera, region, &picker->error));
+    gp_region_shape shape;
+    GP_TRY(gp_shape_create(&shape, picker->allocator, &picker->ctx.camera, region, &picker->error));
     const gp_region_query query = {
-        .sight = &picker->sight,
+        .ctx = &picker->ctx,
         .shape = &shape,
         .kind = glpick_selection_kind(selection),
         .rule = region->rule,
@@ -115,7 +114,7 @@ static glpick_status select_both(gp_picture *picture, const glpick_view *view,
         gp_host_region_select(picture, &query, &joint, &picture->host->selected);
     gp_shape_free(&shape, picker->allocator);
     GP_TRY(status);
-    return gp_picker_select(picker, view, region, joint.scene.occluder, op, selection);
+    return gp_picker_select(picker, view, region, joint.scene.hider, op, selection);
 }
 
 glpick_status glpick_host_select(glpick_picker *picker, const glpick_view *view,

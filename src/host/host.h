@@ -2,7 +2,7 @@
 #ifndef GP_HOST_HOST_H
 #define GP_HOST_HOST_H
 
-#include "gl/id_pass.h"
+#include "id_pass/draw.h"
 #include "pick/picker.h"
 
 #include <glpick/host.h>

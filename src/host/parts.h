@@ -7,30 +7,30 @@
 /* As gp_element is for the scene. */
 typedef struct gp_host_part {
     const gp_host_piece *piece; /* NULL for none */
-    glpick_dimension rank;
+    glpick_dimension element_dimension;
     uint32_t corner; /* the vertex, or where the edge starts */
-    gp_spot spot;
+    gp_bary_point point;
     double distance_px;
 } gp_host_part;
 
 /* A collected picture, and the scene's sight with that picture as its occluder. */
 typedef struct gp_joint_sight {
     const gp_picture *picture;
-    gp_sight scene;
+    gp_query_context scene;
     gp_conditions conditions;
-    gp_cover cover;
+    gp_occluder occluder;
 } gp_joint_sight;
 
-void gp_joint_sight_begin(gp_joint_sight *joint, const gp_picture *picture, const gp_sight *sight,
-                          gp_conditions conditions);
+void gp_joint_sight_begin(gp_joint_sight *joint, const gp_picture *picture,
+                          const gp_query_context *ctx, gp_conditions conditions);
 /* Whether the faces that own pixels hide a point. */
 bool gp_pixels_hide(const gp_picture *picture, gp_vec3 at, double tolerance);
 /* A point of a piece, for asking the scene whether it is hidden. */
 gp_target gp_host_target(const gp_picture *picture, const gp_host_piece *piece, gp_vec3 at);
 
 /* Whether a piece has a part of this rank at this corner. */
-bool gp_host_piece_has(const gp_picture *picture, const gp_host_piece *piece, glpick_dimension rank,
-                       uint32_t corner);
+bool gp_host_piece_has(const gp_picture *picture, const gp_host_piece *piece,
+                       glpick_dimension element_dimension, uint32_t corner);
 /* Whether the part's spot, which is in view, is left by the host's clipping and discard and is
  * hidden by nothing. */
 bool gp_part_shows(gp_joint_sight *joint, const gp_host_part *part);
@@ -51,10 +51,10 @@ static inline gp_vec3 gp_piece_normal(const gp_host_piece *piece) {
     return gp_triangle_normal(piece->corners[0], piece->corners[1], piece->corners[2]);
 }
 
-static inline gp_spot gp_middle_spot(const gp_host_piece *face) {
-    gp_spot spot = {.weights = {1.0 / 3, 1.0 / 3, 1.0 / 3}};
-    spot.at = gp_blend(face->corners, spot.weights);
-    return spot;
+static inline gp_bary_point gp_middle_spot(const gp_host_piece *face) {
+    gp_bary_point point = {.weights = {1.0 / 3, 1.0 / 3, 1.0 / 3}};
+    point.at = gp_blend(face->corners, point.weights);
+    return point;
 }
 
 #endif

@@ -4,28 +4,29 @@
 /* How far round an edge its other face is looked for. */
 enum { NEIGHBOUR_PX = 2 };
 
-bool gp_host_piece_has(const gp_picture *picture, const gp_host_piece *piece, glpick_dimension rank,
-                       uint32_t corner) {
+bool gp_host_piece_has(const gp_picture *picture, const gp_host_piece *piece,
+                       glpick_dimension element_dimension, uint32_t corner) {
     const gp_variant_key key = gp_draw_of(picture, piece)->key;
-    if (rank > key.dimension || corner > (rank == key.dimension ? 0 : key.dimension))
+    if (element_dimension > key.dimension ||
+        corner > (element_dimension == key.dimension ? 0 : key.dimension))
         return false;
     if (!key.corners)
-        return rank == key.dimension;
-    return rank != GLPICK_DIMENSION_LINE ||
+        return element_dimension == key.dimension;
+    return element_dimension != GLPICK_DIMENSION_LINE ||
            piece->vertices[corner] != piece->vertices[gp_next_corner(corner)];
 }
 
 bool gp_side_on_screen(const gp_picture *picture, const gp_host_piece *piece, uint32_t corner,
                        gp_screen_segment *segment) {
-    return gp_clip_segment(&picture->sight.camera, gp_corner_spot(piece->corners, corner),
-                           gp_corner_spot(piece->corners, gp_next_corner(corner)),
-                           picture->sight.planes, 1, segment);
+    return gp_clip_segment(&picture->ctx.camera, gp_corner_point(piece->corners, corner),
+                           gp_corner_point(piece->corners, gp_next_corner(corner)),
+                           picture->ctx.planes, 1, segment);
 }
 
 /* Of length 1, towards the side from which the corners run counter-clockwise on screen. */
 static gp_vec3 world_normal(const gp_picture *picture, const gp_host_piece *face) {
     return gp_unit(
-        gp_pull_back((gp_plane){gp_piece_normal(face), 0}, &picture->sight.camera.to_sight).normal);
+        gp_pull_back((gp_plane){gp_piece_normal(face), 0}, &picture->ctx.camera.to_raster).normal);
 }
 
 /* As gp_is_crease, but a face that owns no pixel near the spot is not known. */
@@ -33,7 +34,7 @@ static bool is_crease(const gp_picture *picture, const gp_host_part *edge, doubl
     const gp_host_piece *piece = edge->piece;
     const gp_vec3 from = piece->corners[edge->corner];
     const gp_vec3 to = piece->corners[gp_next_corner(edge->corner)];
-    const gp_vec2 pixel = gp_to_pixel(&picture->sight.camera, edge->spot.at);
+    const gp_vec2 pixel = gp_to_pixel(&picture->ctx.camera, edge->point.at);
     /* Corners are floats, so a right angle needs more room to pass than the scene's does. */
     const double most_cosine = cos(gp_max(degrees * GP_PI / 180 - 1e-3, 1e-3));
     for (int32_t dy = -NEIGHBOUR_PX; dy <= NEIGHBOUR_PX; dy++)
@@ -60,7 +61,7 @@ bool gp_part_answers(const gp_joint_sight *joint, const gp_host_part *part) {
     const gp_draw *draw = gp_draw_of(joint->picture, part->piece);
     if (!gp_draw_answers(draw))
         return false;
-    if (conditions->crease_degrees > 0 && part->rank == GLPICK_DIMENSION_LINE &&
+    if (conditions->crease_degrees > 0 && part->element_dimension == GLPICK_DIMENSION_LINE &&
         draw->key.dimension == GLPICK_DIMENSION_FACE &&
         !is_crease(joint->picture, part, conditions->crease_degrees))
         return false;
@@ -72,12 +73,12 @@ bool gp_part_answers(const gp_joint_sight *joint, const gp_host_part *part) {
 }
 
 static void describe_face(const gp_picture *picture, const gp_host_part *face, glpick_hit *hit) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const gp_host_piece *piece = face->piece;
-    const gp_vec2 pixel = gp_to_pixel(camera, face->spot.at);
+    const gp_vec2 pixel = gp_to_pixel(camera, face->point.at);
     double vertex_best = HUGE_VAL, edge_best = HUGE_VAL;
     for (uint32_t i = 0; i < 3; i++) {
-        hit->weights[i] = face->spot.weights[i];
+        hit->weights[i] = face->point.weights[i];
         hit->weight_corners[i] = i;
         double distance = gp_pixel_distance(gp_to_pixel(camera, piece->corners[i]), pixel);
         if (gp_camera_w(camera, piece->corners[i].z) > 0 && distance < vertex_best) {
@@ -87,7 +88,8 @@ static void describe_face(const gp_picture *picture, const gp_host_part *face, g
         gp_screen_segment side;
         if (!gp_side_on_screen(picture, piece, i, &side))
             continue;
-        const gp_spot nearest = gp_segment_spot(camera, &side, gp_segment_nearest(&side, pixel));
+        const gp_bary_point nearest =
+            gp_segment_point(camera, &side, gp_segment_nearest(&side, pixel));
         distance = gp_pixel_distance(gp_to_pixel(camera, nearest.at), pixel);
         if (distance < edge_best) {
             edge_best = distance;
@@ -98,19 +100,19 @@ static void describe_face(const gp_picture *picture, const gp_host_part *face, g
 }
 
 void gp_part_hit(const gp_picture *picture, const gp_host_part *part, glpick_hit *hit) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const gp_host_piece *piece = part->piece;
     const gp_draw *draw = gp_draw_of(picture, piece);
-    const gp_vec3 at = part->spot.at;
+    const gp_vec3 at = part->point.at;
     *hit = (glpick_hit){.struct_size = hit->struct_size,
-                        .kind = (glpick_kind)(GLPICK_KIND_POINT + (int)part->rank),
+                        .kind = (glpick_kind)(GLPICK_KIND_POINT + (int)part->element_dimension),
                         .object = {draw->number, 0},
                         .user_value = draw->style.user_value,
                         .instance = piece->instance,
                         .primitive = piece->primitive,
                         .dimension = (glpick_dimension)draw->key.dimension,
                         .tag = gp_call_of(picture, piece)->tag,
-                        .vertex_count = draw->key.corners ? part->rank + 1 : 0,
+                        .vertex_count = draw->key.corners ? part->element_dimension + 1 : 0,
                         .vertices = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
                         .depth = at.z,
                         .window_depth =
@@ -122,7 +124,7 @@ void gp_part_hit(const gp_picture *picture, const gp_host_part *part, glpick_hit
         hit->vertices[i] = piece->vertices[(part->corner + i) % 3];
     gp_vec3_store(hit->position, gp_apply(&camera->to_world, at));
     memcpy(hit->local_position, hit->position, sizeof hit->position);
-    if (part->rank != GLPICK_DIMENSION_FACE)
+    if (part->element_dimension != GLPICK_DIMENSION_FACE)
         return;
     const double side = draw->desc.flags & GLPICK_HOST_CLOCKWISE ? -1 : 1;
     /* Adding zero turns -0 into 0. */

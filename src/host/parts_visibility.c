@@ -14,14 +14,14 @@
 enum { HALVINGS = 10 };
 
 static double rounding_at(const gp_picture *picture, double depth) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     return ROUNDING *
            (picture->rounding_scale + fabs(depth) + gp_pixel_size(camera, depth) * camera->height);
 }
 
 /* How far, in world units, a piece may be from where it was meant to be. */
 static double leeway(const gp_picture *picture, const gp_host_piece *piece, double depth) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const gp_draw *draw = gp_draw_of(picture, piece);
     const double unknown_px = draw->key.corners                              ? 0
                               : draw->key.dimension == GLPICK_DIMENSION_LINE ? 1
@@ -32,10 +32,10 @@ static double leeway(const gp_picture *picture, const gp_host_piece *piece, doub
 /* Whether all of a face's plane, and not just the face, would hide a point. */
 static bool plane_hides(const gp_picture *picture, const gp_host_piece *face, gp_vec3 at,
                         double tolerance) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const gp_vec3 normal = gp_piece_normal(face);
     const double per_unit =
-        gp_length(gp_pull_back((gp_plane){normal, 0}, &camera->to_sight).normal);
+        gp_length(gp_pull_back((gp_plane){normal, 0}, &camera->to_raster).normal);
     const double behind = copysign(1, gp_facing(camera, normal, face->corners[0])) *
                           gp_dot(normal, gp_sub(at, face->corners[0]));
     return behind >
@@ -54,7 +54,7 @@ static bool same_instance(const gp_host_piece *a, const gp_host_piece *b) {
 /* How far the face that owns a pixel is in front of a depth, at that pixel's centre. */
 static double lead_at(const gp_picture *picture, const gp_host_piece *face, gp_vec2 center,
                       double depth) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const gp_vec3 normal = gp_piece_normal(face), start = gp_from_pixel(camera, center, depth);
     const gp_vec3 step = gp_sub(gp_from_pixel(camera, center, 1), gp_from_pixel(camera, center, 0));
     return gp_dot(normal, gp_sub(start, face->corners[0])) / gp_dot(normal, step);
@@ -68,13 +68,13 @@ static bool pixel_hides(const gp_picture *picture, gp_vec2 center, gp_vec3 at, d
         return false;
     const double lead = lead_at(picture, face, center, at.z) - leeway(picture, face, at.z) -
                         gp_max(tolerance, gp_draw_of(picture, face)->style.surface_tolerance);
-    return lead > 0 && (lead > CLEARLY_PX * gp_pixel_size(&picture->sight.camera, at.z) ||
+    return lead > 0 && (lead > CLEARLY_PX * gp_pixel_size(&picture->ctx.camera, at.z) ||
                         plane_hides(picture, face, at, tolerance));
 }
 
 /* Of the four pixel centres round a point, how many hide it. */
 static int hiding_pixels(const gp_picture *picture, gp_vec2 pixel, gp_vec3 at, double tolerance) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const gp_vec2 first = {floor(pixel.x - 0.5) + 0.5, floor(pixel.y - 0.5) + 0.5};
     int count = 0;
     for (int dy = 0; dy < 2; dy++)
@@ -98,10 +98,10 @@ static bool nearby_face_hides(const gp_picture *picture, gp_vec2 pixel, int span
             last = face;
             const gp_draw *draw = gp_draw_of(picture, face);
             const bool may_be_open = (draw->discards || face->cut) && !same_instance(face, owner);
-            gp_spot spot;
+            gp_bary_point point;
             if (draw->key.corners && !may_be_open &&
-                gp_meet_triangle(&picture->sight.camera, pixel, face->corners, &spot) &&
-                gp_is_inside(picture->sight.planes, 1, spot.at) &&
+                gp_intersect_triangle(&picture->ctx.camera, pixel, face->corners, &point) &&
+                gp_is_inside(picture->ctx.planes, 1, point.at) &&
                 plane_hides(picture, face, at, tolerance))
                 return true;
         }
@@ -109,7 +109,7 @@ static bool nearby_face_hides(const gp_picture *picture, gp_vec2 pixel, int span
 }
 
 bool gp_pixels_hide(const gp_picture *picture, gp_vec3 at, double tolerance) {
-    const gp_vec2 pixel = gp_to_pixel(&picture->sight.camera, at);
+    const gp_vec2 pixel = gp_to_pixel(&picture->ctx.camera, at);
     const gp_vec2 center = {floor(pixel.x) + 0.5, floor(pixel.y) + 0.5};
     if (!(fabs(pixel.x) + fabs(pixel.y) < 4.0 * GLPICK_MAX_VIEWPORT))
         return false;
@@ -130,16 +130,16 @@ static bool picture_hides(const void *context, gp_vec3 at, double tolerance) {
            gp_solids_hide(&picture->solids, at, tolerance + rounding_at(picture, at.z));
 }
 
-void gp_joint_sight_begin(gp_joint_sight *joint, const gp_picture *picture, const gp_sight *sight,
-                          gp_conditions conditions) {
-    *joint = (gp_joint_sight){.picture = picture, .scene = *sight, .conditions = conditions};
+void gp_joint_sight_begin(gp_joint_sight *joint, const gp_picture *picture,
+                          const gp_query_context *ctx, gp_conditions conditions) {
+    *joint = (gp_joint_sight){.picture = picture, .scene = *ctx, .conditions = conditions};
     if (picture->owners[GLPICK_DIMENSION_FACE])
-        joint->scene.occluder = (gp_occluder){picture_hides, picture};
+        joint->scene.hider = (gp_hider){picture_hides, picture};
 }
 
 gp_target gp_host_target(const gp_picture *picture, const gp_host_piece *piece, gp_vec3 at) {
     return (gp_target){.at = at,
-                       .pixel = gp_to_pixel(&picture->sight.camera, at),
+                       .pixel = gp_to_pixel(&picture->ctx.camera, at),
                        .surface_tolerance = gp_draw_of(picture, piece)->style.surface_tolerance +
                                             leeway(picture, piece, at.z)};
 }
@@ -154,9 +154,9 @@ static bool is_left(const gp_picture *picture, const gp_host_part *part, gp_vec2
     const gp_host_piece *piece = part->piece;
     const gp_draw *draw = gp_draw_of(picture, piece);
     uint32_t corners = 0;
-    for (uint32_t i = 0; i <= part->rank; i++)
+    for (uint32_t i = 0; i <= part->element_dimension; i++)
         corners |= 1u << (part->corner + i) % 3;
-    if (part->rank == GLPICK_DIMENSION_POINT && piece->cut & corners)
+    if (part->element_dimension == GLPICK_DIMENSION_POINT && piece->cut & corners)
         return false;
     if (!draw->key.corners || !(draw->discards || piece->cut & corners))
         return true;
@@ -175,14 +175,14 @@ static bool is_left(const gp_picture *picture, const gp_host_part *part, gp_vec2
 }
 
 bool gp_part_shows(gp_joint_sight *joint, const gp_host_part *part) {
-    const gp_target target = gp_host_target(joint->picture, part->piece, part->spot.at);
+    const gp_target target = gp_host_target(joint->picture, part->piece, part->point.at);
     return is_left(joint->picture, part, target.pixel) &&
-           !gp_is_hidden(&joint->scene, &target, &joint->cover);
+           !gp_is_hidden(&joint->scene, &target, &joint->occluder);
 }
 
 static bool shows_at(gp_joint_sight *joint, const gp_screen_segment *segment, double along,
                      gp_host_part edge) {
-    edge.spot = gp_segment_spot(&joint->scene.camera, segment, along);
+    edge.point = gp_segment_point(&joint->scene.camera, segment, along);
     return gp_part_shows(joint, &edge);
 }
 
@@ -215,7 +215,7 @@ bool gp_find_showing_spot(gp_joint_sight *joint, const gp_screen_segment *segmen
         along = nearest_showing(joint, segment, start, inset, reach_px / segment->length_px, edge);
     if (isnan(along))
         return false;
-    edge->spot = gp_segment_spot(camera, segment, along);
-    edge->distance_px = gp_pixel_distance(gp_to_pixel(camera, edge->spot.at), pixel);
+    edge->point = gp_segment_point(camera, segment, along);
+    edge->distance_px = gp_pixel_distance(gp_to_pixel(camera, edge->point.at), pixel);
     return edge->distance_px <= reach_px;
 }

@@ -8,18 +8,18 @@
 enum { FRONT_FACING = 8, CUT_CORNERS = 7 };
 
 static void take_view(gp_picture *picture, const glpick_picker *picker) {
-    gp_sight *sight = &picture->sight;
-    const gp_camera *camera = &sight->camera;
+    gp_query_context *ctx = &picture->ctx;
+    const gp_camera *camera = &ctx->camera;
     const glpick_view *view = &picker->view;
-    *sight = picker->sight;
+    *ctx = picker->ctx;
     if (camera->width == 0)
         return;
     const int clip_planes = picker->scene->clip_plane_count;
-    gp_plane *sides = sight->planes + sight->depth_plane_count;
+    gp_plane *sides = ctx->planes + ctx->depth_plane_count;
     memmove(sides - clip_planes, sides, 4 * sizeof *sides);
-    sight->depth_plane_count -= clip_planes;
-    sight->plane_count -= clip_planes;
-    sight->cuts_in_depth = true;
+    ctx->depth_plane_count -= clip_planes;
+    ctx->plane_count -= clip_planes;
+    ctx->cuts_in_depth = true;
 
     gp_affine to_eye;
     gp_affine_from_matrix(&to_eye, view->view);
@@ -41,7 +41,7 @@ glpick_status gp_picture_create(gp_host *host, const glpick_host_draw *draws, si
         return GP_FAIL_MEMORY(&picker->error);
     made->host = host;
     take_view(made, picker);
-    const glpick_status status = gp_draws_read(&made->draws, host, &made->sight, draws, count);
+    const glpick_status status = gp_draws_read(&made->draws, host, &made->ctx, draws, count);
     if (status < 0)
         gp_picture_free(made, true);
     else
@@ -52,11 +52,11 @@ glpick_status gp_picture_create(gp_host *host, const glpick_host_draw *draws, si
 void gp_picture_free(void *context, bool has_context) {
     gp_picture *picture = context;
     const gp_allocator *allocator = picture->host->picker->allocator;
-    for (size_t i = 0; has_context && i < picture->panels.count; i++)
-        gp_host_gl(picture->host)->call.DeleteBuffers(1, &picture->panels.items[i].buffer);
+    for (size_t i = 0; has_context && i < picture->readbacks.count; i++)
+        gp_host_gl(picture->host)->call.DeleteBuffers(1, &picture->readbacks.items[i].buffer);
     for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
         gp_free(allocator, picture->owners[dimension]);
-    GP_RELEASE(allocator, picture->panels);
+    GP_RELEASE(allocator, picture->readbacks);
     GP_RELEASE(allocator, picture->pieces);
     gp_solids_free(&picture->solids, allocator);
     gp_draws_free(&picture->draws, allocator);
@@ -78,7 +78,7 @@ static gp_vec3 at_window_depth(const gp_camera *camera, gp_vec2 pixel, double de
 }
 
 static gp_vec3 corner_in(const gp_picture *picture, const uint32_t word[4]) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const double x = number_in(word[0]), y = number_in(word[1]), third = number_in(word[2]);
     const double w = camera->perspective ? third : 1;
     const gp_vec2 at = {(w + x) * camera->width / 2, (w - y) * camera->height / 2};
@@ -89,7 +89,7 @@ static gp_vec3 corner_in(const gp_picture *picture, const uint32_t word[4]) {
 
 /* From gl_FragCoord's w or z. */
 static gp_vec3 fragment_at(const gp_picture *picture, gp_vec2 pixel, double value) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     if (camera->perspective)
         return gp_from_pixel(camera, pixel, 1 / (value * picture->w_per_depth));
     const bool halved = picture->zero_to_one && !picture->has_depth_control;
@@ -188,11 +188,11 @@ static uint32_t shared_owner(const gp_picture *picture, const uint32_t id[4], ui
                : 0;
 }
 
-static bool read_panel(gp_picture *picture, const gp_panel *panel, const uint32_t (*words)[4]) {
+static bool read_panel(gp_picture *picture, const gp_panel *readback, const uint32_t (*words)[4]) {
     const gp_allocator *allocator = picture->host->picker->allocator;
-    const gp_rectangle area = panel->area, all = picture->area;
+    const gp_rectangle area = readback->area, all = picture->area;
     const size_t word_count = gp_record_words(picture->host);
-    uint32_t **owners = &picture->owners[panel->dimension];
+    uint32_t **owners = &picture->owners[readback->dimension];
     if (!*owners)
         *owners = gp_allocate_zeroed(allocator, gp_area(all), sizeof **owners);
     for (int32_t y = area.y + area.height - 1; *owners && y >= area.y; y--)
@@ -219,16 +219,16 @@ static bool read_panel(gp_picture *picture, const gp_panel *panel, const uint32_
     return *owners != NULL;
 }
 
-static glpick_status collect_panel(gp_picture *picture, const gp_panel *panel) {
+static glpick_status collect_panel(gp_picture *picture, const gp_panel *readback) {
     const gp_gl *gl = gp_host_gl(picture->host);
     const gp_allocator *allocator = picture->host->picker->allocator;
     glpick_error *error = &picture->host->picker->error;
-    gl->call.BindBuffer(GL_PIXEL_PACK_BUFFER, panel->buffer);
-    const size_t count = gp_area(panel->area);
+    gl->call.BindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
+    const size_t count = gp_area(readback->area);
     void *mapped;
     GP_TRY(gp_gl_map(gl, allocator, count * gp_record_words(picture->host) * 16, &mapped, error));
-    glpick_status status = gp_check_stamps(mapped, count, panel->stamp, error);
-    if (status == GLPICK_OK && !read_panel(picture, panel, (const uint32_t(*)[4])mapped))
+    glpick_status status = gp_check_stamps(mapped, count, readback->stamp, error);
+    if (status == GLPICK_OK && !read_panel(picture, readback, (const uint32_t(*)[4])mapped))
         status = GP_FAIL_MEMORY(error);
     gp_gl_unmap(gl, allocator, mapped);
     return status;
@@ -238,8 +238,8 @@ glpick_status gp_picture_collect(gp_picture *picture) {
     const gp_gl *gl = gp_host_gl(picture->host);
     const GLint host_buffer = gp_gl_integer(gl, GL_PIXEL_PACK_BUFFER_BINDING);
     glpick_status status = GLPICK_OK;
-    for (size_t i = 0; status == GLPICK_OK && i < picture->panels.count; i++)
-        status = collect_panel(picture, &picture->panels.items[i]);
+    for (size_t i = 0; status == GLPICK_OK && i < picture->readbacks.count; i++)
+        status = collect_panel(picture, &picture->readbacks.items[i]);
     gl->call.BindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)host_buffer);
     return status;
 }

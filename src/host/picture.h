@@ -42,7 +42,7 @@ typedef struct gp_panel {
 typedef struct gp_picture {
     gp_host *host;
     /* The query's, without the scene's clip planes, which do not cut host draws. */
-    gp_sight sight;
+    gp_query_context ctx;
     int32_t viewport_x, viewport_y;
     double w_per_depth;     /* of the host's projection */
     bool zero_to_one;       /* the view's flag */
@@ -50,7 +50,7 @@ typedef struct gp_picture {
     double rounding_scale;  /* the largest world length that the host's floats must carry */
     gp_draws draws;
     gp_rectangle area;
-    GP_ARRAY(gp_panel) panels;
+    GP_ARRAY(gp_panel) readbacks;
     uint32_t *owners[GP_DIMENSIONS]; /* each pixel's piece plus 1, top row first; NULL for none */
     gp_host_pieces pieces;
     gp_solids solids; /* for regions */

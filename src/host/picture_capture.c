@@ -113,7 +113,7 @@ glpick_status gp_picture_capture(const gp_picture *picture, gp_rectangle window,
     if (!picture->draws.list.count || !gp_gl_has(gp_host_gl(host), GP_GL_DESKTOP))
         return GLPICK_OK;
     capturing work = {.picture = picture};
-    GP_TRY(gp_issuer_begin(&work.issuer, host, &picture->draws, &picture->sight.camera));
+    GP_TRY(gp_issuer_begin(&work.issuer, host, &picture->draws, &picture->ctx.camera));
     /* Nothing is drawn into it, but GL wants a complete one. */
     work.issuer.gl->call.BindFramebuffer(GL_FRAMEBUFFER, host->picker->pass->framebuffer);
     take_feedback(&work);
@@ -121,8 +121,7 @@ glpick_status gp_picture_capture(const gp_picture *picture, gp_rectangle window,
     for (size_t i = 0; status == GLPICK_OK && i < picture->draws.list.count; i++) {
         const gp_draw *draw = &picture->draws.list.items[i];
         if (draw->key.corners && gp_draw_answers_or_hides(draw) &&
-            dimensions >> draw->key.dimension & 1 &&
-            gp_draw_may_reach(draw, &picture->sight, window))
+            dimensions >> draw->key.dimension & 1 && gp_draw_may_reach(draw, &picture->ctx, window))
             status = capture_draw(&work, draw, whole ? NULL : &window, pieces);
     }
     give_feedback_back(&work);

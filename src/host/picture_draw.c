@@ -55,14 +55,14 @@ typedef struct page {
 static bool takes_part(const gp_picture *picture, const gp_draw *draw, glpick_dimension dimension,
                        gp_rectangle area) {
     return draw->key.dimension == dimension && gp_draw_answers_or_hides(draw) &&
-           gp_draw_may_reach(draw, &picture->sight, area);
+           gp_draw_may_reach(draw, &picture->ctx, area);
 }
 
-static void read_later(const gp_picture *picture, gp_panel *panel, const GLint scissor[4]) {
+static void read_later(const gp_picture *picture, gp_panel *readback, const GLint scissor[4]) {
     const gp_gl_functions *call = &gp_host_gl(picture->host)->call;
-    const size_t words = gp_record_words(picture->host), bytes = gp_area(panel->area) * 16;
-    call->GenBuffers(1, &panel->buffer);
-    call->BindBuffer(GL_PIXEL_PACK_BUFFER, panel->buffer);
+    const size_t words = gp_record_words(picture->host), bytes = gp_area(readback->area) * 16;
+    call->GenBuffers(1, &readback->buffer);
+    call->BindBuffer(GL_PIXEL_PACK_BUFFER, readback->buffer);
     call->BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(words * bytes), NULL, GL_STREAM_READ);
     for (size_t i = 0; i < words; i++) {
         call->ReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)i);
@@ -76,7 +76,7 @@ static glpick_status draw_panel(gp_picture *picture, gp_issuer *issuer, page pla
                                 glpick_dimension dimension) {
     gp_host *host = picture->host;
     const gp_gl *gl = issuer->gl;
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const int32_t left = picture->viewport_x - place.x, bottom = picture->viewport_y - place.y;
     const int32_t top = bottom + (int32_t)camera->height;
     const gp_rectangle area = gp_rectangle_within(
@@ -86,19 +86,19 @@ static glpick_status draw_panel(gp_picture *picture, gp_issuer *issuer, page pla
         draw++;
     if (draw == end)
         return GLPICK_OK;
-    if (!GP_RESERVE(host->picker->allocator, picture->panels, picture->panels.count + 1))
+    if (!GP_RESERVE(host->picker->allocator, picture->readbacks, picture->readbacks.count + 1))
         return GP_FAIL_MEMORY(issuer->error);
 
     GP_TRY(size_target(host, place.width, place.height));
     const GLint scissor[4] = {left + area.x, top - area.y - area.height, area.width, area.height};
     const bool greater_is_nearer =
         camera->perspective ? camera->window_depth.offset > 0 : camera->window_depth.normal.z < 0;
-    gp_panel panel = {dimension, area, gp_id_pass_next_stamp(host->picker->pass), 0};
+    gp_panel readback = {dimension, area, gp_id_pass_next_stamp(host->picker->pass), 0};
     gp_gl_viewport(gl, (const GLfloat[]){(GLfloat)left, (GLfloat)bottom, (GLfloat)camera->width,
                                          (GLfloat)camera->height});
     gp_gl_scissor(gl, scissor);
     gl->call.ClearBufferuiv(GL_COLOR, 0,
-                            (const GLuint[]){0, 0, 0, panel.stamp << GP_ID_STAMP_SHIFT});
+                            (const GLuint[]){0, 0, 0, readback.stamp << GP_ID_STAMP_SHIFT});
     gl->call.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){greater_is_nearer ? 0 : 1});
     gl->call.DepthFunc(greater_is_nearer ? GL_GREATER : GL_LESS);
     for (; draw != end; draw++) {
@@ -108,10 +108,10 @@ static glpick_status draw_panel(gp_picture *picture, gp_issuer *issuer, page pla
         const gp_variant *variant;
         GP_TRY(gp_issuer_bind(issuer, draw, false,
                               dimension == GLPICK_DIMENSION_POINT ? NULL : &area, &variant));
-        gp_issuer_draw(issuer, draw, variant, panel.stamp);
+        gp_issuer_draw(issuer, draw, variant, readback.stamp);
     }
-    read_later(picture, &panel, scissor);
-    picture->panels.items[picture->panels.count++] = panel;
+    read_later(picture, &readback, scissor);
+    picture->readbacks.items[picture->readbacks.count++] = readback;
     host->picker->pass->passes++;
     return GLPICK_OK;
 }
@@ -121,7 +121,7 @@ static int32_t round_down(int32_t value, int32_t step) {
 }
 
 static glpick_status draw_pages(gp_picture *picture, gp_issuer *issuer, unsigned dimensions) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     const gp_rectangle area = picture->area;
     const int32_t right = picture->viewport_x + (int32_t)camera->width;
     const int32_t top = picture->viewport_y + (int32_t)camera->height;
@@ -139,7 +139,7 @@ static glpick_status draw_pages(gp_picture *picture, gp_issuer *issuer, unsigned
 }
 
 static glpick_status check_viewport(const gp_picture *picture) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     GLint most[2] = {0, 0};
     gp_host_gl(picture->host)->call.GetIntegerv(GL_MAX_VIEWPORT_DIMS, most);
     if (gp_max(camera->width, fabs((double)picture->viewport_x)) > most[0] ||
@@ -156,7 +156,7 @@ glpick_status gp_picture_submit(gp_picture *picture, gp_rectangle area, unsigned
     if (!picture->draws.list.count)
         return GLPICK_OK;
     gp_issuer issuer;
-    GP_TRY(gp_issuer_begin(&issuer, picture->host, &picture->draws, &picture->sight.camera));
+    GP_TRY(gp_issuer_begin(&issuer, picture->host, &picture->draws, &picture->ctx.camera));
     const bool controlled = picture->zero_to_one && picture->has_depth_control;
     issuer.clips_depth = picture->zero_to_one && !controlled;
     if (controlled)

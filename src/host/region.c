@@ -88,35 +88,35 @@ static glpick_element element_of(const selecting *work, const gp_host_piece *pie
 }
 
 static bool is_in_region(const selecting *work, gp_vec3 at) {
-    const gp_sight *sight = work->query.sight;
-    return gp_in_view(sight, at) &&
-           gp_shape_has(work->query.shape, gp_to_pixel(&sight->camera, at));
+    const gp_query_context *ctx = work->query.ctx;
+    return gp_in_view(ctx, at) && gp_shape_has(work->query.shape, gp_to_pixel(&ctx->camera, at));
 }
 
 static bool spot_counts(selecting *work, const gp_host_part *part) {
-    if (!is_in_region(work, part->spot.at))
+    if (!is_in_region(work, part->point.at))
         return false;
     if (!work->query.through)
         return gp_part_shows(work->joint, part);
-    return part->rank != GLPICK_DIMENSION_POINT || !(part->piece->cut >> part->corner & 1);
+    return part->element_dimension != GLPICK_DIMENSION_POINT ||
+           !(part->piece->cut >> part->corner & 1);
 }
 
 static bool edge_touches(selecting *work, gp_host_part *edge) {
-    const gp_sight *sight = work->query.sight;
-    const gp_camera *camera = &sight->camera;
+    const gp_query_context *ctx = work->query.ctx;
+    const gp_camera *camera = &ctx->camera;
     const gp_vec3 *corners = edge->piece->corners;
     gp_screen_segment segment, stretch;
     double range[2] = {0, 0};
-    if (!gp_clip_segment(camera, gp_corner_spot(corners, edge->corner),
-                         gp_corner_spot(corners, gp_next_corner(edge->corner)), sight->planes,
-                         sight->plane_count, &segment))
+    if (!gp_clip_segment(camera, gp_corner_point(corners, edge->corner),
+                         gp_corner_point(corners, gp_next_corner(edge->corner)), ctx->planes,
+                         ctx->plane_count, &segment))
         return false;
     while (gp_shape_next_stretch(work->query.shape, segment.pixels[0], segment.pixels[1], range)) {
-        edge->spot = gp_segment_spot(camera, &segment, (range[0] + range[1]) / 2);
+        edge->point = gp_segment_point(camera, &segment, (range[0] + range[1]) / 2);
         if (work->query.through ||
-            (gp_clip_segment(camera, gp_segment_spot(camera, &segment, range[0]),
-                             gp_segment_spot(camera, &segment, range[1]), NULL, 0, &stretch) &&
-             gp_find_showing_spot(work->joint, &stretch, gp_to_pixel(camera, edge->spot.at),
+            (gp_clip_segment(camera, gp_segment_point(camera, &segment, range[0]),
+                             gp_segment_point(camera, &segment, range[1]), NULL, 0, &stretch) &&
+             gp_find_showing_spot(work->joint, &stretch, gp_to_pixel(camera, edge->point.at),
                                   stretch.length_px / 2 + 1, edge)))
             return true;
     }
@@ -126,10 +126,10 @@ static bool edge_touches(selecting *work, gp_host_part *edge) {
 /* Places nearer the outline are not tried: there, a face just behind a silhouette is within a
  * shader's rounding of the one in front. The pixels that a face owns find its slivers. */
 static bool face_touches(selecting *work, gp_host_part *face) {
-    const gp_sight *sight = work->query.sight;
-    gp_outline outline;
-    gp_clip_triangle(face->piece->corners, sight->planes, sight->plane_count, &outline);
-    return gp_region_touches(&work->query, face->piece->corners, &outline, &face->spot.at) &&
+    const gp_query_context *ctx = work->query.ctx;
+    gp_clipped_polygon polygon;
+    gp_clip_triangle(face->piece->corners, ctx->planes, ctx->plane_count, &polygon);
+    return gp_region_touches(&work->query, face->piece->corners, &polygon, &face->point.at) &&
            (work->query.through || gp_part_shows(work->joint, face));
 }
 
@@ -138,23 +138,24 @@ static bool is_held(const selecting *work, const gp_host_part *part) {
     gp_vec3 corners[3];
     bool cut = false;
     for (uint32_t i = 0; i < 3; i++) {
-        const uint32_t corner = (part->corner + (i < part->rank ? i : part->rank)) % 3;
+        const uint32_t corner =
+            (part->corner + (i < part->element_dimension ? i : part->element_dimension)) % 3;
         corners[i] = piece->corners[corner];
         cut |= piece->cut >> corner & 1;
     }
-    return !cut && gp_region_holds(&work->query, corners, part->rank);
+    return !cut && gp_region_holds(&work->query, corners, part->element_dimension);
 }
 
 /* Sets the part's spot to a place that made it pass. */
 static bool passes(selecting *work, gp_host_part *part) {
     const gp_vec3 *corners = part->piece->corners;
     const glpick_rule rule = work->wholes ? GLPICK_TOUCH : work->query.rule;
-    const gp_spot end = gp_corner_spot(corners, gp_next_corner(part->corner));
-    part->spot = gp_corner_spot(corners, part->corner);
-    if (part->rank == GLPICK_DIMENSION_POINT)
+    const gp_bary_point end = gp_corner_point(corners, gp_next_corner(part->corner));
+    part->point = gp_corner_point(corners, part->corner);
+    if (part->element_dimension == GLPICK_DIMENSION_POINT)
         return spot_counts(work, part);
-    const bool edge = part->rank == GLPICK_DIMENSION_LINE;
-    part->spot = edge ? gp_mix_spots(&part->spot, &end, 0.5) : gp_middle_spot(part->piece);
+    const bool edge = part->element_dimension == GLPICK_DIMENSION_LINE;
+    part->point = edge ? gp_mix_points(&part->point, &end, 0.5) : gp_middle_spot(part->piece);
     if (rule == GLPICK_INSIDE && !is_held(work, part))
         return false;
     return spot_counts(work, part) ||
@@ -167,20 +168,22 @@ static bool is_culled(const selecting *work, const gp_host_piece *piece, const g
     const bool clockwise_culled =
         (draw->style.cull == GLPICK_CULL_BACK) == !(draw->desc.flags & GLPICK_HOST_CLOCKWISE);
     const double facing =
-        gp_facing(&work->query.sight->camera, gp_piece_normal(piece), piece->corners[0]);
+        gp_facing(&work->query.ctx->camera, gp_piece_normal(piece), piece->corners[0]);
     return clockwise_culled ? facing >= 0 : facing <= 0;
 }
 
 /* What a group or an object needs of every piece, for the rules that are about all of it. */
-static bool note_whole(selecting *work, const gp_host_piece *piece, glpick_dimension rank) {
+static bool note_whole(selecting *work, const gp_host_piece *piece,
+                       glpick_dimension element_dimension) {
     const glpick_element whole = element_of(work, piece, 0);
     if (work->query.rule == GLPICK_INSIDE)
-        return is_held(work, &(gp_host_part){.piece = piece, .rank = rank}) ||
+        return is_held(work,
+                       &(gp_host_part){.piece = piece, .element_dimension = element_dimension}) ||
                add(work, &work->overhanging, whole);
     if (work->query.rule != GLPICK_CENTER)
         return true;
     bool done = true;
-    for (uint32_t i = 0; done && i <= rank; i++)
+    for (uint32_t i = 0; done && i <= element_dimension; i++)
         done =
             GP_PUSH(work->allocator, work->members, (member){whole, piece->vertices[i], i, piece});
     return done;
@@ -188,18 +191,19 @@ static bool note_whole(selecting *work, const gp_host_piece *piece, glpick_dimen
 
 static bool consider_captured(selecting *work, const gp_host_piece *piece) {
     const gp_draw *draw = gp_draw_of(work->picture, piece);
-    const glpick_dimension rank =
+    const glpick_dimension element_dimension =
         work->wholes ? (glpick_dimension)draw->key.dimension : (glpick_dimension)work->query.kind;
     if (!gp_draw_answers(draw))
         return true;
-    if (work->wholes && !note_whole(work, piece, rank))
+    if (work->wholes && !note_whole(work, piece, element_dimension))
         return false;
     if ((work->wholes && work->query.rule == GLPICK_CENTER) || is_culled(work, piece, draw))
         return true;
     for (uint32_t corner = 0; corner < 3; corner++) {
-        gp_host_part part = {.piece = piece, .rank = rank, .corner = corner};
+        gp_host_part part = {
+            .piece = piece, .element_dimension = element_dimension, .corner = corner};
         const glpick_element element = element_of(work, piece, corner);
-        if (gp_host_piece_has(work->picture, piece, rank, corner) &&
+        if (gp_host_piece_has(work->picture, piece, element_dimension, corner) &&
             !is_last(work->found, element) && passes(work, &part) &&
             gp_part_answers(work->joint, &part) && !add(work, work->found, element))
             return false;
@@ -221,15 +225,17 @@ static bool consider_pixel(selecting *work, glpick_dimension dimension, int32_t 
     if (!corners && !note_whole(work, piece, GLPICK_DIMENSION_POINT))
         return false;
     const glpick_element element = element_of(work, piece, 0);
-    gp_host_part part = {
-        .piece = piece, .rank = dimension, .spot = gp_corner_spot(piece->corners, 0)};
+    gp_host_part part = {.piece = piece,
+                         .element_dimension = dimension,
+                         .point = gp_corner_point(piece->corners, 0)};
     if (work->query.rule == GLPICK_CENTER || is_last(work->found, element) ||
-        !(corners ? gp_shape_has(work->query.shape, pixel) : is_in_region(work, part.spot.at)) ||
-        (corners && !gp_nearest_on_face(&picture->sight, pixel, piece->corners, &part.spot)) ||
+        !(corners ? gp_shape_has(work->query.shape, pixel) : is_in_region(work, part.point.at)) ||
+        (corners && !gp_nearest_on_face(&picture->ctx, pixel, piece->corners, &part.point)) ||
         (!work->wholes && work->query.rule == GLPICK_INSIDE && !is_held(work, &part)))
         return true;
-    const gp_target target = gp_host_target(picture, piece, part.spot.at);
-    if ((!work->query.through && gp_is_hidden(&work->joint->scene, &target, &work->joint->cover)) ||
+    const gp_target target = gp_host_target(picture, piece, part.point.at);
+    if ((!work->query.through &&
+         gp_is_hidden(&work->joint->scene, &target, &work->joint->occluder)) ||
         !gp_part_answers(work->joint, &part))
         return true;
     taken[piece - picture->pieces.items] = true;
@@ -258,9 +264,9 @@ static bool center_shows(selecting *work, const member *first, gp_vec3 center) {
     const gp_host_piece *front = gp_owner_at(picture, GLPICK_DIMENSION_FACE,
                                              (int32_t)target.pixel.x, (int32_t)target.pixel.y);
     const glpick_element in_front = front ? element_of(work, front, 0) : first->whole;
-    gp_sight scene_alone = work->joint->scene;
-    scene_alone.occluder = (gp_occluder){0};
-    return !gp_is_hidden(&scene_alone, &target, &work->joint->cover) &&
+    gp_query_context scene_alone = work->joint->scene;
+    scene_alone.hider = (gp_hider){0};
+    return !gp_is_hidden(&scene_alone, &target, &work->joint->occluder) &&
            (compare_elements(&in_front, &first->whole) == 0 ||
             !gp_pixels_hide(picture, center, target.surface_tolerance));
 }
@@ -284,8 +290,8 @@ static bool consider_centers(selecting *work) {
         const gp_host_piece *piece = members[first].piece;
         const gp_host_part part = {
             .piece = piece,
-            .rank = (glpick_dimension)gp_draw_of(work->picture, piece)->key.dimension,
-            .spot = gp_corner_spot(piece->corners, 0)};
+            .element_dimension = (glpick_dimension)gp_draw_of(work->picture, piece)->key.dimension,
+            .point = gp_corner_point(piece->corners, 0)};
         if (is_in_region(work, center) &&
             (work->query.through || center_shows(work, &members[first], center)) &&
             gp_part_answers(work->joint, &part) && !add(work, work->found, members[first].whole))
@@ -312,7 +318,7 @@ static glpick_status draw_picture(gp_picture *picture, const selecting *work, gp
             dimensions |= 1u << draw->key.dimension;
     }
     if (by_pixels && work->wholes && work->query.rule != GLPICK_TOUCH)
-        window = gp_viewport(&picture->sight.camera);
+        window = gp_viewport(&picture->ctx.camera);
     /* One pixel still shows whether passes run at all. */
     if (work->query.through && !by_pixels && work->query.conditions.crease_degrees == 0)
         window.width = window.height = 1;
@@ -322,7 +328,7 @@ static glpick_status draw_picture(gp_picture *picture, const selecting *work, gp
 
 /* What may have holes, or has a tolerance of its own, is left to the pixels. */
 static glpick_status gather_solids(gp_picture *picture, const selecting *work) {
-    const gp_camera *camera = &picture->sight.camera;
+    const gp_camera *camera = &picture->ctx.camera;
     glpick_error *error = &picture->host->picker->error;
     for (size_t i = 0; !work->query.through && i < work->captured.count; i++) {
         const gp_host_piece *piece = &work->captured.items[i];
@@ -362,14 +368,14 @@ glpick_status gp_host_region_select(gp_picture *picture, const gp_region_query *
                       .wholes = query->kind > GLPICK_ELEMENT_FACE,
                       .tidy_at = TIDY_FROM,
                       .found = found};
-    work.query.sight = &picture->sight;
+    work.query.ctx = &picture->ctx;
     if (!work.wholes || query->through)
         GP_TRY(gp_draws_check_narrowing(&picture->draws, picker));
     if (bounds.min.x >= bounds.max.x || bounds.min.y >= bounds.max.y)
         return GLPICK_OK;
-    const gp_rectangle window = pixels_round(&picture->sight.camera, bounds);
+    const gp_rectangle window = pixels_round(&picture->ctx.camera, bounds);
     GP_TRY(draw_picture(picture, &work, window));
-    gp_joint_sight_begin(joint, picture, query->sight, query->conditions);
+    gp_joint_sight_begin(joint, picture, query->ctx, query->conditions);
     const glpick_status status = select_all(picture, &work, window);
     GP_RELEASE(work.allocator, work.overhanging);
     GP_RELEASE(work.allocator, work.members);

@@ -3,7 +3,7 @@
 #define GP_HOST_REGION_H
 
 #include "host/parts.h"
-#include "pick/region.h"
+#include "region/region.h"
 
 /* Draws and collects the picture, sets `joint` up for it, and fills an empty list. The query's
  * sight is the scene's. */

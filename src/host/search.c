@@ -17,8 +17,8 @@ typedef struct searching {
 } searching;
 
 /* The search's own kinds leave out what the scene lacks. */
-static bool wants(const gp_search *search, glpick_dimension rank) {
-    return search->primitives || search->mode >> rank & 1;
+static bool wants(const gp_search *search, glpick_dimension element_dimension) {
+    return search->primitives || search->mode >> element_dimension & 1;
 }
 
 glpick_status gp_host_search_submit(gp_picture *picture, const gp_search *search) {
@@ -29,23 +29,25 @@ glpick_status gp_host_search_submit(gp_picture *picture, const gp_search *search
     unsigned dimensions = GP_FACES;
     double reach_px = search->face_radius_px;
     for (unsigned i = 0; i < GLPICK_DIMENSION_FACE; i++) {
-        const glpick_dimension rank = (glpick_dimension)i;
-        if (!wants(search, rank))
+        const glpick_dimension element_dimension = (glpick_dimension)i;
+        if (!wants(search, element_dimension))
             continue;
-        dimensions |= gp_search_dimensions(search, rank);
-        if (search->kinds >> rank & 1)
-            reach_px = gp_max(reach_px, MARGIN_PX + gp_search_reach(search, rank, NULL));
+        dimensions |= gp_search_dimensions(search, element_dimension);
+        if (search->kinds >> element_dimension & 1)
+            reach_px =
+                gp_max(reach_px, MARGIN_PX + gp_search_reach(search, element_dimension, NULL));
         for (size_t j = 0; j < picture->draws.list.count; j++) {
             const gp_draw *draw = &picture->draws.list.items[j];
-            if (gp_search_dimensions(search, rank) >> draw->key.dimension & 1)
-                reach_px = gp_max(reach_px, MARGIN_PX + gp_reach(search->mark_radius_px, rank,
-                                                                 draw->style.point_size_px,
-                                                                 draw->style.line_width_px));
+            if (gp_search_dimensions(search, element_dimension) >> draw->key.dimension & 1)
+                reach_px =
+                    gp_max(reach_px, MARGIN_PX + gp_reach(search->wire_radius_px, element_dimension,
+                                                          draw->style.point_size_px,
+                                                          draw->style.line_width_px));
         }
     }
     return gp_picture_submit(
         picture,
-        gp_rectangle_round(&search->sight->camera, search->x, search->y, (int32_t)ceil(reach_px)),
+        gp_rectangle_round(&search->ctx->camera, search->x, search->y, (int32_t)ceil(reach_px)),
         dimensions);
 }
 
@@ -59,7 +61,7 @@ static int compare_places(double distance_px, double depth, double other_px, dou
 static bool is_better(const gp_host_part *a, const gp_host_part *b) {
     if (!b->piece)
         return true;
-    const int order = compare_places(a->distance_px, a->spot.at.z, b->distance_px, b->spot.at.z);
+    const int order = compare_places(a->distance_px, a->point.at.z, b->distance_px, b->point.at.z);
     if (order)
         return order < 0;
     if (a->piece->call != b->piece->call)
@@ -70,30 +72,30 @@ static bool is_better(const gp_host_part *a, const gp_host_part *b) {
 
 static void consider_mark(searching *state, gp_host_part part) {
     const gp_picture *picture = state->joint.picture;
-    const gp_sight *sight = &picture->sight;
+    const gp_query_context *ctx = &picture->ctx;
     const gp_search *search = &state->search;
     const gp_host_piece *piece = part.piece;
     const gp_draw *draw = gp_draw_of(picture, piece);
-    gp_host_part *best = &state->of_host[part.rank];
-    double reach_px = gp_reach(search->mark_radius_px, part.rank,
+    gp_host_part *best = &state->of_host[part.element_dimension];
+    double reach_px = gp_reach(search->wire_radius_px, part.element_dimension,
                                piece->point_size_px > 0 ? (double)piece->point_size_px
                                                         : draw->style.point_size_px,
                                draw->style.line_width_px) +
                       TIE_PX;
     if (best->piece)
         reach_px = gp_min(reach_px, best->distance_px + TIE_PX);
-    const bool edge = part.rank == GLPICK_DIMENSION_LINE && draw->key.corners;
+    const bool edge = part.element_dimension == GLPICK_DIMENSION_LINE && draw->key.corners;
     gp_screen_segment segment;
-    part.spot = gp_corner_spot(piece->corners, part.corner);
-    if (edge ? !gp_clip_segment(&sight->camera, part.spot,
-                                gp_corner_spot(piece->corners, gp_next_corner(part.corner)),
-                                sight->planes, sight->plane_count, &segment)
-             : !gp_in_view(sight, part.spot.at))
+    part.point = gp_corner_point(piece->corners, part.corner);
+    if (edge ? !gp_clip_segment(&ctx->camera, part.point,
+                                gp_corner_point(piece->corners, gp_next_corner(part.corner)),
+                                ctx->planes, ctx->plane_count, &segment)
+             : !gp_in_view(ctx, part.point.at))
         return;
     if (edge)
-        part.spot =
-            gp_segment_spot(&sight->camera, &segment, gp_segment_nearest(&segment, search->cursor));
-    part.distance_px = gp_pixel_distance(gp_to_pixel(&sight->camera, part.spot.at), search->cursor);
+        part.point =
+            gp_segment_point(&ctx->camera, &segment, gp_segment_nearest(&segment, search->cursor));
+    part.distance_px = gp_pixel_distance(gp_to_pixel(&ctx->camera, part.point.at), search->cursor);
     if (part.distance_px > reach_px || !is_better(&part, best) ||
         !gp_part_answers(&state->joint, &part))
         return;
@@ -102,16 +104,17 @@ static void consider_mark(searching *state, gp_host_part part) {
         *best = is_better(&part, best) ? part : *best;
 }
 
-static void search_marks(searching *state, glpick_dimension rank) {
+static void search_marks(searching *state, glpick_dimension element_dimension) {
     const gp_picture *picture = state->joint.picture;
-    const unsigned dimensions = gp_search_dimensions(&state->search, rank);
+    const unsigned dimensions = gp_search_dimensions(&state->search, element_dimension);
     for (size_t i = 0; i < picture->pieces.count; i++) {
         const gp_host_piece *piece = &picture->pieces.items[i];
         for (uint32_t corner = 0; corner < 3; corner++)
             if (dimensions >> gp_draw_of(picture, piece)->key.dimension & 1 &&
-                gp_host_piece_has(picture, piece, rank, corner))
-                consider_mark(state,
-                              (gp_host_part){.piece = piece, .rank = rank, .corner = corner});
+                gp_host_piece_has(picture, piece, element_dimension, corner))
+                consider_mark(state, (gp_host_part){.piece = piece,
+                                                    .element_dimension = element_dimension,
+                                                    .corner = corner});
     }
 }
 
@@ -120,19 +123,19 @@ static void search_marks(searching *state, glpick_dimension rank) {
 static glpick_status scene_is_in_front(searching *state, const gp_host_part *face, int32_t x,
                                        int32_t y, bool *in_front) {
     const gp_search *search = &state->search;
-    const gp_sight *sight = search->sight;
+    const gp_query_context *ctx = search->ctx;
     gp_element other = {0};
     if (search->kinds & GLPICK_PICK_FACE) {
-        const gp_id_image *image;
-        GP_TRY(search->ids->image_at(search->ids->context, false, x, y, &image));
-        GP_TRY(gp_face_of_id(sight, gp_id_at(image, x, y), (gp_vec2){x + 0.5, y + 0.5}, &other,
+        const gp_id_buffer *image;
+        GP_TRY(search->ids->buffer_at(search->ids->data, false, x, y, &image));
+        GP_TRY(gp_face_of_id(ctx, gp_id_at(image, x, y), (gp_vec2){x + 0.5, y + 0.5}, &other,
                              search->error));
     }
-    const gp_target target = gp_host_target(state->joint.picture, face->piece, face->spot.at);
-    gp_sight discs_alone = *sight;
-    discs_alone.occluder = (gp_occluder){0};
-    *in_front = (other.object && !sight->occluder.hides(sight->occluder.context, other.spot.at,
-                                                        other.object->style.surface_tolerance)) ||
+    const gp_target target = gp_host_target(state->joint.picture, face->piece, face->point.at);
+    gp_query_context discs_alone = *ctx;
+    discs_alone.hider = (gp_hider){0};
+    *in_front = (other.object && !ctx->hider.hides(ctx->hider.data, other.point.at,
+                                                   other.object->style.surface_tolerance)) ||
                 gp_others_hide(&discs_alone, &target);
     return GLPICK_OK;
 }
@@ -143,15 +146,15 @@ static glpick_status consider_face(searching *state, int32_t x, int32_t y) {
     const gp_vec2 pixel = {x + 0.5, y + 0.5};
     gp_host_part *best = &state->of_host[GLPICK_DIMENSION_FACE];
     gp_host_part face = {.piece = gp_owner_at(picture, GLPICK_DIMENSION_FACE, x, y),
-                         .rank = GLPICK_DIMENSION_FACE,
+                         .element_dimension = GLPICK_DIMENSION_FACE,
                          .distance_px = gp_pixel_distance(pixel, search->cursor)};
     if (!face.piece ||
         face.distance_px > (best->piece ? best->distance_px : search->face_radius_px))
         return GLPICK_OK;
     /* The rasteriser's grid can give a face a pixel whose centre it just misses. */
     if (!gp_draw_of(picture, face.piece)->key.corners ||
-        !gp_nearest_on_face(&picture->sight, pixel, face.piece->corners, &face.spot))
-        face.spot = gp_corner_spot(face.piece->corners, 0);
+        !gp_nearest_on_face(&picture->ctx, pixel, face.piece->corners, &face.point))
+        face.point = gp_corner_point(face.piece->corners, 0);
     if (!is_better(&face, best) || !gp_part_answers(&state->joint, &face))
         return GLPICK_OK;
     bool hidden;
@@ -177,25 +180,25 @@ static glpick_status search_faces(searching *state) {
 static gp_finalist finalist_of(const gp_picture *picture, const gp_host_part *part) {
     const gp_draw *draw = gp_draw_of(picture, part->piece);
     gp_finalist finalist = {.found = true,
-                            .is_primitive = part->rank == draw->key.dimension,
-                            .at = part->spot.at,
+                            .is_primitive = part->element_dimension == draw->key.dimension,
+                            .at = part->point.at,
                             .distance_px = part->distance_px,
                             .center = gp_middle_spot(part->piece).at};
-    finalist.has_segment = part->rank == GLPICK_DIMENSION_LINE && draw->key.corners &&
+    finalist.has_segment = part->element_dimension == GLPICK_DIMENSION_LINE && draw->key.corners &&
                            gp_side_on_screen(picture, part->piece, part->corner, &finalist.segment);
     return finalist;
 }
 
 /* Keeps the nearer of a rank's two. The scene counts as drawn first. */
-static gp_finalist keep_nearer(searching *state, glpick_dimension rank) {
-    const gp_element *element = &state->of_scene[rank];
-    gp_host_part *part = &state->of_host[rank];
+static gp_finalist keep_nearer(searching *state, glpick_dimension element_dimension) {
+    const gp_element *element = &state->of_scene[element_dimension];
+    gp_host_part *part = &state->of_host[element_dimension];
     if (part->piece && element->object &&
-        compare_places(part->distance_px, part->spot.at.z, element->distance_px,
-                       element->spot.at.z) >= 0)
+        compare_places(part->distance_px, part->point.at.z, element->distance_px,
+                       element->point.at.z) >= 0)
         part->piece = NULL;
     return part->piece ? finalist_of(state->joint.picture, part)
-                       : gp_finalist_of(state->search.sight, element);
+                       : gp_finalist_of(state->search.ctx, element);
 }
 
 static glpick_status find_winner(searching *state, glpick_dimension *winner) {
@@ -203,12 +206,13 @@ static glpick_status find_winner(searching *state, glpick_dimension *winner) {
     const gp_picture *picture = state->joint.picture;
     gp_finalist finalists[GP_DIMENSIONS];
     for (unsigned i = 0; i < GLPICK_DIMENSION_FACE; i++) {
-        const glpick_dimension rank = (glpick_dimension)i;
-        if (search->kinds >> rank & 1)
-            GP_TRY(gp_search_nearest(search, rank, &state->of_scene[rank]));
-        if (wants(search, rank))
-            search_marks(state, rank);
-        finalists[rank] = keep_nearer(state, rank);
+        const glpick_dimension element_dimension = (glpick_dimension)i;
+        if (search->kinds >> element_dimension & 1)
+            GP_TRY(
+                gp_search_nearest(search, element_dimension, &state->of_scene[element_dimension]));
+        if (wants(search, element_dimension))
+            search_marks(state, element_dimension);
+        finalists[element_dimension] = keep_nearer(state, element_dimension);
     }
     const gp_finalist *vertex = &finalists[0], *edge = &finalists[1];
     if (search->primitives && (vertex->found || edge->found)) {
@@ -227,7 +231,7 @@ static glpick_status find_winner(searching *state, glpick_dimension *winner) {
     /* A patch has no known middle to keep for itself. */
     const gp_host_piece *piece = state->of_host[GLPICK_DIMENSION_FACE].piece;
     face->found = face->found && (!piece || gp_draw_of(picture, piece)->key.corners);
-    *winner = gp_choose_finalist(&search->sight->camera, finalists);
+    *winner = gp_choose_finalist(&search->ctx->camera, finalists);
     return GLPICK_OK;
 }
 
@@ -237,15 +241,15 @@ glpick_status gp_host_search_answer(void *context, const gp_search *search, glpi
     if (search->in_viewport) {
         GP_TRY(gp_picture_collect(picture));
         searching state = {.search = *search};
-        gp_joint_sight_begin(&state.joint, picture, search->sight, search->conditions);
-        state.search.sight = &state.joint.scene;
-        glpick_dimension rank;
-        GP_TRY(find_winner(&state, &rank));
-        if (state.of_host[rank].piece) {
-            gp_part_hit(picture, &state.of_host[rank], &ours);
-        } else if (state.of_scene[rank].object) {
-            gp_choose_owner(&state.search, &state.of_scene[rank]);
-            gp_element_hit(search->sight, &state.of_scene[rank], &ours);
+        gp_joint_sight_begin(&state.joint, picture, search->ctx, search->conditions);
+        state.search.ctx = &state.joint.scene;
+        glpick_dimension element_dimension;
+        GP_TRY(find_winner(&state, &element_dimension));
+        if (state.of_host[element_dimension].piece) {
+            gp_part_hit(picture, &state.of_host[element_dimension], &ours);
+        } else if (state.of_scene[element_dimension].object) {
+            gp_choose_owner(&state.search, &state.of_scene[element_dimension]);
+            gp_element_hit(search->ctx, &state.of_scene[element_dimension], &ours);
         }
     }
     gp_struct_write(hit, &ours, sizeof ours);

@@ -30,9 +30,9 @@ glpick_status gp_solids_finish(gp_solids *solids, const gp_allocator *allocator,
     const glpick_status status = glpick_scene_add(solids->scene, &mesh, NULL);
     if (status < 0)
         return GP_FAIL(error, status, "%s", glpick_scene_error(solids->scene));
-    GP_TRY(gp_layout_update(solids->scene, error));
-    solids->sight.camera = *camera;
-    gp_sight_begin(&solids->sight, solids->scene, 0, 0);
+    GP_TRY(gp_top_level_update(solids->scene, error));
+    solids->ctx.camera = *camera;
+    gp_query_context_begin(&solids->ctx, solids->scene, 0, 0);
     return GLPICK_OK;
 }
 
@@ -40,9 +40,9 @@ bool gp_solids_hide(const gp_solids *solids, gp_vec3 at, double tolerance) {
     if (!solids->scene)
         return false;
     const gp_target target = {
-        .at = at, .pixel = gp_to_pixel(&solids->sight.camera, at), .surface_tolerance = tolerance};
-    gp_cover cover = {0};
-    return gp_faces_hide(&solids->sight, &target, &cover);
+        .at = at, .pixel = gp_to_pixel(&solids->ctx.camera, at), .surface_tolerance = tolerance};
+    gp_occluder occluder = {0};
+    return gp_faces_hide(&solids->ctx, &target, &occluder);
 }
 
 void gp_solids_free(gp_solids *solids, const gp_allocator *allocator) {

@@ -8,7 +8,7 @@
 typedef struct gp_solids {
     GP_ARRAY(gp_vec3) corners; /* in world space, three for each face */
     glpick_scene *scene;
-    gp_sight sight;
+    gp_query_context ctx;
 } gp_solids;
 
 /* `corners` are in sight space. False if memory runs out. */

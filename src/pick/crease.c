@@ -15,11 +15,11 @@ static gp_vec3 world_normal(const neighbours *search, uint32_t piece) {
     return gp_unit(gp_pull_back(plane, &search->to_local).normal);
 }
 
-static bool compare_faces(void *context, const uint32_t *pieces, uint32_t count) {
-    neighbours *search = context;
+static bool compare_faces(void *data, const uint32_t *pieces, uint32_t count) {
+    neighbours *search = data;
     for (uint32_t i = 0; i < count; i++) {
         const gp_piece piece =
-            gp_part_piece(&search->mesh->parts[GLPICK_DIMENSION_FACE], pieces[i]);
+            gp_piece_of(&search->mesh->primitives[GLPICK_DIMENSION_FACE], pieces[i]);
         for (uint32_t side = 0; side < 3 && pieces[i] != search->piece; side++) {
             const gp_vec3 from = gp_mesh_position(search->mesh, piece.vertices[side]);
             const gp_vec3 to = gp_mesh_position(search->mesh, piece.vertices[gp_next_corner(side)]);
@@ -50,7 +50,7 @@ bool gp_is_crease(const gp_element *edge, double degrees) {
                          .to = gp_mesh_position(mesh, piece.vertices[gp_next_corner(edge->corner)]),
                          .most_cosine = cos(radians)};
     search.normal = world_normal(&search, edge->piece);
-    gp_tree_visit_point(&mesh->parts[GLPICK_DIMENSION_FACE].tree,
-                        gp_mix(search.from, search.to, 0.5), compare_faces, &search);
+    gp_bvh_visit_point(&mesh->primitives[GLPICK_DIMENSION_FACE].bvh,
+                       gp_mix(search.from, search.to, 0.5), compare_faces, &search);
     return !search.found || (search.sharp && gp_largest(search.normal) > 0);
 }

@@ -7,45 +7,46 @@
 #define SHORTEST_STEP_PX 1e-4
 #define LONGEST_STEP_PX 0.25
 
-typedef struct edge_walk {
-    const gp_sight *sight;
-    const gp_site *site;
+typedef struct edge_march {
+    const gp_query_context *ctx;
+    const gp_instance_view *instance;
     const gp_screen_segment *segment;
-    gp_cover *cover;
+    gp_occluder *occluder;
     gp_element edge;
     uint64_t key;
     gp_vec3 ends[2];
-    double step;  /* as a share of the segment */
-    bool covered; /* whether it was `cover` that hid the last point */
-} edge_walk;
+    double step;   /* as a share of the segment */
+    bool occluded; /* whether it was `occluder` that hid the last point */
+} edge_march;
 
-static bool shows_at(edge_walk *walk, gp_spot spot) {
-    walk->edge.spot = spot;
-    walk->covered = false;
-    if (gp_spot_is_cut(walk->site, walk->edge.dimension, walk->edge.piece, &spot))
+static bool shows_at(edge_march *march, gp_bary_point point) {
+    march->edge.point = point;
+    march->occluded = false;
+    if (gp_is_in_hole(march->instance, march->edge.piece_dimension, march->edge.piece, &point))
         return false;
-    if (!walk->cover)
+    if (!march->occluder)
         return true;
-    gp_target target = gp_target_of(walk->sight, &walk->edge, walk->key);
-    target.ends = walk->ends;
-    if (!gp_is_hidden(walk->sight, &target, walk->cover))
+    gp_target target = gp_target_of(march->ctx, &march->edge, march->key);
+    target.ends = march->ends;
+    if (!gp_is_hidden(march->ctx, &target, march->occluder))
         return true;
-    walk->covered = walk->cover->site.object && !walk->cover->site.mesh->has_holes;
+    march->occluded =
+        march->occluder->instance.object && !march->occluder->instance.mesh->has_holes;
     return false;
 }
 
 /* The stretch of the segment that the cover hides. */
-static void find_shadow(const edge_walk *walk, double range[2]) {
-    const gp_sight *sight = walk->sight;
-    const gp_camera *camera = &sight->camera;
-    const gp_screen_segment *segment = walk->segment;
-    const gp_vec3 *corners = walk->cover->corners;
+static void find_shadow(const edge_march *march, double range[2]) {
+    const gp_query_context *ctx = march->ctx;
+    const gp_camera *camera = &ctx->camera;
+    const gp_screen_segment *segment = march->segment;
+    const gp_vec3 *corners = march->occluder->corners;
     const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
     const double side = copysign(1, gp_facing(camera, normal, corners[0]));
-    const double surface = gp_max(walk->site->object->style.surface_tolerance,
-                                  walk->cover->site.object->style.surface_tolerance);
+    const double surface = gp_max(march->instance->object->style.surface_tolerance,
+                                  march->occluder->instance.object->style.surface_tolerance);
     const double tolerance =
-        surface * gp_length(gp_pull_back((gp_plane){normal, 0}, &camera->to_sight).normal);
+        surface * gp_length(gp_pull_back((gp_plane){normal, 0}, &camera->to_raster).normal);
     double behind[2];
     for (int end = 0; end < 2; end++) {
         const gp_vec3 at = segment->ends[end].at;
@@ -56,13 +57,13 @@ static void find_shadow(const edge_walk *walk, double range[2]) {
     range[1] = HUGE_VAL;
     gp_keep_positive(behind[0], behind[1], range);
 
-    gp_outline outline;
-    gp_clip_triangle(corners, sight->planes, sight->plane_count, &outline);
-    if (outline.count < 3)
+    gp_clipped_polygon polygon;
+    gp_clip_triangle(corners, ctx->planes, ctx->plane_count, &polygon);
+    if (polygon.count < 3)
         range[1] = range[0] = (double)NAN;
-    for (int i = 0; i < outline.count && outline.count >= 3; i++) {
-        const gp_vec2 from = gp_to_pixel(camera, outline.corners[i].at);
-        const gp_vec2 to = gp_to_pixel(camera, outline.corners[(i + 1) % outline.count].at);
+    for (int i = 0; i < polygon.count && polygon.count >= 3; i++) {
+        const gp_vec2 from = gp_to_pixel(camera, polygon.corners[i].at);
+        const gp_vec2 to = gp_to_pixel(camera, polygon.corners[(i + 1) % polygon.count].at);
         const gp_vec2 along = {to.x - from.x, to.y - from.y};
         const double length = gp_pixel_distance(from, to);
         double inside[2];
@@ -76,41 +77,41 @@ static void find_shadow(const edge_walk *walk, double range[2]) {
     }
 }
 
-static bool shows_along(edge_walk *walk, double along) {
-    return shows_at(walk, gp_segment_spot(&walk->sight->camera, walk->segment, along));
+static bool shows_along(edge_march *march, double along) {
+    return shows_at(march, gp_segment_point(&march->ctx->camera, march->segment, along));
 }
 
 /* Narrows a long step down to where the edge comes into view. */
-static double bisect(edge_walk *walk, double hidden, double visible) {
-    while (fabs(visible - hidden) > 1.5 * walk->step) {
+static double bisect(edge_march *march, double hidden, double visible) {
+    while (fabs(visible - hidden) > 1.5 * march->step) {
         const double middle = (hidden + visible) / 2;
-        *(shows_along(walk, middle) ? &visible : &hidden) = middle;
+        *(shows_along(march, middle) ? &visible : &hidden) = middle;
     }
     return visible;
 }
 
 /* The first visible place from `start`, which is hidden; NaN if there is none within about `span`.
  * The span never shortens a step, so that the place does not depend on what was found before. */
-static double first_visible(edge_walk *walk, double start, const double shadow[2], int forward,
+static double first_visible(edge_march *march, double start, const double shadow[2], int forward,
                             double span) {
-    const double sign = forward ? 1 : -1, limit = forward ? 1 - walk->step : walk->step;
-    const double longest = gp_max(LONGEST_STEP_PX / walk->segment->length_px, walk->step);
-    double along = start, step = walk->step, shadow_end = shadow[forward];
+    const double sign = forward ? 1 : -1, limit = forward ? 1 - march->step : march->step;
+    const double longest = gp_max(LONGEST_STEP_PX / march->segment->length_px, march->step);
+    double along = start, step = march->step, shadow_end = shadow[forward];
     for (;;) {
         if (sign * (shadow_end - along) > 0) {
             along = shadow_end;
-            step = walk->step;
+            step = march->step;
         }
-        if (!(sign * (limit - along) > walk->step / 2 && fabs(along - start) <= span))
+        if (!(sign * (limit - along) > march->step / 2 && fabs(along - start) <= span))
             return (double)NAN;
         const double hidden = along;
         along = forward ? gp_min(along + step, limit) : gp_max(along - step, limit);
         step = gp_min(2 * step, longest);
-        if (shows_along(walk, along))
-            return bisect(walk, hidden, along);
+        if (shows_along(march, along))
+            return bisect(march, hidden, along);
         double range[2] = {along, along};
-        if (walk->covered)
-            find_shadow(walk, range);
+        if (march->occluded)
+            find_shadow(march, range);
         shadow_end = range[forward];
     }
 }
@@ -121,27 +122,27 @@ static double distance_at(const gp_screen_segment *segment, double along, gp_vec
         (gp_vec2){from.x + (to.x - from.x) * along, from.y + (to.y - from.y) * along}, pixel);
 }
 
-static double nearest_visible(edge_walk *walk, gp_vec2 pixel, double reach_px) {
-    const gp_screen_segment *segment = walk->segment;
+static double nearest_visible(edge_march *march, gp_vec2 pixel, double reach_px) {
+    const gp_screen_segment *segment = march->segment;
     const double nearest = gp_segment_nearest(segment, pixel);
     if (segment->length_px == 0)
-        return shows_at(walk, gp_mix_spots(&segment->ends[0], &segment->ends[1],
-                                           gp_clamp(nearest, 1e-3, 1 - 1e-3)))
+        return shows_at(march, gp_mix_points(&segment->ends[0], &segment->ends[1],
+                                             gp_clamp(nearest, 1e-3, 1 - 1e-3)))
                    ? nearest
                    : (double)NAN;
-    walk->step = gp_min(
-        gp_max(SHORTEST_STEP_PX, 16 * walk->sight->camera.slack_px) / segment->length_px, 0.25);
-    const double start = gp_clamp(nearest, walk->step, 1 - walk->step);
-    if (shows_along(walk, start))
+    march->step = gp_min(
+        gp_max(SHORTEST_STEP_PX, 16 * march->ctx->camera.slack_px) / segment->length_px, 0.25);
+    const double start = gp_clamp(nearest, march->step, 1 - march->step);
+    if (shows_along(march, start))
         return nearest;
     double shadow[2] = {start, start};
-    if (walk->covered)
-        find_shadow(walk, shadow);
+    if (march->occluded)
+        find_shadow(march, shadow);
     const double least = distance_at(segment, nearest, pixel);
     double span = sqrt(gp_max(reach_px * reach_px - least * least, 0)) / segment->length_px;
     double best = (double)NAN;
     for (int forward = 0; forward < 2; forward++) {
-        const double found = first_visible(walk, start, shadow, forward, span + walk->step);
+        const double found = first_visible(march, start, shadow, forward, span + march->step);
         if (!isnan(found) && !(fabs(found - start) > fabs(best - start))) {
             best = found;
             span = gp_min(fabs(found - start), span);
@@ -150,21 +151,22 @@ static double nearest_visible(edge_walk *walk, gp_vec2 pixel, double reach_px) {
     return best;
 }
 
-bool gp_find_visible_spot(const gp_sight *sight, const gp_site *site, const gp_vec3 corners[3],
-                          const gp_screen_segment *segment, gp_vec2 pixel, double reach_px,
-                          gp_cover *cover, gp_element *edge) {
+bool gp_find_visible_point(const gp_query_context *ctx, const gp_instance_view *instance,
+                           const gp_vec3 corners[3], const gp_screen_segment *segment,
+                           gp_vec2 pixel, double reach_px, gp_occluder *occluder,
+                           gp_element *edge) {
     const gp_piece piece = gp_element_piece(edge);
-    edge_walk walk = {.sight = sight,
-                      .site = site,
-                      .segment = segment,
-                      .cover = cover,
-                      .edge = *edge,
-                      .key = gp_piece_key(&piece, GLPICK_DIMENSION_LINE, edge->corner),
-                      .ends = {corners[edge->corner], corners[gp_next_corner(edge->corner)]}};
-    const double along = nearest_visible(&walk, pixel, reach_px);
+    edge_march march = {.ctx = ctx,
+                        .instance = instance,
+                        .segment = segment,
+                        .occluder = occluder,
+                        .edge = *edge,
+                        .key = gp_piece_key(&piece, GLPICK_DIMENSION_LINE, edge->corner),
+                        .ends = {corners[edge->corner], corners[gp_next_corner(edge->corner)]}};
+    const double along = nearest_visible(&march, pixel, reach_px);
     if (isnan(along))
         return false;
-    edge->spot = gp_segment_spot(&sight->camera, segment, along);
+    edge->point = gp_segment_point(&ctx->camera, segment, along);
     edge->distance_px = distance_at(segment, along, pixel);
     return edge->distance_px <= reach_px;
 }

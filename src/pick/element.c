@@ -1,10 +1,10 @@
 #include "pick/element.h"
 
 glpick_kind gp_element_kind(const gp_element *element) {
-    if (element->rank != GLPICK_DIMENSION_FACE)
-        return element->rank == GLPICK_DIMENSION_POINT ? GLPICK_KIND_POINT : GLPICK_KIND_LINE;
+    if (element->dimension != GLPICK_DIMENSION_FACE)
+        return element->dimension == GLPICK_DIMENSION_POINT ? GLPICK_KIND_POINT : GLPICK_KIND_LINE;
     const gp_mesh *mesh = element->object->mesh;
-    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
     const uint32_t corners = gp_corner_count(faces, gp_piece_primitive(faces, element->piece));
     if (mesh->all_polygons || corners > 4)
         return GLPICK_KIND_POLYGON;
@@ -16,60 +16,61 @@ bool gp_drawn_before(const gp_element *a, const gp_element *b) {
         return a->object->order < b->object->order;
     if (a->instance != b->instance)
         return a->instance < b->instance;
-    if (a->dimension != b->dimension)
-        return a->dimension < b->dimension;
+    if (a->piece_dimension != b->piece_dimension)
+        return a->piece_dimension < b->piece_dimension;
     return a->piece != b->piece ? a->piece < b->piece : a->corner < b->corner;
 }
 
 bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_element *b) {
     if (!b->object)
         return true;
-    const double gap = b->spot.at.z - a->spot.at.z;
-    return fabs(gap) > gp_depth_tie(camera, a->spot.at.z) ? gap > 0 : gp_drawn_before(a, b);
+    const double gap = b->point.at.z - a->point.at.z;
+    return fabs(gap) > gp_depth_tie(camera, a->point.at.z) ? gap > 0 : gp_drawn_before(a, b);
 }
 
 bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b) {
     if (!b->object)
         return true;
     const double gap = b->distance_px - a->distance_px;
-    const double tie = gp_slack(camera, a->spot.at.z) / gp_camera_w(camera, a->spot.at.z);
+    const double tie = gp_slack(camera, a->point.at.z) / gp_camera_w(camera, a->point.at.z);
     return fabs(gap) > tie ? gap > 0 : gp_in_front_of(camera, a, b);
 }
 
-bool gp_nearest_on_face(const gp_sight *sight, gp_vec2 pixel, const gp_vec3 corners[3],
-                        gp_spot *spot) {
-    const gp_camera *camera = &sight->camera;
-    if (gp_meet_triangle(camera, pixel, corners, spot) && gp_in_depth(sight, spot->at))
+bool gp_nearest_on_face(const gp_query_context *ctx, gp_vec2 pixel, const gp_vec3 corners[3],
+                        gp_bary_point *point) {
+    const gp_camera *camera = &ctx->camera;
+    if (gp_intersect_triangle(camera, pixel, corners, point) && gp_in_depth(ctx, point->at))
         return true;
-    gp_outline outline;
-    gp_clip_triangle(corners, sight->planes, sight->plane_count, &outline);
+    gp_clipped_polygon polygon;
+    gp_clip_triangle(corners, ctx->planes, ctx->plane_count, &polygon);
     double least = HUGE_VAL;
-    for (int i = 0; i < outline.count; i++) {
+    for (int i = 0; i < polygon.count; i++) {
         gp_screen_segment side;
-        if (!gp_clip_segment(camera, outline.corners[i], outline.corners[(i + 1) % outline.count],
+        if (!gp_clip_segment(camera, polygon.corners[i], polygon.corners[(i + 1) % polygon.count],
                              NULL, 0, &side))
             continue;
-        const gp_spot nearest = gp_segment_spot(camera, &side, gp_segment_nearest(&side, pixel));
+        const gp_bary_point nearest =
+            gp_segment_point(camera, &side, gp_segment_nearest(&side, pixel));
         const double distance = gp_pixel_distance(gp_to_pixel(camera, nearest.at), pixel);
         if (distance < least) {
             least = distance;
-            *spot = nearest;
+            *point = nearest;
         }
     }
     return least < HUGE_VAL;
 }
 
-bool gp_element_answers(const gp_sight *sight, const gp_conditions *conditions,
+bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *conditions,
                         const gp_element *element) {
     if (!gp_is_pickable(element->object))
         return false;
-    if (conditions->crease_degrees > 0 && element->rank == GLPICK_DIMENSION_LINE &&
-        element->dimension == GLPICK_DIMENSION_FACE &&
+    if (conditions->crease_degrees > 0 && element->dimension == GLPICK_DIMENSION_LINE &&
+        element->piece_dimension == GLPICK_DIMENSION_FACE &&
         !gp_is_crease(element, conditions->crease_degrees))
         return false;
     if (!conditions->filter)
         return true;
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    gp_element_hit(sight, element, &hit);
+    gp_element_hit(ctx, element, &hit);
     return conditions->filter(conditions->filter_context, &hit);
 }

@@ -2,17 +2,17 @@
 #ifndef GP_PICK_ELEMENT_H
 #define GP_PICK_ELEMENT_H
 
-#include "scene/sight.h"
+#include "scene/query_context.h"
 
 /* An element is named through a piece that it belongs to. */
 typedef struct gp_element {
     const gp_object *object; /* NULL for none */
     uint32_t instance;
-    glpick_dimension rank;      /* of the element: vertex, edge or face */
-    glpick_dimension dimension; /* of the piece */
+    glpick_dimension dimension; /* of the element: vertex, edge or face */
+    glpick_dimension piece_dimension;
     uint32_t piece;
     uint32_t corner; /* of the piece: the vertex, or where the edge starts */
-    gp_spot spot;
+    gp_bary_point point;
     double distance_px;
 } gp_element;
 
@@ -23,15 +23,23 @@ typedef struct gp_conditions {
     void *filter_context;
 } gp_conditions;
 
-static inline gp_element gp_element_of(const gp_site *site, glpick_dimension rank,
+static inline gp_element gp_element_of(const gp_instance_view *instance,
+                                       glpick_dimension element_dimension,
                                        glpick_dimension dimension, uint32_t piece,
                                        uint32_t corner) {
-    return (gp_element){site->object, site->instance,   rank, dimension, piece,
-                        corner,       {{0, 0, 0}, {0}}, 0};
+    return (gp_element){instance->object,
+                        instance->number,
+                        element_dimension,
+                        dimension,
+                        piece,
+                        corner,
+                        {{0, 0, 0}, {0}},
+                        0};
 }
 
 static inline gp_piece gp_element_piece(const gp_element *element) {
-    return gp_part_piece(&element->object->mesh->parts[element->dimension], element->piece);
+    return gp_piece_of(&element->object->mesh->primitives[element->piece_dimension],
+                       element->piece);
 }
 
 static inline uint32_t gp_next_corner(uint32_t corner) {
@@ -43,17 +51,19 @@ static inline uint64_t gp_edge_key(uint64_t from, uint64_t to) {
 }
 
 /* The element's number within its instance: a vertex, a face, or an edge's pair of vertices. */
-static inline uint64_t gp_piece_key(const gp_piece *piece, glpick_dimension rank, uint32_t corner) {
-    if (rank == GLPICK_DIMENSION_LINE)
+static inline uint64_t gp_piece_key(const gp_piece *piece, glpick_dimension element_dimension,
+                                    uint32_t corner) {
+    if (element_dimension == GLPICK_DIMENSION_LINE)
         return gp_edge_key(piece->vertices[corner], piece->vertices[gp_next_corner(corner)]);
-    return rank == GLPICK_DIMENSION_POINT ? piece->vertices[corner] : piece->primitive;
+    return element_dimension == GLPICK_DIMENSION_POINT ? piece->vertices[corner] : piece->primitive;
 }
 
 /* Whether a piece has an element of this rank at this corner. A face counts at corner 0. */
-static inline bool gp_piece_has(const gp_piece *piece, glpick_dimension rank, uint32_t corner) {
-    if (rank == GLPICK_DIMENSION_LINE)
+static inline bool gp_piece_has(const gp_piece *piece, glpick_dimension element_dimension,
+                                uint32_t corner) {
+    if (element_dimension == GLPICK_DIMENSION_LINE)
         return gp_piece_has_edge(piece, corner);
-    return rank == GLPICK_DIMENSION_POINT ? corner < piece->corner_count : corner == 0;
+    return element_dimension == GLPICK_DIMENSION_POINT ? corner < piece->corner_count : corner == 0;
 }
 
 glpick_kind gp_element_kind(const gp_element *element);
@@ -69,13 +79,13 @@ bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_eleme
 bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b);
 
 /* The point of a face's piece that is in view and nearest to a pixel. False if there is none. */
-bool gp_nearest_on_face(const gp_sight *sight, gp_vec2 pixel, const gp_vec3 corners[3],
-                        gp_spot *spot);
+bool gp_nearest_on_face(const gp_query_context *ctx, gp_vec2 pixel, const gp_vec3 corners[3],
+                        gp_bary_point *point);
 
 /* Fills every field but `struct_size`. */
-void gp_element_hit(const gp_sight *sight, const gp_element *element, glpick_hit *hit);
+void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit);
 /* Whether the element is pickable, sharp enough, and passes the filter. */
-bool gp_element_answers(const gp_sight *sight, const gp_conditions *conditions,
+bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *conditions,
                         const gp_element *element);
 /* Whether a face's edge is a boundary, or its faces bend by this much. Faces are joined by their
  * positions, so that a seam of split vertices is no boundary. */

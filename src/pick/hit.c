@@ -11,38 +11,39 @@ static double to_segment(gp_vec3 from, gp_vec3 to) {
 }
 
 typedef struct measuring {
-    const gp_sight *sight;
-    gp_vec3 spot;
+    const gp_query_context *ctx;
+    gp_vec3 point;
     gp_vec2 pixel;
 } measuring;
 
 /* A point's offset from the hit: on screen, or for a ray cast, in the world. */
 static gp_vec3 offset_of(const measuring *from, gp_vec3 point) {
-    const gp_camera *camera = &from->sight->camera;
+    const gp_camera *camera = &from->ctx->camera;
     if (camera->width == 0)
-        return gp_sub(point, from->spot);
+        return gp_sub(point, from->point);
     const gp_vec2 pixel = gp_to_pixel(camera, point);
     return (gp_vec3){pixel.x - from->pixel.x, pixel.y - from->pixel.y, 0};
 }
 
-static void find_nearest_parts(const gp_sight *sight, const gp_element *element,
-                               const gp_piece *piece, const gp_affine *to_world, glpick_hit *hit) {
-    const gp_camera *camera = &sight->camera;
+static void find_nearest_vertex_and_edge(const gp_query_context *ctx, const gp_element *element,
+                                         const gp_piece *piece, const gp_affine *to_world,
+                                         glpick_hit *hit) {
+    const gp_camera *camera = &ctx->camera;
     const gp_mesh *mesh = element->object->mesh;
-    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
-    const gp_affine to_sight = gp_compose(&camera->to_sight, to_world);
-    const measuring from = {sight, element->spot.at, gp_to_pixel(camera, element->spot.at)};
+    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
+    const gp_affine to_raster = gp_compose(&camera->to_raster, to_world);
+    const measuring from = {ctx, element->point.at, gp_to_pixel(camera, element->point.at)};
     /* What is nearer than this has no place on screen. */
-    const double least_depth = camera->perspective ? sight->min_depth / 2 : -HUGE_VAL;
+    const double least_depth = camera->perspective ? ctx->min_depth / 2 : -HUGE_VAL;
     double vertex_best = HUGE_VAL, edge_best = HUGE_VAL;
-    uint32_t vertex = gp_part_vertex(faces, piece->first_corner);
-    gp_vec3 point = gp_apply(&to_sight, gp_mesh_position(mesh, vertex));
+    uint32_t vertex = gp_corner_vertex(faces, piece->first_corner);
+    gp_vec3 point = gp_apply(&to_raster, gp_mesh_position(mesh, vertex));
     gp_vec3 offset = offset_of(&from, point);
     hit->nearest_vertex = hit->nearest_edge[0] = hit->nearest_edge[1] = vertex;
     for (uint32_t i = 1; i <= piece->corner_count; i++) {
         const uint32_t next =
-            gp_part_vertex(faces, piece->first_corner + (i < piece->corner_count ? i : 0));
-        const gp_vec3 next_point = gp_apply(&to_sight, gp_mesh_position(mesh, next));
+            gp_corner_vertex(faces, piece->first_corner + (i < piece->corner_count ? i : 0));
+        const gp_vec3 next_point = gp_apply(&to_raster, gp_mesh_position(mesh, next));
         const gp_vec3 next_offset = offset_of(&from, next_point);
         const bool seen = point.z >= least_depth, next_seen = next_point.z >= least_depth;
         if (seen && gp_dot(offset, offset) < vertex_best) {
@@ -69,30 +70,30 @@ static void find_nearest_parts(const gp_sight *sight, const gp_element *element,
 static void describe_face(const gp_element *element, const gp_piece *piece, const gp_vec3 local[3],
                           const gp_affine *to_world, glpick_hit *hit) {
     const gp_mesh *mesh = element->object->mesh;
-    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
     hit->vertex_count = piece->corner_count;
     for (uint32_t i = 0; i < piece->corner_count && i < 4; i++)
-        hit->vertices[i] = gp_part_vertex(faces, piece->first_corner + i);
+        hit->vertices[i] = gp_corner_vertex(faces, piece->first_corner + i);
     const gp_vec3 normal = gp_cross(gp_apply_linear(to_world, gp_sub(local[1], local[0])),
                                     gp_apply_linear(to_world, gp_sub(local[2], local[0])));
     const gp_vec3 front = gp_unit(gp_scale(normal, copysign(1, gp_determinant(to_world))));
     /* Adding zero turns -0 into 0. */
     gp_vec3_store(hit->normal, gp_add(front, (gp_vec3){0, 0, 0}));
     for (int i = 0; i < 3; i++) {
-        hit->weights[i] = element->spot.weights[i];
+        hit->weights[i] = element->point.weights[i];
         hit->weight_corners[i] = piece->corners[i];
     }
     hit->has_uv = mesh->uvs != NULL;
     if (mesh->uvs)
-        gp_piece_uv_at(mesh, piece, element->spot.weights, hit->uv);
+        gp_piece_uv_at(mesh, piece, element->point.weights, hit->uv);
 }
 
-void gp_element_hit(const gp_sight *sight, const gp_element *element, glpick_hit *hit) {
-    const gp_camera *camera = &sight->camera;
+void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit) {
+    const gp_camera *camera = &ctx->camera;
     const gp_object *object = element->object;
     const gp_piece piece = gp_element_piece(element);
     const gp_affine to_world = gp_object_to_world(object, element->instance);
-    const gp_vec3 at = element->spot.at;
+    const gp_vec3 at = element->point.at;
     *hit = (glpick_hit){
         .struct_size = hit->struct_size,
         .kind = gp_element_kind(element),
@@ -100,8 +101,9 @@ void gp_element_hit(const gp_sight *sight, const gp_element *element, glpick_hit
         .user_value = object->style.user_value,
         .instance = element->instance,
         .primitive = piece.primitive,
-        .dimension = element->dimension,
-        .tag = gp_part_tag(&object->mesh->parts[element->dimension], piece.primitive),
+        .dimension = element->piece_dimension,
+        .tag =
+            gp_primitive_tag(&object->mesh->primitives[element->piece_dimension], piece.primitive),
         .vertices = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
         .depth = at.z,
         .window_depth = gp_plane_at(camera->window_depth, at) / gp_camera_w(camera, at.z),
@@ -111,14 +113,14 @@ void gp_element_hit(const gp_sight *sight, const gp_element *element, glpick_hit
     gp_vec3 corners[3], local;
     for (int i = 0; i < 3; i++)
         corners[i] = gp_mesh_position(object->mesh, piece.vertices[i]);
-    if (element->rank == GLPICK_DIMENSION_FACE) {
-        local = gp_blend(corners, element->spot.weights);
+    if (element->dimension == GLPICK_DIMENSION_FACE) {
+        local = gp_blend(corners, element->point.weights);
         describe_face(element, &piece, corners, &to_world, hit);
-        find_nearest_parts(sight, element, &piece, &to_world, hit);
+        find_nearest_vertex_and_edge(ctx, element, &piece, &to_world, hit);
     } else {
         const uint32_t from = element->corner, to = gp_next_corner(from);
-        const bool edge = element->rank == GLPICK_DIMENSION_LINE;
-        local = gp_mix(corners[from], corners[to], edge ? element->spot.weights[to] : 0);
+        const bool edge = element->dimension == GLPICK_DIMENSION_LINE;
+        local = gp_mix(corners[from], corners[to], edge ? element->point.weights[to] : 0);
         hit->vertex_count = edge ? 2 : 1;
         hit->vertices[0] = piece.vertices[from];
         hit->vertices[1] = edge ? piece.vertices[to] : GLPICK_NONE;

@@ -22,26 +22,26 @@ static int by_key(const void *a, const void *b) {
 static int by_drawing(const void *left, const void *right) {
     const gp_element *a = &((const gp_listed *)left)->element,
                      *b = &((const gp_listed *)right)->element;
-    if (a->rank != b->rank)
-        return compare(a->rank, b->rank);
+    if (a->dimension != b->dimension)
+        return compare(a->dimension, b->dimension);
     return (int)gp_drawn_before(b, a) - (int)gp_drawn_before(a, b);
 }
 
 static int by_depth(const void *a, const void *b) {
-    return compare(((const gp_listed *)a)->element.spot.at.z,
-                   ((const gp_listed *)b)->element.spot.at.z);
+    return compare(((const gp_listed *)a)->element.point.at.z,
+                   ((const gp_listed *)b)->element.point.at.z);
 }
 
-void gp_list_begin(gp_hit_list *list, const gp_sight *sight, bool bounds) {
+void gp_list_begin(gp_hit_list *list, const gp_query_context *ctx, bool bounds) {
     list->entries.count = 0;
-    list->sight = *sight;
-    list->revision = sight->scene->revision;
+    list->ctx = *ctx;
+    list->revision = ctx->scene->revision;
     list->bounds = bounds;
     list->filtered = false;
 }
 
 void gp_list_finish(gp_hit_list *list, bool frontmost) {
-    const gp_camera *camera = &list->sight.camera;
+    const gp_camera *camera = &list->ctx.camera;
     gp_listed *entries = list->entries.items;
     if (!list->entries.count)
         return;
@@ -59,8 +59,8 @@ void gp_list_finish(gp_hit_list *list, bool frontmost) {
     qsort(entries, kept, sizeof *entries, by_depth);
     /* Depths that differ only by rounding are a tie, which a comparison function cannot say. */
     for (size_t first = 0, end = 0; first < kept; first = end) {
-        const double depth = entries[first].element.spot.at.z;
-        while (end < kept && entries[end].element.spot.at.z <= depth + gp_depth_tie(camera, depth))
+        const double depth = entries[first].element.point.at.z;
+        while (end < kept && entries[end].element.point.at.z <= depth + gp_depth_tie(camera, depth))
             end++;
         qsort(entries + first, end - first, sizeof *entries, by_drawing);
     }
@@ -69,30 +69,31 @@ void gp_list_finish(gp_hit_list *list, bool frontmost) {
 typedef struct listing {
     gp_hit_list *list;
     const gp_search *search;
-    glpick_dimension rank;
+    glpick_dimension element_dimension;
 } listing;
 
 static bool add(const listing *work, const gp_element *element) {
     const gp_search *search = work->search;
     if (!(search->kinds & gp_element_mode(element)) ||
-        !gp_element_answers(search->sight, &search->conditions, element))
+        !gp_element_answers(search->ctx, &search->conditions, element))
         return true;
     const gp_piece piece = gp_element_piece(element);
     gp_listed entry = {*element, 0, 0};
     if (search->mode == GLPICK_PICK_GROUP) {
-        entry.key = gp_part_tag(&element->object->mesh->parts[element->dimension], piece.primitive);
+        entry.key = gp_primitive_tag(&element->object->mesh->primitives[element->piece_dimension],
+                                     piece.primitive);
     } else if (search->mode != GLPICK_PICK_OBJECT) {
         entry.key = search->primitives ? piece.primitive
-                                       : gp_piece_key(&piece, element->rank, element->corner);
-        entry.group = element->rank;
+                                       : gp_piece_key(&piece, element->dimension, element->corner);
+        entry.group = element->dimension;
     }
-    return GP_PUSH(&search->sight->scene->allocator, work->list->entries, entry);
+    return GP_PUSH(&search->ctx->scene->allocator, work->list->entries, entry);
 }
 
 /* For a face whose nearest point is in a hole: its nearest solid pixel, as a single pick finds. */
-static bool find_solid_pixel(const gp_search *search, const gp_site *site, const gp_vec3 corners[3],
-                             gp_element *face) {
-    const gp_camera *camera = &search->sight->camera;
+static bool find_solid_pixel(const gp_search *search, const gp_instance_view *instance,
+                             const gp_vec3 corners[3], gp_element *face) {
+    const gp_camera *camera = &search->ctx->camera;
     face->distance_px = HUGE_VAL;
     if (search->face_radius_px < 1)
         return false;
@@ -102,62 +103,63 @@ static bool find_solid_pixel(const gp_search *search, const gp_site *site, const
         for (int32_t x = area.x - search->x; x < area.x + area.width - search->x; x++) {
             const gp_vec2 pixel = {search->cursor.x + x, search->cursor.y + y};
             const double distance_px = gp_pixel_distance(pixel, search->cursor);
-            gp_spot spot;
+            gp_bary_point point;
             if (distance_px < face->distance_px &&
-                gp_meet_triangle(camera, pixel, corners, &spot) &&
-                gp_in_depth(search->sight, spot.at) &&
-                !gp_spot_is_cut(site, GLPICK_DIMENSION_FACE, face->piece, &spot)) {
-                face->spot = spot;
+                gp_intersect_triangle(camera, pixel, corners, &point) &&
+                gp_in_depth(search->ctx, point.at) &&
+                !gp_is_in_hole(instance, GLPICK_DIMENSION_FACE, face->piece, &point)) {
+                face->point = point;
                 face->distance_px = distance_px;
             }
         }
     return face->distance_px <= search->face_radius_px;
 }
 
-static bool face_is_in_reach(const gp_search *search, const gp_site *site, const gp_vec3 corners[3],
-                             gp_element *face) {
-    const gp_sight *sight = search->sight;
-    if (!gp_meet_triangle(&sight->camera, search->cursor, corners, &face->spot) ||
-        !gp_in_view(sight, face->spot.at)) {
+static bool face_is_in_reach(const gp_search *search, const gp_instance_view *instance,
+                             const gp_vec3 corners[3], gp_element *face) {
+    const gp_query_context *ctx = search->ctx;
+    if (!gp_intersect_triangle(&ctx->camera, search->cursor, corners, &face->point) ||
+        !gp_in_view(ctx, face->point.at)) {
         if (search->face_radius_px == 0 ||
-            !gp_nearest_on_face(sight, search->cursor, corners, &face->spot))
+            !gp_nearest_on_face(ctx, search->cursor, corners, &face->point))
             return false;
         face->distance_px =
-            gp_pixel_distance(gp_to_pixel(&sight->camera, face->spot.at), search->cursor);
+            gp_pixel_distance(gp_to_pixel(&ctx->camera, face->point.at), search->cursor);
     }
-    return face->distance_px <= search->face_radius_px + sight->camera.slack_px &&
-           (!gp_spot_is_cut(site, GLPICK_DIMENSION_FACE, face->piece, &face->spot) ||
-            find_solid_pixel(search, site, corners, face));
+    return face->distance_px <= search->face_radius_px + ctx->camera.slack_px &&
+           (!gp_is_in_hole(instance, GLPICK_DIMENSION_FACE, face->piece, &face->point) ||
+            find_solid_pixel(search, instance, corners, face));
 }
 
-static bool is_in_reach(const gp_search *search, const gp_site *site, const gp_vec3 corners[3],
-                        gp_element *element) {
-    if (element->rank == GLPICK_DIMENSION_FACE)
-        return face_is_in_reach(search, site, corners, element);
-    const double reach_px = gp_search_reach(search, element->rank, element->object);
+static bool is_in_reach(const gp_search *search, const gp_instance_view *instance,
+                        const gp_vec3 corners[3], gp_element *element) {
+    if (element->dimension == GLPICK_DIMENSION_FACE)
+        return face_is_in_reach(search, instance, corners, element);
+    const double reach_px = gp_search_reach(search, element->dimension, element->object);
     gp_screen_segment segment;
     if (!gp_measure(search, corners, element, &segment) || element->distance_px > reach_px)
         return false;
-    return !gp_spot_is_cut(site, element->dimension, element->piece, &element->spot) ||
-           (element->rank == GLPICK_DIMENSION_LINE &&
-            gp_find_visible_spot(search->sight, site, corners, &segment, search->cursor, reach_px,
-                                 NULL, element));
+    return !gp_is_in_hole(instance, element->piece_dimension, element->piece, &element->point) ||
+           (element->dimension == GLPICK_DIMENSION_LINE &&
+            gp_find_visible_point(search->ctx, instance, corners, &segment, search->cursor,
+                                  reach_px, NULL, element));
 }
 
-static bool list_pieces(void *context, const gp_site *site, glpick_dimension dimension,
+static bool list_pieces(void *data, const gp_instance_view *instance, glpick_dimension dimension,
                         const uint32_t *pieces, uint32_t count) {
-    const listing *work = context;
+    const listing *work = data;
     for (uint32_t i = 0; i < count; i++) {
-        const gp_piece piece = gp_part_piece(&site->mesh->parts[dimension], pieces[i]);
+        const gp_piece piece = gp_piece_of(&instance->mesh->primitives[dimension], pieces[i]);
         gp_vec3 corners[3];
-        gp_site_corners(site, dimension, pieces[i], corners);
+        gp_instance_corners(instance, dimension, pieces[i], corners);
         if (dimension == GLPICK_DIMENSION_FACE &&
-            gp_face_is_absent(work->search->sight, site, pieces[i], corners))
+            gp_face_is_absent(work->search->ctx, instance, pieces[i], corners))
             continue;
         for (uint32_t corner = 0; corner < 3; corner++) {
-            gp_element element = gp_element_of(site, work->rank, dimension, pieces[i], corner);
-            if (gp_piece_has(&piece, work->rank, corner) &&
-                is_in_reach(work->search, site, corners, &element) && !add(work, &element))
+            gp_element element =
+                gp_element_of(instance, work->element_dimension, dimension, pieces[i], corner);
+            if (gp_piece_has(&piece, work->element_dimension, corner) &&
+                is_in_reach(work->search, instance, corners, &element) && !add(work, &element))
                 return false;
         }
     }
@@ -174,18 +176,20 @@ static glpick_status list_drawn_face(const listing *work) {
 glpick_status gp_list_search(gp_hit_list *list, const gp_search *search) {
     static const uint32_t KINDS[GP_DIMENSIONS] = {GLPICK_PICK_POINT, GLPICK_PICK_LINE,
                                                   GLPICK_PICK_FACE};
-    const gp_sight *sight = search->sight;
-    gp_list_begin(list, sight, false);
+    const gp_query_context *ctx = search->ctx;
+    gp_list_begin(list, ctx, false);
     list->filtered = search->conditions.filter;
-    for (unsigned rank = 0; rank < GP_DIMENSIONS && search->in_viewport; rank++) {
-        listing work = {list, search, (glpick_dimension)rank};
-        const bool faces = rank == GLPICK_DIMENSION_FACE;
-        if (!(search->kinds & KINDS[rank]))
+    for (unsigned element_dimension = 0; element_dimension < GP_DIMENSIONS && search->in_viewport;
+         element_dimension++) {
+        listing work = {list, search, (glpick_dimension)element_dimension};
+        const bool faces = element_dimension == GLPICK_DIMENSION_FACE;
+        if (!(search->kinds & KINDS[element_dimension]))
             continue;
-        const gp_probe probe = gp_window_probe(sight, search->cursor, (gp_vec2){0, 0},
-                                               faces ? search->face_radius_px
-                                                     : gp_search_reach(search, work.rank, NULL));
-        if (!gp_walk(sight, &probe, gp_search_dimensions(search, work.rank), list_pieces, &work))
+        const gp_traversal traversal = gp_window_traversal(
+            ctx, search->cursor, (gp_vec2){0, 0},
+            faces ? search->face_radius_px : gp_search_reach(search, work.element_dimension, NULL));
+        if (!gp_traverse(ctx, &traversal, gp_search_dimensions(search, work.element_dimension),
+                         list_pieces, &work))
             return GP_FAIL_MEMORY(search->error);
         if (faces && search->ids)
             GP_TRY(list_drawn_face(&work));
@@ -194,7 +198,7 @@ glpick_status gp_list_search(gp_hit_list *list, const gp_search *search) {
     return GLPICK_OK;
 }
 
-void gp_bounds_hit(const gp_sight *sight, const gp_element *bounds, glpick_hit *hit) {
+void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit) {
     *hit = (glpick_hit){.struct_size = hit->struct_size,
                         .kind = GLPICK_KIND_BOUNDS,
                         .object = bounds->object->handle,
@@ -203,12 +207,12 @@ void gp_bounds_hit(const gp_sight *sight, const gp_element *bounds, glpick_hit *
                         .primitive = GLPICK_NONE,
                         .tag = GLPICK_NONE,
                         .vertices = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
-                        .depth = bounds->spot.at.z,
+                        .depth = bounds->point.at.z,
                         .nearest_vertex = GLPICK_NONE,
                         .nearest_edge = {GLPICK_NONE, GLPICK_NONE}};
     const gp_affine to_world = gp_object_to_world(bounds->object, bounds->instance);
     const gp_affine to_local = gp_inverse(&to_world);
-    const gp_vec3 world = gp_apply(&sight->camera.to_world, bounds->spot.at);
+    const gp_vec3 world = gp_apply(&ctx->camera.to_world, bounds->point.at);
     gp_vec3_store(hit->position, world);
     gp_vec3_store(hit->local_position, gp_apply(&to_local, world));
 }
@@ -216,10 +220,10 @@ void gp_bounds_hit(const gp_sight *sight, const gp_element *bounds, glpick_hit *
 void gp_list_hit(const gp_hit_list *list, size_t index, glpick_hit *hit) {
     gp_element element = list->entries.items[index].element;
     if (list->bounds) {
-        gp_bounds_hit(&list->sight, &element, hit);
+        gp_bounds_hit(&list->ctx, &element, hit);
         return;
     }
     if (!list->filtered)
-        gp_choose_owner(&(gp_search){.sight = &list->sight}, &element);
-    gp_element_hit(&list->sight, &element, hit);
+        gp_choose_owner(&(gp_search){.ctx = &list->ctx}, &element);
+    gp_element_hit(&list->ctx, &element, hit);
 }

@@ -13,14 +13,14 @@ typedef struct gp_listed {
 /* All zero is an empty one. The entries point into the scene as it was at `revision`. */
 typedef struct gp_hit_list {
     GP_ARRAY(gp_listed) entries;
-    gp_sight sight;
+    gp_query_context ctx;
     uint64_t revision;
     bool bounds;   /* the entries are bounding volumes: only their instance and spot count */
     bool filtered; /* each entry must keep the primitive that the filter accepted */
 } gp_hit_list;
 
 /* Empties the list, for hits of this sight. */
-void gp_list_begin(gp_hit_list *list, const gp_sight *sight, bool bounds);
+void gp_list_begin(gp_hit_list *list, const gp_query_context *ctx, bool bounds);
 /* Keeps one entry of each key, and puts them in order. With `frontmost` that is the one in front;
  * else the one nearest on screen. */
 void gp_list_finish(gp_hit_list *list, bool frontmost);
@@ -28,6 +28,6 @@ void gp_list_finish(gp_hit_list *list, bool frontmost);
 glpick_status gp_list_search(gp_hit_list *list, const gp_search *search);
 void gp_list_hit(const gp_hit_list *list, size_t index, glpick_hit *hit);
 /* The record of a bounding volume, of which only the instance and spot are set. */
-void gp_bounds_hit(const gp_sight *sight, const gp_element *bounds, glpick_hit *hit);
+void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit);
 
 #endif

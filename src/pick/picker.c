@@ -56,7 +56,7 @@ void glpick_picker_destroy(glpick_picker *picker) {
     if (!picker)
         return;
     if (picker->addition.release)
-        picker->addition.release(picker->addition.context, picker->pass != NULL);
+        picker->addition.release(picker->addition.data, picker->pass != NULL);
     drop_gl(picker, true);
     GP_RELEASE(picker->allocator, picker->list.entries);
     gp_free(picker->allocator, picker);
@@ -101,22 +101,22 @@ static bool same_bytes(const void *a, const void *b, size_t size) {
 
 glpick_status gp_picker_look(glpick_picker *picker, const glpick_view *view, uint64_t layers,
                              uint32_t flags) {
-    gp_sight *sight = &picker->sight;
+    gp_query_context *ctx = &picker->ctx;
     glpick_view read;
     GP_TRY(GP_STRUCT_READ(glpick_view, &read, view, &picker->error));
-    GP_TRY(gp_layout_update(picker->scene, &picker->error));
+    GP_TRY(gp_top_level_update(picker->scene, &picker->error));
     if (!picker->has_camera || !same_bytes(&read, &picker->view, sizeof read)) {
         picker->has_camera = false;
-        GP_TRY(gp_camera_from_view(&sight->camera, &read, &picker->error));
+        GP_TRY(gp_camera_from_view(&ctx->camera, &read, &picker->error));
         picker->view = read;
-    } else if (picker->sight_revision == picker->scene->revision &&
-               sight->layers == (layers ? layers : UINT64_MAX) &&
-               sight->pass_blended == ((flags & GLPICK_PASS_BLENDED) != 0)) {
+    } else if (picker->ctx_revision == picker->scene->revision &&
+               ctx->layers == (layers ? layers : UINT64_MAX) &&
+               ctx->pass_blended == ((flags & GLPICK_PASS_BLENDED) != 0)) {
         return GLPICK_OK;
     }
-    gp_sight_begin(sight, picker->scene, layers, flags);
+    gp_query_context_begin(ctx, picker->scene, layers, flags);
     picker->has_camera = true;
-    picker->sight_revision = picker->scene->revision;
+    picker->ctx_revision = picker->scene->revision;
     picker->epoch++;
     return GLPICK_OK;
 }
@@ -159,17 +159,17 @@ glpick_status gp_picker_search(glpick_picker *picker, const glpick_view *view,
     GP_TRY(check_query(picker, &read, &picker->error));
     GP_TRY(gp_picker_look(picker, view, read.layers, read.flags));
     *by_color = picker->pass && read.engine != GLPICK_ENGINE_RAY;
-    const gp_camera *camera = &picker->sight.camera;
+    const gp_camera *camera = &picker->ctx.camera;
     const gp_vec2 at = gp_cursor_to_pixel(camera, read.x, read.y);
     const bool primitives = read.mode == GLPICK_PICK_PRIMITIVE || read.mode > GLPICK_PICK_AUTO;
     const double radius_px = gp_clamp(read.radius_px, 0, camera->width + camera->height);
-    *search = (gp_search){.sight = &picker->sight,
+    *search = (gp_search){.ctx = &picker->ctx,
                           .in_viewport = at.x >= 0 && at.y >= 0 && at.x < camera->width &&
                                          at.y < camera->height,
                           .mode = read.mode,
                           .kinds = possible_kinds(&picker->scene->traits, read.mode, primitives),
                           .primitives = primitives,
-                          .mark_radius_px = read.radius_px == 0 ? DEFAULT_RADIUS_PX : radius_px,
+                          .wire_radius_px = read.radius_px == 0 ? DEFAULT_RADIUS_PX : radius_px,
                           .face_radius_px = radius_px,
                           .conditions = {read.crease_degrees, read.filter, read.filter_context},
                           .error = &picker->error};
@@ -188,7 +188,7 @@ glpick_status gp_picker_answer(const gp_search *search, glpick_hit *hit) {
     GP_TRY(gp_search_best(search, &best));
     glpick_hit ours = {0};
     if (best.object)
-        gp_element_hit(search->sight, &best, &ours);
+        gp_element_hit(search->ctx, &best, &ours);
     gp_struct_write(hit, &ours, sizeof ours);
     return GLPICK_OK;
 }
@@ -200,7 +200,7 @@ static glpick_status pick(glpick_picker *picker, const glpick_view *view, const 
     bool by_color;
     GP_TRY(gp_picker_search(picker, view, query, &search, &by_color));
     gp_cache_reader reader = {picker, &search};
-    const gp_id_source ids = {gp_cached_image_at, &reader};
+    const gp_id_source ids = {gp_cached_buffer_at, &reader};
     const uint64_t passes = by_color ? picker->pass->passes : 0;
     search.ids = by_color ? &ids : NULL;
     GP_TRY(hit ? gp_picker_answer(&search, hit) : gp_list_search(&picker->list, &search));

@@ -10,10 +10,10 @@ typedef struct gp_request gp_request;
 
 /* What a higher layer adds to a picker or a request, and frees with it. */
 typedef struct gp_addition {
-    void (*release)(void *context, bool has_context); /* NULL for none */
+    void (*release)(void *data, bool has_context); /* NULL for none */
     /* For a request: stands in for gp_picker_answer. */
-    glpick_status (*answer)(void *context, const gp_search *search, glpick_hit *hit);
-    void *context;
+    glpick_status (*answer)(void *data, const gp_search *search, glpick_hit *hit);
+    void *data;
 } gp_addition;
 
 struct glpick_picker {
@@ -25,8 +25,8 @@ struct glpick_picker {
 
     /* The last view, and the sight made from it. `epoch` grows whenever that changes. */
     glpick_view view;
-    gp_sight sight;
-    uint64_t sight_revision, epoch;
+    gp_query_context ctx;
+    uint64_t ctx_revision, epoch;
     bool has_camera;
 
     gp_hit_list list;
@@ -53,7 +53,7 @@ glpick_status gp_request_start(glpick_picker *picker, const gp_search *search, b
                                gp_addition addition, uint64_t *ticket);
 /* glpick_select, with more that hides. */
 glpick_status gp_picker_select(glpick_picker *picker, const glpick_view *view,
-                               const glpick_region *region, gp_occluder occluder, glpick_set_op op,
+                               const glpick_region *region, gp_hider hider, glpick_set_op op,
                                glpick_selection *selection);
 /* Ends every request. */
 void gp_requests_free(glpick_picker *picker, bool has_context);

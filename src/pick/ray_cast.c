@@ -1,9 +1,9 @@
 /* World-space rays. A ray is a parallel camera of one pixel, so the searchers serve as they are. */
-#include "geometry/shapes.h"
+#include "geometry/ray_tests.h"
 #include "pick/picker.h"
 
 typedef struct ray_cast {
-    gp_sight sight;
+    gp_query_context ctx;
     glpick_ray_target target;
     gp_conditions conditions;
     gp_hit_list *list; /* NULL for the nearest alone */
@@ -18,9 +18,9 @@ static glpick_status begin(glpick_picker *picker, const glpick_ray *ray,
     if ((unsigned)read.target > GLPICK_RAY_SPHERES)
         return GP_FAIL_ARGUMENT(&picker->error, "unknown ray target %d", (int)read.target);
     GP_TRY(gp_check_flags(read.flags, GLPICK_PASS_BLENDED, &picker->error));
-    GP_TRY(gp_camera_from_ray(&cast->sight.camera, ray, &picker->error));
-    GP_TRY(gp_layout_update(picker->scene, &picker->error));
-    gp_sight_begin(&cast->sight, picker->scene, read.layers, read.flags);
+    GP_TRY(gp_camera_from_ray(&cast->ctx.camera, ray, &picker->error));
+    GP_TRY(gp_top_level_update(picker->scene, &picker->error));
+    gp_query_context_begin(&cast->ctx, picker->scene, read.layers, read.flags);
     cast->target = read.target;
     cast->conditions = (gp_conditions){0, read.filter, read.filter_context};
     cast->list = NULL;
@@ -28,41 +28,43 @@ static glpick_status begin(glpick_picker *picker, const glpick_ray *ray,
     return GLPICK_OK;
 }
 
-static double depth_of_bounds(const ray_cast *cast, const gp_site *site, double low, double high) {
-    const gp_aabb box = site->mesh->box;
+static double depth_of_bounds(const ray_cast *cast, const gp_instance_view *instance, double low,
+                              double high) {
+    const gp_aabb aabb = instance->mesh->aabb;
     if (cast->target == GLPICK_RAY_BOXES) {
-        const gp_affine to_local = gp_inverse(&site->to_sight);
-        return gp_meet_box(&to_local, box, low, high);
+        const gp_affine to_local = gp_inverse(&instance->to_raster);
+        return gp_intersect_aabb(&to_local, aabb, low, high);
     }
-    const gp_vec3 center = gp_apply(&site->to_sight, gp_aabb_center(box));
+    const gp_vec3 center = gp_apply(&instance->to_raster, gp_aabb_center(aabb));
     double radius = 0;
     for (int corner = 0; corner < 4; corner++)
         radius = gp_max(
-            radius,
-            gp_length(gp_sub(gp_apply(&site->to_sight, gp_aabb_corner(box, corner)), center)));
-    return gp_meet_sphere(center, radius, low, high);
+            radius, gp_length(gp_sub(gp_apply(&instance->to_raster, gp_aabb_corner(aabb, corner)),
+                                     center)));
+    return gp_intersect_sphere(center, radius, low, high);
 }
 
-static bool try_placement(ray_cast *cast, gp_placement placement, const double range[2]) {
-    const glpick_scene *scene = cast->sight.scene;
-    if (placement.object == GLPICK_NONE)
+static bool try_instance(ray_cast *cast, gp_instance entry, const double range[2]) {
+    const glpick_scene *scene = cast->ctx.scene;
+    if (entry.object == GLPICK_NONE)
         return true;
-    const gp_object *object = &scene->objects.items[placement.object];
-    if (!gp_sight_sees(&cast->sight, object) || !gp_is_pickable(object) ||
-        gp_aabb_is_empty(object->mesh->box))
+    const gp_object *object = &scene->objects.items[entry.object];
+    if (!gp_query_sees(&cast->ctx, object) || !gp_is_pickable(object) ||
+        gp_aabb_is_empty(object->mesh->aabb))
         return true;
-    const gp_site site = gp_site_of(&cast->sight, object, placement.instance);
-    gp_element bounds = gp_element_of(&site, GLPICK_DIMENSION_POINT, GLPICK_DIMENSION_POINT, 0, 0);
-    bounds.spot.at.z = depth_of_bounds(cast, &site, range[0], range[1]);
-    if (bounds.spot.at.z == HUGE_VAL)
+    const gp_instance_view instance = gp_view_instance(&cast->ctx, object, entry.instance);
+    gp_element bounds =
+        gp_element_of(&instance, GLPICK_DIMENSION_POINT, GLPICK_DIMENSION_POINT, 0, 0);
+    bounds.point.at.z = depth_of_bounds(cast, &instance, range[0], range[1]);
+    if (bounds.point.at.z == HUGE_VAL)
         return true;
     if (cast->conditions.filter) {
         glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-        gp_bounds_hit(&cast->sight, &bounds, &hit);
+        gp_bounds_hit(&cast->ctx, &bounds, &hit);
         if (!cast->conditions.filter(cast->conditions.filter_context, &hit))
             return true;
     }
-    if (gp_in_front_of(&cast->sight.camera, &bounds, &cast->nearest))
+    if (gp_in_front_of(&cast->ctx.camera, &bounds, &cast->nearest))
         cast->nearest = bounds;
     return !cast->list ||
            GP_PUSH(&scene->allocator, cast->list->entries, (gp_listed){bounds, 0, 0});
@@ -70,23 +72,24 @@ static bool try_placement(ray_cast *cast, gp_placement placement, const double r
 
 /* An object's sphere is centred in a node's box and no wider than that box's own, so it stays
  * within the box's diagonal of the box's centre. */
-static bool try_node(ray_cast *cast, const gp_tree *tree, const gp_node *node,
+static bool try_node(ray_cast *cast, const gp_bvh *bvh, const gp_bvh_node *node,
                      const double range[2]) {
-    const gp_sight *sight = &cast->sight;
-    for (uint32_t lane = 0; lane < node->lanes; lane++) {
-        const gp_aabb box = gp_lane_box(node, lane);
+    const gp_query_context *ctx = &cast->ctx;
+    for (uint32_t child = 0; child < node->child_count; child++) {
+        const gp_aabb aabb = gp_child_aabb(node, child);
         const gp_vec3 center =
-            gp_apply(&sight->camera.to_sight, gp_add(gp_aabb_center(box), tree->origin));
-        const double reach = gp_length(gp_aabb_size(box)) + gp_slack(&sight->camera, center.z);
-        const double end = cast->nearest.object && !cast->list ? cast->nearest.spot.at.z : range[1];
-        if (gp_aabb_is_empty(box) || hypot(center.x, center.y) > reach ||
+            gp_apply(&ctx->camera.to_raster, gp_add(gp_aabb_center(aabb), bvh->origin));
+        const double reach = gp_length(gp_aabb_size(aabb)) + gp_slack(&ctx->camera, center.z);
+        const double end =
+            cast->nearest.object && !cast->list ? cast->nearest.point.at.z : range[1];
+        if (gp_aabb_is_empty(aabb) || hypot(center.x, center.y) > reach ||
             center.z + reach < range[0] || center.z - reach > end)
             continue;
-        if (!node->leaf_size[lane] && !try_node(cast, tree, &tree->nodes[node->child[lane]], range))
+        if (!node->leaf_size[child] && !try_node(cast, bvh, &bvh->nodes[node->index[child]], range))
             return false;
-        for (uint32_t i = 0; i < node->leaf_size[lane]; i++)
-            if (!try_placement(
-                    cast, sight->scene->layout.placements.items[tree->items[node->child[lane] + i]],
+        for (uint32_t i = 0; i < node->leaf_size[child]; i++)
+            if (!try_instance(
+                    cast, ctx->scene->top_level.instances.items[bvh->items[node->index[child] + i]],
                     range))
                 return false;
     }
@@ -95,13 +98,14 @@ static bool try_node(ray_cast *cast, const gp_tree *tree, const gp_node *node,
 
 /* False if memory runs out. */
 static bool cast_at_bounds(ray_cast *cast) {
-    const gp_sight *sight = &cast->sight;
+    const gp_query_context *ctx = &cast->ctx;
     double range[2] = {-HUGE_VAL, HUGE_VAL};
-    for (int i = 0; i < sight->depth_plane_count; i++)
-        gp_clip_sight_line(&sight->camera, (gp_vec2){0, 0}, sight->planes[i], &range[0], &range[1]);
-    const gp_tree *settled = &sight->scene->layout.settled, *recent = &sight->scene->layout.recent;
-    return (!settled->node_count || try_node(cast, settled, settled->nodes, range)) &&
-           (!recent->node_count || try_node(cast, recent, recent->nodes, range));
+    for (int i = 0; i < ctx->depth_plane_count; i++)
+        gp_clip_ray(&ctx->camera, (gp_vec2){0, 0}, ctx->planes[i], &range[0], &range[1]);
+    const gp_bvh *static_bvh = &ctx->scene->top_level.static_bvh,
+                 *dynamic_bvh = &ctx->scene->top_level.dynamic_bvh;
+    return (!static_bvh->node_count || try_node(cast, static_bvh, static_bvh->nodes, range)) &&
+           (!dynamic_bvh->node_count || try_node(cast, dynamic_bvh, dynamic_bvh->nodes, range));
 }
 
 glpick_status glpick_cast_ray(glpick_picker *picker, const glpick_ray *ray,
@@ -114,11 +118,11 @@ glpick_status glpick_cast_ray(glpick_picker *picker, const glpick_ray *ray,
     GP_TRY(begin(picker, ray, query, &cast));
     glpick_hit ours = {0};
     if (cast.target == GLPICK_RAY_FACES) {
-        const gp_element face = gp_front_face(&cast.sight, (gp_vec2){0, 0});
-        if (face.object && gp_element_answers(&cast.sight, &cast.conditions, &face))
-            gp_element_hit(&cast.sight, &face, &ours);
+        const gp_element face = gp_front_face(&cast.ctx, (gp_vec2){0, 0});
+        if (face.object && gp_element_answers(&cast.ctx, &cast.conditions, &face))
+            gp_element_hit(&cast.ctx, &face, &ours);
     } else if (cast_at_bounds(&cast) && cast.nearest.object) {
-        gp_bounds_hit(&cast.sight, &cast.nearest, &ours);
+        gp_bounds_hit(&cast.ctx, &cast.nearest, &ours);
     }
     gp_struct_write(hit, &ours, sizeof ours);
     return GLPICK_OK;
@@ -135,7 +139,7 @@ glpick_status glpick_cast_ray_all(glpick_picker *picker, const glpick_ray *ray,
     GP_TRY(begin(picker, ray, query, &cast));
     glpick_status status;
     if (cast.target == GLPICK_RAY_FACES) {
-        const gp_search search = {.sight = &cast.sight,
+        const gp_search search = {.ctx = &cast.ctx,
                                   .in_viewport = true,
                                   .mode = GLPICK_PICK_FACE,
                                   .kinds = GLPICK_PICK_FACE,
@@ -144,7 +148,7 @@ glpick_status glpick_cast_ray_all(glpick_picker *picker, const glpick_ray *ray,
         status = gp_list_search(&picker->list, &search);
     } else {
         cast.list = &picker->list;
-        gp_list_begin(cast.list, &cast.sight, true);
+        gp_list_begin(cast.list, &cast.ctx, true);
         status = cast_at_bounds(&cast) ? GLPICK_OK : GP_FAIL_MEMORY(&picker->error);
         gp_list_finish(cast.list, true);
     }

@@ -2,34 +2,34 @@
  * searchers then run on what arrives. */
 #include "pick/id_cache.h"
 
-typedef struct panel {
-    bool marks;
+typedef struct readback {
+    bool wireframe;
     uint32_t stamp;
     GLuint buffer;
-    gp_id_image image;
-} panel;
+    gp_id_buffer ids;
+} readback;
 
 struct gp_request {
     gp_request *next;
     uint64_t ticket, revision;
-    gp_sight sight;
+    gp_query_context ctx;
     gp_search search;
-    GP_ARRAY(panel) panels;
+    GP_ARRAY(readback) readbacks;
     gp_addition addition;
     GLsync fence; /* NULL if nothing was drawn */
 };
 
 static void free_request(glpick_picker *picker, gp_request *request, bool has_context) {
-    for (size_t i = 0; i < request->panels.count; i++) {
+    for (size_t i = 0; i < request->readbacks.count; i++) {
         if (has_context)
-            picker->pass->gl.call.DeleteBuffers(1, &request->panels.items[i].buffer);
-        gp_free(picker->allocator, request->panels.items[i].image.pixels);
+            picker->pass->gl.call.DeleteBuffers(1, &request->readbacks.items[i].buffer);
+        gp_free(picker->allocator, request->readbacks.items[i].ids.pixels);
     }
     if (request->addition.release)
-        request->addition.release(request->addition.context, has_context);
+        request->addition.release(request->addition.data, has_context);
     if (request->fence && has_context)
         picker->pass->gl.call.DeleteSync(request->fence);
-    GP_RELEASE(picker->allocator, request->panels);
+    GP_RELEASE(picker->allocator, request->readbacks);
     gp_free(picker->allocator, request);
 }
 
@@ -45,23 +45,23 @@ void gp_requests_free(glpick_picker *picker, bool has_context) {
 }
 
 /* Draws the batch that was gathered. */
-static glpick_status add_panel(glpick_picker *picker, gp_request *request, bool marks) {
+static glpick_status add_readback(glpick_picker *picker, gp_request *request, bool wireframe) {
     gp_id_pass *pass = picker->pass;
-    if (!GP_RESERVE(picker->allocator, request->panels, request->panels.count + 1))
+    if (!GP_RESERVE(picker->allocator, request->readbacks, request->readbacks.count + 1))
         return GP_FAIL_MEMORY(&picker->error);
     GP_TRY(gp_id_pass_draw(pass, &pass->batch, &picker->error));
-    request->panels.items[request->panels.count++] =
-        (panel){marks, pass->stamp, gp_id_pass_read_later(pass), {pass->batch.area, NULL}};
+    request->readbacks.items[request->readbacks.count++] =
+        (readback){wireframe, pass->stamp, gp_id_pass_read_later(pass), {pass->batch.area, NULL}};
     return GLPICK_OK;
 }
 
-static glpick_status add_panels(glpick_picker *picker, gp_request *request) {
+static glpick_status add_readbacks(glpick_picker *picker, gp_request *request) {
     const gp_search *search = &request->search;
-    const gp_camera *camera = &request->sight.camera;
+    const gp_camera *camera = &request->ctx.camera;
     gp_batch *batch = &picker->pass->batch;
     if (search->kinds & (GLPICK_PICK_POINT | GLPICK_PICK_LINE)) {
-        GP_TRY(gp_gather_marks(batch, search));
-        GP_TRY(add_panel(picker, request, true));
+        GP_TRY(gp_gather_wireframe(batch, search));
+        GP_TRY(add_readback(picker, request, true));
     }
     if (!(search->kinds & GLPICK_PICK_FACE))
         return GLPICK_OK;
@@ -70,10 +70,10 @@ static glpick_status add_panels(glpick_picker *picker, gp_request *request) {
     for (int32_t y = area.y - area.y % GP_PAGE; y < area.y + area.height; y += GP_PAGE)
         for (int32_t x = area.x - area.x % GP_PAGE; x < area.x + area.width; x += GP_PAGE) {
             bool complete;
-            GP_TRY(gp_batch_gather(batch, &request->sight,
+            GP_TRY(gp_batch_gather(batch, &request->ctx,
                                    gp_rectangle_within(area, gp_page_at(camera, x, y)), GP_FACES,
                                    SIZE_MAX, &complete, &picker->error));
-            GP_TRY(add_panel(picker, request, false));
+            GP_TRY(add_readback(picker, request, false));
         }
     return GLPICK_OK;
 }
@@ -81,7 +81,7 @@ static glpick_status add_panels(glpick_picker *picker, gp_request *request) {
 static glpick_status submit(glpick_picker *picker, gp_request *request) {
     gp_id_pass *pass = picker->pass;
     GP_TRY(gp_id_pass_begin(pass, &picker->error));
-    const glpick_status status = add_panels(picker, request);
+    const glpick_status status = add_readbacks(picker, request);
     gp_id_pass_end(pass);
     request->fence = pass->gl.call.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     pass->gl.call.Flush();
@@ -96,15 +96,15 @@ glpick_status gp_request_start(glpick_picker *picker, const gp_search *search, b
     gp_request *request = gp_allocate(picker->allocator, 1, sizeof *request);
     if (!request) {
         if (addition.release)
-            addition.release(addition.context, true);
+            addition.release(addition.data, true);
         return GP_FAIL_MEMORY(&picker->error);
     }
     *request = (gp_request){.next = picker->requests,
                             .revision = picker->scene->revision,
-                            .sight = *search->sight,
+                            .ctx = *search->ctx,
                             .search = *search,
                             .addition = addition};
-    request->search.sight = &request->sight;
+    request->search.ctx = &request->ctx;
     const glpick_status status =
         by_color && search->in_viewport ? submit(picker, request) : GLPICK_OK;
     if (status < 0) {
@@ -128,12 +128,13 @@ glpick_status glpick_pick_request(glpick_picker *picker, const glpick_view *view
     return gp_request_start(picker, &search, by_color, (gp_addition){0}, ticket);
 }
 
-static glpick_status panel_at(void *context, bool marks, int32_t x, int32_t y,
-                              const gp_id_image **image) {
-    const gp_request *request = context;
-    for (size_t i = 0; i < request->panels.count; i++) {
-        *image = &request->panels.items[i].image;
-        if (request->panels.items[i].marks == marks && gp_rectangle_has((*image)->area, x, y))
+static glpick_status readback_at(void *data, bool wireframe, int32_t x, int32_t y,
+                                 const gp_id_buffer **buffer) {
+    const gp_request *request = data;
+    for (size_t i = 0; i < request->readbacks.count; i++) {
+        *buffer = &request->readbacks.items[i].ids;
+        if (request->readbacks.items[i].wireframe == wireframe &&
+            gp_rectangle_has((*buffer)->area, x, y))
             return GLPICK_OK;
     }
     return GP_FAIL(request->search.error, GLPICK_ERROR_STATE,
@@ -153,20 +154,20 @@ static glpick_status collect(glpick_picker *picker, gp_request *request, glpick_
     if (state != GL_SIGNALED)
         return GP_FAIL(&picker->error, GLPICK_ERROR_GL,
                        "the picker's GL context is not current, or is lost");
-    for (size_t i = 0; i < request->panels.count; i++) {
-        panel *drawn = &request->panels.items[i];
-        const size_t count = gp_area(drawn->image.area);
-        drawn->image.pixels = gp_allocate(picker->allocator, count, sizeof(gp_id));
-        if (!drawn->image.pixels)
+    for (size_t i = 0; i < request->readbacks.count; i++) {
+        readback *drawn = &request->readbacks.items[i];
+        const size_t count = gp_area(drawn->ids.area);
+        drawn->ids.pixels = gp_allocate(picker->allocator, count, sizeof(gp_id));
+        if (!drawn->ids.pixels)
             return GP_FAIL_MEMORY(&picker->error);
-        GP_TRY(gp_id_pass_collect(picker->pass, drawn->buffer, drawn->stamp, drawn->image.pixels,
+        GP_TRY(gp_id_pass_collect(picker->pass, drawn->buffer, drawn->stamp, drawn->ids.pixels,
                                   count, &picker->error));
     }
-    const gp_id_source ids = {panel_at, request};
+    const gp_id_source ids = {readback_at, request};
     gp_search search = request->search;
     search.ids = &ids;
     if (request->addition.answer)
-        return request->addition.answer(request->addition.context, &search, hit);
+        return request->addition.answer(request->addition.data, &search, hit);
     return gp_picker_answer(&search, hit);
 }
 

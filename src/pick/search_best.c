@@ -1,29 +1,30 @@
 /* Chooses among the nearest vertex, the nearest edge and the front face. */
 #include "pick/search.h"
 
-static bool edge_on_screen(const gp_sight *sight, const gp_element *edge,
+static bool edge_on_screen(const gp_query_context *ctx, const gp_element *edge,
                            gp_screen_segment *segment) {
-    const gp_site site = gp_site_of(sight, edge->object, edge->instance);
+    const gp_instance_view instance = gp_view_instance(ctx, edge->object, edge->instance);
     gp_vec3 corners[3];
-    gp_site_corners(&site, edge->dimension, edge->piece, corners);
-    return gp_clip_segment(&sight->camera, gp_corner_spot(corners, edge->corner),
-                           gp_corner_spot(corners, gp_next_corner(edge->corner)), sight->planes, 1,
+    gp_instance_corners(&instance, edge->piece_dimension, edge->piece, corners);
+    return gp_clip_segment(&ctx->camera, gp_corner_point(corners, edge->corner),
+                           gp_corner_point(corners, gp_next_corner(edge->corner)), ctx->planes, 1,
                            segment);
 }
 
-gp_finalist gp_finalist_of(const gp_sight *sight, const gp_element *element) {
+gp_finalist gp_finalist_of(const gp_query_context *ctx, const gp_element *element) {
     if (!element->object)
         return (gp_finalist){0};
     gp_finalist finalist = {.found = true,
-                            .is_primitive = element->rank == element->dimension,
-                            .at = element->spot.at,
+                            .is_primitive = element->dimension == element->piece_dimension,
+                            .at = element->point.at,
                             .distance_px = element->distance_px};
-    if (element->rank == GLPICK_DIMENSION_LINE) {
-        finalist.has_segment = edge_on_screen(sight, element, &finalist.segment);
-    } else if (element->rank == GLPICK_DIMENSION_FACE) {
-        const gp_site site = gp_site_of(sight, element->object, element->instance);
-        finalist.center = gp_apply(&site.to_sight,
-                                   gp_face_center(site.mesh, gp_element_piece(element).primitive));
+    if (element->dimension == GLPICK_DIMENSION_LINE) {
+        finalist.has_segment = edge_on_screen(ctx, element, &finalist.segment);
+    } else if (element->dimension == GLPICK_DIMENSION_FACE) {
+        const gp_instance_view instance = gp_view_instance(ctx, element->object, element->instance);
+        finalist.center =
+            gp_apply(&instance.to_raster,
+                     gp_face_center(instance.mesh, gp_element_piece(element).primitive));
     }
     return finalist;
 }
@@ -39,15 +40,16 @@ static bool vertex_beats_edge(const gp_camera *camera, const gp_finalist *vertex
 }
 
 /* The middle of a face is its own, however small it is. */
-static bool beats_face(const gp_camera *camera, const gp_finalist *mark, const gp_finalist *face) {
+static bool beats_face(const gp_camera *camera, const gp_finalist *wire, const gp_finalist *face) {
     if (!face->found || gp_camera_w(camera, face->center.z) <= 0)
         return true;
     const gp_vec2 middle = gp_to_pixel(camera, face->center);
-    const gp_screen_segment *segment = &mark->segment;
+    const gp_screen_segment *segment = &wire->segment;
     const gp_vec3 nearest =
-        mark->has_segment ? gp_segment_spot(camera, segment, gp_segment_nearest(segment, middle)).at
-                          : mark->at;
-    return mark->distance_px <=
+        wire->has_segment
+            ? gp_segment_point(camera, segment, gp_segment_nearest(segment, middle)).at
+            : wire->at;
+    return wire->distance_px <=
            gp_pixel_distance(gp_to_pixel(camera, nearest), middle) / 2 + camera->slack_px;
 }
 
@@ -61,7 +63,7 @@ glpick_dimension gp_choose_finalist(const gp_camera *camera, const gp_finalist f
 }
 
 glpick_status gp_search_best(const gp_search *search, gp_element *best) {
-    const gp_sight *sight = search->sight;
+    const gp_query_context *ctx = search->ctx;
     gp_element vertex, edge;
     best->object = vertex.object = edge.object = NULL;
     if (!search->in_viewport)
@@ -71,18 +73,17 @@ glpick_status gp_search_best(const gp_search *search, gp_element *best) {
     if (search->kinds & GLPICK_PICK_LINE)
         GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_LINE, &edge));
     if (search->primitives && (vertex.object || edge.object)) {
-        *best = vertex.object && gp_nearer_than(&sight->camera, &vertex, &edge) ? vertex : edge;
+        *best = vertex.object && gp_nearer_than(&ctx->camera, &vertex, &edge) ? vertex : edge;
         return GLPICK_OK;
     }
     if (search->kinds & GLPICK_PICK_FACE)
         GP_TRY(gp_search_face(search, best));
     if (vertex.object || edge.object) {
-        const gp_finalist finalists[3] = {gp_finalist_of(sight, &vertex),
-                                          gp_finalist_of(sight, &edge),
-                                          gp_finalist_of(sight, best)};
-        const glpick_dimension rank = gp_choose_finalist(&sight->camera, finalists);
-        if (rank != GLPICK_DIMENSION_FACE)
-            *best = rank == GLPICK_DIMENSION_POINT ? vertex : edge;
+        const gp_finalist finalists[3] = {gp_finalist_of(ctx, &vertex), gp_finalist_of(ctx, &edge),
+                                          gp_finalist_of(ctx, best)};
+        const glpick_dimension element_dimension = gp_choose_finalist(&ctx->camera, finalists);
+        if (element_dimension != GLPICK_DIMENSION_FACE)
+            *best = element_dimension == GLPICK_DIMENSION_POINT ? vertex : edge;
     }
     if (best->object)
         gp_choose_owner(search, best);

@@ -2,58 +2,58 @@
 #include "pick/search.h"
 
 typedef struct casting {
-    const gp_sight *sight;
-    gp_probe probe;
+    const gp_query_context *ctx;
+    gp_traversal traversal;
     double max_depth;
     gp_element front;
 } casting;
 
-static bool keep_front(void *context, const gp_site *site, glpick_dimension dimension,
+static bool keep_front(void *data, const gp_instance_view *instance, glpick_dimension dimension,
                        const uint32_t *pieces, uint32_t count) {
-    casting *cast = context;
-    const gp_camera *camera = &cast->sight->camera;
+    casting *cast = data;
+    const gp_camera *camera = &cast->ctx->camera;
     for (uint32_t i = 0; i < count; i++) {
         gp_vec3 corners[3];
-        gp_spot spot;
-        gp_site_corners(site, dimension, pieces[i], corners);
-        if (!gp_meet_triangle(camera, cast->probe.center, corners, &spot) ||
-            spot.at.z < cast->probe.min_depth || spot.at.z > cast->probe.max_depth)
+        gp_bary_point point;
+        gp_instance_corners(instance, dimension, pieces[i], corners);
+        if (!gp_intersect_triangle(camera, cast->traversal.center, corners, &point) ||
+            point.at.z < cast->traversal.min_depth || point.at.z > cast->traversal.max_depth)
             continue;
-        gp_element face = gp_element_of(site, dimension, dimension, pieces[i], 0);
-        face.spot = spot;
+        gp_element face = gp_element_of(instance, dimension, dimension, pieces[i], 0);
+        face.point = point;
         if (!gp_in_front_of(camera, &face, &cast->front) ||
-            gp_face_is_absent(cast->sight, site, pieces[i], corners) ||
-            gp_spot_is_cut(site, dimension, pieces[i], &spot))
+            gp_face_is_absent(cast->ctx, instance, pieces[i], corners) ||
+            gp_is_in_hole(instance, dimension, pieces[i], &point))
             continue;
         cast->front = face;
-        cast->probe.max_depth =
-            gp_min(cast->max_depth, spot.at.z + gp_depth_tie(camera, spot.at.z));
+        cast->traversal.max_depth =
+            gp_min(cast->max_depth, point.at.z + gp_depth_tie(camera, point.at.z));
     }
     return true;
 }
 
-gp_element gp_front_face(const gp_sight *sight, gp_vec2 pixel) {
-    casting cast = {.sight = sight, .probe = gp_ray_probe(sight, pixel)};
-    cast.max_depth = cast.probe.max_depth;
-    gp_walk(sight, &cast.probe, GP_FACES, keep_front, &cast);
+gp_element gp_front_face(const gp_query_context *ctx, gp_vec2 pixel) {
+    casting cast = {.ctx = ctx, .traversal = gp_ray_traversal(ctx, pixel)};
+    cast.max_depth = cast.traversal.max_depth;
+    gp_traverse(ctx, &cast.traversal, GP_FACES, keep_front, &cast);
     return cast.front;
 }
 
-glpick_status gp_face_of_id(const gp_sight *sight, const gp_id *id, gp_vec2 pixel, gp_element *face,
-                            glpick_error *error) {
+glpick_status gp_face_of_id(const gp_query_context *ctx, const gp_id *id, gp_vec2 pixel,
+                            gp_element *face, glpick_error *error) {
     face->object = NULL;
     if (!id->object)
         return GLPICK_OK;
-    const gp_object *object = gp_id_object(sight->scene, id);
+    const gp_object *object = gp_id_object(ctx->scene, id);
     if (!object || gp_id_dimension(id) != GLPICK_DIMENSION_FACE)
         return gp_fail_id(id, error);
-    const gp_site site = gp_site_of(sight, object, id->instance);
+    const gp_instance_view instance = gp_view_instance(ctx, object, id->instance);
     gp_vec3 corners[3];
-    gp_site_corners(&site, GLPICK_DIMENSION_FACE, id->piece, corners);
-    *face = gp_element_of(&site, GLPICK_DIMENSION_FACE, GLPICK_DIMENSION_FACE, id->piece, 0);
+    gp_instance_corners(&instance, GLPICK_DIMENSION_FACE, id->piece, corners);
+    *face = gp_element_of(&instance, GLPICK_DIMENSION_FACE, GLPICK_DIMENSION_FACE, id->piece, 0);
     /* The rasteriser's grid can give a face a pixel whose centre it just misses. */
-    if (!gp_nearest_on_face(sight, pixel, corners, &face->spot))
-        face->spot = gp_corner_spot(corners, 0);
+    if (!gp_nearest_on_face(ctx, pixel, corners, &face->point))
+        face->point = gp_corner_point(corners, 0);
     return GLPICK_OK;
 }
 
@@ -65,25 +65,25 @@ typedef struct scanning {
 
 static glpick_status look_at_pixel(scanning *scan, int32_t x, int32_t y, double distance_px) {
     const gp_search *search = scan->search;
-    const gp_sight *sight = search->sight;
+    const gp_query_context *ctx = search->ctx;
     const gp_vec2 sample = {search->cursor.x + (x - search->x), search->cursor.y + (y - search->y)};
     gp_element face;
     if (search->ids) {
-        const gp_id_image *image;
-        GP_TRY(search->ids->image_at(search->ids->context, false, x, y, &image));
-        GP_TRY(gp_face_of_id(sight, gp_id_at(image, x, y), sample, &face, search->error));
+        const gp_id_buffer *buffer;
+        GP_TRY(search->ids->buffer_at(search->ids->data, false, x, y, &buffer));
+        GP_TRY(gp_face_of_id(ctx, gp_id_at(buffer, x, y), sample, &face, search->error));
     } else {
-        face = gp_front_face(sight, sample);
+        face = gp_front_face(ctx, sample);
     }
     if (!face.object || !(search->kinds & gp_element_mode(&face)))
         return GLPICK_OK;
     face.distance_px = distance_px;
-    if (!gp_nearer_than(&sight->camera, &face, &scan->best) ||
-        !gp_element_answers(sight, &search->conditions, &face))
+    if (!gp_nearer_than(&ctx->camera, &face, &scan->best) ||
+        !gp_element_answers(ctx, &search->conditions, &face))
         return GLPICK_OK;
-    if (gp_sight_has_other_occluders(sight)) {
-        const gp_target target = gp_target_of(sight, &face, 0);
-        if (gp_others_hide(sight, &target))
+    if (gp_sight_has_other_occluders(ctx)) {
+        const gp_target target = gp_target_of(ctx, &face, 0);
+        if (gp_others_hide(ctx, &target))
             return GLPICK_OK;
     }
     scan->best = face;
@@ -97,10 +97,10 @@ static double distance_to(const gp_search *search, gp_rectangle area) {
     return gp_pixel_distance(nearest, (gp_vec2){search->x, search->y});
 }
 
-static bool stop_at_pickable(void *context, const gp_site *site, glpick_dimension dimension,
-                             const uint32_t *pieces, uint32_t count) {
-    (void)context, (void)dimension, (void)pieces, (void)count;
-    return !gp_is_pickable(site->object);
+static bool stop_at_pickable(void *data, const gp_instance_view *instance,
+                             glpick_dimension dimension, const uint32_t *pieces, uint32_t count) {
+    (void)data, (void)dimension, (void)pieces, (void)count;
+    return !gp_is_pickable(instance->object);
 }
 
 /* Halves the area, nearer half first, so that a wide radius over empty space costs little. */
@@ -113,9 +113,9 @@ static glpick_status scan_area(scanning *scan, gp_rectangle area) {
         return look_at_pixel(scan, area.x, area.y, distance_px);
     if (gp_area(area) >= 16) {
         const gp_vec2 half = {area.width / 2.0, area.height / 2.0};
-        const gp_probe probe =
-            gp_window_probe(search->sight, (gp_vec2){area.x + half.x, area.y + half.y}, half, 0);
-        if (gp_walk(search->sight, &probe, GP_FACES, stop_at_pickable, NULL))
+        const gp_traversal traversal =
+            gp_window_traversal(search->ctx, (gp_vec2){area.x + half.x, area.y + half.y}, half, 0);
+        if (gp_traverse(search->ctx, &traversal, GP_FACES, stop_at_pickable, NULL))
             return GLPICK_OK;
     }
     gp_rectangle halves[2] = {area, area};
@@ -134,7 +134,7 @@ static glpick_status scan_area(scanning *scan, gp_rectangle area) {
 }
 
 glpick_status gp_search_face(const gp_search *search, gp_element *face) {
-    const gp_camera *camera = &search->sight->camera;
+    const gp_camera *camera = &search->ctx->camera;
     scanning scan = {.search = search};
     GP_TRY(look_at_pixel(&scan, search->x, search->y, 0));
     if (!scan.best.object && search->face_radius_px >= 1)
@@ -143,7 +143,7 @@ glpick_status gp_search_face(const gp_search *search, gp_element *face) {
     *face = scan.best;
     if (!face->object)
         return GLPICK_OK;
-    const gp_vec2 pixel = gp_to_pixel(camera, face->spot.at);
+    const gp_vec2 pixel = gp_to_pixel(camera, face->point.at);
     if (gp_pixel_distance(pixel, scan.sample) > 4 * camera->slack_px)
         face->distance_px = gp_pixel_distance(pixel, search->cursor);
     return GLPICK_OK;

@@ -19,47 +19,49 @@ typedef struct gp_target {
 } gp_target;
 
 /* The face that hid the last target. The next is often behind it too. */
-typedef struct gp_cover {
-    gp_site site; /* its object is NULL if there is none, or if no face hid the target */
+typedef struct gp_occluder {
+    gp_instance_view
+        instance; /* its object is NULL if there is none, or if no face hid the target */
     uint32_t piece;
     gp_vec3 corners[3];
-} gp_cover;
+} gp_occluder;
 
-static inline gp_target gp_target_of(const gp_sight *sight, const gp_element *element,
+static inline gp_target gp_target_of(const gp_query_context *ctx, const gp_element *element,
                                      uint64_t key) {
-    return (gp_target){element->spot.at,
-                       gp_to_pixel(&sight->camera, element->spot.at),
+    return (gp_target){element->point.at,
+                       gp_to_pixel(&ctx->camera, element->point.at),
                        element->object->style.surface_tolerance,
                        element->object,
                        element->instance,
-                       (glpick_element_kind)element->rank,
+                       (glpick_element_kind)element->dimension,
                        key,
                        NULL};
 }
 
 /* Whether one face's piece, which is not absent, hides the target. */
-bool gp_face_hides(const gp_sight *sight, const gp_site *site, uint32_t piece,
+bool gp_face_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
                    const gp_vec3 corners[3], const gp_target *target);
 /* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE, or the sight's occluder,
  * does. */
-bool gp_others_hide(const gp_sight *sight, const gp_target *target);
-/* Whether any face does. `cover` is tried first, and brought up to date. */
-bool gp_faces_hide(const gp_sight *sight, const gp_target *target, gp_cover *cover);
+bool gp_others_hide(const gp_query_context *ctx, const gp_target *target);
+/* Whether any face does. `occluder` is tried first, and brought up to date. */
+bool gp_faces_hide(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder);
 /* Whether anything does. */
-bool gp_is_hidden(const gp_sight *sight, const gp_target *target, gp_cover *cover);
-/* Whether `cover` hides all of a box, whatever is in it. */
-bool gp_cover_hides_box(const gp_sight *sight, const gp_cover *cover, const gp_affine *to_sight,
-                        gp_aabb box);
+bool gp_is_hidden(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder);
+/* Whether `occluder` hides all of a box, whatever is in it. */
+bool gp_occluder_hides_aabb(const gp_query_context *ctx, const gp_occluder *occluder,
+                            const gp_affine *to_raster, gp_aabb aabb);
 
-/* A depth beyond which `cover` hides everything in a window of pixels, or infinity. */
-double gp_cover_depth(const gp_sight *sight, const gp_cover *cover, gp_vec2 min, gp_vec2 max);
+/* A depth beyond which `occluder` hides everything in a window of pixels, or infinity. */
+double gp_occluder_depth(const gp_query_context *ctx, const gp_occluder *occluder, gp_vec2 min,
+                         gp_vec2 max);
 
 /* Sets an edge's spot and distance to its nearest visible point, if that is within `reach_px` of
  * the pixel. A visible end is not enough: some length of the edge must show. `segment` is the
- * edge's part to look at, and `corners` are its piece's. With no `cover`, only holes
+ * edge's part to look at, and `corners` are its piece's. With no `occluder`, only holes
  * in its own face hide it. */
-bool gp_find_visible_spot(const gp_sight *sight, const gp_site *site, const gp_vec3 corners[3],
-                          const gp_screen_segment *segment, gp_vec2 pixel, double reach_px,
-                          gp_cover *cover, gp_element *edge);
+bool gp_find_visible_point(const gp_query_context *ctx, const gp_instance_view *instance,
+                           const gp_vec3 corners[3], const gp_screen_segment *segment,
+                           gp_vec2 pixel, double reach_px, gp_occluder *occluder, gp_element *edge);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct assembler {
     /* Totals so far, and the corner count that all primitives share, or 0. */
     uint64_t primitives, corners;
     size_t size;
-    gp_part *part;
+    gp_primitives *list;
     glpick_error *error;
 } assembler;
 
@@ -72,7 +72,7 @@ static glpick_status fill_run(assembler *work, size_t first, size_t length) {
     for (size_t primitive = 0; primitive < primitives; primitive++) {
         for (size_t corner = 0; corner < size; corner++) {
             const size_t place = first + gp_run_place(work->mode, length, primitive, corner);
-            work->part->owned_corners[work->corners++] =
+            work->list->owned_corners[work->corners++] =
                 index_at(work, place) + (uint32_t)work->draw->base_vertex;
         }
     }
@@ -81,7 +81,7 @@ static glpick_status fill_run(assembler *work, size_t first, size_t length) {
 
 static glpick_status note_offset(assembler *work, size_t first, size_t length) {
     (void)first;
-    uint32_t *offsets = work->part->offsets;
+    uint32_t *offsets = work->list->offsets;
     if (gp_run_primitives(work->mode, length)) {
         offsets[work->primitives + 1] = offsets[work->primitives] + (uint32_t)length;
         work->primitives++;
@@ -152,32 +152,32 @@ static bool is_list(const assembler *work) {
 
 static glpick_status store_corners(const gp_allocator *allocator, assembler *work) {
     const glpick_mesh_desc *draw = work->draw;
-    gp_part *part = work->part;
+    gp_primitives *list = work->list;
     const size_t count = (size_t)work->corners;
     if (is_list(work) && !draw->indices) {
-        part->first_vertex = (uint32_t)draw->first;
+        list->first_vertex = (uint32_t)draw->first;
         return GLPICK_OK;
     }
     const bool as_given = is_list(work) && has_plain_indices(work);
     if (as_given)
-        part->corners = (const uint32_t *)draw->indices + draw->first;
+        list->corners = (const uint32_t *)draw->indices + draw->first;
     if (as_given && draw->flags & GLPICK_MESH_BORROW)
         return GLPICK_OK;
-    part->owned_corners = as_given ? gp_duplicate(allocator, part->corners, count, sizeof(uint32_t))
+    list->owned_corners = as_given ? gp_duplicate(allocator, list->corners, count, sizeof(uint32_t))
                                    : gp_allocate(allocator, count, sizeof(uint32_t));
-    part->corners = part->owned_corners;
-    if (!part->corners)
+    list->corners = list->owned_corners;
+    if (!list->corners)
         return GP_FAIL_MEMORY(work->error);
     work->corners = 0;
     return as_given ? GLPICK_OK : for_each_run(work, fill_run);
 }
 
 glpick_status gp_assemble(const gp_allocator *allocator, const glpick_mesh_desc *draw,
-                          gp_part *part, glpick_error *error) {
+                          gp_primitives *list, glpick_error *error) {
     assembler work = {.draw = draw,
                       .mode = gp_draw_mode_of(draw->mode),
                       .restarts = draw->indices && draw->flags & GLPICK_MESH_RESTART,
-                      .part = part,
+                      .list = list,
                       .error = error};
     GP_TRY(check_range(&work));
     GP_TRY(check_indices(&work));
@@ -189,16 +189,16 @@ glpick_status gp_assemble(const gp_allocator *allocator, const glpick_mesh_desc 
     if (!work.primitives)
         return GLPICK_OK;
     const bool faces = work.mode->dimension == GLPICK_DIMENSION_FACE;
-    part->count = (uint32_t)work.primitives;
-    part->piece_count = faces ? (uint32_t)work.corners - 2 * part->count : part->count;
-    part->size = work.size <= 4 ? (uint32_t)work.size : 0;
+    list->count = (uint32_t)work.primitives;
+    list->piece_count = faces ? (uint32_t)work.corners - 2 * list->count : list->count;
+    list->size = work.size <= 4 ? (uint32_t)work.size : 0;
     GP_TRY(store_corners(allocator, &work));
-    if (part->size)
+    if (list->size)
         return GLPICK_OK;
-    part->offsets = gp_allocate(allocator, (size_t)part->count + 1, sizeof(uint32_t));
-    if (!part->offsets)
+    list->offsets = gp_allocate(allocator, (size_t)list->count + 1, sizeof(uint32_t));
+    if (!list->offsets)
         return GP_FAIL_MEMORY(error);
-    part->offsets[0] = 0;
+    list->offsets[0] = 0;
     work.primitives = 0;
     return for_each_run(&work, note_offset);
 }

@@ -7,6 +7,6 @@
 /* Checks the draw's range and indices, and fills an all-zero part's counts, corners and offsets.
  * On failure the part may still own arrays. */
 glpick_status gp_assemble(const gp_allocator *allocator, const glpick_mesh_desc *draw,
-                          gp_part *part, glpick_error *error);
+                          gp_primitives *list, glpick_error *error);
 
 #endif

@@ -91,11 +91,11 @@ static size_t texel_at(double coordinate, uint32_t size, glpick_wrap wrap) {
     return (size_t)gp_clamp(coordinate * size, 0, size - 1);
 }
 
-bool gp_piece_is_cut(const gp_mesh *mesh, uint32_t number, const double weights[3]) {
+bool gp_piece_has_hole_at(const gp_mesh *mesh, uint32_t number, const double weights[3]) {
     const glpick_material *material = gp_piece_mask(mesh, number);
     if (!material)
         return false;
-    const gp_piece piece = gp_part_piece(&mesh->parts[GLPICK_DIMENSION_FACE], number);
+    const gp_piece piece = gp_piece_of(&mesh->primitives[GLPICK_DIMENSION_FACE], number);
     double uv[2];
     gp_piece_uv_at(mesh, &piece, weights, uv);
     return !material->solid[texel_at(uv[1], material->height, material->wrap_v) * material->width +

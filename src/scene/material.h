@@ -27,7 +27,7 @@ static inline const glpick_material *gp_face_material(const gp_mesh *mesh, uint3
 /* The material of a face's piece if that has holes, else NULL. */
 static inline const glpick_material *gp_piece_mask(const gp_mesh *mesh, uint32_t piece) {
     const glpick_material *material =
-        gp_face_material(mesh, gp_piece_primitive(&mesh->parts[GLPICK_DIMENSION_FACE], piece));
+        gp_face_material(mesh, gp_piece_primitive(&mesh->primitives[GLPICK_DIMENSION_FACE], piece));
     return material && material->solid ? material : NULL;
 }
 
@@ -37,6 +37,6 @@ const float *gp_piece_uv(const gp_mesh *mesh, const gp_piece *piece, int corner)
 void gp_piece_uv_at(const gp_mesh *mesh, const gp_piece *piece, const double weights[3],
                     double uv[2]);
 /* Whether a point of a face's piece lies in a hole. */
-bool gp_piece_is_cut(const gp_mesh *mesh, uint32_t number, const double weights[3]);
+bool gp_piece_has_hole_at(const gp_mesh *mesh, uint32_t number, const double weights[3]);
 
 #endif

@@ -3,7 +3,7 @@
 #include "geometry/draw_modes.h"
 #include "scene/assemble.h"
 #include "scene/material.h"
-#include "scene/mesh_shape.h"
+#include "scene/mesh_build.h"
 
 /* Lines or points beside the main draw. */
 static glpick_status assemble_loose(const gp_allocator *allocator, const glpick_mesh_desc *desc,
@@ -20,11 +20,11 @@ static glpick_status assemble_loose(const gp_allocator *allocator, const glpick_
                                    .vertex_count = desc->vertex_count,
                                    .indices = lines ? desc->lines : desc->points,
                                    .index_count = lines ? 2 * count : count};
-    gp_part *part = &mesh->parts[gp_draw_mode_of(mode)->dimension];
-    if (!draw.indices || part->count)
+    gp_primitives *list = &mesh->primitives[gp_draw_mode_of(mode)->dimension];
+    if (!draw.indices || list->count)
         return GP_FAIL_ARGUMENT(error, "`%s` is NULL, or the draw itself is of %s", name, name);
     glpick_error cause;
-    const glpick_status status = gp_assemble(allocator, &draw, part, &cause);
+    const glpick_status status = gp_assemble(allocator, &draw, list, &cause);
     return status < 0 ? GP_FAIL(error, status, "%s: %s", name, cause.message) : GLPICK_OK;
 }
 
@@ -33,11 +33,11 @@ static glpick_status copy_tags(const gp_allocator *allocator, const glpick_mesh_
     const uint32_t *const tags[GP_DIMENSIONS] = {desc->point_tags, desc->line_tags,
                                                  desc->face_tags};
     for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
-        gp_part *part = &mesh->parts[dimension];
+        gp_primitives *list = &mesh->primitives[dimension];
         if (!tags[dimension])
             continue;
-        part->tags = gp_duplicate(allocator, tags[dimension], part->count, sizeof(uint32_t));
-        if (!part->tags)
+        list->tags = gp_duplicate(allocator, tags[dimension], list->count, sizeof(uint32_t));
+        if (!list->tags)
             return GP_FAIL_MEMORY(error);
     }
     return GLPICK_OK;
@@ -45,7 +45,7 @@ static glpick_status copy_tags(const gp_allocator *allocator, const glpick_mesh_
 
 static glpick_status copy_uvs(const gp_allocator *allocator, const glpick_mesh_desc *desc,
                               gp_mesh *mesh, glpick_error *error) {
-    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
     if (!desc->uvs || !faces->count)
         return GLPICK_OK;
     mesh->corner_uvs = desc->flags & GLPICK_MESH_CORNER_UVS;
@@ -66,7 +66,7 @@ static glpick_status copy_uvs(const gp_allocator *allocator, const glpick_mesh_d
 
 static glpick_status take_materials(const gp_allocator *allocator, const glpick_mesh_desc *desc,
                                     gp_mesh *mesh, glpick_error *error) {
-    const uint32_t faces = mesh->parts[GLPICK_DIMENSION_FACE].count;
+    const uint32_t faces = mesh->primitives[GLPICK_DIMENSION_FACE].count;
     if (!desc->material_count)
         return GLPICK_OK;
     if (!desc->materials)
@@ -111,7 +111,7 @@ static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc 
     mesh->vertex_count = (uint32_t)desc->vertex_count;
     mesh->is_strip = desc->mode == GLPICK_TRIANGLE_STRIP;
     mesh->all_polygons = desc->mode == GLPICK_POLYGON;
-    GP_TRY(gp_assemble(allocator, desc, &mesh->parts[mode->dimension], error));
+    GP_TRY(gp_assemble(allocator, desc, &mesh->primitives[mode->dimension], error));
     GP_TRY(assemble_loose(allocator, desc, GLPICK_LINES, mesh, error));
     GP_TRY(assemble_loose(allocator, desc, GLPICK_POINTS, mesh, error));
     GP_TRY(copy_tags(allocator, desc, mesh, error));
@@ -119,7 +119,7 @@ static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc 
     GP_TRY(take_materials(allocator, desc, mesh, error));
     if (!(desc->flags & GLPICK_MESH_BORROW) && !gp_mesh_own_positions(allocator, mesh))
         return GP_FAIL_MEMORY(error);
-    return gp_mesh_shape(allocator, mesh, &domain) ? GLPICK_OK : GP_FAIL_MEMORY(error);
+    return gp_mesh_build(allocator, mesh, &domain) ? GLPICK_OK : GP_FAIL_MEMORY(error);
 }
 
 glpick_status gp_mesh_create(const gp_allocator *allocator, uint32_t max_threads,
@@ -140,14 +140,14 @@ glpick_status gp_mesh_create(const gp_allocator *allocator, uint32_t max_threads
 void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh) {
     if (!mesh || --mesh->users)
         return;
-    for (gp_part *part = mesh->parts; part != mesh->parts + GP_DIMENSIONS; part++) {
-        gp_free(allocator, part->owned_corners);
-        gp_free(allocator, part->offsets);
-        gp_free(allocator, part->tags);
-        gp_free(allocator, part->flipped);
-        gp_free(allocator, part->triangles);
-        gp_free(allocator, part->piece_faces);
-        gp_tree_free(&part->tree, allocator);
+    for (gp_primitives *list = mesh->primitives; list != mesh->primitives + GP_DIMENSIONS; list++) {
+        gp_free(allocator, list->owned_corners);
+        gp_free(allocator, list->offsets);
+        gp_free(allocator, list->tags);
+        gp_free(allocator, list->flipped);
+        gp_free(allocator, list->triangles);
+        gp_free(allocator, list->piece_faces);
+        gp_bvh_free(&list->bvh, allocator);
     }
     for (size_t i = 0; i < mesh->material_count; i++)
         glpick_material_release(mesh->materials[i]);

@@ -5,7 +5,7 @@
 #ifndef GP_SCENE_MESH_H
 #define GP_SCENE_MESH_H
 
-#include "geometry/tree.h"
+#include "geometry/bvh.h"
 
 #include <glpick/scene.h>
 #include <string.h>
@@ -13,7 +13,7 @@
 enum { GP_DIMENSIONS = 3 };
 
 /* A mesh's primitives of one dimension. */
-typedef struct gp_part {
+typedef struct gp_primitives {
     uint32_t count, piece_count;
     uint32_t size;           /* corners of each primitive, or 0 where `offsets` tells */
     uint32_t first_vertex;   /* without `corners`, the vertices run on from this one */
@@ -24,8 +24,8 @@ typedef struct gp_part {
     uint8_t *flipped;      /* quads: whether the diagonal joins corners 1 and 3 */
     uint32_t *triangles;   /* mixed sizes: each piece's three corner numbers in its face */
     uint32_t *piece_faces; /* mixed sizes: each piece's face */
-    gp_tree tree;
-} gp_part;
+    gp_bvh bvh;
+} gp_primitives;
 
 typedef struct gp_mesh {
     const unsigned char *positions;
@@ -33,8 +33,8 @@ typedef struct gp_mesh {
     size_t stride;
     glpick_position_type position_type;
     uint32_t vertex_count;
-    gp_part parts[GP_DIMENSIONS];
-    gp_aabb box;       /* round all parts */
+    gp_primitives primitives[GP_DIMENSIONS];
+    gp_aabb aabb;      /* round all parts */
     bool all_polygons; /* drawn as GLPICK_POLYGON, so that three corners are a polygon too */
     bool is_strip;     /* so a triangle with two corners in one place only joins two runs */
     bool corner_uvs;
@@ -89,60 +89,61 @@ static inline gp_vec3 gp_mesh_position(const gp_mesh *mesh, uint32_t vertex) {
 }
 
 /* The vertex at a place in the part's list of corners. */
-static inline uint32_t gp_part_vertex(const gp_part *part, uint32_t place) {
-    return part->corners ? part->corners[place] : part->first_vertex + place;
+static inline uint32_t gp_corner_vertex(const gp_primitives *list, uint32_t place) {
+    return list->corners ? list->corners[place] : list->first_vertex + place;
 }
 
-static inline uint32_t gp_first_corner(const gp_part *part, uint32_t primitive) {
-    return part->size ? primitive * part->size : part->offsets[primitive];
+static inline uint32_t gp_first_corner(const gp_primitives *list, uint32_t primitive) {
+    return list->size ? primitive * list->size : list->offsets[primitive];
 }
 
-static inline uint32_t gp_corner_count(const gp_part *part, uint32_t primitive) {
-    return part->size ? part->size : part->offsets[primitive + 1] - part->offsets[primitive];
+static inline uint32_t gp_corner_count(const gp_primitives *list, uint32_t primitive) {
+    return list->size ? list->size : list->offsets[primitive + 1] - list->offsets[primitive];
 }
 
 /* A primitive's pieces run from this one to the next primitive's first. */
-static inline uint32_t gp_first_piece(const gp_part *part, uint32_t primitive) {
-    if (!part->size)
-        return part->offsets[primitive] - 2 * primitive;
-    return part->size == 4 ? 2 * primitive : primitive;
+static inline uint32_t gp_first_piece(const gp_primitives *list, uint32_t primitive) {
+    if (!list->size)
+        return list->offsets[primitive] - 2 * primitive;
+    return list->size == 4 ? 2 * primitive : primitive;
 }
 
-static inline uint32_t gp_piece_primitive(const gp_part *part, uint32_t piece) {
-    if (!part->size)
-        return part->piece_faces[piece];
-    return part->size == 4 ? piece / 2 : piece;
+static inline uint32_t gp_piece_primitive(const gp_primitives *list, uint32_t piece) {
+    if (!list->size)
+        return list->piece_faces[piece];
+    return list->size == 4 ? piece / 2 : piece;
 }
 
-static inline uint32_t gp_part_tag(const gp_part *part, uint32_t primitive) {
-    return part->tags ? part->tags[primitive] : GLPICK_NONE;
+static inline uint32_t gp_primitive_tag(const gp_primitives *list, uint32_t primitive) {
+    return list->tags ? list->tags[primitive] : GLPICK_NONE;
 }
 
 /* A point or a segment repeats its last corner, so that all three can always be read. */
-static inline gp_piece gp_part_piece(const gp_part *part, uint32_t number) {
+static inline gp_piece gp_piece_of(const gp_primitives *list, uint32_t number) {
     static const uint8_t QUAD_HALVES[2][2][3] = {{{0, 1, 2}, {0, 2, 3}}, {{1, 2, 3}, {1, 3, 0}}};
     gp_piece piece;
-    piece.primitive = gp_piece_primitive(part, number);
-    piece.first_corner = gp_first_corner(part, piece.primitive);
-    piece.corner_count = gp_corner_count(part, piece.primitive);
+    piece.primitive = gp_piece_primitive(list, number);
+    piece.first_corner = gp_first_corner(list, piece.primitive);
+    piece.corner_count = gp_corner_count(list, piece.primitive);
     for (uint32_t i = 0; i < 3; i++) {
-        if (part->size == 4)
-            piece.corners[i] = QUAD_HALVES[part->flipped[piece.primitive]][number & 1][i];
-        else if (part->size)
-            piece.corners[i] = i < part->size ? i : part->size - 1;
+        if (list->size == 4)
+            piece.corners[i] = QUAD_HALVES[list->flipped[piece.primitive]][number & 1][i];
+        else if (list->size)
+            piece.corners[i] = i < list->size ? i : list->size - 1;
         else
-            piece.corners[i] = part->triangles[3 * (size_t)number + i];
-        piece.vertices[i] = gp_part_vertex(part, piece.first_corner + piece.corners[i]);
+            piece.corners[i] = list->triangles[3 * (size_t)number + i];
+        piece.vertices[i] = gp_corner_vertex(list, piece.first_corner + piece.corners[i]);
     }
     return piece;
 }
 
 /* The same vertices alone, for inner loops. */
-static inline void gp_piece_vertices(const gp_part *part, uint32_t number, uint32_t vertices[3]) {
-    if (part->size == 3 && part->corners)
-        memcpy(vertices, part->corners + 3 * (size_t)number, 3 * sizeof *vertices);
+static inline void gp_piece_vertices(const gp_primitives *list, uint32_t number,
+                                     uint32_t vertices[3]) {
+    if (list->size == 3 && list->corners)
+        memcpy(vertices, list->corners + 3 * (size_t)number, 3 * sizeof *vertices);
     else
-        memcpy(vertices, gp_part_piece(part, number).vertices, 3 * sizeof *vertices);
+        memcpy(vertices, gp_piece_of(list, number).vertices, 3 * sizeof *vertices);
 }
 
 /* Whether the side from corner `side` of a piece to its next is a segment or a face's edge, and

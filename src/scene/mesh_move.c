@@ -1,6 +1,6 @@
 /* Moves vertices. The tree itself finds what a vertex belongs to, so edits need no adjacency. */
 #include "base/error.h"
-#include "scene/mesh_shape.h"
+#include "scene/mesh_build.h"
 
 #include <stdlib.h>
 
@@ -19,10 +19,11 @@ static uint32_t moved_vertex(const glpick_move_desc *move, size_t i) {
     return move->vertices ? move->vertices[i] : (uint32_t)i;
 }
 
-static bool note_faces(void *context, const uint32_t *items, uint32_t count) {
-    touched *found = context;
+static bool note_faces(void *data, const uint32_t *items, uint32_t count) {
+    touched *found = data;
     for (uint32_t i = 0; i < count; i++) {
-        const gp_piece piece = gp_part_piece(&found->mesh->parts[GLPICK_DIMENSION_FACE], items[i]);
+        const gp_piece piece =
+            gp_piece_of(&found->mesh->primitives[GLPICK_DIMENSION_FACE], items[i]);
         for (int corner = 0; corner < 3; corner++)
             if (piece.vertices[corner] == found->vertex && piece.corner_count > 3 &&
                 !GP_PUSH(found->allocator, found->faces, piece.primitive))
@@ -41,13 +42,13 @@ static bool note_place(touched *found, uint32_t vertex) {
 }
 
 static bool find_touched(touched *found, const glpick_move_desc *move) {
-    const gp_part *part = &found->mesh->parts[GLPICK_DIMENSION_FACE];
+    const gp_primitives *list = &found->mesh->primitives[GLPICK_DIMENSION_FACE];
     for (size_t i = 0; i < move->count; i++) {
         found->vertex = moved_vertex(move, i);
         if (!note_place(found, found->vertex))
             return false;
-        if (part->size != 3 &&
-            !gp_tree_visit_point(&part->tree, found->places.items[i], note_faces, found))
+        if (list->size != 3 &&
+            !gp_bvh_visit_point(&list->bvh, found->places.items[i], note_faces, found))
             return false;
     }
     const size_t listed = found->faces.count;
@@ -59,8 +60,8 @@ static bool find_touched(touched *found, const glpick_move_desc *move) {
         if (found->faces.count && faces[i] == faces[found->faces.count - 1])
             continue;
         const uint32_t face = faces[found->faces.count++] = faces[i];
-        for (uint32_t corner = 0; corner < gp_corner_count(part, face); corner++)
-            if (!note_place(found, gp_part_vertex(part, gp_first_corner(part, face) + corner)))
+        for (uint32_t corner = 0; corner < gp_corner_count(list, face); corner++)
+            if (!note_place(found, gp_corner_vertex(list, gp_first_corner(list, face) + corner)))
                 return false;
     }
     return true;
@@ -76,9 +77,9 @@ static void write_position(gp_mesh *mesh, uint32_t vertex, gp_vec3 position) {
 }
 
 static bool apply(const gp_allocator *allocator, gp_mesh *mesh, const glpick_move_desc *move,
-                  size_t stride, const gp_reshape *change) {
+                  size_t stride, const gp_mesh_change *change) {
     /* Only triangulating can fail, and then the old positions go back. */
-    const gp_part *faces = &mesh->parts[GLPICK_DIMENSION_FACE];
+    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
     const size_t saved_count = faces->count && faces->size != 3 ? move->count : 0;
     gp_vec3 *saved = gp_allocate(allocator, saved_count, sizeof *saved);
     if (!saved)
@@ -89,7 +90,7 @@ static bool apply(const gp_allocator *allocator, gp_mesh *mesh, const glpick_mov
     for (size_t i = 0; i < move->count; i++)
         write_position(mesh, moved_vertex(move, i),
                        gp_read_position(positions + i * stride, move->position_type));
-    const bool done = gp_mesh_reshape(allocator, mesh, change);
+    const bool done = gp_mesh_refit(allocator, mesh, change);
     for (size_t i = 0; !done && i < saved_count; i++)
         write_position(mesh, moved_vertex(move, i), saved[i]);
     gp_free(allocator, saved);
@@ -99,8 +100,8 @@ static bool apply(const gp_allocator *allocator, gp_mesh *mesh, const glpick_mov
 glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
                            const glpick_move_desc *move, glpick_error *error) {
     size_t stride = move->position_stride;
-    gp_aabb box;
-    GP_TRY(gp_check_positions(move->positions, move->position_type, &stride, move->count, &box,
+    gp_aabb aabb;
+    GP_TRY(gp_check_positions(move->positions, move->position_type, &stride, move->count, &aabb,
                               error));
     for (size_t i = 0; i < move->count; i++)
         if (moved_vertex(move, i) >= mesh->vertex_count)
@@ -111,8 +112,8 @@ glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
     bool few = move->count <= most_places;
     bool done = gp_mesh_own_positions(allocator, mesh) && (!few || find_touched(&found, move));
     few = few && found.places.count <= 16 * most_places;
-    const gp_reshape change = {found.faces.items, found.faces.count, found.places.items,
-                               found.places.count};
+    const gp_mesh_change change = {found.faces.items, found.faces.count, found.places.items,
+                                   found.places.count};
     done = done && apply(allocator, mesh, move, stride, few ? &change : NULL);
     GP_RELEASE(allocator, found.faces);
     GP_RELEASE(allocator, found.places);

@@ -1,7 +1,7 @@
 /* Adding, changing and removing objects. Each call checks everything before it changes anything. */
 #include "scene/scene.h"
 
-#define LARGEST_MARK_PX 1024
+#define LARGEST_SIZE_PX 1024
 
 glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpick_error *error) {
     const uint32_t known_flags =
@@ -13,12 +13,12 @@ glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpi
         return GP_FAIL_ARGUMENT(error, "unknown style flags 0x%x", style->flags & ~known_flags);
     if ((unsigned)style->cull > GLPICK_CULL_FRONT)
         return GP_FAIL_ARGUMENT(error, "unknown cull mode %d", (int)style->cull);
-    if (!(style->point_size_px >= 0 && style->point_size_px <= LARGEST_MARK_PX))
+    if (!(style->point_size_px >= 0 && style->point_size_px <= LARGEST_SIZE_PX))
         return GP_FAIL_ARGUMENT(error, "the point size is %g; it must be from 0 to %d pixels",
-                                style->point_size_px, LARGEST_MARK_PX);
-    if (!(style->line_width_px >= 0 && style->line_width_px <= LARGEST_MARK_PX))
+                                style->point_size_px, LARGEST_SIZE_PX);
+    if (!(style->line_width_px >= 0 && style->line_width_px <= LARGEST_SIZE_PX))
         return GP_FAIL_ARGUMENT(error, "the line width is %g; it must be from 0 to %d pixels",
-                                style->line_width_px, LARGEST_MARK_PX);
+                                style->line_width_px, LARGEST_SIZE_PX);
     if (!(style->surface_tolerance >= 0 && isfinite(style->surface_tolerance)))
         return GP_FAIL_ARGUMENT(error, "the surface tolerance is negative, NaN or infinite");
     style->struct_size = sizeof *style;
@@ -32,11 +32,12 @@ static void note_traits(glpick_scene *scene, const gp_object *object) {
     gp_scene_traits *traits = &scene->traits;
     const glpick_style *style = &object->style;
     for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
-        traits->has_dimension[dimension] |= object->mesh->parts[dimension].count > 0;
+        traits->has_dimension[dimension] |= object->mesh->primitives[dimension].count > 0;
     traits->point_size_px = gp_max(traits->point_size_px, style->point_size_px);
     traits->line_width_px = gp_max(traits->line_width_px, style->line_width_px);
     traits->surface_tolerance = gp_max(traits->surface_tolerance, style->surface_tolerance);
-    if (style->flags & GLPICK_POINTS_OCCLUDE && object->mesh->parts[GLPICK_DIMENSION_POINT].count)
+    if (style->flags & GLPICK_POINTS_OCCLUDE &&
+        object->mesh->primitives[GLPICK_DIMENSION_POINT].count)
         traits->occluding_point_size_px =
             gp_max(traits->occluding_point_size_px, style->point_size_px);
 }
@@ -60,7 +61,7 @@ static glpick_status read_instances(glpick_scene *scene, const double *matrices,
                                     gp_object *object) {
     if (!matrices && count > 1)
         return GP_FAIL_ARGUMENT(&scene->error, "%zu instances, but their matrices are NULL", count);
-    GP_TRY(gp_layout_reserve(scene, matrices ? count : 1));
+    GP_TRY(gp_top_level_reserve(scene, matrices ? count : 1));
     object->instances = NULL;
     object->instance_count = matrices ? (uint32_t)count : 1;
     if (!matrices)
@@ -130,7 +131,7 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
     added.handle = (glpick_object){slot->handle.index, slot->handle.generation % UINT32_MAX + 1};
     added.order = ++scene->revision;
     *slot = added;
-    gp_layout_add(scene, slot);
+    gp_top_level_add(scene, slot);
     note_traits(scene, slot);
     if (object)
         *object = slot->handle;
@@ -140,7 +141,7 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
 glpick_status glpick_scene_remove(glpick_scene *scene, glpick_object object) {
     gp_object *found;
     GP_TRY(gp_object_of(scene, object, &found));
-    gp_layout_remove(scene, found);
+    gp_top_level_remove(scene, found);
     gp_mesh_release(&scene->allocator, found->mesh);
     gp_free(&scene->allocator, found->instances);
     *found = (gp_object){.handle = object};
@@ -161,7 +162,7 @@ glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object obj
     /* Hosts set every transform every frame; one that stays must not empty the hover cache. */
     if (gp_affine_equal(&read, &found->transform))
         return GLPICK_OK;
-    gp_layout_vacate(scene, found, 0, found->instance_count);
+    gp_top_level_will_move(scene, found, 0, found->instance_count);
     found->transform = read;
     scene->revision++;
     return GLPICK_OK;
@@ -192,14 +193,14 @@ glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object obj
         return GLPICK_OK;
     }
     if (same_count)
-        gp_layout_vacate(scene, found, 0, found->instance_count);
+        gp_top_level_will_move(scene, found, 0, found->instance_count);
     else
-        gp_layout_remove(scene, found);
+        gp_top_level_remove(scene, found);
     gp_free(&scene->allocator, found->instances);
     found->instances = read.instances;
     found->instance_count = read.instance_count;
     if (!same_count)
-        gp_layout_add(scene, found);
+        gp_top_level_add(scene, found);
     scene->revision++;
     return GLPICK_OK;
 }
@@ -215,7 +216,7 @@ glpick_status glpick_object_set_instance(glpick_scene *scene, glpick_object obje
     GP_TRY(read_instance(scene, matrix, instance, &read));
     if (gp_affine_equal(&read, &found->instances[instance]))
         return GLPICK_OK;
-    gp_layout_vacate(scene, found, instance, 1);
+    gp_top_level_will_move(scene, found, instance, 1);
     found->instances[instance] = read;
     scene->revision++;
     return GLPICK_OK;
@@ -251,13 +252,13 @@ glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object obj
     GP_TRY(gp_object_of(scene, object, &found));
     GP_TRY(GP_STRUCT_READ(glpick_move_desc, &read, move, &scene->error));
     gp_mesh *mesh = found->mesh;
-    const gp_aabb before = mesh->box;
+    const gp_aabb before = mesh->aabb;
     const bool single = mesh->users == 1 && found->instance_count == 1;
     if (single)
-        gp_layout_vacate(scene, found, 0, 1);
+        gp_top_level_will_move(scene, found, 0, 1);
     GP_TRY(gp_mesh_move(&scene->allocator, mesh, &read, &scene->error));
-    if (!single && !(gp_equal(before.min, mesh->box.min) && gp_equal(before.max, mesh->box.max)))
-        gp_layout_vacate_all(scene);
+    if (!single && !(gp_equal(before.min, mesh->aabb.min) && gp_equal(before.max, mesh->aabb.max)))
+        gp_top_level_will_move_all(scene);
     scene->revision++;
     return GLPICK_OK;
 }

@@ -7,16 +7,16 @@ static glpick_status check_output(glpick_scene *scene, const void *output) {
 
 static glpick_status find_primitive(glpick_scene *scene, glpick_object object,
                                     glpick_dimension dimension, uint32_t primitive,
-                                    const gp_part **part) {
+                                    const gp_primitives **list) {
     static const char *const NAMES[GP_DIMENSIONS] = {"point", "line", "face"};
     gp_object *found;
     GP_TRY(gp_object_of(scene, object, &found));
     if ((unsigned)dimension >= GP_DIMENSIONS)
         return GP_FAIL_ARGUMENT(&scene->error, "unknown dimension %d", (int)dimension);
-    *part = &found->mesh->parts[dimension];
-    if (primitive >= (*part)->count)
+    *list = &found->mesh->primitives[dimension];
+    if (primitive >= (*list)->count)
         return GP_FAIL_ARGUMENT(&scene->error, "%s %u is out of range: object %u has %u",
-                                NAMES[dimension], primitive, object.index, (*part)->count);
+                                NAMES[dimension], primitive, object.index, (*list)->count);
     return GLPICK_OK;
 }
 
@@ -32,10 +32,10 @@ glpick_status glpick_object_get_info(glpick_scene *scene, glpick_object object,
                                .mesh_id = mesh->id,
                                .mesh_revision = mesh->revision};
     for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
-        ours.primitive_counts[dimension] = mesh->parts[dimension].count;
+        ours.primitive_counts[dimension] = mesh->primitives[dimension].count;
     gp_affine_to_matrix(ours.transform, &found->transform);
-    gp_vec3_store(ours.local_min, mesh->box.min);
-    gp_vec3_store(ours.local_max, mesh->box.max);
+    gp_vec3_store(ours.local_min, mesh->aabb.min);
+    gp_vec3_store(ours.local_max, mesh->aabb.max);
     gp_struct_write(info, &ours, sizeof ours);
     return GLPICK_OK;
 }
@@ -79,13 +79,13 @@ glpick_status glpick_object_get_positions(glpick_scene *scene, glpick_object obj
 glpick_status glpick_object_get_primitive(glpick_scene *scene, glpick_object object,
                                           glpick_dimension dimension, uint32_t primitive,
                                           uint32_t *vertices, size_t capacity, size_t *count) {
-    const gp_part *part;
-    GP_TRY(find_primitive(scene, object, dimension, primitive, &part));
+    const gp_primitives *list;
+    GP_TRY(find_primitive(scene, object, dimension, primitive, &list));
     if (capacity)
         GP_TRY(check_output(scene, vertices));
-    const uint32_t corners = gp_corner_count(part, primitive);
+    const uint32_t corners = gp_corner_count(list, primitive);
     for (uint32_t i = 0; i < corners && i < capacity; i++)
-        vertices[i] = gp_part_vertex(part, gp_first_corner(part, primitive) + i);
+        vertices[i] = gp_corner_vertex(list, gp_first_corner(list, primitive) + i);
     if (count)
         *count = corners;
     return GLPICK_OK;
@@ -93,14 +93,14 @@ glpick_status glpick_object_get_primitive(glpick_scene *scene, glpick_object obj
 
 glpick_status glpick_object_get_triangles(glpick_scene *scene, glpick_object object, uint32_t face,
                                           uint32_t *corners, size_t capacity, size_t *count) {
-    const gp_part *part;
-    GP_TRY(find_primitive(scene, object, GLPICK_DIMENSION_FACE, face, &part));
+    const gp_primitives *list;
+    GP_TRY(find_primitive(scene, object, GLPICK_DIMENSION_FACE, face, &list));
     if (capacity)
         GP_TRY(check_output(scene, corners));
-    const size_t total = 3 * (size_t)(gp_corner_count(part, face) - 2);
+    const size_t total = 3 * (size_t)(gp_corner_count(list, face) - 2);
     for (size_t i = 0; i < total && i < capacity; i++)
         corners[i] =
-            gp_part_piece(part, gp_first_piece(part, face) + (uint32_t)(i / 3)).corners[i % 3];
+            gp_piece_of(list, gp_first_piece(list, face) + (uint32_t)(i / 3)).corners[i % 3];
     if (count)
         *count = total;
     return GLPICK_OK;
@@ -108,9 +108,9 @@ glpick_status glpick_object_get_triangles(glpick_scene *scene, glpick_object obj
 
 glpick_status glpick_object_get_tag(glpick_scene *scene, glpick_object object,
                                     glpick_dimension dimension, uint32_t primitive, uint32_t *tag) {
-    const gp_part *part;
-    GP_TRY(find_primitive(scene, object, dimension, primitive, &part));
+    const gp_primitives *list;
+    GP_TRY(find_primitive(scene, object, dimension, primitive, &list));
     GP_TRY(check_output(scene, tag));
-    *tag = gp_part_tag(part, primitive);
+    *tag = gp_primitive_tag(list, primitive);
     return GLPICK_OK;
 }

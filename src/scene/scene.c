@@ -13,7 +13,7 @@ glpick_scene *glpick_scene_create(const glpick_scene_desc *desc) {
         return NULL;
     scene->allocator = allocator;
     scene->max_threads = read.max_threads;
-    scene->layout.updating = (gp_lock)GP_UNLOCKED;
+    scene->top_level.updating = (gp_lock)GP_UNLOCKED;
     return scene;
 }
 
@@ -26,7 +26,7 @@ void glpick_scene_destroy(glpick_scene *scene) {
         gp_free(&allocator, scene->objects.items[i].instances);
     }
     GP_RELEASE(&allocator, scene->objects);
-    gp_layout_free(scene);
+    gp_top_level_free(scene);
     gp_free(&allocator, scene);
 }
 

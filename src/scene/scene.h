@@ -13,24 +13,25 @@ typedef struct gp_object {
     gp_affine transform;
     gp_affine *instances; /* NULL for one identity */
     uint32_t instance_count;
-    uint32_t first_placement;
+    uint32_t first_instance;
 } gp_object;
 
 /* One instance of one object. `object` is GLPICK_NONE once that is gone. */
-typedef struct gp_placement {
+typedef struct gp_instance {
     uint32_t object, instance;
-} gp_placement;
+} gp_instance;
 
 /* Edits only take notes here, and the next query acts on them. */
-typedef struct gp_layout {
-    GP_ARRAY(gp_placement) placements;
+typedef struct gp_top_level {
+    GP_ARRAY(gp_instance) instances;
     size_t dead_count;
-    gp_tree settled, recent;   /* two, so that adding an object need not rebuild over all others */
-    GP_ARRAY(gp_aabb) vacated; /* where placements were before they moved */
+    gp_bvh static_bvh,
+        dynamic_bvh; /* two, so that adding an object need not rebuild over all others */
+    GP_ARRAY(gp_aabb) old_aabbs; /* where placements were before they moved */
     bool all_moved;
     gp_atomic outdated;
     gp_lock updating;
-} gp_layout;
+} gp_top_level;
 
 /* Bounds on what the objects have, which let a query skip work. They only grow. */
 typedef struct gp_scene_traits {
@@ -44,7 +45,7 @@ struct glpick_scene {
     uint32_t max_threads;
     GP_ARRAY(gp_object) objects;
     size_t free_count, lowest_free; /* no slot below `lowest_free` is free */
-    gp_layout layout;
+    gp_top_level top_level;
     gp_scene_traits traits;
     gp_plane clip_planes[GLPICK_MAX_CLIP_PLANES];
     int clip_plane_count;
@@ -71,15 +72,16 @@ static inline gp_affine gp_object_to_world(const gp_object *object, uint32_t ins
                              : object->transform;
 }
 
-/* Makes room, so that gp_layout_add cannot fail. */
-glpick_status gp_layout_reserve(glpick_scene *scene, size_t instance_count);
-void gp_layout_add(glpick_scene *scene, gp_object *object);
-void gp_layout_remove(glpick_scene *scene, const gp_object *object);
+/* Makes room, so that gp_top_level_add cannot fail. */
+glpick_status gp_top_level_reserve(glpick_scene *scene, size_t instance_count);
+void gp_top_level_add(glpick_scene *scene, gp_object *object);
+void gp_top_level_remove(glpick_scene *scene, const gp_object *object);
 /* Call before some of an object's instances move or change shape. */
-void gp_layout_vacate(glpick_scene *scene, const gp_object *object, uint32_t first, uint32_t count);
-void gp_layout_vacate_all(glpick_scene *scene);
+void gp_top_level_will_move(glpick_scene *scene, const gp_object *object, uint32_t first,
+                            uint32_t count);
+void gp_top_level_will_move_all(glpick_scene *scene);
 /* Every query starts here. Several threads may call it at once. */
-glpick_status gp_layout_update(glpick_scene *scene, glpick_error *error);
-void gp_layout_free(glpick_scene *scene);
+glpick_status gp_top_level_update(glpick_scene *scene, glpick_error *error);
+void gp_top_level_free(glpick_scene *scene);
 
 #endif

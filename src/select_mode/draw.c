@@ -3,7 +3,7 @@
 #include "geometry/draw_modes.h"
 #include "geometry/triangulate.h"
 #include "scene/assemble.h"
-#include "scene/mesh_shape.h"
+#include "scene/mesh_build.h"
 #include "scene/scene.h"
 #include "select_mode/volume.h"
 
@@ -46,10 +46,10 @@ static bool draw_piece(const drawing *draw, uint32_t primitive, const gp_vec3 co
     return GP_PUSH(&selector->allocator, selector->hits, hit);
 }
 
-static bool draw_leaf(void *context, const uint32_t *pieces, uint32_t count) {
-    const drawing *draw = context;
+static bool draw_leaf(void *data, const uint32_t *pieces, uint32_t count) {
+    const drawing *draw = data;
     for (uint32_t i = 0; i < count; i++) {
-        const gp_piece piece = gp_part_piece(&draw->mesh->parts[draw->dimension], pieces[i]);
+        const gp_piece piece = gp_piece_of(&draw->mesh->primitives[draw->dimension], pieces[i]);
         gp_vec3 corners[3];
         for (int corner = 0; corner < 3; corner++)
             corners[corner] = gp_mesh_position(draw->mesh, piece.vertices[corner]);
@@ -75,8 +75,8 @@ glpick_status glpick_selector_draw_object(glpick_selector *selector, glpick_obje
         const gp_affine to_world = gp_object_to_world(found, draw.instance);
         gp_pick_volume_place(&draw.volume, selector, &to_world, found->style.cull);
         for (draw.dimension = 0; draw.dimension < GP_DIMENSIONS; draw.dimension++)
-            if (!gp_tree_visit(&draw.mesh->parts[draw.dimension].tree, draw.volume.planes,
-                               draw.volume.plane_count, draw_leaf, &draw))
+            if (!gp_bvh_visit(&draw.mesh->primitives[draw.dimension].bvh, draw.volume.planes,
+                              draw.volume.plane_count, draw_leaf, &draw))
                 return GP_FAIL_MEMORY(&selector->error);
     }
     gp_names_record_draw(selector, flags);
@@ -87,14 +87,14 @@ glpick_status glpick_selector_draw_object(glpick_selector *selector, glpick_obje
 static glpick_status draw_primitive(const drawing *draw, uint32_t primitive) {
     glpick_selector *selector = draw->selector;
     const gp_allocator *allocator = &selector->allocator;
-    const gp_part *part = &draw->mesh->parts[draw->dimension];
-    const uint32_t first = gp_first_corner(part, primitive),
-                   count = gp_corner_count(part, primitive);
+    const gp_primitives *list = &draw->mesh->primitives[draw->dimension];
+    const uint32_t first = gp_first_corner(list, primitive),
+                   count = gp_corner_count(list, primitive);
     if (!GP_RESERVE(allocator, selector->corners, (size_t)count + 2))
         return GP_FAIL_MEMORY(&selector->error);
     gp_vec3 *corners = selector->corners.items;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t vertex = gp_part_vertex(part, first + i);
+        const uint32_t vertex = gp_corner_vertex(list, first + i);
         corners[i] = gp_mesh_position(draw->mesh, vertex);
         if (!gp_in_range(corners[i]))
             return GP_FAIL_ARGUMENT(&selector->error, "position %u is NaN, infinite or above 1e30",
@@ -130,7 +130,7 @@ static glpick_status draw_instances(drawing *draw, const glpick_mesh_desc *desc,
             continue;
         const gp_affine to_world = gp_compose(&transform, &instance);
         gp_pick_volume_place(&draw->volume, draw->selector, &to_world, style->cull);
-        for (uint32_t i = 0; i < draw->mesh->parts[draw->dimension].count; i++)
+        for (uint32_t i = 0; i < draw->mesh->primitives[draw->dimension].count; i++)
             GP_TRY(draw_primitive(draw, i));
     }
     return GLPICK_OK;
@@ -188,14 +188,14 @@ glpick_status glpick_selector_draw_arrays(glpick_selector *selector, const glpic
                     .flags = flags,
                     .mesh = &borrowed,
                     .dimension = gp_draw_mode_of(desc.mode)->dimension};
-    gp_part *part = &borrowed.parts[draw.dimension];
+    gp_primitives *list = &borrowed.primitives[draw.dimension];
     desc.flags |= GLPICK_MESH_BORROW;
-    glpick_status status = gp_assemble(&selector->allocator, &desc, part, &selector->error);
+    glpick_status status = gp_assemble(&selector->allocator, &desc, list, &selector->error);
     if (status == GLPICK_OK)
         status = draw_instances(&draw, &desc, &style);
     if (status == GLPICK_OK)
         gp_names_record_draw(selector, flags);
-    gp_free(&selector->allocator, part->owned_corners);
-    gp_free(&selector->allocator, part->offsets);
+    gp_free(&selector->allocator, list->owned_corners);
+    gp_free(&selector->allocator, list->offsets);
     return status;
 }

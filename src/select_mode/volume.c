@@ -15,7 +15,7 @@ void gp_pick_volume_place(gp_pick_volume *volume, const glpick_selector *selecto
         max = (gp_vec2){selector->window_max.x - origin.x, origin.y - selector->window_min.y};
     }
     volume->camera = camera;
-    volume->to_sight = gp_compose(&camera->to_sight, to_world);
+    volume->to_raster = gp_compose(&camera->to_raster, to_world);
     volume->cull = cull;
     volume->mirrored = gp_determinant(to_world) < 0;
     gp_screen_rectangle(camera, min, max, volume->planes);
@@ -23,7 +23,7 @@ void gp_pick_volume_place(gp_pick_volume *volume, const glpick_selector *selecto
     volume->planes[5] = camera->far_plane;
     volume->plane_count = 6;
     for (int i = 0; i < volume->plane_count; i++)
-        volume->planes[i] = gp_pull_back(volume->planes[i], &volume->to_sight);
+        volume->planes[i] = gp_pull_back(volume->planes[i], &volume->to_raster);
     for (int i = 0; selector->scene && i < selector->scene->clip_plane_count; i++)
         volume->planes[volume->plane_count++] =
             gp_pull_back(selector->scene->clip_planes[i], to_world);
@@ -40,7 +40,7 @@ static bool is_wholly_outside(gp_plane plane, const gp_vec3 *corners, int count)
 static bool is_culled(const gp_pick_volume *volume, const gp_vec3 corners[3]) {
     gp_vec3 seen[3];
     for (int i = 0; i < 3; i++)
-        seen[i] = gp_apply(&volume->to_sight, corners[i]);
+        seen[i] = gp_apply(&volume->to_raster, corners[i]);
     const gp_vec3 normal = gp_triangle_normal(seen[0], seen[1], seen[2]);
     const double clockwise = volume->camera->perspective ? gp_dot(normal, seen[0]) : normal.z;
     const bool front = volume->mirrored ? clockwise > 0 : clockwise < 0;
@@ -76,7 +76,7 @@ bool gp_pick_volume_depths(const gp_pick_volume *volume, const gp_vec3 corners[3
         count = clip(volume->planes[i], polygon, count);
     *depths = (gp_depth_range){HUGE_VAL, -HUGE_VAL};
     for (int i = 0; i < count; i++) {
-        const gp_vec3 seen = gp_apply(&volume->to_sight, polygon[i]);
+        const gp_vec3 seen = gp_apply(&volume->to_raster, polygon[i]);
         const double depth =
             gp_plane_at(volume->camera->window_depth, seen) / gp_camera_w(volume->camera, seen.z);
         *depths = gp_depth_range_join(*depths, (gp_depth_range){depth, depth});

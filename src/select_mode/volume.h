@@ -10,7 +10,7 @@ typedef struct gp_pick_volume {
     gp_plane planes[GP_PICK_VOLUME_PLANES];
     int plane_count;
     const gp_camera *camera;
-    gp_affine to_sight;
+    gp_affine to_raster;
     glpick_cull cull;
     bool mirrored;
 } gp_pick_volume;

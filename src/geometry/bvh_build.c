@@ -1,0 +1,259 @@
+/* Makes a tree's nodes, by splitting the sorted items where their curve does. */
+#include "geometry/morton.h"
+#include "geometry/oriented_nodes.h"
+
+enum {
+    LEAST_ORIENTED_ITEMS = 64,        /* fewer are not worth a turn */
+    MOST_ORIENTED_DEPTH = 8,          /* one within another */
+    CROWDED = 32,                     /* a cell with more items gets a grid of its own */
+    HALVING_DEPTH = GP_BVH_DEPTH - 20 /* from here on, splits are even, which bounds the depth */
+};
+
+/* What goes into one lane of a node. The top of a tree leaves these for workers to build. */
+typedef struct branch {
+    gp_range items;
+    uint32_t parent, child;
+    int depth;
+} branch;
+
+typedef struct builder {
+    const gp_allocator *allocator;
+    gp_morton morton;
+    GP_ARRAY(gp_bvh_node) nodes;
+    GP_ARRAY(gp_oriented_node) oriented_nodes;
+
+    int oriented_depth;
+    uint32_t branch_items; /* nodes of no more than this are left as branches */
+    GP_ARRAY(branch) branches;
+} builder;
+
+/* How many of the items go into the first half. */
+static uint32_t split(builder *build, gp_range items, int depth) {
+    if (depth >= HALVING_DEPTH)
+        return items.count / 2;
+    if (items.count > CROWDED && !gp_differing_cell_bits(&build->morton, items))
+        gp_morton_refine(&build->morton, items);
+    const uint64_t differing = gp_differing_cell_bits(&build->morton, items);
+    if (!differing)
+        return items.count / 2;
+    const uint64_t bit = (uint64_t)1 << gp_highest_bit(differing);
+    const uint64_t *keys = build->morton.keys + items.first;
+    uint32_t last_clear = 0;
+    /* Three looks at a time, since each step must wait for the one before. */
+    for (uint32_t step = items.count; step > 1;) {
+        step = (step + 3) / 4;
+        uint32_t clear = 0;
+        for (uint32_t i = 1, place = last_clear + step; i < 4; i++, place += step)
+            clear += !(keys[place < items.count ? place : items.count - 1] & bit);
+        last_clear += clear * step;
+    }
+    return last_clear + 1;
+}
+
+/* Splits the largest part until every lane is in use: smaller leaves cost no memory here. */
+static uint32_t split_into_children(builder *build, gp_range ranges[GP_BVH_WIDTH], int depth) {
+    uint32_t child_count = 1;
+    for (; child_count < GP_BVH_WIDTH; child_count++) {
+        uint32_t largest = 0;
+        for (uint32_t child = 1; child < child_count; child++)
+            largest = ranges[child].count > ranges[largest].count ? child : largest;
+        const gp_range whole = ranges[largest];
+        if (whole.count < 2)
+            break;
+        const uint32_t half = split(build, whole, depth);
+        for (uint32_t child = child_count; child > largest + 1; child--)
+            ranges[child] = ranges[child - 1];
+        ranges[largest].count = half;
+        ranges[largest + 1] = (gp_range){whole.first + half, whole.count - half};
+    }
+    return child_count;
+}
+
+static bool add_node(builder *build, gp_range items, int depth);
+
+static bool wants_oriented_node(const builder *build, gp_range items, gp_affine *rotation) {
+    if (!build->morton.source->points || items.count < LEAST_ORIENTED_ITEMS ||
+        build->oriented_depth == MOST_ORIENTED_DEPTH)
+        return false;
+    uint32_t samples[GP_SLIVER_SAMPLES];
+    for (uint32_t i = 0; i < GP_SLIVER_SAMPLES; i++)
+        samples[i] =
+            (uint32_t)
+                build->morton.keys[items.first + (items.count - 1) / (GP_SLIVER_SAMPLES - 1) * i];
+    return gp_find_orientation(build->morton.source, samples, build->morton.rotation, rotation);
+}
+
+static bool add_oriented_node(builder *build, gp_range items, const gp_affine *rotation,
+                              int depth) {
+    if (!GP_PUSH(
+            build->allocator, build->oriented_nodes,
+            (gp_oriented_node){*rotation, (uint32_t)build->nodes.count, items.first, items.count}))
+        return false;
+    const gp_affine *outer = build->morton.rotation;
+    build->morton.rotation = rotation;
+    build->oriented_depth++;
+    gp_morton_refine(&build->morton, items);
+    const bool done = add_node(build, items, depth);
+    build->oriented_depth--;
+    build->morton.rotation = outer;
+    return done;
+}
+
+static bool add_child(builder *build, const branch *index) {
+    const gp_range items = index->items;
+    gp_bvh_node *node = &build->nodes.items[index->parent];
+    gp_affine rotation;
+    if (items.count <= GP_LEAF_ITEMS) {
+        node->index[index->child] = items.first;
+        node->leaf_size[index->child] = (uint8_t)items.count;
+        return true;
+    }
+    if (wants_oriented_node(build, items, &rotation)) {
+        node->index[index->child] = (uint32_t)build->oriented_nodes.count;
+        node->leaf_size[index->child] = GP_ORIENTED;
+        return add_oriented_node(build, items, &rotation, index->depth);
+    }
+    if (!build->morton.rotation && items.count <= build->branch_items)
+        return GP_PUSH(build->allocator, build->branches, *index);
+    node->index[index->child] = (uint32_t)build->nodes.count;
+    return add_node(build, items, index->depth);
+}
+
+static bool add_node(builder *build, gp_range items, int depth) {
+    gp_range ranges[GP_BVH_WIDTH] = {items};
+    const uint32_t child_count = split_into_children(build, ranges, depth),
+                   index = (uint32_t)build->nodes.count;
+    if (!GP_PUSH(build->allocator, build->nodes, (gp_bvh_node){.child_count = child_count}))
+        return false;
+    for (uint32_t child = 0; child < child_count; child++)
+        if (!add_child(build, &(branch){ranges[child], index, child, depth + 1}))
+            return false;
+    return true;
+}
+
+typedef struct shared_state {
+    builder *top;
+    gp_shared_allocator shared; /* its lock guards the top's nodes and turns too */
+    builder own[GP_MOST_THREADS];
+} shared_state;
+
+/* Moves a worker's nodes and turns to the end of the top's. */
+static bool graft(builder *top, const builder *own, const branch *place) {
+    const uint32_t first_node = (uint32_t)top->nodes.count,
+                   first_oriented = (uint32_t)top->oriented_nodes.count;
+    if (!GP_RESERVE(top->allocator, top->nodes, first_node + own->nodes.count) ||
+        !GP_RESERVE(top->allocator, top->oriented_nodes,
+                    first_oriented + own->oriented_nodes.count))
+        return false;
+    top->nodes.items[place->parent].index[place->child] = first_node;
+    for (size_t i = 0; i < own->nodes.count; i++) {
+        gp_bvh_node *node = &top->nodes.items[top->nodes.count++];
+        *node = own->nodes.items[i];
+        for (uint32_t child = 0; child < GP_BVH_WIDTH; child++)
+            node->index[child] += (node->leaf_size[child] == 0) * first_node +
+                                  (node->leaf_size[child] == GP_ORIENTED) * first_oriented;
+    }
+    for (size_t i = 0; i < own->oriented_nodes.count; i++) {
+        top->oriented_nodes.items[top->oriented_nodes.count] = own->oriented_nodes.items[i];
+        top->oriented_nodes.items[top->oriented_nodes.count++].node += first_node;
+    }
+    return true;
+}
+
+static bool build_branch(void *data, size_t task, unsigned worker) {
+    shared_state *state = data;
+    const branch *place = &state->top->branches.items[task];
+    builder own = state->own[worker];
+    own.nodes.count = own.oriented_nodes.count = 0;
+    bool done = add_node(&own, place->items, place->depth);
+    state->own[worker] = own;
+    gp_lock_acquire(&state->shared.lock);
+    done = done && graft(state->top, &own, place);
+    gp_lock_release(&state->shared.lock);
+    return done;
+}
+
+static bool build_branches(builder *top, unsigned workers) {
+    shared_state state = {.top = top};
+    gp_share_allocator(&state.shared, top->allocator);
+    for (unsigned i = 0; i < workers; i++)
+        state.own[i] = (builder){.allocator = &state.shared.allocator, .morton = top->morton};
+    const bool done = gp_run_tasks(workers, top->branches.count, build_branch, &state);
+    for (unsigned i = 0; i < workers; i++) {
+        GP_RELEASE(top->allocator, state.own[i].nodes);
+        GP_RELEASE(top->allocator, state.own[i].oriented_nodes);
+    }
+    return done;
+}
+
+static bool make_nodes(builder *build, uint32_t count, unsigned workers) {
+    build->branch_items = workers > 1 ? GP_TASK_ITEMS : 0;
+    const bool done = GP_RESERVE(build->allocator, build->nodes, (size_t)count / 10 + 1) &&
+                      add_node(build, (gp_range){0, count}, 0) &&
+                      (!build->branches.count || build_branches(build, workers));
+    GP_RELEASE(build->allocator, build->branches);
+    return done;
+}
+
+typedef struct listing {
+    const uint64_t *keys;
+    uint32_t *items, count;
+} listing;
+
+static bool list_items(void *data, size_t task, unsigned worker) {
+    const listing work = *(const listing *)data;
+    const gp_range own = gp_task_items(work.count, task);
+    (void)worker;
+    for (size_t i = own.first; i < own.first + own.count; i++)
+        work.items[i] = (uint32_t)work.keys[i];
+    return true;
+}
+
+static void *shrink(const gp_allocator *allocator, void *block, size_t count, size_t size) {
+    void *smaller = gp_resize(allocator, block, count, size);
+    return smaller ? smaller : block;
+}
+
+bool gp_bvh_build(gp_bvh *bvh, const gp_allocator *allocator, const gp_bvh_source *source,
+                  uint32_t first, uint32_t count, const gp_aabb *domain) {
+    if (count == 0) {
+        gp_bvh_free(bvh, allocator);
+        return true;
+    }
+    const unsigned workers = gp_bvh_workers(source, count);
+    builder build = {.allocator = allocator,
+                     .morton = {source, gp_allocate(allocator, count, sizeof(uint64_t)),
+                                gp_allocate(allocator, count, sizeof(uint64_t)), NULL}};
+    const bool has_keys = build.morton.keys && build.morton.spare;
+    if (has_keys)
+        gp_morton_sort(&build.morton, first, count, domain, workers);
+    if (!has_keys || !make_nodes(&build, count, workers)) {
+        gp_free(allocator, build.morton.keys);
+        gp_free(allocator, build.morton.spare);
+        GP_RELEASE(allocator, build.nodes);
+        GP_RELEASE(allocator, build.oriented_nodes);
+        return false;
+    }
+    /* The spare keys' pages are already mapped, which makes them the cheapest home for items. */
+    uint32_t *items = (void *)build.morton.spare;
+    gp_run_tasks(workers, gp_task_count(count), list_items,
+                 &(listing){build.morton.keys, items, count});
+    gp_bvh_free(bvh, allocator);
+    bvh->origin = gp_morton_center(&build.morton, count / 2);
+    gp_free(allocator, build.morton.keys);
+    bvh->items = shrink(allocator, items, count, sizeof *items);
+    bvh->item_count = count;
+    bvh->oriented_nodes = build.oriented_nodes.items;
+    bvh->nodes = shrink(allocator, build.nodes.items, build.nodes.count, sizeof(gp_bvh_node));
+    bvh->node_count = (uint32_t)build.nodes.count;
+    gp_bvh_refit(bvh, source, NULL);
+    bvh->built_cost = bvh->cost;
+    return true;
+}
+
+void gp_bvh_free(gp_bvh *bvh, const gp_allocator *allocator) {
+    gp_free(allocator, bvh->nodes);
+    gp_free(allocator, bvh->items);
+    gp_free(allocator, bvh->oriented_nodes);
+    *bvh = (gp_bvh){0};
+}

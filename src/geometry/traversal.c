@@ -1,0 +1,277 @@
+/* The lane loops here have a fixed length and no branch, so that compilers make SIMD of them. */
+#include "geometry/traversal.h"
+
+/* A walk for the nearest keeps this many boxes in order, and past that goes depth first. */
+enum { ORDERED_NODES = 256 };
+
+typedef struct traversing {
+    const gp_bvh *bvh;
+    const gp_camera *camera;
+    const gp_traversal *traversal;
+    gp_affine to_raster; /* from the tree's origin to sight space */
+    gp_leaf_fn leaf;
+    void *data;
+} traversing;
+
+/* A node's space, as sight space with the window's centre sheared onto the z axis. */
+static gp_affine centered(const traversing *state, const gp_affine *to_raster) {
+    const gp_plane w = state->camera->perspective ? to_raster->z : (gp_plane){{0, 0, 0}, 1};
+    return (gp_affine){gp_plane_add(to_raster->x, w, -state->traversal->center.x),
+                       gp_plane_add(to_raster->y, w, -state->traversal->center.y), to_raster->z};
+}
+
+static gp_affine oriented_to_raster(const traversing *state, const gp_oriented_node *oriented) {
+    const gp_affine back = gp_inverse(&oriented->rotation);
+    return gp_compose(&state->to_raster, &back);
+}
+
+static inline void prefetch(const gp_bvh *bvh, uint32_t index, uint32_t leaf_size) {
+    const char *start =
+        leaf_size ? (const char *)(bvh->items + index) : (const char *)(bvh->nodes + index);
+    gp_prefetch(start);
+    gp_prefetch(leaf_size ? start : start + sizeof(gp_bvh_node) / 2);
+    gp_prefetch(leaf_size ? start : start + sizeof(gp_bvh_node) - 1);
+}
+
+/* A line of sight in a node's space, with depth as its parameter. Floats would blur it on every
+ * axis where it is far from the tree's origin on one, as between two sites of a survey. */
+typedef struct slabs {
+    double enter_from[3], leave_from[3], inverse[3];
+    size_t enter_side[3];
+} slabs;
+
+static void make_slabs(const traversing *state, const gp_affine *to_raster, slabs *ray) {
+    const gp_bvh *bvh = state->bvh;
+    const gp_affine map = centered(state, to_raster), back = gp_inverse(&map);
+    const double middle =
+        gp_plane_at(state->to_raster.z, gp_sub(gp_aabb_center(bvh->aabb), bvh->origin));
+    const double spread = gp_dot(gp_abs(state->to_raster.z.normal), gp_aabb_size(bvh->aabb));
+    const double depth = gp_min(fabs(middle) + spread, gp_max(fabs(state->traversal->min_depth),
+                                                              fabs(state->traversal->max_depth)));
+    /* Far-off geometry must not widen the ray where it is near. */
+    const double near_depth =
+        gp_clamp(1024 * (fabs(state->to_raster.z.offset) + fabs(state->traversal->min_depth)),
+                 1e-5 * depth, depth);
+    const double slack = 2 * gp_slack(state->camera, near_depth);
+    const gp_plane rows[3] = {back.x, back.y, back.z};
+    for (int axis = 0; axis < 3; axis++) {
+        const gp_vec3 row = rows[axis].normal;
+        const double start = rows[axis].offset;
+        const double pad =
+            slack * (fabs(row.x) + fabs(row.y)) +
+            1e-14 * (fabs(start) + fabs(row.z) * near_depth + gp_largest(bvh->origin));
+        /* A huge finite inverse, where an infinite one would make NaN. */
+        ray->inverse[axis] = fabs(row.z) > 1e-200 ? 1 / row.z : 1e200;
+        ray->enter_side[axis] = ray->inverse[axis] < 0;
+        ray->enter_from[axis] = start + copysign(pad, ray->inverse[axis]);
+        ray->leave_from[axis] = start - copysign(pad, ray->inverse[axis]);
+    }
+}
+
+/* Gives each box's first depth on the ray, and how far it goes on: negative for a miss. */
+static inline void intersect_children(const gp_bvh_node *node, const slabs *ray, double low,
+                                      double high, double *restrict depths,
+                                      double *restrict lengths) {
+    const float *enter[3], *leave[3];
+    for (int axis = 0; axis < 3; axis++) {
+        enter[axis] = node->bounds[ray->enter_side[axis]][axis];
+        leave[axis] = node->bounds[1 - ray->enter_side[axis]][axis];
+    }
+    GP_KEEP_LOOP
+    for (int child = 0; child < GP_BVH_WIDTH; child++) {
+        double first = low, last = high;
+        for (int axis = 0; axis < 3; axis++) {
+            first =
+                gp_max((enter[axis][child] - ray->enter_from[axis]) * ray->inverse[axis], first);
+            last = gp_min((leave[axis][child] - ray->leave_from[axis]) * ray->inverse[axis], last);
+        }
+        depths[child] = first;
+        lengths[child] = last - first;
+    }
+}
+
+typedef struct ray_entry {
+    uint32_t index, leaf_size;
+    double depth;
+} ray_entry;
+
+static bool traverse_ray(const traversing *state, uint32_t root, const gp_affine *to_raster) {
+    const gp_bvh *bvh = state->bvh;
+    const gp_traversal *traversal = state->traversal;
+    slabs ray;
+    make_slabs(state, to_raster, &ray);
+    ray_entry stack[GP_BVH_STACK + 1];
+    size_t height = 0;
+    stack[height++] = (ray_entry){root, 0, -HUGE_VAL};
+    while (height) {
+        const ray_entry next = stack[--height];
+        if (next.depth > traversal->max_depth)
+            continue;
+        if (next.leaf_size == GP_ORIENTED) {
+            const gp_affine oriented = oriented_to_raster(state, &bvh->oriented_nodes[next.index]);
+            if (!traverse_ray(state, bvh->oriented_nodes[next.index].node, &oriented))
+                return false;
+        } else if (next.leaf_size) {
+            if (!state->leaf(state->data, bvh->items + next.index, next.leaf_size))
+                return false;
+        } else {
+            const gp_bvh_node *node = &bvh->nodes[next.index];
+            double depths[GP_BVH_WIDTH], lengths[GP_BVH_WIDTH];
+            intersect_children(node, &ray, traversal->min_depth, traversal->max_depth, depths,
+                               lengths);
+            const size_t floor = height;
+            unsigned hit = 0;
+            for (uint32_t child = 0; child < GP_BVH_WIDTH; child++)
+                hit |= (unsigned)(lengths[child] >= 0) << child;
+            for (hit &= (1u << node->child_count) - 1; hit; hit &= hit - 1) {
+                const int child = gp_lowest_bit(hit);
+                const ray_entry entry = {node->index[child], node->leaf_size[child], depths[child]};
+                size_t place = height++;
+                prefetch(bvh, entry.index, entry.leaf_size);
+                for (; place > floor && stack[place - 1].depth < entry.depth; place--)
+                    stack[place] = stack[place - 1];
+                stack[place] = entry;
+            }
+        }
+    }
+    return true;
+}
+
+/* A window's view of a node's space. The size of a box maps by absolute values. */
+typedef struct window_map {
+    gp_affine middle, size;
+    double w_per_depth, w_offset;
+    gp_vec2 half_size;
+    double noise;
+} window_map;
+
+static window_map make_window_map(const traversing *state, const gp_affine *to_raster,
+                                  bool oriented) {
+    const gp_camera *camera = state->camera;
+    gp_affine map = centered(state, to_raster);
+    gp_vec2 half = {state->traversal->half_size.x + 4 * camera->slack_px,
+                    state->traversal->half_size.y + 4 * camera->slack_px};
+    const double length = hypot(map.x.normal.x, map.y.normal.x);
+    if (oriented && length > 0) {
+        /* These boxes are long in x. The screen turns too, so that they are thin on it. */
+        const double cosine = map.x.normal.x / length, sine = map.y.normal.x / length;
+        map = (gp_affine){gp_plane_add(gp_plane_scale(map.x, cosine), map.y, sine),
+                          gp_plane_add(gp_plane_scale(map.y, cosine), map.x, -sine), map.z};
+        half = (gp_vec2){half.x * fabs(cosine) + half.y * fabs(sine),
+                         half.x * fabs(sine) + half.y * fabs(cosine)};
+    }
+    return (window_map){
+        .middle = map,
+        .size = {{gp_abs(map.x.normal), 0}, {gp_abs(map.y.normal), 0}, {gp_abs(map.z.normal), 0}},
+        .w_per_depth = camera->perspective,
+        .w_offset = !camera->perspective,
+        .half_size = half,
+        .noise = 4 * camera->lateral_noise};
+}
+
+/* max(value, 0), in a form that stays free of branches. */
+static inline double positive_part(double value) {
+    return (value + fabs(value)) * 0.5;
+}
+
+typedef struct child_bounds {
+    double depth[GP_BVH_WIDTH], last_depth[GP_BVH_WIDTH], distance_squared[GP_BVH_WIDTH];
+} child_bounds;
+
+static inline void bound_in_window(const gp_bvh_node *node, const window_map *map,
+                                   child_bounds *restrict out) {
+    for (uint32_t child = 0; child < GP_BVH_WIDTH; child++) {
+        const gp_aabb aabb = gp_child_aabb(node, child);
+        const gp_vec3 middle = gp_apply(&map->middle, gp_aabb_center(aabb));
+        /* A little larger, for the rounding in the middle of a box that reaches far off. */
+        const gp_vec3 half = gp_apply_linear(&map->size, gp_scale(gp_aabb_size(aabb), 0.5 + 1e-14));
+        const double w =
+            positive_part((middle.z + half.z) * map->w_per_depth + map->w_offset) + 1e-100;
+        const double x = positive_part(fabs(middle.x) - half.x - map->half_size.x * w - map->noise);
+        const double y = positive_part(fabs(middle.y) - half.y - map->half_size.y * w - map->noise);
+        out->depth[child] = middle.z - half.z;
+        out->last_depth[child] = middle.z + half.z;
+        out->distance_squared[child] = (x * x + y * y) / (w * w);
+    }
+}
+
+typedef struct window_entry {
+    const gp_bvh_node *node;
+    uint32_t child;
+    double depth, distance_squared; /* lower bounds */
+} window_entry;
+
+static inline bool comes_before(const window_entry *a, const window_entry *b, bool nearest_first) {
+    if (nearest_first && a->distance_squared != b->distance_squared)
+        return a->distance_squared < b->distance_squared;
+    return a->depth < b->depth;
+}
+
+static inline bool in_reach(const window_entry *aabb, const gp_traversal *traversal) {
+    return aabb->depth <= traversal->max_depth &&
+           aabb->distance_squared <= traversal->reach_px * traversal->reach_px;
+}
+
+/* Puts a node's children on the stack, the one to visit first on top. Returns the new height. */
+static size_t push_children(const traversing *state, const window_map *map, const gp_bvh_node *node,
+                            window_entry *stack, size_t height) {
+    const gp_traversal *traversal = state->traversal;
+    const size_t floor = traversal->nearest_first && height < ORDERED_NODES ? 0 : height;
+    child_bounds bounds;
+    bound_in_window(node, map, &bounds);
+    for (uint32_t child = 0; child < node->child_count; child++) {
+        const window_entry index = {node, child, bounds.depth[child],
+                                    bounds.distance_squared[child]};
+        if (bounds.last_depth[child] < gp_max(index.depth, traversal->min_depth) ||
+            !in_reach(&index, traversal))
+            continue;
+        prefetch(state->bvh, node->index[child], node->leaf_size[child]);
+        size_t place = height++;
+        for (; place > floor && comes_before(&stack[place - 1], &index, traversal->nearest_first);
+             place--)
+            stack[place] = stack[place - 1];
+        stack[place] = index;
+    }
+    return height;
+}
+
+static bool traverse_window(const traversing *state, uint32_t root, const gp_affine *to_raster) {
+    const gp_bvh *bvh = state->bvh;
+    const gp_traversal *traversal = state->traversal;
+    const window_map map = make_window_map(state, to_raster, root != 0);
+    window_entry stack[ORDERED_NODES + GP_BVH_WIDTH + GP_BVH_STACK];
+    size_t height = push_children(state, &map, &bvh->nodes[root], stack, 0);
+    while (height) {
+        const window_entry next = stack[--height];
+        if (!in_reach(&next, traversal) ||
+            (traversal->skip && traversal->skip(traversal->skip_data, to_raster,
+                                                gp_child_aabb(next.node, next.child))))
+            continue;
+        const uint32_t index = next.node->index[next.child],
+                       leaf_size = next.node->leaf_size[next.child];
+        if (leaf_size == GP_ORIENTED) {
+            const gp_affine oriented = oriented_to_raster(state, &bvh->oriented_nodes[index]);
+            if (!traverse_window(state, bvh->oriented_nodes[index].node, &oriented))
+                return false;
+        } else if (!leaf_size) {
+            height = push_children(state, &map, &bvh->nodes[index], stack, height);
+        } else if (!state->leaf(state->data, bvh->items + index, leaf_size)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool gp_bvh_traverse(const gp_bvh *bvh, const gp_camera *camera, const gp_affine *to_raster,
+                     const gp_traversal *traversal, gp_leaf_fn leaf, void *data) {
+    if (!bvh->node_count || gp_aabb_is_empty(bvh->aabb))
+        return true;
+    traversing state = {bvh, camera, traversal, *to_raster, leaf, data};
+    state.to_raster.x.offset = gp_plane_at(to_raster->x, bvh->origin);
+    state.to_raster.y.offset = gp_plane_at(to_raster->y, bvh->origin);
+    state.to_raster.z.offset = gp_plane_at(to_raster->z, bvh->origin);
+    const bool is_ray =
+        traversal->half_size.x == 0 && traversal->half_size.y == 0 && traversal->reach_px == 0;
+    return is_ray ? traverse_ray(&state, 0, &state.to_raster)
+                  : traverse_window(&state, 0, &state.to_raster);
+}

@@ -1,0 +1,111 @@
+/* Walks the trees for an ID pass, front to back, and passes over each box that holds no pixel
+ * centre or lies behind what has been gathered. */
+#include "id_pass/encode.h"
+
+/* A box this many times the size of the window is worth a closer look at its depth there. */
+#define LARGE_AABB 16.0
+
+typedef struct gathering {
+    gp_encoder encoder;
+    gp_traversal traversal;
+    double reach_px; /* how far beyond its box something may be drawn */
+    size_t budget;
+    bool out_of_memory;
+} gathering;
+
+static bool is_open(const gathering *work, gp_vec3 min, gp_vec3 max) {
+    const gp_rectangle area = work->encoder.batch->area;
+    const double reach = work->reach_px;
+    return gp_coverage_is_open(&work->encoder.coverage,
+                               (gp_screen_corner){min.x - area.x - reach, min.y - area.y - reach,
+                                                  gp_nearness(&work->encoder, min.z)},
+                               (gp_vec2){max.x - area.x + reach, max.y - area.y + reach});
+}
+
+static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) {
+    const gathering *work = data;
+    const gp_query_context *ctx = work->encoder.ctx;
+    const gp_traversal *window = &work->traversal;
+    gp_vec3 min, max;
+    if (!gp_aabb_on_screen(&ctx->camera, to_raster, aabb, &min, &max)) {
+        min = (gp_vec3){-HUGE_VAL, -HUGE_VAL, ctx->min_depth};
+        max = (gp_vec3){HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    } else if (!is_open(work, min, max)) {
+        return true;
+    }
+    if (!work->encoder.batch->triangles.count ||
+        max.x - min.x + max.y - min.y <
+            LARGE_AABB * (1 + window->half_size.x + window->half_size.y))
+        return false;
+    min.z = gp_max(
+        gp_aabb_entry_depth(&ctx->camera, to_raster, aabb, window->center, window->half_size),
+        min.z);
+    return !is_open(work, min, max);
+}
+
+/* Makes the batch's last group the one for these pieces. */
+static bool open_group(gp_batch *batch, const gp_instance_view *instance,
+                       glpick_dimension dimension) {
+    const gp_batch_group group = {instance->object, instance->number, dimension,
+                                  batch->triangles.count, 0};
+    if (batch->groups.count) {
+        const gp_batch_group *last = &batch->groups.items[batch->groups.count - 1];
+        if (last->object == group.object && last->instance == group.instance &&
+            last->dimension == dimension)
+            return true;
+        batch->groups.count -= !last->count;
+    }
+    return GP_PUSH(batch->allocator, batch->groups, group);
+}
+
+static bool gather_leaf(void *data, const gp_instance_view *instance, glpick_dimension dimension,
+                        const uint32_t *pieces, uint32_t count) {
+    gathering *work = data;
+    gp_batch *batch = work->encoder.batch;
+    if (count > work->budget)
+        return false;
+    work->budget -= count;
+    work->out_of_memory = !open_group(batch, instance, dimension);
+    for (uint32_t i = 0; i < count && !work->out_of_memory; i++)
+        work->out_of_memory = !gp_encode_piece(&work->encoder, instance, dimension, pieces[i]);
+    if (work->out_of_memory)
+        return false;
+    gp_batch_group *group = &batch->groups.items[batch->groups.count - 1];
+    group->count = batch->triangles.count - group->first;
+    return true;
+}
+
+glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_rectangle area,
+                              unsigned content, size_t budget, bool *complete,
+                              glpick_error *error) {
+    batch->area = area;
+    batch->page_x = content == GP_FACES ? area.x - area.x % GP_PAGE : area.x;
+    batch->page_y = content == GP_FACES ? area.y - area.y % GP_PAGE : area.y;
+    batch->greater_is_nearer = ctx->camera.perspective;
+    batch->groups.count = batch->triangles.count = batch->triangle_uvs.count = 0;
+    if (!GP_RESERVE(batch->allocator, batch->coverage, gp_area(area)))
+        return GP_FAIL_MEMORY(error);
+
+    const gp_scene_traits *traits = &ctx->scene->traits;
+    const double wire_reach = gp_max(1, gp_max(traits->point_size_px, traits->line_width_px)) / 2;
+    gathering work;
+    gp_encoder_begin(&work.encoder, batch, ctx, content);
+    work.reach_px = batch->margin_px + 1.0 / 256 + (content == GP_FACES ? 0 : wire_reach);
+    work.budget = budget;
+    work.out_of_memory = false;
+    work.traversal = gp_window_traversal(
+        ctx, (gp_vec2){area.x + area.width / 2.0, area.y + area.height / 2.0},
+        (gp_vec2){(area.width - 1) / 2.0 + work.reach_px, (area.height - 1) / 2.0 + work.reach_px},
+        0);
+    work.traversal.skip = owns_no_pixel;
+    work.traversal.skip_data = &work;
+    *complete = gp_traverse(ctx, &work.traversal, content & GP_ALL_DIMENSIONS, gather_leaf, &work);
+    return work.out_of_memory ? GP_FAIL_MEMORY(error) : GLPICK_OK;
+}
+
+void gp_batch_free(gp_batch *batch) {
+    GP_RELEASE(batch->allocator, batch->coverage);
+    GP_RELEASE(batch->allocator, batch->groups);
+    GP_RELEASE(batch->allocator, batch->triangles);
+    GP_RELEASE(batch->allocator, batch->triangle_uvs);
+}

@@ -1,0 +1,84 @@
+/* What the ID pass draws into a pixel, and a window of such pixels. No GL is needed to read them.
+ */
+#ifndef GP_ID_PASS_ID_BUFFER_H
+#define GP_ID_PASS_ID_BUFFER_H
+
+#include "scene/query_context.h"
+
+/* One RGBA32UI pixel. Each number has a channel to itself, so none limits another. */
+typedef struct gp_id {
+    uint32_t object; /* its number plus 1; 0 for the background */
+    uint32_t instance;
+    uint32_t piece;
+    /* The dimension in bits 0 and 1. For a vertex, its corner of the piece plus 1 in bits 2 and 3.
+     * From bit 16, the pass's stamp, which shows that the pass really ran. */
+    uint32_t detail;
+} gp_id;
+
+enum { GP_ID_CORNER_SHIFT = 2, GP_ID_STAMP_SHIFT = 16 };
+
+/* Pixels of the viewport, from its top left. */
+typedef struct gp_rectangle {
+    int32_t x, y, width, height;
+} gp_rectangle;
+
+typedef struct gp_id_buffer {
+    gp_rectangle area;
+    gp_id *pixels; /* the bottom row first, as GL reads them */
+} gp_id_buffer;
+
+static inline size_t gp_area(gp_rectangle area) {
+    return (size_t)area.width * (size_t)area.height;
+}
+
+static inline bool gp_rectangle_has(gp_rectangle area, int32_t x, int32_t y) {
+    return x >= area.x && y >= area.y && x - area.x < area.width && y - area.y < area.height;
+}
+
+/* The part of `area` that is inside `bounds`, which it must overlap. */
+static inline gp_rectangle gp_rectangle_within(gp_rectangle area, gp_rectangle bounds) {
+    const double x = gp_max(area.x, bounds.x), y = gp_max(area.y, bounds.y);
+    return (gp_rectangle){(int32_t)x, (int32_t)y,
+                          (int32_t)(gp_min(area.x + area.width, bounds.x + bounds.width) - x),
+                          (int32_t)(gp_min(area.y + area.height, bounds.y + bounds.height) - y)};
+}
+
+static inline gp_rectangle gp_viewport(const gp_camera *camera) {
+    return (gp_rectangle){0, 0, (int32_t)camera->width, (int32_t)camera->height};
+}
+
+/* The square of the viewport within `margin` pixels of one of its pixels. */
+static inline gp_rectangle gp_rectangle_round(const gp_camera *camera, int32_t x, int32_t y,
+                                              int32_t margin) {
+    return gp_rectangle_within(
+        (gp_rectangle){x - margin, y - margin, 2 * margin + 1, 2 * margin + 1},
+        gp_viewport(camera));
+}
+
+static inline const gp_id *gp_id_at(const gp_id_buffer *buffer, int32_t x, int32_t y) {
+    const gp_rectangle area = buffer->area;
+    return &buffer->pixels[(area.y + area.height - 1 - y) * area.width + x - area.x];
+}
+
+static inline glpick_dimension gp_id_dimension(const gp_id *id) {
+    return (glpick_dimension)(id->detail & 3);
+}
+
+/* The object of an ID that is not the background, or NULL if the ID names nothing in the scene. */
+static inline const gp_object *gp_id_object(const glpick_scene *scene, const gp_id *id) {
+    if (id->object - 1 >= scene->objects.count || gp_id_dimension(id) > GLPICK_DIMENSION_FACE)
+        return NULL;
+    const gp_object *object = &scene->objects.items[id->object - 1];
+    const bool exists = object->mesh && id->instance < object->instance_count &&
+                        id->piece < object->mesh->primitives[gp_id_dimension(id)].piece_count;
+    return exists ? object : NULL;
+}
+
+static inline glpick_status gp_fail_id(const gp_id *id, glpick_error *error) {
+    return GP_FAIL(error, GLPICK_ERROR_GL,
+                   "the driver returned an ID that the scene does not have: object %u, instance "
+                   "%u, piece %u",
+                   id->object - 1, id->instance, id->piece);
+}
+
+#endif

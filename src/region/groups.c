@@ -1,0 +1,196 @@
+/* Groups and objects in a region. */
+#include "geometry/sort.h"
+#include "region/region.h"
+
+static uint32_t key_of(const gp_region_query *query, const gp_primitives *list,
+                       uint32_t primitive) {
+    return query->kind == GLPICK_ELEMENT_GROUP ? gp_primitive_tag(list, primitive) : 0;
+}
+
+/* Adds those of an instance's touched groups that have a piece outside the region. */
+static bool add_overhanging(const gp_region_query *query, const gp_run *run,
+                            gp_key_set *overhanging) {
+    const glpick_scene *scene = query->ctx->scene;
+    const gp_instance_view instance =
+        gp_view_instance(query->ctx, &scene->objects.items[run->object], run->instance);
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
+        const gp_primitives *list = &instance.mesh->primitives[dimension];
+        for (uint32_t piece = 0; piece < list->piece_count; piece++) {
+            gp_vec3 corners[3];
+            gp_instance_corners(&instance, (glpick_dimension)dimension, piece, corners);
+            if (gp_region_holds(query, corners, (glpick_dimension)dimension))
+                continue;
+            if (!gp_set_push(&scene->allocator, overhanging, run->object, run->instance,
+                             key_of(query, list, gp_piece_primitive(list, piece))))
+                return false;
+            if (query->kind == GLPICK_ELEMENT_OBJECT || !list->tags)
+                break;
+        }
+    }
+    return true;
+}
+
+static bool select_touched(const gp_region_query *query, gp_key_set *found) {
+    const gp_allocator *allocator = &query->ctx->scene->allocator;
+    gp_region_query touching = *query;
+    touching.rule = GLPICK_TOUCH;
+    bool done = gp_select_elements(&touching, found);
+    if (query->rule == GLPICK_TOUCH)
+        return done;
+    gp_key_set overhanging = {0};
+    for (size_t i = 0; done && i < found->runs.count; i++)
+        done = add_overhanging(query, &found->runs.items[i], &overhanging);
+    done = done && gp_set_sort(allocator, &overhanging) &&
+           gp_set_combine(allocator, found, GLPICK_SUBTRACT, &overhanging);
+    gp_set_free(allocator, &overhanging);
+    return done;
+}
+
+/* The mean of a group's vertices, and one of its pieces to show the filter. */
+typedef struct center {
+    uint32_t key;
+    gp_vec3 at;
+    glpick_dimension dimension;
+    uint32_t piece; /* GLPICK_NONE if all are culled */
+} center;
+
+typedef struct centering {
+    const gp_region_query *query;
+    const gp_allocator *allocator;
+    const gp_mesh *mesh; /* that `centers` are of */
+    GP_ARRAY(center) centers;
+    GP_ARRAY(uint64_t) pairs, spare; /* a key above a vertex */
+    gp_key_set instances;
+    gp_occluder occluder;
+} centering;
+
+static void name_pieces(centering *work, const gp_instance_view *instance) {
+    size_t unnamed = work->centers.count;
+    for (size_t i = 0; i < work->centers.count; i++)
+        work->centers.items[i].piece = GLPICK_NONE;
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
+        const gp_primitives *list = &instance->mesh->primitives[dimension];
+        for (uint32_t piece = 0; unnamed && piece < list->piece_count; piece++) {
+            const uint32_t key = key_of(work->query, list, gp_piece_primitive(list, piece));
+            center *group = work->centers.items;
+            for (size_t left = work->centers.count; left > 1; left -= left / 2)
+                group += group[left / 2].key <= key ? left / 2 : 0;
+            if (group->piece != GLPICK_NONE)
+                continue;
+            gp_vec3 corners[3];
+            gp_instance_corners(instance, (glpick_dimension)dimension, piece, corners);
+            if (dimension == GLPICK_DIMENSION_FACE &&
+                gp_face_is_absent(work->query->ctx, instance, piece, corners))
+                continue;
+            group->dimension = (glpick_dimension)dimension;
+            group->piece = piece;
+            unnamed--;
+        }
+    }
+}
+
+static bool find_centers(centering *work, const gp_mesh *mesh) {
+    work->mesh = mesh;
+    work->pairs.count = work->centers.count = 0;
+    for (const gp_primitives *list = mesh->primitives; list != mesh->primitives + GP_DIMENSIONS;
+         list++)
+        for (uint32_t primitive = 0; primitive < list->count; primitive++)
+            for (uint32_t i = gp_first_corner(list, primitive);
+                 i < gp_first_corner(list, primitive + 1); i++)
+                if (!GP_PUSH(work->allocator, work->pairs,
+                             (uint64_t)key_of(work->query, list, primitive) << 32 |
+                                 gp_corner_vertex(list, i)))
+                    return false;
+    const size_t count = work->pairs.count;
+    if (!GP_RESERVE(work->allocator, work->spare, count))
+        return false;
+    gp_sort_keys(work->pairs.items, work->spare.items, count, 0);
+    const uint64_t *pairs = work->pairs.items;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const gp_vec3 start = gp_mesh_position(mesh, (uint32_t)pairs[first]);
+        gp_vec3 sum = {0, 0, 0};
+        double vertices = 0;
+        for (; end < count && pairs[end] >> 32 == pairs[first] >> 32; end++)
+            if (end == first || pairs[end] != pairs[end - 1]) {
+                sum = gp_add(sum, gp_sub(gp_mesh_position(mesh, (uint32_t)pairs[end]), start));
+                vertices++;
+            }
+        if (!GP_PUSH(work->allocator, work->centers,
+                     (center){(uint32_t)(pairs[first] >> 32),
+                              gp_add(start, gp_scale(sum, 1 / vertices)), 0, 0}))
+            return false;
+    }
+
+    return true;
+}
+
+/* A solid's centre is inside it, so its own faces do not hide it. */
+static bool center_is_selected(centering *work, const gp_instance_view *instance,
+                               const center *group) {
+    const gp_region_query *query = work->query;
+    const gp_query_context *ctx = query->ctx;
+    const gp_vec3 at = gp_apply(&instance->to_raster, group->at);
+    const gp_target target = {at,
+                              gp_to_pixel(&ctx->camera, at),
+                              instance->object->style.surface_tolerance,
+                              instance->object,
+                              instance->number,
+                              query->kind,
+                              group->key,
+                              NULL};
+    gp_vec3 corners[3];
+    gp_instance_corners(instance, group->dimension, group->piece, corners);
+    gp_element element =
+        gp_element_of(instance, group->dimension, group->dimension, group->piece, 0);
+    element.point = gp_corner_point(corners, 0);
+    return gp_in_view(ctx, at) && gp_shape_has(query->shape, target.pixel) &&
+           gp_element_answers(ctx, &query->conditions, &element) &&
+           (query->through || !gp_is_hidden(ctx, &target, &work->occluder));
+}
+
+static bool note_instances(void *data, const uint32_t *instances, uint32_t count) {
+    centering *work = data;
+    const gp_query_context *ctx = work->query->ctx;
+    for (uint32_t i = 0; i < count; i++) {
+        const gp_instance entry = ctx->scene->top_level.instances.items[instances[i]];
+        if (entry.object != GLPICK_NONE &&
+            gp_query_sees(ctx, &ctx->scene->objects.items[entry.object]) &&
+            !gp_set_push(work->allocator, &work->instances, entry.object, entry.instance, 0))
+            return false;
+    }
+    return true;
+}
+
+static bool select_centered(const gp_region_query *query, gp_key_set *found) {
+    const gp_query_context *ctx = query->ctx;
+    const gp_bounds bounds = query->shape->bounds;
+    const gp_vec2 half = {(bounds.max.x - bounds.min.x) / 2, (bounds.max.y - bounds.min.y) / 2};
+    const gp_traversal traversal =
+        gp_window_traversal(ctx, (gp_vec2){bounds.min.x + half.x, bounds.min.y + half.y}, half, 0);
+    centering work = {.query = query, .allocator = &ctx->scene->allocator};
+    bool done = half.x == 0 || (gp_traverse_instances(ctx, &traversal, note_instances, &work) &&
+                                gp_set_sort(work.allocator, &work.instances));
+    for (size_t i = 0; done && i < work.instances.runs.count; i++) {
+        const gp_run *run = &work.instances.runs.items[i];
+        const gp_instance_view instance =
+            gp_view_instance(ctx, &ctx->scene->objects.items[run->object], run->instance);
+        done = instance.mesh == work.mesh || find_centers(&work, instance.mesh);
+        if (done)
+            name_pieces(&work, &instance);
+        for (size_t j = 0; done && j < work.centers.count; j++)
+            if (work.centers.items[j].piece != GLPICK_NONE &&
+                center_is_selected(&work, &instance, &work.centers.items[j]))
+                done = gp_set_push(work.allocator, found, run->object, run->instance,
+                                   work.centers.items[j].key);
+    }
+    GP_RELEASE(work.allocator, work.centers);
+    GP_RELEASE(work.allocator, work.pairs);
+    GP_RELEASE(work.allocator, work.spare);
+    gp_set_free(work.allocator, &work.instances);
+    return done;
+}
+
+bool gp_select_groups(const gp_region_query *query, gp_key_set *found) {
+    return query->rule == GLPICK_CENTER ? select_centered(query, found)
+                                        : select_touched(query, found);
+}

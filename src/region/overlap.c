@@ -1,0 +1,94 @@
+/* How one piece lies against a region, whatever hides it. */
+#include "region/region.h"
+
+/* Whether a polygon is so thin on screen that only its sides count. */
+static bool is_edge_on(const gp_vec2 *pixels, int count, double slack_px) {
+    double area = 0, perimeter = 0;
+    for (int i = 0; i < count; i++) {
+        const gp_vec2 a = pixels[i], b = pixels[(i + 1) % count];
+        area += gp_cross2((gp_vec2){a.x - pixels[0].x, a.y - pixels[0].y},
+                          (gp_vec2){b.x - a.x, b.y - a.y});
+        perimeter += fabs(b.x - a.x) + fabs(b.y - a.y);
+    }
+    return fabs(area) <= 16 * slack_px * perimeter;
+}
+
+static bool holds_segment(const gp_region_shape *shape, gp_vec2 from, gp_vec2 to) {
+    double stretch[2] = {0, 0}, inside = 0;
+    while (gp_shape_next_stretch(shape, from, to, stretch))
+        inside += stretch[1] - stretch[0];
+    return (1 - inside) * gp_pixel_distance(from, to) <= 16 * shape->slack_px;
+}
+
+bool gp_region_holds(const gp_region_query *query, const gp_vec3 corners[3],
+                     glpick_dimension dimension) {
+    const gp_region_shape *shape = query->shape;
+    gp_vec2 pixels[3], witness;
+    for (int i = 0; i < 3; i++) {
+        pixels[i] = gp_to_pixel(&query->ctx->camera, corners[i]);
+        if (!gp_in_view(query->ctx, corners[i]) || !gp_shape_has(shape, pixels[i]))
+            return false;
+    }
+    /* Only a lasso can leave out something between points that it holds. */
+    if (shape->kind != GLPICK_LASSO || dimension == GLPICK_DIMENSION_POINT)
+        return true;
+    if (!is_edge_on(pixels, 3, shape->slack_px))
+        return gp_shape_polygon(shape, pixels, 3, &witness) == GP_INSIDE;
+    return holds_segment(shape, pixels[0], pixels[1]) && holds_segment(shape, pixels[1], pixels[2]);
+}
+
+/* The point of a flat outline under a pixel. */
+static gp_vec3 lift(const gp_camera *camera, const gp_clipped_polygon *polygon, gp_vec2 pixel) {
+    const gp_vec3 first = polygon->corners[0].at;
+    gp_vec3 normal = {0, 0, 0};
+    for (int i = 1; i + 1 < polygon->count; i++)
+        normal = gp_add(
+            normal, gp_triangle_normal(first, polygon->corners[i].at, polygon->corners[i + 1].at));
+    const gp_vec3 start = gp_from_pixel(camera, pixel, first.z);
+    const gp_vec3 step = camera->perspective ? (gp_vec3){pixel.x, pixel.y, 1} : (gp_vec3){0, 0, 1};
+    return gp_from_pixel(camera, pixel,
+                         first.z - gp_dot(normal, gp_sub(start, first)) / gp_dot(normal, step));
+}
+
+static bool triangle_is_edge_on(const gp_camera *camera, const gp_vec3 corners[3]) {
+    const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
+    if (camera->perspective && gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z)) <= 0)
+        return fabs(gp_dot(normal, corners[0])) <=
+               1e-12 * gp_dot(gp_abs(normal), gp_abs(corners[0]));
+    const gp_vec2 pixels[3] = {gp_to_pixel(camera, corners[0]), gp_to_pixel(camera, corners[1]),
+                               gp_to_pixel(camera, corners[2])};
+    return is_edge_on(pixels, 3, 4 * camera->slack_px);
+}
+
+bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
+                       const gp_clipped_polygon *polygon, gp_vec3 *witness) {
+    const gp_camera *camera = &query->ctx->camera;
+    const int count = polygon->count;
+    gp_vec2 pixels[GP_POLYGON_CORNERS], pixel;
+    if (count < 3)
+        return false;
+    for (int i = 0; i < count; i++)
+        pixels[i] = gp_to_pixel(camera, polygon->corners[i].at);
+    if (!is_edge_on(pixels, count, camera->slack_px)) {
+        if (gp_shape_polygon(query->shape, pixels, count, &pixel) == GP_OUTSIDE)
+            return false;
+        *witness = lift(camera, polygon, pixel);
+        return true;
+    }
+    if (!triangle_is_edge_on(camera, corners))
+        return false;
+    for (int i = 0; i < count; i++) {
+        gp_screen_segment side;
+        double stretch[2] = {0, 0};
+        if (gp_clip_segment(camera, polygon->corners[i], polygon->corners[(i + 1) % count], NULL, 0,
+                            &side) &&
+            gp_shape_next_stretch(query->shape, side.pixels[0], side.pixels[1], stretch)) {
+            /* A little way in, since a hidden face's side may well show. */
+            const gp_vec3 on_side =
+                gp_segment_point(camera, &side, (stretch[0] + stretch[1]) / 2).at;
+            *witness = gp_mix(on_side, polygon->corners[(i + 2) % count].at, 1e-3);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,33 @@
+/* Which elements lie in a region. */
+#ifndef GP_REGION_REGION_H
+#define GP_REGION_REGION_H
+
+#include "pick/visibility.h"
+#include "region/shape.h"
+#include "selection/key_set.h"
+
+typedef struct gp_region_query {
+    const gp_query_context *ctx;
+    const gp_region_shape *shape;
+    glpick_element_kind kind;
+    glpick_rule rule;
+    bool through;
+    gp_conditions conditions;
+} gp_region_query;
+
+/* These two fill an empty set and sort it, and are false if memory runs out. */
+
+/* Vertices, edges or faces; or by GLPICK_TOUCH, the groups or objects of the primitives found. */
+bool gp_select_elements(const gp_region_query *query, gp_key_set *found);
+/* Groups or objects, by any rule. */
+bool gp_select_groups(const gp_region_query *query, gp_key_set *found);
+
+/* Whether all of a point, a segment or a triangle is in view and in the region. */
+bool gp_region_holds(const gp_region_query *query, const gp_vec3 corners[3],
+                     glpick_dimension dimension);
+/* Whether some of `polygon`, a part of a triangle, is in the region, and if so, a point that is.
+ * Meeting the region along a line is not enough, unless a line is all that the triangle shows. */
+bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
+                       const gp_clipped_polygon *polygon, gp_vec3 *witness);
+
+#endif

@@ -1,0 +1,136 @@
+/* A tile's depth buffer. It proposes where a face may show, and never decides. */
+#include "region/tile.h"
+
+/* Linear on screen, and greater for what is nearer. */
+static double nearness_of(const gp_camera *camera, double depth) {
+    return camera->perspective ? 1 / depth : -depth;
+}
+
+typedef struct block {
+    gp_span columns, rows;
+} block;
+
+/* The grid's places whose pixel centre is within `margin` of the bounds. */
+static block block_of(const gp_tile *tile, gp_bounds bounds, double margin) {
+    return (block){gp_centers_between(bounds.min.x - margin - tile->grid_x,
+                                      bounds.max.x + margin - tile->grid_x, tile->grid_width),
+                   gp_centers_between(bounds.min.y - margin - tile->grid_y,
+                                      bounds.max.y + margin - tile->grid_y, tile->grid_height)};
+}
+
+/* Adds to every place near the bounds, once the grid has been summed down and across. */
+static void add_silhouette(gp_tile *tile, gp_bounds bounds, uint32_t value) {
+    const block near = block_of(tile, bounds, 0.5);
+    tile->silhouettes[near.rows.first * GP_TILE_GRID + near.columns.first] += value;
+    tile->silhouettes[near.rows.first * GP_TILE_GRID + near.columns.end] -= value;
+    tile->silhouettes[near.rows.end * GP_TILE_GRID + near.columns.first] -= value;
+    tile->silhouettes[near.rows.end * GP_TILE_GRID + near.columns.end] += value;
+}
+
+static uint32_t hash_of(gp_vec3 point) {
+    uint64_t bits[3];
+    memcpy(bits, &point, sizeof bits);
+    return (uint32_t)((bits[0] + (bits[1] << 21 | bits[1] >> 43) +
+                       (bits[2] << 42 | bits[2] >> 22)) *
+                          0x9e3779b97f4a7c15u >>
+                      32) |
+           1;
+}
+
+/* Each side adds a number made from its ends, whose sign tells which side of it the face is on.
+ * Inside a surface these cancel, so only its outline is left. */
+static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise) {
+    const uint32_t hashes[3] = {hash_of(face->corners[0]), hash_of(face->corners[1]),
+                                hash_of(face->corners[2])};
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t next = gp_next_corner(i),
+                       value = (hashes[i] - hashes[next]) * hashes[i] * hashes[next];
+        const gp_bounds side =
+            gp_bounds_of(face->pixels[i], face->pixels[next], face->pixels[next]);
+        /* The face across a side that is outside the tile may not have been gathered. */
+        if (gp_bounds_overlap(side, tile->bounds, 0))
+            add_silhouette(tile, side, clockwise ? value : 0 - value);
+    }
+}
+
+/* Gives the face's nearness at a pixel centre, or minus infinity, whatever clips or cuts it. */
+static double exact_nearness(const gp_tile *tile, const gp_tile_piece *face, gp_vec2 pixel) {
+    const gp_query_context *ctx = tile->query->ctx;
+    gp_bary_point point;
+    if (!gp_intersect_triangle(&ctx->camera, pixel, face->corners, &point) ||
+        !gp_in_depth(ctx, point.at) ||
+        gp_is_in_hole(&tile->instances.items[face->instance], GLPICK_DIMENSION_FACE, face->number,
+                      &point))
+        return -HUGE_VAL;
+    return nearness_of(&ctx->camera, point.at.z);
+}
+
+static void draw_face(gp_tile *tile, uint32_t number) {
+    const gp_camera *camera = &tile->query->ctx->camera;
+    const gp_tile_piece *face = &tile->pieces.items[number];
+    const block under = block_of(tile, face->bounds, 0);
+    const bool plain = !face->clipped && !tile->instances.items[face->instance].mesh->has_holes;
+    const gp_vec2 *at = face->pixels;
+    const gp_vec2 b = {at[1].x - at[0].x, at[1].y - at[0].y},
+                  c = {at[2].x - at[0].x, at[2].y - at[0].y};
+    const double scale = 1 / gp_cross2(b, c), start = nearness_of(camera, face->corners[0].z);
+    const double to_b = nearness_of(camera, face->corners[1].z) - start,
+                 to_c = nearness_of(camera, face->corners[2].z) - start;
+    if (plain)
+        note_sides(tile, face, scale > 0);
+    else
+        add_silhouette(tile, face->bounds, hash_of(face->corners[0]));
+    for (int32_t y = under.rows.first; y < under.rows.end; y++)
+        for (int32_t x = under.columns.first; x < under.columns.end; x++) {
+            const gp_vec2 pixel = {tile->grid_x + x + 0.5, tile->grid_y + y + 0.5};
+            const gp_vec2 offset = {pixel.x - at[0].x, pixel.y - at[0].y};
+            const double u = gp_cross2(offset, c) * scale, v = gp_cross2(b, offset) * scale;
+            const bool covered = !plain || ((u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9));
+            const double nearness =
+                plain ? start + u * to_b + v * to_c : exact_nearness(tile, face, pixel);
+            const int32_t place = y * GP_TILE_GRID + x;
+            const bool wins = covered & (nearness > tile->nearness[place]);
+            tile->nearness[place] = wins ? nearness : tile->nearness[place];
+            tile->owners[place] = wins ? number : tile->owners[place];
+        }
+}
+
+void gp_tile_draw(gp_tile *tile) {
+    const double border = tile->has_border;
+    tile->grid_x = (int32_t)ceil(tile->bounds.min.x - 0.5 - border);
+    tile->grid_y = (int32_t)ceil(tile->bounds.min.y - 0.5 - border);
+    tile->grid_width = (int32_t)ceil(tile->bounds.max.x - 0.5 + border) - tile->grid_x;
+    tile->grid_height = (int32_t)ceil(tile->bounds.max.y - 0.5 + border) - tile->grid_y;
+    for (int32_t y = 0; y < tile->grid_height; y++)
+        for (int32_t x = 0; x < tile->grid_width; x++) {
+            tile->nearness[y * GP_TILE_GRID + x] = -HUGE_VAL;
+            tile->owners[y * GP_TILE_GRID + x] = GLPICK_NONE;
+        }
+    memset(tile->silhouettes, 0, sizeof tile->silhouettes);
+    for (uint32_t i = 0; i < tile->pieces.count; i++)
+        if (tile->pieces.items[i].dimension == GLPICK_DIMENSION_FACE &&
+            tile->pieces.items[i].overlaps)
+            draw_face(tile, i);
+    for (int32_t y = 0; y < tile->grid_height; y++) {
+        uint32_t *row = tile->silhouettes + y * GP_TILE_GRID, sum = 0;
+        for (int32_t x = 0; x < tile->grid_width; x++) {
+            sum += row[x];
+            row[x] = sum + (y ? row[x - GP_TILE_GRID] : 0);
+        }
+    }
+}
+
+bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth) {
+    if (!tile->has_border)
+        return true;
+    const gp_query_context *ctx = tile->query->ctx;
+    const double lifted = depth - 1e-6 * fabs(depth);
+    const double nearness = nearness_of(&ctx->camera, gp_max(lifted, ctx->min_depth));
+    const block round = block_of(tile, bounds, 1);
+    bool shows = ctx->scene->traits.surface_tolerance > 0;
+    for (int32_t y = round.rows.first; y < round.rows.end && !shows; y++)
+        for (int32_t x = round.columns.first; x < round.columns.end; x++)
+            shows |= (tile->nearness[y * GP_TILE_GRID + x] <= nearness) |
+                     (tile->silhouettes[y * GP_TILE_GRID + x] != 0);
+    return shows;
+}

@@ -1,0 +1,290 @@
+#include "scene/mesh_build.h"
+
+#include "base/error.h"
+#include "geometry/triangulate.h"
+
+static inline gp_aabb aabb_from_floats(gp_float4 low, gp_float4 high) {
+    return (gp_aabb){{GP_LANE(low, 0), GP_LANE(low, 1), GP_LANE(low, 2)},
+                     {GP_LANE(high, 0), GP_LANE(high, 1), GP_LANE(high, 2)}};
+}
+
+/* Joins floats to a box four numbers at a time, which leaves out the last position. Returns how
+ * many it took: none if one is out of range. */
+static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t count, gp_aabb *aabb) {
+    enum { XYZ = 7 };
+    gp_float4 low = gp_splat_float(HUGE_VALF), high = gp_splat_float(-HUGE_VALF);
+    gp_int4 not_nan = gp_splat_int(-1);
+    for (size_t i = 0; i + 1 < count; i++) {
+        const gp_float4 at = gp_load_floats(bytes + i * stride);
+        low = gp_min4(low, at);
+        high = gp_max4(high, at);
+        not_nan = gp_and4(not_nan, gp_at_least4(at, low));
+    }
+    const gp_aabb all = aabb_from_floats(low, high);
+    if ((gp_mask_bits(not_nan) & XYZ) != XYZ || !gp_in_range(all.min) || !gp_in_range(all.max))
+        return 0;
+    *aabb = all;
+    return count - 1;
+}
+
+glpick_status gp_check_positions(const void *positions, glpick_position_type type, size_t *stride,
+                                 size_t count, gp_aabb *aabb, glpick_error *error) {
+    if ((unsigned)type > GLPICK_DOUBLE)
+        return GP_FAIL_ARGUMENT(error, "unknown position type %d", (int)type);
+    if (count > GLPICK_MAX_COUNT)
+        return GP_FAIL(error, GLPICK_ERROR_LIMIT, "out of IDs: %zu vertices, and the limit is %u",
+                       count, GLPICK_MAX_COUNT);
+    if (count && !positions)
+        return GP_FAIL_ARGUMENT(error, "positions is NULL, for %zu vertices", count);
+    if (!*stride)
+        *stride = gp_position_size(type);
+    if (*stride < gp_position_size(type))
+        return GP_FAIL_ARGUMENT(error,
+                                "the position stride is %zu bytes, less than a position's %zu",
+                                *stride, gp_position_size(type));
+    gp_aabb all = gp_aabb_empty();
+    for (size_t i = type == GLPICK_FLOAT ? bound_floats(positions, *stride, count, &all) : 0;
+         i < count; i++) {
+        const gp_vec3 position =
+            gp_read_position((const unsigned char *)positions + i * *stride, type);
+        if (!gp_in_range(position))
+            return GP_FAIL_ARGUMENT(error, "position %zu is NaN, infinite or above 1e30", i);
+        all = gp_aabb_with(all, position);
+    }
+    *aabb = all;
+    return GLPICK_OK;
+}
+
+bool gp_mesh_own_positions(const gp_allocator *allocator, gp_mesh *mesh) {
+    if (mesh->owned_positions)
+        return true;
+    const size_t size = gp_position_size(mesh->position_type);
+    const bool packed = mesh->stride == size;
+    unsigned char *copy = packed
+                              ? gp_duplicate(allocator, mesh->positions, mesh->vertex_count, size)
+                              : gp_allocate(allocator, mesh->vertex_count, size);
+    if (!copy)
+        return false;
+    for (size_t i = 0; !packed && i < mesh->vertex_count; i++)
+        memcpy(copy + i * size, mesh->positions + i * mesh->stride, size);
+    mesh->positions = mesh->owned_positions = copy;
+    mesh->stride = size;
+    return true;
+}
+
+gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face) {
+    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
+    const uint32_t first = gp_first_corner(faces, face), count = gp_corner_count(faces, face);
+    const gp_vec3 start = gp_mesh_position(mesh, gp_corner_vertex(faces, first));
+    gp_vec3 sum = {0, 0, 0};
+    for (uint32_t i = 1; i < count; i++)
+        sum =
+            gp_add(sum, gp_sub(gp_mesh_position(mesh, gp_corner_vertex(faces, first + i)), start));
+    return gp_add(start, gp_scale(sum, 1.0 / count));
+}
+
+typedef struct mesh_list {
+    const gp_mesh *mesh;
+    const gp_primitives *list;
+} mesh_list;
+
+/* Most meshes are indexed triangles of floats, and building a tree is mostly the next two loops. */
+
+static inline gp_float4 float_corner(const mesh_list *of, size_t place) {
+    const uint32_t vertex = of->list->corners[place];
+    const unsigned char *bytes = of->mesh->positions + vertex * of->mesh->stride;
+    float last[4] = {0};
+    /* Reading a fourth float is quicker, and it is there for all vertices but the last. */
+    if (vertex + 1 == of->mesh->vertex_count)
+        bytes = memcpy(last, bytes, 3 * sizeof(float));
+    return gp_load_floats(bytes);
+}
+
+static void float_triangle_centers(const void *data, uint32_t first, uint32_t count,
+                                   gp_float4 *centers) {
+    const mesh_list of = *(const mesh_list *)data;
+    for (size_t i = 0, place = 3 * (size_t)first; i < count; i++, place += 3) {
+        const gp_float4 a = float_corner(&of, place), b = float_corner(&of, place + 1),
+                        c = float_corner(&of, place + 2);
+        centers[i] = gp_mul4(gp_add4(gp_min4(a, gp_min4(b, c)), gp_max4(a, gp_max4(b, c))),
+                             gp_splat_float(0.5f));
+    }
+}
+
+static gp_aabb bound_float_triangles(const void *data, const uint32_t *items, uint32_t count) {
+    const mesh_list *of = data;
+    gp_float4 low = float_corner(of, 3 * (size_t)items[0]), high = low;
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t corner = 0; corner < 3; corner++) {
+            const gp_float4 at = float_corner(of, 3 * (size_t)items[i] + corner);
+            low = gp_min4(low, at);
+            high = gp_max4(high, at);
+        }
+    return aabb_from_floats(low, high);
+}
+
+static void prefetch_triangles(const void *data, const uint32_t *items, uint32_t count) {
+    const mesh_list *of = data;
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t corner = 0; corner < 3; corner++)
+            gp_prefetch(of->mesh->positions +
+                        of->list->corners[3 * (size_t)items[i] + corner] * of->mesh->stride);
+}
+
+static int piece_points(const void *data, uint32_t item, gp_vec3 points[GP_ITEM_POINTS]) {
+    const mesh_list *of = data;
+    uint32_t vertices[3];
+    gp_piece_vertices(of->list, item, vertices);
+    for (int corner = 0; corner < 3; corner++)
+        points[corner] = gp_mesh_position(of->mesh, vertices[corner]);
+    const uint32_t primitive = gp_piece_primitive(of->list, item);
+    if (gp_corner_count(of->list, primitive) <= 3 || gp_first_piece(of->list, primitive) != item)
+        return 3;
+    points[3] = gp_face_center(of->mesh, primitive);
+    return 4;
+}
+
+static gp_aabb bound_pieces(const void *data, const uint32_t *items, uint32_t count) {
+    gp_aabb aabb = gp_aabb_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        gp_vec3 points[GP_ITEM_POINTS];
+        for (int point = piece_points(data, items[i], points); point-- > 0;)
+            aabb = gp_aabb_with(aabb, points[point]);
+    }
+    return aabb;
+}
+
+static gp_aabb bound_points(const void *data, const uint32_t *items, uint32_t count) {
+    const mesh_list *of = data;
+    gp_aabb aabb = gp_aabb_empty();
+    for (uint32_t i = 0; i < count; i++)
+        aabb = gp_aabb_with(aabb, gp_mesh_position(of->mesh, gp_corner_vertex(of->list, items[i])));
+    return aabb;
+}
+
+static gp_bvh_source source_of(const mesh_list *of) {
+    gp_bvh_source source = {
+        .bound = bound_points, .data = of, .max_threads = of->mesh->max_threads};
+    if (of->list->size == 1)
+        return source;
+    source.bound = bound_pieces;
+    source.points = piece_points;
+    if (of->list->size != 3 || !of->list->corners)
+        return source;
+    source.prefetch = prefetch_triangles;
+    if (of->mesh->position_type == GLPICK_FLOAT) {
+        source.bound = bound_float_triangles;
+        source.centers = float_triangle_centers;
+    }
+    return source;
+}
+
+static bool build_bvh(const gp_allocator *allocator, gp_mesh *mesh, gp_primitives *list,
+                      const gp_aabb *domain) {
+    const gp_bvh_source source = source_of(&(mesh_list){mesh, list});
+    return gp_bvh_build(&list->bvh, allocator, &source, 0, list->piece_count, domain);
+}
+
+static void refit_bvh(gp_mesh *mesh, gp_primitives *list, const gp_aabb *old_place) {
+    const gp_bvh_source source = source_of(&(mesh_list){mesh, list});
+    gp_bvh_refit(&list->bvh, &source, old_place);
+}
+
+static void join_aabbs(gp_mesh *mesh) {
+    mesh->aabb = gp_aabb_empty();
+    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        if (mesh->primitives[dimension].count)
+            mesh->aabb = gp_aabb_join(mesh->aabb, mesh->primitives[dimension].bvh.aabb);
+}
+
+typedef GP_ARRAY(gp_vec3) position_list;
+
+/* Writes one face's triangles to `triangles`, or for a part of quads, its flag to `flipped`. */
+static bool triangulate_face(const gp_allocator *allocator, const gp_mesh *mesh, uint32_t face,
+                             position_list *corners, uint32_t *triangles, uint8_t *flipped) {
+    const gp_primitives *list = &mesh->primitives[GLPICK_DIMENSION_FACE];
+    const uint32_t first = gp_first_corner(list, face), count = gp_corner_count(list, face);
+    if (!GP_RESERVE(allocator, *corners, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        corners->items[i] = gp_mesh_position(mesh, gp_corner_vertex(list, first + i));
+    if (!flipped)
+        return gp_triangulate(allocator, corners->items, count, triangles);
+    *flipped = gp_quad_is_flipped(corners->items);
+    return true;
+}
+
+/* Triangulates the listed faces, or with NULL all of them, or on failure none. */
+static bool triangulate_faces(const gp_allocator *allocator, gp_mesh *mesh, const uint32_t *faces,
+                              size_t count) {
+    gp_primitives *list = &mesh->primitives[GLPICK_DIMENSION_FACE];
+    if (list->size == 3 || !count)
+        return true;
+    size_t numbers = 0;
+    for (size_t i = 0; !list->size && i < count; i++)
+        numbers += 3 * (size_t)(gp_corner_count(list, faces ? faces[i] : (uint32_t)i) - 2);
+    uint32_t *fresh = gp_allocate(allocator, numbers, sizeof *fresh);
+    position_list corners = {0};
+    bool done = fresh;
+    for (size_t i = 0, used = 0; done && i < count; i++) {
+        const uint32_t face = faces ? faces[i] : (uint32_t)i;
+        done = triangulate_face(allocator, mesh, face, &corners, fresh + used,
+                                list->size ? &list->flipped[face] : NULL);
+        used += list->size ? 0 : 3 * (size_t)(gp_corner_count(list, face) - 2);
+    }
+    for (size_t i = 0, used = 0; done && !list->size && i < count; i++) {
+        const uint32_t face = faces ? faces[i] : (uint32_t)i;
+        const size_t size = 3 * (size_t)(gp_corner_count(list, face) - 2);
+        memcpy(list->triangles + 3 * (size_t)gp_first_piece(list, face), fresh + used,
+               size * sizeof *fresh);
+        used += size;
+    }
+    GP_RELEASE(allocator, corners);
+    gp_free(allocator, fresh);
+    return done;
+}
+
+static bool allocate_triangles(const gp_allocator *allocator, gp_primitives *faces) {
+    if (faces->size == 4)
+        return (faces->flipped = gp_allocate(allocator, faces->count, 1)) != NULL;
+    if (faces->size || !faces->count)
+        return true;
+    faces->triangles = gp_allocate(allocator, faces->piece_count, 3 * sizeof(uint32_t));
+    faces->piece_faces = gp_allocate(allocator, faces->piece_count, sizeof(uint32_t));
+    if (!faces->triangles || !faces->piece_faces)
+        return false;
+    for (uint32_t face = 0, piece = 0; face < faces->count; face++)
+        for (; piece < gp_first_piece(faces, face + 1); piece++)
+            faces->piece_faces[piece] = face;
+    return true;
+}
+
+bool gp_mesh_build(const gp_allocator *allocator, gp_mesh *mesh, const gp_aabb *domain) {
+    gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
+    if (!allocate_triangles(allocator, faces) ||
+        !triangulate_faces(allocator, mesh, NULL, faces->count))
+        return false;
+    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        if (!build_bvh(allocator, mesh, &mesh->primitives[dimension], domain))
+            return false;
+    join_aabbs(mesh);
+    return true;
+}
+
+bool gp_mesh_refit(const gp_allocator *allocator, gp_mesh *mesh, const gp_mesh_change *change) {
+    gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
+    if (!triangulate_faces(allocator, mesh, change ? change->faces : NULL,
+                           change ? change->face_count : faces->count))
+        return false;
+    for (gp_primitives *list = mesh->primitives; list != mesh->primitives + GP_DIMENSIONS; list++) {
+        if (!change)
+            refit_bvh(mesh, list, NULL);
+        for (size_t i = 0; change && i < change->place_count; i++)
+            refit_bvh(mesh, list, &(gp_aabb){change->places[i], change->places[i]});
+        /* A worn tree is only slow, so it stays if there is no memory for a new one. */
+        if (gp_bvh_needs_rebuild(&list->bvh))
+            (void)build_bvh(allocator, mesh, list, &list->bvh.aabb);
+    }
+    join_aabbs(mesh);
+    return true;
+}

@@ -1,0 +1,163 @@
+/* Keeps the trees over a scene's instances in step with its edits. */
+#include "scene/scene.h"
+
+/* Past a few, and past this share of all, changes are quicker handled as a whole. */
+enum { FEW_CHANGES = 64, SHARE = 32 };
+
+static size_t change_limit(const gp_top_level *top_level) {
+    return FEW_CHANGES + top_level->instances.count / SHARE;
+}
+
+static gp_aabb world_aabb(const gp_object *object, uint32_t instance) {
+    const gp_affine to_world = gp_object_to_world(object, instance);
+    return gp_apply_aabb(&to_world, object->mesh->aabb);
+}
+
+static gp_aabb bound_instances(const void *data, const uint32_t *items, uint32_t count) {
+    const glpick_scene *scene = data;
+    gp_aabb aabb = gp_aabb_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        const gp_instance entry = scene->top_level.instances.items[items[i]];
+        if (entry.object != GLPICK_NONE)
+            aabb =
+                gp_aabb_join(aabb, world_aabb(&scene->objects.items[entry.object], entry.instance));
+    }
+    return aabb;
+}
+
+static void mark_outdated(gp_top_level *top_level) {
+    (void)gp_atomic_exchange(&top_level->outdated, true);
+}
+
+/* Drops the dead placements. That renumbers the rest, so the trees go too. */
+static void compact(glpick_scene *scene) {
+    gp_top_level *top_level = &scene->top_level;
+    uint32_t kept = 0;
+    for (size_t i = 0; i < top_level->instances.count; i++) {
+        const gp_instance entry = top_level->instances.items[i];
+        if (entry.object == GLPICK_NONE)
+            continue;
+        if (entry.instance == 0)
+            scene->objects.items[entry.object].first_instance = kept;
+        top_level->instances.items[kept++] = entry;
+    }
+    top_level->instances.count = kept;
+    top_level->dead_count = 0;
+    gp_bvh_free(&top_level->static_bvh, &scene->allocator);
+    gp_bvh_free(&top_level->dynamic_bvh, &scene->allocator);
+}
+
+glpick_status gp_top_level_reserve(glpick_scene *scene, size_t instance_count) {
+    gp_top_level *top_level = &scene->top_level;
+    if (instance_count > GLPICK_MAX_COUNT - (top_level->instances.count - top_level->dead_count))
+        return GP_FAIL(&scene->error, GLPICK_ERROR_LIMIT,
+                       "out of IDs: %zu more instances would pass the scene's limit of %u",
+                       instance_count, GLPICK_MAX_COUNT);
+    if (!GP_RESERVE(&scene->allocator, top_level->instances,
+                    top_level->instances.count + instance_count))
+        return GP_FAIL_MEMORY(&scene->error);
+    return GLPICK_OK;
+}
+
+void gp_top_level_add(glpick_scene *scene, gp_object *object) {
+    gp_top_level *top_level = &scene->top_level;
+    object->first_instance = (uint32_t)top_level->instances.count;
+    for (uint32_t instance = 0; instance < object->instance_count; instance++)
+        top_level->instances.items[top_level->instances.count++] =
+            (gp_instance){object->handle.index, instance};
+    mark_outdated(top_level);
+}
+
+void gp_top_level_remove(glpick_scene *scene, const gp_object *object) {
+    gp_top_level *top_level = &scene->top_level;
+    gp_top_level_will_move(scene, object, 0, object->instance_count);
+    for (uint32_t instance = 0; instance < object->instance_count; instance++)
+        top_level->instances.items[object->first_instance + instance].object = GLPICK_NONE;
+    top_level->dead_count += object->instance_count;
+    if (2 * top_level->dead_count > top_level->instances.count)
+        compact(scene);
+    scene->removals++;
+}
+
+void gp_top_level_will_move_all(glpick_scene *scene) {
+    scene->top_level.all_moved = true;
+    mark_outdated(&scene->top_level);
+}
+
+void gp_top_level_will_move(glpick_scene *scene, const gp_object *object, uint32_t first,
+                            uint32_t count) {
+    gp_top_level *top_level = &scene->top_level;
+    const size_t wanted = top_level->old_aabbs.count + count;
+    if (top_level->all_moved || wanted > change_limit(top_level) ||
+        !GP_RESERVE(&scene->allocator, top_level->old_aabbs, wanted)) {
+        gp_top_level_will_move_all(scene);
+        return;
+    }
+    for (uint32_t i = 0; i < count && !gp_aabb_is_empty(object->mesh->aabb); i++)
+        top_level->old_aabbs.items[top_level->old_aabbs.count++] = world_aabb(object, first + i);
+    mark_outdated(top_level);
+}
+
+static void refit(gp_top_level *top_level, gp_bvh *bvh, const gp_bvh_source *source) {
+    if (top_level->all_moved)
+        gp_bvh_refit(bvh, source, NULL);
+    for (size_t i = 0; !top_level->all_moved && i < top_level->old_aabbs.count; i++)
+        gp_bvh_refit(bvh, source, &top_level->old_aabbs.items[i]);
+}
+
+static bool update(glpick_scene *scene) {
+    gp_top_level *top_level = &scene->top_level;
+    const gp_bvh_source source = {
+        .bound = bound_instances, .data = scene, .max_threads = scene->max_threads};
+    refit(top_level, &top_level->static_bvh, &source);
+    refit(top_level, &top_level->dynamic_bvh, &source);
+    top_level->old_aabbs.count = 0;
+    top_level->all_moved = false;
+
+    const uint32_t count = (uint32_t)top_level->instances.count;
+    const uint32_t static_bvh = top_level->static_bvh.item_count;
+    if (!static_bvh || count - static_bvh > change_limit(top_level) ||
+        gp_bvh_needs_rebuild(&top_level->static_bvh)) {
+        gp_bvh_free(&top_level->dynamic_bvh, &scene->allocator);
+        return gp_bvh_build(&top_level->static_bvh, &scene->allocator, &source, 0, count, NULL);
+    }
+    if (count - static_bvh == top_level->dynamic_bvh.item_count &&
+        !gp_bvh_needs_rebuild(&top_level->dynamic_bvh))
+        return true;
+    return gp_bvh_build(&top_level->dynamic_bvh, &scene->allocator, &source, static_bvh,
+                        count - static_bvh, NULL);
+}
+
+glpick_status gp_top_level_update(glpick_scene *scene, glpick_error *error) {
+    gp_top_level *top_level = &scene->top_level;
+    if (!gp_atomic_load(&top_level->outdated))
+        return GLPICK_OK;
+    gp_lock_acquire(&top_level->updating);
+    const bool done = !gp_atomic_load(&top_level->outdated) || update(scene);
+    (void)gp_atomic_exchange(&top_level->outdated, !done);
+    gp_lock_release(&top_level->updating);
+    return done ? GLPICK_OK : GP_FAIL_MEMORY(error);
+}
+
+void gp_top_level_free(glpick_scene *scene) {
+    GP_RELEASE(&scene->allocator, scene->top_level.instances);
+    GP_RELEASE(&scene->allocator, scene->top_level.old_aabbs);
+    gp_bvh_free(&scene->top_level.static_bvh, &scene->allocator);
+    gp_bvh_free(&scene->top_level.dynamic_bvh, &scene->allocator);
+}
+
+bool glpick_scene_bounds(const glpick_scene *scene, double min[3], double max[3]) {
+    gp_aabb aabb = gp_aabb_empty();
+    for (size_t i = 0; scene && i < scene->objects.count; i++) {
+        const gp_object *object = &scene->objects.items[i];
+        if (!object->mesh || object->style.flags & GLPICK_HIDDEN)
+            continue;
+        for (uint32_t instance = 0; instance < object->instance_count; instance++)
+            aabb = gp_aabb_join(aabb, world_aabb(object, instance));
+    }
+    if (gp_aabb_is_empty(aabb) || !min || !max)
+        return false;
+    gp_vec3_store(min, aabb.min);
+    gp_vec3_store(max, aabb.max);
+    return true;
+}

@@ -1,0 +1,221 @@
+#include "selection/topology.h"
+
+#include "pick/element.h"
+
+typedef struct converting {
+    const gp_allocator *allocator;
+    const gp_key_set *set;
+    const gp_run *run;
+    glpick_element_kind from, to;
+    bool touching;
+    uint8_t
+        *selected; /* for each face if faces are selected, else for each vertex of the selection */
+    gp_key_set *result;
+} converting;
+
+/* A primitive's vertices, as a range of its part's corners. */
+typedef struct primitive {
+    const gp_primitives *list;
+    glpick_dimension dimension;
+    uint32_t number, first, count;
+} primitive;
+
+static primitive primitive_of(const gp_mesh *mesh, unsigned dimension, uint32_t number) {
+    const gp_primitives *list = &mesh->primitives[dimension];
+    return (primitive){list, (glpick_dimension)dimension, number, gp_first_corner(list, number),
+                       gp_corner_count(list, number)};
+}
+
+static uint32_t vertex_of(const primitive *given, uint32_t corner) {
+    return gp_corner_vertex(given->list, given->first + (corner == given->count ? 0 : corner));
+}
+
+static uint32_t side_count(const primitive *given) {
+    return given->dimension == GLPICK_DIMENSION_FACE ? given->count : given->count - 1;
+}
+
+static bool emit(const converting *work, uint64_t key) {
+    return gp_set_push(work->allocator, work->result, work->run->object, work->run->instance, key);
+}
+
+/* Whether the primitive is selected: by its parts, as itself, or through its group or object. */
+static bool is_selected(const converting *work, const primitive *given) {
+    if (work->from == GLPICK_ELEMENT_OBJECT)
+        return true;
+    if (work->from == GLPICK_ELEMENT_GROUP)
+        return gp_run_has(work->set, work->run, gp_primitive_tag(given->list, given->number));
+    if (work->from == GLPICK_ELEMENT_FACE)
+        return given->dimension == GLPICK_DIMENSION_FACE && work->selected[given->number];
+    const bool edges = work->from == GLPICK_ELEMENT_EDGE;
+    bool any = false, all = true;
+    for (uint32_t i = 0; i < (edges ? side_count(given) : given->count); i++) {
+        const uint32_t from = vertex_of(given, i), to = vertex_of(given, i + 1);
+        if (edges && from == to)
+            continue;
+        const bool held = work->selected[from] &&
+                          (!edges || gp_run_has(work->set, work->run, gp_edge_key(from, to)));
+        any |= held;
+        all &= held;
+    }
+    return any && (all || work->touching || work->to == GLPICK_ELEMENT_GROUP);
+}
+
+static bool convert_primitive(const converting *work, const primitive *given) {
+    const bool by_ends = work->from == GLPICK_ELEMENT_VERTEX && work->to == GLPICK_ELEMENT_EDGE;
+    if (!by_ends && !is_selected(work, given))
+        return true;
+    if (work->to == GLPICK_ELEMENT_GROUP)
+        return emit(work, gp_primitive_tag(given->list, given->number));
+    if (work->to == GLPICK_ELEMENT_FACE)
+        return given->dimension != GLPICK_DIMENSION_FACE || emit(work, given->number);
+    for (uint32_t i = 0; work->to == GLPICK_ELEMENT_VERTEX && i < given->count; i++)
+        if (!emit(work, vertex_of(given, i)))
+            return false;
+    for (uint32_t i = 0; work->to == GLPICK_ELEMENT_EDGE && i < side_count(given); i++) {
+        const uint32_t from = vertex_of(given, i), to = vertex_of(given, i + 1);
+        const bool wanted =
+            !by_ends || work->selected[from] + work->selected[to] >= (work->touching ? 1 : 2);
+        if (wanted && from != to && !emit(work, gp_edge_key(from, to)))
+            return false;
+    }
+    return true;
+}
+
+static bool convert_run(converting *work, const gp_mesh *mesh) {
+    const uint64_t *keys = work->set->keys.items + work->run->first;
+    if (work->to == GLPICK_ELEMENT_OBJECT)
+        return emit(work, 0);
+    if (work->from == GLPICK_ELEMENT_EDGE && work->to == GLPICK_ELEMENT_VERTEX) {
+        for (size_t i = 0; i < work->run->count; i++)
+            if (!emit(work, keys[i] >> 32) || !emit(work, (uint32_t)keys[i]))
+                return false;
+        return true;
+    }
+    const size_t flag_count = work->from == GLPICK_ELEMENT_FACE
+                                  ? mesh->primitives[GLPICK_DIMENSION_FACE].count
+                              : work->from < GLPICK_ELEMENT_FACE ? mesh->vertex_count
+                                                                 : 0;
+    work->selected = gp_allocate_zeroed(work->allocator, flag_count, 1);
+    bool done = work->selected;
+    for (size_t i = 0; done && flag_count && i < work->run->count; i++) {
+        work->selected[(uint32_t)keys[i]] = 1;
+        if (work->from == GLPICK_ELEMENT_EDGE)
+            work->selected[keys[i] >> 32] = 1;
+    }
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        for (uint32_t number = 0; done && number < mesh->primitives[dimension].count; number++) {
+            const primitive given = primitive_of(mesh, dimension, number);
+            done = convert_primitive(work, &given);
+        }
+    gp_free(work->allocator, work->selected);
+    return done;
+}
+
+bool gp_set_convert(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind from,
+                    glpick_element_kind to, bool touching, gp_key_set *result) {
+    if (from == to)
+        return gp_set_combine(&scene->allocator, result, GLPICK_ADD, set);
+    converting work = {&scene->allocator, set, NULL, from, to, touching, NULL, result};
+    for (size_t i = 0; i < set->runs.count; i++) {
+        work.run = &set->runs.items[i];
+        if (!convert_run(&work, scene->objects.items[work.run->object].mesh))
+            return false;
+    }
+    return gp_set_sort(&scene->allocator, result);
+}
+
+/* The elements of `instances` that are not in the set. Frees `instances`. */
+static bool complement(const glpick_scene *scene, gp_key_set *instances, bool ready,
+                       const gp_key_set *set, glpick_element_kind kind, gp_key_set *result) {
+    const bool done =
+        ready && gp_set_convert(scene, instances, GLPICK_ELEMENT_OBJECT, kind, false, result) &&
+        gp_set_combine(&scene->allocator, result, GLPICK_SUBTRACT, set);
+    gp_set_free(&scene->allocator, instances);
+    return done;
+}
+
+bool gp_set_invert(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                   gp_key_set *result) {
+    gp_key_set instances = {0};
+    bool ready = true;
+    for (uint32_t index = 0; index < scene->objects.count; index++) {
+        const gp_object *object = &scene->objects.items[index];
+        for (uint32_t i = 0;
+             ready && object->mesh && gp_is_pickable(object) && i < object->instance_count; i++)
+            ready = gp_set_push(&scene->allocator, &instances, index, i, 0);
+    }
+    return complement(scene, &instances, ready, set, kind, result);
+}
+
+bool gp_set_grow(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                 gp_key_set *result) {
+    const glpick_element_kind link =
+        kind == GLPICK_ELEMENT_VERTEX ? GLPICK_ELEMENT_EDGE : GLPICK_ELEMENT_VERTEX;
+    gp_key_set links = {0};
+    const bool done = gp_set_convert(scene, set, kind, link, true, &links) &&
+                      gp_set_convert(scene, &links, link, kind, true, result) &&
+                      gp_set_combine(&scene->allocator, result, GLPICK_ADD, set);
+    gp_set_free(&scene->allocator, &links);
+    return done;
+}
+
+bool gp_set_shrink(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                   gp_key_set *result) {
+    const gp_allocator *allocator = &scene->allocator;
+    gp_key_set instances = {0}, outside = {0}, rim = {0};
+    const bool ready = gp_set_convert(scene, set, kind, GLPICK_ELEMENT_OBJECT, true, &instances);
+    const bool done = complement(scene, &instances, ready, set, kind, &outside) &&
+                      gp_set_grow(scene, &outside, kind, &rim) &&
+                      gp_set_combine(allocator, result, GLPICK_ADD, set) &&
+                      gp_set_combine(allocator, result, GLPICK_SUBTRACT, &rim);
+    gp_set_free(allocator, &outside);
+    gp_set_free(allocator, &rim);
+    return done;
+}
+
+static uint32_t root_of(uint32_t *parents, uint32_t vertex) {
+    while (parents[vertex] != vertex)
+        vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+}
+
+/* Adds every vertex that primitives of `least_dimension` or more join to one of the run's. */
+static bool flood(const glpick_scene *scene, const gp_key_set *vertices, const gp_run *run,
+                  unsigned least_dimension, gp_key_set *result) {
+    const gp_mesh *mesh = scene->objects.items[run->object].mesh;
+    const uint32_t selected = mesh->vertex_count; /* one more vertex, joined to all of the run's */
+    uint32_t *parents = gp_allocate(&scene->allocator, (size_t)selected + 1, sizeof *parents);
+    if (!parents)
+        return false;
+    for (uint32_t vertex = 0; vertex <= selected; vertex++)
+        parents[vertex] = vertex;
+    for (size_t i = 0; i < run->count; i++)
+        parents[vertices->keys.items[run->first + i]] = selected;
+    for (unsigned dimension = least_dimension; dimension < GP_DIMENSIONS; dimension++)
+        for (uint32_t number = 0; number < mesh->primitives[dimension].count; number++) {
+            const primitive given = primitive_of(mesh, dimension, number);
+            const uint32_t root = root_of(parents, vertex_of(&given, 0));
+            for (uint32_t i = 1; i < given.count; i++)
+                parents[root_of(parents, vertex_of(&given, i))] = root;
+        }
+    bool done = true;
+    for (uint32_t vertex = 0; done && vertex < selected; vertex++)
+        if (root_of(parents, vertex) == root_of(parents, selected))
+            done = gp_set_push(&scene->allocator, result, run->object, run->instance, vertex);
+    gp_free(&scene->allocator, parents);
+    return done;
+}
+
+bool gp_set_connected(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                      gp_key_set *result) {
+    const unsigned least_dimension =
+        kind == GLPICK_ELEMENT_FACE ? GLPICK_DIMENSION_FACE : GLPICK_DIMENSION_LINE;
+    gp_key_set seeds = {0}, reached = {0};
+    bool done = gp_set_convert(scene, set, kind, GLPICK_ELEMENT_VERTEX, true, &seeds);
+    for (size_t i = 0; done && i < seeds.runs.count; i++)
+        done = flood(scene, &seeds, &seeds.runs.items[i], least_dimension, &reached);
+    done = done && gp_set_convert(scene, &reached, GLPICK_ELEMENT_VERTEX, kind, true, result);
+    gp_set_free(&scene->allocator, &seeds);
+    gp_set_free(&scene->allocator, &reached);
+    return done;
+}
