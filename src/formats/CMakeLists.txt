@@ -10,12 +10,13 @@ glpick_add_library(glpick_formats formats USES glpick LINK ${math_library} ${jan
   SOURCES
   ../base/atomic_file.c ../base/number.c ../base/text.c ../base/utf8.c ../base/vector.c
   ../base/platform/c_locale.c ../base/platform/files_${system_kind}.c ../base/platform/paths.c
-  job.c number.c lexer.c keys.c files.c output.c
+  job.c pool.c number.c lexer.c keys.c files.c output.c
   model.c builder.c image.c image_check.c stb.c load.c add.c
   obj.c mtl.c ply.c ply_header.c stl.c weld.c off.c triangles.c
   gltf/json_text.c gltf/document.c gltf/uri.c gltf/accessor.c
   gltf/material.c gltf/primitive.c gltf/pose.c gltf/transform.c gltf/nodes.c
-  save.c patch.c flatten.c convert.c gltf/save_positions.c gltf/save_files.c)
+  save.c save_source.c save_patched.c patch.c convert.c flatten.c
+  gltf/save_positions.c gltf/save_files.c)
 # A corrupt JPEG makes stb_image overflow and over-shift, which garbles texels and no more. As static
 # functions, its code also draws warnings that a system header would be spared.
 if(NOT MSVC)

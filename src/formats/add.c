@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* Masks that differ in cutoff or wrap are held apart, and must stay in step with the images. */
-enum { FREE_MASK_TEXELS = 1 << 26, MASKS_PER_TEXEL = 16 };
+/* A scene stores an alpha mask for each combination of image, cutoff and wrap. This budget keeps a
+ * file with many materials on one image from using memory without bound. */
+enum { BASE_MASK_TEXELS = 1 << 26, MASKS_PER_TEXEL = 16 };
 
 typedef struct adder {
     gp_job job;
@@ -25,29 +26,24 @@ typedef struct adder {
     GP_ARRAY(uint32_t) face_materials;
 } adder;
 
-static glpick_status check_scene(adder *add, glpick_status status) {
-    return status < 0 ? GP_JOB_FAIL(&add->job, status, NULL, "%s", glpick_scene_error(add->scene))
-                      : status;
-}
-
 static glpick_status create_material(adder *add, size_t index) {
     static const uint8_t clear = 0;
     const gp_file_material *source = &add->model->materials.items[index];
-    const glpick_model_material *shown = &source->shown;
+    const glpick_model_material *info = &source->info;
     glpick_material_desc desc = {GLPICK_SIZED(glpick_material_desc)};
-    if (shown->alpha_mode == GLPICK_ALPHA_BLEND)
+    if (info->alpha_mode == GLPICK_ALPHA_BLEND)
         desc.flags = GLPICK_MATERIAL_BLENDED;
-    if (source->hole_below > 1) {
+    if (source->texel_cutoff > 1) {
         desc.alpha = &clear;
         desc.width = desc.height = 1;
-    } else if (source->hole_below > 0 && shown->texels) {
-        desc.alpha = shown->texels + 3;
+    } else if (source->texel_cutoff > 0 && info->texels) {
+        desc.alpha = info->texels + 3;
         desc.alpha_stride = 4;
-        desc.width = shown->width;
-        desc.height = shown->height;
-        desc.wrap_u = shown->wrap_u;
-        desc.wrap_v = shown->wrap_v;
-        desc.cutoff = source->hole_below;
+        desc.width = info->width;
+        desc.height = info->height;
+        desc.wrap_u = info->wrap_u;
+        desc.wrap_v = info->wrap_v;
+        desc.cutoff = source->texel_cutoff;
     }
     if (!desc.flags && !desc.alpha)
         return GLPICK_OK;
@@ -55,38 +51,40 @@ static glpick_status create_material(adder *add, size_t index) {
     GP_TRY(gp_keys_add(&add->job, &add->descriptions, &desc, sizeof desc, &number));
     if (number == add->created_count) {
         add->mask_texels += (uint64_t)desc.width * desc.height;
-        if (add->mask_texels > FREE_MASK_TEXELS + MASKS_PER_TEXEL * add->model->texel_count)
+        if (add->mask_texels > BASE_MASK_TEXELS + MASKS_PER_TEXEL * add->model->texel_count)
             return GP_TOO_LARGE(&add->job, NULL, "too many different cut-outs of the same images");
         add->created_count++;
-        GP_TRY(check_scene(add, glpick_material_create(add->scene, &desc, &add->created[number])));
+        GP_TRY(
+            gp_job_check_scene(&add->job, add->scene,
+                               glpick_material_create(add->scene, &desc, &add->created[number])));
     }
     add->materials[index] = add->created[number];
     return GLPICK_OK;
 }
 
-static bool describe_materials(adder *add, const gp_file_mesh *mesh, glpick_mesh_desc *desc) {
+static glpick_status describe_materials(adder *add, const gp_file_mesh *mesh,
+                                        glpick_mesh_desc *desc) {
     const uint32_t *own = desc->face_materials, none = (uint32_t)add->model->materials.count;
     desc->face_materials = NULL;
     if (!add->created_count)
-        return true;
+        return GLPICK_OK;
     if (!own) {
         desc->materials = add->materials + (mesh->material == GLPICK_NONE ? none : mesh->material);
         desc->material_count = 1;
-        return true;
+        return GLPICK_OK;
     }
     const size_t faces = desc->face_sizes ? desc->face_count : desc->index_count / 3;
-    if (!GP_RESERVE(&add->job.allocator, add->face_materials, faces))
-        return false;
+    GP_TRY(GP_JOB_RESERVE(&add->job, add->face_materials, faces));
     for (size_t i = 0; i < faces; i++)
         add->face_materials.items[i] = own[i] == GLPICK_NONE ? none : own[i];
     desc->face_materials = add->face_materials.items;
     desc->materials = add->materials;
     desc->material_count = (size_t)none + 1;
-    return true;
+    return GLPICK_OK;
 }
 
-static glpick_status describe_place(adder *add, const gp_file_part *part, double transform[16],
-                                    glpick_mesh_desc *desc) {
+static glpick_status describe_placement(adder *add, const gp_file_part *part, double transform[16],
+                                        glpick_mesh_desc *desc) {
     const glpick_placement_desc *placement = &add->placement;
     desc->transform = placement->transform;
     desc->instances = placement->instances;
@@ -105,8 +103,7 @@ static glpick_status describe_place(adder *add, const gp_file_part *part, double
         if (own && placement->instance_count > GLPICK_MAX_COUNT / own)
             return GP_TOO_LARGE(&add->job, NULL, "more than %u instances", GLPICK_MAX_COUNT);
         desc->instance_count *= own;
-        if (!GP_RESERVE(&add->job.allocator, add->instances, 16 * desc->instance_count + 1))
-            return GP_NO_MEMORY(&add->job);
+        GP_TRY(GP_JOB_RESERVE(&add->job, add->instances, 16 * desc->instance_count + 1));
         for (size_t i = 0; i < desc->instance_count; i++)
             gp_matrix_multiply(placement->instances + 16 * (i / own),
                                part->matrices + 16 * (i % own), add->instances.items + 16 * i);
@@ -122,16 +119,15 @@ static glpick_status add_part(adder *add, const gp_file_part *part) {
         style.flags |= GLPICK_HIDDEN;
     if (mesh->single_sided && style.cull == GLPICK_CULL_NONE)
         style.cull = GLPICK_CULL_BACK;
-    glpick_mesh_desc desc = mesh->draw;
+    glpick_mesh_desc desc = mesh->desc;
     desc.flags |= GLPICK_MESH_BORROW;
     desc.style = &style;
     desc.share_mesh = add->first_users[part->mesh];
     double transform[16];
-    GP_TRY(describe_place(add, part, transform, &desc));
-    if (!describe_materials(add, mesh, &desc))
-        return GP_NO_MEMORY(&add->job);
+    GP_TRY(describe_placement(add, part, transform, &desc));
+    GP_TRY(describe_materials(add, mesh, &desc));
     glpick_object object;
-    GP_TRY(check_scene(add, glpick_scene_add(add->scene, &desc, &object)));
+    GP_TRY(gp_job_check_scene(&add->job, add->scene, glpick_scene_add(add->scene, &desc, &object)));
     add->first_users[part->mesh] = add->objects.items[add->objects.count++] = object;
     return GLPICK_OK;
 }
@@ -158,9 +154,7 @@ glpick_status glpick_model_add(const glpick_model *model, glpick_scene *scene,
                                glpick_error *error) {
     if (!model || !scene)
         return GP_FAIL_ARGUMENT(error, "the model or the scene is NULL");
-    adder add = {.job = {.allocator = model->allocator, .error = error, .path = model->name},
-                 .model = model,
-                 .scene = scene};
+    adder add = {.job = {.error = error, .path = model->name}, .model = model, .scene = scene};
     if (placement)
         GP_TRY(GP_STRUCT_READ(glpick_placement_desc, &add.placement, placement, error));
     if (add.placement.style)
@@ -169,6 +163,7 @@ glpick_status glpick_model_add(const glpick_model *model, glpick_scene *scene,
         return GP_FAIL_ARGUMENT(error, "instance_count is set, but instances is NULL");
     add.style.struct_size = sizeof add.style;
 
+    add.job.allocator = gp_pool_start(&add.job.pool, model->pool.parent);
     const glpick_status status = add_all(&add);
     for (size_t i = add.objects.count; i--;) {
         if (status < 0)
@@ -178,10 +173,6 @@ glpick_status glpick_model_add(const glpick_model *model, glpick_scene *scene,
     }
     for (size_t i = 0; i < add.created_count; i++)
         glpick_material_release(add.created[i]);
-    gp_keys_release(&add.job, &add.descriptions);
-    void *const blocks[] = {add.materials,     add.created,         add.first_users,
-                            add.objects.items, add.instances.items, add.face_materials.items};
-    for (size_t i = 0; i < GP_COUNT_OF(blocks); i++)
-        gp_free(&add.job.allocator, blocks[i]);
+    gp_pool_free_all(&add.job.pool);
     return status;
 }

@@ -7,8 +7,8 @@
 typedef GP_ARRAY(uint32_t) gp_numbers;
 typedef GP_ARRAY(uint8_t) gp_colors;
 
-/* All zero is an empty one. The lists of tags, materials, colours and UVs may stop short: the
- * rest is then none, white or zero. */
+/* All zero is an empty one. The lists of tags, materials, colours and UVs may be short. Their
+ * missing entries have a default: GLPICK_NONE, white or zero. */
 typedef struct gp_builder {
     GP_ARRAY(double) doubles; /* the positions are in one of these two */
     GP_ARRAY(float) floats;
@@ -24,16 +24,17 @@ typedef struct gp_builder {
     bool corner_uvs;
 } gp_builder;
 
-/* These are false if memory runs out. */
-bool gp_builder_vertex(gp_job *job, gp_builder *mesh, const double position[3]);
+glpick_status gp_builder_vertex(gp_job *job, gp_builder *mesh, const double position[3]);
+glpick_status gp_builder_point(gp_job *job, gp_builder *mesh, uint32_t vertex, uint32_t tag);
+glpick_status gp_builder_line(gp_job *job, gp_builder *mesh, uint32_t a, uint32_t b, uint32_t tag);
 /* Makes a face of the last `size` corners. */
-bool gp_builder_face(gp_job *job, gp_builder *mesh, size_t size);
-bool gp_builder_uv(gp_job *job, gp_builder *mesh, size_t index, double u, double v);
-/* Appends entry `index`, after GLPICK_NONE for any that were passed over. */
-bool gp_numbers_set(gp_job *job, gp_numbers *numbers, size_t index, uint32_t value);
-bool gp_colors_set(gp_job *job, gp_colors *colors, size_t index, const uint8_t rgba[4]);
-/* Fills the lists that stop short, unless they are empty. */
-bool gp_builder_complete(gp_job *job, gp_builder *mesh);
+glpick_status gp_builder_face(gp_job *job, gp_builder *mesh, size_t size);
+glpick_status gp_builder_uv(gp_job *job, gp_builder *mesh, size_t index, double u, double v);
+/* These append entry `index`, and give the entries that were skipped their default. */
+glpick_status gp_numbers_put(gp_job *job, gp_numbers *numbers, size_t index, uint32_t value);
+glpick_status gp_colors_put(gp_job *job, gp_colors *colors, size_t index, const uint8_t rgba[4]);
+/* Pads the short lists to their full length with defaults. Empty ones stay empty. */
+glpick_status gp_builder_complete(gp_job *job, gp_builder *mesh);
 
 static inline size_t gp_builder_face_size(const gp_builder *mesh, size_t face) {
     return mesh->face_sizes.count ? mesh->face_sizes.items[face] : 3;
@@ -41,17 +42,16 @@ static inline size_t gp_builder_face_size(const gp_builder *mesh, size_t face) {
 
 /* Moves the arrays into the model, as its one part. */
 glpick_status gp_builder_finish(gp_job *job, gp_builder *mesh, glpick_model *model);
-void gp_builder_release(gp_job *job, gp_builder *mesh);
 
-/* Colours in text, which may run to 1 or to 255: only the whole file tells which. */
+/* Colours as the file gives them. Whether they run to 1 or to 255 is known only at its end. */
 typedef struct gp_raw_colors {
-    GP_ARRAY(float) values;
-    bool above_one[2]; /* in R, G or B; in A */
+    GP_ARRAY(float) values; /* RGBA; negative where the file gives none */
+    bool above_one[2];      /* in R, G or B; in A */
 } gp_raw_colors;
 
 /* `count` is 3 or 4. */
-bool gp_raw_colors_set(gp_job *job, gp_raw_colors *colors, size_t index, const double *values,
-                       size_t count);
-bool gp_raw_colors_convert(gp_job *job, const gp_raw_colors *colors, gp_colors *bytes);
+glpick_status gp_raw_colors_put(gp_job *job, gp_raw_colors *colors, size_t index,
+                                const double *values, size_t count);
+glpick_status gp_raw_colors_convert(gp_job *job, const gp_raw_colors *colors, gp_colors *bytes);
 
 #endif

@@ -1,8 +1,9 @@
 /* Writes a mesh as OBJ, binary PLY or binary STL, and says what is left out. */
+#include "formats/flatten.h"
 #include "formats/keys.h"
 #include "formats/reader.h"
-#include "formats/save.h"
 #include "formats/stl.h"
+#include "formats/writer.h"
 
 #include <stdio.h>
 
@@ -11,8 +12,8 @@ typedef struct converter {
     const glpick_model *model; /* may be NULL */
     gp_builder mesh;
     gp_output *output;
-    bool single; /* every coordinate is a float's value */
-    bool cloud;  /* the points are the vertices, and there is nothing else */
+    bool single; /* every coordinate fits a float exactly */
+    bool cloud;  /* each vertex is a point, and there are no lines or faces */
     uint32_t tag;
     gp_keys uvs;
 } converter;
@@ -22,7 +23,7 @@ static void write_number(converter *convert, double value, gp_number_style style
     gp_output_number(convert->output, value, style);
 }
 
-/* Nothing in a name may end its line, or start a comment or a wrap. */
+/* Replaces what would end the line, start a comment or continue on the next line. */
 static void write_obj_name(converter *convert, const char *name) {
     for (const char *at = name; *at; at++) {
         const bool starts_word = at == name || at[-1] == ' ';
@@ -249,16 +250,11 @@ static glpick_status write_file(converter *convert, glpick_format format) {
                                                                           : write_stl(convert));
 }
 
-glpick_status gp_save_converted(const gp_saved *saved, glpick_format format) {
-    converter convert = {.job = saved->job, .model = saved->model, .tag = GLPICK_NONE};
+glpick_status gp_save_converted(const gp_save_source *from, glpick_format format) {
+    converter convert = {.job = from->job, .model = from->model, .tag = GLPICK_NONE};
     bool split = false;
-    glpick_status status =
-        gp_flatten(saved, &convert.mesh, format == GLPICK_FORMAT_STL ? &split : NULL);
-    if (status >= 0)
-        status = write_file(&convert, format);
-    if (status >= 0)
-        warn_of_losses(&convert, format, split);
-    gp_keys_release(saved->job, &convert.uvs);
-    gp_builder_release(saved->job, &convert.mesh);
-    return status;
+    GP_TRY(gp_flatten(from, &convert.mesh, format == GLPICK_FORMAT_STL ? &split : NULL));
+    GP_TRY(write_file(&convert, format));
+    warn_of_losses(&convert, format, split);
+    return GLPICK_OK;
 }

@@ -4,17 +4,18 @@
 #include "formats/stb.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SIDE = 16384, MAX_EXPANSION = 1024, FREE_ALLOWANCE = 512 << 20 };
+enum { MAX_SIDE = 16384, MAX_EXPANSION = 1024, BASE_BUDGET = 512 << 20 };
 
-/* Keeps a few small files from decoding to all the memory that there is. */
+/* Guards against decompression bombs: the budget for texels grows with the bytes that are read. */
 static bool fits(const gp_images *images, uint64_t size) {
     return 4 * images->model->texel_count + size <=
-           FREE_ALLOWANCE + MAX_EXPANSION * images->encoded_size;
+           BASE_BUDGET + MAX_EXPANSION * images->encoded_size;
 }
 
-glpick_status gp_images_go_without(gp_images *images, gp_span name, const char *why) {
+glpick_status gp_images_skip(gp_images *images, gp_span name, const char *why) {
     gp_job_warn(images->job, NULL, "texture \"%.*s\" is left out: %s", GP_QUOTE(name), why);
     return GLPICK_OK;
 }
@@ -22,28 +23,28 @@ glpick_status gp_images_go_without(gp_images *images, gp_span name, const char *
 glpick_status gp_images_decode(gp_images *images, gp_span bytes, gp_span name, gp_image *image) {
     *image = (gp_image){0};
     if (!gp_image_is_safe(bytes))
-        return gp_images_go_without(images, name, "it is cut or corrupt");
+        return gp_images_skip(images, name, "it is cut or corrupt");
     int width, height;
     if (bytes.size > INT_MAX || !gp_stb_measure(bytes.start, (int)bytes.size, &width, &height))
-        return gp_images_go_without(images, name, "it is not a PNG, JPEG, TGA or BMP image");
+        return gp_images_skip(images, name, "it is not a PNG, JPEG, TGA or BMP image");
     if (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
-        return gp_images_go_without(images, name, "its sides must be from 1 to 16384 texels");
+        return gp_images_skip(images, name, "its sides must be from 1 to 16384 texels");
     const size_t row = 4 * (size_t)width, rows = (size_t)height;
     if (row / 4 * rows > gp_image_capacity(bytes))
-        return gp_images_go_without(images, name, "it is cut short");
+        return gp_images_skip(images, name, "it is cut short");
     if (!fits(images, row * rows))
-        return gp_images_go_without(images, name,
-                                    "the textures decode to too much memory for their size");
+        return gp_images_skip(images, name,
+                              "the textures decode to too much memory for their size");
     images->model->texel_count += row * rows / 4;
     uint8_t *decoded = gp_stb_decode(bytes.start, (int)bytes.size, width, height);
     if (!decoded)
         return gp_stb_lacked_memory() ? GP_NO_MEMORY(images->job)
-                                      : gp_images_go_without(images, name, "it is cut or corrupt");
+                                      : gp_images_skip(images, name, "it is cut or corrupt");
     uint8_t *texels = gp_model_allocate(images->job, images->model, rows, row);
     for (size_t y = 0; texels && y < rows; y++)
         memcpy(texels + row * y, decoded + row * (images->bottom_row_first ? rows - 1 - y : y),
                row);
-    gp_stb_free(decoded);
+    free(decoded);
     if (!texels)
         return GLPICK_ERROR_MEMORY;
     *image = (gp_image){texels, (uint32_t)width, (uint32_t)height, false};
@@ -56,7 +57,7 @@ glpick_status gp_images_read(gp_images *images, const char *base, gp_span name, 
     *image = (gp_image){0};
     char path[GP_PATH_SIZE];
     const char *why = gp_file_find(&images->model->folder, base, name, path);
-    return why ? gp_images_go_without(images, name, why)
+    return why ? gp_images_skip(images, name, why)
                : gp_images_read_found(images, path, name, image);
 }
 
@@ -77,12 +78,13 @@ glpick_status gp_images_read_found(gp_images *images, const char *path, gp_span 
     if (status >= 0)
         status = gp_images_decode(images, (gp_span){bytes.start, bytes.size}, name, image);
     else if (status != GLPICK_ERROR_MEMORY)
-        status = gp_images_go_without(images, name, why);
+        status = gp_images_skip(images, name, why);
     gp_free(&job->allocator, bytes.start);
     GP_TRY(status);
-    return GP_ALLOCATED(job, GP_PUSH(&job->allocator, images->by_path, *image));
+    return GP_JOB_PUSH(job, images->by_path, *image);
 }
 
+/* Nearest-neighbour sampling, at the centre of texel x, y of an image the size of `grid`. */
 static const uint8_t *nearest(gp_image image, gp_image grid, size_t x, size_t y) {
     return image.texels + 4 * ((2 * y + 1) * image.height / (2 * grid.height) * image.width +
                                (2 * x + 1) * image.width / (2 * grid.width));
@@ -99,8 +101,7 @@ glpick_status gp_images_combine(gp_images *images, gp_image color, gp_image mask
                      color.height > mask.height ? color.height : mask.height, false};
     const size_t size = 4 * (size_t)made.width * made.height;
     if (!fits(images, size))
-        return gp_images_go_without(images, (gp_span){"map_d", 5},
-                                    "the textures need too much memory");
+        return gp_images_skip(images, (gp_span){"map_d", 5}, "the textures need too much memory");
     images->model->texel_count += size / 4;
     uint8_t *texel = gp_model_allocate(images->job, images->model, size, 1);
     if (!texel)
@@ -108,22 +109,18 @@ glpick_status gp_images_combine(gp_images *images, gp_image color, gp_image mask
     made.texels = texel;
     for (size_t y = 0; y < made.height; y++)
         for (size_t x = 0; x < made.width; x++, texel += 4) {
-            const uint8_t *cover = nearest(mask, made, x, y);
+            const uint8_t *opacity = nearest(mask, made, x, y);
             memcpy(texel, nearest(color, made, x, y), 3);
-            texel[3] = mask.has_alpha ? cover[3] : (uint8_t)((cover[0] + cover[1] + cover[2]) / 3);
+            texel[3] =
+                mask.has_alpha ? opacity[3] : (uint8_t)((opacity[0] + opacity[1] + opacity[2]) / 3);
             made.has_alpha |= texel[3] < 255;
         }
     *both = made;
     return GLPICK_OK;
 }
 
-void gp_images_release(gp_images *images) {
-    gp_keys_release(images->job, &images->paths);
-    GP_RELEASE(&images->job->allocator, images->by_path);
-}
-
 void gp_material_set_image(gp_file_material *material, gp_image image) {
-    material->shown.texels = image.texels;
-    material->shown.width = image.width;
-    material->shown.height = image.height;
+    material->info.texels = image.texels;
+    material->info.width = image.width;
+    material->info.height = image.height;
 }

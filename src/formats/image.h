@@ -1,4 +1,4 @@
-/* Textures. One that cannot be had is a warning, and has no texels. */
+/* Textures. One that cannot be read gives a warning and an image without texels. */
 #ifndef GP_FORMATS_IMAGE_H
 #define GP_FORMATS_IMAGE_H
 
@@ -15,7 +15,7 @@ typedef struct gp_image {
 typedef struct gp_images {
     gp_job *job;
     glpick_model *model;
-    bool bottom_row_first; /* v = 0 is the bottom of the picture, as in all but glTF */
+    bool bottom_row_first; /* v = 0 is the bottom row, as in every format but glTF */
     gp_keys paths;         /* so that each file is decoded once */
     GP_ARRAY(gp_image) by_path;
     uint64_t encoded_size;
@@ -28,11 +28,10 @@ glpick_status gp_images_read(gp_images *images, const char *base, gp_span name, 
 /* The same, for a path that gp_file_find gave. */
 glpick_status gp_images_read_found(gp_images *images, const char *path, gp_span name,
                                    gp_image *image);
-/* Warns, and succeeds. */
-glpick_status gp_images_go_without(gp_images *images, gp_span name, const char *why);
-/* `color` with the alpha of `mask`, or with the brightness of a mask that has no alpha. */
+/* Warns that a texture is left out, and returns success. */
+glpick_status gp_images_skip(gp_images *images, gp_span name, const char *why);
+/* Gives `color` the alpha of `mask`. If the mask is opaque, its brightness is the alpha. */
 glpick_status gp_images_combine(gp_images *images, gp_image color, gp_image mask, gp_image *both);
-void gp_images_release(gp_images *images);
 
 void gp_material_set_image(gp_file_material *material, gp_image image);
 

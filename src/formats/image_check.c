@@ -9,7 +9,7 @@ static bool is_png(gp_span bytes) {
     return bytes.size >= PNG_SIGNATURE_SIZE && memcmp(bytes.start, "\x89PNG", 4) == 0;
 }
 
-/* A chunk's length is allocated before its data is looked for. */
+/* stb_image allocates a chunk's stated length before it checks that the data is there. */
 static bool chunks_fit(gp_span png) {
     for (size_t at = PNG_SIGNATURE_SIZE; png.size - at >= PNG_CHUNK_FRAME;) {
         const size_t size = gp_read_uint32(png.start + at, true);
@@ -22,7 +22,7 @@ static bool chunks_fit(gp_span png) {
     return false;
 }
 
-/* Each table is a number, 16 counts and their symbols, for which there are 256 places. */
+/* A Huffman table is an ID, 16 counts and the symbols, of which stb_image has room for 256. */
 static bool tables_fit(const uint8_t *segment, size_t size) {
     for (size_t at = 0; at < size;) {
         if (size - at < 17)
@@ -65,7 +65,8 @@ bool gp_image_is_safe(gp_span bytes) {
            segments_fit(start, bytes.size);
 }
 
-/* Deflate packs 1032 bytes, of 8 texels, into one. A JPEG needs a bit for a block of 64. */
+/* Deflate packs at most 1032 bytes into one, and a byte of a PNG holds at most 8 texels. A JPEG
+ * needs at least a bit for each block of 64 texels. */
 uint64_t gp_image_capacity(gp_span bytes) {
     return (uint64_t)bytes.size * (is_png(bytes) ? 8 * 1032 : 8 * 64);
 }

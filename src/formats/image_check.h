@@ -4,9 +4,9 @@
 
 #include "formats/job.h"
 
-/* False for a PNG or JPEG whose structure would make it overrun a table, or spend without bound. */
+/* False for a PNG or JPEG that would make it overrun a table, or take unbounded time or memory. */
 bool gp_image_is_safe(gp_span bytes);
-/* The most texels that these bytes could truly hold. */
+/* The most texels that a file of this size and format can hold. */
 uint64_t gp_image_capacity(gp_span bytes);
 
 #endif

@@ -8,11 +8,13 @@
 
 enum { MAX_WARNINGS = 50, MAX_SHOWN_PATH = 400 };
 
-glpick_status gp_job_begin(gp_job *job) {
+glpick_status gp_job_begin(gp_job *job, gp_allocator parent) {
+    job->allocator = gp_pool_start(&job->pool, parent);
     return GP_ALLOCATED(job, gp_c_locale_begin(&job->locale));
 }
 
 void gp_job_end(gp_job *job) {
+    gp_pool_free_all(&job->pool);
     gp_c_locale_end(&job->locale);
 }
 
@@ -75,6 +77,10 @@ void gp_job_warn(gp_job *job, const char *at, const char *format, ...) {
     gp_c_locale_pause(&job->locale);
     job->warning(job->context, text.message);
     gp_c_locale_resume(&job->locale);
+}
+
+glpick_status gp_job_check_scene(gp_job *job, glpick_scene *scene, glpick_status status) {
+    return status < 0 ? GP_JOB_FAIL(job, status, NULL, "%s", glpick_scene_error(scene)) : status;
 }
 
 void gp_job_progress(gp_job *job, double fraction) {

@@ -1,5 +1,6 @@
 #include "formats/keys.h"
 
+#include <assert.h>
 #include <string.h>
 
 static uint64_t mix(uint64_t state, uint64_t word) {
@@ -21,6 +22,7 @@ uint64_t gp_hash(const void *bytes, size_t size, uint64_t seed) {
 }
 
 gp_span gp_keys_get(const gp_keys *keys, uint32_t number) {
+    assert(number < keys->ends.count);
     const size_t start = number ? keys->ends.items[number - 1] : 0;
     return (gp_span){keys->bytes.items + start, keys->ends.items[number] - start};
 }
@@ -32,6 +34,7 @@ static uint32_t hash_key(const gp_keys *keys, const void *key, size_t size) {
 
 /* The key's slot, or the empty one that it would take. */
 static uint64_t *probe(const gp_keys *keys, const void *key, size_t size, uint32_t hash) {
+    assert(keys->ends.count < keys->slot_count);
     for (size_t i = hash;; i++) {
         uint64_t *slot = &keys->slots[i & (keys->slot_count - 1)];
         if (!*slot)
@@ -44,11 +47,11 @@ static uint64_t *probe(const gp_keys *keys, const void *key, size_t size, uint32
     }
 }
 
-static bool grow(gp_job *job, gp_keys *keys) {
+static glpick_status grow(gp_job *job, gp_keys *keys) {
     const size_t count = keys->slot_count ? 2 * keys->slot_count : 16;
     uint64_t *slots = gp_allocate_zeroed(&job->allocator, count, sizeof *slots);
     if (!slots)
-        return false;
+        return GP_NO_MEMORY(job);
     for (size_t old = 0; old < keys->slot_count; old++) {
         if (!keys->slots[old])
             continue;
@@ -60,22 +63,21 @@ static bool grow(gp_job *job, gp_keys *keys) {
     gp_free(&job->allocator, keys->slots);
     keys->slots = slots;
     keys->slot_count = count;
-    return true;
+    return GLPICK_OK;
 }
 
 glpick_status gp_keys_add(gp_job *job, gp_keys *keys, const void *key, size_t size,
                           uint32_t *number) {
-    if (2 * keys->ends.count >= keys->slot_count && !grow(job, keys))
-        return GP_NO_MEMORY(job);
+    if (2 * keys->ends.count >= keys->slot_count)
+        GP_TRY(grow(job, keys));
     const uint32_t hash = hash_key(keys, key, size);
     uint64_t *slot = probe(keys, key, size, hash);
     if (!*slot) {
         if (keys->ends.count == GLPICK_MAX_COUNT)
             return GP_TOO_LARGE(job, NULL, "more than %u vertices or names", GLPICK_MAX_COUNT);
         const size_t end = keys->bytes.count + size;
-        if (!GP_RESERVE(&job->allocator, keys->bytes, end + 1) ||
-            !GP_PUSH(&job->allocator, keys->ends, end))
-            return GP_NO_MEMORY(job);
+        GP_TRY(GP_JOB_RESERVE(job, keys->bytes, end + 1));
+        GP_TRY(GP_JOB_PUSH(job, keys->ends, end));
         memcpy(keys->bytes.items + keys->bytes.count, key, size);
         keys->bytes.count = end;
         *slot = (uint64_t)hash << 32 | keys->ends.count;
@@ -87,11 +89,4 @@ glpick_status gp_keys_add(gp_job *job, gp_keys *keys, const void *key, size_t si
 uint32_t gp_keys_find(const gp_keys *keys, const void *key, size_t size) {
     return keys->slots ? (uint32_t)*probe(keys, key, size, hash_key(keys, key, size)) - 1
                        : GLPICK_NONE;
-}
-
-void gp_keys_release(gp_job *job, gp_keys *keys) {
-    gp_free(&job->allocator, keys->bytes.items);
-    gp_free(&job->allocator, keys->ends.items);
-    gp_free(&job->allocator, keys->slots);
-    *keys = (gp_keys){0};
 }

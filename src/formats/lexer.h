@@ -20,7 +20,7 @@ typedef struct gp_lexer {
 /* Starts after a byte order mark, and ends before a DOS end-of-file mark. */
 gp_lexer gp_lexer_open(gp_job *job, gp_span source, unsigned syntax);
 /* Fails for UTF-16, and for zero bytes from the cursor on. */
-glpick_status gp_lexer_check(const gp_lexer *text);
+glpick_status gp_lexer_check(const gp_lexer *lexer);
 
 static inline bool gp_is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\v' || c == '\f';
@@ -31,80 +31,80 @@ static inline bool gp_is_newline(char c) {
 }
 
 /* The start of the next line if `at` is a backslash that wraps, or else NULL. */
-const char *gp_lexer_wrap(const gp_lexer *text, const char *at);
+const char *gp_lexer_wrap(const gp_lexer *lexer, const char *at);
 
-static inline bool gp_lexer_ends_line(const gp_lexer *text, const char *at) {
-    return gp_is_newline(*at) || at >= text->end ||
-           (*at == '#' && (text->syntax & GP_LEXER_COMMENTS));
+static inline bool gp_lexer_ends_line(const gp_lexer *lexer, const char *at) {
+    return gp_is_newline(*at) || at >= lexer->end ||
+           (*at == '#' && (lexer->syntax & GP_LEXER_COMMENTS));
 }
 
-static inline bool gp_lexer_ends_word(const gp_lexer *text, const char *at) {
-    return gp_is_blank(*at) || gp_lexer_ends_line(text, at) ||
-           (*at == '\\' && gp_lexer_wrap(text, at));
+static inline bool gp_lexer_ends_word(const gp_lexer *lexer, const char *at) {
+    return gp_is_blank(*at) || gp_lexer_ends_line(lexer, at) ||
+           (*at == '\\' && gp_lexer_wrap(lexer, at));
 }
 
 /* Moves to the next word of this line. False if there is none. */
-static inline bool gp_lexer_more(gp_lexer *text) {
-    const char *at = text->at, *wrapped;
+static inline bool gp_lexer_more(gp_lexer *lexer) {
+    const char *at = lexer->at, *wrapped;
     for (;; at = wrapped) {
         while (gp_is_blank(*at))
             at++;
-        wrapped = *at == '\\' ? gp_lexer_wrap(text, at) : NULL;
+        wrapped = *at == '\\' ? gp_lexer_wrap(lexer, at) : NULL;
         if (!wrapped)
             break;
     }
-    text->at = at;
-    return !gp_lexer_ends_line(text, text->at);
+    lexer->at = at;
+    return !gp_lexer_ends_line(lexer, lexer->at);
 }
 
 /* Moves to the end of this line, whatever is on it. */
-static inline void gp_lexer_skip_line(gp_lexer *text) {
-    while (text->at < text->end && !gp_is_newline(*text->at))
-        text->at++;
+static inline void gp_lexer_skip_line(gp_lexer *lexer) {
+    while (lexer->at < lexer->end && !gp_is_newline(*lexer->at))
+        lexer->at++;
 }
 
 /* Moves to the next word of any line. False at the end of the file. */
-static inline bool gp_lexer_next(gp_lexer *text) {
-    while (!gp_lexer_more(text)) {
-        gp_lexer_skip_line(text);
-        if (text->at >= text->end)
+static inline bool gp_lexer_next(gp_lexer *lexer) {
+    while (!gp_lexer_more(lexer)) {
+        gp_lexer_skip_line(lexer);
+        if (lexer->at >= lexer->end)
             return false;
-        text->at++;
+        lexer->at++;
     }
     return true;
 }
 
 /* The next word of this line, which is empty if there is none. */
-gp_span gp_lexer_word(gp_lexer *text);
+gp_span gp_lexer_word(gp_lexer *lexer);
 /* The rest of the line, without the blanks round it. A comment needs a blank before it here. */
-gp_span gp_lexer_rest(gp_lexer *text);
+gp_span gp_lexer_rest(gp_lexer *lexer);
 /* Takes the next word of this line if it is `keyword`. */
-bool gp_lexer_accept(gp_lexer *text, const char *keyword);
+bool gp_lexer_accept(gp_lexer *lexer, const char *keyword);
 /* Compares in either case. `keyword` is in lower case. */
 bool gp_span_is(gp_span span, const char *keyword);
 
 /* Reports that `what` should be at the cursor, and says what is there. */
-void gp_lexer_expected(gp_lexer *text, const char *what);
-#define GP_EXPECTED(text, what) (gp_lexer_expected(text, what), GLPICK_ERROR_FORMAT)
+void gp_lexer_expected(gp_lexer *lexer, const char *what);
+#define GP_EXPECTED(lexer, what) (gp_lexer_expected(lexer, what), GLPICK_ERROR_FORMAT)
 
 /* These take the word at the cursor if it is a number, and else leave it. */
-static inline bool gp_lexer_real(gp_lexer *text, double *value) {
-    const char *after = gp_parse_real(text->at, value);
-    if (!after || !gp_lexer_ends_word(text, after))
+static inline bool gp_lexer_real(gp_lexer *lexer, double *value) {
+    const char *after = gp_parse_real(lexer->at, value);
+    if (!after || !gp_lexer_ends_word(lexer, after))
         return false;
-    text->at = after;
+    lexer->at = after;
     return true;
 }
 
-static inline bool gp_lexer_integer(gp_lexer *text, int64_t *value) {
-    const char *after = gp_parse_integer(text->at, value);
-    if (!after || !gp_lexer_ends_word(text, after))
+static inline bool gp_lexer_integer(gp_lexer *lexer, int64_t *value) {
+    const char *after = gp_parse_integer(lexer->at, value);
+    if (!after || !gp_lexer_ends_word(lexer, after))
         return false;
-    text->at = after;
+    lexer->at = after;
     return true;
 }
 
 /* Reads the numbers that remain on this line, keeps the first `capacity`, and counts them all. */
-glpick_status gp_lexer_reals(gp_lexer *text, double *values, size_t capacity, size_t *count);
+glpick_status gp_lexer_reals(gp_lexer *lexer, double *values, size_t capacity, size_t *count);
 
 #endif

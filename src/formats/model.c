@@ -2,28 +2,22 @@
 
 #include "base/utf8.h"
 
-glpick_model *gp_model_borrow(gp_job *job, const glpick_model *original) {
-    glpick_model *model = gp_allocate(&job->allocator, 1, sizeof *model);
-    if (model)
-        *model = (glpick_model){.allocator = job->allocator,
-                                .format = original->format,
-                                .folder = original->folder,
-                                .source = original->source};
-    else
-        (void)GP_NO_MEMORY(job);
-    return model;
+glpick_model gp_model_reopen(const gp_job *job, const glpick_model *original) {
+    return (glpick_model){.allocator = job->allocator,
+                          .format = original->format,
+                          .folder = original->folder,
+                          .source = original->source};
 }
 
-glpick_status gp_model_keep(gp_job *job, glpick_model *model, void *block) {
-    if (block && GP_PUSH(&model->allocator, model->blocks, block))
-        return GLPICK_OK;
-    gp_free(&model->allocator, block);
-    return GP_NO_MEMORY(job);
+void *gp_model_keep(glpick_model *model, void *block) {
+    return gp_pool_adopt(model->allocator.context, block);
 }
 
 void *gp_model_allocate(gp_job *job, glpick_model *model, size_t count, size_t size) {
     void *block = gp_allocate_zeroed(&model->allocator, count, size);
-    return gp_model_keep(job, model, block) < 0 ? NULL : block;
+    if (!block)
+        (void)GP_NO_MEMORY(job);
+    return block;
 }
 
 glpick_status gp_model_text(gp_job *job, glpick_model *model, gp_span bytes, const char **text) {
@@ -38,8 +32,8 @@ glpick_status gp_model_text(gp_job *job, glpick_model *model, gp_span bytes, con
 
 glpick_status gp_model_add_material(gp_job *job, glpick_model *model, gp_span name) {
     gp_file_material material = {
-        .shown = {GLPICK_SIZED(glpick_model_material), .color = {1, 1, 1, 1}, .alpha_cutoff = 0.5}};
-    GP_TRY(gp_model_text(job, model, name, &material.shown.name));
+        .info = {GLPICK_SIZED(glpick_model_material), .color = {1, 1, 1, 1}, .alpha_cutoff = 0.5}};
+    GP_TRY(gp_model_text(job, model, name, &material.info.name));
     return GP_ALLOCATED(job, GP_PUSH(&model->allocator, model->materials, material));
 }
 
@@ -52,14 +46,8 @@ glpick_status gp_model_add_tag(gp_job *job, glpick_model *model, gp_span name) {
 void glpick_model_destroy(glpick_model *model) {
     if (!model)
         return;
-    const gp_allocator allocator = model->allocator;
-    for (size_t i = 0; i < model->blocks.count; i++)
-        gp_free(&allocator, model->blocks.items[i]);
-    gp_free(&allocator, model->blocks.items);
-    gp_free(&allocator, model->meshes.items);
-    gp_free(&allocator, model->parts.items);
-    gp_free(&allocator, model->materials.items);
-    gp_free(&allocator, model->tag_names.items);
+    const gp_allocator allocator = model->pool.parent;
+    gp_pool_free_all(&model->pool);
     gp_free(&allocator, model);
 }
 
@@ -86,7 +74,7 @@ glpick_status glpick_model_get_part(const glpick_model *model, uint32_t part,
     const char *gltf_name = own->node_name ? own->node_name : own->mesh_name;
     const glpick_part_info filled = {
         GLPICK_SIZED(glpick_part_info),
-        .flags = (mesh->draw.flags & GLPICK_MESH_CORNER_UVS ? GLPICK_PART_CORNER_UVS : 0u) |
+        .flags = (mesh->desc.flags & GLPICK_MESH_CORNER_UVS ? GLPICK_PART_CORNER_UVS : 0u) |
                  (mesh->single_sided ? GLPICK_PART_SINGLE_SIDED : 0u),
         .name = gltf_name ? gltf_name : model->name,
         .node_name = own->node_name,
@@ -98,8 +86,8 @@ glpick_status glpick_model_get_part(const glpick_model *model, uint32_t part,
         .tag_names = model->tag_names.items,
         .vertex_colors = mesh->vertex_colors,
         .face_colors = mesh->face_colors,
-        .uvs = mesh->draw.uvs,
-        .face_materials = mesh->draw.face_materials,
+        .uvs = mesh->desc.uvs,
+        .face_materials = mesh->desc.face_materials,
         .material = mesh->material};
     gp_struct_write(info, &filled, sizeof filled);
     return GLPICK_OK;
@@ -111,6 +99,6 @@ glpick_status glpick_model_get_material(const glpick_model *model, uint32_t mate
     if (!model || material >= model->materials.count)
         return GP_FAIL_ARGUMENT(error, "there is no material %u: the model has %u", material,
                                 glpick_model_material_count(model));
-    gp_struct_write(info, &model->materials.items[material].shown, sizeof *info);
+    gp_struct_write(info, &model->materials.items[material].info, sizeof *info);
     return GLPICK_OK;
 }

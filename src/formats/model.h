@@ -6,14 +6,14 @@
 #include "formats/files.h"
 
 typedef struct gp_file_mesh {
-    glpick_mesh_desc draw; /* without materials, placement or style */
+    glpick_mesh_desc desc; /* with no materials, transform, instances or style */
     const uint8_t *vertex_colors, *face_colors;
-    uint32_t material; /* where `draw.face_materials` is NULL */
+    uint32_t material; /* where `desc.face_materials` is NULL */
     bool single_sided;
     /* glTF only. */
     uint32_t position_accessor;
-    bool skinned;         /* and so already in the world */
-    const char *posed_by; /* NULL if the positions are the accessor's own */
+    bool skinned;         /* a skin gives positions in world space */
+    const char *posed_by; /* for messages; NULL if the positions are the accessor's own */
 } gp_file_mesh;
 
 typedef struct gp_file_part {
@@ -26,11 +26,11 @@ typedef struct gp_file_part {
 } gp_file_part;
 
 typedef struct gp_file_material {
-    glpick_model_material shown;
-    double hole_below; /* the texel alpha, 0 to 1, under which picks pass; 0 for no holes */
+    glpick_model_material info;
+    double texel_cutoff; /* picks pass through texels whose alpha is lower; 0 for no cut-outs */
 } gp_file_material;
 
-/* What a file has that only saving to its own format keeps. */
+/* Data in a file that is lost unless the model is saved in its own format. */
 enum gp_model_extras {
     GP_HAS_NORMALS = 1,
     GP_HAS_UNKNOWN_DATA = 2,
@@ -38,22 +38,22 @@ enum gp_model_extras {
     GP_HAS_REFERENCES = 8 /* to other files, by relative path */
 };
 
-/* Rows of a binary PLY that the mesh's first triangles give back exactly. */
-typedef struct gp_plain_rows {
+/* Rows of a binary PLY file that can be rebuilt, byte for byte, from the mesh's first triangles. */
+typedef struct gp_triangle_rows {
     size_t offset, count;
     bool big_endian;
-} gp_plain_rows;
+} gp_triangle_rows;
 
 struct glpick_model {
+    gp_pool pool; /* owns all that the pointers below lead to */
     gp_allocator allocator;
-    GP_ARRAY(void *) blocks; /* owns all that the pointers below lead to */
     glpick_format format;
     glpick_format named_format; /* by its extension, which may be wrong */
     unsigned extras;
     const char *name;
     gp_folder folder;
-    gp_span source; /* the file as it was read, for saving; after the load, without `plain_rows` */
-    gp_plain_rows plain_rows;
+    gp_span source; /* the file, kept for saving; `triangle_rows` are cut out after the load */
+    gp_triangle_rows triangle_rows;
     GP_ARRAY(gp_file_mesh) meshes;
     GP_ARRAY(gp_file_part) parts;
     GP_ARRAY(gp_file_material) materials;
@@ -62,11 +62,10 @@ struct glpick_model {
     gp_span *buffers; /* glTF's; `start` is NULL in one that no mesh or texture needed */
 };
 
-/* An empty model that borrows another's source, for reading it again. Returns NULL, and reports
- * it, if memory runs out. */
-glpick_model *gp_model_borrow(gp_job *job, const glpick_model *original);
-/* Makes the model the owner of a block, or frees it and fails. NULL is a failed allocation. */
-glpick_status gp_model_keep(gp_job *job, glpick_model *model, void *block);
+/* An empty model with another's source, for a save to read again. It lasts until the job ends. */
+glpick_model gp_model_reopen(const gp_job *job, const glpick_model *original);
+/* Moves a block from the job's memory to the model's, and returns it. Takes NULL. */
+void *gp_model_keep(glpick_model *model, void *block);
 /* Zeroed memory that the model owns. Returns NULL, and reports it, if memory runs out. */
 void *gp_model_allocate(gp_job *job, glpick_model *model, size_t count, size_t size);
 /* A copy, as valid UTF-8, that the model owns. */
@@ -84,12 +83,12 @@ static inline bool gp_is_coordinate(double value) {
 }
 
 static inline double gp_mesh_coordinate(const gp_file_mesh *mesh, size_t vertex, size_t axis) {
-    return mesh->draw.position_type == GLPICK_DOUBLE
-               ? ((const double *)mesh->draw.positions)[3 * vertex + axis]
-               : ((const float *)mesh->draw.positions)[3 * vertex + axis];
+    return mesh->desc.position_type == GLPICK_DOUBLE
+               ? ((const double *)mesh->desc.positions)[3 * vertex + axis]
+               : ((const float *)mesh->desc.positions)[3 * vertex + axis];
 }
 
-/* Clamps to 0 to 1; not-a-number gives 0. */
+/* NaN gives 0. */
 static inline double gp_clamp_unit(double value) {
     return value > 0 ? (value < 1 ? value : 1) : 0;
 }
@@ -98,7 +97,7 @@ static inline uint8_t gp_color_byte(double value) {
     return (uint8_t)(gp_clamp_unit(value) * 255 + 0.5);
 }
 
-/* A texture coordinate as scenes take it: finite, in a float. */
+/* A scene takes only finite floats for texture coordinates, so anything else becomes 0. */
 static inline float gp_texture_coordinate(double value) {
     return gp_is_coordinate(value) ? (float)value : 0;
 }

@@ -20,69 +20,69 @@ typedef struct definition {
     bool has_dissolve;
 } definition;
 
-static size_t read_numbers(gp_lexer *text, double *values, size_t capacity) {
+static size_t read_numbers(gp_lexer *lexer, double *values, size_t capacity) {
     size_t count = 0;
     double value;
-    while (count < capacity && gp_lexer_more(text) && gp_lexer_real(text, &value))
+    while (count < capacity && gp_lexer_more(lexer) && gp_lexer_real(lexer, &value))
         values[count++] = value;
     return count;
 }
 
 /* Reads a map's options, and returns its file's name. */
-static gp_span read_map(gp_lexer *text, glpick_model_material *material, gp_uv_mapping *mapping) {
+static gp_span read_map(gp_lexer *lexer, glpick_model_material *material, gp_uv_mapping *mapping) {
     static const char *const with_word[] = {"-blendu", "-blendv", "-cc",     "-imfchan",   "-type",
                                             "-bm",     "-boost",  "-texres", "-colorspace"};
     for (;;) {
         double values[3] = {0};
         bool known = true;
-        if (gp_lexer_accept(text, "-s")) {
+        if (gp_lexer_accept(lexer, "-s")) {
             values[0] = values[1] = 1;
-            read_numbers(text, values, 3);
+            read_numbers(lexer, values, 3);
             memcpy(mapping->scale, values, sizeof mapping->scale);
-        } else if (gp_lexer_accept(text, "-o")) {
-            read_numbers(text, values, 3);
+        } else if (gp_lexer_accept(lexer, "-o")) {
+            read_numbers(lexer, values, 3);
             memcpy(mapping->offset, values, sizeof mapping->offset);
-        } else if (gp_lexer_accept(text, "-t") || gp_lexer_accept(text, "-mm")) {
-            read_numbers(text, values, 3);
-        } else if (gp_lexer_accept(text, "-clamp")) {
-            if (gp_span_is(gp_lexer_word(text), "on"))
+        } else if (gp_lexer_accept(lexer, "-t") || gp_lexer_accept(lexer, "-mm")) {
+            read_numbers(lexer, values, 3);
+        } else if (gp_lexer_accept(lexer, "-clamp")) {
+            if (gp_span_is(gp_lexer_word(lexer), "on"))
                 material->wrap_u = material->wrap_v = GLPICK_WRAP_CLAMP;
         } else {
             known = false;
             for (size_t i = 0; i < GP_COUNT_OF(with_word) && !known; i++)
-                known = gp_lexer_accept(text, with_word[i]) && gp_lexer_word(text).size;
+                known = gp_lexer_accept(lexer, with_word[i]) && gp_lexer_word(lexer).size;
         }
         if (!known)
-            return gp_lexer_rest(text);
+            return gp_lexer_rest(lexer);
     }
 }
 
 /* False if the statement's numbers cannot be read. */
-static bool read_statement(library_reader *reader, gp_lexer *text, gp_span keyword,
+static bool read_statement(library_reader *reader, gp_lexer *lexer, gp_span keyword,
                            definition *block) {
-    glpick_model_material *material = &reader->model->materials.items[block->material].shown;
+    glpick_model_material *material = &reader->model->materials.items[block->material].info;
     double values[3];
     if (gp_span_is(keyword, "kd")) {
-        const size_t count = read_numbers(text, values, 3);
+        const size_t count = read_numbers(lexer, values, 3);
         if (count != 1 && count != 3)
             return false;
         for (size_t i = 0; i < 3; i++)
             material->color[i] = gp_clamp_unit(values[i % count]);
     } else if (gp_span_is(keyword, "d")) {
-        gp_lexer_accept(text, "-halo");
-        if (!read_numbers(text, values, 1))
+        gp_lexer_accept(lexer, "-halo");
+        if (!read_numbers(lexer, values, 1))
             return false;
         material->color[3] = gp_clamp_unit(values[0]);
         block->has_dissolve = true;
     } else if (gp_span_is(keyword, "tr") && !block->has_dissolve) {
-        if (!read_numbers(text, values, 1))
+        if (!read_numbers(lexer, values, 1))
             return false;
-        /* Some exporters mean opaque by "Tr 1", and none means invisible. */
+        /* Some exporters mean opaque by "Tr 1", and no exporter means invisible by it. */
         material->color[3] = values[0] < 1 ? gp_clamp_unit(1 - values[0]) : 1;
     } else if (gp_span_is(keyword, "map_kd")) {
-        block->color_map = read_map(text, material, &reader->mappings[block->material]);
+        block->color_map = read_map(lexer, material, &reader->mappings[block->material]);
     } else if (gp_span_is(keyword, "map_d")) {
-        block->alpha_map = read_map(text, material, &reader->mappings[block->material]);
+        block->alpha_map = read_map(lexer, material, &reader->mappings[block->material]);
     }
     return true;
 }
@@ -98,40 +98,38 @@ static glpick_status finish(library_reader *reader, const definition *block, con
     GP_TRY(gp_images_combine(&reader->images, color, mask, &image));
     gp_file_material *material = &reader->model->materials.items[block->material];
     gp_material_set_image(material, image);
-    double *rgba = material->shown.color;
-    /* Exporters whose texture replaces the colour write black for it. */
+    double *rgba = material->info.color;
+    /* Some exporters write a black colour to mean that the texture replaces it. */
     if (color.texels && rgba[0] + rgba[1] + rgba[2] == 0)
         rgba[0] = rgba[1] = rgba[2] = 1;
-    material->hole_below = image.has_alpha ? material->shown.alpha_cutoff : 0;
-    material->shown.alpha_mode = rgba[3] < 1       ? GLPICK_ALPHA_BLEND
-                                 : image.has_alpha ? GLPICK_ALPHA_MASK
-                                                   : GLPICK_ALPHA_OPAQUE;
+    material->texel_cutoff = image.has_alpha ? material->info.alpha_cutoff : 0;
+    material->info.alpha_mode = rgba[3] < 1       ? GLPICK_ALPHA_BLEND
+                                : image.has_alpha ? GLPICK_ALPHA_MASK
+                                                  : GLPICK_ALPHA_OPAQUE;
     return GLPICK_OK;
 }
 
 static glpick_status parse(library_reader *reader, const char *path, gp_span source) {
     char base[GP_PATH_SIZE];
-    const size_t folder_size = (size_t)(gp_path_name(path) - path);
-    memcpy(base, path, folder_size);
-    base[folder_size] = 0;
-    gp_lexer text = gp_lexer_open(reader->job, source, GP_LEXER_COMMENTS | GP_LEXER_WRAPPING);
+    (void)gp_path_beside(path, "", base);
+    gp_lexer lexer = gp_lexer_open(reader->job, source, GP_LEXER_COMMENTS | GP_LEXER_WRAPPING);
     definition block = {.material = GLPICK_NONE};
-    for (; gp_lexer_next(&text); gp_lexer_skip_line(&text)) {
-        const gp_span keyword = gp_lexer_word(&text);
+    for (; gp_lexer_next(&lexer); gp_lexer_skip_line(&lexer)) {
+        const gp_span keyword = gp_lexer_word(&lexer);
         if (gp_span_is(keyword, "newmtl")) {
             GP_TRY(finish(reader, &block, base));
-            const gp_span name = gp_lexer_rest(&text);
+            const gp_span name = gp_lexer_rest(&lexer);
             const uint32_t material = gp_keys_find(reader->used, name.start, name.size);
-            /* The first definition of a name holds. */
+            /* Only the first definition of a name counts. */
             const bool wanted = material != GLPICK_NONE && !reader->defined[material];
             block = (definition){.material = wanted ? material : GLPICK_NONE};
             if (wanted)
                 reader->defined[material] = true;
         } else if (block.material != GLPICK_NONE &&
-                   !read_statement(reader, &text, keyword, &block)) {
+                   !read_statement(reader, &lexer, keyword, &block)) {
             gp_job_warn(reader->job, NULL, "%s: cannot read the numbers of %.*s in material \"%s\"",
                         gp_path_name(path), GP_QUOTE(keyword),
-                        reader->model->materials.items[block.material].shown.name);
+                        reader->model->materials.items[block.material].info.name);
         }
     }
     return finish(reader, &block, base);
@@ -188,16 +186,11 @@ glpick_status gp_read_mtl(gp_job *job, glpick_model *model, const gp_keys *libra
         return GP_NO_MEMORY(job);
     for (size_t i = 0; i < count; i++)
         mappings[i] = (gp_uv_mapping){.scale = {1, 1}};
-    glpick_status status = GLPICK_OK;
-    for (uint32_t i = 0; i < libraries->ends.count && status >= 0; i++)
-        status = read_libraries(&reader, gp_keys_get(libraries, i));
-    if (status >= 0 && libraries->ends.count && !reader.incomplete)
-        for (size_t i = 0; i < count; i++)
-            if (!reader.defined[i])
-                gp_job_warn(job, NULL, "material \"%s\" is in no material library",
-                            model->materials.items[i].shown.name);
-    gp_images_release(&reader.images);
-    gp_keys_release(job, &reader.read_paths);
-    gp_free(&job->allocator, reader.defined);
-    return status;
+    for (uint32_t i = 0; i < libraries->ends.count; i++)
+        GP_TRY(read_libraries(&reader, gp_keys_get(libraries, i)));
+    for (size_t i = 0; i < count && libraries->ends.count && !reader.incomplete; i++)
+        if (!reader.defined[i])
+            gp_job_warn(job, NULL, "material \"%s\" is in no material library",
+                        model->materials.items[i].info.name);
+    return GLPICK_OK;
 }

@@ -15,7 +15,7 @@ typedef struct obj_reader {
     gp_reader *reader;
     gp_job *job;
     gp_builder *mesh;
-    gp_lexer text;
+    gp_lexer lexer;
     obj_list lists[LIST_COUNT];
     GP_ARRAY(float) uvs;
     gp_numbers corner_uvs;
@@ -32,45 +32,44 @@ static glpick_status read_vertex(obj_reader *obj) {
     const size_t vertex = obj->lists[POSITION].count++;
     double position[3], extra[4];
     for (size_t axis = 0; axis < 3; axis++) {
-        gp_site site;
-        GP_TRY(gp_read_coordinate(&obj->text, &position[axis], &site));
+        gp_field field;
+        GP_TRY(gp_read_coordinate(&obj->lexer, &position[axis], &field));
         if (obj->reader->patch)
-            GP_TRY(gp_patch_coordinate(obj->reader->patch, vertex, axis, site, 1));
+            GP_TRY(gp_patch_coordinate(obj->reader->patch, vertex, axis, field, 1));
     }
-    if (gp_lexer_more(&obj->text)) {
+    if (gp_lexer_more(&obj->lexer)) {
         size_t count;
-        GP_TRY(gp_lexer_reals(&obj->text, extra, 4, &count));
+        GP_TRY(gp_lexer_reals(&obj->lexer, extra, 4, &count));
         if (count != 3 && count != 4)
             obj->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
-        else if (!gp_raw_colors_set(obj->job, &obj->colors, vertex, extra, count))
-            return GP_NO_MEMORY(obj->job);
+        else
+            GP_TRY(gp_raw_colors_put(obj->job, &obj->colors, vertex, extra, count));
     }
-    return GP_ALLOCATED(obj->job, gp_builder_vertex(obj->job, obj->mesh, position));
+    return gp_builder_vertex(obj->job, obj->mesh, position);
 }
 
 static glpick_status read_uv(obj_reader *obj) {
     double uv[2] = {0, 0};
     size_t count;
-    GP_TRY(gp_lexer_reals(&obj->text, uv, 2, &count));
+    GP_TRY(gp_lexer_reals(&obj->lexer, uv, 2, &count));
     if (!count)
-        return GP_EXPECTED(&obj->text, "a texture coordinate");
+        return GP_EXPECTED(&obj->lexer, "a texture coordinate");
     obj->lists[TEXTURE].count++;
-    return GP_ALLOCATED(obj->job,
-                        GP_PUSH(&obj->job->allocator, obj->uvs, gp_texture_coordinate(uv[0])) &&
-                            GP_PUSH(&obj->job->allocator, obj->uvs, gp_texture_coordinate(uv[1])));
+    GP_TRY(GP_JOB_PUSH(obj->job, obj->uvs, gp_texture_coordinate(uv[0])));
+    return GP_JOB_PUSH(obj->job, obj->uvs, gp_texture_coordinate(uv[1]));
 }
 
-/* Normals are not used, and exporters write many things for one that is undefined. */
+/* Normals are not used. Exporters spell an undefined one in many ways, so any three words pass. */
 static glpick_status read_normal(obj_reader *obj) {
     for (int i = 0; i < 3; i++) {
-        if (!gp_lexer_more(&obj->text))
-            return GP_EXPECTED(&obj->text, "three numbers for a normal");
-        while (obj->text.at < obj->text.end && (unsigned char)*obj->text.at > ' ')
-            obj->text.at++;
+        if (!gp_lexer_more(&obj->lexer))
+            return GP_EXPECTED(&obj->lexer, "three numbers for a normal");
+        while (obj->lexer.at < obj->lexer.end && (unsigned char)*obj->lexer.at > ' ')
+            obj->lexer.at++;
     }
     obj->lists[NORMAL].count++;
     obj->reader->model->extras |= GP_HAS_NORMALS;
-    gp_lexer_skip_line(&obj->text);
+    gp_lexer_skip_line(&obj->lexer);
     return GLPICK_OK;
 }
 
@@ -78,14 +77,14 @@ static const char *const ENTRY_NAMES[LIST_COUNT] = {"vertex", "texture coordinat
 
 /* Reads v, v/t, v//n or v/t/n, as numbers from 0 or GLPICK_NONE. */
 static glpick_status read_corner(obj_reader *obj, uint32_t numbers[LIST_COUNT]) {
-    const char *const start = obj->text.at, *at = start;
+    const char *const start = obj->lexer.at, *at = start;
     numbers[POSITION] = numbers[TEXTURE] = numbers[NORMAL] = GLPICK_NONE;
     for (size_t i = 0; i < LIST_COUNT && (i == POSITION || *at == '/'); i++) {
         int64_t number = 0;
         at += i != POSITION;
         const char *after = gp_parse_integer(at, &number);
         if (!after && i == POSITION)
-            return GP_EXPECTED(&obj->text, "a vertex number");
+            return GP_EXPECTED(&obj->lexer, "a vertex number");
         if (!number && i == POSITION)
             return GP_CORRUPT(obj->job, start, "there is no vertex 0: OBJ counts from 1");
         at = after ? after : at;
@@ -99,13 +98,13 @@ static glpick_status read_corner(obj_reader *obj, uint32_t numbers[LIST_COUNT]) 
         }
         numbers[i] = (uint32_t)(number < 0 ? (int64_t)list->count + number : number - 1);
     }
-    if (!gp_lexer_ends_word(&obj->text, at))
-        return GP_EXPECTED(&obj->text, "a vertex number");
-    obj->text.at = at;
+    if (!gp_lexer_ends_word(&obj->lexer, at))
+        return GP_EXPECTED(&obj->lexer, "a vertex number");
+    obj->lexer.at = at;
     return GLPICK_OK;
 }
 
-/* A group is its object's own, so that each object's "default" is a tag apart. */
+/* A group belongs to its object, so groups named "default" in two objects get two tags. */
 static glpick_status update_tag(obj_reader *obj) {
     if (!obj->tag_is_stale)
         return GLPICK_OK;
@@ -140,65 +139,52 @@ static glpick_status read_face(obj_reader *obj) {
     gp_job *job = obj->job;
     gp_builder *mesh = obj->mesh;
     size_t size = 0, fields = 0, first_fields = 0;
-    for (; gp_lexer_more(&obj->text); size++) {
+    for (; gp_lexer_more(&obj->lexer); size++) {
         uint32_t corner[LIST_COUNT];
         GP_TRY(read_corner(obj, corner));
         fields = corner[NORMAL] != GLPICK_NONE ? 3 : corner[TEXTURE] != GLPICK_NONE ? 2 : 1;
         first_fields = size ? first_fields : fields;
-        if ((corner[TEXTURE] != GLPICK_NONE &&
-             !gp_numbers_set(job, &obj->corner_uvs, mesh->corners.count, corner[TEXTURE])) ||
-            !GP_PUSH(&job->allocator, mesh->corners, corner[POSITION]))
-            return GP_NO_MEMORY(job);
+        if (corner[TEXTURE] != GLPICK_NONE)
+            GP_TRY(gp_numbers_put(job, &obj->corner_uvs, mesh->corners.count, corner[TEXTURE]));
+        GP_TRY(GP_JOB_PUSH(job, mesh->corners, corner[POSITION]));
     }
     if (size < 3)
-        return GP_EXPECTED(&obj->text, "three or more corners in a face");
-    if (obj->text.at == obj->text.end && fields < first_fields)
-        return GP_EXPECTED(&obj->text, "the rest of the last corner");
+        return GP_EXPECTED(&obj->lexer, "three or more corners in a face");
+    if (obj->lexer.at == obj->lexer.end && fields < first_fields)
+        return GP_EXPECTED(&obj->lexer, "the rest of the last corner");
     GP_TRY(update_tag(obj));
     GP_TRY(update_material(obj));
-    const size_t face = mesh->face_count;
-    return GP_ALLOCATED(job,
-                        gp_numbers_set(job, &mesh->tags[GLPICK_DIMENSION_FACE], face, obj->tag) &&
-                            gp_numbers_set(job, &mesh->face_materials, face, obj->material) &&
-                            gp_builder_face(job, mesh, size));
+    GP_TRY(gp_numbers_put(job, &mesh->tags[GLPICK_DIMENSION_FACE], mesh->face_count, obj->tag));
+    GP_TRY(gp_numbers_put(job, &mesh->face_materials, mesh->face_count, obj->material));
+    return gp_builder_face(job, mesh, size);
 }
 
 static glpick_status read_polyline(obj_reader *obj) {
-    gp_job *job = obj->job;
-    gp_builder *mesh = obj->mesh;
     GP_TRY(update_tag(obj));
     size_t size = 0;
-    for (uint32_t previous = 0; gp_lexer_more(&obj->text); size++) {
+    for (uint32_t previous = 0; gp_lexer_more(&obj->lexer); size++) {
         uint32_t corner[LIST_COUNT];
         GP_TRY(read_corner(obj, corner));
-        if (size && !(gp_numbers_set(job, &mesh->tags[GLPICK_DIMENSION_LINE], mesh->lines.count / 2,
-                                     obj->tag) &&
-                      GP_PUSH(&job->allocator, mesh->lines, previous) &&
-                      GP_PUSH(&job->allocator, mesh->lines, corner[POSITION])))
-            return GP_NO_MEMORY(job);
+        if (size)
+            GP_TRY(gp_builder_line(obj->job, obj->mesh, previous, corner[POSITION], obj->tag));
         previous = corner[POSITION];
     }
-    return size < 2 ? GP_EXPECTED(&obj->text, "two or more vertices in a line") : GLPICK_OK;
+    return size < 2 ? GP_EXPECTED(&obj->lexer, "two or more vertices in a line") : GLPICK_OK;
 }
 
 static glpick_status read_points(obj_reader *obj) {
-    gp_job *job = obj->job;
-    gp_builder *mesh = obj->mesh;
     GP_TRY(update_tag(obj));
-    gp_lexer_more(&obj->text);
+    gp_lexer_more(&obj->lexer);
     do {
         uint32_t corner[LIST_COUNT];
         GP_TRY(read_corner(obj, corner));
-        if (!gp_numbers_set(job, &mesh->tags[GLPICK_DIMENSION_POINT], mesh->points.count,
-                            obj->tag) ||
-            !GP_PUSH(&job->allocator, mesh->points, corner[POSITION]))
-            return GP_NO_MEMORY(job);
-    } while (gp_lexer_more(&obj->text));
+        GP_TRY(gp_builder_point(obj->job, obj->mesh, corner[POSITION], obj->tag));
+    } while (gp_lexer_more(&obj->lexer));
     return GLPICK_OK;
 }
 
 static glpick_status read_object(obj_reader *obj) {
-    obj->object = gp_lexer_rest(&obj->text);
+    obj->object = gp_lexer_rest(&obj->lexer);
     obj->group.size = 0;
     obj->tag_is_stale = true;
     return gp_keys_add(obj->job, &obj->objects, obj->object.start, obj->object.size,
@@ -206,19 +192,19 @@ static glpick_status read_object(obj_reader *obj) {
 }
 
 static glpick_status read_group(obj_reader *obj) {
-    obj->group = gp_lexer_rest(&obj->text);
+    obj->group = gp_lexer_rest(&obj->lexer);
     obj->tag_is_stale = true;
     return GLPICK_OK;
 }
 
 static glpick_status read_material(obj_reader *obj) {
-    obj->material_name = gp_lexer_rest(&obj->text);
+    obj->material_name = gp_lexer_rest(&obj->lexer);
     obj->material_is_stale = true;
     return GLPICK_OK;
 }
 
 static glpick_status read_library(obj_reader *obj) {
-    const gp_span names = gp_lexer_rest(&obj->text);
+    const gp_span names = gp_lexer_rest(&obj->lexer);
     uint32_t number;
     if (!names.size)
         return GLPICK_OK;
@@ -242,10 +228,10 @@ static glpick_status skip_statement(obj_reader *obj, gp_span keyword) {
                                         "usemap", "maplib", "bevel",     "c_interp",  "d_interp",
                                         "ctech",  "stech",  "trace_obj", "shadow_obj"};
     if (!is_keyword(keyword)) {
-        obj->text.at = keyword.start;
-        return GP_EXPECTED(&obj->text, "an OBJ keyword such as v or f");
+        obj->lexer.at = keyword.start;
+        return GP_EXPECTED(&obj->lexer, "an OBJ keyword such as v or f");
     }
-    gp_lexer_rest(&obj->text);
+    gp_lexer_rest(&obj->lexer);
     if (!gp_span_is(keyword, "s"))
         obj->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
     for (size_t i = 0; i < GP_COUNT_OF(quiet); i++)
@@ -267,7 +253,7 @@ static glpick_status read_statement(obj_reader *obj) {
                       {"vn", read_normal},      {"l", read_polyline},     {"p", read_points},
                       {"o", read_object},       {"g", read_group},        {"fo", read_face},
                       {"mtllib", read_library}, {"usemtl", read_material}};
-    const gp_span keyword = gp_lexer_word(&obj->text);
+    const gp_span keyword = gp_lexer_word(&obj->lexer);
     for (size_t i = 0; i < GP_COUNT_OF(statements); i++)
         if (gp_span_is(keyword, statements[i].keyword))
             return statements[i].read(obj);
@@ -279,7 +265,7 @@ static glpick_status check_references(obj_reader *obj) {
         const obj_list *list = &obj->lists[i];
         if (list->highest <= (int64_t)list->count)
             continue;
-        /* Files whose vt or vn lines were all stripped are common, and their shape is whole. */
+        /* Files whose vt or vn lines were all stripped are common, and their geometry is intact. */
         if (i == POSITION || list->count)
             return GP_CORRUPT(obj->job, list->highest_at, "there is no %s %lld: the file has %zu",
                               ENTRY_NAMES[i], (long long)list->highest, list->count);
@@ -287,18 +273,17 @@ static glpick_status check_references(obj_reader *obj) {
                     ENTRY_NAMES[i]);
     }
     if (!obj->lists[POSITION].count)
-        return GP_CORRUPT(obj->job, obj->text.end, "the file ends without any vertex");
+        return GP_CORRUPT(obj->job, obj->lexer.end, "the file ends without any vertex");
     return GLPICK_OK;
 }
 
-static bool resolve_uvs(obj_reader *obj, const gp_uv_mapping *mappings) {
+static glpick_status resolve_uvs(obj_reader *obj, const gp_uv_mapping *mappings) {
     static const gp_uv_mapping plain = {.scale = {1, 1}};
     gp_builder *mesh = obj->mesh;
     if (!obj->uvs.count || !obj->corner_uvs.count)
-        return true;
+        return GLPICK_OK;
     mesh->corner_uvs = true;
-    if (!gp_builder_uv(obj->job, mesh, mesh->corners.count - 1, 0, 0))
-        return false;
+    GP_TRY(gp_builder_uv(obj->job, mesh, mesh->corners.count - 1, 0, 0));
     for (size_t face = 0, corner = 0; face < mesh->face_count; face++) {
         const uint32_t material =
             face < mesh->face_materials.count ? mesh->face_materials.items[face] : GLPICK_NONE;
@@ -312,7 +297,7 @@ static bool resolve_uvs(obj_reader *obj, const gp_uv_mapping *mappings) {
                     gp_texture_coordinate(uv[i] * mapping->scale[i] + mapping->offset[i]);
         }
     }
-    return true;
+    return GLPICK_OK;
 }
 
 static glpick_status read_appearance(obj_reader *obj) {
@@ -322,22 +307,9 @@ static glpick_status read_appearance(obj_reader *obj) {
         gp_allocate(&job->allocator, model->materials.count, sizeof *mappings);
     if (!mappings)
         return GP_NO_MEMORY(job);
-    glpick_status status = gp_read_mtl(job, model, &obj->libraries, &obj->materials, mappings);
-    if (status >= 0 && !(resolve_uvs(obj, mappings) &&
-                         gp_raw_colors_convert(job, &obj->colors, &obj->mesh->vertex_colors)))
-        status = GP_NO_MEMORY(job);
-    gp_free(&job->allocator, mappings);
-    return status;
-}
-
-static glpick_status read_all(obj_reader *obj) {
-    GP_TRY(gp_lexer_check(&obj->text));
-    while (gp_lexer_next(&obj->text)) {
-        gp_reader_progress(obj->reader, obj->text.at);
-        GP_TRY(read_statement(obj));
-    }
-    GP_TRY(check_references(obj));
-    return obj->reader->patch ? GLPICK_OK : read_appearance(obj);
+    GP_TRY(gp_read_mtl(job, model, &obj->libraries, &obj->materials, mappings));
+    GP_TRY(resolve_uvs(obj, mappings));
+    return gp_raw_colors_convert(job, &obj->colors, &obj->mesh->vertex_colors);
 }
 
 glpick_status gp_read_obj(gp_reader *reader) {
@@ -345,18 +317,16 @@ glpick_status gp_read_obj(gp_reader *reader) {
     obj_reader obj = {.reader = reader,
                       .job = job,
                       .mesh = &reader->mesh,
-                      .text =
+                      .lexer =
                           gp_lexer_open(job, job->source, GP_LEXER_COMMENTS | GP_LEXER_WRAPPING),
                       .object_number = GLPICK_NONE,
                       .tag = GLPICK_NONE,
                       .material = GLPICK_NONE};
-    const glpick_status status = read_all(&obj);
-    gp_keys *const sets[] = {&obj.objects,   &obj.groups,    &obj.tags,
-                             &obj.materials, &obj.libraries, &obj.skipped};
-    for (size_t i = 0; i < GP_COUNT_OF(sets); i++)
-        gp_keys_release(job, sets[i]);
-    GP_RELEASE(&job->allocator, obj.uvs);
-    GP_RELEASE(&job->allocator, obj.corner_uvs);
-    GP_RELEASE(&job->allocator, obj.colors.values);
-    return status;
+    GP_TRY(gp_lexer_check(&obj.lexer));
+    while (gp_lexer_next(&obj.lexer)) {
+        gp_reader_progress(reader, obj.lexer.at);
+        GP_TRY(read_statement(&obj));
+    }
+    GP_TRY(check_references(&obj));
+    return reader->patch ? GLPICK_OK : read_appearance(&obj);
 }

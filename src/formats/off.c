@@ -6,7 +6,7 @@ typedef struct off_reader {
     gp_reader *reader;
     gp_job *job;
     gp_builder *mesh;
-    gp_lexer text; /* the cursor for binary data too */
+    gp_lexer lexer; /* also the position in binary data */
     bool has_uv, has_color, has_normal, has_w, has_dimension;
     size_t dimension, vertex_count, face_count, edge_count;
     gp_raw_colors vertex_colors, face_colors;
@@ -21,12 +21,12 @@ static bool take_prefix(const char **at, const char *prefix) {
 
 /* The keyword is optional, and the first count may be joined to it. */
 static glpick_status read_keyword(off_reader *off) {
-    gp_lexer *text = &off->text;
-    gp_lexer_next(text);
-    if (gp_is_digit(text->at[0]) && (text->at[0] != '4' || (unsigned char)text->at[1] < 'A'))
+    gp_lexer *lexer = &off->lexer;
+    gp_lexer_next(lexer);
+    if (gp_is_digit(lexer->at[0]) && (lexer->at[0] != '4' || (unsigned char)lexer->at[1] < 'A'))
         return GLPICK_OK;
-    /* Case is all that tells N from n, so in a keyword all of lower case it means normals. */
-    const char *at = text->at;
+    /* Only case tells N (normals) from n (dimensions). In a lower-case keyword, n is normals. */
+    const char *at = lexer->at;
     off->has_uv = take_prefix(&at, "st");
     off->has_color = take_prefix(&at, "c");
     off->has_normal = strncmp(at, "nOFF", 4) != 0 && take_prefix(&at, "n");
@@ -34,22 +34,22 @@ static glpick_status read_keyword(off_reader *off) {
     off->has_w = take_prefix(&at, "4");
     off->has_dimension = take_prefix(&at, "n");
     if (!take_prefix(&at, "off"))
-        return GP_EXPECTED(text, "\"OFF\"");
-    text->at = at;
-    if (gp_lexer_accept(text, "binary")) {
-        gp_lexer_skip_line(text);
-        text->at += text->at[0] == '\r' && text->at[1] == '\n' ? 2 : text->at < text->end;
-        text->end = off->job->source.start + off->job->source.size;
+        return GP_EXPECTED(lexer, "\"OFF\"");
+    lexer->at = at;
+    if (gp_lexer_accept(lexer, "binary")) {
+        gp_lexer_skip_line(lexer);
+        lexer->at += lexer->at[0] == '\r' && lexer->at[1] == '\n' ? 2 : lexer->at < lexer->end;
+        lexer->end = off->job->source.start + off->job->source.size;
         off->job->binary = true;
     }
     return GLPICK_OK;
 }
 
 static glpick_status read_binary(off_reader *off, gp_scalar type, double *values, size_t count) {
-    if ((size_t)(off->text.end - off->text.at) / 4 < count)
-        return GP_CORRUPT(off->job, off->text.end, "the file is cut short");
-    for (size_t i = 0; i < count; i++, off->text.at += 4)
-        values[i] = gp_scalar_read(off->text.at, type, true);
+    if ((size_t)(off->lexer.end - off->lexer.at) / 4 < count)
+        return GP_CORRUPT(off->job, off->lexer.end, "the file is cut short");
+    for (size_t i = 0; i < count; i++, off->lexer.at += 4)
+        values[i] = gp_scalar_read(off->lexer.at, type, true);
     return GLPICK_OK;
 }
 
@@ -59,9 +59,9 @@ static glpick_status read_count(off_reader *off, const char *what, size_t *count
         double real;
         GP_TRY(read_binary(off, GP_UINT32, &real, 1));
         value = (int64_t)real;
-    } else if (!gp_lexer_next(&off->text) || *off->text.at == '-' ||
-               !gp_lexer_integer(&off->text, &value)) {
-        return GP_EXPECTED(&off->text, what);
+    } else if (!gp_lexer_next(&off->lexer) || *off->lexer.at == '-' ||
+               !gp_lexer_integer(&off->lexer, &value)) {
+        return GP_EXPECTED(&off->lexer, what);
     }
     *count = (uint64_t)value < SIZE_MAX ? (size_t)value : SIZE_MAX;
     return GLPICK_OK;
@@ -76,23 +76,23 @@ static glpick_status read_counts(off_reader *off) {
                          off->dimension);
     GP_TRY(read_count(off, "the number of vertices", &off->vertex_count));
     GP_TRY(read_count(off, "the number of faces", &off->face_count));
-    if (off->job->binary || gp_lexer_more(&off->text))
+    if (off->job->binary || gp_lexer_more(&off->lexer))
         GP_TRY(read_count(off, "the number of edges", &off->edge_count));
-    if (!off->job->binary && gp_lexer_more(&off->text))
-        return GP_EXPECTED(&off->text, "a new line after the counts");
-    const size_t room = (size_t)(off->text.end - off->text.at) / 4;
+    if (!off->job->binary && gp_lexer_more(&off->lexer))
+        return GP_EXPECTED(&off->lexer, "a new line after the counts");
+    const size_t room = (size_t)(off->lexer.end - off->lexer.at) / 4;
     if (off->vertex_count > room || off->face_count > room - off->vertex_count)
-        return GP_CORRUPT(off->job, off->text.at,
+        return GP_CORRUPT(off->job, off->lexer.at,
                           "the file, of %zu bytes, is too short for %zu vertices and %zu faces: it "
                           "is cut, or the counts are wrong",
                           off->job->source.size, off->vertex_count, off->face_count);
     return GLPICK_OK;
 }
 
-static glpick_status read_coordinate(off_reader *off, double *value, gp_site *site) {
+static glpick_status read_coordinate(off_reader *off, double *value, gp_field *field) {
     if (!off->job->binary)
-        return gp_read_coordinate(&off->text, value, site);
-    *site = (gp_site){{off->text.at, 4}, GP_FLOAT32, GP_BIG_ENDIAN};
+        return gp_read_coordinate(&off->lexer, value, field);
+    *field = (gp_field){{off->lexer.at, 4}, GP_FLOAT32, GP_BIG_ENDIAN};
     return read_binary(off, GP_FLOAT32, value, 1);
 }
 
@@ -102,32 +102,33 @@ static glpick_status read_vertex_extras(off_reader *off, size_t vertex) {
     double values[9];
     size_t count = normal_size + (off->has_color ? 4 : 0) + uv_size;
     GP_TRY(off->job->binary ? read_binary(off, GP_FLOAT32, values, count)
-                            : gp_lexer_reals(&off->text, values, GP_COUNT_OF(values), &count));
+                            : gp_lexer_reals(&off->lexer, values, GP_COUNT_OF(values), &count));
     if (count < normal_size + uv_size)
-        return GP_EXPECTED(&off->text, "the normal or texture coordinates that the keyword names");
+        return GP_EXPECTED(&off->lexer, "the normal or texture coordinates that the keyword names");
     const size_t color_size = count - normal_size - uv_size;
     if (color_size && !(off->has_color && color_size <= 4)) {
         off->reader->model->extras |= GP_HAS_UNKNOWN_DATA;
         return GLPICK_OK;
     }
-    if (color_size >= 3 &&
-        !gp_raw_colors_set(off->job, &off->vertex_colors, vertex, values + normal_size, color_size))
-        return GP_NO_MEMORY(off->job);
-    return GP_ALLOCATED(off->job, !uv_size || gp_builder_uv(off->job, off->mesh, vertex,
-                                                            values[count - 2], values[count - 1]));
+    if (color_size >= 3)
+        GP_TRY(gp_raw_colors_put(off->job, &off->vertex_colors, vertex, values + normal_size,
+                                 color_size));
+    return uv_size
+               ? gp_builder_uv(off->job, off->mesh, vertex, values[count - 2], values[count - 1])
+               : GLPICK_OK;
 }
 
 static glpick_status read_vertex(off_reader *off, size_t vertex) {
     if (!off->job->binary)
-        gp_lexer_next(&off->text);
-    const char *at = off->text.at;
+        gp_lexer_next(&off->lexer);
+    const char *at = off->lexer.at;
     double position[3] = {0, 0, 0}, w = 1;
-    gp_site sites[3], w_site;
+    gp_field fields[3], w_field;
     const size_t dimension = off->dimension == 2 ? 2 : 3;
     for (size_t axis = 0; axis < dimension; axis++)
-        GP_TRY(read_coordinate(off, &position[axis], &sites[axis]));
+        GP_TRY(read_coordinate(off, &position[axis], &fields[axis]));
     if (off->has_w)
-        GP_TRY(read_coordinate(off, &w, &w_site));
+        GP_TRY(read_coordinate(off, &w, &w_field));
     gp_patch *patch = off->reader->patch;
     for (size_t axis = 0; axis < dimension; axis++) {
         if (off->has_w)
@@ -135,14 +136,14 @@ static glpick_status read_vertex(off_reader *off, size_t vertex) {
         if (!gp_is_coordinate(position[axis]))
             return GP_BAD_COORDINATE(off->job, at, position[axis]);
         if (patch)
-            GP_TRY(gp_patch_coordinate(patch, vertex, axis, sites[axis], w));
+            GP_TRY(gp_patch_coordinate(patch, vertex, axis, fields[axis], w));
     }
     if (patch && dimension == 2 && gp_patch_has_moved(patch, vertex, 2))
         return GP_REFUSE(off->job, "vertex %zu has moved in z, which the file does not have",
                          vertex);
-    if (off->job->binary || off->has_normal || off->has_uv || gp_lexer_more(&off->text))
+    if (off->job->binary || off->has_normal || off->has_uv || gp_lexer_more(&off->lexer))
         GP_TRY(read_vertex_extras(off, vertex));
-    return GP_ALLOCATED(off->job, gp_builder_vertex(off->job, off->mesh, position));
+    return gp_builder_vertex(off->job, off->mesh, position);
 }
 
 /* An entry of one or two vertices is a point or a line. */
@@ -152,65 +153,29 @@ static glpick_status read_face(off_reader *off, size_t entry) {
     size_t size, count;
     GP_TRY(read_count(off, "a face's number of corners", &size));
     if (!size)
-        return GP_CORRUPT(job, off->text.at, "face %zu has no corners", entry);
+        return GP_CORRUPT(job, off->lexer.at, "face %zu has no corners", entry);
     gp_numbers *list = size == 1 ? &mesh->points : size == 2 ? &mesh->lines : &mesh->corners;
     for (size_t i = 0; i < size; i++) {
         size_t vertex;
         GP_TRY(read_count(off, "a vertex number", &vertex));
         if (vertex >= off->vertex_count)
-            return GP_CORRUPT(job, off->text.at, "face %zu names vertex %zu, but the file has %zu",
+            return GP_CORRUPT(job, off->lexer.at, "face %zu names vertex %zu, but the file has %zu",
                               entry, vertex, off->vertex_count);
-        if (!GP_PUSH(&job->allocator, *list, (uint32_t)vertex))
-            return GP_NO_MEMORY(job);
+        GP_TRY(GP_JOB_PUSH(job, *list, (uint32_t)vertex));
     }
     double color[4];
     GP_TRY(job->binary ? read_count(off, "a colour's size", &count)
-                       : gp_lexer_reals(&off->text, color, 4, &count));
+                       : gp_lexer_reals(&off->lexer, color, 4, &count));
     if (count > 4)
-        return GP_CORRUPT(job, off->text.at, "face %zu has %zu values after its corners", entry,
+        return GP_CORRUPT(job, off->lexer.at, "face %zu has %zu values after its corners", entry,
                           count);
     if (job->binary)
         GP_TRY(read_binary(off, GP_FLOAT32, color, count));
     if (size < 3)
         return GLPICK_OK;
-    return GP_ALLOCATED(job, (count < 3 || gp_raw_colors_set(job, &off->face_colors,
-                                                             mesh->face_count, color, count)) &&
-                                 gp_builder_face(job, mesh, size));
-}
-
-static glpick_status read_all(off_reader *off) {
-    gp_job *job = off->job;
-    GP_TRY(read_keyword(off));
-    if (!job->binary)
-        GP_TRY(gp_lexer_check(&off->text));
-    GP_TRY(read_counts(off));
-    off->reader->model->extras |= off->has_normal ? GP_HAS_NORMALS : 0u;
-    if (!GP_RESERVE(&job->allocator, off->mesh->doubles, 3 * off->vertex_count))
-        return GP_NO_MEMORY(job);
-    for (size_t vertex = 0; vertex < off->vertex_count; vertex++) {
-        gp_reader_progress(off->reader, off->text.at);
-        GP_TRY(read_vertex(off, vertex));
-    }
-    size_t entry = 0;
-    if (!job->binary)
-        GP_TRY(gp_read_plain_triangles(off->reader, &off->text, GP_TEXT, off->vertex_count,
-                                       off->face_count, &entry));
-    for (; entry < off->face_count; entry++) {
-        gp_reader_progress(off->reader, off->text.at);
-        GP_TRY(read_face(off, entry));
-    }
-    if (gp_lexer_next(&off->text)) {
-        /* A few writers list the edges, as pairs. */
-        gp_lexer ahead = off->text;
-        gp_lexer_word(&ahead);
-        gp_lexer_word(&ahead);
-        if (job->binary || !off->edge_count || gp_lexer_more(&ahead))
-            return GP_CORRUPT(job, off->text.at, "there is more data than the counts allow");
-        gp_job_warn(job, off->text.at, "the edges after the faces are not read");
-    }
-    return GP_ALLOCATED(
-        job, gp_raw_colors_convert(job, &off->vertex_colors, &off->mesh->vertex_colors) &&
-                 gp_raw_colors_convert(job, &off->face_colors, &off->mesh->face_colors));
+    if (count >= 3)
+        GP_TRY(gp_raw_colors_put(job, &off->face_colors, mesh->face_count, color, count));
+    return gp_builder_face(job, mesh, size);
 }
 
 glpick_status gp_read_off(gp_reader *reader) {
@@ -218,9 +183,34 @@ glpick_status gp_read_off(gp_reader *reader) {
     off_reader off = {.reader = reader,
                       .job = job,
                       .mesh = &reader->mesh,
-                      .text = gp_lexer_open(job, job->source, GP_LEXER_COMMENTS)};
-    const glpick_status status = read_all(&off);
-    GP_RELEASE(&job->allocator, off.vertex_colors.values);
-    GP_RELEASE(&job->allocator, off.face_colors.values);
-    return status;
+                      .lexer = gp_lexer_open(job, job->source, GP_LEXER_COMMENTS)};
+    GP_TRY(read_keyword(&off));
+    if (!job->binary)
+        GP_TRY(gp_lexer_check(&off.lexer));
+    GP_TRY(read_counts(&off));
+    reader->model->extras |= off.has_normal ? GP_HAS_NORMALS : 0u;
+    GP_TRY(GP_JOB_RESERVE(job, off.mesh->doubles, 3 * off.vertex_count));
+    for (size_t vertex = 0; vertex < off.vertex_count; vertex++) {
+        gp_reader_progress(reader, off.lexer.at);
+        GP_TRY(read_vertex(&off, vertex));
+    }
+    size_t entry = 0;
+    if (!job->binary)
+        GP_TRY(gp_read_triangle_rows(reader, &off.lexer, GP_TEXT, off.vertex_count, off.face_count,
+                                     &entry));
+    for (; entry < off.face_count; entry++) {
+        gp_reader_progress(reader, off.lexer.at);
+        GP_TRY(read_face(&off, entry));
+    }
+    if (gp_lexer_next(&off.lexer)) {
+        /* A few writers list the edges, as pairs. */
+        gp_lexer ahead = off.lexer;
+        gp_lexer_word(&ahead);
+        gp_lexer_word(&ahead);
+        if (job->binary || !off.edge_count || gp_lexer_more(&ahead))
+            return GP_CORRUPT(job, off.lexer.at, "there is more data than the counts allow");
+        gp_job_warn(job, off.lexer.at, "the edges after the faces are not read");
+    }
+    GP_TRY(gp_raw_colors_convert(job, &off.vertex_colors, &off.mesh->vertex_colors));
+    return gp_raw_colors_convert(job, &off.face_colors, &off.mesh->face_colors);
 }

@@ -6,7 +6,8 @@
 
 enum { BUFFER_SIZE = 1 << 16 };
 
-/* It has a buffer of its own, since most writes are a few bytes and the stream locks for each. */
+/* Most writes are of four bytes. A call of fwrite takes 25 ns with glibc, which would be most of
+ * the time of a binary save, so they are gathered here first. */
 struct gp_output {
     gp_job *job;
     gp_atomic_file file;
@@ -25,13 +26,9 @@ glpick_status gp_output_open(gp_job *job, const char *path, gp_output **output) 
     if (!made)
         return GP_NO_MEMORY(job);
     made->job = job;
-    if (!gp_atomic_file_open(&made->file, path, false)) {
-        const glpick_status status = fail_to_write(job, path, errno);
-        gp_free(&job->allocator, made);
-        return status;
-    }
     *output = made;
-    return GLPICK_OK;
+    return gp_atomic_file_open(&made->file, path, false) ? GLPICK_OK
+                                                         : fail_to_write(job, path, errno);
 }
 
 static void write_through(gp_output *output, const char *bytes, size_t size) {

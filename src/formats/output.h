@@ -1,4 +1,4 @@
-/* A save's writing of one file, which is replaced whole or not at all. */
+/* Buffered writing to a gp_atomic_file, with failures reported to a job. */
 #ifndef GP_FORMATS_OUTPUT_H
 #define GP_FORMATS_OUTPUT_H
 
@@ -16,11 +16,11 @@ void gp_output_print(gp_output *output, const char *format, ...) GP_PRINTF(2);
 void gp_output_number(gp_output *output, double value, gp_number_style style);
 /* Little-endian. */
 void gp_output_scalar(gp_output *output, gp_scalar type, double value);
-/* Puts the file in place if `status` is no failure, and else removes it. Frees the output, and
+/* Commits the file if `status` is a success, and discards it otherwise. Frees the output, and
  * returns the first failure. */
 glpick_status gp_output_close(gp_output *output, glpick_status status);
 
-/* All of the above, for bytes that are at hand. */
+/* Opens, writes and closes. */
 glpick_status gp_output_file(gp_job *job, const char *path, gp_span bytes);
 
 #endif

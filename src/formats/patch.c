@@ -2,14 +2,14 @@
 
 #include <math.h>
 
-void gp_patch_number(gp_patch *patch, gp_site site, double value) {
-    gp_output_bytes(patch->output, patch->copied, (size_t)(site.bytes.start - patch->copied));
-    patch->copied = site.bytes.start + site.bytes.size;
-    if (site.encoding != GP_TEXT) {
+void gp_patch_number(gp_patch *patch, gp_field field, double value) {
+    gp_output_bytes(patch->output, patch->copied, (size_t)(field.bytes.start - patch->copied));
+    patch->copied = field.bytes.start + field.bytes.size;
+    if (field.encoding != GP_TEXT) {
         char bytes[8];
-        gp_scalar_write(bytes, site.type, site.encoding == GP_BIG_ENDIAN, value);
-        gp_output_bytes(patch->output, bytes, site.bytes.size);
-    } else if (site.type < GP_FLOAT32) {
+        gp_scalar_write(bytes, field.type, field.encoding == GP_BIG_ENDIAN, value);
+        gp_output_bytes(patch->output, bytes, field.bytes.size);
+    } else if (field.type < GP_FLOAT32) {
         gp_output_print(patch->output, "%.0f", value);
     } else {
         gp_output_number(patch->output, value, GP_NUMBER_DOUBLE);
@@ -20,20 +20,20 @@ bool gp_patch_has_moved(const gp_patch *patch, size_t vertex, size_t axis) {
     return patch->positions[3 * vertex + axis] != gp_mesh_coordinate(patch->original, vertex, axis);
 }
 
-glpick_status gp_patch_coordinate(gp_patch *patch, size_t vertex, size_t axis, gp_site site,
+glpick_status gp_patch_coordinate(gp_patch *patch, size_t vertex, size_t axis, gp_field field,
                                   double scale) {
     if (!gp_patch_has_moved(patch, vertex, axis))
         return GLPICK_OK;
     /* Text is read as doubles, whatever size of real the header names. */
-    if (site.encoding == GP_TEXT && site.type == GP_FLOAT32)
-        site.type = GP_FLOAT64;
+    if (field.encoding == GP_TEXT && field.type == GP_FLOAT32)
+        field.type = GP_FLOAT64;
     double *coordinate = &patch->positions[3 * vertex + axis];
     double stored = *coordinate * scale;
-    if (!gp_scalar_round(site.type, &stored))
+    if (!gp_scalar_round(field.type, &stored))
         return GP_REFUSE(patch->job,
                          "vertex %zu: %.17g is outside the range of the file's coordinate type",
                          vertex, *coordinate);
-    gp_patch_number(patch, site, stored);
+    gp_patch_number(patch, field, stored);
     gp_rounding_note(&patch->rounding, *coordinate, stored / scale);
     *coordinate = stored / scale;
     return GLPICK_OK;

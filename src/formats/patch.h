@@ -9,11 +9,11 @@
 typedef enum gp_encoding { GP_TEXT, GP_LITTLE_ENDIAN, GP_BIG_ENDIAN } gp_encoding;
 
 /* Where a number is, and how it is written. */
-typedef struct gp_site {
+typedef struct gp_field {
     gp_span bytes;
     gp_scalar type;
     gp_encoding encoding;
-} gp_site;
+} gp_field;
 
 /* How far a save had to move positions to store them. */
 typedef struct gp_rounding {
@@ -30,10 +30,10 @@ typedef struct gp_patch {
     gp_rounding rounding;
 } gp_patch;
 
-/* Sites must come in the file's order. */
-void gp_patch_number(gp_patch *patch, gp_site site, double value);
+/* Fields must come in the file's order. */
+void gp_patch_number(gp_patch *patch, gp_field field, double value);
 /* The file holds the coordinate times `scale`. */
-glpick_status gp_patch_coordinate(gp_patch *patch, size_t vertex, size_t axis, gp_site site,
+glpick_status gp_patch_coordinate(gp_patch *patch, size_t vertex, size_t axis, gp_field field,
                                   double scale);
 bool gp_patch_has_moved(const gp_patch *patch, size_t vertex, size_t axis);
 

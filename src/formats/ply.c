@@ -3,13 +3,14 @@
 
 #include "formats/image.h"
 
+#include <assert.h>
 #include <math.h>
 
 typedef struct ply_reader {
     gp_reader *reader;
     gp_job *job;
     gp_builder *mesh;
-    gp_lexer text; /* the cursor for binary data too */
+    gp_lexer lexer; /* also the position in binary data */
     gp_ply_header header;
     const gp_ply_element *element;
     size_t record;
@@ -19,22 +20,22 @@ typedef struct ply_reader {
     gp_numbers indices;
     GP_ARRAY(double) corner_uvs;
 
-    gp_numbers invalid; /* vertices without a position, as scanners write for no return */
+    gp_numbers invalid; /* vertices at NaN, which scanners write where a ray hit nothing */
     const char *first_invalid;
     bool has_short_face;
 } ply_reader;
 
 static glpick_status fail_cut(ply_reader *ply) {
-    return GP_CORRUPT(ply->job, ply->text.end, "the file is cut short: it ends in %.*s %zu of %llu",
-                      GP_QUOTE(ply->element->name), ply->record,
-                      (unsigned long long)ply->element->count);
+    return GP_CORRUPT(
+        ply->job, ply->lexer.end, "the file is cut short: it ends in %.*s %zu of %llu",
+        GP_QUOTE(ply->element->name), ply->record, (unsigned long long)ply->element->count);
 }
 
 static glpick_status read_text_value(ply_reader *ply, double *value, const char **at) {
-    if (!gp_lexer_next(&ply->text))
+    if (!gp_lexer_next(&ply->lexer))
         return fail_cut(ply);
-    *at = ply->text.at;
-    return gp_lexer_real(&ply->text, value) ? GLPICK_OK : GP_EXPECTED(&ply->text, "a number");
+    *at = ply->lexer.at;
+    return gp_lexer_real(&ply->lexer, value) ? GLPICK_OK : GP_EXPECTED(&ply->lexer, "a number");
 }
 
 /* `at` is where the value starts. */
@@ -43,11 +44,11 @@ static inline glpick_status read_value(ply_reader *ply, gp_scalar type, double *
     if (ply->header.encoding == GP_TEXT)
         return read_text_value(ply, value, at);
     const size_t size = gp_scalar_size(type);
-    if ((size_t)(ply->text.end - ply->text.at) < size)
+    if ((size_t)(ply->lexer.end - ply->lexer.at) < size)
         return fail_cut(ply);
-    *at = ply->text.at;
+    *at = ply->lexer.at;
     *value = gp_scalar_read(*at, type, ply->header.encoding == GP_BIG_ENDIAN);
-    ply->text.at += size;
+    ply->lexer.at += size;
     return GLPICK_OK;
 }
 
@@ -62,14 +63,13 @@ static glpick_status fail_vertex(ply_reader *ply, const char *at, double value) 
 
 static glpick_status read_list(ply_reader *ply, const gp_ply_property *property) {
     double value = 0;
-    const char *at = ply->text.at;
+    const char *at = ply->lexer.at;
     GP_TRY(read_value(ply, property->count_type, &value, &at));
-    if (!is_below(value, (size_t)(ply->text.end - ply->text.at) + 1))
+    if (!is_below(value, (size_t)(ply->lexer.end - ply->lexer.at) + 1))
         return GP_CORRUPT(ply->job, at,
                           "%.*s %zu has a list of %.17g entries: the file is cut, or the count is "
                           "wrong",
                           GP_QUOTE(ply->element->name), ply->record, value);
-    const gp_allocator *allocator = &ply->job->allocator;
     for (size_t left = (size_t)value; left; left--) {
         GP_TRY(read_value(ply, property->type, &value, &at));
         if (property->role == GP_PLY_INDICES) {
@@ -78,11 +78,9 @@ static glpick_status read_list(ply_reader *ply, const gp_ply_property *property)
                 vertex = (uint32_t)value;
             else if (ply->element->kind != GP_PLY_STRIPS || (value != -1 && value != UINT32_MAX))
                 return fail_vertex(ply, at, value);
-            if (!GP_PUSH(allocator, ply->indices, vertex))
-                return GP_NO_MEMORY(ply->job);
-        } else if (property->role == GP_PLY_CORNER_UVS &&
-                   !GP_PUSH(allocator, ply->corner_uvs, value)) {
-            return GP_NO_MEMORY(ply->job);
+            GP_TRY(GP_JOB_PUSH(ply->job, ply->indices, vertex));
+        } else if (property->role == GP_PLY_CORNER_UVS) {
+            GP_TRY(GP_JOB_PUSH(ply->job, ply->corner_uvs, value));
         }
     }
     return GLPICK_OK;
@@ -91,8 +89,8 @@ static glpick_status read_list(ply_reader *ply, const gp_ply_property *property)
 static glpick_status read_record(ply_reader *ply) {
     const bool is_text = ply->header.encoding == GP_TEXT;
     if (is_text)
-        gp_lexer_next(&ply->text);
-    ply->record_at = ply->text.at;
+        gp_lexer_next(&ply->lexer);
+    ply->record_at = ply->lexer.at;
     ply->indices.count = ply->corner_uvs.count = 0;
     const gp_ply_property *property = ply->header.properties.items + ply->element->first_property;
     for (size_t left = ply->element->property_count; left; left--, property++) {
@@ -100,27 +98,27 @@ static glpick_status read_record(ply_reader *ply) {
             GP_TRY(read_list(ply, property));
             continue;
         }
-        const char *at = ply->text.at;
+        const char *at = ply->lexer.at;
         GP_TRY(read_value(ply, property->type, &ply->values[property->role], &at));
         if (ply->reader->patch && property->role <= GP_PLY_Z) {
-            const gp_site site = {
-                {at, (size_t)(ply->text.at - at)}, property->type, ply->header.encoding};
-            GP_TRY(gp_patch_coordinate(ply->reader->patch, ply->record, property->role, site, 1));
+            const gp_field field = {
+                {at, (size_t)(ply->lexer.at - at)}, property->type, ply->header.encoding};
+            GP_TRY(gp_patch_coordinate(ply->reader->patch, ply->record, property->role, field, 1));
         }
     }
-    if (is_text && gp_lexer_more(&ply->text))
+    if (is_text && gp_lexer_more(&ply->lexer))
         return GP_CORRUPT(ply->job, ply->record_at,
                           "%.*s %zu does not have the number of values that the header declares",
                           GP_QUOTE(ply->element->name), ply->record);
     return GLPICK_OK;
 }
 
-static bool add_color(ply_reader *ply, gp_colors *colors, size_t index) {
+static glpick_status add_color(ply_reader *ply, gp_colors *colors, size_t index) {
     const gp_ply_element *element = ply->element;
     if ((element->roles >> GP_PLY_RED & 7) != 7)
-        return true;
+        return GLPICK_OK;
     const double *values = ply->values + GP_PLY_RED;
-    /* Reals run to 1, unless they plainly do not; wide integers hold bytes. */
+    /* Floats run to 1, or to 255 if one is 2 or more. Integers run to 255, except for ushort. */
     const double real_unit = values[0] >= 2 || values[1] >= 2 || values[2] >= 2 ? 255 : 1;
     uint8_t rgba[4] = {0, 0, 0, 255};
     for (size_t i = 0; i < (gp_ply_has(element, GP_PLY_ALPHA) ? 4u : 3u); i++) {
@@ -128,12 +126,13 @@ static bool add_color(ply_reader *ply, gp_colors *colors, size_t index) {
         const double unit = type >= GP_FLOAT32 ? real_unit : type == GP_UINT16 ? 65535 : 255;
         rgba[i] = gp_color_byte(values[i] / unit);
     }
-    return gp_colors_set(ply->job, colors, index, rgba);
+    return gp_colors_put(ply->job, colors, index, rgba);
 }
 
 static glpick_status add_vertex(ply_reader *ply) {
     gp_builder *mesh = ply->mesh;
     const size_t vertex = mesh->vertex_count++;
+    assert(vertex < ply->header.vertex_count);
     double *position = ply->values + GP_PLY_X;
     const gp_patch *patch = ply->reader->patch;
     if (isnan(position[0]) || isnan(position[1]) || isnan(position[2])) {
@@ -143,8 +142,7 @@ static glpick_status add_vertex(ply_reader *ply) {
         position[0] = position[1] = position[2] = 0;
         if (!ply->invalid.count)
             ply->first_invalid = ply->record_at;
-        if (!GP_PUSH(&ply->job->allocator, ply->invalid, (uint32_t)vertex))
-            return GP_NO_MEMORY(ply->job);
+        GP_TRY(GP_JOB_PUSH(ply->job, ply->invalid, (uint32_t)vertex));
     }
     for (size_t axis = 0; axis < 3; axis++) {
         if (!gp_is_coordinate(position[axis]))
@@ -157,11 +155,9 @@ static glpick_status add_vertex(ply_reader *ply) {
     if (patch && !gp_ply_has(ply->element, GP_PLY_Z) && gp_patch_has_moved(patch, vertex, 2))
         return GP_REFUSE(ply->job, "vertex %zu has moved in z, which the file does not have",
                          vertex);
-    const bool has_uv = !mesh->corner_uvs && (ply->element->roles >> GP_PLY_U & 3) == 3;
-    return GP_ALLOCATED(ply->job,
-                        add_color(ply, &mesh->vertex_colors, vertex) &&
-                            (!has_uv || gp_builder_uv(ply->job, mesh, vertex, ply->values[GP_PLY_U],
-                                                      ply->values[GP_PLY_V])));
+    if (!mesh->corner_uvs && (ply->element->roles >> GP_PLY_U & 3) == 3)
+        GP_TRY(gp_builder_uv(ply->job, mesh, vertex, ply->values[GP_PLY_U], ply->values[GP_PLY_V]));
+    return add_color(ply, &mesh->vertex_colors, vertex);
 }
 
 static glpick_status add_face(ply_reader *ply) {
@@ -178,21 +174,18 @@ static glpick_status add_face(ply_reader *ply) {
                     "have no area",
                     ply->record);
     }
-    if (!GP_RESERVE(&job->allocator, mesh->corners, first + size))
-        return GP_NO_MEMORY(job);
+    GP_TRY(GP_JOB_RESERVE(job, mesh->corners, first + size));
     for (size_t i = 0; i < size; i++)
         mesh->corners.items[first + i] = ply->indices.items[i < given ? i : given - 1];
     mesh->corners.count += size;
     const double *uvs = ply->corner_uvs.items;
     for (size_t i = 0; ply->corner_uvs.count == 2 * given && i < given; i++)
-        if (!gp_builder_uv(job, mesh, first + i, uvs[2 * i], uvs[2 * i + 1]))
-            return GP_NO_MEMORY(job);
+        GP_TRY(gp_builder_uv(job, mesh, first + i, uvs[2 * i], uvs[2 * i + 1]));
     const double texture = ply->values[GP_PLY_TEXTURE];
-    if (is_below(texture, ply->header.textures.count) &&
-        !gp_numbers_set(job, &mesh->face_materials, mesh->face_count, (uint32_t)texture))
-        return GP_NO_MEMORY(job);
-    return GP_ALLOCATED(job, add_color(ply, &mesh->face_colors, mesh->face_count) &&
-                                 gp_builder_face(job, mesh, size));
+    if (is_below(texture, ply->header.textures.count))
+        GP_TRY(gp_numbers_put(job, &mesh->face_materials, mesh->face_count, (uint32_t)texture));
+    GP_TRY(add_color(ply, &mesh->face_colors, mesh->face_count));
+    return gp_builder_face(job, mesh, size);
 }
 
 static glpick_status add_strips(ply_reader *ply) {
@@ -204,46 +197,42 @@ static glpick_status add_strips(ply_reader *ply) {
         if (run < 3)
             continue;
         const bool flipped = run % 2 == 0;
-        if (!GP_PUSH(&job->allocator, mesh->corners, last[flipped ? -1 : -2]) ||
-            !GP_PUSH(&job->allocator, mesh->corners, last[flipped ? -2 : -1]) ||
-            !GP_PUSH(&job->allocator, mesh->corners, *last) ||
-            (ply->header.textures.count &&
-             !gp_numbers_set(job, &mesh->face_materials, mesh->face_count, 0)) ||
-            !gp_builder_face(job, mesh, 3))
-            return GP_NO_MEMORY(job);
+        GP_TRY(GP_JOB_PUSH(job, mesh->corners, last[flipped ? -1 : -2]));
+        GP_TRY(GP_JOB_PUSH(job, mesh->corners, last[flipped ? -2 : -1]));
+        GP_TRY(GP_JOB_PUSH(job, mesh->corners, *last));
+        if (ply->header.textures.count)
+            GP_TRY(gp_numbers_put(job, &mesh->face_materials, mesh->face_count, 0));
+        GP_TRY(gp_builder_face(job, mesh, 3));
     }
     return GLPICK_OK;
 }
 
 static glpick_status add_edges(ply_reader *ply) {
-    const gp_allocator *allocator = &ply->job->allocator;
     if (!gp_ply_has(ply->element, GP_PLY_INDICES))
         for (size_t end = GP_PLY_FROM; end <= GP_PLY_TO; end++) {
             if (!is_below(ply->values[end], ply->header.vertex_count))
                 return fail_vertex(ply, ply->record_at, ply->values[end]);
-            if (!GP_PUSH(allocator, ply->indices, (uint32_t)ply->values[end]))
-                return GP_NO_MEMORY(ply->job);
+            GP_TRY(GP_JOB_PUSH(ply->job, ply->indices, (uint32_t)ply->values[end]));
         }
     if (ply->indices.count < 2)
         return GP_CORRUPT(ply->job, ply->record_at, "edge %zu has fewer than two ends",
                           ply->record);
     for (size_t i = 1; i < ply->indices.count; i++)
-        if (!GP_PUSH(allocator, ply->mesh->lines, ply->indices.items[i - 1]) ||
-            !GP_PUSH(allocator, ply->mesh->lines, ply->indices.items[i]))
-            return GP_NO_MEMORY(ply->job);
+        GP_TRY(gp_builder_line(ply->job, ply->mesh, ply->indices.items[i - 1],
+                               ply->indices.items[i], GLPICK_NONE));
     return GLPICK_OK;
 }
 
-static bool reserve_positions(ply_reader *ply) {
+static glpick_status reserve_positions(ply_reader *ply) {
     const gp_scalar *types = ply->element->types;
     const size_t count = 3 * ply->header.vertex_count;
     const bool single = ply->header.encoding != GP_TEXT && types[GP_PLY_X] == GP_FLOAT32 &&
                         types[GP_PLY_Y] == GP_FLOAT32 && types[GP_PLY_Z] == GP_FLOAT32;
-    return single ? GP_RESERVE(&ply->job->allocator, ply->mesh->floats, count)
-                  : GP_RESERVE(&ply->job->allocator, ply->mesh->doubles, count);
+    return single ? GP_JOB_RESERVE(ply->job, ply->mesh->floats, count)
+                  : GP_JOB_RESERVE(ply->job, ply->mesh->doubles, count);
 }
 
-static bool has_plain_faces(const ply_reader *ply) {
+static bool may_be_triangle_rows(const ply_reader *ply) {
     const gp_ply_property *list = ply->header.properties.items + ply->element->first_property;
     return ply->element->kind == GP_PLY_FACES && ply->element->property_count == 1 &&
            !ply->header.textures.count &&
@@ -262,14 +251,14 @@ static glpick_status read_element(ply_reader *ply, const gp_ply_element *element
     memset(ply->values, 0, sizeof ply->values);
     ply->reader->model->extras |= (gp_ply_has(element, GP_PLY_NORMAL) ? GP_HAS_NORMALS : 0u) |
                                   (gp_ply_has(element, GP_PLY_UNKNOWN) ? GP_HAS_UNKNOWN_DATA : 0u);
-    if (element->kind == GP_PLY_VERTICES && !reserve_positions(ply))
-        return GP_NO_MEMORY(ply->job);
+    if (element->kind == GP_PLY_VERTICES)
+        GP_TRY(reserve_positions(ply));
     size_t taken = 0;
-    if (has_plain_faces(ply))
-        GP_TRY(gp_read_plain_triangles(ply->reader, &ply->text, ply->header.encoding,
-                                       ply->header.vertex_count, (size_t)element->count, &taken));
+    if (may_be_triangle_rows(ply))
+        GP_TRY(gp_read_triangle_rows(ply->reader, &ply->lexer, ply->header.encoding,
+                                     ply->header.vertex_count, (size_t)element->count, &taken));
     for (ply->record = taken; ply->record < element->count; ply->record++) {
-        gp_reader_progress(ply->reader, ply->text.at);
+        gp_reader_progress(ply->reader, ply->lexer.at);
         GP_TRY(read_record(ply));
         if (element->kind != GP_PLY_OTHER)
             GP_TRY(adders[element->kind](ply));
@@ -278,19 +267,20 @@ static glpick_status read_element(ply_reader *ply, const gp_ply_element *element
 }
 
 static glpick_status check_end(ply_reader *ply) {
-    gp_lexer *text = &ply->text;
+    gp_lexer *lexer = &ply->lexer;
     if (ply->header.encoding == GP_TEXT)
-        return gp_lexer_next(text) ? GP_CORRUPT(ply->job, text->at,
-                                                "there is more data than the header's counts allow")
-                                   : GLPICK_OK;
-    const size_t left = (size_t)(text->end - text->at);
-    if (strspn(text->at, "\r\n") < left)
-        gp_job_warn(ply->job, text->at,
+        return gp_lexer_next(lexer)
+                   ? GP_CORRUPT(ply->job, lexer->at,
+                                "there is more data than the header's counts allow")
+                   : GLPICK_OK;
+    const size_t left = (size_t)(lexer->end - lexer->at);
+    if (strspn(lexer->at, "\r\n") < left)
+        gp_job_warn(ply->job, lexer->at,
                     "%zu bytes follow the data that the header declares, and are not read", left);
     return GLPICK_OK;
 }
 
-/* In a point cloud, a vertex without a position keeps its number and is no point. */
+/* In a point cloud, a vertex without a position keeps its number but is not drawn. */
 static glpick_status leave_out_invalid(ply_reader *ply) {
     gp_builder *mesh = ply->mesh;
     const gp_numbers *invalid = &ply->invalid;
@@ -304,8 +294,8 @@ static glpick_status leave_out_invalid(ply_reader *ply) {
     for (uint32_t vertex = 0, next = 0; vertex < mesh->vertex_count; vertex++) {
         if (next < invalid->count && invalid->items[next] == vertex)
             next++;
-        else if (!GP_PUSH(&ply->job->allocator, mesh->points, vertex))
-            return GP_NO_MEMORY(ply->job);
+        else
+            GP_TRY(gp_builder_point(ply->job, mesh, vertex, GLPICK_NONE));
     }
     return GLPICK_OK;
 }
@@ -319,27 +309,9 @@ static glpick_status read_texture(gp_images *images, gp_span name) {
     gp_file_material *material = &model->materials.items[model->materials.count - 1];
     gp_material_set_image(material, image);
     if (image.has_alpha) {
-        material->shown.alpha_mode = GLPICK_ALPHA_MASK;
-        material->hole_below = material->shown.alpha_cutoff;
+        material->info.alpha_mode = GLPICK_ALPHA_MASK;
+        material->texel_cutoff = material->info.alpha_cutoff;
     }
-    return GLPICK_OK;
-}
-
-static glpick_status read_all(ply_reader *ply, gp_images *images) {
-    const gp_ply_header *header = &ply->header;
-    GP_TRY(gp_ply_read_header(&ply->text, &ply->header));
-    ply->job->binary = header->encoding != GP_TEXT;
-    if (header->encoding == GP_TEXT)
-        GP_TRY(gp_lexer_check(&ply->text));
-    for (size_t i = 0; i < header->elements.count; i++)
-        ply->mesh->corner_uvs |= header->elements.items[i].count &&
-                                 gp_ply_has(&header->elements.items[i], GP_PLY_CORNER_UVS);
-    for (size_t i = 0; i < header->elements.count; i++)
-        GP_TRY(read_element(ply, &header->elements.items[i]));
-    GP_TRY(check_end(ply));
-    GP_TRY(leave_out_invalid(ply));
-    for (size_t i = 0; i < header->textures.count && !ply->reader->patch; i++)
-        GP_TRY(read_texture(images, header->textures.items[i]));
     return GLPICK_OK;
 }
 
@@ -348,13 +320,21 @@ glpick_status gp_read_ply(gp_reader *reader) {
     ply_reader ply = {.reader = reader,
                       .job = job,
                       .mesh = &reader->mesh,
-                      .text = gp_lexer_open(job, job->source, GP_LEXER_COMMENTS)};
+                      .lexer = gp_lexer_open(job, job->source, GP_LEXER_COMMENTS)};
+    const gp_ply_header *header = &ply.header;
+    GP_TRY(gp_ply_read_header(&ply.lexer, &ply.header));
+    job->binary = header->encoding != GP_TEXT;
+    if (!job->binary)
+        GP_TRY(gp_lexer_check(&ply.lexer));
+    for (size_t i = 0; i < header->elements.count; i++)
+        ply.mesh->corner_uvs |= header->elements.items[i].count &&
+                                gp_ply_has(&header->elements.items[i], GP_PLY_CORNER_UVS);
+    for (size_t i = 0; i < header->elements.count; i++)
+        GP_TRY(read_element(&ply, &header->elements.items[i]));
+    GP_TRY(check_end(&ply));
+    GP_TRY(leave_out_invalid(&ply));
     gp_images images = {.job = job, .model = reader->model, .bottom_row_first = true};
-    const glpick_status status = read_all(&ply, &images);
-    gp_images_release(&images);
-    gp_ply_release_header(job, &ply.header);
-    GP_RELEASE(&job->allocator, ply.indices);
-    GP_RELEASE(&job->allocator, ply.corner_uvs);
-    GP_RELEASE(&job->allocator, ply.invalid);
-    return status;
+    for (size_t i = 0; i < header->textures.count && !reader->patch; i++)
+        GP_TRY(read_texture(&images, header->textures.items[i]));
+    return GLPICK_OK;
 }

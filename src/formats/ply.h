@@ -44,7 +44,7 @@ typedef struct gp_ply_element {
     gp_ply_kind kind;
     uint64_t count;
     size_t first_property, property_count;
-    unsigned roles; /* a bit for each that it has */
+    unsigned roles; /* a bit for each gp_ply_role among its properties */
     gp_scalar types[GP_PLY_ROLE_COUNT];
 } gp_ply_element;
 
@@ -60,9 +60,7 @@ static inline bool gp_ply_has(const gp_ply_element *element, gp_ply_role role) {
     return element->roles >> role & 1;
 }
 
-/* Leaves the cursor at the first byte of data, of which there is enough for the counts. The
- * header needs releasing after a failure too. */
-glpick_status gp_ply_read_header(gp_lexer *text, gp_ply_header *header);
-void gp_ply_release_header(gp_job *job, gp_ply_header *header);
+/* Leaves the lexer at the first byte of data. It fails if the data is too short for the counts. */
+glpick_status gp_ply_read_header(gp_lexer *lexer, gp_ply_header *header);
 
 #endif

@@ -1,45 +1,45 @@
 #include "formats/ply.h"
 
-static glpick_status read_format(gp_lexer *text, gp_ply_header *header) {
+static glpick_status read_format(gp_lexer *lexer, gp_ply_header *header) {
     static const char *const names[] = {[GP_TEXT] = "ascii",
                                         [GP_LITTLE_ENDIAN] = "binary_little_endian",
                                         [GP_BIG_ENDIAN] = "binary_big_endian"};
     for (size_t i = 0; i < GP_COUNT_OF(names); i++)
-        if (gp_lexer_accept(text, names[i])) {
+        if (gp_lexer_accept(lexer, names[i])) {
             header->encoding = (gp_encoding)i;
             return GLPICK_OK;
         }
-    return GP_EXPECTED(text, "ascii, binary_little_endian or binary_big_endian");
+    return GP_EXPECTED(lexer, "ascii, binary_little_endian or binary_big_endian");
 }
 
-static glpick_status read_type(gp_lexer *text, gp_scalar *type) {
+static glpick_status read_type(gp_lexer *lexer, gp_scalar *type) {
     static const char *const names[][2] = {
         {"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"}, {"ushort", "uint16"},
         {"int", "int32"},     {"uint", "uint32"},   {"long", "int64"},  {"ulong", "uint64"},
         {"float", "float32"}, {"double", "float64"}};
     for (size_t i = 0; i < GP_COUNT_OF(names); i++)
-        if (gp_lexer_accept(text, names[i][0]) || gp_lexer_accept(text, names[i][1])) {
+        if (gp_lexer_accept(lexer, names[i][0]) || gp_lexer_accept(lexer, names[i][1])) {
             *type = (gp_scalar)i;
             return GLPICK_OK;
         }
-    return GP_EXPECTED(text, "a property type such as float or uchar");
+    return GP_EXPECTED(lexer, "a property type such as float or uchar");
 }
 
-static glpick_status read_element(gp_lexer *text, gp_ply_header *header) {
+static glpick_status read_element(gp_lexer *lexer, gp_ply_header *header) {
     static const char *const names[] = {[GP_PLY_VERTICES] = "vertex",
                                         [GP_PLY_FACES] = "face",
                                         [GP_PLY_EDGES] = "edge",
                                         [GP_PLY_STRIPS] = "tristrips"};
-    gp_ply_element element = {.name = gp_lexer_word(text),
+    gp_ply_element element = {.name = gp_lexer_word(lexer),
                               .first_property = header->properties.count};
     for (size_t kind = GP_PLY_VERTICES; kind < GP_COUNT_OF(names); kind++)
         if (gp_span_is(element.name, names[kind]))
             element.kind = (gp_ply_kind)kind;
     int64_t count;
-    if (!gp_lexer_more(text) || *text->at == '-' || !gp_lexer_integer(text, &count))
-        return GP_EXPECTED(text, "an element's name and count");
+    if (!gp_lexer_more(lexer) || *lexer->at == '-' || !gp_lexer_integer(lexer, &count))
+        return GP_EXPECTED(lexer, "an element's name and count");
     element.count = (uint64_t)count;
-    return GP_ALLOCATED(text->job, GP_PUSH(&text->job->allocator, header->elements, element));
+    return GP_JOB_PUSH(lexer->job, header->elements, element);
 }
 
 static gp_ply_role role_of(gp_ply_kind kind, gp_span name, bool is_list) {
@@ -76,28 +76,28 @@ static gp_ply_role role_of(gp_ply_kind kind, gp_span name, bool is_list) {
     return GP_PLY_UNKNOWN;
 }
 
-static glpick_status read_property(gp_lexer *text, gp_ply_header *header) {
+static glpick_status read_property(gp_lexer *lexer, gp_ply_header *header) {
     if (!header->elements.count)
-        return GP_CORRUPT(text->job, text->at, "a property comes before any element");
+        return GP_CORRUPT(lexer->job, lexer->at, "a property comes before any element");
     gp_ply_element *element = &header->elements.items[header->elements.count - 1];
-    gp_ply_property property = {.is_list = gp_lexer_accept(text, "list")};
+    gp_ply_property property = {.is_list = gp_lexer_accept(lexer, "list")};
     if (property.is_list)
-        GP_TRY(read_type(text, &property.count_type));
-    GP_TRY(read_type(text, &property.type));
-    const gp_span name = gp_lexer_rest(text);
+        GP_TRY(read_type(lexer, &property.count_type));
+    GP_TRY(read_type(lexer, &property.type));
+    const gp_span name = gp_lexer_rest(lexer);
     if (!name.size)
-        return GP_EXPECTED(text, "a property's name");
+        return GP_EXPECTED(lexer, "a property's name");
     property.role = role_of(element->kind, name, property.is_list);
     if (gp_ply_has(element, property.role) && property.role != GP_PLY_NORMAL) {
         if (property.role <= GP_PLY_Z || property.role == GP_PLY_INDICES)
-            return GP_CORRUPT(text->job, name.start, "property %.*s is there twice",
+            return GP_CORRUPT(lexer->job, name.start, "property %.*s is there twice",
                               GP_QUOTE(name));
         property.role = GP_PLY_UNKNOWN;
     }
     element->roles |= 1u << property.role;
     element->types[property.role] = property.type;
     element->property_count++;
-    return GP_ALLOCATED(text->job, GP_PUSH(&text->job->allocator, header->properties, property));
+    return GP_JOB_PUSH(lexer->job, header->properties, property);
 }
 
 static const char *missing_property(const gp_ply_element *element) {
@@ -153,48 +153,41 @@ static glpick_status check_elements(gp_job *job, gp_ply_header *header, uint64_t
                         : GP_CORRUPT(job, job->source.start, "the header has no vertex element");
 }
 
-glpick_status gp_ply_read_header(gp_lexer *text, gp_ply_header *header) {
-    gp_job *job = text->job;
-    if (!gp_lexer_next(text) || !gp_lexer_accept(text, "ply"))
-        return GP_EXPECTED(text, "\"ply\"");
-    gp_lexer_skip_line(text);
-    const bool bare_returns = text->at[0] == '\r' && text->at[1] != '\n';
+glpick_status gp_ply_read_header(gp_lexer *lexer, gp_ply_header *header) {
+    gp_job *job = lexer->job;
+    if (!gp_lexer_next(lexer) || !gp_lexer_accept(lexer, "ply"))
+        return GP_EXPECTED(lexer, "\"ply\"");
+    gp_lexer_skip_line(lexer);
+    const bool bare_returns = lexer->at[0] == '\r' && lexer->at[1] != '\n';
     bool has_format = false;
-    for (;; gp_lexer_skip_line(text)) {
-        if (!gp_lexer_next(text))
-            return GP_EXPECTED(text, "end_header");
-        if (gp_lexer_accept(text, "end_header"))
+    for (;; gp_lexer_skip_line(lexer)) {
+        if (!gp_lexer_next(lexer))
+            return GP_EXPECTED(lexer, "end_header");
+        if (gp_lexer_accept(lexer, "end_header"))
             break;
-        if (gp_lexer_accept(text, "format")) {
-            GP_TRY(read_format(text, header));
+        if (gp_lexer_accept(lexer, "format")) {
+            GP_TRY(read_format(lexer, header));
             has_format = true;
-        } else if (gp_lexer_accept(text, "element")) {
-            GP_TRY(read_element(text, header));
-        } else if (gp_lexer_accept(text, "property")) {
-            GP_TRY(read_property(text, header));
-        } else if (!gp_lexer_accept(text, "comment") && !gp_lexer_accept(text, "obj_info")) {
-            return GP_EXPECTED(text, "format, element, property, comment or end_header");
-        } else if (gp_lexer_accept(text, "texturefile") &&
-                   !GP_PUSH(&job->allocator, header->textures, gp_lexer_rest(text))) {
-            return GP_NO_MEMORY(job);
+        } else if (gp_lexer_accept(lexer, "element")) {
+            GP_TRY(read_element(lexer, header));
+        } else if (gp_lexer_accept(lexer, "property")) {
+            GP_TRY(read_property(lexer, header));
+        } else if (!gp_lexer_accept(lexer, "comment") && !gp_lexer_accept(lexer, "obj_info")) {
+            return GP_EXPECTED(lexer, "format, element, property, comment or end_header");
+        } else if (gp_lexer_accept(lexer, "texturefile")) {
+            GP_TRY(GP_JOB_PUSH(job, header->textures, gp_lexer_rest(lexer)));
         }
     }
     if (!has_format)
-        return GP_CORRUPT(job, text->at, "the header has no format line");
-    if (gp_lexer_more(text))
-        return GP_EXPECTED(text, "a new line after end_header");
+        return GP_CORRUPT(job, lexer->at, "the header has no format line");
+    if (gp_lexer_more(lexer))
+        return GP_EXPECTED(lexer, "a new line after end_header");
     /* Binary data may start with any byte, so exactly one line end is taken. */
-    gp_lexer_skip_line(text);
-    if (text->at < text->end)
-        text->at += text->at[0] == '\r' && text->at[1] == '\n' && !bare_returns ? 2 : 1;
+    gp_lexer_skip_line(lexer);
+    if (lexer->at < lexer->end)
+        lexer->at += lexer->at[0] == '\r' && lexer->at[1] == '\n' && !bare_returns ? 2 : 1;
     if (header->encoding != GP_TEXT)
-        text->end = job->source.start + job->source.size;
+        lexer->end = job->source.start + job->source.size;
     return check_elements(job, header,
-                          (uint64_t)(text->end - text->at) + (header->encoding == GP_TEXT));
-}
-
-void gp_ply_release_header(gp_job *job, gp_ply_header *header) {
-    GP_RELEASE(&job->allocator, header->elements);
-    GP_RELEASE(&job->allocator, header->properties);
-    GP_RELEASE(&job->allocator, header->textures);
+                          (uint64_t)(lexer->end - lexer->at) + (header->encoding == GP_TEXT));
 }

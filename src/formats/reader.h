@@ -10,7 +10,7 @@ typedef struct gp_reader {
     gp_job *job;
     glpick_model *model;
     gp_builder mesh;    /* formats of one mesh fill this */
-    gp_patch *patch;    /* NULL unless this reading is for a save, which opens no other file */
+    gp_patch *patch;    /* set when a save reads the file again; no other file is opened then */
     size_t next_report; /* the offset at which progress is due */
 } gp_reader;
 
@@ -38,29 +38,29 @@ static inline void gp_reader_progress(gp_reader *reader, const char *at) {
                                                         (double)offset / (double)source.size);
 }
 
-/* Most of a large PLY or OFF file is rows of "3 A B C". This takes them up to `limit`, or up to the
- * first that is anything else, right or wrong, which is left to the general reader. */
-glpick_status gp_read_plain_triangles(gp_reader *reader, gp_lexer *text, gp_encoding encoding,
-                                      size_t vertex_count, size_t limit, size_t *taken);
+/* Reads up to `limit` faces of the form "3 A B C", quickly. It stops at the first row that is
+ * anything else, valid or not, and leaves that row to the general reader. */
+glpick_status gp_read_triangle_rows(gp_reader *reader, gp_lexer *lexer, gp_encoding encoding,
+                                    size_t vertex_count, size_t limit, size_t *taken);
 
-/* Those rows are two thirds of a binary PLY, so the model does not keep them twice. `source` is
- * the block that holds its source, and may move. */
-void gp_drop_plain_rows(glpick_model *model, void **source);
-/* The whole file again, from the job's allocator. */
-glpick_status gp_restore_plain_rows(gp_job *job, const glpick_model *model, gp_bytes *file);
+/* Such rows are two thirds of a binary PLY file, and the mesh has the same numbers. So this cuts
+ * them out of `source`, the block that holds the model's copy of the file. The block may move. */
+void gp_drop_triangle_rows(glpick_model *model, char *source);
+/* Rebuilds the whole file, in the job's memory. */
+glpick_status gp_restore_triangle_rows(gp_job *job, const glpick_model *model, gp_span *file);
 
 #define GP_BAD_COORDINATE(job, at, value)                                                          \
     GP_CORRUPT(job, at, "a coordinate is %g: it must be finite, and at most 1e30 in size", value)
 
 /* Reads the next word of this line as a coordinate. */
-static inline glpick_status gp_read_coordinate(gp_lexer *text, double *value, gp_site *site) {
-    gp_lexer_more(text);
-    const char *start = text->at;
-    if (!gp_lexer_real(text, value))
-        return GP_EXPECTED(text, "a coordinate");
+static inline glpick_status gp_read_coordinate(gp_lexer *lexer, double *value, gp_field *field) {
+    gp_lexer_more(lexer);
+    const char *start = lexer->at;
+    if (!gp_lexer_real(lexer, value))
+        return GP_EXPECTED(lexer, "a coordinate");
     if (!gp_is_coordinate(*value))
-        return GP_BAD_COORDINATE(text->job, start, *value);
-    *site = (gp_site){{start, (size_t)(text->at - start)}, GP_FLOAT64, GP_TEXT};
+        return GP_BAD_COORDINATE(lexer->job, start, *value);
+    *field = (gp_field){{start, (size_t)(lexer->at - start)}, GP_FLOAT64, GP_TEXT};
     return GLPICK_OK;
 }
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Its functions are static, so that they cannot meet those of a host's own copy. */
+/* Its functions are static, so that they cannot clash with those of a host's own copy. */
 #ifndef __clang_analyzer__
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
@@ -15,7 +15,7 @@
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_ASSERT(condition) ((void)0)
-/* Zeroed, because it leaves the missing part of a cut image unwritten. */
+/* The memory is zeroed because stb_image leaves the missing end of a truncated image unwritten. */
 #define STBI_MALLOC(size) calloc(1, size)
 #define STBI_REALLOC realloc
 #define STBI_FREE free
@@ -43,8 +43,4 @@ uint8_t *gp_stb_decode(const void *bytes, int size, int width, int height) {
 bool gp_stb_lacked_memory(void) {
     const char *reason = stbi_failure_reason();
     return reason && strcmp(reason, "outofmem") == 0;
-}
-
-void gp_stb_free(uint8_t *texels) {
-    stbi_image_free(texels);
 }

@@ -1,4 +1,4 @@
-/* The little of stb_image that is used, so that its code and names stay in one object. */
+/* Wrappers that keep stb_image, and the compiler flags that it needs, in one object file. */
 #ifndef GP_FORMATS_STB_H
 #define GP_FORMATS_STB_H
 
@@ -6,10 +6,9 @@
 #include <stdint.h>
 
 bool gp_stb_measure(const void *bytes, int size, int *width, int *height);
-/* RGBA, top row first; NULL unless the image decodes, to the measured size. */
+/* RGBA from malloc, top row first. NULL if decoding fails, or gives another size than this. */
 uint8_t *gp_stb_decode(const void *bytes, int size, int width, int height);
-/* Whether that is why this thread's last decoding failed. */
+/* Whether this thread's last decoding failed for lack of memory. */
 bool gp_stb_lacked_memory(void);
-void gp_stb_free(uint8_t *texels);
 
 #endif

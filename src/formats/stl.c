@@ -10,7 +10,7 @@ enum { BATCH = 32 };
 
 /* Where a facet's numbers are. */
 typedef struct stl_facet {
-    gp_site sites[4][3]; /* the normal's, which may be empty, and then the corners' */
+    gp_field fields[4][3]; /* the normal's, which may be empty, and then the corners' */
 } stl_facet;
 
 typedef struct stl_reader {
@@ -41,33 +41,29 @@ glpick_status gp_stl_check_numbering(gp_job *job, const double *positions, size_
     gp_welder welder = {.mesh = &distinct};
     size_t used = 0;
     bool renumbered = false;
-    glpick_status status = GLPICK_OK;
-    for (size_t i = 0; i < corner_count && status >= 0; i++) {
+    for (size_t i = 0; i < corner_count; i++) {
         if (seen[corners[i]])
             continue;
         seen[corners[i]] = true;
         used++;
         uint32_t vertex = 0;
-        status = gp_weld(job, &welder, positions + 3 * (size_t)corners[i], 1, &vertex);
+        GP_TRY(gp_weld(job, &welder, positions + 3 * (size_t)corners[i], 1, &vertex));
         renumbered |= vertex != corners[i];
     }
-    if (status >= 0 && distinct.vertex_count < used)
+    if (distinct.vertex_count < used)
         gp_job_warn(job, NULL,
                     "STL merges vertices at equal positions: %zu become %zu, and their numbers "
                     "change",
                     used, distinct.vertex_count);
-    else if (status >= 0 && (renumbered || used < vertex_count))
+    else if (renumbered || used < vertex_count)
         gp_job_warn(job, NULL,
                     "STL has no vertex list: vertex numbers change, and only those of faces are "
                     "kept");
-    gp_weld_release(job, &welder);
-    gp_builder_release(job, &distinct);
-    gp_free(&job->allocator, seen);
-    return status;
+    return GLPICK_OK;
 }
 
 static glpick_status patch_facet(gp_patch *patch, const stl_facet *facet, size_t face) {
-    const uint32_t *corners = (const uint32_t *)patch->original->draw.indices + 3 * face;
+    const uint32_t *corners = (const uint32_t *)patch->original->desc.indices + 3 * face;
     bool touched = false;
     for (size_t i = 0; i < 9; i++)
         touched |= gp_patch_has_moved(patch, corners[i / 3], i % 3);
@@ -75,11 +71,11 @@ static glpick_status patch_facet(gp_patch *patch, const stl_facet *facet, size_t
         return GLPICK_OK;
     double normal[3];
     gp_stl_normal(patch->positions, corners, normal);
-    for (size_t axis = 0; axis < 3 && facet->sites[0][axis].bytes.size; axis++)
-        gp_patch_number(patch, facet->sites[0][axis], normal[axis]);
+    for (size_t axis = 0; axis < 3 && facet->fields[0][axis].bytes.size; axis++)
+        gp_patch_number(patch, facet->fields[0][axis], normal[axis]);
     for (size_t i = 0; i < 9; i++)
         GP_TRY(
-            gp_patch_coordinate(patch, corners[i / 3], i % 3, facet->sites[1 + i / 3][i % 3], 1));
+            gp_patch_coordinate(patch, corners[i / 3], i % 3, facet->fields[1 + i / 3][i % 3], 1));
     return GLPICK_OK;
 }
 
@@ -88,8 +84,7 @@ static glpick_status weld_batch(stl_reader *stl) {
     const size_t first = corners->count, count = 3 * stl->batch_size;
     if (!count)
         return GLPICK_OK;
-    if (!GP_RESERVE(&stl->job->allocator, *corners, first + count))
-        return GP_NO_MEMORY(stl->job);
+    GP_TRY(GP_JOB_RESERVE(stl->job, *corners, first + count));
     corners->count += count;
     stl->batch_size = 0;
     return gp_weld(stl->job, &stl->welder, stl->batch, count, corners->items + first);
@@ -132,15 +127,15 @@ static glpick_status count_facets(gp_job *job, size_t *count) {
     return GLPICK_OK;
 }
 
-/* Five bits a channel. Materialise, which writes "COLOR=" in the title, puts red lowest and clears
- * the top bit for a colour; VisCAM puts blue lowest and sets it. */
-static bool add_color(stl_reader *stl, unsigned word, bool materialise) {
+/* Each channel has five bits. Materialise, which writes "COLOR=" in the title, puts red lowest and
+ * clears the top bit if the facet has a colour. VisCAM puts blue lowest and sets that bit. */
+static glpick_status add_color(stl_reader *stl, unsigned word, bool materialise) {
     if ((word >> 15 == 1) == materialise)
-        return true;
+        return GLPICK_OK;
     uint8_t rgba[4] = {0, 0, 0, 255};
     for (unsigned i = 0; i < 3; i++)
         rgba[materialise ? i : 2 - i] = gp_color_byte((word >> 5 * i & 31) / 31.0);
-    return gp_colors_set(stl->job, &stl->mesh->face_colors, stl->mesh->face_count, rgba);
+    return gp_colors_put(stl->job, &stl->mesh->face_colors, stl->mesh->face_count, rgba);
 }
 
 static glpick_status read_binary(stl_reader *stl) {
@@ -153,8 +148,7 @@ static glpick_status read_binary(stl_reader *stl) {
     const char *at = job->source.start + GP_STL_HEADER_SIZE;
     /* A closed surface has half as many vertices as facets. */
     GP_TRY(gp_weld_reserve(job, &stl->welder, count / 2));
-    if (!GP_RESERVE(&job->allocator, stl->mesh->corners, 3 * count))
-        return GP_NO_MEMORY(job);
+    GP_TRY(GP_JOB_RESERVE(job, stl->mesh->corners, 3 * count));
     stl_facet facet = {0};
     for (size_t face = 0; face < count; face++, at += GP_STL_FACET_SIZE) {
         gp_reader_progress(stl->reader, at);
@@ -165,115 +159,110 @@ static glpick_status read_binary(stl_reader *stl) {
             stl->batch[9 * stl->batch_size + i] = value;
         }
         for (size_t i = 0; stl->reader->patch && i < 12; i++)
-            facet.sites[i / 3][i % 3] = (gp_site){{at + 4 * i, 4}, GP_FLOAT32, GP_LITTLE_ENDIAN};
-        if (!add_color(stl, (unsigned)gp_scalar_read(at + 48, GP_UINT16, false), materialise))
-            return GP_NO_MEMORY(job);
+            facet.fields[i / 3][i % 3] = (gp_field){{at + 4 * i, 4}, GP_FLOAT32, GP_LITTLE_ENDIAN};
+        GP_TRY(add_color(stl, (unsigned)gp_scalar_read(at + 48, GP_UINT16, false), materialise));
         GP_TRY(add_facet(stl, &facet));
     }
     return GLPICK_OK;
 }
 
-static bool accept_next(gp_lexer *text, const char *keyword) {
-    return gp_lexer_next(text) && gp_lexer_accept(text, keyword);
+static bool accept_next(gp_lexer *lexer, const char *keyword) {
+    return gp_lexer_next(lexer) && gp_lexer_accept(lexer, keyword);
 }
 
 /* Takes "endloop" or "end loop", and the like. */
-static bool accept_end(gp_lexer *text, const char *joined) {
-    if (accept_next(text, joined))
+static bool accept_end(gp_lexer *lexer, const char *joined) {
+    if (accept_next(lexer, joined))
         return true;
-    const char *before = text->at;
-    if (gp_lexer_accept(text, "end") && gp_lexer_accept(text, joined + strlen("end")))
+    const char *before = lexer->at;
+    if (gp_lexer_accept(lexer, "end") && gp_lexer_accept(lexer, joined + strlen("end")))
         return true;
-    text->at = before;
+    lexer->at = before;
     return false;
 }
 
-static glpick_status read_text_facet(stl_reader *stl, gp_lexer *text) {
+static glpick_status read_text_facet(stl_reader *stl, gp_lexer *lexer) {
     stl_facet facet = {0};
-    /* The normal is not used, and exporters write many things for one that is undefined. */
-    if (accept_next(text, "normal"))
-        for (size_t axis = 0; axis < 3 && gp_lexer_more(text); axis++)
-            facet.sites[0][axis] = (gp_site){gp_lexer_word(text), GP_FLOAT64, GP_TEXT};
-    if (!accept_next(text, "outerloop") &&
-        !(gp_lexer_accept(text, "outer") && accept_next(text, "loop")))
-        return GP_EXPECTED(text, "\"outer loop\"");
+    /* The normal is not used. Exporters spell an undefined one in many ways, so any words pass. */
+    if (accept_next(lexer, "normal"))
+        for (size_t axis = 0; axis < 3 && gp_lexer_more(lexer); axis++)
+            facet.fields[0][axis] = (gp_field){gp_lexer_word(lexer), GP_FLOAT64, GP_TEXT};
+    if (!accept_next(lexer, "outerloop") &&
+        !(gp_lexer_accept(lexer, "outer") && accept_next(lexer, "loop")))
+        return GP_EXPECTED(lexer, "\"outer loop\"");
     for (size_t corner = 0; corner < 3; corner++) {
-        if (!accept_next(text, "vertex"))
-            return GP_EXPECTED(text, "\"vertex\"");
+        if (!accept_next(lexer, "vertex"))
+            return GP_EXPECTED(lexer, "\"vertex\"");
         for (size_t axis = 0; axis < 3; axis++)
-            GP_TRY(gp_read_coordinate(text, &stl->batch[9 * stl->batch_size + 3 * corner + axis],
-                                      &facet.sites[1 + corner][axis]));
+            GP_TRY(gp_read_coordinate(lexer, &stl->batch[9 * stl->batch_size + 3 * corner + axis],
+                                      &facet.fields[1 + corner][axis]));
     }
-    if (!accept_end(text, "endloop"))
-        return GP_EXPECTED(text, "\"endloop\" after three vertices");
-    if (!accept_end(text, "endfacet"))
-        return GP_EXPECTED(text, "\"endfacet\"");
+    if (!accept_end(lexer, "endloop"))
+        return GP_EXPECTED(lexer, "\"endloop\" after three vertices");
+    if (!accept_end(lexer, "endfacet"))
+        return GP_EXPECTED(lexer, "\"endfacet\"");
     return add_facet(stl, &facet);
 }
 
-/* The rest of the line; but a whole file may be on one. */
-static gp_span read_name(gp_lexer *text) {
-    gp_lexer_more(text);
-    gp_span name = {text->at, 0};
-    while (gp_lexer_more(text)) {
-        gp_lexer ahead = *text;
+/* A name ends with its line, or at the first facet if the whole file is on one line. */
+static gp_span read_name(gp_lexer *lexer) {
+    gp_lexer_more(lexer);
+    gp_span name = {lexer->at, 0};
+    while (gp_lexer_more(lexer)) {
+        gp_lexer ahead = *lexer;
         if (gp_lexer_accept(&ahead, "facet") && gp_lexer_accept(&ahead, "normal"))
             break;
-        gp_lexer_word(text);
-        name.size = (size_t)(text->at - name.start);
+        gp_lexer_word(lexer);
+        name.size = (size_t)(lexer->at - name.start);
     }
     return name;
 }
 
-static glpick_status read_text(stl_reader *stl, gp_lexer *text) {
+static glpick_status read_text(stl_reader *stl, gp_lexer *lexer) {
     gp_job *job = stl->job;
     glpick_model *model = stl->reader->model;
     gp_numbers *tags = &stl->mesh->tags[GLPICK_DIMENSION_FACE];
-    GP_TRY(gp_lexer_check(text));
+    GP_TRY(gp_lexer_check(lexer));
     do {
-        if (!gp_lexer_accept(text, "solid"))
-            return GP_EXPECTED(text, "\"solid\"");
+        if (!gp_lexer_accept(lexer, "solid"))
+            return GP_EXPECTED(lexer, "\"solid\"");
         const uint32_t solid = (uint32_t)model->tag_names.count;
-        GP_TRY(gp_model_add_tag(job, model, read_name(text)));
-        if (accept_next(text, "color"))
-            gp_lexer_skip_line(text);
-        while (accept_next(text, "facet")) {
-            gp_reader_progress(stl->reader, text->at);
-            if (!gp_numbers_set(job, tags, stl->mesh->face_count, solid))
-                return GP_NO_MEMORY(job);
-            GP_TRY(read_text_facet(stl, text));
+        GP_TRY(gp_model_add_tag(job, model, read_name(lexer)));
+        if (accept_next(lexer, "color"))
+            gp_lexer_skip_line(lexer);
+        while (accept_next(lexer, "facet")) {
+            gp_reader_progress(stl->reader, lexer->at);
+            GP_TRY(gp_numbers_put(job, tags, stl->mesh->face_count, solid));
+            GP_TRY(read_text_facet(stl, lexer));
         }
-        if (!accept_end(text, "endsolid"))
-            return GP_EXPECTED(text, "\"facet\" or \"endsolid\"");
-        read_name(text);
-    } while (gp_lexer_next(text));
+        if (!accept_end(lexer, "endsolid"))
+            return GP_EXPECTED(lexer, "\"facet\" or \"endsolid\"");
+        read_name(lexer);
+    } while (gp_lexer_next(lexer));
     if (model->tag_names.count == 1)
         model->tag_names.count = tags->count = 0;
     return GLPICK_OK;
 }
 
-/* A binary title may start with "solid" too. Its count has a zero byte unless there are 16
- * million facets, and then the size bears it out. */
-static bool is_text(gp_lexer text, gp_span source) {
+/* A binary title may start with "solid" too. The facet count after it has a zero byte unless there
+ * are 16 million facets or more, and such a file is recognised by its size. */
+static bool is_text(gp_lexer lexer, gp_span source) {
     if (source.size >= GP_STL_HEADER_SIZE &&
         (memchr(source.start, 0, GP_STL_HEADER_SIZE) ||
          source.size - GP_STL_HEADER_SIZE ==
              (uint64_t)gp_read_uint32(source.start + GP_STL_TITLE_SIZE, false) * GP_STL_FACET_SIZE))
         return false;
-    return accept_next(&text, "solid") ||
+    return accept_next(&lexer, "solid") ||
            (source.size >= GP_STL_HEADER_SIZE && !memchr(source.start, 0, source.size));
 }
 
 glpick_status gp_read_stl(gp_reader *reader) {
     gp_job *job = reader->job;
     stl_reader stl = {.reader = reader, .job = job, .mesh = &reader->mesh};
-    gp_lexer text = gp_lexer_open(job, job->source, 0);
-    job->binary = !is_text(text, job->source);
+    gp_lexer lexer = gp_lexer_open(job, job->source, 0);
+    job->binary = !is_text(lexer, job->source);
     stl.welder = (gp_welder){.mesh = stl.mesh, .single = job->binary};
-    gp_lexer_next(&text);
-    glpick_status status = job->binary ? read_binary(&stl) : read_text(&stl, &text);
-    if (status >= 0)
-        status = weld_batch(&stl);
-    gp_weld_release(job, &stl.welder);
-    return status;
+    gp_lexer_next(&lexer);
+    GP_TRY(job->binary ? read_binary(&stl) : read_text(&stl, &lexer));
+    return weld_batch(&stl);
 }

@@ -1,10 +1,12 @@
 #include "formats/weld.h"
 
+#include <assert.h>
+
 /* The seed is an address, so that a file cannot be made of positions that collide. */
 static inline uint32_t hash_of(const gp_welder *welder, const double position[3]) {
     uint64_t state = (uintptr_t)welder;
     for (size_t axis = 0; axis < 3; axis++) {
-        /* Adding zero makes -0 and 0 alike. */
+        /* Adding zero turns -0 into 0, so that both have one hash. */
         const union {
             double real;
             uint64_t bits;
@@ -29,11 +31,11 @@ glpick_status gp_weld_reserve(gp_job *job, gp_welder *welder, size_t count) {
     uint32_t mask = 15;
     while (mask / 2 + 1 < count)
         mask = 2 * mask + 1;
-    gp_weld_release(job, welder);
+    gp_free(&job->allocator, welder->slots);
     const size_t room = mask / 2 + 1;
-    if (welder->single ? GP_RESERVE(&job->allocator, mesh->floats, 3 * room)
-                       : GP_RESERVE(&job->allocator, mesh->doubles, 3 * room))
-        welder->slots = gp_allocate_zeroed(&job->allocator, room, 2 * sizeof *welder->slots);
+    GP_TRY(welder->single ? GP_JOB_RESERVE(job, mesh->floats, 3 * room)
+                          : GP_JOB_RESERVE(job, mesh->doubles, 3 * room));
+    welder->slots = gp_allocate_zeroed(&job->allocator, room, 2 * sizeof *welder->slots);
     if (!welder->slots)
         return GP_NO_MEMORY(job);
     welder->mask = mask;
@@ -52,6 +54,7 @@ glpick_status gp_weld_reserve(gp_job *job, gp_welder *welder, size_t count) {
 static inline uint32_t find_or_add(gp_welder *welder, const double position[3], uint32_t hash) {
     gp_builder *mesh = welder->mesh;
     const uint32_t mask = welder->mask;
+    assert(mesh->vertex_count <= mask / 2);
     uint32_t slot = hash;
     for (uint32_t entry; (entry = welder->slots[slot & mask]); slot++) {
         const uint32_t held = (entry & mask) - 1;
@@ -74,7 +77,7 @@ static inline uint32_t find_or_add(gp_welder *welder, const double position[3], 
 glpick_status gp_weld(gp_job *job, gp_welder *welder, const double *positions, size_t count,
                       uint32_t *vertices) {
     GP_TRY(gp_weld_reserve(job, welder, welder->mesh->vertex_count + count));
-    /* All slots are asked for first, so that their cache misses overlap. */
+    /* All slots are prefetched first, so that their cache misses overlap. */
     for (size_t i = 0; i < count; i++) {
         vertices[i] = hash_of(welder, positions + 3 * i);
         gp_prefetch(&welder->slots[vertices[i] & welder->mask]);
@@ -82,9 +85,4 @@ glpick_status gp_weld(gp_job *job, gp_welder *welder, const double *positions, s
     for (size_t i = 0; i < count; i++)
         vertices[i] = find_or_add(welder, positions + 3 * i, vertices[i]);
     return GLPICK_OK;
-}
-
-void gp_weld_release(gp_job *job, gp_welder *welder) {
-    gp_free(&job->allocator, welder->slots);
-    welder->slots = NULL;
 }

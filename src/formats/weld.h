@@ -1,4 +1,6 @@
-/* Numbers distinct positions from 0, in order of first appearance. */
+/* Vertex welding: distinct positions are numbered from 0, in order of first appearance. Unlike
+ * gp_keys, this hash table keeps its keys in the mesh itself and takes them in batches, since it is
+ * most of the time and memory that loading an STL file takes. */
 #ifndef GP_FORMATS_WELD_H
 #define GP_FORMATS_WELD_H
 
@@ -6,10 +8,10 @@
 
 /* Set the first two fields, and leave the rest zero. */
 typedef struct gp_welder {
-    gp_builder *mesh; /* gets the vertices, and has no others */
-    bool single;      /* the positions are floats' values, and are kept as floats */
+    gp_builder *mesh; /* gets the vertices, and must have no others */
+    bool single;      /* the positions came from floats, and are stored as floats */
     uint32_t mask;    /* the number of slots, less one */
-    uint32_t *slots;  /* a vertex's number plus one, under the mask; above it, bits of its hash */
+    uint32_t *slots;  /* a vertex's number plus one in the mask's bits, and its hash in the rest */
 } gp_welder;
 
 /* Makes room for this many vertices in all. */
@@ -17,6 +19,5 @@ glpick_status gp_weld_reserve(gp_job *job, gp_welder *welder, size_t count);
 /* Gives each position its number. A few dozen at a time is fastest. */
 glpick_status gp_weld(gp_job *job, gp_welder *welder, const double *positions, size_t count,
                       uint32_t *vertices);
-void gp_weld_release(gp_job *job, gp_welder *welder);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "formats/gltf/uri.h"
 
+#include <assert.h>
+
 static glpick_status read_buffer_file(gp_gltf *gltf, gp_span uri, gp_span *data, const char **why) {
     gp_job *job = gltf->job;
     char path[GP_PATH_SIZE];
@@ -13,10 +15,9 @@ static glpick_status read_buffer_file(gp_gltf *gltf, gp_span uri, gp_span *data,
     if (number == gltf->buffers_by_path.count) {
         gp_bytes bytes;
         GP_TRY(gp_file_read(job, path, &bytes, why));
-        GP_TRY(gp_model_keep(job, gltf->model, bytes.start));
-        gp_gltf_earn(gltf, bytes.size);
-        if (!GP_PUSH(&job->allocator, gltf->buffers_by_path, (gp_span){bytes.start, bytes.size}))
-            return GP_NO_MEMORY(job);
+        gp_model_keep(gltf->model, bytes.start);
+        gp_gltf_grow_budget(gltf, bytes.size);
+        GP_TRY(GP_JOB_PUSH(job, gltf->buffers_by_path, (gp_span){bytes.start, bytes.size}));
     }
     *data = gltf->buffers_by_path.items[number];
     return GLPICK_OK;
@@ -35,8 +36,7 @@ static glpick_status read_buffer(gp_gltf *gltf, gp_gltf_item buffer, gp_span *da
         if (status < 0)
             return status == GLPICK_ERROR_MEMORY ? status
                                                  : GP_GLTF_FAIL(gltf, buffer, status, "%s", why);
-        GP_TRY(gp_model_keep(gltf->job, gltf->model, bytes.start));
-        *data = (gp_span){bytes.start, bytes.size};
+        *data = (gp_span){gp_model_keep(gltf->model, bytes.start), bytes.size};
     } else {
         const glpick_status status = read_buffer_file(gltf, uri, data, &why);
         if (status < 0 && status != GLPICK_ERROR_MEMORY)
@@ -49,7 +49,7 @@ static glpick_status read_buffer(gp_gltf *gltf, gp_gltf_item buffer, gp_span *da
 glpick_status gp_gltf_view(gp_gltf *gltf, gp_gltf_item view, gp_span *bytes, uint32_t *buffer) {
     gp_gltf_item owner;
     uint64_t offset, size, buffer_size;
-    GP_TRY(gp_gltf_follow(gltf, gp_gltf_member(view, "buffer"), "buffer", "buffers", &owner));
+    GP_TRY(gp_gltf_resolve(gltf, gp_gltf_member(view, "buffer"), "buffer", "buffers", &owner));
     GP_TRY(gp_gltf_integer(gltf, view, "byteOffset", 0, &offset));
     GP_TRY(gp_gltf_integer(gltf, view, "byteLength", GP_GLTF_REQUIRED, &size));
     GP_TRY(gp_gltf_integer(gltf, owner, "byteLength", GP_GLTF_REQUIRED, &buffer_size));
@@ -72,14 +72,14 @@ glpick_status gp_gltf_view(gp_gltf *gltf, gp_gltf_item view, gp_span *bytes, uin
 }
 
 /* `item` has a bufferView and a byteOffset. */
-static glpick_status open_run(gp_gltf *gltf, gp_gltf_item item, size_t count, size_t size,
-                              bool strided, gp_gltf_run *run) {
+static glpick_status open_slice(gp_gltf *gltf, gp_gltf_item item, size_t count, size_t size,
+                                bool strided, gp_gltf_slice *slice) {
     gp_gltf_item view;
     gp_span bytes;
     uint64_t offset, stride = 0;
-    GP_TRY(gp_gltf_follow(gltf, gp_gltf_member(item, "bufferView"), "bufferView", "bufferViews",
-                          &view));
-    GP_TRY(gp_gltf_view(gltf, view, &bytes, &run->buffer));
+    GP_TRY(gp_gltf_resolve(gltf, gp_gltf_member(item, "bufferView"), "bufferView", "bufferViews",
+                           &view));
+    GP_TRY(gp_gltf_view(gltf, view, &bytes, &slice->buffer));
     GP_TRY(gp_gltf_integer(gltf, item, "byteOffset", 0, &offset));
     if (strided)
         GP_TRY(gp_gltf_integer(gltf, view, "byteStride", 0, &stride));
@@ -93,8 +93,8 @@ static glpick_status open_run(gp_gltf *gltf, gp_gltf_item item, size_t count, si
         return GP_GLTF_CORRUPT(gltf, item,
                                "its %zu elements do not fit in the %zu bytes of bufferViews[%u]",
                                count, bytes.size, view.index);
-    run->first = bytes.start + offset;
-    run->stride = (size_t)stride;
+    slice->first = bytes.start + offset;
+    slice->stride = (size_t)stride;
     return GLPICK_OK;
 }
 
@@ -109,28 +109,28 @@ static glpick_status read_component_type(gp_gltf *gltf, gp_gltf_item item, gp_sc
     return GLPICK_OK;
 }
 
-static glpick_status read_shape(gp_gltf *gltf, gp_accessor *accessor) {
+static glpick_status read_element_type(gp_gltf *gltf, gp_accessor *accessor) {
     static const struct {
         const char *name;
         size_t rows, columns;
-    } shapes[] = {{"SCALAR", 1, 1}, {"VEC2", 2, 1}, {"VEC3", 3, 1}, {"VEC4", 4, 1},
-                  {"MAT2", 2, 2},   {"MAT3", 3, 3}, {"MAT4", 4, 4}};
+    } types[] = {{"SCALAR", 1, 1}, {"VEC2", 2, 1}, {"VEC3", 3, 1}, {"VEC4", 4, 1},
+                 {"MAT2", 2, 2},   {"MAT3", 3, 3}, {"MAT4", 4, 4}};
     const char *name = gp_gltf_string(accessor->item, "type").start;
-    for (size_t i = 0; name && i < GP_COUNT_OF(shapes); i++) {
-        if (strcmp(name, shapes[i].name) != 0)
+    for (size_t i = 0; name && i < GP_COUNT_OF(types); i++) {
+        if (strcmp(name, types[i].name) != 0)
             continue;
-        const size_t column = shapes[i].rows * gp_scalar_size(accessor->type);
-        accessor->components = shapes[i].rows * shapes[i].columns;
+        const size_t column = types[i].rows * gp_scalar_size(accessor->type);
+        accessor->components = types[i].rows * types[i].columns;
         accessor->element_size =
-            shapes[i].columns == 1 ? column : (column + 3) / 4 * 4 * shapes[i].columns;
+            types[i].columns == 1 ? column : (column + 3) / 4 * 4 * types[i].columns;
         return GLPICK_OK;
     }
     return GP_GLTF_CORRUPT(gltf, accessor->item, "its type is missing or unknown");
 }
 
 static double sparse_index(const gp_accessor *accessor, size_t entry) {
-    const gp_gltf_run *run = &accessor->sparse_indices;
-    return gp_scalar_read(run->first + entry * run->stride, accessor->sparse_index_type, false);
+    const gp_gltf_slice *slice = &accessor->sparse_indices;
+    return gp_scalar_read(slice->first + entry * slice->stride, accessor->sparse_index_type, false);
 }
 
 static glpick_status open_sparse(gp_gltf *gltf, gp_gltf_item sparse, gp_accessor *accessor) {
@@ -141,10 +141,11 @@ static glpick_status open_sparse(gp_gltf *gltf, gp_gltf_item sparse, gp_accessor
         return GP_GLTF_CORRUPT(gltf, sparse, "it has more sparse entries than elements");
     accessor->sparse_count = (size_t)count;
     GP_TRY(read_component_type(gltf, indices, &accessor->sparse_index_type));
-    GP_TRY(open_run(gltf, indices, accessor->sparse_count,
-                    gp_scalar_size(accessor->sparse_index_type), false, &accessor->sparse_indices));
-    GP_TRY(open_run(gltf, gp_gltf_member(sparse, "values"), accessor->sparse_count,
-                    accessor->element_size, false, &accessor->sparse_values));
+    GP_TRY(open_slice(gltf, indices, accessor->sparse_count,
+                      gp_scalar_size(accessor->sparse_index_type), false,
+                      &accessor->sparse_indices));
+    GP_TRY(open_slice(gltf, gp_gltf_member(sparse, "values"), accessor->sparse_count,
+                      accessor->element_size, false, &accessor->sparse_values));
     GP_TRY(gp_gltf_spend(gltf, sparse, count, 1));
     double previous = -1;
     for (size_t i = 0; i < count; i++) {
@@ -168,21 +169,21 @@ glpick_status gp_accessor_open(gp_gltf *gltf, gp_gltf_item item, gp_accessor *ac
                             GLPICK_MAX_COUNT);
     accessor->count = (size_t)count;
     GP_TRY(read_component_type(gltf, item, &accessor->type));
-    GP_TRY(read_shape(gltf, accessor));
+    GP_TRY(read_element_type(gltf, accessor));
     accessor->normalized =
         accessor->type != GP_FLOAT32 && json_is_true(json_object_get(item.json, "normalized"));
     if (gp_gltf_member(item, "bufferView").json)
-        GP_TRY(
-            open_run(gltf, item, accessor->count, accessor->element_size, true, &accessor->dense));
+        GP_TRY(open_slice(gltf, item, accessor->count, accessor->element_size, true,
+                          &accessor->dense));
     const gp_gltf_item sparse = gp_gltf_member(item, "sparse");
     return sparse.json ? open_sparse(gltf, sparse, accessor) : GLPICK_OK;
 }
 
-glpick_status gp_accessor_link(gp_gltf *gltf, gp_gltf_item item, const char *key, size_t least,
-                               size_t most, gp_accessor *accessor) {
+glpick_status gp_accessor_open_member(gp_gltf *gltf, gp_gltf_item item, const char *key,
+                                      size_t least, size_t most, gp_accessor *accessor) {
     gp_gltf_item target;
     *accessor = (gp_accessor){0};
-    GP_TRY(gp_gltf_link(gltf, item, key, "accessors", &target));
+    GP_TRY(gp_gltf_resolve_member(gltf, item, key, "accessors", &target));
     if (!target.json)
         return GLPICK_OK;
     GP_TRY(gp_accessor_open(gltf, target, accessor));
@@ -192,13 +193,24 @@ glpick_status gp_accessor_link(gp_gltf *gltf, gp_gltf_item item, const char *key
     return GLPICK_OK;
 }
 
-gp_gltf_run gp_accessor_find(const gp_accessor *accessor, size_t element) {
-    gp_gltf_run run = accessor->dense;
+glpick_status gp_gltf_attribute(gp_gltf *gltf, gp_gltf_item attributes, const char *name,
+                                size_t least, size_t most, size_t vertex_count,
+                                gp_accessor *accessor) {
+    GP_TRY(gp_accessor_open_member(gltf, attributes, name, least, most, accessor));
+    if (accessor->item.json && accessor->count < vertex_count)
+        return GP_GLTF_CORRUPT(gltf, attributes, "%s has %zu values, and %zu are needed", name,
+                               accessor->count, vertex_count);
+    return GLPICK_OK;
+}
+
+gp_gltf_slice gp_accessor_find(const gp_accessor *accessor, size_t element) {
+    assert(element < accessor->count || !accessor->item.json);
+    gp_gltf_slice slice = accessor->dense;
     for (size_t low = 0, high = accessor->sparse_count; low < high;) {
         const size_t middle = low + (high - low) / 2;
         const double index = sparse_index(accessor, middle);
         if (index == (double)element) {
-            run = accessor->sparse_values;
+            slice = accessor->sparse_values;
             element = middle;
             break;
         }
@@ -207,9 +219,9 @@ gp_gltf_run gp_accessor_find(const gp_accessor *accessor, size_t element) {
         else
             high = middle;
     }
-    if (run.first)
-        run.first += element * run.stride;
-    return run;
+    if (slice.first)
+        slice.first += element * slice.stride;
+    return slice;
 }
 
 void gp_accessor_read(const gp_accessor *accessor, size_t element, double *values) {
@@ -227,9 +239,9 @@ void gp_accessor_read(const gp_accessor *accessor, size_t element, double *value
 const void *gp_accessor_packed(const gp_accessor *accessor, gp_scalar type) {
     const uint32_t one = 1;
     const bool little_endian = *(const char *)&one;
-    const gp_gltf_run *run = &accessor->dense;
+    const gp_gltf_slice *slice = &accessor->dense;
     return little_endian && accessor->type == type && !accessor->sparse_count &&
-                   run->stride == accessor->element_size && (uintptr_t)run->first % 4 == 0
-               ? run->first
+                   slice->stride == accessor->element_size && (uintptr_t)slice->first % 4 == 0
+               ? slice->first
                : NULL;
 }

@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { FREE_ALLOWANCE = 64 << 20, MAX_EXPANSION = 256 };
+enum { BASE_BUDGET = 64 << 20, MAX_EXPANSION = 256 };
 
 static glpick_status split_chunks(gp_gltf *gltf) {
     gp_job *job = gltf->job;
@@ -48,24 +48,24 @@ static glpick_status split_chunks(gp_gltf *gltf) {
 
 static glpick_status parse_json(gp_gltf *gltf) {
     gp_job *job = gltf->job;
-    gp_lexer text = gp_lexer_open(job, gltf->json, 0);
-    while (text.end > text.at && !text.end[-1])
-        text.end--;
-    const size_t size = (size_t)(text.end - text.at);
-    const size_t valid_size = gp_utf8_repair(text.at, size, NULL);
+    gp_lexer lexer = gp_lexer_open(job, gltf->json, 0);
+    while (lexer.end > lexer.at && !lexer.end[-1])
+        lexer.end--;
+    const size_t size = (size_t)(lexer.end - lexer.at);
+    const size_t valid_size = gp_utf8_repair(lexer.at, size, NULL);
     char *valid = NULL;
     if (valid_size != size) {
         valid = gp_allocate(&job->allocator, valid_size, 1);
         if (!valid)
             return GP_NO_MEMORY(job);
-        gp_utf8_repair(text.at, size, valid);
+        gp_utf8_repair(lexer.at, size, valid);
     }
     json_error_t error;
-    gltf->root = json_loadb(valid ? valid : text.at, valid_size,
+    gltf->root = json_loadb(valid ? valid : lexer.at, valid_size,
                             JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
     gp_free(&job->allocator, valid);
     if (!gltf->root) {
-        const char *at = (size_t)error.position < size ? text.at + error.position : text.end;
+        const char *at = (size_t)error.position < size ? lexer.at + error.position : lexer.end;
         if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
             return GP_NO_MEMORY(job);
         if (json_error_code(&error) == json_error_stack_overflow)
@@ -74,9 +74,9 @@ static glpick_status parse_json(gp_gltf *gltf) {
         return GP_CORRUPT(job, at, "the JSON is cut or corrupt: %s", error.text);
     }
     /* Jansson lets a zero byte pass after a number. */
-    GP_TRY(gp_lexer_check(&text));
-    gp_lexer_next(&text);
-    gltf->root_text = text.at;
+    GP_TRY(gp_lexer_check(&lexer));
+    gp_lexer_next(&lexer);
+    gltf->root_text = lexer.at;
     return GLPICK_OK;
 }
 
@@ -114,8 +114,8 @@ static glpick_status check_kind(gp_gltf *gltf) {
 }
 
 glpick_status gp_gltf_open(gp_job *job, glpick_model *model, gp_gltf *gltf) {
-    *gltf = (gp_gltf){.job = job, .model = model, .allowance = FREE_ALLOWANCE};
-    gp_gltf_earn(gltf, model->source.size);
+    *gltf = (gp_gltf){.job = job, .model = model, .budget = BASE_BUDGET};
+    gp_gltf_grow_budget(gltf, model->source.size);
     job->source = model->source;
     job->binary = model->format == GLPICK_FORMAT_GLB;
     if (job->binary)
@@ -127,12 +127,6 @@ glpick_status gp_gltf_open(gp_job *job, glpick_model *model, gp_gltf *gltf) {
     model->buffers =
         gp_model_allocate(job, model, gp_gltf_count(gltf, "buffers"), sizeof *model->buffers);
     return model->buffers ? GLPICK_OK : GLPICK_ERROR_MEMORY;
-}
-
-void gp_gltf_close(gp_gltf *gltf) {
-    json_decref(gltf->root);
-    gp_keys_release(gltf->job, &gltf->buffer_paths);
-    GP_RELEASE(&gltf->job->allocator, gltf->buffers_by_path);
 }
 
 void gp_gltf_fail(gp_gltf *gltf, gp_gltf_item item, glpick_status status, const char *format, ...) {
@@ -151,18 +145,25 @@ void gp_gltf_fail(gp_gltf *gltf, gp_gltf_item item, glpick_status status, const 
     gp_job_fail(gltf->job, status, at, "%s[%u]: %s", item.list, item.index, cause);
 }
 
-void gp_gltf_earn(gp_gltf *gltf, size_t bytes) {
-    gltf->allowance += (uint64_t)bytes * MAX_EXPANSION;
+void gp_gltf_grow_budget(gp_gltf *gltf, size_t bytes) {
+    gltf->budget += (uint64_t)bytes * MAX_EXPANSION;
 }
 
 glpick_status gp_gltf_spend(gp_gltf *gltf, gp_gltf_item item, uint64_t count, uint64_t size) {
-    if (size && count > gltf->allowance / size)
+    if (size && count > gltf->budget / size)
         return GP_GLTF_FAIL(gltf, item, GLPICK_ERROR_LIMIT,
                             "the model expands past the limit of %d MiB and %d times the size of "
                             "its files",
-                            FREE_ALLOWANCE >> 20, MAX_EXPANSION);
-    gltf->allowance -= count * size;
+                            BASE_BUDGET >> 20, MAX_EXPANSION);
+    gltf->budget -= count * size;
     return GLPICK_OK;
+}
+
+glpick_status gp_gltf_allocate(gp_gltf *gltf, gp_gltf_item item, size_t count, size_t size,
+                               void **block) {
+    GP_TRY(gp_gltf_spend(gltf, item, count, size));
+    *block = gp_model_allocate(gltf->job, gltf->model, count, size);
+    return *block ? GLPICK_OK : GLPICK_ERROR_MEMORY;
 }
 
 size_t gp_gltf_count(const gp_gltf *gltf, const char *list) {
@@ -242,8 +243,8 @@ glpick_status gp_gltf_array(gp_gltf *gltf, gp_gltf_item item, const char *key,
     return GLPICK_OK;
 }
 
-glpick_status gp_gltf_follow(gp_gltf *gltf, gp_gltf_item number, const char *what, const char *list,
-                             gp_gltf_item *target) {
+glpick_status gp_gltf_resolve(gp_gltf *gltf, gp_gltf_item number, const char *what,
+                              const char *list, gp_gltf_item *target) {
     uint64_t index;
     if (!is_whole(number.json, &index))
         return GP_GLTF_CORRUPT(gltf, number, "%s must be a whole number, 0 or more", what);
@@ -255,8 +256,8 @@ glpick_status gp_gltf_follow(gp_gltf *gltf, gp_gltf_item number, const char *wha
                                         : GP_GLTF_CORRUPT(gltf, *target, "it must be an object");
 }
 
-glpick_status gp_gltf_link(gp_gltf *gltf, gp_gltf_item item, const char *key, const char *list,
-                           gp_gltf_item *target) {
+glpick_status gp_gltf_resolve_member(gp_gltf *gltf, gp_gltf_item item, const char *key,
+                                     const char *list, gp_gltf_item *target) {
     *target = gp_gltf_member(item, key);
-    return target->json ? gp_gltf_follow(gltf, *target, key, list, target) : GLPICK_OK;
+    return target->json ? gp_gltf_resolve(gltf, *target, key, list, target) : GLPICK_OK;
 }

@@ -8,18 +8,18 @@
 typedef struct gp_gltf_node {
     double world[16];
     uint32_t parent; /* or GLPICK_NONE */
-    bool placed;     /* `world` is known */
-    bool shown;
+    bool has_world;
+    bool in_scene;
 } gp_gltf_node;
 
 /* What a primitive needs to know of its material. */
-typedef struct gp_gltf_surface {
+typedef struct gp_gltf_material {
     bool read, double_sided, has_uv_transform;
     uint64_t uv_set;
     double uv_transform[2][3]; /* rows, for u, v, 1 */
-} gp_gltf_surface;
+} gp_gltf_material;
 
-/* An accessor's decodings, which the primitives that use it share. */
+/* An accessor's decoded arrays, shared by the primitives that use it. */
 typedef struct gp_gltf_decoded {
     const void *positions;
     const uint32_t *indices;
@@ -28,36 +28,36 @@ typedef struct gp_gltf_decoded {
     const uint8_t *colors;
 } gp_gltf_decoded;
 
-typedef struct gp_gltf_picture {
+typedef struct gp_gltf_image {
     bool read;
     gp_image image;
-} gp_gltf_picture;
+} gp_gltf_image;
 
 typedef struct gp_gltf_mesh {
     bool named, built;
     const char *name;
-    uint32_t first; /* its first primitive, in its own pose, among the model's meshes */
+    uint32_t first; /* the model's mesh for its first primitive, in the default pose */
 } gp_gltf_mesh;
 
-/* Each array has an entry for each of the file's list. */
+/* Each array has an entry for each item in the file's list of the same name. */
 typedef struct gp_gltf_loader {
     gp_gltf gltf;
-    gp_images images;
+    gp_images decoder;
     gp_gltf_node *nodes;
     gp_gltf_mesh *meshes;
-    gp_gltf_surface *surfaces;
+    gp_gltf_material *materials;
     gp_gltf_decoded *accessors;
-    gp_gltf_picture *pictures;
+    gp_gltf_image *images;
 } gp_gltf_loader;
 
-/* What bends a node's mesh. */
+/* What deforms a node's mesh. */
 typedef struct gp_gltf_pose {
     gp_gltf_item weights;    /* of morph targets */
     const gp_affine *joints; /* NULL, or transforms from the mesh to the world */
     size_t joint_count;
 } gp_gltf_pose;
 
-/* Fills the model's material of the same number, and its surface, when it is first used. */
+/* Fills the model's material of the same number, and the loader's, on its first use. */
 glpick_status gp_gltf_read_material(gp_gltf_loader *loader, gp_gltf_item material);
 /* Appends a mesh to the model. */
 glpick_status gp_gltf_read_primitive(gp_gltf_loader *loader, gp_gltf_item primitive,
@@ -65,15 +65,8 @@ glpick_status gp_gltf_read_primitive(gp_gltf_loader *loader, gp_gltf_item primit
 /* Gives the mesh posed positions in place of its own, if the pose changes them. */
 glpick_status gp_gltf_apply_pose(gp_gltf *gltf, gp_gltf_item primitive, const gp_gltf_pose *pose,
                                  gp_file_mesh *mesh);
-/* Memory of the model's for what `item` expands to. */
-glpick_status gp_gltf_allocate(gp_gltf *gltf, gp_gltf_item item, size_t count, size_t size,
-                               void **block);
-/* Opens a primitive's attribute, if it has it; it must have a value for each vertex. */
-glpick_status gp_gltf_attribute(gp_gltf *gltf, gp_gltf_item attributes, const char *name,
-                                size_t least, size_t most, size_t vertex_count,
-                                gp_accessor *accessor);
 
-/* glTF's colour numbers are linear. */
+/* glTF's colours are linear, and a model's are sRGB. */
 double gp_linear_to_srgb(double value);
 
 #endif

@@ -3,8 +3,10 @@
 #include "formats/gltf/transform.h"
 #include "formats/reader.h"
 
-/* About what a scene spends on each object and instance. */
+/* Roughly the bytes that a scene needs for each object and each instance. */
 enum { PART_COST = 512, INSTANCE_COST = 128 };
+/* Exporters that compute in floats leave a matrix's last row up to this far from 0 0 0 1. */
+#define LAST_ROW_TOLERANCE 1e-4
 
 static glpick_status check_matrix(gp_gltf *gltf, gp_gltf_item node, const double matrix[16]) {
     for (size_t i = 0; i < 16; i++)
@@ -21,8 +23,7 @@ static glpick_status read_local_matrix(gp_gltf *gltf, gp_gltf_item node, double 
     gp_matrix_from_trs(translation, rotation, scale, matrix);
     GP_TRY(gp_gltf_numbers(gltf, node, "matrix", matrix, 16));
     for (size_t i = 3; i < 16; i += 4) {
-        const double off = matrix[i] - gp_identity_matrix[i];
-        if (off < -1e-4 || off > 1e-4)
+        if (fabs(matrix[i] - gp_identity_matrix[i]) > LAST_ROW_TOLERANCE)
             return GP_GLTF_CORRUPT(
                 gltf, node, "its matrix's last row is not 0 0 0 1 (it must be column-major)");
         matrix[i] = gp_identity_matrix[i];
@@ -39,7 +40,7 @@ static glpick_status find_parents(gp_gltf_loader *loader) {
         gp_gltf_item children, child;
         GP_TRY(gp_gltf_array(gltf, gp_gltf_entry(gltf, "nodes", i), "children", &children));
         for (size_t j = 0; j < json_array_size(children.json); j++) {
-            GP_TRY(gp_gltf_follow(gltf, gp_gltf_element(children, j), "a child", "nodes", &child));
+            GP_TRY(gp_gltf_resolve(gltf, gp_gltf_element(children, j), "a child", "nodes", &child));
             if (loader->nodes[child.index].parent != GLPICK_NONE)
                 return GP_GLTF_CORRUPT(gltf, child,
                                        "it is a child more than once, but nodes must form a tree, "
@@ -50,13 +51,13 @@ static glpick_status find_parents(gp_gltf_loader *loader) {
     return GLPICK_OK;
 }
 
-/* Every node needs its place, since a joint may be outside the scene. `path` has room for all. */
-static glpick_status place_nodes(gp_gltf_loader *loader, uint32_t *path) {
+/* Every node gets one, since a joint may be outside the scene. `path` has room for every node. */
+static glpick_status compute_world_matrices(gp_gltf_loader *loader, uint32_t *path) {
     gp_gltf *gltf = &loader->gltf;
     const size_t count = gp_gltf_count(gltf, "nodes");
     for (uint32_t start = 0; start < count; start++) {
         size_t depth = 0;
-        for (uint32_t i = start; i != GLPICK_NONE && !loader->nodes[i].placed;
+        for (uint32_t i = start; i != GLPICK_NONE && !loader->nodes[i].has_world;
              i = loader->nodes[i].parent) {
             if (depth == count)
                 return GP_GLTF_CORRUPT(gltf, gp_gltf_entry(gltf, "nodes", i),
@@ -68,7 +69,7 @@ static glpick_status place_nodes(gp_gltf_loader *loader, uint32_t *path) {
             GP_TRY(read_local_matrix(gltf, gp_gltf_entry(gltf, "nodes", path[depth]), node->world));
             if (node->parent != GLPICK_NONE)
                 gp_matrix_multiply(loader->nodes[node->parent].world, node->world, node->world);
-            node->placed = true;
+            node->has_world = true;
         }
     }
     return GLPICK_OK;
@@ -87,7 +88,7 @@ static glpick_status read_joints(gp_gltf_loader *loader, gp_gltf_item skin, gp_g
         double matrix[16];
         memcpy(matrix, gp_identity_matrix, sizeof gp_identity_matrix);
         gp_accessor_read(&inverses, i, matrix);
-        GP_TRY(gp_gltf_follow(gltf, gp_gltf_element(joints, i), "a joint", "nodes", &joint));
+        GP_TRY(gp_gltf_resolve(gltf, gp_gltf_element(joints, i), "a joint", "nodes", &joint));
         gp_matrix_multiply(loader->nodes[joint.index].world, matrix, matrix);
         ((gp_affine *)block)[i] = gp_affine_load(matrix);
     }
@@ -108,7 +109,8 @@ static glpick_status read_instances(gp_gltf_loader *loader, gp_gltf_item node, g
     bool counted = false;
     for (size_t i = 0; i < 3; i++) {
         const size_t components = i == 1 ? 4 : 3;
-        GP_TRY(gp_accessor_link(gltf, attributes, names[i], components, components, &accessors[i]));
+        GP_TRY(gp_accessor_open_member(gltf, attributes, names[i], components, components,
+                                       &accessors[i]));
         if (!accessors[i].item.json)
             continue;
         if (counted && accessors[i].count != count)
@@ -135,14 +137,15 @@ static glpick_status read_instances(gp_gltf_loader *loader, gp_gltf_item node, g
     return GLPICK_OK;
 }
 
-/* Gives the first of the model's meshes for the node. Nodes share them unless they pose them. */
+/* Gives the model's mesh for the node's first primitive. Nodes share meshes, unless they have a
+ * skin or morph weights of their own. */
 static glpick_status read_mesh(gp_gltf_loader *loader, gp_gltf_item node, gp_gltf_item mesh,
                                gp_gltf_item primitives, uint32_t *first) {
     gp_gltf *gltf = &loader->gltf;
     gp_gltf_mesh *known = &loader->meshes[mesh.index];
     gp_gltf_item skin;
     gp_gltf_pose pose = {0};
-    GP_TRY(gp_gltf_link(gltf, node, "skin", "skins", &skin));
+    GP_TRY(gp_gltf_resolve_member(gltf, node, "skin", "skins", &skin));
     GP_TRY(gp_gltf_array(gltf, node, "weights", &pose.weights));
     const bool shared = !skin.json && !pose.weights.json;
     *first = shared && known->built ? known->first : (uint32_t)gltf->model->meshes.count;
@@ -166,7 +169,7 @@ static glpick_status add_parts(gp_gltf_loader *loader, gp_gltf_item node) {
     gp_gltf *gltf = &loader->gltf;
     glpick_model *model = gltf->model;
     gp_gltf_item mesh, primitives;
-    GP_TRY(gp_gltf_link(gltf, node, "mesh", "meshes", &mesh));
+    GP_TRY(gp_gltf_resolve_member(gltf, node, "mesh", "meshes", &mesh));
     if (!mesh.json)
         return GLPICK_OK;
     GP_TRY(gp_gltf_array(gltf, mesh, "primitives", &primitives));
@@ -176,16 +179,16 @@ static glpick_status add_parts(gp_gltf_loader *loader, gp_gltf_item node) {
     if (!known->named)
         GP_TRY(gp_gltf_name(gltf, mesh, &known->name));
     known->named = true;
-    gp_file_part placed = {
+    gp_file_part common = {
         .gltf_node = node.index, .gltf_mesh = mesh.index, .mesh_name = known->name};
-    GP_TRY(gp_gltf_name(gltf, node, &placed.node_name));
-    GP_TRY(read_instances(loader, node, &placed));
+    GP_TRY(gp_gltf_name(gltf, node, &common.node_name));
+    GP_TRY(read_instances(loader, node, &common));
     const size_t count = json_array_size(primitives.json);
-    GP_TRY(gp_gltf_spend(gltf, node, count, PART_COST + INSTANCE_COST * placed.instance_count));
+    GP_TRY(gp_gltf_spend(gltf, node, count, PART_COST + INSTANCE_COST * common.instance_count));
     uint32_t first;
     GP_TRY(read_mesh(loader, node, mesh, primitives, &first));
     for (uint32_t i = 0; i < count; i++) {
-        gp_file_part part = placed;
+        gp_file_part part = common;
         part.mesh = first + i;
         part.gltf_primitive = i;
         if (model->meshes.items[part.mesh].skinned) {
@@ -199,60 +202,45 @@ static glpick_status add_parts(gp_gltf_loader *loader, gp_gltf_item node) {
     return GLPICK_OK;
 }
 
-/* Depth first, with a stack of our own, so that no depth of nodes can overflow the thread's. */
-static glpick_status show_tree(gp_gltf_loader *loader, uint32_t root, uint32_t *stack,
-                               size_t *shown) {
+/* Walks depth first with an explicit stack, since recursion could overflow on a deep tree. */
+static glpick_status add_subtree(gp_gltf_loader *loader, uint32_t root, uint32_t *stack,
+                                 size_t *visited) {
     gp_gltf *gltf = &loader->gltf;
     size_t size = 0;
     for (stack[size++] = root; size;) {
         const gp_gltf_item node = gp_gltf_entry(gltf, "nodes", stack[--size]);
-        if (loader->nodes[node.index].shown)
+        if (loader->nodes[node.index].in_scene)
             return GP_GLTF_CORRUPT(gltf, node, "it is in the scene twice");
-        loader->nodes[node.index].shown = true;
+        loader->nodes[node.index].in_scene = true;
         GP_TRY(add_parts(loader, node));
         const json_t *children = json_object_get(node.json, "children");
         for (size_t i = json_array_size(children); i--;)
             stack[size++] = (uint32_t)json_number_value(json_array_get(children, i));
-        const size_t percent = 50 + 45 * ++*shown / gp_gltf_count(gltf, "nodes");
+        const size_t percent = 50 + 45 * ++*visited / gp_gltf_count(gltf, "nodes");
         gp_job_progress(gltf->job, (double)percent / 100);
     }
     return GLPICK_OK;
 }
 
-/* The default scene, or else the first, or else every tree. */
-static glpick_status show_scene(gp_gltf_loader *loader, uint32_t *stack) {
+/* Adds the default scene, or else the first. In a file without scenes, it adds every root node. */
+static glpick_status add_scene(gp_gltf_loader *loader, uint32_t *stack) {
     gp_gltf *gltf = &loader->gltf;
-    size_t shown = 0;
+    size_t visited = 0;
     if (!gp_gltf_count(gltf, "scenes")) {
         for (uint32_t i = 0; i < gp_gltf_count(gltf, "nodes"); i++)
             if (loader->nodes[i].parent == GLPICK_NONE)
-                GP_TRY(show_tree(loader, i, stack, &shown));
+                GP_TRY(add_subtree(loader, i, stack, &visited));
         return GLPICK_OK;
     }
     gp_gltf_item scene, roots, root;
-    GP_TRY(gp_gltf_link(gltf, (gp_gltf_item){.json = gltf->root}, "scene", "scenes", &scene));
+    GP_TRY(gp_gltf_resolve_member(gltf, (gp_gltf_item){.json = gltf->root}, "scene", "scenes",
+                                  &scene));
     GP_TRY(gp_gltf_array(gltf, scene.json ? scene : gp_gltf_entry(gltf, "scenes", 0), "nodes",
                          &roots));
     for (size_t i = 0; i < json_array_size(roots.json); i++) {
-        GP_TRY(gp_gltf_follow(gltf, gp_gltf_element(roots, i), "a node", "nodes", &root));
-        GP_TRY(show_tree(loader, root.index, stack, &shown));
+        GP_TRY(gp_gltf_resolve(gltf, gp_gltf_element(roots, i), "a node", "nodes", &root));
+        GP_TRY(add_subtree(loader, root.index, stack, &visited));
     }
-    return GLPICK_OK;
-}
-
-static glpick_status read_scene(gp_gltf_loader *loader, uint32_t *stack) {
-    gp_gltf *gltf = &loader->gltf;
-    glpick_model *model = gltf->model;
-    for (size_t i = 0; i < gp_gltf_count(gltf, "materials"); i++)
-        GP_TRY(gp_model_add_material(gltf->job, model,
-                                     gp_gltf_string(gp_gltf_entry(gltf, "materials", i), "name")));
-    if (gp_gltf_count(gltf, "animations"))
-        model->extras |= GP_HAS_ANIMATION;
-    GP_TRY(find_parents(loader));
-    GP_TRY(place_nodes(loader, stack));
-    GP_TRY(show_scene(loader, stack));
-    if (!model->parts.count)
-        gp_job_warn(gltf->job, NULL, "the file's scene has no meshes");
     return GLPICK_OK;
 }
 
@@ -260,29 +248,35 @@ static void *allocate_for(gp_gltf *gltf, const char *list, size_t size) {
     return gp_allocate_zeroed(&gltf->job->allocator, gp_gltf_count(gltf, list), size);
 }
 
+static glpick_status load(gp_gltf_loader *loader, gp_job *job, glpick_model *model) {
+    gp_gltf *gltf = &loader->gltf;
+    GP_TRY(gp_gltf_open(job, model, gltf));
+    gp_job_progress(job, 0.5);
+    loader->nodes = allocate_for(gltf, "nodes", sizeof *loader->nodes);
+    loader->meshes = allocate_for(gltf, "meshes", sizeof *loader->meshes);
+    loader->materials = allocate_for(gltf, "materials", sizeof *loader->materials);
+    loader->accessors = allocate_for(gltf, "accessors", sizeof *loader->accessors);
+    loader->images = allocate_for(gltf, "images", sizeof *loader->images);
+    uint32_t *stack = allocate_for(gltf, "nodes", sizeof *stack);
+    if (!loader->nodes || !loader->meshes || !loader->materials || !loader->accessors ||
+        !loader->images || !stack)
+        return GP_NO_MEMORY(job);
+    for (size_t i = 0; i < gp_gltf_count(gltf, "materials"); i++)
+        GP_TRY(gp_model_add_material(gltf->job, model,
+                                     gp_gltf_string(gp_gltf_entry(gltf, "materials", i), "name")));
+    if (gp_gltf_count(gltf, "animations"))
+        model->extras |= GP_HAS_ANIMATION;
+    GP_TRY(find_parents(loader));
+    GP_TRY(compute_world_matrices(loader, stack));
+    GP_TRY(add_scene(loader, stack));
+    if (!model->parts.count)
+        gp_job_warn(gltf->job, NULL, "the file's scene has no meshes");
+    return GLPICK_OK;
+}
+
 glpick_status gp_read_gltf(gp_reader *reader) {
-    gp_job *job = reader->job;
-    gp_gltf_loader loader = {.images = {.job = job, .model = reader->model}};
-    gp_gltf *gltf = &loader.gltf;
-    glpick_status status = gp_gltf_open(job, reader->model, gltf);
-    if (status >= 0) {
-        gp_job_progress(job, 0.5);
-        loader.nodes = allocate_for(gltf, "nodes", sizeof *loader.nodes);
-        loader.meshes = allocate_for(gltf, "meshes", sizeof *loader.meshes);
-        loader.surfaces = allocate_for(gltf, "materials", sizeof *loader.surfaces);
-        loader.accessors = allocate_for(gltf, "accessors", sizeof *loader.accessors);
-        loader.pictures = allocate_for(gltf, "images", sizeof *loader.pictures);
-        uint32_t *stack = allocate_for(gltf, "nodes", sizeof *stack);
-        void *const blocks[] = {loader.nodes,     loader.meshes,   loader.surfaces,
-                                loader.accessors, loader.pictures, stack};
-        status = loader.nodes && loader.meshes && loader.surfaces && loader.accessors &&
-                         loader.pictures && stack
-                     ? read_scene(&loader, stack)
-                     : GP_NO_MEMORY(job);
-        for (size_t i = 0; i < GP_COUNT_OF(blocks); i++)
-            gp_free(&job->allocator, blocks[i]);
-    }
-    gp_images_release(&loader.images);
-    gp_gltf_close(gltf);
+    gp_gltf_loader loader = {.decoder = {.job = reader->job, .model = reader->model}};
+    const glpick_status status = load(&loader, reader->job, reader->model);
+    json_decref(loader.gltf.root);
     return status;
 }

@@ -11,16 +11,16 @@ static glpick_status start_posing(gp_gltf *gltf, gp_gltf_item primitive, const g
     if (*posed)
         return GLPICK_OK;
     void *block;
-    GP_TRY(gp_gltf_allocate(gltf, primitive, mesh->draw.vertex_count, 3 * sizeof(double), &block));
+    GP_TRY(gp_gltf_allocate(gltf, primitive, mesh->desc.vertex_count, 3 * sizeof(double), &block));
     *posed = block;
-    for (size_t i = 0; i < 3 * mesh->draw.vertex_count; i++)
+    for (size_t i = 0; i < 3 * mesh->desc.vertex_count; i++)
         (*posed)[i] = gp_mesh_coordinate(mesh, i / 3, i % 3);
     return GLPICK_OK;
 }
 
 static glpick_status morph(gp_gltf *gltf, gp_gltf_item primitive, gp_gltf_item weights,
                            gp_file_mesh *mesh, double **posed) {
-    const size_t vertex_count = mesh->draw.vertex_count;
+    const size_t vertex_count = mesh->desc.vertex_count;
     gp_gltf_item targets;
     GP_TRY(gp_gltf_array(gltf, primitive, "targets", &targets));
     GP_TRY(gp_gltf_spend(gltf, primitive, json_array_size(targets.json), 4));
@@ -75,7 +75,7 @@ static glpick_status skin_vertex(gp_gltf *gltf, const gp_gltf_pose *pose, const 
             total += weights[i];
         }
     }
-    /* Stored weights sum to 1 only as nearly as their type allows. */
+    /* Quantised weights do not sum to exactly 1, so they are normalised. */
     for (int axis = 0; axis < 3 && total != 0; axis++)
         position[axis] = gp_component(sum, axis) / total;
     return GLPICK_OK;
@@ -84,7 +84,7 @@ static glpick_status skin_vertex(gp_gltf *gltf, const gp_gltf_pose *pose, const 
 static glpick_status skin(gp_gltf *gltf, gp_gltf_item primitive, const gp_gltf_pose *pose,
                           gp_file_mesh *mesh, double **posed) {
     const gp_gltf_item attributes = gp_gltf_member(primitive, "attributes");
-    const size_t vertex_count = mesh->draw.vertex_count;
+    const size_t vertex_count = mesh->desc.vertex_count;
     influences sets[MAX_JOINT_SETS];
     size_t count = 0;
     for (;; count++) {
@@ -122,11 +122,11 @@ glpick_status gp_gltf_apply_pose(gp_gltf *gltf, gp_gltf_item primitive, const gp
         GP_TRY(skin(gltf, primitive, pose, mesh, &posed));
     if (!posed)
         return GLPICK_OK;
-    for (size_t i = 0; i < 3 * mesh->draw.vertex_count; i++)
+    for (size_t i = 0; i < 3 * mesh->desc.vertex_count; i++)
         if (!gp_is_coordinate(posed[i]))
             return GP_GLTF_CORRUPT(gltf, primitive, "its pose puts vertex %zu at %g", i / 3,
                                    posed[i]);
-    mesh->draw.positions = posed;
-    mesh->draw.position_type = GLPICK_DOUBLE;
+    mesh->desc.positions = posed;
+    mesh->desc.position_type = GLPICK_DOUBLE;
     return GLPICK_OK;
 }

@@ -1,27 +1,10 @@
-/* A glTF mesh primitive, as a draw. */
+/* Reads a glTF mesh primitive as one of the model's meshes. */
 #include "formats/gltf/loader.h"
 
 #include <stdio.h>
 
-/* About what a scene spends on each corner of a mesh. */
+/* Roughly the bytes that a scene needs for each corner of a mesh. */
 enum { CORNER_COST = 8 };
-
-glpick_status gp_gltf_allocate(gp_gltf *gltf, gp_gltf_item item, size_t count, size_t size,
-                               void **block) {
-    GP_TRY(gp_gltf_spend(gltf, item, count, size));
-    *block = gp_model_allocate(gltf->job, gltf->model, count, size);
-    return *block ? GLPICK_OK : GLPICK_ERROR_MEMORY;
-}
-
-glpick_status gp_gltf_attribute(gp_gltf *gltf, gp_gltf_item attributes, const char *name,
-                                size_t least, size_t most, size_t vertex_count,
-                                gp_accessor *accessor) {
-    GP_TRY(gp_accessor_link(gltf, attributes, name, least, most, accessor));
-    if (accessor->item.json && accessor->count < vertex_count)
-        return GP_GLTF_CORRUPT(gltf, attributes, "%s has %zu values, and %zu are needed", name,
-                               accessor->count, vertex_count);
-    return GLPICK_OK;
-}
 
 static glpick_status decode_positions(gp_gltf *gltf, const gp_accessor *accessor,
                                       const void **positions) {
@@ -53,9 +36,9 @@ static glpick_status read_positions(gp_gltf_loader *loader, const gp_accessor *a
     const bool fresh = !decoded->positions;
     if (fresh)
         GP_TRY(decode_positions(gltf, accessor, &decoded->positions));
-    mesh->draw.positions = decoded->positions;
-    mesh->draw.position_type = accessor->type == GP_FLOAT32 ? GLPICK_FLOAT : GLPICK_DOUBLE;
-    mesh->draw.vertex_count = accessor->count;
+    mesh->desc.positions = decoded->positions;
+    mesh->desc.position_type = accessor->type == GP_FLOAT32 ? GLPICK_FLOAT : GLPICK_DOUBLE;
+    mesh->desc.vertex_count = accessor->count;
     for (size_t vertex = 0; fresh && vertex < accessor->count; vertex++)
         for (size_t axis = 0; axis < 3; axis++)
             if (!gp_is_coordinate(gp_mesh_coordinate(mesh, vertex, axis)))
@@ -88,10 +71,10 @@ static glpick_status decode_indices(gp_gltf *gltf, const gp_accessor *accessor,
 }
 
 static glpick_status read_indices(gp_gltf_loader *loader, gp_gltf_item primitive,
-                                  glpick_mesh_desc *draw) {
+                                  glpick_mesh_desc *desc) {
     gp_gltf *gltf = &loader->gltf;
     gp_accessor accessor;
-    GP_TRY(gp_accessor_link(gltf, primitive, "indices", 1, 1, &accessor));
+    GP_TRY(gp_accessor_open_member(gltf, primitive, "indices", 1, 1, &accessor));
     if (!accessor.item.json)
         return GLPICK_OK;
     if (accessor.normalized ||
@@ -100,29 +83,29 @@ static glpick_status read_indices(gp_gltf_loader *loader, gp_gltf_item primitive
     gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
     if (!decoded->indices)
         GP_TRY(decode_indices(gltf, &accessor, decoded));
-    if (accessor.count && decoded->highest_index >= draw->vertex_count)
+    if (accessor.count && decoded->highest_index >= desc->vertex_count)
         return GP_GLTF_CORRUPT(gltf, primitive,
                                "an index is %u, but the primitive has %zu vertices",
-                               decoded->highest_index, draw->vertex_count);
-    draw->indices = decoded->indices;
-    draw->index_count = accessor.count;
+                               decoded->highest_index, desc->vertex_count);
+    desc->indices = decoded->indices;
+    desc->index_count = accessor.count;
     return GLPICK_OK;
 }
 
 static glpick_status read_uvs(gp_gltf_loader *loader, gp_gltf_item attributes,
-                              const gp_gltf_surface *surface, glpick_mesh_desc *draw) {
+                              const gp_gltf_material *cached, glpick_mesh_desc *desc) {
     gp_gltf *gltf = &loader->gltf;
     char name[40];
-    (void)snprintf(name, sizeof name, "TEXCOORD_%llu", (unsigned long long)surface->uv_set);
+    (void)snprintf(name, sizeof name, "TEXCOORD_%llu", (unsigned long long)cached->uv_set);
     gp_accessor accessor;
-    GP_TRY(gp_gltf_attribute(gltf, attributes, name, 2, 4, draw->vertex_count, &accessor));
+    GP_TRY(gp_gltf_attribute(gltf, attributes, name, 2, 4, desc->vertex_count, &accessor));
     if (!accessor.item.json)
         return GLPICK_OK;
     /* A scene makes its own copy for each mesh. */
-    GP_TRY(gp_gltf_spend(gltf, attributes, draw->vertex_count, 2 * sizeof(float)));
+    GP_TRY(gp_gltf_spend(gltf, attributes, desc->vertex_count, 2 * sizeof(float)));
     gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
-    draw->uvs = surface->has_uv_transform ? NULL : decoded->uvs;
-    if (draw->uvs)
+    desc->uvs = cached->has_uv_transform ? NULL : decoded->uvs;
+    if (desc->uvs)
         return GLPICK_OK;
     void *block;
     GP_TRY(gp_gltf_allocate(gltf, accessor.item, accessor.count, 2 * sizeof(float), &block));
@@ -131,13 +114,13 @@ static glpick_status read_uvs(gp_gltf_loader *loader, gp_gltf_item attributes,
         double uv[4];
         gp_accessor_read(&accessor, vertex, uv);
         for (size_t i = 0; i < 2; i++) {
-            const double *row = surface->uv_transform[i];
+            const double *row = cached->uv_transform[i];
             uvs[2 * vertex + i] = gp_texture_coordinate(
-                surface->has_uv_transform ? row[0] * uv[0] + row[1] * uv[1] + row[2] : uv[i]);
+                cached->has_uv_transform ? row[0] * uv[0] + row[1] * uv[1] + row[2] : uv[i]);
         }
     }
-    draw->uvs = uvs;
-    if (!surface->has_uv_transform)
+    desc->uvs = uvs;
+    if (!cached->has_uv_transform)
         decoded->uvs = uvs;
     return GLPICK_OK;
 }
@@ -147,7 +130,7 @@ static glpick_status read_colors(gp_gltf_loader *loader, gp_gltf_item attributes
     gp_gltf *gltf = &loader->gltf;
     gp_accessor accessor;
     GP_TRY(
-        gp_gltf_attribute(gltf, attributes, "COLOR_0", 3, 4, mesh->draw.vertex_count, &accessor));
+        gp_gltf_attribute(gltf, attributes, "COLOR_0", 3, 4, mesh->desc.vertex_count, &accessor));
     if (!accessor.item.json)
         return GLPICK_OK;
     gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
@@ -169,11 +152,11 @@ static glpick_status read_colors(gp_gltf_loader *loader, gp_gltf_item attributes
     return GLPICK_OK;
 }
 
-static glpick_status read_drawn(gp_gltf_loader *loader, gp_gltf_item primitive,
-                                const gp_accessor *positions, gp_file_mesh *mesh) {
-    static const gp_gltf_surface plain = {0};
+static glpick_status read_geometry(gp_gltf_loader *loader, gp_gltf_item primitive,
+                                   const gp_accessor *positions, gp_file_mesh *mesh) {
+    static const gp_gltf_material plain = {0};
     gp_gltf *gltf = &loader->gltf;
-    glpick_mesh_desc *draw = &mesh->draw;
+    glpick_mesh_desc *desc = &mesh->desc;
     if (!positions->dense.first && gp_gltf_extension(primitive, "KHR_draco_mesh_compression").json)
         return GP_GLTF_FAIL(gltf, primitive, GLPICK_ERROR_UNSUPPORTED,
                             "it needs the extension KHR_draco_mesh_compression, which is not "
@@ -182,21 +165,21 @@ static glpick_status read_drawn(gp_gltf_loader *loader, gp_gltf_item primitive,
     const bool indexed = gp_gltf_member(primitive, "indices").json;
     GP_TRY(gp_gltf_spend(gltf, primitive, positions->count, indexed ? 1 : CORNER_COST));
     GP_TRY(read_positions(loader, positions, mesh));
-    GP_TRY(read_indices(loader, primitive, draw));
-    GP_TRY(gp_gltf_spend(gltf, primitive, draw->index_count, CORNER_COST));
+    GP_TRY(read_indices(loader, primitive, desc));
+    GP_TRY(gp_gltf_spend(gltf, primitive, desc->index_count, CORNER_COST));
 
     gp_gltf_item material;
-    GP_TRY(gp_gltf_link(gltf, primitive, "material", "materials", &material));
+    GP_TRY(gp_gltf_resolve_member(gltf, primitive, "material", "materials", &material));
     if (material.json) {
         GP_TRY(gp_gltf_read_material(loader, material));
         mesh->material = material.index;
     }
-    const gp_gltf_surface *surface = material.json ? &loader->surfaces[material.index] : &plain;
-    mesh->single_sided = !surface->double_sided && draw->mode >= GLPICK_TRIANGLES;
+    const gp_gltf_material *cached = material.json ? &loader->materials[material.index] : &plain;
+    mesh->single_sided = !cached->double_sided && desc->mode >= GLPICK_TRIANGLES;
     const gp_gltf_item attributes = gp_gltf_member(primitive, "attributes");
     if (gp_gltf_member(attributes, "NORMAL").json)
         gltf->model->extras |= GP_HAS_NORMALS;
-    GP_TRY(read_uvs(loader, attributes, surface, draw));
+    GP_TRY(read_uvs(loader, attributes, cached, desc));
     return read_colors(loader, attributes, mesh);
 }
 
@@ -210,17 +193,17 @@ glpick_status gp_gltf_read_primitive(gp_gltf_loader *loader, gp_gltf_item primit
     GP_TRY(gp_gltf_integer(gltf, primitive, "mode", GLPICK_TRIANGLES, &mode));
     if (mode > GLPICK_TRIANGLE_FAN)
         return GP_GLTF_CORRUPT(gltf, primitive, "mode %llu is unknown", (unsigned long long)mode);
-    gp_file_mesh mesh = {.draw = {GLPICK_SIZED(glpick_mesh_desc), .mode = (glpick_draw_mode)mode},
+    gp_file_mesh mesh = {.desc = {GLPICK_SIZED(glpick_mesh_desc), .mode = (glpick_draw_mode)mode},
                          .material = GLPICK_NONE,
                          .position_accessor = GLPICK_NONE};
     gp_accessor positions;
-    GP_TRY(gp_accessor_link(gltf, attributes, "POSITION", 3, 3, &positions));
+    GP_TRY(gp_accessor_open_member(gltf, attributes, "POSITION", 3, 3, &positions));
     if (positions.item.json) {
-        GP_TRY(read_drawn(loader, primitive, &positions, &mesh));
+        GP_TRY(read_geometry(loader, primitive, &positions, &mesh));
         GP_TRY(gp_gltf_apply_pose(gltf, primitive, pose, &mesh));
     } else {
         gp_job_warn(gltf->job, NULL, "meshes[%u]: a primitive has no POSITION, and is empty",
                     primitive.index);
     }
-    return GP_ALLOCATED(gltf->job, GP_PUSH(&gltf->job->allocator, gltf->model->meshes, mesh));
+    return GP_ALLOCATED(gltf->job, GP_PUSH(&gltf->model->allocator, gltf->model->meshes, mesh));
 }

@@ -1,5 +1,5 @@
-/* Writes a glTF or GLB file, and the buffers and images that its folder lacks. No file but the
- * destination is ever replaced, and that one is last, so the old model stays whole until then. */
+/* Writes a glTF or GLB file, and any of its buffers and images that the destination's folder lacks.
+ * Only the destination is ever replaced. That comes last, so the old model is intact until then. */
 #include "base/ascii.h"
 #include "formats/gltf/json_text.h"
 #include "formats/gltf/saver.h"
@@ -21,7 +21,8 @@ static glpick_status file_holds(gp_job *job, const char *path, gp_span data, boo
     return status == GLPICK_ERROR_MEMORY ? status : GLPICK_OK;
 }
 
-/* A model must not choose a name that means something else in the destination, such as Makefile. */
+/* A copy keeps its name only if it has one of these extensions. Otherwise a hostile model could
+ * create a file such as Makefile in the destination's folder. */
 static const char *asset_extension(const char *name) {
     static const char *const known[] = {".bin", ".png", ".jpg", ".jpeg", ".webp", ".ktx2"};
     const char *dot = strrchr(name, '.');
@@ -31,8 +32,8 @@ static const char *asset_extension(const char *name) {
     return NULL;
 }
 
-/* Finds or makes a file of these bytes in the folder. It keeps the name that it had if that is
- * free, and else is named for the model and its own hash. `old_name` may be NULL. */
+/* Finds or creates a file with these bytes in the folder. It is called `old_name` if that is given
+ * and free, and MODEL-HASH otherwise. */
 static glpick_status write_beside(gp_gltf_saver *saver, const char *folder, const char *old_name,
                                   gp_span data, const char **name) {
     gp_job *job = saver->job;
@@ -54,8 +55,7 @@ static glpick_status write_beside(gp_gltf_saver *saver, const char *folder, cons
             (void)snprintf(tail, NAME_SIZE, "%s", old_name);
         const gp_file_kind kind = gp_entry_kind_of(path);
         if (kind == GP_FILE_ABSENT) {
-            if (!GP_PUSH(&job->allocator, saver->created, path))
-                return GP_NO_MEMORY(job);
+            GP_TRY(GP_JOB_PUSH(job, saver->created, path));
             return gp_output_file(job, path, data);
         }
         bool same = false;
@@ -67,17 +67,17 @@ static glpick_status write_beside(gp_gltf_saver *saver, const char *folder, cons
     return GP_JOB_FAIL(job, GLPICK_ERROR_IO, NULL, "found no free name for a buffer");
 }
 
-/* Takes over `uri`. `entry` is the JSON of a buffer or an image. */
-static glpick_status edit_uri(gp_gltf_saver *saver, const char *entry, gp_bytes uri) {
+/* `entry` is the JSON of a buffer or an image. */
+static glpick_status edit_uri(gp_gltf_saver *saver, const char *entry, gp_text uri) {
     gp_job *job = saver->job;
-    GP_TRY(gp_model_keep(job, saver->gltf.model, uri.start));
-    const gp_json_edit edit = {gp_json_member(entry, "uri"), {uri.start, uri.size}};
+    GP_TRY(GP_ALLOCATED(job, !uri.failed));
+    const gp_json_edit edit = {gp_json_member(entry, "uri"), {uri.data, uri.length}};
     if (!edit.value)
         return GP_REFUSE(job, "cannot change a uri whose key is written with escapes");
-    return GP_ALLOCATED(job, GP_PUSH(&job->allocator, saver->edits, edit));
+    return GP_JOB_PUSH(job, saver->edits, edit);
 }
 
-/* Makes the entry's uri lead from the destination's folder to these bytes. */
+/* Makes sure that the entry's URI, followed from the destination's folder, finds these bytes. */
 static glpick_status provide(gp_gltf_saver *saver, const gp_folder *folder, gp_span uri,
                              const char *entry, const char *old_name, gp_span data) {
     char path[GP_PATH_SIZE];
@@ -90,23 +90,23 @@ static glpick_status provide(gp_gltf_saver *saver, const gp_folder *folder, gp_s
     GP_TRY(write_beside(saver, folder->path, old_name, data, &name));
     if (strlen(name) == uri.size && memcmp(name, uri.start, uri.size) == 0)
         return GLPICK_OK;
-    gp_bytes text;
-    GP_TRY(gp_uri_of_name(saver->job, name, &text));
+    gp_text text = {.allocator = &saver->job->allocator};
+    gp_uri_add_name(&text, name);
     return edit_uri(saver, entry, text);
 }
 
-/* `data` has no start for a file that the load did not need. */
+/* `data.start` is NULL for a file that the load did not need. */
 static glpick_status save_resource(gp_gltf_saver *saver, const gp_folder *folder, gp_gltf_item item,
                                    const char *entry, gp_span data, bool changed) {
     gp_job *job = saver->job;
     const gp_span uri = gp_gltf_string(item, "uri");
     const gp_folder *origin = &saver->gltf.model->folder;
-    gp_bytes bytes;
     if (!uri.start || (gp_uri_is_data(uri) && !changed))
         return GLPICK_OK;
     if (gp_uri_is_data(uri)) {
-        GP_TRY(gp_uri_of_data(job, data, &bytes));
-        return edit_uri(saver, entry, bytes);
+        gp_text text = {.allocator = &job->allocator};
+        gp_uri_add_data(&text, data);
+        return edit_uri(saver, entry, text);
     }
     char path[GP_PATH_SIZE];
     const char *why = gp_uri_find(origin, uri, path);
@@ -115,6 +115,7 @@ static glpick_status save_resource(gp_gltf_saver *saver, const gp_folder *folder
         return provide(saver, folder, uri, entry, old_name, data);
     if (strcmp(origin->path, folder->path) == 0)
         return GLPICK_OK;
+    gp_bytes bytes;
     glpick_status status = why ? GLPICK_ERROR_IO : gp_file_read(job, path, &bytes, &why);
     if (status == GLPICK_ERROR_MEMORY)
         return status;
@@ -161,7 +162,7 @@ static void copy_up_to(gp_output *output, const char **copied, const char *end) 
     *copied = end;
 }
 
-/* Writes as far as the end of the JSON, with a GLB's lengths and padding to match the edits. */
+/* Writes the file up to its last edit. In a GLB file it also corrects the lengths and padding. */
 static glpick_status write_edited_json(gp_gltf_saver *saver, gp_output *output,
                                        const char **copied) {
     const gp_gltf *gltf = &saver->gltf;
@@ -220,8 +221,8 @@ static glpick_status save(gp_gltf_saver *saver) {
     if (!saver->changed)
         return GLPICK_ERROR_MEMORY;
     for (size_t i = 0; i < count; i++) {
-        gltf->model->buffers[i] = saver->saved->model->buffers[i];
-        gp_gltf_earn(gltf, gltf->model->buffers[i].size);
+        gltf->model->buffers[i] = saver->from->model->buffers[i];
+        gp_gltf_grow_budget(gltf, gltf->model->buffers[i].size);
     }
     GP_TRY(gp_gltf_store_positions(saver));
     gp_output *output;
@@ -229,24 +230,19 @@ static glpick_status save(gp_gltf_saver *saver) {
     return gp_output_close(output, write_model(saver, output));
 }
 
-glpick_status gp_save_gltf(const gp_saved *saved) {
-    gp_job *job = saved->job;
-    glpick_model *again = gp_model_borrow(job, saved->model);
-    if (!again)
-        return GLPICK_ERROR_MEMORY;
-    gp_gltf_saver saver = {.saved = saved, .job = job};
+glpick_status gp_save_gltf(const gp_save_source *from) {
+    gp_job *job = from->job;
+    glpick_model again = gp_model_reopen(job, from->model);
+    gp_gltf_saver saver = {.from = from, .job = job};
     /* The load has given the reader's warnings already. */
     const glpick_warning_fn warning = job->warning;
     job->warning = NULL;
-    glpick_status status = gp_gltf_open(job, again, &saver.gltf);
+    glpick_status status = gp_gltf_open(job, &again, &saver.gltf);
     job->warning = warning;
     if (status >= 0)
         status = save(&saver);
     for (size_t i = 0; status < 0 && i < saver.created.count; i++)
         gp_file_remove(saver.created.items[i]);
-    GP_RELEASE(&job->allocator, saver.created);
-    GP_RELEASE(&job->allocator, saver.edits);
-    gp_gltf_close(&saver.gltf);
-    glpick_model_destroy(again);
+    json_decref(saver.gltf.root);
     return status;
 }

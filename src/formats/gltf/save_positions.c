@@ -5,97 +5,99 @@
 
 #include <math.h>
 
-typedef struct storer {
+typedef struct position_writer {
     gp_gltf_saver *saver;
     gp_job *job;
     gp_gltf *gltf;
     const glpick_model *model;
     /* For each accessor: NULL, or its new positions, with NaN for a vertex that has not moved. */
-    double **wanted;
+    double **targets;
     bool **moved;     /* for each of the model's meshes: NULL, or a flag for each vertex */
     uint32_t *owners; /* for each of the model's meshes: its first part, plus one */
-    bool *shown;      /* for each of the file's meshes */
+    bool *in_scene;   /* for each of the file's meshes */
     gp_rounding rounding;
-} storer;
+} position_writer;
 
-static void *allocate(storer *store, size_t count, size_t size) {
-    return gp_model_allocate(store->job, store->gltf->model, count, size);
+static void *allocate(position_writer *writer, size_t count, size_t size) {
+    return gp_model_allocate(writer->job, writer->gltf->model, count, size);
 }
 
-static glpick_status refuse_shared(storer *store, uint32_t mesh, size_t vertex) {
-    return GP_REFUSE(store->job,
+static glpick_status refuse_shared(position_writer *writer, uint32_t mesh, size_t vertex) {
+    return GP_REFUSE(writer->job,
                      "vertex %zu of accessors[%u] is shared with part %u, where it has not moved "
                      "alike, and the file can hold only one position for it",
-                     vertex, store->model->meshes.items[mesh].position_accessor,
-                     store->owners[mesh] - 1);
+                     vertex, writer->model->meshes.items[mesh].position_accessor,
+                     writer->owners[mesh] - 1);
 }
 
-static glpick_status note_move(storer *store, uint32_t number, size_t vertex, const double *to) {
-    const gp_file_mesh *mesh = &store->model->meshes.items[number];
-    const size_t count = mesh->draw.vertex_count;
+static glpick_status note_move(position_writer *writer, uint32_t number, size_t vertex,
+                               const double *to) {
+    const gp_file_mesh *mesh = &writer->model->meshes.items[number];
+    const size_t count = mesh->desc.vertex_count;
     if (mesh->posed_by)
-        return GP_REFUSE(store->job,
+        return GP_REFUSE(writer->job,
                          "vertex %zu of part %u is posed by %s, and glTF stores only its rest "
                          "position: save as OBJ or PLY to keep the edit",
-                         vertex, store->owners[number] - 1, mesh->posed_by);
-    double **wanted = &store->wanted[mesh->position_accessor];
-    if (!*wanted) {
-        *wanted = allocate(store, count, 3 * sizeof(double));
-        for (size_t i = 0; *wanted && i < count; i++)
-            (*wanted)[3 * i] = NAN;
+                         vertex, writer->owners[number] - 1, mesh->posed_by);
+    double **targets = &writer->targets[mesh->position_accessor];
+    if (!*targets) {
+        *targets = allocate(writer, count, 3 * sizeof(double));
+        for (size_t i = 0; *targets && i < count; i++)
+            (*targets)[3 * i] = NAN;
     }
-    if (!store->moved[number])
-        store->moved[number] = allocate(store, count, sizeof(bool));
-    if (!*wanted || !store->moved[number])
+    if (!writer->moved[number])
+        writer->moved[number] = allocate(writer, count, sizeof(bool));
+    if (!*targets || !writer->moved[number])
         return GLPICK_ERROR_MEMORY;
-    double *held = *wanted + 3 * vertex;
+    double *held = *targets + 3 * vertex;
     if (!isnan(held[0]) && (held[0] != to[0] || held[1] != to[1] || held[2] != to[2]))
-        return refuse_shared(store, number, vertex);
+        return refuse_shared(writer, number, vertex);
     memcpy(held, to, 3 * sizeof *to);
-    store->moved[number][vertex] = true;
+    writer->moved[number][vertex] = true;
     return GLPICK_OK;
 }
 
-static glpick_status find_moves(storer *store, uint32_t part) {
-    const uint32_t number = store->model->parts.items[part].mesh;
-    const gp_file_mesh *mesh = &store->model->meshes.items[number];
-    store->shown[store->model->parts.items[part].gltf_mesh] = true;
-    if (store->owners[number])
+static glpick_status find_moves(position_writer *writer, uint32_t part) {
+    const uint32_t number = writer->model->parts.items[part].mesh;
+    const gp_file_mesh *mesh = &writer->model->meshes.items[number];
+    writer->in_scene[writer->model->parts.items[part].gltf_mesh] = true;
+    if (writer->owners[number])
         return GLPICK_OK;
-    store->owners[number] = part + 1;
+    writer->owners[number] = part + 1;
     double *now = NULL;
-    glpick_status status = gp_saved_positions(store->saver->saved, part, &now);
-    for (size_t i = 0; status >= 0 && i < 3 * mesh->draw.vertex_count; i++)
+    glpick_status status = gp_save_source_positions(writer->saver->from, part, &now);
+    for (size_t i = 0; status >= 0 && i < 3 * mesh->desc.vertex_count; i++)
         if (now[i] != gp_mesh_coordinate(mesh, i / 3, i % 3))
-            status = note_move(store, number, i / 3, now + i / 3 * 3);
-    gp_free(&store->job->allocator, now);
+            status = note_move(writer, number, i / 3, now + i / 3 * 3);
+    gp_free(&writer->job->allocator, now);
     return status;
 }
 
 /* Primitives often share an accessor and draw different vertices of it, which is no conflict. */
-static glpick_status check_drawn_vertices(storer *store, uint32_t number) {
-    const gp_file_mesh *mesh = &store->model->meshes.items[number];
-    const double *wanted =
-        mesh->position_accessor == GLPICK_NONE ? NULL : store->wanted[mesh->position_accessor];
-    const uint32_t *indices = mesh->draw.indices;
-    const size_t count = indices ? mesh->draw.index_count : mesh->draw.vertex_count;
-    for (size_t i = 0; wanted && i < count; i++) {
+static glpick_status check_drawn_vertices(position_writer *writer, uint32_t number) {
+    const gp_file_mesh *mesh = &writer->model->meshes.items[number];
+    const double *targets =
+        mesh->position_accessor == GLPICK_NONE ? NULL : writer->targets[mesh->position_accessor];
+    const uint32_t *indices = mesh->desc.indices;
+    const size_t count = indices ? mesh->desc.index_count : mesh->desc.vertex_count;
+    for (size_t i = 0; targets && i < count; i++) {
         const size_t vertex = indices ? indices[i] : i;
-        if (!isnan(wanted[3 * vertex]) && !(store->moved[number] && store->moved[number][vertex]))
-            return refuse_shared(store, number, vertex);
+        if (!isnan(targets[3 * vertex]) &&
+            !(writer->moved[number] && writer->moved[number][vertex]))
+            return refuse_shared(writer, number, vertex);
     }
     return GLPICK_OK;
 }
 
 /* `uses` is an object whose values are accessors. */
-static glpick_status check_uses(storer *store, gp_gltf_item uses, const char *allowed) {
+static glpick_status check_uses(position_writer *writer, gp_gltf_item uses, const char *allowed) {
     const char *key;
     json_t *value;
     json_object_foreach(uses.json, key, value) {
         const double index = json_is_number(value) ? json_number_value(value) : -1;
-        if (index >= 0 && index < (double)gp_gltf_count(store->gltf, "accessors") &&
-            store->wanted[(size_t)index] && !(allowed && strcmp(key, allowed) == 0))
-            return GP_REFUSE(store->job,
+        if (index >= 0 && index < (double)gp_gltf_count(writer->gltf, "accessors") &&
+            writer->targets[(size_t)index] && !(allowed && strcmp(key, allowed) == 0))
+            return GP_REFUSE(writer->job,
                              "the moved positions, accessors[%zu], are also the %.40s of %s[%u], "
                              "which would change with them",
                              (size_t)index, key, uses.list, uses.index);
@@ -103,52 +105,52 @@ static glpick_status check_uses(storer *store, gp_gltf_item uses, const char *al
     return GLPICK_OK;
 }
 
-static glpick_status check_each_use(storer *store, gp_gltf_item array) {
+static glpick_status check_each_use(position_writer *writer, gp_gltf_item array) {
     for (size_t i = 0; i < json_array_size(array.json); i++)
-        GP_TRY(check_uses(store, gp_gltf_element(array, i), NULL));
+        GP_TRY(check_uses(writer, gp_gltf_element(array, i), NULL));
     return GLPICK_OK;
 }
 
-static glpick_status check_other_uses(storer *store) {
-    const gp_gltf *gltf = store->gltf;
+static glpick_status check_other_uses(position_writer *writer) {
+    const gp_gltf *gltf = writer->gltf;
     for (size_t i = 0; i < gp_gltf_count(gltf, "meshes"); i++) {
         const gp_gltf_item list = gp_gltf_member(gp_gltf_entry(gltf, "meshes", i), "primitives");
         for (size_t j = 0; j < json_array_size(list.json); j++) {
             const gp_gltf_item primitive = gp_gltf_element(list, j);
-            GP_TRY(check_uses(store, gp_gltf_member(primitive, "attributes"),
-                              store->shown[i] ? "POSITION" : NULL));
-            GP_TRY(check_each_use(store, gp_gltf_member(primitive, "targets")));
+            GP_TRY(check_uses(writer, gp_gltf_member(primitive, "attributes"),
+                              writer->in_scene[i] ? "POSITION" : NULL));
+            GP_TRY(check_each_use(writer, gp_gltf_member(primitive, "targets")));
         }
     }
     for (size_t i = 0; i < gp_gltf_count(gltf, "nodes"); i++) {
         const gp_gltf_item instancing =
             gp_gltf_extension(gp_gltf_entry(gltf, "nodes", i), "EXT_mesh_gpu_instancing");
-        GP_TRY(check_uses(store, gp_gltf_member(instancing, "attributes"), NULL));
+        GP_TRY(check_uses(writer, gp_gltf_member(instancing, "attributes"), NULL));
     }
     for (size_t i = 0; i < gp_gltf_count(gltf, "animations"); i++)
-        GP_TRY(check_each_use(store,
+        GP_TRY(check_each_use(writer,
                               gp_gltf_member(gp_gltf_entry(gltf, "animations", i), "samplers")));
     return GLPICK_OK;
 }
 
-/* Where a run's first element is in the edited copy of its buffer, or NULL if there is none. */
-static char *in_copy(const storer *store, gp_gltf_run run) {
-    char *copy = run.first ? store->saver->changed[run.buffer] : NULL;
-    return copy ? copy + (run.first - store->gltf->model->buffers[run.buffer].start) : NULL;
+/* Where a slice's first element is in the edited copy of its buffer, or NULL if there is none. */
+static char *in_copy(const position_writer *writer, gp_gltf_slice slice) {
+    char *copy = slice.first ? writer->saver->changed[slice.buffer] : NULL;
+    return copy ? copy + (slice.first - writer->gltf->model->buffers[slice.buffer].start) : NULL;
 }
 
-/* Leaves in `position` the numbers that were written. */
-static glpick_status store_vertex(storer *store, const gp_accessor *accessor, size_t vertex,
-                                  double position[3]) {
-    const gp_gltf_run run = gp_accessor_find(accessor, vertex);
-    if (!run.first)
-        return GP_REFUSE(store->job,
+/* Replaces `position` with the numbers that were stored, in the accessor's own units. */
+static glpick_status store_vertex(position_writer *writer, const gp_accessor *accessor,
+                                  size_t vertex, double position[3]) {
+    const gp_gltf_slice slice = gp_accessor_find(accessor, vertex);
+    if (!slice.first)
+        return GP_REFUSE(writer->job,
                          "vertex %zu of the sparse accessors[%u] has no bytes to hold a position",
                          vertex, accessor->item.index);
-    const gp_span buffer = store->gltf->model->buffers[run.buffer];
-    char **copy = &store->saver->changed[run.buffer];
+    const gp_span buffer = writer->gltf->model->buffers[slice.buffer];
+    char **copy = &writer->saver->changed[slice.buffer];
     if (!*copy) {
-        *copy = allocate(store, buffer.size, 1);
+        *copy = allocate(writer, buffer.size, 1);
         if (!*copy)
             return GLPICK_ERROR_MEMORY;
         memcpy(*copy, buffer.start, buffer.size);
@@ -158,40 +160,41 @@ static glpick_status store_vertex(storer *store, const gp_accessor *accessor, si
         double stored = position[axis] * unit;
         if (!gp_scalar_round(accessor->type, &stored) || (accessor->normalized && stored < -unit))
             return GP_REFUSE(
-                store->job, "vertex %zu: %.17g is outside the range of the quantised accessors[%u]",
-                vertex, position[axis], accessor->item.index);
-        gp_rounding_note(&store->rounding, position[axis], stored / unit);
-        gp_scalar_write(in_copy(store, run) + axis * gp_scalar_size(accessor->type), accessor->type,
-                        false, stored);
+                writer->job,
+                "vertex %zu: %.17g is outside the range of the quantised accessors[%u]", vertex,
+                position[axis], accessor->item.index);
+        gp_rounding_note(&writer->rounding, position[axis], stored / unit);
+        gp_scalar_write(in_copy(writer, slice) + axis * gp_scalar_size(accessor->type),
+                        accessor->type, false, stored);
         position[axis] = stored;
     }
     return GLPICK_OK;
 }
 
-static double stored_component(const storer *store, const gp_accessor *accessor, gp_gltf_run run,
-                               size_t axis) {
-    const char *copy = in_copy(store, run), *at = copy ? copy : run.first;
+static double stored_component(const position_writer *writer, const gp_accessor *accessor,
+                               gp_gltf_slice slice, size_t axis) {
+    const char *copy = in_copy(writer, slice), *at = copy ? copy : slice.first;
     return at ? gp_scalar_read(at + axis * gp_scalar_size(accessor->type), accessor->type, false)
               : 0;
 }
 
-/* Accessors may overlap, so each is read back to see that it holds only what it should. */
-static glpick_status check_bytes(storer *store, const gp_accessor *accessor) {
-    if (!in_copy(store, accessor->dense) && !in_copy(store, accessor->sparse_values))
+/* Accessors may overlap, so this reads one back to check that only its moved vertices changed. */
+static glpick_status check_bytes(position_writer *writer, const gp_accessor *accessor) {
+    if (!in_copy(writer, accessor->dense) && !in_copy(writer, accessor->sparse_values))
         return GLPICK_OK;
-    GP_TRY(gp_gltf_spend(store->gltf, accessor->item, accessor->count, 1));
-    const double *wanted = store->wanted[accessor->item.index];
+    GP_TRY(gp_gltf_spend(writer->gltf, accessor->item, accessor->count, 1));
+    const double *targets = writer->targets[accessor->item.index];
     for (size_t i = 0; i < accessor->count; i++) {
-        const gp_gltf_run run = gp_accessor_find(accessor, i);
-        const char *copy = in_copy(store, run);
+        const gp_gltf_slice slice = gp_accessor_find(accessor, i);
+        const char *copy = in_copy(writer, slice);
         bool right = true;
-        if (wanted && !isnan(wanted[3 * i]))
+        if (targets && !isnan(targets[3 * i]))
             for (size_t axis = 0; axis < 3; axis++)
-                right &= stored_component(store, accessor, run, axis) == wanted[3 * i + axis];
+                right &= stored_component(writer, accessor, slice, axis) == targets[3 * i + axis];
         else
-            right = !copy || memcmp(copy, run.first, accessor->element_size) == 0;
+            right = !copy || memcmp(copy, slice.first, accessor->element_size) == 0;
         if (!right)
-            return GP_REFUSE(store->job,
+            return GP_REFUSE(writer->job,
                              "a moved vertex shares its bytes with accessors[%u], which would "
                              "change with it",
                              accessor->item.index);
@@ -199,12 +202,13 @@ static glpick_status check_bytes(storer *store, const gp_accessor *accessor) {
     return GLPICK_OK;
 }
 
-static glpick_status edit_bounds(storer *store, const gp_accessor *accessor, const char *text) {
+static glpick_status edit_bounds(position_writer *writer, const gp_accessor *accessor,
+                                 const char *text) {
     double bounds[2][3] = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
     for (size_t i = 0; i < accessor->count; i++)
         for (size_t axis = 0; axis < 3; axis++) {
             const double value =
-                stored_component(store, accessor, gp_accessor_find(accessor, i), axis);
+                stored_component(writer, accessor, gp_accessor_find(accessor, i), axis);
             bounds[0][axis] = fmin(bounds[0][axis], value);
             bounds[1][axis] = fmax(bounds[1][axis], value);
         }
@@ -212,7 +216,7 @@ static glpick_status edit_bounds(storer *store, const gp_accessor *accessor, con
         const char *value = gp_json_member(text, end ? "max" : "min");
         if (!value)
             continue;
-        char *array = allocate(store, 4, GP_NUMBER_SIZE);
+        char *array = allocate(writer, 4, GP_NUMBER_SIZE);
         if (!array)
             return GLPICK_ERROR_MEMORY;
         size_t size = 0;
@@ -221,51 +225,52 @@ static glpick_status edit_bounds(storer *store, const gp_accessor *accessor, con
             size += gp_format_number(bounds[end][axis], GP_NUMBER_DOUBLE, array + size);
         }
         array[size++] = ']';
-        if (!GP_PUSH(&store->job->allocator, store->saver->edits,
-                     (gp_json_edit){value, {array, size}}))
-            return GP_NO_MEMORY(store->job);
+        GP_TRY(
+            GP_JOB_PUSH(writer->job, writer->saver->edits, (gp_json_edit){value, {array, size}}));
     }
     return GLPICK_OK;
 }
 
-static glpick_status store_all(storer *store) {
-    gp_gltf *gltf = store->gltf;
+static glpick_status store_all(position_writer *writer) {
+    gp_gltf *gltf = writer->gltf;
     const size_t count = gp_gltf_count(gltf, "accessors");
     gp_accessor accessor;
     bool any = false;
     for (size_t i = 0; i < count; i++) {
-        if (!store->wanted[i])
+        if (!writer->targets[i])
             continue;
         any = true;
         GP_TRY(gp_accessor_open(gltf, gp_gltf_entry(gltf, "accessors", i), &accessor));
         for (size_t vertex = 0; vertex < accessor.count; vertex++)
-            if (!isnan(store->wanted[i][3 * vertex]))
-                GP_TRY(store_vertex(store, &accessor, vertex, store->wanted[i] + 3 * vertex));
+            if (!isnan(writer->targets[i][3 * vertex]))
+                GP_TRY(store_vertex(writer, &accessor, vertex, writer->targets[i] + 3 * vertex));
     }
     const char *text = gp_json_first(gp_json_member(gltf->root_text, "accessors"));
     for (size_t i = 0; any && i < count; i++, text = gp_json_next(text)) {
         GP_TRY(gp_accessor_open(gltf, gp_gltf_entry(gltf, "accessors", i), &accessor));
-        GP_TRY(check_bytes(store, &accessor));
-        if (store->wanted[i])
-            GP_TRY(edit_bounds(store, &accessor, text));
+        GP_TRY(check_bytes(writer, &accessor));
+        if (writer->targets[i])
+            GP_TRY(edit_bounds(writer, &accessor, text));
     }
-    gp_rounding_warn(store->job, &store->rounding);
+    gp_rounding_warn(writer->job, &writer->rounding);
     return GLPICK_OK;
 }
 
 glpick_status gp_gltf_store_positions(gp_gltf_saver *saver) {
-    const glpick_model *model = saver->saved->model;
-    storer store = {.saver = saver, .job = saver->job, .gltf = &saver->gltf, .model = model};
-    store.wanted = allocate(&store, gp_gltf_count(store.gltf, "accessors"), sizeof(double *));
-    store.moved = allocate(&store, model->meshes.count, sizeof(bool *));
-    store.owners = allocate(&store, model->meshes.count, sizeof *store.owners);
-    store.shown = allocate(&store, gp_gltf_count(store.gltf, "meshes"), sizeof *store.shown);
-    if (!store.wanted || !store.moved || !store.owners || !store.shown)
+    const glpick_model *model = saver->from->model;
+    position_writer writer = {
+        .saver = saver, .job = saver->job, .gltf = &saver->gltf, .model = model};
+    writer.targets = allocate(&writer, gp_gltf_count(writer.gltf, "accessors"), sizeof(double *));
+    writer.moved = allocate(&writer, model->meshes.count, sizeof(bool *));
+    writer.owners = allocate(&writer, model->meshes.count, sizeof *writer.owners);
+    writer.in_scene =
+        allocate(&writer, gp_gltf_count(writer.gltf, "meshes"), sizeof *writer.in_scene);
+    if (!writer.targets || !writer.moved || !writer.owners || !writer.in_scene)
         return GLPICK_ERROR_MEMORY;
     for (uint32_t part = 0; part < model->parts.count; part++)
-        GP_TRY(find_moves(&store, part));
+        GP_TRY(find_moves(&writer, part));
     for (uint32_t mesh = 0; mesh < model->meshes.count; mesh++)
-        GP_TRY(check_drawn_vertices(&store, mesh));
-    GP_TRY(check_other_uses(&store));
-    return store_all(&store);
+        GP_TRY(check_drawn_vertices(&writer, mesh));
+    GP_TRY(check_other_uses(&writer));
+    return store_all(&writer);
 }

@@ -2,7 +2,6 @@
 
 #include "formats/lexer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #define LETTERS_AND_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
@@ -71,38 +70,27 @@ const char *gp_uri_find(const gp_folder *folder, gp_span uri, char found[GP_PATH
     return why && size != uri.size && !gp_file_find(folder, folder->path, uri, found) ? NULL : why;
 }
 
-glpick_status gp_uri_of_data(gp_job *job, gp_span data, gp_bytes *json) {
-    static const char start[] = "\"data:application/octet-stream;base64,";
-    char *out = gp_allocate(&job->allocator, sizeof start + (data.size + 2) / 3 * 4 + 1, 1);
-    if (!out)
-        return GP_NO_MEMORY(job);
-    memcpy(out, start, sizeof start);
-    size_t size = strlen(start);
-    for (size_t i = 0; i < data.size; i += 3) {
+void gp_uri_add_data(gp_text *json, gp_span data) {
+    gp_text_add(json, "\"data:application/octet-stream;base64,");
+    char chunk[1024];
+    for (size_t i = 0, size = 0; i < data.size; i += 3) {
         uint32_t group = 0;
         for (size_t j = 0; j < 3; j++)
             group = group << 8 | (i + j < data.size ? (uint8_t)data.start[i + j] : 0u);
         for (size_t j = 0; j < 4; j++)
-            out[size++] = (char)(i + j <= data.size ? BASE64[group >> (18 - 6 * j) & 63] : '=');
+            chunk[size++] = (char)(i + j <= data.size ? BASE64[group >> (18 - 6 * j) & 63] : '=');
+        if (size == sizeof chunk || i + 3 >= data.size) {
+            gp_text_add_bytes(json, chunk, size);
+            size = 0;
+        }
     }
-    memcpy(out + size, "\"", 2);
-    *json = (gp_bytes){out, size + 1};
-    return GLPICK_OK;
+    gp_text_add(json, "\"");
 }
 
-glpick_status gp_uri_of_name(gp_job *job, const char *name, gp_bytes *json) {
-    char *out = gp_allocate(&job->allocator, 3 * strlen(name) + 3, 1);
-    if (!out)
-        return GP_NO_MEMORY(job);
-    size_t size = 0;
-    out[size++] = '"';
-    for (; *name; name++) {
-        if (strchr(LETTERS_AND_DIGITS "-._~", *name))
-            out[size++] = *name;
-        else
-            size += (size_t)snprintf(out + size, 4, "%%%02X", (uint8_t)*name);
-    }
-    memcpy(out + size, "\"", 2);
-    *json = (gp_bytes){out, size + 1};
-    return GLPICK_OK;
+void gp_uri_add_name(gp_text *json, const char *name) {
+    gp_text_add(json, "\"");
+    for (; *name; name++)
+        gp_text_printf(json, strchr(LETTERS_AND_DIGITS "-._~", *name) ? "%c" : "%%%02X",
+                       (uint8_t)*name);
+    gp_text_add(json, "\"");
 }
