@@ -1,7 +1,5 @@
 #include "base/atomic_file.h"
 
-#include <errno.h>
-
 enum { MAX_TEMPORARY_NAMES = 1000 };
 
 static FILE *create_temporary(gp_atomic_file *file, bool replaces) {

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* No struct is outside these sizes, so such a value was never set, or is a pointer's size. */
+/* Every public struct's size is in this range. A struct_size outside it was never set, or is the
+ * size of a pointer. */
 enum { SMALLEST_STRUCT = 12, LARGEST_STRUCT = 4096 };
 
 void gp_error_set(glpick_error *error, glpick_status status, const char *format, ...) {

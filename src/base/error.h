@@ -19,7 +19,7 @@
 /* `error` may be NULL. */
 void gp_error_set(glpick_error *error, glpick_status status, const char *format, ...) GP_PRINTF(3);
 
-/* Records a failure and evaluates to `status`. A macro, so that analysers see the value. */
+/* Records a failure and evaluates to `status`. It is a macro so that analysers see that. */
 #define GP_FAIL(error, status, ...) (gp_error_set(error, status, __VA_ARGS__), (status))
 #define GP_FAIL_MEMORY(error) GP_FAIL(error, GLPICK_ERROR_MEMORY, "out of memory")
 #define GP_FAIL_ARGUMENT(error, ...) GP_FAIL(error, GLPICK_ERROR_ARGUMENT, __VA_ARGS__)

@@ -71,20 +71,20 @@ bool gp_file_folder(const char *path, char folder[GP_PATH_SIZE]) {
 }
 
 static bool may_read(const gp_folder *folder, const char *resolved) {
-    return folder->open || strncmp(resolved, folder->path, strlen(folder->path)) == 0;
+    return folder->unconfined || strncmp(resolved, folder->path, strlen(folder->path)) == 0;
 }
 
-/* Respells the parts of `path` from `part` on as the disk has them. */
-static void match_case(const gp_folder *folder, char *path, char *part) {
-    for (bool readable = true; readable && *part;) {
-        char parent[GP_PATH_SIZE], *end = part + strcspn(part, "/");
+/* Respells the components of `path` from `component` on as the disk has them. */
+static void match_case(const gp_folder *folder, char *path, char *component) {
+    for (bool readable = true; readable && *component;) {
+        char parent[GP_PATH_SIZE], *end = component + strcspn(component, "/");
         const char after = *end;
         *end = 0;
         readable = gp_file_folder(path, parent) && may_read(folder, parent);
         if (readable)
-            gp_folder_match_case(parent, part);
+            gp_folder_match_case(parent, component);
         *end = after;
-        part = after ? end + 1 : end;
+        component = after ? end + 1 : end;
     }
 }
 

@@ -1,5 +1,5 @@
-/* A cursor over a text file. The text ends with zeros, so nothing here checks a length. Lines end
- * with LF, CRLF or CR. */
+/* A lexer for the text formats. The text is followed by GP_TEXT_PADDING zeros, so it is safe to
+ * look ahead without checking the length. Lines end with LF, CRLF or CR. */
 #ifndef GP_FORMATS_LEXER_H
 #define GP_FORMATS_LEXER_H
 
@@ -19,7 +19,7 @@ typedef struct gp_lexer {
 
 /* Starts after a byte order mark, and ends before a DOS end-of-file mark. */
 gp_lexer gp_lexer_open(gp_job *job, gp_span source, unsigned syntax);
-/* Fails for UTF-16, and for zero bytes from the cursor on. */
+/* Fails for UTF-16, and for zero bytes from the present position on. */
 glpick_status gp_lexer_check(const gp_lexer *lexer);
 
 static inline bool gp_is_blank(char c) {
@@ -76,18 +76,18 @@ static inline bool gp_lexer_next(gp_lexer *lexer) {
 
 /* The next word of this line, which is empty if there is none. */
 gp_span gp_lexer_word(gp_lexer *lexer);
-/* The rest of the line, without the blanks round it. A comment needs a blank before it here. */
+/* The rest of the line, trimmed. Here # starts a comment only after a blank. */
 gp_span gp_lexer_rest(gp_lexer *lexer);
 /* Takes the next word of this line if it is `keyword`. */
 bool gp_lexer_accept(gp_lexer *lexer, const char *keyword);
 /* Compares in either case. `keyword` is in lower case. */
 bool gp_span_is(gp_span span, const char *keyword);
 
-/* Reports that `what` should be at the cursor, and says what is there. */
+/* Reports that `what` was expected next, and says what was found. */
 void gp_lexer_expected(gp_lexer *lexer, const char *what);
 #define GP_EXPECTED(lexer, what) (gp_lexer_expected(lexer, what), GLPICK_ERROR_FORMAT)
 
-/* These take the word at the cursor if it is a number, and else leave it. */
+/* These take the word at the present position if it is a number, and otherwise do not move. */
 static inline bool gp_lexer_real(gp_lexer *lexer, double *value) {
     const char *after = gp_parse_real(lexer->at, value);
     if (!after || !gp_lexer_ends_word(lexer, after))

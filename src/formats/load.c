@@ -121,7 +121,7 @@ glpick_status glpick_model_load(const char *path, const glpick_load_desc *desc,
     glpick_model *made = gp_allocate_zeroed(&allocator, 1, sizeof *made);
     if (made) {
         made->allocator = gp_pool_start(&made->pool, allocator);
-        made->folder.open = own.flags & GLPICK_LOAD_OUTSIDE_FOLDER;
+        made->folder.unconfined = own.flags & GLPICK_LOAD_OUTSIDE_FOLDER;
     }
     const glpick_status status = made ? load(&job, made) : GP_NO_MEMORY(&job);
     if (status < 0) {

@@ -12,7 +12,7 @@
 /* Text that is parsed must end with this many zero bytes, since digits are read eight at a time. */
 enum { GP_TEXT_PADDING = 8 };
 
-/* Reads a decimal number, "nan" or "inf", correctly rounded. Returns the place after it, or NULL if
+/* Reads a decimal number, "nan" or "inf", correctly rounded. Returns the byte after it, or NULL if
  * there is none. */
 const char *gp_parse_real(const char *text, double *value);
 
@@ -26,23 +26,24 @@ static inline uint32_t gp_read_uint32(const char *bytes, bool big_endian) {
                       : (uint32_t)b[3] << 24 | (uint32_t)b[2] << 16 | (uint32_t)b[1] << 8 | b[0];
 }
 
-/* Reads up to eight digits at once, and returns how many there are. */
+/* Reads up to eight digits at once, as the bytes of one word (SWAR), and returns their count. */
 static inline unsigned gp_parse_digits(const char *text, uint32_t *value) {
     const uint64_t each = UINT64_C(0x0101010101010101);
     uint64_t word = (uint64_t)gp_read_uint32(text + 4, false) << 32 | gp_read_uint32(text, false);
     word ^= '0' * each;
-    /* The top bit of each byte that is above 9. A carry can only spoil those after the first. */
+    /* Sets the top bit of each byte that is not a digit. A carry can spoil the bytes after the
+     * first such byte, but only the first is used. */
     const uint64_t others = ((word + (0x80 - 10) * each) | word) & 0x80 * each;
     const unsigned count = others ? (unsigned)gp_lowest_bit(others) / 8 : 8;
     word = count ? word << (64 - 8 * count) : 0;
-    /* Neighbours join into pairs, fours and then all eight. */
+    /* Neighbouring digits are combined into pairs, then fours, and then all eight. */
     word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
     word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
     *value = (uint32_t)(word * 10000 + (word >> 32));
     return count;
 }
 
-/* As gp_parse_real. A value of more than 18 digits comes back as some value of 18 or 19. */
+/* As gp_parse_real. A number too large for 64 bits gives a value of at least 9e17. */
 static inline const char *gp_parse_integer(const char *text, int64_t *value) {
     const bool negative = *text == '-';
     text += negative || *text == '+';

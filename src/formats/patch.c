@@ -1,8 +1,9 @@
 #include "formats/patch.h"
 
-#include <math.h>
+#include <assert.h>
 
 void gp_patch_number(gp_patch *patch, gp_field field, double value) {
+    assert(field.bytes.start >= patch->copied);
     gp_output_bytes(patch->output, patch->copied, (size_t)(field.bytes.start - patch->copied));
     patch->copied = field.bytes.start + field.bytes.size;
     if (field.encoding != GP_TEXT) {
@@ -24,7 +25,7 @@ glpick_status gp_patch_coordinate(gp_patch *patch, size_t vertex, size_t axis, g
                                   double scale) {
     if (!gp_patch_has_moved(patch, vertex, axis))
         return GLPICK_OK;
-    /* Text is read as doubles, whatever size of real the header names. */
+    /* Text is read as doubles, even if the header says float. */
     if (field.encoding == GP_TEXT && field.type == GP_FLOAT32)
         field.type = GP_FLOAT64;
     double *coordinate = &patch->positions[3 * vertex + axis];

@@ -1,5 +1,5 @@
-/* Saving to a file's own format. Its reader goes over the original bytes again and says where
- * each coordinate is; the patch copies everything else, and rewrites those that have moved. */
+/* Saving a file in its own format. The format's reader parses the original bytes again, and passes
+ * each coordinate to the patch. The patch rewrites those that have moved, and copies the rest. */
 #ifndef GP_FORMATS_PATCH_H
 #define GP_FORMATS_PATCH_H
 
@@ -8,14 +8,14 @@
 
 typedef enum gp_encoding { GP_TEXT, GP_LITTLE_ENDIAN, GP_BIG_ENDIAN } gp_encoding;
 
-/* Where a number is, and how it is written. */
+/* A number in a file: where it is, and how it is written. */
 typedef struct gp_field {
     gp_span bytes;
     gp_scalar type;
     gp_encoding encoding;
 } gp_field;
 
-/* How far a save had to move positions to store them. */
+/* How much a save had to round positions to store them. */
 typedef struct gp_rounding {
     size_t count; /* coordinates */
     double largest;
@@ -26,7 +26,7 @@ typedef struct gp_patch {
     gp_output *output;
     const char *copied; /* the original is written up to here */
     const gp_file_mesh *original;
-    double *positions; /* the edited ones; each becomes what was stored for it */
+    double *positions; /* the edited ones; each is replaced by its stored value */
     gp_rounding rounding;
 } gp_patch;
 

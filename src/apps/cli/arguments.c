@@ -8,7 +8,7 @@
 static bool read_number(const char **at, const char *separators, double *number,
                         glpick_error *error) {
     const size_t length = strcspn(*at, separators);
-    /* Apart from the rest, where strtod would take the 0x of a size for hexadecimal. */
+    /* The number is copied out, or strtod would read a size such as 0x480 as hexadecimal. */
     char digits[400] = "", *end;
     if (length < sizeof digits)
         memcpy(digits, *at, length);

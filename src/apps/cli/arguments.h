@@ -10,7 +10,7 @@ typedef struct arguments {
     json_t *keys;
 } arguments;
 
-/* `words` are those after the command's name. Free the result after, on failure too. */
+/* `words` are those after the command's name. Free the result afterwards, even on failure. */
 bool arguments_read(const command *chosen, char *const *words, size_t count, arguments *out,
                     glpick_error *error);
 void arguments_free(arguments *out);

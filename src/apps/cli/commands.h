@@ -12,8 +12,8 @@ typedef bool answer_fn(session *state, const request *wanted, gp_text *out, glpi
 typedef struct command {
     const char *name;
     uint32_t bit;      /* one of command_bits */
-    answer_fn *answer; /* NULL for those that are no op of a batch */
-    const char *usage; /* NULL for those that are only that */
+    answer_fn *answer; /* NULL if a batch cannot run it */
+    const char *usage; /* NULL if only a batch can run it */
     const char *summary;
     const char *examples;
 } command;
@@ -27,10 +27,10 @@ answer_fn answer_pick, answer_select, answer_render, answer_info, answer_move, a
 
 /* Answers each line of standard input until it ends. */
 bool run_batch(session *state, glpick_error *error);
-/* Prints its report, on failure too. */
+/* Prints its report even if a check fails. */
 bool run_doctor(const request *wanted, glpick_error *error);
 
-/* For the whole program if `chosen` is NULL. */
+/* Adds the help of a command, or of the whole program if `chosen` is NULL. */
 void help_add(gp_text *out, const command *chosen);
 
 #endif

@@ -29,7 +29,7 @@ bool context_open(gl_context *context, context_choice choice, glpick_error *erro
         context->loader = glpick_headless_loader(context->headless);
         if (context->headless)
             return true;
-        /* A chosen GPU fails with another status, so no window ever stands in for one. */
+        /* A chosen GPU fails with another status, so it never falls back on a window. */
         if (choice.backend != GLPICK_BACKEND_AUTO || headless.status != GLPICK_ERROR_UNSUPPORTED)
             return FAIL(error, headless.status, "%s", headless.message);
     }

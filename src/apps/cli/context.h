@@ -19,11 +19,11 @@ typedef struct gl_context {
     context_choice choice;     /* what it was opened with */
 } gl_context;
 
-/* Brings a request's `context` and `gpu` into force. A GPU moves the choice to EGL. It is kept, but
- * has no effect, while a later request names another backend. */
+/* Applies a request's `context` and `gpu`. Choosing a GPU also chooses EGL. If a later request
+ * names another backend, the GPU is remembered but has no effect. */
 void context_choose(context_choice *choice, const request *wanted);
 
-/* Makes it current. The context must be closed. */
+/* Opens a context that is closed, and makes it current. */
 bool context_open(gl_context *context, context_choice choice, glpick_error *error);
 void context_close(gl_context *context);
 /* The backend of an open context, as --context names it. */

@@ -20,7 +20,7 @@ void report_driver(gp_text *out, const gl_context *context) {
 
 uint32_t gpu_in_use(const gl_context *context) {
     glpick_gpu_info info = {GLPICK_SIZED(glpick_gpu_info)};
-    /* Asking would load EGL. */
+    /* Listing the devices would load EGL. */
     if (glpick_headless_backend(context->headless) != GLPICK_BACKEND_EGL)
         return GLPICK_NONE;
     for (uint32_t i = 0; glpick_headless_get_gpu(context->headless, i, &info, NULL) >= 0; i++)

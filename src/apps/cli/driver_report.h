@@ -1,4 +1,4 @@
-/* What doctor says of the OpenGL driver and of EGL's devices, as later members of a JSON object. */
+/* What doctor says of the OpenGL driver and of EGL's devices, as members of a JSON object. */
 #ifndef CLI_DRIVER_REPORT_H
 #define CLI_DRIVER_REPORT_H
 
@@ -6,7 +6,7 @@
 
 /* The context must be current. */
 void report_driver(gp_text *out, const gl_context *context);
-/* The number of the device that a context is on, or GLPICK_NONE. It may be closed. */
+/* The number of the context's device, or GLPICK_NONE. The context may be a closed one. */
 uint32_t gpu_in_use(const gl_context *context);
 /* Only a context can name its renderer, so this makes one on each device in turn. No context may be
  * current. */

@@ -1,10 +1,10 @@
-/* move and save. */
+/* The ops move and save. */
 #include "cli/commands.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* A scene of one object needs no number. */
+/* The object's number may be left out if the scene has only one. */
 static bool choose_object(const document *doc, const request *wanted, uint32_t *object,
                           glpick_error *error) {
     if (wanted->object == GLPICK_NONE && doc->object_count != 1)
@@ -13,7 +13,7 @@ static bool choose_object(const document *doc, const request *wanted, uint32_t *
     return document_check_object(doc, *object, error);
 }
 
-/* A mesh of floats rounds positions as they are moved, where a save can no longer see it. */
+/* A mesh of floats rounds a position during the move, so only here can the rounding be seen. */
 static void note_rounding(session *state, uint32_t object, const number_list *positions) {
     glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
     if (glpick_object_get_info(state->doc->scene, state->doc->objects[object].handle, &info) < 0 ||

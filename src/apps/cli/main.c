@@ -7,7 +7,7 @@
 
 typedef enum outcome { DONE = 0, FAILED = 1, WRONG_USAGE = 2 } outcome;
 
-/* For the steps after loading, where a refused argument can only have come from an option. */
+/* Except while files load, a refused argument comes from an option, and so is wrong usage. */
 static outcome outcome_of(bool done, const glpick_error *error) {
     return done ? DONE : error->status == GLPICK_ERROR_ARGUMENT ? WRONG_USAGE : FAILED;
 }

@@ -1,4 +1,4 @@
-/* pick and select. */
+/* The commands pick and select. */
 #include "cli/commands.h"
 #include "common/answers.h"
 

@@ -1,4 +1,4 @@
-/* render: pictures and maps, written so that a failure leaves none of them. */
+/* The command render. It writes all of its files or none. */
 #include "cli/commands.h"
 #include "common/png.h"
 #include "render/render.h"
@@ -7,14 +7,14 @@
 
 enum output { IMAGE, IDS, DEPTH, ID_IMAGE, OUTPUT_COUNT };
 
-typedef struct frame {
+typedef struct render_outputs {
     int width, height;
     size_t pixel_count;
     gp_atomic_file files[OUTPUT_COUNT];
-} frame;
+} render_outputs;
 
 /* NumPy's format, version 1.0, for four-byte values. `type` is 'i' or 'f'. */
-static void write_npy(FILE *stream, const frame *shot, char type, size_t channels,
+static void write_npy(FILE *stream, const render_outputs *outputs, char type, size_t channels,
                       const void *values) {
     enum { HEADER_SIZE = 128, PREFIX_SIZE = 10 };
     const uint16_t one = 1;
@@ -24,12 +24,12 @@ static void write_npy(FILE *stream, const frame *shot, char type, size_t channel
         (void)snprintf(shape, sizeof shape, ", %zu", channels);
     (void)snprintf(fields, sizeof fields,
                    "{'descr': '%c%c4', 'fortran_order': False, 'shape': (%d, %d%s), }", order, type,
-                   shot->height, shot->width, shape);
+                   outputs->height, outputs->width, shape);
     const unsigned char prefix[PREFIX_SIZE] = {
         0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER_SIZE - PREFIX_SIZE, 0};
     (void)fwrite(prefix, 1, sizeof prefix, stream);
     (void)fprintf(stream, "%-*s\n", HEADER_SIZE - PREFIX_SIZE - 1, fields);
-    (void)fwrite(values, 4 * channels, shot->pixel_count, stream);
+    (void)fwrite(values, 4 * channels, outputs->pixel_count, stream);
 }
 
 /* Black for the background, and never near black for anything else. */
@@ -43,22 +43,22 @@ static void false_color(const int32_t id[4], uint8_t rgb[3]) {
         rgb[i] = id[0] < 0 ? 0 : (uint8_t)(64 + (hash >> 8 * i & 0xFF) * 3 / 4);
 }
 
-static bool write_id_image(FILE *stream, const frame *shot, const int32_t *ids,
+static bool write_id_image(FILE *stream, const render_outputs *outputs, const int32_t *ids,
                            glpick_error *error) {
-    uint8_t *rgb = malloc(3 * shot->pixel_count);
+    uint8_t *rgb = malloc(3 * outputs->pixel_count);
     if (!rgb)
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < shot->pixel_count; i++)
+    for (size_t i = 0; i < outputs->pixel_count; i++)
         false_color(ids + 4 * i, rgb + 3 * i);
-    const bool done = png_encode(stream, rgb, shot->width, shot->height, 3, error);
+    const bool done = png_encode(stream, rgb, outputs->width, outputs->height, 3, error);
     free(rgb);
     return done;
 }
 
-static bool write_maps(session *state, const request *wanted, const frame *shot,
+static bool write_maps(session *state, const request *wanted, const render_outputs *outputs,
                        glpick_error *error) {
-    FILE *ids = shot->files[IDS].stream, *depth = shot->files[DEPTH].stream;
-    FILE *id_image = shot->files[ID_IMAGE].stream;
+    FILE *ids = outputs->files[IDS].stream, *depth = outputs->files[DEPTH].stream;
+    FILE *id_image = outputs->files[ID_IMAGE].stream;
     if (!ids && !depth && !id_image)
         return true;
     glpick_picker *picker = session_picker(state, GLPICK_ENGINE_COLOR, error);
@@ -66,35 +66,35 @@ static bool write_maps(session *state, const request *wanted, const frame *shot,
         return false;
     const glpick_map_desc maps = {
         GLPICK_SIZED(glpick_map_desc), .flags = wanted->pass_blended ? GLPICK_PASS_BLENDED : 0,
-        .ids = ids || id_image ? calloc(shot->pixel_count, 4 * sizeof(int32_t)) : NULL,
-        .depths = depth ? calloc(shot->pixel_count, sizeof(float)) : NULL};
+        .ids = ids || id_image ? calloc(outputs->pixel_count, 4 * sizeof(int32_t)) : NULL,
+        .depths = depth ? calloc(outputs->pixel_count, sizeof(float)) : NULL};
     bool done = ((maps.ids || !(ids || id_image)) && (maps.depths || !depth)) || FAIL_MEMORY(error);
     done = done &&
            picker_succeeded(picker, glpick_render_maps(picker, &state->current.view, &maps), error);
     if (done && ids)
-        write_npy(ids, shot, 'i', 4, maps.ids);
+        write_npy(ids, outputs, 'i', 4, maps.ids);
     if (done && depth)
-        write_npy(depth, shot, 'f', 1, maps.depths);
+        write_npy(depth, outputs, 'f', 1, maps.depths);
     if (done && id_image)
-        done = write_id_image(id_image, shot, maps.ids, error);
+        done = write_id_image(id_image, outputs, maps.ids, error);
     free(maps.ids);
     free(maps.depths);
     return done;
 }
 
-static bool write_picture(session *state, const frame *shot, glpick_error *error) {
-    FILE *stream = shot->files[IMAGE].stream;
+static bool write_shaded_image(session *state, const render_outputs *outputs, glpick_error *error) {
+    FILE *stream = outputs->files[IMAGE].stream;
     if (!stream)
         return true;
     const glpick_gl_loader loader = session_gl(state, error);
     if (!loader)
         return false;
-    uint8_t *rgba = calloc(shot->pixel_count, 4);
+    uint8_t *rgba = calloc(outputs->pixel_count, 4);
     if (!rgba)
         return FAIL_MEMORY(error);
     const bool done =
         render_image(state->doc, &state->current.view, loader, rgba, error) == GLPICK_OK &&
-        png_encode(stream, rgba, shot->width, shot->height, 4, error);
+        png_encode(stream, rgba, outputs->width, outputs->height, 4, error);
     free(rgba);
     return done;
 }
@@ -104,7 +104,7 @@ bool answer_render(session *state, const request *wanted, gp_text *out, glpick_e
     if ((uint64_t)size[0] * (uint64_t)size[1] > GLPICK_MAX_MAP_PIXELS)
         return FAIL_ARGUMENT(error, "the size %dx%d is past the limit of %u pixels (16384x16384)",
                              size[0], size[1], GLPICK_MAX_MAP_PIXELS);
-    frame shot = {
+    render_outputs outputs = {
         .width = size[0], .height = size[1], .pixel_count = (size_t)size[0] * (size_t)size[1]};
     const char *const paths[OUTPUT_COUNT] = {[IMAGE] = wanted->image_path,
                                              [IDS] = wanted->ids_path,
@@ -112,13 +112,14 @@ bool answer_render(session *state, const request *wanted, gp_text *out, glpick_e
                                              [ID_IMAGE] = wanted->id_image_path};
     bool done = true;
     for (int i = 0; done && i < OUTPUT_COUNT; i++)
-        done = !paths[i] || output_file_open(&shot.files[i], paths[i], error);
-    done = done && write_maps(state, wanted, &shot, error) && write_picture(state, &shot, error);
+        done = !paths[i] || output_file_open(&outputs.files[i], paths[i], error);
+    done = done && write_maps(state, wanted, &outputs, error) &&
+           write_shaded_image(state, &outputs, error);
     for (int i = 0; done && i < OUTPUT_COUNT; i++)
-        done = output_file_finish(&shot.files[i], error);
+        done = output_file_finish(&outputs.files[i], error);
     for (int i = 0; i < OUTPUT_COUNT; i++) {
-        done = done && output_file_commit(&shot.files[i], error);
-        gp_atomic_file_discard(&shot.files[i]);
+        done = done && output_file_commit(&outputs.files[i], error);
+        gp_atomic_file_discard(&outputs.files[i]);
     }
     if (done)
         gp_text_add(out, ANSWER_DONE);

@@ -44,9 +44,9 @@ static bool check_outputs(const request *wanted, const char *dashes, glpick_erro
                                       dashes, dashes, dashes, *dashes ? "--id-image" : "id_image");
 }
 
-/* What no one option can tell. */
-static bool check_whole(uint32_t command, const request *wanted, const char *dashes,
-                        glpick_error *error) {
+/* The rules that involve more than one option. */
+static bool check_combination(uint32_t command, const request *wanted, const char *dashes,
+                              glpick_error *error) {
     if (wanted->gpu != NOT_CHOSEN && wanted->backend != NOT_CHOSEN &&
         !backend_takes_gpu(wanted->backend))
         return FAIL_ARGUMENT(error, "%sgpu chooses an EGL device, so %scontext must be auto or egl",
@@ -63,14 +63,15 @@ static bool check_whole(uint32_t command, const request *wanted, const char *das
 bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *out,
                   glpick_error *error) {
     *out = (request){.backend = NOT_CHOSEN, .gpu = NOT_CHOSEN, .object = GLPICK_NONE};
-    for (void *at = json_object_iter(keys); at; at = json_object_iter_next(keys, at)) {
-        const char *key = json_object_iter_key(at);
+    const char *key;
+    json_t *value;
+    json_object_foreach(keys, key, value) {
         const option *row = option_find(command, key, strlen(key));
         if (!row && option_find(UINT32_MAX, key, strlen(key)))
             return FAIL_ARGUMENT(error, "the key \"%s\" does not apply to this op", key);
         if (!row)
             return FAIL_ARGUMENT(error, "unknown key \"%.100s\"", key);
-        if (!row->read(row, json_object_iter_value(at), out, error)) {
+        if (!row->read(row, value, out, error)) {
             option_place(row, from_arguments, error);
             return false;
         }
@@ -79,7 +80,7 @@ bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *
     for (const option *row = options; row->key; row++)
         if ((row->required_by & command) && !json_object_get(keys, row->key))
             return FAIL_ARGUMENT(error, "%s%s %s is required", dashes, row->key, row->placeholder);
-    return check_whole(command, out, dashes, error);
+    return check_combination(command, out, dashes, error);
 }
 
 void request_free(request *out) {

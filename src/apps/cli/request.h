@@ -22,10 +22,10 @@ enum command_bits {
     WITH_CAMERA = PICK | SELECT | RENDER | INFO | BATCH | VIEW | MOVE | SAVE
 };
 
-/* An option that takes a word or an index, and was not given. */
+/* The value of `backend` or `gpu` when the option is not given. */
 #define NOT_CHOSEN UINT32_MAX
 
-/* Beside the library's glpick_backend values: a hidden GLFW window. */
+/* A hidden GLFW window, as one more value beside those of glpick_backend. */
 enum { BACKEND_GLFW = 256 };
 
 typedef struct number_list {
@@ -33,7 +33,7 @@ typedef struct number_list {
     size_t count;
 } number_list;
 
-/* Strings belong to the JSON that it was read from, and are NULL if not given. */
+/* A request's strings point into the JSON that it was read from, and are NULL if not given. */
 typedef struct request {
     camera camera_keys;
     json_t *camera_file; /* a path, or the content of such a file */
@@ -93,7 +93,7 @@ extern const named_value backend_names[];
 /* Whether a GPU can be chosen along with this backend. */
 bool backend_takes_gpu(uint32_t backend);
 
-/* NULL if none of the commands has it. Dashes and underscores are alike. */
+/* NULL if none of these commands has the option. A dash in `name` matches an underscore. */
 const option *option_find(uint32_t commands, const char *name, size_t length);
 /* "--id-image" for "id_image". */
 void option_add_flag(gp_text *out, const option *self);
@@ -101,7 +101,7 @@ void option_add_flag(gp_text *out, const option *self);
 void option_place(const option *self, bool as_flag, glpick_error *error);
 
 /* Reads and checks the members of `keys`. Messages name options as flags if `from_arguments`.
- * Free the request after, on failure too. */
+ * Free the request afterwards, even on failure. */
 bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *out,
                   glpick_error *error);
 void request_free(request *out);

@@ -13,14 +13,14 @@ typedef struct settings {
     context_choice context;
 } settings;
 
-/* All zero but for `doc` is a new one. */
+/* Set `doc` and `default_engine`, and leave the rest zero. */
 typedef struct session {
     document *doc;
     settings current;
     glpick_engine default_engine;
     gl_context context;
     glpick_picker *gl_picker, *ray_picker;
-    double *rounding; /* by object, once one has moved: the most that a coordinate was rounded by */
+    double *rounding; /* for each object, the largest rounding of a move; NULL before any move */
 } session;
 
 /* Destroys the document too. */
@@ -28,7 +28,7 @@ void session_close(session *state);
 
 /* The camera file of a request, if any, with its other view keys on top. */
 bool request_camera(const request *wanted, camera *result, glpick_error *error);
-/* Brings `changes` and the request's choice of context into force. */
+/* Applies `changes` to the camera, and the request's choice of context. */
 bool session_update(session *state, const camera *changes, const request *wanted,
                     glpick_error *error);
 
@@ -36,7 +36,7 @@ bool session_update(session *state, const camera *changes, const request *wanted
 glpick_gl_loader session_gl(session *state, glpick_error *error);
 glpick_picker *session_picker(session *state, glpick_engine engine, glpick_error *error);
 
-/* True for a status that is no failure; else copies the picker's message. */
+/* As scene_succeeded, for a call on a picker. */
 bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error);
 
 #endif

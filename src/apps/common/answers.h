@@ -13,15 +13,14 @@ const char *element_kind_name(glpick_element_kind kind);
 bool element_kind_from_json(const struct json_t *value, glpick_element_kind *kind,
                             glpick_error *error);
 
-/* The node and mesh of an object from a glTF file, as later members; nothing for others. */
+/* Adds members for the node and mesh of an object from a glTF file. Other objects get none. */
 void gltf_origin_add_json_members(gp_text *out, const document_object *object);
 /* One JSON object, {"hit":false} for a miss. */
 void hit_add_json(gp_text *out, const document *doc, const glpick_hit *hit);
 
 /* "version":1,"kind":...,"selection":[...] with no braces, so that a file can add members. */
 void selection_add_json_members(gp_text *out, const document *doc, glpick_selection *selection);
-/* A new selection from those members of `root`. Other members are the caller's. NULL on failure.
- * Read the file with json_read_file. */
+/* Makes a selection from those members of `root`, and ignores the others. NULL on failure. */
 glpick_selection *selection_from_json(const document *doc, const struct json_t *root,
                                       glpick_error *error);
 

@@ -2,57 +2,43 @@
 #include "common/camera.h"
 
 #include <glpick/ray.h>
-#include <math.h>
 #include <string.h>
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, DEFAULT_FOV_DEGREES = 45 };
 
 /* How much larger than the scene a fitted view is. */
 #define MARGIN 1.15
-/* A box is flat if one side is less than this much of another. */
+/* A box is flat if one side is less than this fraction of another. */
 #define FLAT_RATIO 0.02
+/* A box counts as a point if its diagonal is below MIN_DIAGONAL, or below this fraction of its
+ * distance from the origin. A view of it would show only rounding error. */
+#define POINT_RATIO 1e-12
+#define MIN_DIAGONAL 1e-30
+/* Floats cannot tell two points apart that differ by much less than this fraction of their size. */
+#define FLOAT_RESOLUTION 1e-6
+/* The near plane as a fraction of the far one, where the eye is inside the scene. A 24-bit depth
+ * buffer is accurate at the first, and still usable at the second. */
+#define USUAL_NEAR_RATIO 1e-4
+#define MIN_NEAR_RATIO 1e-6
 #define RADIANS_PER_DEGREE (GP_PI / 180)
 
 static bool has(const camera *source, uint32_t keys) {
     return (source->given & keys) != 0;
 }
 
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+/* Unlike gp_distance, this cannot overflow on a huge number that a user gives. */
+static double safe_distance(gp_vec3 a, gp_vec3 b) {
+    return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
 }
 
-static void cross(const double a[3], const double b[3], double result[3]) {
-    for (int i = 0; i < 3; i++)
-        result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+/* The diagonal, or a usable size if the box is a point. */
+static double scene_size(gp_aabb box) {
+    const double offset = gp_length(box.min), diagonal = safe_distance(box.min, box.max);
+    const bool is_point = diagonal <= fmax(POINT_RATIO * offset, MIN_DIAGONAL);
+    return is_point ? fmax(1, FLOAT_RESOLUTION * offset) : diagonal;
 }
 
-static double distance_between(const double a[3], const double b[3]) {
-    return hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
-}
-
-static void box_center(const scene_box *box, double center[3]) {
-    for (int i = 0; i < 3; i++)
-        center[i] = (box->min[i] + box->max[i]) / 2;
-}
-
-/* The diagonal, or something to go by where the box is a point. */
-static double box_size(const scene_box *box) {
-    const double place = sqrt(dot(box->min, box->min));
-    const double diagonal = distance_between(box->min, box->max);
-    return diagonal > 1e-12 * place && diagonal > 1e-30 ? diagonal : fmax(1, 1e-6 * place);
-}
-
-/* A corner of the box, seen through a view matrix. */
-static void corner_in_view(const scene_box *box, int corner, const double view[16],
-                           double seen[3]) {
-    for (int row = 0; row < 3; row++) {
-        seen[row] = view[12 + row];
-        for (int axis = 0; axis < 3; axis++)
-            seen[row] += view[4 * axis + row] * (corner >> axis & 1 ? box->max : box->min)[axis];
-    }
-}
-
-/* Between OpenGL's camera axes and OpenCV's, either way. */
+/* Converts between OpenGL's camera axes and OpenCV's, in either direction. */
 static void flip_y_and_z(const double matrix[16], double flipped[16]) {
     for (int i = 0; i < 16; i++)
         flipped[i] = i % 4 == 1 || i % 4 == 2 ? -matrix[i] : matrix[i];
@@ -87,109 +73,97 @@ static bool lens_slopes(const camera *source, double slopes[2]) {
 }
 
 /* How far from the target, along `back`, the eye must be to see all of the box. */
-static double eye_distance(const camera *source, const double back[3], const scene_box *box) {
-    const double size = box_size(box);
-    const double origin[3] = {0, 0, 0};
-    const double ahead[3] = {-back[0], -back[1], -back[2]};
-    glpick_view turn = {GLPICK_SIZED(glpick_view)};
-    if (glpick_view_look_at(&turn, origin, ahead, source->up, NULL) != GLPICK_OK)
+static double eye_distance(const camera *source, gp_vec3 back, gp_aabb box) {
+    const double size = scene_size(box);
+    glpick_view view = {GLPICK_SIZED(glpick_view)};
+    if (glpick_view_look_at(&view, (double[]){0, 0, 0}, (double[]){-back.x, -back.y, -back.z},
+                            source->up, NULL) != GLPICK_OK)
         return size;
-    scene_box around_target = *box;
-    for (int i = 0; i < 3; i++) {
-        around_target.min[i] -= source->target[i];
-        around_target.max[i] -= source->target[i];
-    }
+    const gp_affine rotation = gp_affine_load(view.view);
+    const gp_vec3 target = gp_vec3_load(source->target);
     double slopes[2];
     const bool perspective = lens_slopes(source, slopes);
     double distance = size / 4;
     for (int corner = 0; corner < 8; corner++) {
-        double seen[3];
-        corner_in_view(&around_target, corner, turn.view, seen);
+        const gp_vec3 seen = gp_apply(&rotation, gp_sub(gp_aabb_corner(box, corner), target));
         const double needed =
-            perspective ? MARGIN * fmax(fabs(seen[0]) / slopes[0], fabs(seen[1]) / slopes[1])
+            perspective ? MARGIN * fmax(fabs(seen.x) / slopes[0], fabs(seen.y) / slopes[1])
                         : 2 * size;
-        distance = fmax(distance, seen[2] + fmax(needed, size / 4));
+        distance = fmax(distance, seen.z + fmax(needed, size / 4));
     }
     return distance;
 }
 
 /* The unit vector from the target to the eye. The front of a Y-up model faces +Z, and that of a
  * Z-up model -Y. A flat model that would be edge-on from there is seen from its broad side. */
-static void choose_side(const double up[3], const scene_box *box, double back[3]) {
-    const bool z_up = fabs(up[2]) > hypot(up[0], up[1]);
-    const int front = z_up ? 1 : 2, other = z_up ? 2 : 1;
-    double extent[3];
-    for (int i = 0; i < 3; i++) {
-        extent[i] = box->max[i] - box->min[i];
-        back[i] = i != front ? 0 : z_up ? -1 : 1;
-    }
-    const int thin = extent[0] <= extent[other] ? 0 : other;
-    if (extent[thin] >= FLAT_RATIO * extent[front])
-        return;
-    /* A camera cannot look straight along its up, so a floor is seen from 60 degrees above. */
-    const bool is_floor = 2 * up[thin] * up[thin] > dot(up, up);
-    back[front] *= is_floor ? 0.5 : 0;
-    back[thin] = is_floor ? copysign(sqrt(0.75), up[thin]) : 1;
+static gp_vec3 choose_side(gp_vec3 up, gp_aabb box) {
+    const bool z_up = fabs(up.z) > hypot(up.x, up.y);
+    const gp_vec3 extent = gp_aabb_size(box), front = {0, z_up ? -1 : 0, z_up ? 0 : 1};
+    const int vertical = z_up ? 2 : 1;
+    const int thin = extent.x <= gp_component(extent, vertical) ? 0 : vertical;
+    if (gp_component(extent, thin) >= FLAT_RATIO * (z_up ? extent.y : extent.z))
+        return front;
+    const double rise = gp_component(up, thin);
+    if (2 * rise * rise <= gp_dot(up, up))
+        return gp_axis(thin);
+    /* A camera cannot look straight along its up vector, so a floor is seen from 60 degrees. */
+    return gp_add_scaled(gp_scale(front, 0.5), gp_axis(thin), copysign(sqrt(0.75), rise));
 }
 
-static void fit_pose(camera *fitted, const scene_box *box) {
+static void fit_pose(camera *fitted, gp_aabb box) {
     if (has(fitted, CAMERA_VIEW | CAMERA_WORLD_TO_CAMERA))
         return;
     if (!has(fitted, CAMERA_UP))
-        memcpy(fitted->up, (double[]){0, 1, 0}, sizeof fitted->up);
-    double back[3];
-    choose_side(fitted->up, box, back);
+        gp_vec3_store(fitted->up, gp_axis(1));
+    const gp_vec3 back = choose_side(gp_vec3_load(fitted->up), box);
     if (!has(fitted, CAMERA_TARGET)) {
-        box_center(box, fitted->target);
-        const double size = box_size(box);
-        if (has(fitted, CAMERA_EYE) && distance_between(fitted->eye, fitted->target) < 1e-6 * size)
-            for (int i = 0; i < 3; i++)
-                fitted->target[i] = fitted->eye[i] - size * back[i];
+        const gp_vec3 eye = gp_vec3_load(fitted->eye), center = gp_aabb_center(box);
+        const double size = scene_size(box);
+        const bool eye_at_center =
+            has(fitted, CAMERA_EYE) && safe_distance(eye, center) < FLOAT_RESOLUTION * size;
+        gp_vec3_store(fitted->target, eye_at_center ? gp_add_scaled(eye, back, -size) : center);
     }
-    if (!has(fitted, CAMERA_EYE)) {
-        const double distance = eye_distance(fitted, back, box);
-        for (int i = 0; i < 3; i++)
-            fitted->eye[i] = fitted->target[i] + distance * back[i];
-    }
+    if (!has(fitted, CAMERA_EYE))
+        gp_vec3_store(fitted->eye, gp_add_scaled(gp_vec3_load(fitted->target), back,
+                                                 eye_distance(fitted, back, box)));
     fitted->given |= CAMERA_EYE | CAMERA_TARGET | CAMERA_UP;
 }
 
 /* The least and greatest depth of the box. A faulty pose is left for camera_to_view to report. */
-static void box_depths(const camera *posed, const scene_box *box, double *least, double *greatest) {
+static void box_depths(const camera *posed, gp_aabb box, double *least, double *greatest) {
     glpick_view view = {GLPICK_SIZED(glpick_view)};
     (void)set_pose(posed, &view, NULL);
+    const double *m = view.view;
     *least = INFINITY;
     *greatest = -INFINITY;
     for (int corner = 0; corner < 8; corner++) {
-        double seen[3];
-        corner_in_view(box, corner, view.view, seen);
-        *least = fmin(*least, -seen[2]);
-        *greatest = fmax(*greatest, -seen[2]);
+        const gp_vec3 p = gp_aabb_corner(box, corner);
+        const double depth = -(m[14] + m[2] * p.x + m[6] * p.y + m[10] * p.z);
+        *least = fmin(*least, depth);
+        *greatest = fmax(*greatest, depth);
     }
 }
 
-/* There is room on both sides of the box, so that a vertex can be moved and still be seen. */
-static void fit_depth_range(camera *fitted, const scene_box *box) {
+/* Leaves room on both sides of the box, so that a vertex can be moved and still be seen. */
+static void fit_depth_range(camera *fitted, gp_aabb box) {
     if (has(fitted, CAMERA_PROJECTION))
         return;
     double least, greatest;
     box_depths(fitted, box, &least, &greatest);
-    const double room = 2 * fmax(box_size(box), greatest - least);
+    const double room = 2 * fmax(scene_size(box), greatest - least);
     if (!has(fitted, CAMERA_FAR)) {
         const double near_depth = has(fitted, CAMERA_NEAR) ? fitted->near_depth : 0;
         fitted->far_depth = 2 * fmax(fmax(greatest, near_depth), 0) + room;
     }
     if (!has(fitted, CAMERA_NEAR)) {
         const double far_depth = fitted->far_depth;
-        double closest = far_depth * 1e-4;
+        double closest = far_depth * USUAL_NEAR_RATIO;
         if (has(fitted, CAMERA_EYE)) {
-            /* An eye just above a wide floor must still see the floor at its feet. */
-            double nearest[3];
-            for (int axis = 0; axis < 3; axis++)
-                nearest[axis] = fmin(fmax(fitted->eye[axis], box->min[axis]), box->max[axis]);
-            closest =
-                fmin(closest, fmax(distance_between(fitted->eye, nearest) / 10, far_depth * 1e-6));
-            closest = fmin(closest, distance_between(fitted->eye, fitted->target) / 100);
+            /* An eye just above a wide floor must still see the floor beneath it. */
+            const gp_vec3 eye = gp_vec3_load(fitted->eye);
+            const double to_box = safe_distance(eye, gp_lower(gp_upper(eye, box.min), box.max));
+            closest = fmin(closest, fmax(to_box / 10, far_depth * MIN_NEAR_RATIO));
+            closest = fmin(closest, safe_distance(eye, gp_vec3_load(fitted->target)) / 100);
         }
         if (has(fitted, CAMERA_ORTHO))
             fitted->near_depth = far_depth > 0 ? 0 : fmin(least, far_depth) - room;
@@ -210,8 +184,8 @@ camera camera_fit(const camera *partial, const scene_box *box) {
         fitted.fov_degrees = DEFAULT_FOV_DEGREES;
         fitted.given |= CAMERA_FOV;
     }
-    fit_pose(&fitted, box);
-    fit_depth_range(&fitted, box);
+    fit_pose(&fitted, gp_aabb_load(box->min, box->max));
+    fit_depth_range(&fitted, gp_aabb_load(box->min, box->max));
     return fitted;
 }
 
@@ -244,7 +218,7 @@ bool camera_to_view(const camera *fitted, glpick_view *view, glpick_error *error
         view->flags |= GLPICK_VIEW_REVERSED_Z;
     if (!set_pose(fitted, view, error) || !set_lens(fitted, view, error))
         return FAIL_AT(error, "camera");
-    /* Matrices that were given are checked by using them. */
+    /* Casting a ray makes the library check the matrices that the user gave. */
     glpick_ray ray;
     if (has(fitted, CAMERA_VIEW | CAMERA_WORLD_TO_CAMERA | CAMERA_PROJECTION) &&
         glpick_cursor_ray(view, 0, 0, &ray, error) != GLPICK_OK)
@@ -252,21 +226,12 @@ bool camera_to_view(const camera *fitted, glpick_view *view, glpick_error *error
     return true;
 }
 
-/* The columns of the inverse of a view matrix's 3 x 3 part are the camera's axes in the world. */
+/* The inverse of a view matrix holds the camera's axes and position in the world. */
 static void pose_from_matrix(const double view[16], double distance, camera *result) {
-    double rows[3][3], axes[3][3];
-    for (int i = 0; i < 9; i++)
-        rows[i % 3][i / 3] = view[4 * (i / 3) + i % 3];
-    for (int i = 0; i < 3; i++)
-        cross(rows[(i + 1) % 3], rows[(i + 2) % 3], axes[i]);
-    const double determinant = dot(rows[0], axes[0]);
-    for (int i = 0; i < 3; i++) {
-        const double inverse_row[3] = {axes[0][i] / determinant, axes[1][i] / determinant,
-                                       axes[2][i] / determinant};
-        result->eye[i] = -dot(inverse_row, view + 12);
-        result->up[i] = inverse_row[1];
-        result->target[i] = result->eye[i] - distance * inverse_row[2];
-    }
+    const gp_affine to_camera = gp_affine_load(view), to_world = gp_inverse(&to_camera);
+    gp_vec3_store(result->eye, gp_translation(&to_world));
+    gp_vec3_store(result->up, gp_apply_linear(&to_world, gp_axis(1)));
+    gp_vec3_store(result->target, gp_apply(&to_world, (gp_vec3){0, 0, -distance}));
     result->given |= CAMERA_EYE | CAMERA_TARGET | CAMERA_UP;
 }
 
@@ -278,8 +243,11 @@ bool camera_to_look_at(const camera *fitted, const scene_box *box, camera *look_
     camera changes = {0};
     if (!has(fitted, CAMERA_EYE)) {
         double least, greatest;
-        box_depths(fitted, box, &least, &greatest);
-        pose_from_matrix(view.view, fmax((least + greatest) / 2, box_size(box) / 10), &changes);
+        box_depths(fitted, gp_aabb_load(box->min, box->max), &least, &greatest);
+        pose_from_matrix(
+            view.view,
+            fmax((least + greatest) / 2, scene_size(gp_aabb_load(box->min, box->max)) / 10),
+            &changes);
     }
     if (!has(fitted, CAMERA_FOV | CAMERA_ORTHO)) {
         double slopes[2];

@@ -45,10 +45,10 @@ typedef struct scene_box {
     double min[3], max[3];
 } scene_box;
 
-/* Lays the given fields of `changes` over the camera, dropping those that they replace. */
+/* Copies the given fields of `changes`. A new pose or lens drops the fields of the old one. */
 void camera_merge(camera *base, const camera *changes);
-/* Fills in what is not given, so that the box is in view, and marks it given. Near and far are
- * fitted too, unless there is a `projection`. */
+/* Fills in what is not given, so that the box is in view, and sets its bits in `given`. Near and
+ * far are fitted too, unless there is a `projection`. */
 camera camera_fit(const camera *partial, const scene_box *box);
 /* The view of a fitted camera, with a viewport of its size. */
 bool camera_to_view(const camera *fitted, glpick_view *view, glpick_error *error);

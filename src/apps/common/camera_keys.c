@@ -101,10 +101,10 @@ bool camera_from_json(json_t *root, camera *result, glpick_error *error) {
     *result = (camera){0};
     if (!json_check_version(root, CAMERA_FILE_VERSION, error))
         return false;
-    for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at)) {
-        const char *key = json_object_iter_key(at);
-        if (strcmp(key, "version") != 0 &&
-            !camera_set(result, key, json_object_iter_value(at), error))
+    const char *key;
+    json_t *value;
+    json_object_foreach(root, key, value) {
+        if (strcmp(key, "version") != 0 && !camera_set(result, key, value, error))
             return FAIL_AT(error, "%s", key);
     }
     return true;

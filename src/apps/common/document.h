@@ -7,11 +7,11 @@
 #include <glpick/formats.h>
 #include <glpick/glpick.h>
 
-/* A mesh file, once for each time that it is named. */
+/* One use of a mesh file. A file that is named twice has two of these, which share a model. */
 typedef struct document_source {
     char *path;
     glpick_model *model;
-    bool owns_model;        /* a file that is named again is read once */
+    bool owns_model;        /* true for the file's first use */
     glpick_object *objects; /* one for each part */
     struct document_source *next;
 } document_source;
@@ -36,7 +36,7 @@ typedef struct document {
     document_source *sources;
     double clip_planes[4 * GLPICK_MAX_CLIP_PLANES]; /* those of the scene files */
     size_t clip_plane_count;
-    scene_box box; /* round the scene as it was loaded; a unit box if there is nothing to see */
+    scene_box box; /* the scene's bounds as it was loaded; a unit box if it is empty */
 } document;
 
 /* All zero is the default: warnings go to standard error, and so does progress on a terminal. */

@@ -15,3 +15,7 @@ void failure_place(glpick_error *error, const char *format, ...) {
     const glpick_error cause = *error;
     gp_error_set(error, cause.status, "%s: %s", place, cause.message);
 }
+
+bool scene_succeeded(glpick_scene *scene, glpick_status status, glpick_error *error) {
+    return status >= 0 || FAIL(error, status, "%s", glpick_scene_error(scene));
+}

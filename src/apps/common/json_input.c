@@ -36,19 +36,29 @@ bool named_value_find(const named_value *table, const char *name, uint32_t *valu
     return false;
 }
 
-json_t *json_read_text(const char *name, const char *bytes, size_t length, glpick_error *error) {
-    const size_t mark = length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    json_error_t problem;
-    json_t *root = json_loadb(bytes + mark, length - mark, JSON_REJECT_DUPLICATES, &problem);
+/* Returns the result of a parse if it is an object, and otherwise releases it and fails. */
+static json_t *require_object(const char *name, json_t *root, const json_error_t *problem,
+                              glpick_error *error) {
     if (json_is_object(root))
         return root;
     if (root)
         gp_error_set(error, GLPICK_ERROR_FORMAT, "%s: expected a JSON object, not an array", name);
     else
         gp_error_set(error, GLPICK_ERROR_FORMAT, "%s: line %d, column %d: bad JSON: %s", name,
-                     problem.line, problem.column, problem.text);
+                     problem->line, problem->column, problem->text);
     json_decref(root);
     return NULL;
+}
+
+json_t *json_read_text(const char *name, const char *bytes, size_t length, glpick_error *error) {
+    const size_t bom = length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    json_error_t problem;
+    json_t *root = json_loadb(bytes + bom, length - bom, JSON_REJECT_DUPLICATES, &problem);
+    return require_object(name, root, &problem, error);
+}
+
+static size_t read_block(void *block, size_t size, void *stream) {
+    return fread(block, 1, size, stream);
 }
 
 json_t *json_read_file(const char *path, glpick_error *error) {
@@ -57,22 +67,16 @@ json_t *json_read_file(const char *path, glpick_error *error) {
         gp_error_set(error, GLPICK_ERROR_IO, "%s: cannot open: %s", path, gp_file_reason(errno));
         return NULL;
     }
-    gp_text content = {0};
-    char block[16384];
-    size_t count;
-    /* JSON has no 0 byte, so the parser will stop there: reading on is no use. */
-    do {
-        count = fread(block, 1, sizeof block, stream);
-        gp_text_add_bytes(&content, block, count);
-    } while (count == sizeof block && !content.failed && !memchr(block, 0, count));
-    json_t *root = NULL;
-    if (ferror(stream))
+    /* Skips a byte order mark. No valid JSON starts with its first byte. */
+    const int first = getc(stream);
+    if (first != 0xEF || getc(stream) != 0xBB || getc(stream) != 0xBF)
+        (void)ungetc(first, stream);
+    json_error_t problem;
+    json_t *root = json_load_callback(read_block, stream, JSON_REJECT_DUPLICATES, &problem);
+    if (!root && ferror(stream))
         gp_error_set(error, GLPICK_ERROR_IO, "%s: cannot read: %s", path, gp_file_reason(errno));
-    else if (content.failed)
-        gp_error_set(error, GLPICK_ERROR_MEMORY, "%s: out of memory", path);
     else
-        root = json_read_text(path, gp_text_string(&content), content.length, error);
-    gp_text_free(&content);
+        root = require_object(path, root, &problem, error);
     (void)fclose(stream);
     return root;
 }
@@ -110,8 +114,9 @@ bool json_check_version(const json_t *root, int newest, glpick_error *error) {
 bool json_check_keys(json_t *object, const char *const *known, glpick_error *error) {
     if (!json_is_object(object))
         return FAIL_TYPE("an object", object, error);
-    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-        const char *key = json_object_iter_key(at);
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value) {
         const char *const *name = known;
         while (*name && strcmp(*name, key) != 0)
             name++;

@@ -1,4 +1,5 @@
-/* Reading JSON values, with messages that say what was expected. Callers add the place. */
+/* Reading JSON values, with messages that say what was expected. Callers add the key or
+ * index with FAIL_AT. */
 #ifndef APP_JSON_INPUT_H
 #define APP_JSON_INPUT_H
 

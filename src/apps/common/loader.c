@@ -1,33 +1,30 @@
 #include "common/loader.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The share of a load's time that goes to reading; the rest builds the scene's tree. */
+/* The share of a load's time that goes to reading; the rest builds the BVH. */
 #define READING_SHARE 0.7
 
 document_object *loader_add_object(loader *load, glpick_object handle, const char *name,
                                    glpick_error *error) {
     document *doc = load->doc;
-    if (doc->object_count == doc->object_capacity) {
-        const size_t capacity = 2 * doc->object_capacity + 8;
-        document_object *objects = realloc(doc->objects, capacity * sizeof *objects);
-        if (objects) {
-            doc->objects = objects;
-            doc->object_capacity = capacity;
-        }
-    }
-    char *copy = doc->object_count < doc->object_capacity ? string_copy(name) : NULL;
+    const bool has_room =
+        doc->object_count < doc->object_capacity ||
+        gp_array_grow(NULL, &doc->objects, &doc->object_capacity, 1, sizeof *doc->objects);
+    char *copy = has_room ? string_copy(name) : NULL;
     if (!copy) {
         (void)FAIL_MEMORY(error);
         return NULL;
     }
+    assert(handle.index == doc->object_count);
     document_object *object = &doc->objects[doc->object_count++];
     *object = (document_object){.handle = handle, .name = copy};
     return object;
 }
 
-/* The library knows nothing of the switch that would help. */
+/* The library's message cannot name the command-line option that would help. */
 static const char *hint_for(const char *message) {
     return strstr(message, "outside the model's folder") ? " (--outside-folder allows it)" : "";
 }

@@ -1,5 +1,5 @@
 /* The apps' output files, which are replaced whole or not at all. A pipe or a device is written
- * directly. These add messages to base/atomic_file.h, which has their contracts. */
+ * directly. These are the calls of base/atomic_file.h, with error messages. */
 #ifndef APP_OUTPUT_FILE_H
 #define APP_OUTPUT_FILE_H
 

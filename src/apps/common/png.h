@@ -6,7 +6,7 @@
 
 bool png_encode(FILE *stream, const uint8_t *pixels, int width, int height, int channels,
                 glpick_error *error);
-/* Whole or not at all. */
+/* Writes the file whole or not at all. */
 bool png_write(const char *path, const uint8_t *pixels, int width, int height, int channels,
                glpick_error *error);
 

@@ -12,7 +12,7 @@ typedef struct progress {
 
 progress progress_start(void);
 void progress_show(progress *line, const char *path, double fraction);
-/* Makes way for other output. */
+/* Call it before printing anything else. */
 void progress_erase(progress *line);
 
 #endif

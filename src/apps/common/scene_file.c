@@ -1,5 +1,5 @@
 /* Scene files: the top level, and what mesh files and draws have in common. */
-#include "base/platform/paths.h"
+#include "base/platform/files.h"
 #include "common/loader.h"
 
 #include <stdlib.h>
@@ -23,12 +23,12 @@ static const named_value cull_names[] = {{"none", GLPICK_CULL_NONE},
                                          {NULL, 0}};
 
 /* A placement, and the memory that it points to. */
-typedef struct placing {
+typedef struct placement {
     glpick_placement_desc desc;
     glpick_style style;
     double transform[16];
     double *instances;
-} placing;
+} placement;
 
 static bool read_flags(const json_t *entry, glpick_style *style, glpick_error *error) {
     static const struct {
@@ -75,40 +75,37 @@ static bool read_style(const json_t *entry, glpick_style *style, glpick_error *e
     return read_flags(entry, style, error);
 }
 
-static bool read_placing(const json_t *entry, placing *place, glpick_error *error) {
-    *place = (placing){.desc = {GLPICK_SIZED(glpick_placement_desc), .style = &place->style},
-                       .style = {GLPICK_SIZED(glpick_style)}};
+static bool read_placement(const json_t *entry, placement *where, glpick_error *error) {
+    *where = (placement){.desc = {GLPICK_SIZED(glpick_placement_desc), .style = &where->style},
+                         .style = {GLPICK_SIZED(glpick_style)}};
     const json_t *transform = json_object_get(entry, "transform");
-    if (transform && !json_read_numbers(transform, place->transform, 16, error))
+    if (transform && !json_read_numbers(transform, where->transform, 16, error))
         return FAIL_AT(error, "transform");
-    place->desc.transform = transform ? place->transform : NULL;
+    where->desc.transform = transform ? where->transform : NULL;
     const json_t *instances = json_object_get(entry, "instances");
     if (instances &&
-        !json_read_rows(instances, 16, &place->instances, &place->desc.instance_count, error))
+        !json_read_rows(instances, 16, &where->instances, &where->desc.instance_count, error))
         return FAIL_AT(error, "instances");
-    place->desc.instances = place->instances;
-    return read_style(entry, &place->style, error);
+    where->desc.instances = where->instances;
+    return read_style(entry, &where->style, error);
 }
 
 static bool add_mesh_file(loader *load, const char *scene_path, const json_t *entry,
-                          const placing *place, glpick_error *error) {
+                          const placement *where, glpick_error *error) {
     const char *name;
     if (!json_read_string(json_object_get(entry, "file"), &name, error))
         return FAIL_AT(error, "file");
-    gp_text path = {0};
-    if (!gp_path_is_absolute(name))
-        gp_text_add_bytes(&path, scene_path, (size_t)(gp_path_name(scene_path) - scene_path));
-    gp_text_add(&path, name);
+    char path[GP_PATH_SIZE];
+    if (!gp_path_beside(scene_path, name, path))
+        return FAIL(error, GLPICK_ERROR_IO, "%.400s: cannot read the file: %s", name,
+                    gp_file_reason(errno));
     document *doc = load->doc;
     const size_t first = doc->object_count;
-    const bool added = path.failed
-                           ? FAIL_MEMORY(error)
-                           : loader_add_model(load, gp_text_string(&path), &place->desc, error);
-    gp_text_free(&path);
-    /* Single-sided materials cull unless the entry says otherwise, with "none" too. */
+    const bool added = loader_add_model(load, path, &where->desc, error);
+    /* The entry's cull, even "none", overrides the culling of single-sided materials. */
     if (added && json_object_get(entry, "cull"))
         for (size_t i = first; i < doc->object_count; i++)
-            if (glpick_object_set_style(doc->scene, doc->objects[i].handle, &place->style) < 0)
+            if (glpick_object_set_style(doc->scene, doc->objects[i].handle, &where->style) < 0)
                 return FAIL_ARGUMENT(error, "%s", glpick_scene_error(doc->scene));
     return added;
 }
@@ -138,11 +135,11 @@ static bool add_entry(loader *load, const char *scene_path, json_t *entry, glpic
     if (!json_check_keys(entry, is_file ? file_keys : draw_keys, error))
         return is_file ? FAIL_AT(error, "beside \"file\"") : false;
     const size_t first = load->doc->object_count;
-    placing place;
-    bool added = read_placing(entry, &place, error) &&
-                 (is_file ? add_mesh_file(load, scene_path, entry, &place, error)
-                          : scene_file_add_draw(load, entry, &place.desc, error));
-    free(place.instances);
+    placement where;
+    bool added = read_placement(entry, &where, error) &&
+                 (is_file ? add_mesh_file(load, scene_path, entry, &where, error)
+                          : scene_file_add_draw(load, entry, &where.desc, error));
+    free(where.instances);
     for (size_t i = first; added && i < load->doc->object_count; i++)
         added = read_name_and_color(entry, &load->doc->objects[i], error);
     return added;
@@ -161,8 +158,8 @@ static bool add_clip_planes(document *doc, const json_t *value, glpick_error *er
         return FAIL(error, GLPICK_ERROR_LIMIT, "%zu planes in all; the most is %d", total,
                     GLPICK_MAX_CLIP_PLANES);
     doc->clip_plane_count = total;
-    const glpick_status status = glpick_scene_set_clip_planes(doc->scene, doc->clip_planes, total);
-    return status == GLPICK_OK || FAIL(error, status, "%s", glpick_scene_error(doc->scene));
+    return scene_succeeded(
+        doc->scene, glpick_scene_set_clip_planes(doc->scene, doc->clip_planes, total), error);
 }
 
 bool scene_file_add(loader *load, const char *path, json_t *root, glpick_error *error) {

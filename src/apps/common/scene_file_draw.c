@@ -130,20 +130,14 @@ static bool read_loose_elements(const json_t *entry, draw *mesh, glpick_error *e
     return true;
 }
 
-static bool add_mesh(glpick_scene *scene, const glpick_mesh_desc *desc, glpick_object *handle,
-                     glpick_error *error) {
-    const glpick_status status = glpick_scene_add(scene, desc, handle);
-    return status == GLPICK_OK || FAIL(error, status, "%s", glpick_scene_error(scene));
-}
-
-/* The library knows how many primitives a draw makes, so it is asked, in a scene of its own. */
+/* Only the library knows how many primitives a draw makes, so it is added to a temporary scene. */
 static bool count_primitives(const glpick_mesh_desc *desc, glpick_object_info *info,
                              glpick_error *error) {
     glpick_scene *scene = glpick_scene_create(NULL);
     if (!scene)
         return FAIL_MEMORY(error);
     glpick_object handle;
-    const bool added = add_mesh(scene, desc, &handle, error);
+    const bool added = scene_succeeded(scene, glpick_scene_add(scene, desc, &handle), error);
     if (added)
         (void)glpick_object_get_info(scene, handle, info);
     glpick_scene_destroy(scene);
@@ -194,10 +188,11 @@ static bool read_and_add(loader *load, const json_t *entry, draw *mesh, glpick_e
     mesh->desc.positions = mesh->positions;
     const bool is_face_list = json_object_get(entry, "faces") != NULL;
     const json_t *tags = json_object_get(entry, "tags");
+    glpick_scene *scene = load->doc->scene;
     glpick_object handle;
     if (!(is_face_list ? read_face_list : read_gl_draw)(entry, mesh, error) ||
         !read_loose_elements(entry, mesh, error) || (tags && !read_tags(tags, mesh, error)) ||
-        !add_mesh(load->doc->scene, &mesh->desc, &handle, error))
+        !scene_succeeded(scene, glpick_scene_add(scene, &mesh->desc, &handle), error))
         return false;
 
     const char *mode = is_face_list ? "faces" : named_value_name(mode_names, mesh->desc.mode);

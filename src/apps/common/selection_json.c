@@ -30,7 +30,7 @@ static bool get_in_instance(glpick_selection *selection, size_t index, const glp
            element->object.index == first->object.index && element->instance == first->instance;
 }
 
-/* This and add_groups take one instance's elements from `start` on, and give where they end. */
+/* This and add_groups add one instance's elements, from `start` on, and return the next index. */
 static size_t add_numbers(gp_text *out, glpick_selection *selection, size_t start,
                           const glpick_element *first) {
     const bool pairs = glpick_selection_kind(selection) == GLPICK_ELEMENT_EDGE;

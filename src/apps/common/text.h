@@ -1,4 +1,4 @@
-/* Building text, and keeping users' text harmless in it. */
+/* The apps' additions to gp_text: JSON values, escaping, and lines of the standard streams. */
 #ifndef APP_TEXT_H
 #define APP_TEXT_H
 
@@ -15,14 +15,12 @@ void text_add_integer(gp_text *out, uint64_t value);
 void text_add_number(gp_text *out, double value);
 /* [1,2.5,3] */
 void text_add_numbers(gp_text *out, const double *values, size_t count);
-/* A quoted JSON string. Control characters are escaped; a byte that is not UTF-8 is read as
- * Latin-1. */
+/* A quoted JSON string, escaped in the style GP_ESCAPE_JSON. */
 void text_add_json(gp_text *out, const char *string);
-/* For a terminal or a window: valid UTF-8, with control characters and bytes that are not UTF-8
- * shown as \xNN, and the marks that reorder text as \uNNNN. */
+/* For a terminal or a window: escaped in the style GP_ESCAPE_TERMINAL. */
 void text_add_safe(gp_text *out, const char *string);
 
-/* A later member of a JSON object: a comma, the key, which is not escaped, and the value. */
+/* A member of a JSON object, other than its first: a comma, the unescaped key and the value. */
 void text_member(gp_text *out, const char *key);
 void text_member_integer(gp_text *out, const char *key, uint64_t value);
 void text_member_number(gp_text *out, const char *key, double value);
@@ -30,12 +28,11 @@ void text_member_numbers(gp_text *out, const char *key, const double *values, si
 /* Adds nothing for NULL. */
 void text_member_string(gp_text *out, const char *key, const char *string);
 
-/* Replaces the text with the next line and its newline. False at the stream's end, or on failure.
- */
+/* Replaces the text with the next line and its newline. False at the end, or on failure. */
 bool text_read_line(gp_text *line, FILE *stream);
 /* Writes the text and a newline, and flushes. */
 bool text_print_line(const gp_text *line, FILE *stream, glpick_error *error);
-/* Writes "glpick: MESSAGE" to standard error, made safe. */
+/* Writes "glpick: MESSAGE" to standard error, escaped for a terminal. */
 void text_report(const char *format, ...) GP_PRINTF(1);
 
 #endif

@@ -49,7 +49,7 @@
 #define gp_prefetch(address) ((void)(address))
 #endif
 
-/* The place, from 0, of the highest bit that is set. `bits` must not be 0. */
+/* The index, from 0, of the highest bit that is set. `bits` must not be 0. */
 static inline int gp_highest_bit(uint64_t bits) {
 #if GP_GNU_C
     return 63 - __builtin_clzll(bits);

@@ -109,7 +109,8 @@ FILE *gp_file_create(const char *path, const char *replaced) {
         open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaced ? 0600 : 0666);
     if (descriptor < 0)
         return NULL;
-    /* As far as this user and file system allow. Another group must not gain the old one's. */
+    /* Copies the owner and permissions as far as this user and file system allow. If the group
+     * cannot be kept, the new group must not gain the old one's permissions. */
     if (replaced) {
         const bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
                                 fchown(descriptor, (uid_t)-1, old.st_gid) == 0;

@@ -1,5 +1,5 @@
 /* Paths as text; nothing here touches the disk. On Windows a path is UTF-8, a backslash also
- * separates its parts, and it may start with a drive. */
+ * separates its components, and it may start with a drive. */
 #ifndef GP_BASE_PLATFORM_PATHS_H
 #define GP_BASE_PLATFORM_PATHS_H
 

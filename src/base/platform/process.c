@@ -65,8 +65,9 @@ bool gp_stderr_is_terminal(void) {
 
 bool gp_process_start(int *count, char ***arguments) {
     (void)count, (void)arguments;
-    /* open() takes the lowest free descriptor. The stand-in faces the wrong way, so using the
-     * stream still fails. It also guards what the GL driver and the window system open. */
+    /* open() takes the lowest free descriptor. So this fills each closed standard stream, which
+     * also protects the files that the GL driver and the window system open. /dev/null is opened in
+     * the wrong direction, so using the stream still fails. */
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         if (fcntl(descriptor, F_GETFD) < 0)
             (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);

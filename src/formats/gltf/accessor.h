@@ -34,8 +34,7 @@ glpick_status gp_gltf_attribute(gp_gltf *gltf, gp_gltf_item attributes, const ch
                                 gp_accessor *accessor);
 /* The slice that starts at an element, sparse or dense. An element with no data is all zero. */
 gp_gltf_slice gp_accessor_find(const gp_accessor *accessor, size_t element);
-/* The buffer's bytes, if they can be used in place as an array of this 4-byte type, or else NULL.
- */
+/* The elements, if they can be used in place as an array of this 4-byte type, or else NULL. */
 const void *gp_accessor_packed(const gp_accessor *accessor, gp_scalar type);
 /* Writes an element's components, with normalised integers scaled. */
 void gp_accessor_read(const gp_accessor *accessor, size_t element, double *values);

@@ -136,7 +136,7 @@ static glpick_status save_resources(gp_gltf_saver *saver) {
                            gp_file_reason(errno));
     /* What lies outside the folder is copied in, so that the saved model loads by default. */
     const bool in_place = strcmp(path, gltf->model->folder.path) == 0;
-    const gp_folder folder = {path, in_place && gltf->model->folder.open};
+    const gp_folder folder = {path, in_place && gltf->model->folder.unconfined};
     const char *entry = gp_json_first(gp_json_member(gltf->root_text, "buffers"));
     for (size_t i = 0; i < gp_gltf_count(gltf, "buffers"); i++, entry = gp_json_next(entry)) {
         gp_span data = gltf->model->buffers[i];
