@@ -81,7 +81,7 @@ endfunction()
 # from those of our other libraries. The target NAME_link_names keeps it up to date.
 function(glpick_add_link_names name header)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*.h)
-  list(FILTER headers EXCLUDE REGEX "/src/(apps/[^/]*|include/glpick)/[^/]*$")
+  list(FILTER headers EXCLUDE REGEX "/src/(apps/[^/]*|apps/viewer/[^/]*|include/glpick)/[^/]*$")
   set(script ${PROJECT_SOURCE_DIR}/cmake/LinkNames.cmake)
   # The list goes by a file, since it is too long for a Windows command line.
   file(CONFIGURE OUTPUT ${header}.inputs CONTENT "@headers@" @ONLY)

@@ -1,17 +1,17 @@
 // The overlay's quads, in pixels from the top left.
 layout(location = 0) in vec4 pixel_and_local;
-layout(location = 1) in vec4 shape;
+layout(location = 1) in vec4 box;
 layout(location = 2) in vec4 color;
 
 uniform vec2 viewport_px;
 
 out vec2 local;
-flat out vec4 quad_shape;
+flat out vec4 quad_box;
 flat out vec4 quad_color;
 
 void main() {
     gl_Position = vec4((2.0 * pixel_and_local.xy / viewport_px - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
     local = pixel_and_local.zw;
-    quad_shape = shape;
+    quad_box = box;
     quad_color = color;
 }

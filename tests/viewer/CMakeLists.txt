@@ -1,19 +1,19 @@
 glpick_add_test(drag SOURCES test_drag.c LINK test_support glpick::formats)
 target_compile_definitions(test_drag PRIVATE _XOPEN_SOURCE=700)
 
-add_library(test_desk STATIC desk.c)
-target_compile_definitions(test_desk PUBLIC _XOPEN_SOURCE=700)
-target_link_libraries(test_desk PUBLIC glpick_editor test_support)
-glpick_warnings(test_desk)
+add_library(test_editor_fixture STATIC editor_fixture.c)
+target_compile_definitions(test_editor_fixture PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(test_editor_fixture PUBLIC glpick_editor test_support)
+glpick_warnings(test_editor_fixture)
 foreach(name selecting editing files pixels)
-  glpick_add_test(viewer_${name} SOURCES test_${name}.c LINK test_desk)
+  glpick_add_test(viewer_${name} SOURCES test_${name}.c LINK test_editor_fixture)
 endforeach()
 
-# The picture needs desktop OpenGL, so it is not run on ES. Without a setting, the context is EGL.
+# The renderer needs desktop OpenGL, so it is not run on ES. Without a setting, the context is EGL.
 target_link_libraries(test_viewer_pixels PRIVATE glpick_stb)
 glpick_test_on_driver(viewer_pixels osmesa)
 # softpipe is slow, so it draws only what `glpick render` does.
-glpick_test_on_driver(viewer_pixels softpipe picture_*)
+glpick_test_on_driver(viewer_pixels softpipe render_*)
 
 # Closing the display unloads the GL driver, and what the driver's globals held then looks leaked.
 # The tests above check everything but window.c for leaks.

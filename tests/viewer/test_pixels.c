@@ -1,7 +1,7 @@
 #include "render/render.h"
 #include "support/context.h"
-#include "viewer/desk.h"
-#include "viewer/display.h"
+#include "viewer/display/display.h"
+#include "viewer/editor_fixture.h"
 
 #include <stb/stb_image.h>
 #include <string.h>
@@ -14,17 +14,17 @@ static int frame_width;
 typedef enum hue { BACKGROUND, GREY, DARK, CYAN, ORANGE, OTHER } hue;
 
 static int setup(void **state) {
-    desk_setup(state);
-    desk *d = *state;
-    d->loader = glpick_headless_loader(context);
-    open_file(d, "sheet.obj");
+    editor_setup(state);
+    editor_fixture *f = *state;
+    f->loader = glpick_headless_loader(context);
+    open_file(f, "sheet.obj");
     return 0;
 }
 
-static void look(desk *d) {
-    assert_true(display_read(screen, &d->ed, frame));
-    assert_that(!d->ed.message_is_error, "%s", gp_text_string(&d->ed.message));
-    frame_width = d->ed.view.viewport[2];
+static void look(editor_fixture *f) {
+    assert_true(display_read(screen, &f->ed, frame));
+    assert_that(!f->ed.notice.is_error, "%s", gp_text_string(&f->ed.notice.message));
+    frame_width = f->ed.work.view.viewport[2];
 }
 
 static const uint8_t *pixel(int x, int y) {
@@ -47,122 +47,122 @@ static hue hue_at(int x, int y) {
                 pixel(x, y)[1], pixel(x, y)[2], #expected)
 
 static void wireframe_shows_true_edges_and_no_diagonals(void **state) {
-    desk *d = *state;
-    look(d);
+    editor_fixture *f = *state;
+    look(f);
     assert_hue(20, 20, BACKGROUND);
     assert_hue(150, 100, DARK);
     for (int x = 204; x < 296; x++)
         assert_hue(x, 240, GREY);
     for (int x = 154; x < 246; x++)
         assert_hue(x, 90, GREY);
-    key(d, 'w', 0);
-    look(d);
+    key(f, 'w', 0);
+    look(f);
     assert_hue(150, 100, GREY);
 }
 
 static void hovered_vertex_edge_and_face_are_highlighted(void **state) {
-    desk *d = *state;
+    editor_fixture *f = *state;
     for (int engine = 0; engine < 2; engine++) {
-        hover(d, 253, 53);
-        look(d);
+        hover(f, 253, 53);
+        look(f);
         assert_hue(250, 50, CYAN);
         assert_hue(250, 70, BACKGROUND);
-        hover(d, 153, 100);
-        look(d);
+        hover(f, 153, 100);
+        look(f);
         assert_hue(150, 55, CYAN);
         assert_hue(150, 145, CYAN);
         assert_hue(160, 100, GREY);
         assert_hue(251, 49, BACKGROUND);
-        hover(d, 200, 100);
-        look(d);
+        hover(f, 200, 100);
+        look(f);
         assert_hue(160, 60, CYAN);
         assert_hue(240, 140, CYAN);
         assert_hue(240, 60, CYAN);
         assert_hue(140, 100, GREY);
-        key(d, 'e', 0);
-        assert_int_equal(d->ed.engine, engine ? GLPICK_ENGINE_COLOR : GLPICK_ENGINE_RAY);
+        key(f, 'e', 0);
+        assert_int_equal(f->ed.pick.engine, engine ? GLPICK_ENGINE_COLOR : GLPICK_ENGINE_RAY);
     }
 }
 
 static void hovered_face_does_not_paint_over_what_hides_it(void **state) {
-    desk *d = *state;
+    editor_fixture *f = *state;
     write_file("floor.obj", "v 50 350 -40\nv 50 150 0\nv 350 150 0\nv 350 350 -40\n"
                             "v 100 300 10\nv 100 200 10\nv 200 200 10\nf 1 2 3 4\nf 5 6 7\n");
-    open_file(d, "floor.obj");
-    hover(d, 280, 150);
-    look(d);
+    open_file(f, "floor.obj");
+    hover(f, 280, 150);
+    look(f);
     for (int y = 55; y < 245; y++)
         assert_hue(300, y, CYAN);
     assert_true(pixel(120, 180)[2] < pixel(120, 180)[0] + 35);
 }
 
 static void selection_is_orange_and_follows_a_drag(void **state) {
-    desk *d = *state;
-    click(d, 250, 50, 0);
-    hover(d, 390, 10);
-    look(d);
+    editor_fixture *f = *state;
+    click(f, 250, 50, 0);
+    hover(f, 390, 10);
+    look(f);
     assert_hue(250, 50, ORANGE);
-    click(d, 150, 100, 0);
-    hover(d, 390, 10);
-    look(d);
+    click(f, 150, 100, 0);
+    hover(f, 390, 10);
+    look(f);
     assert_hue(150, 70, ORANGE);
     assert_hue(251, 49, BACKGROUND);
-    click(d, 250, 240, 0);
-    drag(d, 0, 250, 240, 330, 240);
-    hover(d, 390, 10);
-    look(d);
+    click(f, 250, 240, 0);
+    drag(f, 0, 250, 240, 330, 240);
+    hover(f, 390, 10);
+    look(f);
     assert_hue(360, 240, ORANGE);
     assert_hue(220, 240, BACKGROUND);
-    key(d, 'z', CTRL);
-    look(d);
+    key(f, 'z', CTRL);
+    look(f);
     assert_hue(360, 240, BACKGROUND);
     assert_hue(220, 240, ORANGE);
 }
 
 static void hidden_selection_shows_only_in_xray(void **state) {
-    desk *d = *state;
-    key(d, '1', 0);
-    click(d, 80, 80, ALT);
-    hover(d, 390, 10);
-    look(d);
+    editor_fixture *f = *state;
+    key(f, '1', 0);
+    click(f, 80, 80, ALT);
+    hover(f, 390, 10);
+    look(f);
     assert_hue(80, 80, GREY);
-    key(d, 't', 0);
-    look(d);
+    key(f, 't', 0);
+    look(f);
     assert_hue(80, 80, ORANGE);
 }
 
 static void point_mode_dots_the_visible_vertices(void **state) {
-    desk *d = *state;
-    key(d, 'w', 0);
-    look(d);
+    editor_fixture *f = *state;
+    key(f, 'w', 0);
+    look(f);
     assert_hue(150, 50, GREY);
-    key(d, '1', 0);
-    look(d);
+    key(f, '1', 0);
+    look(f);
     assert_hue(150, 50, DARK);
     assert_hue(80, 80, GREY);
 }
 
 static void group_is_highlighted_as_a_whole(void **state) {
-    desk *d = *state;
-    key(d, '8', 0);
-    hover(d, 250, 240);
-    look(d);
+    editor_fixture *f = *state;
+    key(f, '8', 0);
+    hover(f, 250, 240);
+    look(f);
     assert_hue(60, 240, CYAN);
     assert_hue(290, 210, CYAN);
     assert_hue(200, 100, GREY);
-    click(d, 200, 100, 0);
-    hover(d, 390, 10);
-    look(d);
+    click(f, 200, 100, 0);
+    hover(f, 390, 10);
+    look(f);
     assert_hue(70, 100, ORANGE);
     assert_hue(60, 240, GREY);
 }
 
 static void selected_object_wears_the_texture(void **state) {
-    desk *d = *state;
-    key(d, '7', 0);
-    click(d, 200, 100, 0);
-    hover(d, 390, 10);
-    look(d);
+    editor_fixture *f = *state;
+    key(f, '7', 0);
+    click(f, 200, 100, 0);
+    hover(f, 390, 10);
+    look(f);
     int least = 255, most = 0;
     for (int x = 155; x < 245; x++) {
         assert_hue(x, 100, ORANGE);
@@ -173,42 +173,42 @@ static void selected_object_wears_the_texture(void **state) {
 }
 
 static void id_buffer_gives_each_face_one_colour(void **state) {
-    desk *d = *state;
-    key(d, 'i', 0);
-    look(d);
+    editor_fixture *f = *state;
+    key(f, 'i', 0);
+    look(f);
     assert_memory_equal(pixel(20, 20), "\0\0\0", 3);
     assert_memory_equal(pixel(151, 140), pixel(245, 55), 3);
     assert_memory_not_equal(pixel(149, 100), pixel(150, 100), 3);
     assert_memory_not_equal(pixel(60, 240), pixel(20, 20), 3);
 }
 
-static void section_cuts_the_picture(void **state) {
-    desk *d = *state;
-    key(d, 's', 0);
-    look(d);
+static void section_cuts_the_scene(void **state) {
+    editor_fixture *f = *state;
+    key(f, 's', 0);
+    look(f);
     assert_hue(200, 100, BACKGROUND);
     assert_hue(100, 100, GREY);
 }
 
 static void hovering_never_redraws_the_mesh(void **state) {
-    desk *d = *state;
+    editor_fixture *f = *state;
     for (int mode = 0; mode < MODE_COUNT; mode++) {
-        key(d, '0' + mode, 0);
-        look(d);
-        const uint64_t pictures = display_get_stats(screen).pictures;
+        key(f, '0' + mode, 0);
+        look(f);
+        const uint64_t scene_draws = display_get_stats(screen).scene_draws;
         for (int x = 150; x < 300; x += 50) {
-            hover(d, x, x);
-            assert_true(display_is_behind(&d->ed));
-            look(d);
+            hover(f, x, x);
+            assert_true(display_is_behind(&f->ed));
+            look(f);
         }
-        assert_int_equal(display_get_stats(screen).pictures, pictures);
-        editor_update(&d->ed);
-        assert_false(display_is_behind(&d->ed));
+        assert_int_equal(display_get_stats(screen).scene_draws, scene_draws);
+        editor_update(&f->ed);
+        assert_false(display_is_behind(&f->ed));
     }
 }
 
 static void dragging_uploads_only_what_moved(void **state) {
-    desk *d = *state;
+    editor_fixture *f = *state;
     gp_text grid = {0};
     for (int i = 0; i < 41 * 41; i++)
         gp_text_printf(&grid, "v %d %d 0\n", i % 41 * 10, i / 41 * 10);
@@ -217,13 +217,13 @@ static void dragging_uploads_only_what_moved(void **state) {
             gp_text_printf(&grid, "f %d %d %d %d\n", i + 1, i + 2, i + 43, i + 42);
     write_file("grid.obj", gp_text_string(&grid));
     gp_text_free(&grid);
-    open_file(d, "grid.obj");
-    key(d, '1', 0);
-    look(d);
+    open_file(f, "grid.obj");
+    key(f, '1', 0);
+    look(f);
     const uint64_t whole = display_get_stats(screen).uploaded_bytes;
-    press_and_move(d, BUTTON_LEFT, 0, 200, 200, 204, 203);
-    look(d);
-    release(d);
+    press_and_move(f, BUTTON_LEFT, 0, 200, 200, 204, 203);
+    look(f);
+    release(f);
     const uint64_t moved = display_get_stats(screen).uploaded_bytes - whole;
     assert_that(moved > 0 && moved < whole * 5 / 1600, "%d of %d bytes", (int)moved, (int)whole);
 }
@@ -240,20 +240,20 @@ static int text_height(int left, int right, int top, int bottom) {
 }
 
 static void text_is_rasterised_at_the_screens_scale(void **state) {
-    desk *d = *state;
-    look(d);
+    editor_fixture *f = *state;
+    look(f);
     /* The status bar starts with the A of "Auto": 0.73 of a 12-pixel font. */
     assert_in_range(text_height(10, 17, 374, 400), 8, 10);
-    editor_resize(&d->ed, 800, 800, 2);
-    look(d);
+    editor_resize(&f->ed, 800, 800, 2);
+    look(f);
     assert_in_range(text_height(20, 34, 748, 800), 17, 19);
 }
 
 static void screenshot_is_the_frame(void **state) {
-    desk *d = *state;
-    hover(d, 200, 100);
-    key(d, 'p', 0);
-    look(d);
+    editor_fixture *f = *state;
+    hover(f, 200, 100);
+    key(f, 'p', 0);
+    look(f);
     GLuint framebuffer, storage;
     glGenFramebuffers(1, &framebuffer);
     glGenRenderbuffers(1, &storage);
@@ -261,7 +261,7 @@ static void screenshot_is_the_frame(void **state) {
     glBindRenderbuffer(GL_RENDERBUFFER, storage);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 400, 400);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, storage);
-    display_draw(screen, &d->ed, framebuffer);
+    display_draw(screen, &f->ed, framebuffer);
     int width, height;
     stbi_uc *saved = stbi_load("sheet.screenshot.png", &width, &height, NULL, 4);
     assert_that(saved && width == 400 && height == 400, "there is no screenshot of 400 x 400");
@@ -269,16 +269,17 @@ static void screenshot_is_the_frame(void **state) {
     stbi_image_free(saved);
 }
 
-static void render(desk *d, uint8_t *rgba) {
+static void render(editor_fixture *f, uint8_t *rgba) {
     glpick_error error;
-    assert_that(render_image(d->ed.work.doc, &d->ed.view, d->loader, rgba, &error) == GLPICK_OK,
+    assert_that(render_image(f->ed.work.doc, &f->ed.work.view, f->loader, rgba, &error) ==
+                    GLPICK_OK,
                 "%s", error.message);
-    frame_width = d->ed.view.viewport[2];
+    frame_width = f->ed.work.view.viewport[2];
 }
 
-static void picture_is_antialiased_and_opaque(void **state) {
-    desk *d = *state;
-    render(d, frame);
+static void render_is_antialiased_and_opaque(void **state) {
+    editor_fixture *f = *state;
+    render(f, frame);
     assert_hue(200, 100, GREY);
     assert_hue(150, 100, GREY);
     /* The triangle's long side runs corner to corner through this pixel. */
@@ -287,15 +288,15 @@ static void picture_is_antialiased_and_opaque(void **state) {
         assert_int_equal(frame[4 * i + 3], 255);
 }
 
-static void picture_has_vertex_colours_textures_and_cut_outs(void **state) {
-    desk *d = *state;
+static void render_has_vertex_colours_textures_and_cut_outs(void **state) {
+    editor_fixture *f = *state;
     write_file("paint.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\n"
                             "property float y\nproperty float z\nproperty uchar red\n"
                             "property uchar green\nproperty uchar blue\nelement face 1\n"
                             "property list uchar int vertex_indices\nend_header\n"
                             "0 400 0 255 0 0\n0 0 0 0 255 0\n400 0 0 0 0 255\n3 0 1 2\n");
-    open_file(d, "paint.ply");
-    render(d, frame);
+    open_file(f, "paint.ply");
+    render(f, frame);
     assert_true(pixel(2, 10)[0] > 180 && pixel(2, 10)[1] < 40);
     assert_true(pixel(2, 397)[1] > 180 && pixel(2, 397)[2] < 40);
 
@@ -316,26 +317,26 @@ static void picture_has_vertex_colours_textures_and_cut_outs(void **state) {
         "\"buffers\":[{\"byteLength\":80,\"uri\":\"data:application/octet-stream;base64,"
         "AAAAAAAAyEMAAAAAAAAAAAAAAAAAAAAAAADIQwAAAAAAAAAAAADIQwAAyEMAAAAAAAAAAAAAAAAAAAAAAACAPwAAgD"
         "8AAIA/AACAPwAAAAA=\"}]}");
-    open_file(d, "card.gltf");
-    render(d, frame);
+    open_file(f, "card.gltf");
+    render(f, frame);
     assert_true(pixel(100, 100)[0] > 180 && pixel(100, 100)[1] < 40);
     assert_true(pixel(100, 300)[1] > 180 && pixel(100, 300)[0] < 40);
     assert_hue(203, 197, BACKGROUND);
     assert_false(hue_at(197, 197) == BACKGROUND);
 }
 
-static void picture_has_no_seams_between_tiles(void **state) {
-    desk *d = *state;
+static void render_has_no_seams_between_tiles(void **state) {
+    editor_fixture *f = *state;
     write_file("seam.json", "{\"objects\":[{\"mode\":\"points\",\"point_size\":20,\"positions\":"
                             "[[2045,25,0],[-3,25,0]]},{\"mode\":\"lines\",\"line_width\":6,"
                             "\"positions\":[[0,5,0],[4200,5,0]]}]}");
-    d->lens = (camera){.given = d->lens.given,
+    f->lens = (camera){.given = f->lens.given,
                        .size = {4200, 40},
                        .eye = {2100, 20, 500},
                        .target = {2100, 20, 0},
                        .ortho_height = 40};
-    open_file(d, "seam.json");
-    render(d, frame);
+    open_file(f, "seam.json");
+    render(f, frame);
     for (int x = 2037; x <= 2052; x++)
         assert_false(hue_at(x, 15) == BACKGROUND);
     assert_hue(2056, 15, BACKGROUND);
@@ -348,25 +349,25 @@ static void picture_has_no_seams_between_tiles(void **state) {
     }
 }
 
-static void picture_is_the_same_far_away_and_in_any_depth_convention(void **state) {
-    desk *d = *state;
+static void render_is_the_same_far_away_and_in_any_depth_convention(void **state) {
+    editor_fixture *f = *state;
     static uint8_t other[400 * 400 * 4];
     write_file("far.json",
                "{\"objects\":[{\"file\":\"sheet.obj\",\"transform\":[0.001,0,0,0, 0,0.001,0,0, "
                "0,0,0.001,0, 540000,5094171,0,1]},{\"mode\":\"quads\",\"color\":[1,0,0],"
                "\"positions\":[[540000.06,5094171.26,-0.01],[540000.14,5094171.26,-0.01],"
                "[540000.14,5094171.34,-0.01],[540000.06,5094171.34,-0.01]]}]}");
-    render(d, frame);
-    d->lens = (camera){.given = d->lens.given,
+    render(f, frame);
+    f->lens = (camera){.given = f->lens.given,
                        .size = {400, 400},
                        .eye = {540000.2, 5094171.2, 0.5},
                        .target = {540000.2, 5094171.2, 0},
                        .ortho_height = 0.4};
-    open_file(d, "far.json");
+    open_file(f, "far.json");
     for (uint32_t flags = 0; flags < 4; flags++) {
-        d->ed.view.flags = flags;
-        assert_ok(glpick_view_orthographic(&d->ed.view, 0.4, 0.1, 1, NULL));
-        render(d, other);
+        f->ed.work.view.flags = flags;
+        assert_ok(glpick_view_orthographic(&f->ed.work.view, 0.4, 0.1, 1, NULL));
+        render(f, other);
         for (size_t i = 0; i < sizeof other; i++)
             assert_that(abs(other[i] - frame[i]) <= 45, "pixel %zu differs", i / 4);
     }
@@ -388,7 +389,7 @@ static int close_context(void **state) {
     return 0;
 }
 
-#define TEST(name) cmocka_unit_test_setup_teardown(name, setup, desk_teardown)
+#define TEST(name) cmocka_unit_test_setup_teardown(name, setup, editor_teardown)
 
 /* An argument is a pattern for the names of the tests to run. */
 int main(int argc, char **argv) {
@@ -404,15 +405,15 @@ int main(int argc, char **argv) {
         TEST(group_is_highlighted_as_a_whole),
         TEST(selected_object_wears_the_texture),
         TEST(id_buffer_gives_each_face_one_colour),
-        TEST(section_cuts_the_picture),
+        TEST(section_cuts_the_scene),
         TEST(hovering_never_redraws_the_mesh),
         TEST(dragging_uploads_only_what_moved),
         TEST(text_is_rasterised_at_the_screens_scale),
         TEST(screenshot_is_the_frame),
-        TEST(picture_is_antialiased_and_opaque),
-        TEST(picture_has_vertex_colours_textures_and_cut_outs),
-        TEST(picture_has_no_seams_between_tiles),
-        TEST(picture_is_the_same_far_away_and_in_any_depth_convention),
+        TEST(render_is_antialiased_and_opaque),
+        TEST(render_has_vertex_colours_textures_and_cut_outs),
+        TEST(render_has_no_seams_between_tiles),
+        TEST(render_is_the_same_far_away_and_in_any_depth_convention),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

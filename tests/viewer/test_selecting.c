@@ -1,7 +1,7 @@
-#include "viewer/commands.h"
-#include "viewer/desk.h"
-#include "viewer/labels.h"
-#include "viewer/readout.h"
+#include "viewer/display/labels.h"
+#include "viewer/display/readout.h"
+#include "viewer/editor_fixture.h"
+#include "viewer/input/commands.h"
 
 #include <string.h>
 
@@ -24,236 +24,236 @@ static void each_mode_selects_its_own_kind(void **state) {
                  {'6', 70, 280, "face 2", "\"primitive\":2"},
                  {'7', 250, 250, "object 0", "\"name\":\"sheet\""},
                  {'8', 250, 250, "group fin", "\"group\":\"fin\""}};
-    desk *d = *state;
+    editor_fixture *f = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        key(d, cases[i].key, 0);
-        click(d, cases[i].x, cases[i].y, 0);
-        assert_selected(d, cases[i].selection);
-        assert_mentions(last_hit(d), cases[i].printed);
+        key(f, cases[i].key, 0);
+        click(f, cases[i].x, cases[i].y, 0);
+        assert_selected(f, cases[i].selection);
+        assert_mentions(last_hit(f), cases[i].printed);
     }
 }
 
 static void hover_names_the_element_and_selects_nothing(void **state) {
-    desk *d = *state;
-    hover(d, 200, 100);
-    assert_mentions(said(d, readout_hover), "Quad 1");
-    assert_mentions(said(d, readout_hover), "vertices 3, 2, 4, 5");
-    assert_mentions(said(d, readout_hover), "sheet");
-    assert_mentions(said(d, readout_hover), "200.50, 299.50, 0.00");
-    assert_mentions(said(d, readout_status), " ms");
-    assert_selected(d, "none");
-    assert_int_equal(d->hit_size, 0);
-    input_leave(&d->ed);
-    editor_update(&d->ed);
-    assert_string_equal(said(d, readout_hover), "");
+    editor_fixture *f = *state;
+    hover(f, 200, 100);
+    assert_mentions(readout_text(f, readout_hover), "Quad 1");
+    assert_mentions(readout_text(f, readout_hover), "vertices 3, 2, 4, 5");
+    assert_mentions(readout_text(f, readout_hover), "sheet");
+    assert_mentions(readout_text(f, readout_hover), "200.50, 299.50, 0.00");
+    assert_mentions(readout_text(f, readout_status), " ms");
+    assert_selected(f, "none");
+    assert_int_equal(f->hit_size, 0);
+    input_leave(&f->ed);
+    editor_update(&f->ed);
+    assert_string_equal(readout_text(f, readout_hover), "");
 }
 
 static void triangle_mode_over_a_quad_names_the_key(void **state) {
-    desk *d = *state;
-    key(d, '3', 0);
-    hover(d, 200, 100);
-    assert_mentions(said(d, readout_hover), "is a quad, not a triangle");
-    assert_mentions(said(d, readout_hover), "Press 4");
-    hover(d, 250, 250);
-    assert_mentions(said(d, readout_hover), "Press 5");
-    hover(d, 350, 350);
-    assert_string_equal(said(d, readout_hover), "");
+    editor_fixture *f = *state;
+    key(f, '3', 0);
+    hover(f, 200, 100);
+    assert_mentions(readout_text(f, readout_hover), "is a quad, not a triangle");
+    assert_mentions(readout_text(f, readout_hover), "Press 4");
+    hover(f, 250, 250);
+    assert_mentions(readout_text(f, readout_hover), "Press 5");
+    hover(f, 350, 350);
+    assert_string_equal(readout_text(f, readout_hover), "");
 }
 
 static void shift_adds_and_ctrl_removes(void **state) {
-    desk *d = *state;
-    key(d, '1', 0);
-    click(d, 250, 50, 0);
-    click(d, 50, 50, SHIFT);
-    click(d, 350, 350, SHIFT);
-    click(d, 50, 200, SHIFT);
-    assert_selected(d, "point 0 5 6");
-    click(d, 50, 50, CTRL);
-    assert_selected(d, "point 5 6");
-    assert_mentions(said(d, readout_status), "2 vertices selected");
-    assert_mentions(said(d, readout_status), "distance 250.00");
+    editor_fixture *f = *state;
+    key(f, '1', 0);
+    click(f, 250, 50, 0);
+    click(f, 50, 50, SHIFT);
+    click(f, 350, 350, SHIFT);
+    click(f, 50, 200, SHIFT);
+    assert_selected(f, "point 0 5 6");
+    click(f, 50, 50, CTRL);
+    assert_selected(f, "point 5 6");
+    assert_mentions(readout_text(f, readout_status), "2 vertices selected");
+    assert_mentions(readout_text(f, readout_status), "distance 250.00");
 }
 
 static void auto_mode_adds_only_the_selections_kind(void **state) {
-    desk *d = *state;
-    click(d, 100, 100, 0);
-    click(d, 247, 147, SHIFT);
-    assert_selected(d, "face 0 1");
+    editor_fixture *f = *state;
+    click(f, 100, 100, 0);
+    click(f, 247, 147, SHIFT);
+    assert_selected(f, "face 0 1");
 }
 
 static void shaky_click_is_still_a_click(void **state) {
-    desk *d = *state;
-    key(d, '1', 0);
-    drag(d, 0, 150, 150, 152, 151);
-    assert_selected(d, "point 2");
-    assert_at_pixel(d, 2, 150, 150);
+    editor_fixture *f = *state;
+    key(f, '1', 0);
+    drag(f, 0, 150, 150, 152, 151);
+    assert_selected(f, "point 2");
+    assert_at_pixel(f, 2, 150, 150);
 }
 
 static void alt_click_steps_behind_and_round_again(void **state) {
-    desk *d = *state;
-    click(d, 100, 100, ALT);
-    assert_selected(d, "face 4");
-    assert_mentions(last_hit(d), "\"primitive\":4");
-    assert_mentions(said(d, readout_hover), "Quad 4");
-    click(d, 101, 100, ALT);
-    assert_selected(d, "face 0");
-    key(d, '1', 0);
-    click(d, 80, 80, ALT);
-    assert_selected(d, "point 14");
+    editor_fixture *f = *state;
+    click(f, 100, 100, ALT);
+    assert_selected(f, "face 4");
+    assert_mentions(last_hit(f), "\"primitive\":4");
+    assert_mentions(readout_text(f, readout_hover), "Quad 4");
+    click(f, 101, 100, ALT);
+    assert_selected(f, "face 0");
+    key(f, '1', 0);
+    click(f, 80, 80, ALT);
+    assert_selected(f, "point 14");
 }
 
 static void box_takes_what_is_visible_unless_in_xray(void **state) {
-    desk *d = *state;
-    key(d, 'b', 0);
-    drag(d, 0, 160, 160, 20, 20);
-    assert_selected(d, "point 0 1 2 3");
-    drag(d, CTRL, 20, 20, 60, 160);
-    assert_selected(d, "point 2 3");
-    key(d, 't', 0);
-    drag(d, SHIFT, 70, 70, 130, 100);
-    assert_selected(d, "point 2 3 14 17");
-    click(d, 80, 120, SHIFT);
-    assert_selected(d, "point 2 3 14 15 17");
+    editor_fixture *f = *state;
+    key(f, 'b', 0);
+    drag(f, 0, 160, 160, 20, 20);
+    assert_selected(f, "point 0 1 2 3");
+    drag(f, CTRL, 20, 20, 60, 160);
+    assert_selected(f, "point 2 3");
+    key(f, 't', 0);
+    drag(f, SHIFT, 70, 70, 130, 100);
+    assert_selected(f, "point 2 3 14 17");
+    click(f, 80, 120, SHIFT);
+    assert_selected(f, "point 2 3 14 15 17");
 }
 
 static void box_in_a_face_mode_takes_that_kind_of_face(void **state) {
-    desk *d = *state;
+    editor_fixture *f = *state;
     const char *const expected[] = {"face 2", "face 0 1", "face 3", "face 0 1 2 3"};
     for (int i = 0; i < 4; i++) {
-        key(d, '3' + i, 0);
-        key(d, 'b', 0);
-        drag(d, 0, 10, 10, 390, 390);
-        assert_selected(d, expected[i]);
+        key(f, '3' + i, 0);
+        key(f, 'b', 0);
+        drag(f, 0, 10, 10, 390, 390);
+        assert_selected(f, expected[i]);
     }
 }
 
 static void lasso_follows_the_cursor(void **state) {
-    desk *d = *state;
-    key(d, 'l', 0);
-    press_and_move(d, BUTTON_LEFT, 0, 30, 30, 210, 30);
-    hover(d, 30, 210);
-    release(d);
-    assert_selected(d, "point 0 1 3");
+    editor_fixture *f = *state;
+    key(f, 'l', 0);
+    press_and_move(f, BUTTON_LEFT, 0, 30, 30, 210, 30);
+    hover(f, 30, 210);
+    release(f);
+    assert_selected(f, "point 0 1 3");
 }
 
 static void quick_brush_stroke_leaves_no_gaps_and_undoes_as_one(void **state) {
-    desk *d = *state;
-    key(d, 'c', 0);
-    drag(d, 0, 0, 160, 390, 160);
-    assert_selected(d, "point 1 2 4");
-    click(d, 160, 160, CTRL);
-    assert_selected(d, "point 1 4");
-    input_scroll(&d->ed, 0, 5);
-    click(d, 175, 175, 0);
-    assert_selected(d, "point 1 2 4 9");
+    editor_fixture *f = *state;
+    key(f, 'c', 0);
+    drag(f, 0, 0, 160, 390, 160);
+    assert_selected(f, "point 1 2 4");
+    click(f, 160, 160, CTRL);
+    assert_selected(f, "point 1 4");
+    input_scroll(&f->ed, 0, 5);
+    click(f, 175, 175, 0);
+    assert_selected(f, "point 1 2 4 9");
     for (int i = 0; i < 3; i++)
-        key(d, 'z', CTRL);
-    assert_selected(d, "none");
+        key(f, 'z', CTRL);
+    assert_selected(f, "none");
 }
 
 static void escape_cancels_a_region(void **state) {
-    desk *d = *state;
-    click(d, 250, 300, 0);
-    key(d, 'c', 0);
-    press_and_move(d, BUTTON_LEFT, 0, 0, 160, 390, 160);
-    key(d, KEY_ESCAPE, 0);
-    release(d);
-    assert_selected(d, "point 11");
+    editor_fixture *f = *state;
+    click(f, 250, 300, 0);
+    key(f, 'c', 0);
+    press_and_move(f, BUTTON_LEFT, 0, 0, 160, 390, 160);
+    key(f, KEY_ESCAPE, 0);
+    release(f);
+    assert_selected(f, "point 11");
 }
 
 static void selection_grows_shrinks_connects_and_inverts(void **state) {
-    desk *d = *state;
-    click(d, 50, 50, 0);
-    key(d, '=', 0);
-    assert_selected(d, "point 0 1 3");
-    key(d, '-', 0);
-    assert_selected(d, "point 0");
-    key(d, 'l', CTRL);
-    assert_selected(d, "point 0 1 2 3 4 5");
-    key(d, '6', 0);
-    assert_selected(d, "face 0 1");
-    key(d, 'i', CTRL);
-    assert_selected(d, "face 2 3 4");
-    key(d, 'a', 0);
-    assert_selected(d, "face 0 1 2 3 4");
-    key(d, KEY_ESCAPE, 0);
-    assert_selected(d, "none");
+    editor_fixture *f = *state;
+    click(f, 50, 50, 0);
+    key(f, '=', 0);
+    assert_selected(f, "point 0 1 3");
+    key(f, '-', 0);
+    assert_selected(f, "point 0");
+    key(f, 'l', CTRL);
+    assert_selected(f, "point 0 1 2 3 4 5");
+    key(f, '6', 0);
+    assert_selected(f, "face 0 1");
+    key(f, 'i', CTRL);
+    assert_selected(f, "face 2 3 4");
+    key(f, 'a', 0);
+    assert_selected(f, "face 0 1 2 3 4");
+    key(f, KEY_ESCAPE, 0);
+    assert_selected(f, "none");
 }
 
 static void selection_lost_to_a_mode_change_comes_back_with_undo(void **state) {
-    desk *d = *state;
-    key(d, '1', 0);
-    click(d, 250, 300, 0);
-    click(d, 50, 50, SHIFT);
-    key(d, '6', 0);
-    assert_selected(d, "none");
-    assert_message(d, "Ctrl+Z");
-    key(d, 'z', CTRL);
-    key(d, 'c', CTRL);
-    assert_string_equal(gp_text_string(&d->clipboard), "11, 0");
-    assert_int_equal(d->ed.mode, MODE_POINT);
+    editor_fixture *f = *state;
+    key(f, '1', 0);
+    click(f, 250, 300, 0);
+    click(f, 50, 50, SHIFT);
+    key(f, '6', 0);
+    assert_selected(f, "none");
+    assert_message(f, "Ctrl+Z");
+    key(f, 'z', CTRL);
+    key(f, 'c', CTRL);
+    assert_string_equal(gp_text_string(&f->clipboard), "11, 0");
+    assert_int_equal(f->ed.pick.mode, MODE_POINT);
 }
 
 static void creases_leave_out_flat_edges(void **state) {
-    desk *d = *state;
-    key(d, 'k', 0);
-    click(d, 150, 100, 0);
-    assert_selected(d, "none");
-    click(d, 250, 100, 0);
-    assert_selected(d, "line 4-5");
-    key(d, 'k', 0);
-    click(d, 150, 100, 0);
-    assert_selected(d, "line 2-3");
+    editor_fixture *f = *state;
+    key(f, 'k', 0);
+    click(f, 150, 100, 0);
+    assert_selected(f, "none");
+    click(f, 250, 100, 0);
+    assert_selected(f, "line 4-5");
+    key(f, 'k', 0);
+    click(f, 150, 100, 0);
+    assert_selected(f, "line 2-3");
 }
 
 static void near_point_of_a_cloud_hides_the_far_one(void **state) {
-    desk *d = *state;
+    editor_fixture *f = *state;
     write_file("cloud.obj", "v 100.5 299.5 -50\nv 101.5 299.5 0\nv 300 100 0\n");
-    open_file(d, "cloud.obj");
-    click(d, 100, 100, 0);
-    assert_selected(d, "point 1");
+    open_file(f, "cloud.obj");
+    click(f, 100, 100, 0);
+    assert_selected(f, "point 1");
 }
 
 static void section_plane_uncovers_what_is_behind(void **state) {
-    desk *d = *state;
-    key(d, 's', 0);
-    click(d, 100, 100, 0);
-    assert_selected(d, "face 4");
+    editor_fixture *f = *state;
+    key(f, 's', 0);
+    click(f, 100, 100, 0);
+    assert_selected(f, "face 4");
     for (int i = 0; i < 26; i++)
-        key(d, ',', 0);
-    click(d, 100, 100, 0);
-    assert_selected(d, "face 0");
+        key(f, ',', 0);
+    click(f, 100, 100, 0);
+    assert_selected(f, "face 0");
 }
 
 static void reach_follows_the_screens_scale(void **state) {
-    desk *d = *state;
-    editor_resize(&d->ed, 800, 800, 2);
-    click(d, 512, 100, 0);
-    assert_selected(d, "point 5");
-    key(d, '7', 0);
-    click(d, 512, 200, 0);
-    assert_selected(d, "none");
+    editor_fixture *f = *state;
+    editor_resize(&f->ed, 800, 800, 2);
+    click(f, 512, 100, 0);
+    assert_selected(f, "point 5");
+    key(f, '7', 0);
+    click(f, 512, 200, 0);
+    assert_selected(f, "none");
 }
 
 static void typed_number_is_found_and_shown(void **state) {
-    desk *d = *state;
-    key(d, '/', 0);
-    enter(d, "12");
-    assert_selected(d, "point 12");
-    hover(d, 200, 200);
-    assert_mentions(said(d, readout_hover), "Vertex 12");
+    editor_fixture *f = *state;
+    key(f, '/', 0);
+    enter(f, "12");
+    assert_selected(f, "point 12");
+    hover(f, 200, 200);
+    assert_mentions(readout_text(f, readout_hover), "Vertex 12");
     label_list list = {0};
-    labels_update(&list, &d->ed);
+    labels_update(&list, &f->ed.pick, &f->ed.work, f->ed.show.numbers);
     assert_int_equal(list.labels.count, 1);
     assert_string_equal(list.strings.data, "12");
     labels_release(&list);
 
-    key(d, 'f', CTRL);
-    enter(d, "f 0:4");
-    assert_selected(d, "face 4");
-    key(d, '6', 0);
-    hover(d, 200, 200);
-    assert_mentions(said(d, readout_hover), "Quad 4");
+    key(f, 'f', CTRL);
+    enter(f, "f 0:4");
+    assert_selected(f, "face 4");
+    key(f, '6', 0);
+    hover(f, 200, 200);
+    assert_mentions(readout_text(f, readout_hover), "Quad 4");
 }
 
 static void bad_number_says_why_and_keeps_the_selection(void **state) {
@@ -261,22 +261,22 @@ static void bad_number_says_why_and_keeps_the_selection(void **state) {
                                            {"1:0", "no object 1"},        {"-1", "not a number"},
                                            {"3x", "not a number"},        {"v", "not a number"},
                                            {"4294967296", "not a number"}};
-    desk *d = *state;
-    click(d, 50, 50, 0);
+    editor_fixture *f = *state;
+    click(f, 50, 50, 0);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        key(d, '/', 0);
-        enter(d, cases[i][0]);
-        assert_message(d, cases[i][1]);
-        assert_selected(d, "point 0");
+        key(f, '/', 0);
+        enter(f, cases[i][0]);
+        assert_message(f, cases[i][1]);
+        assert_selected(f, "point 0");
     }
 }
 
 static void mode_buttons_choose_the_mode_and_print_nothing(void **state) {
-    desk *d = *state;
-    editor_resize(&d->ed, 1000, 400, 1);
-    click(d, 130, 20, 0);
-    assert_int_equal(d->ed.mode, MODE_LINE);
-    assert_int_equal(d->hit_size, 0);
+    editor_fixture *f = *state;
+    editor_resize(&f->ed, 1000, 400, 1);
+    click(f, 130, 20, 0);
+    assert_int_equal(f->ed.pick.mode, MODE_LINE);
+    assert_int_equal(f->hit_size, 0);
 }
 
 static void no_two_commands_share_a_key(void **state) {
@@ -306,11 +306,11 @@ static void demo_labels_every_draw_mode(void **state) {
                                         "line_strip_adjacency",
                                         "triangles_adjacency",
                                         "triangle_strip_adjacency"};
-    desk *d = *state;
-    d->lens = (camera){0};
-    open_file(d, NULL);
+    editor_fixture *f = *state;
+    f->lens = (camera){0};
+    open_file(f, NULL);
     label_list list = {0};
-    labels_update(&list, &d->ed);
+    labels_update(&list, &f->ed.pick, &f->ed.work, f->ed.show.numbers);
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         bool found = false;
         for (size_t k = 0; k < list.labels.count; k++)
@@ -321,45 +321,45 @@ static void demo_labels_every_draw_mode(void **state) {
 }
 
 static void all_invert_and_grow_keep_to_what_the_mode_can_pick(void **state) {
-    desk *d = *state;
-    key(d, '4', 0);
-    key(d, 'a', 0);
-    assert_selected(d, "face 0 1 4");
-    click(d, 200, 100, 0);
-    key(d, 'i', CTRL);
-    assert_selected(d, "face 0 4");
-    key(d, 'k', 0);
-    click(d, 100, 50, 0);
-    key(d, '+', 0);
-    assert_selected(d, "line 0-1 0-3 3-5");
+    editor_fixture *f = *state;
+    key(f, '4', 0);
+    key(f, 'a', 0);
+    assert_selected(f, "face 0 1 4");
+    click(f, 200, 100, 0);
+    key(f, 'i', CTRL);
+    assert_selected(f, "face 0 4");
+    key(f, 'k', 0);
+    click(f, 100, 50, 0);
+    key(f, '+', 0);
+    assert_selected(f, "line 0-1 0-3 3-5");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        DESK_TEST(each_mode_selects_its_own_kind),
-        DESK_TEST(hover_names_the_element_and_selects_nothing),
-        DESK_TEST(triangle_mode_over_a_quad_names_the_key),
-        DESK_TEST(shift_adds_and_ctrl_removes),
-        DESK_TEST(auto_mode_adds_only_the_selections_kind),
-        DESK_TEST(shaky_click_is_still_a_click),
-        DESK_TEST(alt_click_steps_behind_and_round_again),
-        DESK_TEST(box_takes_what_is_visible_unless_in_xray),
-        DESK_TEST(box_in_a_face_mode_takes_that_kind_of_face),
-        DESK_TEST(lasso_follows_the_cursor),
-        DESK_TEST(quick_brush_stroke_leaves_no_gaps_and_undoes_as_one),
-        DESK_TEST(escape_cancels_a_region),
-        DESK_TEST(selection_grows_shrinks_connects_and_inverts),
-        DESK_TEST(selection_lost_to_a_mode_change_comes_back_with_undo),
-        DESK_TEST(creases_leave_out_flat_edges),
-        DESK_TEST(near_point_of_a_cloud_hides_the_far_one),
-        DESK_TEST(section_plane_uncovers_what_is_behind),
-        DESK_TEST(reach_follows_the_screens_scale),
-        DESK_TEST(typed_number_is_found_and_shown),
-        DESK_TEST(bad_number_says_why_and_keeps_the_selection),
-        DESK_TEST(mode_buttons_choose_the_mode_and_print_nothing),
-        DESK_TEST(no_two_commands_share_a_key),
-        DESK_TEST(demo_labels_every_draw_mode),
-        DESK_TEST(all_invert_and_grow_keep_to_what_the_mode_can_pick),
+        EDITOR_TEST(each_mode_selects_its_own_kind),
+        EDITOR_TEST(hover_names_the_element_and_selects_nothing),
+        EDITOR_TEST(triangle_mode_over_a_quad_names_the_key),
+        EDITOR_TEST(shift_adds_and_ctrl_removes),
+        EDITOR_TEST(auto_mode_adds_only_the_selections_kind),
+        EDITOR_TEST(shaky_click_is_still_a_click),
+        EDITOR_TEST(alt_click_steps_behind_and_round_again),
+        EDITOR_TEST(box_takes_what_is_visible_unless_in_xray),
+        EDITOR_TEST(box_in_a_face_mode_takes_that_kind_of_face),
+        EDITOR_TEST(lasso_follows_the_cursor),
+        EDITOR_TEST(quick_brush_stroke_leaves_no_gaps_and_undoes_as_one),
+        EDITOR_TEST(escape_cancels_a_region),
+        EDITOR_TEST(selection_grows_shrinks_connects_and_inverts),
+        EDITOR_TEST(selection_lost_to_a_mode_change_comes_back_with_undo),
+        EDITOR_TEST(creases_leave_out_flat_edges),
+        EDITOR_TEST(near_point_of_a_cloud_hides_the_far_one),
+        EDITOR_TEST(section_plane_uncovers_what_is_behind),
+        EDITOR_TEST(reach_follows_the_screens_scale),
+        EDITOR_TEST(typed_number_is_found_and_shown),
+        EDITOR_TEST(bad_number_says_why_and_keeps_the_selection),
+        EDITOR_TEST(mode_buttons_choose_the_mode_and_print_nothing),
+        EDITOR_TEST(no_two_commands_share_a_key),
+        EDITOR_TEST(demo_labels_every_draw_mode),
+        EDITOR_TEST(all_invert_and_grow_keep_to_what_the_mode_can_pick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,8 +4,8 @@
  * pick and the drawing, up to glFinish; it leaves out the window system's swap. */
 #include "base/platform/clock.h"
 #include "render/canvas.h"
-#include "viewer/display.h"
-#include "viewer/input.h"
+#include "viewer/display/display.h"
+#include "viewer/input/input.h"
 
 #include <glpick/headless.h>
 #include <unistd.h>
@@ -53,7 +53,7 @@ static int compare_times(const void *left, const void *right) {
 /* The median, in milliseconds, while the cursor spirals out over the mesh by `step_px` a frame.
  * The first frame compiles shaders and is not counted. */
 static double sweep(bench *run, int frames, double step_px) {
-    const int32_t *viewport = run->ed.view.viewport;
+    const int32_t *viewport = run->ed.work.view.viewport;
     double times[MAX_FRAMES];
     for (int frame = -1; frame < frames; frame++) {
         const double reach = 8 + step_px * (frame + 1), angle = 0.1 * frame,
@@ -69,7 +69,7 @@ static double sweep(bench *run, int frames, double step_px) {
 }
 
 static double sweep_holding(bench *run, input_button button) {
-    input_move(&run->ed, run->ed.view.viewport[2] / 2.0, run->ed.view.viewport[3] / 2.0);
+    input_move(&run->ed, run->ed.work.view.viewport[2] / 2.0, run->ed.work.view.viewport[3] / 2.0);
     input_press(&run->ed, button);
     const double median = sweep(run, 15, 2);
     input_release(&run->ed, button);
@@ -86,7 +86,8 @@ static bool measure(bench *run) {
     printf("%-14s %9.2f ms\n", "orbit", orbit);
     for (size_t i = 0; i < GP_COUNT_OF(modes); i++) {
         input_key(&run->ed, modes[i].key, false);
-        const double hover = sweep(run, MAX_FRAMES, 0.25 * run->ed.view.viewport[3] / MAX_FRAMES);
+        const double hover =
+            sweep(run, MAX_FRAMES, 0.25 * run->ed.work.view.viewport[3] / MAX_FRAMES);
         printf("hover, %-7s %9.2f ms   1/%.0f of an orbit frame\n", modes[i].name, hover,
                orbit / hover);
     }
@@ -98,7 +99,7 @@ static bool measure(bench *run) {
     printf("%-14s %9.2f ms   %.0f bytes uploaded a frame, of %.0f MB\n", "drag a face", drag,
            (double)(after.uploaded_bytes - resident) / (double)(after.frames - frames),
            1e-6 * (double)resident);
-    return !run->ed.message_is_error;
+    return !run->ed.notice.is_error;
 }
 
 static bool start(bench *run, glpick_gl_loader loader, int rows, const camera *lens,

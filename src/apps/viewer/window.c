@@ -1,10 +1,9 @@
 /* The viewer's window: it turns GLFW's events into input.h's, and runs the loop. */
 #include "base/platform/process.h"
-#include "viewer/display.h"
+#include "viewer/display/display.h"
+#include "viewer/display/readout.h"
 #include "viewer/glfw_context.h"
-#include "viewer/input.h"
-#include "viewer/prompt.h"
-#include "viewer/readout.h"
+#include "viewer/input/input.h"
 #include "viewer/viewer.h"
 
 #define GLFW_INCLUDE_NONE
@@ -17,7 +16,7 @@ typedef struct window {
     editor ed;
     display *screen;
     double cursor_scale[2];
-    bool key_opened_prompt; /* so the character that it also types is not meant for the prompt */
+    bool key_opened_prompt; /* if so, the character that the key types is not for the prompt */
     gp_text title;
 } window;
 
@@ -46,7 +45,8 @@ static unsigned modifiers_after(GLFWwindow *handle, int key, int mods) {
     return modifiers_of(mods);
 }
 
-/* Digits go by their place, and the rest by the user's layout where that has them in ASCII. */
+/* Digits are taken by their place on the keyboard. Other keys follow the user's layout, if that
+ * gives them an ASCII character. */
 static int key_of(int key, int scancode) {
     static const int named[][2] = {
         {GLFW_KEY_ESCAPE, KEY_ESCAPE},  {GLFW_KEY_ENTER, KEY_ENTER},
@@ -75,9 +75,9 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     input_modifiers(&win->ed, modifiers_after(handle, key, mods));
     if (action == GLFW_RELEASE)
         return;
-    const bool typing = prompt_takes_text(&win->ed);
+    const bool typing = prompt_takes_text(&win->ed.prompt);
     const int translated = key_of(key, scancode);
-    if (typing && translated == 'v' && win->ed.modifiers == CTRL) {
+    if (typing && translated == 'v' && win->ed.pick.modifiers == CTRL) {
         const char *pasted = glfwGetClipboardString(handle);
         input_text(&win->ed, pasted ? pasted : "");
     } else {
@@ -106,7 +106,7 @@ static void on_cursor(GLFWwindow *handle, double x, double y) {
 /* A window can open under a pointer that then never moves. */
 static void find_cursor(window *win) {
     double x, y;
-    if (win->ed.cursor_inside)
+    if (win->ed.pick.cursor_inside)
         return;
     glfwGetCursorPos(win->handle, &x, &y);
     on_cursor(win->handle, x, y);
@@ -144,7 +144,7 @@ static void on_close(GLFWwindow *handle) {
 }
 
 static void on_refresh(GLFWwindow *handle) {
-    window_of(handle)->ed.changes |= CHANGED_OVERLAY;
+    window_of(handle)->ed.work.changes |= CHANGED_OVERLAY;
 }
 
 static void take_size(window *win) {
@@ -216,7 +216,8 @@ static bool open_window(window *win, const camera *given, glpick_error *error) {
     const camera fitted = camera_fit(given ? given : &(camera){0}, &(scene_box){.max = {1, 1, 1}});
     /* A size that the user gives is in pixels, as it is for `pick`. */
     const bool sized = given && (given->given & CAMERA_SIZE);
-    /* It has no title until it is ready, so a script that waits for one loses no input. */
+    /* The window gets its title only when it is ready, so a script that waits for the title loses
+     * no input. */
     glpick_error cause;
     win->handle = glfw_context_open(fitted.size[0], fitted.size[1], !sized, &cause);
     if (!win->handle)
@@ -243,7 +244,7 @@ static bool show(window *win, const viewer_options *options, glpick_error *error
 glpick_status viewer_run(const viewer_options *options, glpick_error *error) {
     glpick_error unwanted;
     error = error ? error : &unwanted;
-    /* A reader of the hits that goes away must not take unsaved edits with it. */
+    /* If the program that reads the hits exits, the viewer must live on with its unsaved edits. */
     gp_process_survive_broken_pipes();
     window win = {0};
     const bool ok = open_window(&win, options->camera, error) && show(&win, options, error);

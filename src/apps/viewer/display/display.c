@@ -1,0 +1,226 @@
+#include "viewer/display/display.h"
+
+#include "base/platform/clock.h"
+#include "render/canvas.h"
+#include "render/renderer.h"
+#include "viewer/display/id_map.h"
+#include "viewer/display/overlay.h"
+
+/* A scene that takes longer than this to draw goes without antialiasing during a gesture. This only
+ * affects software rasterisers, since a GPU's driver returns before the drawing is done. */
+#define DRAFT_ABOVE_SECONDS 0.04
+
+struct display {
+    GladGLContext gl;
+    canvas scene;
+    renderer *drawer; /* NULL if the document could not be uploaded */
+    painter *paint;
+    id_map ids;
+    label_list labels;
+    uint64_t labelled_landmarks;
+    bool labelled_numbers;
+    double scene_seconds; /* of the last antialiased draw */
+    bool drafted;
+    display_stats stats;
+};
+
+display *display_create(glpick_gl_loader loader, glpick_error *error) {
+    display *screen = calloc(1, sizeof *screen);
+    if (!screen) {
+        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    if (gpu_load(&screen->gl, loader, error))
+        screen->paint = painter_create(&screen->gl, error);
+    if (screen->paint)
+        return screen;
+    free(screen);
+    return NULL;
+}
+
+void display_destroy(display *screen) {
+    if (!screen)
+        return;
+    renderer_destroy(screen->drawer);
+    painter_destroy(screen->paint);
+    canvas_release(&screen->scene, &screen->gl);
+    id_map_release(&screen->ids, &screen->gl);
+    labels_release(&screen->labels);
+    free(screen);
+}
+
+bool display_is_behind(const editor *ed) {
+    return ed->work.changes || ed->notice.changed || ed->screenshot_wanted;
+}
+
+display_stats display_get_stats(const display *screen) {
+    display_stats stats = screen->stats;
+    stats.uploaded_bytes = screen->drawer ? renderer_uploaded_bytes(screen->drawer) : 0;
+    return stats;
+}
+
+static bool upload_moves(display *screen, const workspace *work, glpick_error *error) {
+    const vertex_position *moved = work->moved.items;
+    number_list vertices = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < work->moved.count; i++) {
+        ok = GP_PUSH(NULL, vertices, moved[i].vertex) || FAIL_MEMORY(error);
+        if (!ok || (i + 1 < work->moved.count && moved[i + 1].object == moved[i].object))
+            continue;
+        ok = renderer_move_vertices(screen->drawer, moved[i].object, vertices.items, vertices.count,
+                                    error);
+        vertices.count = 0;
+    }
+    GP_RELEASE(NULL, vertices);
+    return ok;
+}
+
+static bool catch_up(display *screen, const editor *ed, unsigned changes, glpick_error *error) {
+    if (changes & CHANGED_DOCUMENT) {
+        renderer_destroy(screen->drawer);
+        id_map_release(&screen->ids, &screen->gl);
+        screen->drawer = renderer_create(&screen->gl, ed->work.doc, error);
+        if (!screen->drawer)
+            return false;
+    }
+    return !screen->drawer ||
+           (upload_moves(screen, &ed->work, error) &&
+            (!(changes & (CHANGED_DOCUMENT | CHANGED_SELECTION)) ||
+             renderer_set_selection(screen->drawer, ed->work.state.selection, error)));
+}
+
+static bool is_in_motion(const editor *ed) {
+    return ed->held.kind >= GESTURE_ORBIT;
+}
+
+static bool draw_scene(display *screen, const editor *ed, const render_settings *settings,
+                       glpick_error *error) {
+    const GladGLContext *gl = &screen->gl;
+    screen->stats.scene_draws++;
+    screen->drafted = false;
+    if (ed->show.ids || !screen->drawer) {
+        gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.resolved);
+        gl->ClearColor(BACKGROUND_RGB, 1);
+        gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        gl->BindTexture(GL_TEXTURE_2D, screen->scene.resolved_color);
+        if (ed->show.ids)
+            id_map_upload_colors(&screen->ids, gl, &ed->pick, &ed->work);
+        return true;
+    }
+    screen->drafted = is_in_motion(ed) && screen->scene_seconds > DRAFT_ABOVE_SECONDS;
+    if (screen->drafted) {
+        render_settings draft = *settings;
+        draft.pixel_scale = 1;
+        gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.resolved);
+        gl->Viewport(0, 0, screen->scene.width, screen->scene.height);
+        return renderer_draw(screen->drawer, &draft, error);
+    }
+    const double start = gp_clock_seconds();
+    canvas_begin(&screen->scene, gl);
+    const bool ok = renderer_draw(screen->drawer, settings, error);
+    canvas_finish(&screen->scene, gl);
+    screen->scene_seconds = gp_clock_seconds() - start;
+    return ok;
+}
+
+static void compose(display *screen, editor *ed, const render_settings *settings,
+                    GLuint framebuffer) {
+    const GladGLContext *gl = &screen->gl;
+    const int width = ed->work.view.viewport[2], height = ed->work.view.viewport[3];
+    const bool hovering = ed->hover.hit.kind != GLPICK_MISS;
+    const glpick_element_kind kind =
+        hovering ? picking_kind(&ed->pick, &ed->work, &ed->hover.hit) : GLPICK_ELEMENT_VERTEX;
+    const glpick_element hovered = hit_element(&ed->hover.hit, kind);
+    const bool masked = kind > GLPICK_ELEMENT_FACE &&
+                        id_map_mask(&screen->ids, gl, &ed->pick, &ed->work, kind, &hovered);
+
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, screen->scene.resolved);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    gl->Viewport(0, 0, width, height);
+    if (screen->scene.resolved)
+        gl->BlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                            GL_NEAREST);
+    glpick_error error;
+    /* A selected face keeps its own colour, inside the hover's outline. */
+    if (kind == GLPICK_ELEMENT_FACE && screen->drawer &&
+        !workspace_has_selected(&ed->work, kind, &hovered) &&
+        !renderer_tint_face(screen->drawer, settings, &ed->hover.hit, (float[]){HOVERED_RGB, 0.55f},
+                            screen->scene.resolved_depth, &error))
+        notify(&ed->notice, NOTICE_ERROR, "%s", error.message);
+
+    painter_begin(screen->paint, width, height);
+    if (masked)
+        paint_mask(screen->paint, screen->ids.mask, screen->ids.mask_area, INK_HOVERED);
+    overlay_paint_scene(screen->paint, ed, &screen->labels);
+    overlay_paint_panels(screen->paint, ed, &screen->labels);
+    if (ed->show.help)
+        overlay_paint_help(screen->paint, ed);
+    painter_end(screen->paint);
+}
+
+static void draw_frame(display *screen, editor *ed, GLuint framebuffer) {
+    const unsigned changes = ed->work.changes;
+    const bool new_scene =
+        (changes & ~(unsigned)CHANGED_OVERLAY) || (screen->drafted && !is_in_motion(ed));
+    double planes[4 * GLPICK_MAX_CLIP_PLANES];
+    glpick_error error;
+    bool ok = catch_up(screen, ed, changes, &error);
+    ed->work.moved.count = 0;
+    ok = canvas_resize(&screen->scene, &screen->gl, ed->work.view.viewport[2],
+                       ed->work.view.viewport[3], &error) &&
+         ok;
+    const render_settings settings = {.view = &ed->work.view,
+                                      .clip_planes = planes,
+                                      .clip_plane_count = workspace_clip_planes(&ed->work, planes),
+                                      .pixel_scale = screen->scene.pixel_scale,
+                                      .ui_scale = ed->work.ui_scale,
+                                      .wireframe = ed->show.wireframe,
+                                      .vertex_dots = ed->pick.mode == MODE_POINT,
+                                      .xray = ed->pick.xray};
+    if (new_scene && screen->scene.resolved)
+        ok = draw_scene(screen, ed, &settings, &error) && ok;
+    if (!ok)
+        notify(&ed->notice, NOTICE_ERROR, "%s", error.message);
+    if (new_scene || screen->labelled_numbers != ed->show.numbers ||
+        screen->labelled_landmarks != ed->work.state.landmark_version) {
+        labels_update(&screen->labels, &ed->pick, &ed->work, ed->show.numbers);
+        screen->labelled_numbers = ed->show.numbers;
+        screen->labelled_landmarks = ed->work.state.landmark_version;
+    }
+    compose(screen, ed, &settings, framebuffer);
+    screen->stats.frames++;
+    ed->work.changes = 0;
+    ed->notice.changed = false;
+}
+
+/* This uses a framebuffer of its own, because the covered pixels of a window cannot be read. */
+bool display_read(display *screen, editor *ed, uint8_t *rgba) {
+    const GladGLContext *gl = &screen->gl;
+    const int width = ed->work.view.viewport[2], height = ed->work.view.viewport[3];
+    GLuint framebuffer, pixels;
+    gl->GenRenderbuffers(1, &pixels);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, pixels);
+    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels);
+    draw_frame(screen, ed, framebuffer);
+    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    framebuffer_read(gl, width, height, (size_t)width, rgba);
+    gl->DeleteFramebuffers(1, &framebuffer);
+    gl->DeleteRenderbuffers(1, &pixels);
+    glpick_error error;
+    return notice_check(&ed->notice, gpu_check(gl, "reading the frame", &error), error.message);
+}
+
+void display_draw(display *screen, editor *ed, unsigned framebuffer) {
+    if (ed->screenshot_wanted) {
+        ed->screenshot_wanted = false;
+        uint8_t *rgba =
+            calloc((size_t)ed->work.view.viewport[2] * (size_t)ed->work.view.viewport[3], 4);
+        if (workspace_memory_ok(&ed->work, rgba) && display_read(screen, ed, rgba))
+            output_screenshot(&ed->work, rgba);
+        free(rgba);
+    }
+    draw_frame(screen, ed, framebuffer);
+}

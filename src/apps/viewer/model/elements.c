@@ -1,0 +1,98 @@
+#include "viewer/model/elements.h"
+
+#include <assert.h>
+
+const char *element_noun(glpick_element_kind kind, size_t count) {
+    static const char *const nouns[][2] = {[GLPICK_ELEMENT_VERTEX] = {"vertex", "vertices"},
+                                           [GLPICK_ELEMENT_EDGE] = {"edge", "edges"},
+                                           [GLPICK_ELEMENT_FACE] = {"face", "faces"},
+                                           [GLPICK_ELEMENT_GROUP] = {"group", "groups"},
+                                           [GLPICK_ELEMENT_OBJECT] = {"object", "objects"}};
+    return nouns[kind][count != 1];
+}
+
+glpick_object_info object_info(const document *doc, size_t object) {
+    assert(object < doc->object_count);
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    glpick_object_get_info(doc->scene, doc->objects[object].handle, &info);
+    return info;
+}
+
+bool element_in_instance(const document *doc, int64_t object, int64_t instance,
+                         glpick_element *element, glpick_error *error) {
+    if ((uint64_t)object >= doc->object_count)
+        return FAIL_ARGUMENT(error, "there is no object %lld: the scene has %zu", (long long)object,
+                             doc->object_count);
+    const uint32_t count = object_info(doc, (size_t)object).instance_count;
+    *element = (glpick_element){doc->objects[object].handle, (uint32_t)instance, 0, 0};
+    return instance < count || FAIL_ARGUMENT(error, "object %lld has no instance %lld: it has %u",
+                                             (long long)object, (long long)instance, count);
+}
+
+glpick_element_kind hit_element_kind(const glpick_hit *hit) {
+    return hit_is_face(hit)                ? GLPICK_ELEMENT_FACE
+           : hit->kind == GLPICK_KIND_LINE ? GLPICK_ELEMENT_EDGE
+                                           : GLPICK_ELEMENT_VERTEX;
+}
+
+glpick_element hit_element(const glpick_hit *hit, glpick_element_kind kind) {
+    const uint32_t a = hit->vertices[0], b = hit->vertices[1];
+    const uint32_t numbers[] = {[GLPICK_ELEMENT_VERTEX] = a,
+                                [GLPICK_ELEMENT_EDGE] = a < b ? a : b,
+                                [GLPICK_ELEMENT_FACE] = hit->primitive,
+                                [GLPICK_ELEMENT_GROUP] = hit->tag,
+                                [GLPICK_ELEMENT_OBJECT] = 0};
+    const uint32_t higher = a < b ? b : a;
+    return (glpick_element){hit->object, hit->instance, numbers[kind],
+                            kind == GLPICK_ELEMENT_EDGE ? higher : 0};
+}
+
+glpick_selection *selection_copy_as(const document *doc, glpick_selection *source,
+                                    glpick_element_kind kind) {
+    const glpick_element_kind source_kind = glpick_selection_kind(source);
+    glpick_selection *copy = glpick_selection_create(doc->scene, source_kind);
+    if (copy && glpick_selection_combine(copy, GLPICK_REPLACE, source) == GLPICK_OK &&
+        (kind == source_kind || glpick_selection_convert(copy, kind, false) == GLPICK_OK))
+        return copy;
+    glpick_selection_destroy(copy);
+    return NULL;
+}
+
+static gp_vec3 to_world(const document *doc, const glpick_element *in, gp_vec3 local) {
+    double matrix[16] = {0};
+    glpick_object_get_matrix(doc->scene, in->object, in->instance, matrix);
+    const gp_affine transform = gp_affine_load(matrix);
+    return gp_apply(&transform, local);
+}
+
+gp_vec3 vertex_local_position(const document *doc, glpick_object object, uint32_t vertex) {
+    double xyz[3] = {0};
+    glpick_object_get_positions(doc->scene, object, vertex, 1, xyz);
+    return gp_vec3_load(xyz);
+}
+
+gp_vec3 vertex_world_position(const document *doc, const glpick_element *in, uint32_t vertex) {
+    return to_world(doc, in, vertex_local_position(doc, in->object, vertex));
+}
+
+bool element_vertices(const document *doc, glpick_element_kind kind, const glpick_element *element,
+                      number_list *vertices) {
+    if (kind == GLPICK_ELEMENT_FACE)
+        return list_primitive_vertices(vertices, doc->scene, element->object, GLPICK_DIMENSION_FACE,
+                                       element->number);
+    vertices->count = 0;
+    return GP_PUSH(NULL, *vertices, element->number) &&
+           (kind == GLPICK_ELEMENT_VERTEX || GP_PUSH(NULL, *vertices, element->other));
+}
+
+gp_vec3 element_center(const document *doc, glpick_element_kind kind, const glpick_element *element,
+                       number_list *scratch) {
+    if (kind > GLPICK_ELEMENT_FACE || !element_vertices(doc, kind, element, scratch)) {
+        const glpick_object_info info = object_info(doc, element->object.index);
+        return to_world(doc, element, gp_aabb_center(gp_aabb_load(info.local_min, info.local_max)));
+    }
+    gp_vec3 sum = {0};
+    for (size_t i = 0; i < scratch->count; i++)
+        sum = gp_add(sum, vertex_world_position(doc, element, scratch->items[i]));
+    return gp_scale(sum, 1.0 / (double)scratch->count);
+}

@@ -1,0 +1,45 @@
+/* The scene's elements: which one a hit names, and where it is in the world. */
+#ifndef APP_VIEWER_ELEMENTS_H
+#define APP_VIEWER_ELEMENTS_H
+
+#include "base/vector.h"
+#include "common/document.h"
+#include "render/primitive.h"
+
+typedef GP_ARRAY(glpick_element) element_list;
+
+/* "vertex" or "vertices", and so on. */
+const char *element_noun(glpick_element_kind kind, size_t count);
+glpick_object_info object_info(const document *doc, size_t object);
+/* Starts an element of the object and the instance that a file names, if the scene has them. */
+bool element_in_instance(const document *doc, int64_t object, int64_t instance,
+                         glpick_element *element, glpick_error *error);
+
+static inline bool hit_is_face(const glpick_hit *hit) {
+    return hit->kind >= GLPICK_KIND_TRIANGLE;
+}
+static inline bool same_instance(const glpick_element *a, const glpick_element *b) {
+    return a->object.index == b->object.index && a->instance == b->instance;
+}
+static inline bool same_element(const glpick_element *a, const glpick_element *b) {
+    return same_instance(a, b) && a->number == b->number && a->other == b->other;
+}
+
+/* Whether the hit is a vertex, an edge or a face. */
+glpick_element_kind hit_element_kind(const glpick_hit *hit);
+glpick_element hit_element(const glpick_hit *hit, glpick_element_kind kind);
+/* A new selection: a copy of `source`, converted to `kind`. NULL if memory runs out. */
+glpick_selection *selection_copy_as(const document *doc, glpick_selection *source,
+                                    glpick_element_kind kind);
+
+gp_vec3 vertex_local_position(const document *doc, glpick_object object, uint32_t vertex);
+/* `in` is any element of the vertex's instance. */
+gp_vec3 vertex_world_position(const document *doc, const glpick_element *in, uint32_t vertex);
+/* The vertices of a vertex, an edge or a face, in boundary order. False if memory runs out. */
+bool element_vertices(const document *doc, glpick_element_kind kind, const glpick_element *element,
+                      number_list *vertices);
+/* The mean of those vertices. For a group or an object, it is the centre of the instance's AABB. */
+gp_vec3 element_center(const document *doc, glpick_element_kind kind, const glpick_element *element,
+                       number_list *scratch);
+
+#endif

@@ -1,0 +1,97 @@
+/* The open files and what is dropped with them: the camera, the selection and the history.
+ * Functions that take a workspace report their failures through its notice. */
+#ifndef APP_VIEWER_WORKSPACE_H
+#define APP_VIEWER_WORKSPACE_H
+
+#include "viewer/model/history.h"
+#include "viewer/model/navigation.h"
+#include "viewer/model/notice.h"
+#include "viewer/viewer.h"
+
+/* What the display has to bring up to date. */
+enum workspace_changes {
+    CHANGED_OVERLAY = 1,
+    CHANGED_SCENE = 2,
+    CHANGED_SELECTION = 4,
+    CHANGED_DOCUMENT = 8
+};
+
+/* A clip plane at `position` along `axis`. It keeps the side that `sign` points to. */
+typedef struct section {
+    bool on;
+    int axis;
+    double sign, position;
+} section;
+
+/* What tells saved work from unsaved work. */
+typedef struct save_state {
+    bool *edited;                            /* by object */
+    uint64_t mesh_version, landmark_version; /* of the edit state, when it was last saved */
+    uint64_t last_version;                   /* the highest that an edit has taken */
+} save_state;
+
+typedef struct workspace {
+    notice *notice;
+    document *doc;
+    char *path;      /* of the first file; NULL for the demo scene */
+    gp_text warning; /* the first one from loading */
+    glpick_picker *picker;
+    glpick_style *styles; /* by object, as loaded */
+
+    navigation nav;
+    section section;
+    glpick_view view;
+    double ui_scale;       /* pixels to one unit of text, buttons and reach */
+    uint64_t view_version; /* goes up whenever a pick at one pixel may change its answer */
+
+    edit_state state;
+    history history;
+    save_state saved;
+
+    unsigned changes;                /* workspace_changes, since the last frame */
+    GP_ARRAY(vertex_position) moved; /* since the last frame */
+} workspace;
+
+/* Loads the options' files, and fits their camera. `loader` may be NULL. The workspace may be moved
+ * afterwards. After a failure it is empty, and the reason is in `error` alone. */
+bool workspace_open(workspace *work, const viewer_options *options, glpick_gl_loader loader,
+                    notice *shown, glpick_error *error);
+void workspace_release(workspace *work);
+void workspace_set_ui_scale(workspace *work, double ui_scale);
+
+/* Each returns whether a call succeeded, and shows the reason if it did not. */
+bool workspace_picker_ok(const workspace *work, glpick_status status);
+bool workspace_selection_ok(const workspace *work, glpick_status status);
+bool workspace_memory_ok(const workspace *work, bool ok);
+
+/* Call this after changing `nav`. */
+void workspace_view_changed(workspace *work);
+/* Call this after changing `section`. */
+void workspace_section_changed(workspace *work);
+/* Call this after moving vertices in the scene. It does not read their `local` fields. */
+void workspace_vertices_moved(workspace *work, const vertex_position *vertices, size_t count);
+
+/* Gives the document's planes and the section's, and returns their number. */
+size_t workspace_clip_planes(const workspace *work, double planes[4 * GLPICK_MAX_CLIP_PLANES]);
+/* Gives x, y and depth. False for a point outside the window or behind the eye. */
+bool workspace_project(const workspace *work, gp_vec3 world, double pixel[3]);
+/* The point that the camera moves about when the cursor is on nothing. */
+gp_vec3 workspace_view_center(const workspace *work);
+bool workspace_has_selected(const workspace *work, glpick_element_kind kind,
+                            const glpick_element *element);
+
+static inline glpick_element_kind workspace_selected_kind(const workspace *work) {
+    return glpick_selection_kind(work->state.selection);
+}
+static inline size_t workspace_selected_count(const workspace *work) {
+    return glpick_selection_count(work->state.selection);
+}
+static inline bool workspace_has_unsaved_mesh(const workspace *work) {
+    return work->state.mesh_version != work->saved.mesh_version;
+}
+static inline bool workspace_has_unsaved_landmarks(const workspace *work) {
+    return work->state.landmarks.count &&
+           work->state.landmark_version != work->saved.landmark_version;
+}
+
+#endif
