@@ -1,4 +1,4 @@
-// Writes a pixel's record: see src/host/picture.h. It comes after the host's own fragment shader,
+// Writes a pixel's record: see src/host/records.h. It comes after the host's own fragment shader,
 // if that can discard, so every name here has a prefix.
 layout(location = 0) out highp uvec4 glpick_record0;
 layout(location = 1) out highp uvec4 glpick_record1;

@@ -1,4 +1,4 @@
-// Follows a host's vertex shader, and gives each primitive its record: see src/host/picture.h.
+// Follows a host's vertex shader, and gives each primitive its record: see src/host/records.h.
 // The version line and the GLPICK_ macros are put in front when it is compiled.
 layout(GLPICK_INPUT) in;
 layout(GLPICK_OUTPUT, max_vertices = GLPICK_CORNERS) out;

@@ -9,25 +9,28 @@ list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/)
 
 glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_library}
   DEFINE GP_PLAIN_C=$<BOOL:${GLPICK_PLAIN_C}> SOURCES
-  version.c base/text.c base/workers.c base/platform/system_gl.c base/platform/threads.c drag/drag.c
-  geometry/camera.c geometry/morton.c geometry/draw_modes.c geometry/traversal.c geometry/ray_tests.c
-  geometry/clip.c geometry/oriented_nodes.c geometry/sort.c geometry/bvh_build.c
-  geometry/bvh_refit.c geometry/bvh_visit.c
-  geometry/triangulate.c base/vector.c geometry/view.c
-  scene/assemble.c scene/top_level.c scene/material.c scene/mesh.c scene/mesh_move.c
-  scene/mesh_build.c scene/object_edit.c scene/object_read.c scene/scene.c scene/query_context.c
-  id_pass/batch_order.c id_pass/cull.c id_pass/encode.c gl/context.c id_pass/coverage.c
-  gl/draw_buffers.c gl/guard.c id_pass/draw.c gl/load.c id_pass/pages.c
-  pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_list.c pick/id_cache.c
-  pick/maps.c pick/picker.c pick/ray_cast.c pick/request.c pick/search_best.c pick/search_face.c
-  pick/search_nearest.c pick/search_owner.c pick/visibility.c
-  region/shape.c selection/key_set.c region/tile_decide.c region/overlap.c
-  region/tiling.c region/tile_depth.c region/tile_samples.c region/groups.c
-  selection/selection.c selection/topology.c
+  version.c base/platform/system_gl.c base/platform/threads.c base/text.c base/vector.c
+  base/workers.c
+  geometry/bvh_build.c geometry/bvh_refit.c geometry/bvh_visit.c geometry/camera.c geometry/clip.c
+  geometry/draw_modes.c geometry/morton.c geometry/oriented_nodes.c geometry/ray_tests.c
+  geometry/sort.c geometry/traversal.c geometry/triangulate.c geometry/view.c
+  scene/assemble.c scene/facing.c scene/material.c scene/mesh.c scene/mesh_build.c scene/mesh_move.c
+  scene/object_edit.c scene/object_read.c scene/query_context.c scene/scene.c scene/top_level.c
+  scene/traits.c scene/traverse.c
+  gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
+  id_pass/batch_order.c id_pass/cache.c id_pass/coverage.c id_pass/cull.c id_pass/decode.c
+  id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c id_pass/pages.c id_pass/readback.c
+  host/capture.c host/draws.c host/glsl.c host/host.c host/issue.c host/pass.c host/program.c
+  host/records.c host/source.c host/stages.c host/uniforms.c host/varyings.c
+  pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_list.c pick/maps.c
+  pick/pick.c pick/picker.c pick/pixel_visibility.c pick/point_visibility.c pick/query.c
+  pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c pick/search_nearest.c
+  pick/search_owner.c pick/source.c pick/visibility.c
+  selection/key_set.c selection/selection.c selection/topology.c
+  region/groups.c region/overlap.c region/select.c region/shape.c region/tile_decide.c
+  region/tile_depth.c region/tile_samples.c region/tiling.c
   select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c
-  host/draws.c host/glsl.c host/host.c host/issue.c host/parts_hit.c host/parts_visibility.c
-  host/picture.c host/picture_capture.c host/picture_draw.c host/program.c host/region.c
-  host/search.c host/solids.c host/stages.c host/uniforms.c host/varyings.c
+  drag/drag.c
 )
 if(EMSCRIPTEN)
   target_link_options(glpick_static INTERFACE -sMAX_WEBGL_VERSION=2)

@@ -24,6 +24,9 @@ void gp_error_set(glpick_error *error, glpick_status status, const char *format,
 #define GP_FAIL_MEMORY(error) GP_FAIL(error, GLPICK_ERROR_MEMORY, "out of memory")
 #define GP_FAIL_ARGUMENT(error, ...) GP_FAIL(error, GLPICK_ERROR_ARGUMENT, __VA_ARGS__)
 
+/* Fails if a call was given flags that are not among the known ones. */
+glpick_status gp_check_flags(uint32_t flags, uint32_t known, glpick_error *error);
+
 /* Copies the caller's struct into `ours`, zeroing the fields that its release lacked. A newer
  * caller's extra fields must be zero, since ignoring them would change the meaning. */
 glpick_status gp_struct_read(void *ours, size_t our_size, const void *theirs, const char *type,

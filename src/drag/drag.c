@@ -24,23 +24,14 @@ struct glpick_drag {
     glpick_scene *scene;
     glpick_view view;
     double press[2];
-    double anchor[3];        /* the grabbed point, in world space */
+    gp_vec3 anchor;          /* the grabbed point, in world space */
     double anchor_cursor[3]; /* its cursor coordinates and depth */
-    double offset[3];        /* what the vertices have now, in world space */
+    gp_vec3 offset;          /* what the vertices have now, in world space */
     moving_vertex *vertices; /* in order of mesh and vertex */
     size_t count;
     uint32_t *numbers; /* scratch for moves */
     double *positions;
 };
-
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static void cross(const double a[3], const double b[3], double out[3]) {
-    for (int i = 0; i < 3; i++)
-        out[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-}
 
 static glpick_status scene_status(const glpick_drag *drag, glpick_status status,
                                   glpick_error *error) {
@@ -154,8 +145,8 @@ static glpick_status begin(glpick_drag *drag, const glpick_view *view, const glp
         return GP_FAIL_ARGUMENT(error, "a hit on a bounding volume needs a selection to drag");
     if (!isfinite(drag->press[0]) || !isfinite(drag->press[1]))
         return GP_FAIL_ARGUMENT(error, "the cursor position is not finite");
-    memcpy(drag->anchor, hit.position, sizeof drag->anchor);
-    GP_TRY(glpick_project(&drag->view, drag->anchor, drag->anchor_cursor, error));
+    drag->anchor = gp_vec3_load(hit.position);
+    GP_TRY(glpick_project(&drag->view, hit.position, drag->anchor_cursor, error));
     if (isnan(drag->anchor_cursor[0]))
         return GP_FAIL_ARGUMENT(error, "the hit lies behind the eye of this view");
     return gather(drag, &hit, selection, error);
@@ -192,24 +183,17 @@ void glpick_drag_destroy(glpick_drag *drag) {
     gp_free(&allocator, drag);
 }
 
-/* Solves matrix * local = world for a direction, by Cramer's rule. */
-static void to_object_space(const double matrix[16], const double world[3], double local[3]) {
-    for (int i = 0; i < 3; i++) {
-        double row[3];
-        cross(&matrix[4 * ((i + 1) % 3)], &matrix[4 * ((i + 2) % 3)], row);
-        local[i] = dot(row, world) / dot(row, &matrix[4 * i]);
-    }
-}
-
 /* Each run of vertices of one instance is one move. */
-static glpick_status write_offset(glpick_drag *drag, const double offset[3], glpick_error *error) {
+static glpick_status write_offset(glpick_drag *drag, gp_vec3 offset, glpick_error *error) {
     for (size_t first = 0, count = 0; first < drag->count; first += count) {
         const glpick_dragged_vertex *head = &drag->vertices[first].at;
-        double matrix[16], local[3];
-        GP_TRY(scene_status(
-            drag, glpick_object_get_matrix(drag->scene, head->object, head->instance, matrix),
-            error));
-        to_object_space(matrix, offset, local);
+        gp_object *object;
+        GP_TRY(gp_scene_find(drag->scene, head->object, &object, error));
+        GP_TRY(gp_check_instance(object, head->instance, error));
+        const gp_affine to_world = gp_object_to_world(object, head->instance),
+                        to_local = gp_inverse(&to_world);
+        double local[3];
+        gp_vec3_store(local, gp_apply_linear(&to_local, offset));
         for (count = 0; first + count < drag->count; count++) {
             const glpick_dragged_vertex *vertex = &drag->vertices[first + count].at;
             if (!same_instance(vertex, head))
@@ -228,69 +212,57 @@ static glpick_status write_offset(glpick_drag *drag, const double offset[3], glp
     return GLPICK_OK;
 }
 
-static glpick_status set_offset(glpick_drag *drag, const double offset[3], glpick_error *error) {
+static glpick_status set_offset(glpick_drag *drag, gp_vec3 offset, glpick_error *error) {
     const glpick_status status = write_offset(drag, offset, error);
     if (status < 0)
         write_offset(drag, drag->offset, NULL);
     else
-        memcpy(drag->offset, offset, sizeof drag->offset);
+        drag->offset = offset;
     return status;
 }
 
 /* The world-space step that moves the grabbed point by this much on screen, at its own depth. */
-static glpick_status screen_step(const glpick_drag *drag, double dx, double dy, double step[3],
+static glpick_status screen_step(const glpick_drag *drag, double dx, double dy, gp_vec3 *step,
                                  glpick_error *error) {
     const double *start = drag->anchor_cursor;
     double from[3], to[3];
     GP_TRY(glpick_unproject(&drag->view, start, from, error));
     GP_TRY(glpick_unproject(&drag->view, (double[]){start[0] + dx, start[1] + dy, start[2]}, to,
                             error));
-    for (int k = 0; k < 3; k++)
-        step[k] = to[k] - from[k];
+    *step = gp_sub(gp_vec3_load(to), gp_vec3_load(from));
     return GLPICK_OK;
 }
 
-static double clip_w(const glpick_view *view, const double world[3]) {
-    double w = 0;
-    for (int row = 0; row < 4; row++) {
-        const double *m = &view->view[row];
-        w += view->projection[4 * row + 3] *
-             (m[0] * world[0] + m[4] * world[1] + m[8] * world[2] + m[12]);
-    }
-    return w;
-}
+/* How far along the axis the grabbed point must go to come nearest on screen to its start plus
+ * (dx, dy). A short step along the axis gives the line on screen. In perspective, how much the
+ * depth grows over that step then turns a distance on screen back into one in the world. */
+static glpick_status follow_axis(const glpick_drag *drag, double dx, double dy, gp_vec3 axis,
+                                 double *distance, glpick_error *error) {
+    gp_vec3 one_pixel;
+    double stepped[3], cursor[3];
+    GP_TRY(screen_step(drag, 1, 0, &one_pixel, error));
+    const double step = gp_length(one_pixel);
+    gp_vec3_store(stepped, gp_add(drag->anchor, gp_scale(axis, step)));
+    GP_TRY(glpick_project(&drag->view, stepped, cursor, error));
 
-/* How far along the axis the grabbed point's image is nearest to its start plus (dx, dy). A short
- * probe gives the line's image, and the ratio of clip w undoes the perspective along it. */
-static glpick_status follow_axis(const glpick_drag *drag, double dx, double dy,
-                                 const double axis[3], double *distance, glpick_error *error) {
-    double unit_step[3], probe[3], probe_cursor[3];
-    GP_TRY(screen_step(drag, 1, 0, unit_step, error));
-    const double probe_length = sqrt(dot(unit_step, unit_step));
-    for (int k = 0; k < 3; k++)
-        probe[k] = drag->anchor[k] + probe_length * axis[k];
-    GP_TRY(glpick_project(&drag->view, probe, probe_cursor, error));
-
-    const double image[2] = {probe_cursor[0] - drag->anchor_cursor[0],
-                             probe_cursor[1] - drag->anchor_cursor[1]};
-    const double image_squared = image[0] * image[0] + image[1] * image[1];
+    const double x = cursor[0] - drag->anchor_cursor[0], y = cursor[1] - drag->anchor_cursor[1];
     *distance = 0;
-    if (!(image_squared >= END_ON_RATIO * END_ON_RATIO))
+    if (!(x * x + y * y >= END_ON_RATIO * END_ON_RATIO))
         return GLPICK_OK;
-    const double growth = clip_w(&drag->view, probe) / clip_w(&drag->view, drag->anchor);
-    double along = (dx * image[0] + dy * image[1]) / image_squared;
+    const bool perspective = gp_largest(gp_matrix_row(drag->view.projection, 3).normal) > 0;
+    const double growth = perspective ? cursor[2] / drag->anchor_cursor[2] : 1;
+    double along = (dx * x + dy * y) / (x * x + y * y);
     if (growth - along * (growth - 1) < growth / MAX_RECESSION)
         along = (growth - growth / MAX_RECESSION) / (growth - 1);
-    *distance = probe_length * along / (growth - along * (growth - 1));
+    *distance = step * along / (growth - along * (growth - 1));
     return GLPICK_OK;
 }
 
-static glpick_status unit_axis(const double axis[3], double unit[3], glpick_error *error) {
+static glpick_status unit_axis(const double axis[3], gp_vec3 *unit, glpick_error *error) {
     const double length = hypot(hypot(axis[0], axis[1]), axis[2]);
     if (!(length > 0) || !isfinite(length))
         return GP_FAIL_ARGUMENT(error, "the axis must be finite and not zero");
-    for (int k = 0; k < 3; k++)
-        unit[k] = axis[k] / length;
+    *unit = (gp_vec3){axis[0] / length, axis[1] / length, axis[2] / length};
     return GLPICK_OK;
 }
 
@@ -301,34 +273,27 @@ glpick_status glpick_drag_move(glpick_drag *drag, double x, double y, const doub
     if (!isfinite(x) || !isfinite(y))
         return GP_FAIL_ARGUMENT(error, "the cursor position is not finite");
     const double dx = x - drag->press[0], dy = y - drag->press[1];
-    double offset[3], distance;
+    gp_vec3 direction;
+    double distance = 1;
     if (axis) {
-        GP_TRY(unit_axis(axis, offset, error));
-        GP_TRY(follow_axis(drag, dx, dy, offset, &distance, error));
-        for (int k = 0; k < 3; k++)
-            offset[k] *= distance;
+        GP_TRY(unit_axis(axis, &direction, error));
+        GP_TRY(follow_axis(drag, dx, dy, direction, &distance, error));
     } else {
-        GP_TRY(screen_step(drag, dx, dy, offset, error));
+        GP_TRY(screen_step(drag, dx, dy, &direction, error));
     }
-    return set_offset(drag, offset, error);
+    return set_offset(drag, gp_scale(direction, distance), error);
 }
 
 glpick_status glpick_drag_move_to(glpick_drag *drag, const double position[3], const double axis[3],
                                   glpick_error *error) {
     if (!drag || !position)
         return GP_FAIL_ARGUMENT(error, "the %s is NULL", drag ? "position" : "drag");
-    double offset[3];
-    for (int k = 0; k < 3; k++) {
-        if (!isfinite(position[k]))
-            return GP_FAIL_ARGUMENT(error, "the position is not finite");
-        offset[k] = position[k] - drag->anchor[k];
-    }
+    if (gp_first_not_finite(position, 3) < 3)
+        return GP_FAIL_ARGUMENT(error, "the position is not finite");
+    gp_vec3 offset = gp_sub(gp_vec3_load(position), drag->anchor), unit;
     if (axis) {
-        double unit[3];
-        GP_TRY(unit_axis(axis, unit, error));
-        const double distance = dot(offset, unit);
-        for (int k = 0; k < 3; k++)
-            offset[k] = distance * unit[k];
+        GP_TRY(unit_axis(axis, &unit, error));
+        offset = gp_scale(unit, gp_dot(offset, unit));
     }
     return set_offset(drag, offset, error);
 }
@@ -336,7 +301,7 @@ glpick_status glpick_drag_move_to(glpick_drag *drag, const double position[3], c
 glpick_status glpick_drag_reset(glpick_drag *drag, glpick_error *error) {
     if (!drag)
         return GP_FAIL_ARGUMENT(error, "the drag is NULL");
-    return set_offset(drag, (double[]){0, 0, 0}, error);
+    return set_offset(drag, (gp_vec3){0, 0, 0}, error);
 }
 
 bool glpick_drag_get_vertex(const glpick_drag *drag, size_t index, glpick_dragged_vertex *vertex) {

@@ -11,6 +11,11 @@
 
 #include <glpick/ray.h>
 
+/* What rounding may do to a double, as a share of it. The first allows for a few products, some 50
+ * ulps. The second is for a depth, which may have come through an intersection. */
+#define GP_DOUBLE_ROUNDING 1e-14
+#define GP_DEPTH_ROUNDING 1e-12
+
 typedef struct gp_vec2 {
     double x, y;
 } gp_vec2;
@@ -64,11 +69,11 @@ static inline gp_plane gp_screen_plane(const gp_camera *camera, double x, double
 /* Sight-space points at this depth that are closer together sideways than this coincide. */
 static inline double gp_slack(const gp_camera *camera, double depth) {
     return camera->slack_px * fabs(gp_camera_w(camera, depth)) + camera->lateral_noise +
-           1e-14 * fabs(depth);
+           GP_DOUBLE_ROUNDING * fabs(depth);
 }
 /* Depths closer together than this are equal. */
 static inline double gp_depth_tie(const gp_camera *camera, double depth) {
-    return camera->depth_noise + 1e-12 * fabs(depth);
+    return camera->depth_noise + GP_DEPTH_ROUNDING * fabs(depth);
 }
 
 /* The four half-spaces of a rectangle of pixels. */

@@ -29,6 +29,14 @@ static inline double gp_facing(const gp_camera *camera, gp_vec3 normal, gp_vec3 
     return camera->perspective ? gp_dot(normal, corner) : normal.z;
 }
 
+/* The depth at which the ray through a pixel meets the plane through a point. */
+static inline double gp_plane_depth(const gp_camera *camera, gp_vec2 pixel, gp_vec3 normal,
+                                    gp_vec3 point) {
+    const gp_vec3 start = gp_from_pixel(camera, pixel, point.z);
+    const gp_vec3 step = camera->perspective ? (gp_vec3){pixel.x, pixel.y, 1} : (gp_vec3){0, 0, 1};
+    return point.z - gp_dot(normal, gp_sub(start, point)) / gp_dot(normal, step);
+}
+
 /* A point's offset from the line of sight through a pixel. */
 static inline gp_vec2 gp_offset_from_ray(const gp_camera *camera, gp_vec2 pixel, gp_vec3 point) {
     const double w = gp_camera_w(camera, point.z);

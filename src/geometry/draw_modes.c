@@ -53,11 +53,27 @@ size_t gp_run_place(const gp_draw_mode *mode, size_t length, size_t primitive, s
     return place == length ? 0 : place;
 }
 
-uint32_t gp_read_index(const void *indices, glpick_index_type type, size_t place) {
+size_t gp_index_size(uint32_t type) {
+    switch (type) {
+    case GLPICK_UINT8:
+    case GLPICK_GL_UNSIGNED_BYTE:
+        return 1;
+    case GLPICK_UINT16:
+    case GLPICK_GL_UNSIGNED_SHORT:
+        return 2;
+    case GLPICK_UINT32:
+    case GLPICK_GL_UNSIGNED_INT:
+        return 4;
+    default:
+        return 0;
+    }
+}
+
+uint32_t gp_read_index(const void *indices, size_t size, size_t place) {
     const unsigned char *bytes = indices;
-    if (type == GLPICK_UINT8)
+    if (size == 1)
         return bytes[place];
-    if (type == GLPICK_UINT16) {
+    if (size == 2) {
         uint16_t narrow;
         memcpy(&narrow, bytes + place * sizeof narrow, sizeof narrow);
         return narrow;

@@ -30,6 +30,12 @@ size_t gp_run_corners(const gp_draw_mode *mode, size_t length);
 /* The place in the run of one corner of one primitive. */
 size_t gp_run_place(const gp_draw_mode *mode, size_t length, size_t primitive, size_t corner);
 
-uint32_t gp_read_index(const void *indices, glpick_index_type type, size_t place);
+/* The bytes of one index of a glpick_index_type, or 0 for an unknown type. */
+size_t gp_index_size(uint32_t type);
+uint32_t gp_read_index(const void *indices, size_t size, size_t place);
+
+static inline uint32_t gp_highest_index(size_t size) {
+    return (uint32_t)((UINT64_C(1) << 8 * size) - 1);
+}
 
 #endif

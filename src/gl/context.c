@@ -1,6 +1,6 @@
 #include "gl/context.h"
 
-#include "base/error.h"
+#include "base/shaders.h"
 
 /* WebGL cannot map a buffer, so there the bytes are copied. */
 glpick_status gp_gl_map(const gp_gl *gl, const gp_allocator *allocator, size_t size, void **mapped,
@@ -33,17 +33,8 @@ static glpick_status attach(const gp_gl *gl, GLuint program, GLenum stage, const
             ? "#extension GL_ANGLE_clip_cull_distance : require\n#define UNCLIPPED\n"
             : "",
         desktop ? "" : "precision highp float;\nprecision highp int;\n", defines, source};
-    const GLuint shader = gl->call.CreateShader(stage);
-    gl->call.ShaderSource(shader, GP_COUNT_OF(strings), strings, NULL);
-    gl->call.CompileShader(shader);
-    GLint compiled = 0;
-    char log[512] = "";
-    gl->call.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    gl->call.GetShaderInfoLog(shader, sizeof log, NULL, log);
-    gl->call.AttachShader(program, shader);
-    gl->call.DeleteShader(shader);
-    return compiled ? GLPICK_OK
-                    : GP_FAIL(error, GLPICK_ERROR_GL, "a shader did not compile: %s", log);
+    return gp_attach_shader(&gl->call, program, stage, strings, GP_COUNT_OF(strings), "a shader",
+                            error);
 }
 
 glpick_status gp_gl_program(const gp_gl *gl, const char *defines, const char *vertex,
@@ -51,11 +42,5 @@ glpick_status gp_gl_program(const gp_gl *gl, const char *defines, const char *ve
     *program = gl->call.CreateProgram();
     GP_TRY(attach(gl, *program, GL_VERTEX_SHADER, defines, vertex, error));
     GP_TRY(attach(gl, *program, GL_FRAGMENT_SHADER, defines, fragment, error));
-    gl->call.LinkProgram(*program);
-    GLint linked = 0;
-    char log[512] = "";
-    gl->call.GetProgramiv(*program, GL_LINK_STATUS, &linked);
-    gl->call.GetProgramInfoLog(*program, sizeof log, NULL, log);
-    return linked ? GLPICK_OK
-                  : GP_FAIL(error, GLPICK_ERROR_GL, "the shaders did not link: %s", log);
+    return gp_link_shaders(&gl->call, *program, "the shaders", error);
 }

@@ -62,15 +62,15 @@ typedef enum gp_gl_feature {
 } gp_gl_feature;
 
 /* A function is NULL unless the context has its feature. */
-typedef struct gp_gl_functions {
+typedef struct gp_gl_table {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declaration */
 #define GP_FUNCTION(feature, result, name, parameters) result(GP_GL_CALL *name) parameters;
 #include "gl/functions.h"
 #undef GP_FUNCTION
-} gp_gl_functions;
+} gp_gl_table;
 
 typedef struct gp_gl {
-    gp_gl_functions call;
+    gp_gl_table call;
     bool features[GP_GL_FEATURE_COUNT];
     bool resets_state; /* GLPICK_PICKER_RESETS_STATE */
     int version;       /* 33 for 3.3 */
@@ -91,6 +91,11 @@ static inline GLint gp_gl_integer(const gp_gl *gl, GLenum name) {
     GLint value = 0;
     gl->call.GetIntegerv(name, &value);
     return value;
+}
+
+/* A place in a bound buffer, as GL takes it. */
+static inline void *gp_gl_offset(size_t bytes) {
+    return (void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL's way to give an offset */
 }
 
 static inline void gp_gl_switch(const gp_gl *gl, GLenum name, bool on) {

@@ -140,7 +140,7 @@ void gp_gl_scissor(const gp_gl *gl, const GLint rectangle[4]) {
 }
 
 static void set_depth_range(const gp_gl *gl, const GLdouble range[2]) {
-    const gp_gl_functions *call = &gl->call;
+    const gp_gl_table *call = &gl->call;
     const bool unclamped = range[0] < 0 || range[0] > 1 || range[1] < 0 || range[1] > 1;
     if (unclamped && gp_gl_has(gl, GP_GL_UNCLAMPED_INDEXED_DEPTH) &&
         gp_gl_has(gl, GP_GL_INDEXED_DEPTH))
@@ -177,7 +177,7 @@ static glpick_status save_window_rectangles(const gp_gl *gl, gp_guard *guard, gl
 
 /* A browser answers each of these by a round trip to its GPU process. */
 static void save_slow_values(const gp_gl *gl, gp_guard *guard) {
-    const gp_gl_functions *call = &gl->call;
+    const gp_gl_table *call = &gl->call;
     take_stores(gl, guard, ROW_LENGTH_STORE, ROW_LENGTH_STORE + 1);
     call->GetIntegerv(GL_SCISSOR_BOX, guard->scissor);
     call->GetBooleanv(GL_DEPTH_WRITEMASK, &guard->depth_mask);
@@ -202,7 +202,7 @@ static void reset_slow_values(const gp_gl *gl, gp_guard *guard) {
 }
 
 static void save_values(const gp_gl *gl, gp_guard *guard) {
-    const gp_gl_functions *call = &gl->call;
+    const gp_gl_table *call = &gl->call;
     call->GetFloatv(GL_VIEWPORT, guard->viewport);
     (gl->resets_state ? reset_slow_values : save_slow_values)(gl, guard);
     guard->scissor_test = call->IsEnabled(GL_SCISSOR_TEST);
@@ -233,7 +233,7 @@ static const gp_guard NEUTRAL = {.polygon_mode = {GL_FILL, GL_FILL},
 
 /* Sets each value in which the host differs from NEUTRAL to what `to` has. */
 static void change_values(const gp_gl *gl, const gp_guard *host, const gp_guard *to) {
-    const gp_gl_functions *call = &gl->call;
+    const gp_gl_table *call = &gl->call;
     if (!host->depth_mask)
         call->DepthMask(to->depth_mask);
     if (!host->scissor_test)
@@ -300,7 +300,7 @@ void gp_guard_textures(const gp_gl *gl, gp_guard *guard) {
 }
 
 void gp_guard_leave(const gp_gl *gl, const gp_guard *guard) {
-    const gp_gl_functions *call = &gl->call;
+    const gp_gl_table *call = &gl->call;
     if (guard->textures) {
         call->BindTexture(GL_TEXTURE_2D, (GLuint)guard->texture);
         call->BindSampler(0, (GLuint)guard->sampler);

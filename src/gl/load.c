@@ -71,7 +71,7 @@ static const struct {
     size_t offset;
 } FUNCTIONS[] = {
 #define GP_FUNCTION(feature, result, name, parameters)                                             \
-    {GP_GL_##feature, "gl" #name, offsetof(gp_gl_functions, name)},
+    {GP_GL_##feature, "gl" #name, offsetof(gp_gl_table, name)},
 #include "gl/functions.h"
 #undef GP_FUNCTION
 };

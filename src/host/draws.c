@@ -2,10 +2,6 @@
 
 #include "geometry/draw_modes.h"
 
-static uint32_t highest_index(uint32_t type) {
-    return (uint32_t)((UINT64_C(1) << 8 * gp_index_size(type)) - 1);
-}
-
 static glpick_status check_features(const gp_host *host, const gp_draw *draw, bool base_vertex,
                                     glpick_error *error) {
     const glpick_host_draw *desc = &draw->desc;
@@ -19,12 +15,12 @@ static glpick_status check_features(const gp_host *host, const gp_draw *draw, bo
         {desc->mode == GL_PATCHES, GLPICK_HOST_CAN_PATCHES, "patches"},
         {base_vertex, GLPICK_HOST_CAN_BASE_VERTEX, "a base vertex"},
         {desc->base_instance != 0, GLPICK_HOST_CAN_BASE_INSTANCE, "a base instance"},
-        {restart && desc->restart_index != highest_index(desc->index_type),
+        {restart && desc->restart_index != gp_highest_index(gp_index_size(desc->index_type)),
          GLPICK_HOST_CAN_RESTART_INDEX, "a restart index other than the type's highest"},
         {desc->clip_distances != 0, GLPICK_HOST_CAN_CLIP_DISTANCES, "clip distances"},
     };
     for (size_t i = 0; i < GP_COUNT_OF(needs); i++)
-        if (needs[i].used && !(glpick_host_features(host->picker) & needs[i].feature))
+        if (needs[i].used && !(gp_host_features(host) & needs[i].feature))
             return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "this context cannot draw with %s",
                            needs[i].name);
     return GLPICK_OK;
@@ -39,7 +35,8 @@ static glpick_status check_values(const gp_host *host, const glpick_host_draw *d
     if (desc->mode >= GLPICK_QUADS && desc->mode <= GLPICK_POLYGON)
         return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
                        "quads and polygons are no core draw modes: add them as a scene mesh");
-    if (desc->index_type && !gp_index_size(desc->index_type))
+    if (desc->index_type &&
+        !(desc->index_type >= GL_UNSIGNED_BYTE && gp_index_size(desc->index_type)))
         return GP_FAIL_ARGUMENT(error,
                                 "the index type is 0x%x, not GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, "
                                 "GL_UNSIGNED_INT or 0",
@@ -90,7 +87,7 @@ static glpick_status read_draw(const gp_host *host, const void *given, gp_draw *
     desc->instance_count = desc->instance_count ? desc->instance_count : 1;
     desc->patch_vertices = desc->patch_vertices ? desc->patch_vertices : 3;
     if (!desc->restart_index)
-        desc->restart_index = highest_index(desc->index_type);
+        desc->restart_index = gp_highest_index(gp_index_size(desc->index_type));
     const bool patches = desc->mode == GL_PATCHES;
     draw->discards = desc->program->sources[GP_FRAGMENT] != NULL;
     draw->key = (gp_variant_key){
@@ -98,17 +95,17 @@ static glpick_status read_draw(const gp_host *host, const void *given, gp_draw *
                                        : gp_draw_mode_of((glpick_draw_mode)desc->mode)->dimension),
         .clip_distances = (uint8_t)desc->clip_distances,
         .adjacency = !patches && desc->mode >= GL_LINES_ADJACENCY,
-        .corners = !patches && glpick_host_features(host->picker) & GLPICK_HOST_CAN_NARROW};
+        .corners = !patches && gp_host_features(host) & GLPICK_HOST_CAN_NARROW};
     return GLPICK_OK;
 }
 
 static glpick_status add_draw(gp_draws *draws, const gp_host *host, const gp_query_context *ctx,
                               const void *given, uint32_t number, glpick_error *error) {
-    const gp_allocator *allocator = host->picker->allocator;
+    const gp_allocator *allocator = host->allocator;
     gp_draw draw = {.number = number, .first_call = draws->calls.count};
     const glpick_host_draw *desc = &draw.desc;
     GP_TRY(read_draw(host, given, &draw, error));
-    const bool seen = !(draw.style.flags & GLPICK_HIDDEN) && draw.style.layers & ctx->layers &&
+    const bool seen = gp_query_sees(ctx, &draw.style) &&
                       !(ctx->pass_blended && desc->flags & GLPICK_HOST_BLENDED);
     const glpick_host_range only = {desc->first, desc->count, desc->base_vertex};
     bool base_vertex = false;
@@ -126,6 +123,8 @@ static glpick_status add_draw(gp_draws *draws, const gp_host *host, const gp_que
     }
     GP_TRY(check_features(host, &draw, base_vertex, error));
     GP_TRY(check_objects(gp_host_gl(host), desc, error));
+    if (seen)
+        gp_traits_join(&draws->traits, gp_style_traits(&draw.style, 1u << draw.key.dimension));
     if (draws->calls.count > GLPICK_MAX_COUNT)
         return GP_FAIL(error, GLPICK_ERROR_LIMIT, "out of IDs: over %u ranges", GLPICK_MAX_COUNT);
     return !seen || GP_PUSH(allocator, draws->list, draw) ? GLPICK_OK : GP_FAIL_MEMORY(error);
@@ -133,7 +132,7 @@ static glpick_status add_draw(gp_draws *draws, const gp_host *host, const gp_que
 
 glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_query_context *ctx,
                             const glpick_host_draw *given, size_t count) {
-    glpick_error *error = &host->picker->error, cause;
+    glpick_error *error = host->error, cause;
     if (count && !given)
         return GP_FAIL_ARGUMENT(error, "the draws are NULL");
     if (count > GLPICK_MAX_COUNT)
@@ -154,11 +153,11 @@ void gp_draws_free(gp_draws *draws, const gp_allocator *allocator) {
     GP_RELEASE(allocator, draws->calls);
 }
 
-glpick_status gp_draws_check_narrowing(const gp_draws *draws, glpick_picker *picker) {
+glpick_status gp_draws_check_narrowing(const gp_draws *draws, const gp_host *host) {
     for (size_t i = 0; i < draws->list.count; i++)
         if (gp_draw_answers(&draws->list.items[i]) &&
-            !(glpick_host_features(picker) & GLPICK_HOST_CAN_NARROW))
-            return GP_FAIL(&picker->error, GLPICK_ERROR_UNSUPPORTED,
+            !(gp_host_features(host) & GLPICK_HOST_CAN_NARROW))
+            return GP_FAIL(host->error, GLPICK_ERROR_UNSUPPORTED,
                            "host draw %u: on OpenGL ES a host draw gives its object, instance and "
                            "position, but no vertices, edges, face numbers or hidden parts",
                            draws->list.items[i].number);
@@ -172,7 +171,7 @@ bool gp_draw_may_reach(const gp_draw *draw, const gp_query_context *ctx, gp_rect
     const gp_camera *camera = &ctx->camera;
     const gp_aabb aabb = {gp_vec3_load(bounds), gp_vec3_load(bounds + 3)};
     const double margin = 1 + gp_max(draw->style.point_size_px, draw->style.line_width_px) / 2;
-    gp_plane planes[6] = {ctx->planes[0], ctx->planes[1]};
+    gp_plane planes[6] = {ctx->sources->planes[0], ctx->sources->planes[1]};
     gp_screen_rectangle(camera, (gp_vec2){area.x - margin, area.y - margin},
                         (gp_vec2){area.x + area.width + margin, area.y + area.height + margin},
                         planes + 2);

@@ -24,15 +24,20 @@ typedef struct gp_call {
 typedef struct gp_draws {
     GP_ARRAY(gp_draw) list;
     GP_ARRAY(gp_call) calls;
+    gp_scene_traits traits;
 } gp_draws;
 
 glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_query_context *ctx,
                             const glpick_host_draw *given, size_t count);
 void gp_draws_free(gp_draws *draws, const gp_allocator *allocator);
 /* Fails if a draw that may answer cannot name its vertices, on this context. */
-glpick_status gp_draws_check_narrowing(const gp_draws *draws, glpick_picker *picker);
+glpick_status gp_draws_check_narrowing(const gp_draws *draws, const gp_host *host);
 /* False if the draw's box shows that it is nowhere in these pixels. */
 bool gp_draw_may_reach(const gp_draw *draw, const gp_query_context *ctx, gp_rectangle area);
+
+static inline const gp_draw *gp_draw_of(const gp_draws *draws, uint32_t call) {
+    return &draws->list.items[draws->calls.items[call].draw];
+}
 
 static inline bool gp_draw_answers(const gp_draw *draw) {
     return !(draw->style.flags & GLPICK_UNPICKABLE);
@@ -40,11 +45,6 @@ static inline bool gp_draw_answers(const gp_draw *draw) {
 
 static inline bool gp_draw_answers_or_hides(const gp_draw *draw) {
     return gp_draw_answers(draw) || draw->key.dimension == GLPICK_DIMENSION_FACE;
-}
-
-/* The bytes of one index; 0 for an unknown type, or none. */
-static inline uint32_t gp_index_size(uint32_t type) {
-    return type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : type == GL_UNSIGNED_BYTE;
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "host/issue.h"
 
+#include "geometry/draw_modes.h"
+
 static const struct {
     GLenum name;
     bool on;
@@ -16,8 +18,7 @@ static const struct {
 glpick_status gp_issuer_begin(gp_issuer *issuer, const gp_host *host, const gp_draws *draws,
                               const gp_camera *camera) {
     const gp_gl *gl = gp_host_gl(host);
-    *issuer =
-        (gp_issuer){.gl = gl, .error = &host->picker->error, .draws = draws, .camera = camera};
+    *issuer = (gp_issuer){.gl = gl, .error = host->error, .draws = draws, .camera = camera};
     GP_TRY(gp_guard_enter(gl, &issuer->guard, GP_RECORD_WORDS, issuer->error));
     for (size_t i = 0; i < GP_COUNT_OF(SWITCHES); i++) {
         if (!gp_gl_has(gl, SWITCHES[i].feature))
@@ -71,7 +72,7 @@ void gp_issuer_end(gp_issuer *issuer) {
 
 /* Without a buffer, GL would take the offset for an address. */
 static glpick_status check_indices(const gp_issuer *issuer, const gp_draw *draw) {
-    const uint32_t size = gp_index_size(draw->desc.index_type);
+    const GLint64 size = draw->desc.index_type ? (GLint64)gp_index_size(draw->desc.index_type) : 0;
     GLint64 bytes = 0;
     if (size && gp_gl_integer(issuer->gl, GL_ELEMENT_ARRAY_BUFFER_BINDING))
         issuer->gl->call.GetBufferParameteri64v(GL_ELEMENT_ARRAY_BUFFER, GL_BUFFER_SIZE, &bytes);
@@ -118,7 +119,7 @@ static void set_window(const gp_issuer *issuer, GLint location, const gp_rectang
 
 glpick_status gp_issuer_bind(gp_issuer *issuer, const gp_draw *draw, bool capture,
                              const gp_rectangle *window, const gp_variant **variant) {
-    const gp_gl_functions *call = &issuer->gl->call;
+    const gp_gl_table *call = &issuer->gl->call;
     const glpick_host_draw *desc = &draw->desc;
     gp_variant_key key = draw->key;
     key.capture = capture;
@@ -138,12 +139,11 @@ glpick_status gp_issuer_bind(gp_issuer *issuer, const gp_draw *draw, bool captur
     return GLPICK_OK;
 }
 
-static void draw_range(const gp_gl_functions *call, const glpick_host_draw *desc,
+static void draw_range(const gp_gl_table *call, const glpick_host_draw *desc,
                        glpick_host_range range) {
     const GLenum mode = desc->mode, type = desc->index_type;
     const GLsizei count = (GLsizei)range.count, instances = (GLsizei)desc->instance_count;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL's way to give an offset */
-    const void *offset = (const void *)((size_t)range.first * gp_index_size(type));
+    const void *offset = gp_gl_offset((size_t)range.first * gp_index_size(type));
     if (!type && desc->base_instance)
         call->DrawArraysInstancedBaseInstance(mode, (GLint)range.first, count, instances,
                                               desc->base_instance);
@@ -162,7 +162,7 @@ static void draw_range(const gp_gl_functions *call, const glpick_host_draw *desc
 /* One call for each range: llvmpipe does not count primitives afresh within a multi-draw. */
 void gp_issuer_draw(const gp_issuer *issuer, const gp_draw *draw, const gp_variant *variant,
                     uint32_t stamp) {
-    const gp_gl_functions *call = &issuer->gl->call;
+    const gp_gl_table *call = &issuer->gl->call;
     for (size_t i = 0; i < draw->call_count; i++) {
         const size_t number = draw->first_call + i;
         call->Uniform2ui(variant->call, (GLuint)number + 1, stamp << GP_ID_STAMP_SHIFT);

@@ -25,7 +25,8 @@ struct glpick_host_program {
 /* The result is valid until the program's next one is made. */
 glpick_status gp_program_variant(glpick_host_program *program, gp_variant_key key,
                                  const gp_variant **variant);
-/* Takes it off its host's list too. */
-void gp_program_free(glpick_host_program *program, bool has_context);
+/* As glpick_host_program_create. */
+glpick_status gp_program_create(gp_host *host, uint32_t gl_program,
+                                const glpick_host_sources *sources, glpick_host_program **program);
 
 #endif

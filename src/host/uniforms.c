@@ -7,7 +7,7 @@
 enum { INDEX_ROOM = 16 };
 
 typedef struct matching {
-    const gp_gl_functions *call;
+    const gp_gl_table *call;
     const gp_allocator *allocator;
     GLuint theirs, ours;
     gp_uniforms *uniforms;
@@ -15,7 +15,7 @@ typedef struct matching {
     GLsizei room;
 } matching;
 
-static GLint program_integer(const gp_gl_functions *call, GLuint program, GLenum name) {
+static GLint program_integer(const gp_gl_table *call, GLuint program, GLenum name) {
     GLint value = 0;
     call->GetProgramiv(program, name, &value);
     return value;
@@ -23,7 +23,7 @@ static GLint program_integer(const gp_gl_functions *call, GLuint program, GLenum
 
 bool gp_bind_attributes(const gp_gl *gl, const gp_allocator *allocator, GLuint theirs,
                         GLuint ours) {
-    const gp_gl_functions *call = &gl->call;
+    const gp_gl_table *call = &gl->call;
     const GLsizei room = program_integer(call, theirs, GL_ACTIVE_ATTRIBUTE_MAX_LENGTH) + 1;
     char *name = gp_allocate_zeroed(allocator, (size_t)room, 1);
     if (!name)
@@ -49,7 +49,7 @@ static bool add_pair(const matching *work, GLenum type, GLint theirs, GLint ours
 
 /* The elements of an array need not have locations in a row, so each is asked for by name. */
 static bool match_uniform(const matching *work, GLuint index) {
-    const gp_gl_functions *call = work->call;
+    const gp_gl_table *call = work->call;
     GLsizei length = 0;
     GLint size = 0;
     GLenum type = 0;
@@ -67,7 +67,7 @@ static bool match_uniform(const matching *work, GLuint index) {
 }
 
 static bool match_all(const matching *work, GLint storage_blocks) {
-    const gp_gl_functions *call = work->call;
+    const gp_gl_table *call = work->call;
     bool done = true;
     for (GLint i = program_integer(call, work->ours, GL_ACTIVE_UNIFORMS); done && i-- > 0;)
         done = match_uniform(work, (GLuint)i);
@@ -87,7 +87,7 @@ static bool match_all(const matching *work, GLint storage_blocks) {
 
 bool gp_match_uniforms(const gp_gl *gl, const gp_allocator *allocator, GLuint theirs, GLuint ours,
                        gp_uniforms *uniforms) {
-    const gp_gl_functions *call = &gl->call;
+    const gp_gl_table *call = &gl->call;
     GLint storage_blocks = 0, room = 0;
     if (gp_gl_has(gl, GP_GL_STORAGE_BLOCKS)) {
         call->GetProgramInterfaceiv(ours, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES,
@@ -123,7 +123,7 @@ bool gp_match_uniforms(const gp_gl *gl, const gp_allocator *allocator, GLuint th
         return true;
 
 /* Reads their value, or writes it as ours. False for a type that is not made of numbers. */
-static bool copy_numbers(const gp_gl_functions *call, GLuint theirs, gp_uniform *uniform,
+static bool copy_numbers(const gp_gl_table *call, GLuint theirs, gp_uniform *uniform,
                          bool reading) {
     switch (uniform->type) {
         /* clang-format off */
@@ -140,7 +140,7 @@ static bool copy_numbers(const gp_gl_functions *call, GLuint theirs, gp_uniform 
     }
 }
 
-static void read_uniform(const gp_gl_functions *call, GLuint theirs, gp_uniform *uniform) {
+static void read_uniform(const gp_gl_table *call, GLuint theirs, gp_uniform *uniform) {
     GLint *unit = uniform->value.ints;
     if (uniform->type == GL_UNIFORM_BLOCK)
         call->GetActiveUniformBlockiv(theirs, (GLuint)uniform->theirs, GL_UNIFORM_BLOCK_BINDING,
@@ -152,7 +152,7 @@ static void read_uniform(const gp_gl_functions *call, GLuint theirs, gp_uniform 
         call->GetUniformiv(theirs, uniform->theirs, unit);
 }
 
-static void write_uniform(const gp_gl_functions *call, GLuint ours, gp_uniform *uniform) {
+static void write_uniform(const gp_gl_table *call, GLuint ours, gp_uniform *uniform) {
     const GLint unit = uniform->value.ints[0];
     if (uniform->type == GL_UNIFORM_BLOCK) {
         call->UniformBlockBinding(ours, (GLuint)uniform->ours, (GLuint)unit);

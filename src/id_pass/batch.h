@@ -8,9 +8,11 @@
 #define GP_ID_PASS_BATCH_H
 
 #include "id_pass/id_buffer.h"
+#include "scene/traverse.h"
 
 /* The viewport is much wider than the page, so that the GPU never has to clip a face. */
 enum { GP_PAGE = 256, GP_PAGE_VIEWPORT = 2048 };
+#define GP_FIRST_PAGE ((gp_rectangle){0, 0, GP_PAGE, GP_PAGE})
 
 /* With the sets of dimensions: also a dot for each vertex. */
 enum { GP_VERTEX_DOTS = 8 };
@@ -76,11 +78,5 @@ glpick_status gp_batch_build(gp_batch *batch, gp_drawing *drawing, uint32_t stam
                              glpick_error *error);
 void gp_batch_free(gp_batch *batch);
 void gp_drawing_free(const gp_allocator *allocator, gp_drawing *drawing);
-
-/* The page that holds a pixel, cut to the viewport. */
-static inline gp_rectangle gp_page_at(const gp_camera *camera, int32_t x, int32_t y) {
-    return gp_rectangle_within((gp_rectangle){x - x % GP_PAGE, y - y % GP_PAGE, GP_PAGE, GP_PAGE},
-                               gp_viewport(camera));
-}
 
 #endif

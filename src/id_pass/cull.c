@@ -78,6 +78,7 @@ static bool gather_leaf(void *data, const gp_instance_view *instance, glpick_dim
 glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_rectangle area,
                               unsigned content, size_t budget, bool *complete,
                               glpick_error *error) {
+    assert(ctx->source_count == 1 && area.width <= GP_PAGE && area.height <= GP_PAGE);
     batch->area = area;
     batch->page_x = content == GP_FACES ? area.x - area.x % GP_PAGE : area.x;
     batch->page_y = content == GP_FACES ? area.y - area.y % GP_PAGE : area.y;
@@ -99,7 +100,8 @@ glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_r
         0);
     work.traversal.skip = owns_no_pixel;
     work.traversal.skip_data = &work;
-    *complete = gp_traverse(ctx, &work.traversal, content & GP_ALL_DIMENSIONS, gather_leaf, &work);
+    *complete = gp_traverse_bvhs(ctx, &ctx->sources[GP_SCENE_SOURCE], &work.traversal,
+                                 content & GP_ALL_DIMENSIONS, gather_leaf, &work);
     return work.out_of_memory ? GP_FAIL_MEMORY(error) : GLPICK_OK;
 }
 

@@ -11,14 +11,10 @@ enum { PLAIN, MASKED };
 /* Masks are uploaded when first drawn, and all dropped when they pass this size. */
 #define MASK_BYTES ((size_t)256 << 20)
 
-static const void *buffer_offset(size_t bytes) {
-    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL's way to give an offset */
-}
-
 static glpick_status make_framebuffer(gp_id_pass *pass, glpick_error *error) {
     static const GLenum FORMATS[2] = {GL_RGBA32UI, GL_DEPTH_COMPONENT32F};
     static const GLenum ATTACHMENTS[2] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
-    const gp_gl_functions *call = &pass->gl.call;
+    const gp_gl_table *call = &pass->gl.call;
     const GLint host_renderbuffer = gp_gl_integer(&pass->gl, GL_RENDERBUFFER_BINDING);
     call->GenFramebuffers(1, &pass->framebuffer);
     call->GenRenderbuffers(2, pass->renderbuffers);
@@ -38,7 +34,7 @@ static glpick_status make_framebuffer(gp_id_pass *pass, glpick_error *error) {
 }
 
 static glpick_status make_program(gp_id_pass *pass, int kind, glpick_error *error) {
-    const gp_gl_functions *call = &pass->gl.call;
+    const gp_gl_table *call = &pass->gl.call;
     GP_TRY(gp_gl_program(&pass->gl, kind == MASKED ? "#define MASKED\n" : "", VERTEX_SHADER,
                          FRAGMENT_SHADER, &pass->programs[kind], error));
     call->GenVertexArrays(1, &pass->vertex_arrays[kind]);
@@ -46,7 +42,7 @@ static glpick_status make_program(gp_id_pass *pass, int kind, glpick_error *erro
     call->BindBuffer(GL_ARRAY_BUFFER, pass->buffers[PLAIN]);
     call->VertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(gp_batch_corner), NULL);
     call->VertexAttribIPointer(1, 4, GL_UNSIGNED_INT, sizeof(gp_batch_corner),
-                               buffer_offset(offsetof(gp_batch_corner, id)));
+                               gp_gl_offset(offsetof(gp_batch_corner, id)));
     call->EnableVertexAttribArray(0);
     call->EnableVertexAttribArray(1);
     if (kind == MASKED) {
@@ -66,7 +62,7 @@ static void drop_masks(gp_id_pass *pass) {
 
 static glpick_status bind_mask(gp_id_pass *pass, const gp_allocator *allocator,
                                const glpick_material *mask, glpick_error *error) {
-    const gp_gl_functions *call = &pass->gl.call;
+    const gp_gl_table *call = &pass->gl.call;
     gp_guard_textures(&pass->gl, &pass->guard);
     call->Uniform2i(pass->wrap_location, (GLint)mask->wrap_u, (GLint)mask->wrap_v);
     for (size_t i = 0; i < pass->masks.count; i++)
@@ -101,17 +97,22 @@ static void upload(const gp_id_pass *pass, int kind, const void *data, size_t by
     pass->gl.call.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)bytes, data, GL_STREAM_DRAW);
 }
 
+void gp_id_pass_clear(const gp_id_pass *pass, const GLint scissor[4], bool greater_is_nearer) {
+    const gp_gl_table *call = &pass->gl.call;
+    gp_gl_scissor(&pass->gl, scissor);
+    call->ClearBufferuiv(GL_COLOR, 0, (const GLuint[]){0, 0, 0, pass->stamp << GP_ID_STAMP_SHIFT});
+    call->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){greater_is_nearer ? 0 : 1});
+    call->DepthFunc(greater_is_nearer ? GL_GREATER : GL_LESS);
+}
+
 static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, const gp_drawing *drawing,
                                 glpick_error *error) {
-    const gp_gl_functions *call = &pass->gl.call;
+    const gp_gl_table *call = &pass->gl.call;
     pass->drawn[0] = batch->area.x - batch->page_x;
     pass->drawn[1] = GP_PAGE - (batch->area.y - batch->page_y) - batch->area.height;
     pass->drawn[2] = batch->area.width;
     pass->drawn[3] = batch->area.height;
-    gp_gl_scissor(&pass->gl, pass->drawn);
-    call->ClearBufferuiv(GL_COLOR, 0, (const GLuint[]){0, 0, 0, pass->stamp << GP_ID_STAMP_SHIFT});
-    call->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){batch->greater_is_nearer ? 0 : 1});
-    call->DepthFunc(batch->greater_is_nearer ? GL_GREATER : GL_LESS);
+    gp_id_pass_clear(pass, pass->drawn, batch->greater_is_nearer);
     upload(pass, PLAIN, drawing->corners.items, drawing->corners.count * sizeof(gp_batch_corner));
     upload(pass, MASKED, drawing->uvs.items, drawing->uvs.count * sizeof(gp_batch_uv));
     for (size_t i = 0, first = 0; i < drawing->runs.count; first = drawing->runs.items[i++].end) {
@@ -135,13 +136,6 @@ uint32_t gp_id_pass_next_stamp(gp_id_pass *pass) {
     enum { FIRST = 0x0080, LAST = 0x7f7f };
     pass->stamp = pass->stamp >= FIRST && pass->stamp < LAST ? pass->stamp + 1 : FIRST;
     return pass->stamp;
-}
-
-static void read_into(const gp_id_pass *pass, GLuint buffer, gp_id *pixels) {
-    const GLint *area = pass->drawn;
-    pass->gl.call.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-    pass->gl.call.ReadPixels(area[0], area[1], area[2], area[3], GL_RGBA_INTEGER, GL_UNSIGNED_INT,
-                             pixels);
 }
 
 /* GL cannot be asked whether conditional rendering is on, a lost context fails in silence, and a
@@ -219,7 +213,7 @@ glpick_status gp_id_pass_create(const gp_allocator *allocator, const glpick_pick
 void gp_id_pass_destroy(gp_id_pass *pass, bool has_context) {
     if (!pass)
         return;
-    const gp_gl_functions *call = &pass->gl.call;
+    const gp_gl_table *call = &pass->gl.call;
     if (has_context) {
         drop_masks(pass);
         call->DeleteFramebuffers(1, &pass->framebuffer);
@@ -254,36 +248,10 @@ glpick_status gp_id_pass_draw(gp_id_pass *pass, gp_batch *batch, glpick_error *e
 }
 
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error) {
+    const GLint *area = pass->drawn;
     pixels->detail = 0;
-    read_into(pass, 0, pixels);
-    return gp_check_stamps(pixels, (size_t)pass->drawn[2] * (size_t)pass->drawn[3], pass->stamp,
-                           error);
-}
-
-GLuint gp_id_pass_read_later(gp_id_pass *pass) {
-    const gp_gl_functions *call = &pass->gl.call;
-    GLuint buffer = 0;
-    call->GenBuffers(1, &buffer);
-    call->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-    call->BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(gp_area(pass->batch.area) * sizeof(gp_id)),
-                     NULL, GL_STREAM_READ);
-    read_into(pass, buffer, NULL);
-    return buffer;
-}
-
-glpick_status gp_id_pass_collect(gp_id_pass *pass, GLuint buffer, uint32_t stamp, gp_id *pixels,
-                                 size_t count, glpick_error *error) {
-    const gp_gl_functions *call = &pass->gl.call;
-    const GLint host_buffer = gp_gl_integer(&pass->gl, GL_PIXEL_PACK_BUFFER_BINDING);
-    call->BindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
-    const size_t size = count * sizeof *pixels;
-    void *mapped;
-    glpick_status status = gp_gl_map(&pass->gl, pass->batch.allocator, size, &mapped, error);
-    if (mapped)
-        memcpy(pixels, mapped, size);
-    if (status == GLPICK_OK)
-        status = gp_check_stamps(mapped ? pixels : NULL, count, stamp, error);
-    gp_gl_unmap(&pass->gl, pass->batch.allocator, mapped);
-    call->BindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)host_buffer);
-    return status;
+    pass->gl.call.BindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    pass->gl.call.ReadPixels(area[0], area[1], area[2], area[3], GL_RGBA_INTEGER, GL_UNSIGNED_INT,
+                             pixels);
+    return gp_check_stamps(pixels, (size_t)area[2] * (size_t)area[3], pass->stamp, error);
 }

@@ -34,6 +34,9 @@ void gp_id_pass_destroy(gp_id_pass *pass, bool has_context);
 /* A stamp that no recent pass has had. */
 uint32_t gp_id_pass_next_stamp(gp_id_pass *pass);
 
+/* Sets the scissor and the depth test, and clears the bound framebuffer to the last stamp. */
+void gp_id_pass_clear(const gp_id_pass *pass, const GLint scissor[4], bool greater_is_nearer);
+
 /* Passes run between these two. `end` follows only a `begin` that succeeded. */
 glpick_status gp_id_pass_begin(gp_id_pass *pass, glpick_error *error);
 void gp_id_pass_end(gp_id_pass *pass);
@@ -43,11 +46,6 @@ glpick_status gp_id_pass_draw(gp_id_pass *pass, gp_batch *batch, glpick_error *e
 /* Reads its area back, waiting for the GPU, and checks that the pass ran. The next batch may be
  * gathered first. */
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error);
-/* Starts reading its area into a new buffer, without waiting. */
-GLuint gp_id_pass_read_later(gp_id_pass *pass);
-/* Copies `count` pixels out of such a buffer. It needs no `begin`. */
-glpick_status gp_id_pass_collect(gp_id_pass *pass, GLuint buffer, uint32_t stamp, gp_id *pixels,
-                                 size_t count, glpick_error *error);
 
 /* Fails unless there are pixels, and all of them are from the pass with this stamp. */
 glpick_status gp_check_stamps(const gp_id *pixels, size_t count, uint32_t stamp,

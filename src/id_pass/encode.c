@@ -2,6 +2,8 @@
 
 /* Beyond this far from the page, triangles are clipped here, where it costs no precision. */
 enum { GUARD_BAND_PX = (GP_PAGE_VIEWPORT - GP_PAGE) / 2 - 8 };
+/* The depth offset of the wireframe, in sizes of a pixel. */
+#define LIFT_PX 2
 /* The most that one piece makes: a clipped face's fan, and a dot for each vertex. */
 enum { MOST_TRIANGLES = GP_POLYGON_CORNERS + 3 };
 
@@ -15,12 +17,11 @@ void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_conte
                                       batch->margin_px};
     for (size_t i = 0, count = gp_area(batch->area); i < count; i++)
         batch->coverage.items[i] = -1;
-    memcpy(encoder->planes, ctx->planes, sizeof encoder->planes);
-    gp_screen_rectangle(
-        camera, (gp_vec2){batch->page_x - GUARD_BAND_PX, batch->page_y - GUARD_BAND_PX},
+    encoder->plane_count = gp_planes_round(
+        camera, &ctx->sources[GP_SCENE_SOURCE],
+        (gp_vec2){batch->page_x - GUARD_BAND_PX, batch->page_y - GUARD_BAND_PX},
         (gp_vec2){batch->page_x + GP_PAGE + GUARD_BAND_PX, batch->page_y + GP_PAGE + GUARD_BAND_PX},
-        encoder->planes + ctx->depth_plane_count);
-    encoder->plane_count = ctx->depth_plane_count + 4;
+        encoder->planes);
     /* Both stay clear of 1, where rounding would clamp. */
     encoder->depth_scale = camera->perspective
                                ? ctx->min_depth / 2
@@ -62,12 +63,14 @@ static bool add_triangle(gp_encoder *encoder, const gp_screen_corner corners[3],
     return true;
 }
 
-/* Marks are drawn two pixels' worth nearer, so that the surface that they lie on loses to them. */
+/* The wireframe is drawn a little nearer, so that the surface that it lies on loses to it. */
 static double lifted(const gp_encoder *encoder, double depth) {
     const gp_camera *camera = &encoder->ctx->camera;
     if (!(encoder->content & GP_FACES))
         return depth;
-    return gp_max(depth - 2 * gp_pixel_size(camera, depth), encoder->ctx->min_depth);
+    const double lift =
+        LIFT_PX * gp_pixel_size(camera, depth) + encoder->ctx->traits.surface_tolerance;
+    return gp_max(depth - lift, encoder->ctx->min_depth);
 }
 
 /* A rectangle from one pixel to another, reaching `across` to each side. */
@@ -114,7 +117,7 @@ static void add_dots(gp_encoder *encoder, glpick_dimension dimension, const gp_v
     for (uint32_t i = 0; i <= dimension; i++) {
         const uint64_t name = (uint64_t)encoder->batch->groups.count << 32 | vertices[i];
         uint64_t *dotted = &encoder->dotted[vertices[i] % GP_DOT_MEMORY];
-        if (*dotted == name || !gp_in_view(encoder->ctx, corners[i]))
+        if (*dotted == name || !gp_in_view(encoder->instance->source, corners[i]))
             continue;
         *dotted = name;
         const gp_vec2 pixel = gp_to_pixel(&encoder->ctx->camera, corners[i]);
@@ -169,7 +172,7 @@ static bool add_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
         placed[i] = corner_at(encoder, gp_to_pixel(&ctx->camera, corners[i]), corners[i].z);
         whole &= gp_max(fabs(placed[i].x), fabs(placed[i].y)) < GUARD_BAND_PX - 1;
-        whole &= gp_in_depth(ctx, corners[i]);
+        whole &= gp_in_depth(encoder->instance->source, corners[i]);
     }
     if (!whole)
         return add_cut_face(encoder, corners);
@@ -192,7 +195,10 @@ bool gp_encode_piece(gp_encoder *encoder, const gp_instance_view *instance,
         if (!add_face(encoder, corners))
             return false;
     }
-    if (!gp_is_pickable(instance->object))
+    /* Points that occlude must come back even if they cannot answer. Maps draw no faces here. */
+    const bool occludes = dimension == GLPICK_DIMENSION_POINT && encoder->content & GP_FACES &&
+                          instance->object->style.flags & GLPICK_POINTS_OCCLUDE;
+    if (!gp_is_pickable(instance->object) && !occludes)
         return true;
     if (dimension == GLPICK_DIMENSION_LINE)
         add_line(encoder, corners);

@@ -1,17 +1,18 @@
-/* What the ID pass draws into a pixel, and a window of such pixels. No GL is needed to read them.
- */
+/* What the ID pass draws into a pixel, and rectangles of such pixels. */
 #ifndef GP_ID_PASS_ID_BUFFER_H
 #define GP_ID_PASS_ID_BUFFER_H
 
-#include "scene/query_context.h"
+#include "geometry/camera.h"
+
+#include <assert.h>
 
 /* One RGBA32UI pixel. Each number has a channel to itself, so none limits another. */
 typedef struct gp_id {
     uint32_t object; /* its number plus 1; 0 for the background */
     uint32_t instance;
     uint32_t piece;
-    /* The dimension in bits 0 and 1. For a vertex, its corner of the piece plus 1 in bits 2 and 3.
-     * From bit 16, the pass's stamp, which shows that the pass really ran. */
+    /* The dimension in bits 0 and 1. For a vertex's dot, its corner of the piece plus 1 in bits 2
+     * and 3. From bit 16, the pass's stamp, which shows that the pass really ran. */
     uint32_t detail;
 } gp_id;
 
@@ -55,30 +56,25 @@ static inline gp_rectangle gp_rectangle_round(const gp_camera *camera, int32_t x
         gp_viewport(camera));
 }
 
-static inline const gp_id *gp_id_at(const gp_id_buffer *buffer, int32_t x, int32_t y) {
+/* A framebuffer is smaller than a viewport may be, so an area is drawn in pages. They lie on a
+ * fixed grid, of which `cell` is any one. These give how many an area touches, and each of them. */
+size_t gp_page_count(gp_rectangle area, gp_rectangle cell);
+gp_rectangle gp_page(gp_rectangle area, gp_rectangle cell, size_t number);
+
+static inline gp_id *gp_id_at(const gp_id_buffer *buffer, int32_t x, int32_t y) {
     const gp_rectangle area = buffer->area;
-    return &buffer->pixels[(area.y + area.height - 1 - y) * area.width + x - area.x];
+    assert(gp_rectangle_has(area, x, y));
+    return &buffer->pixels[(size_t)(area.y + area.height - 1 - y) * (size_t)area.width +
+                           (size_t)(x - area.x)];
 }
 
 static inline glpick_dimension gp_id_dimension(const gp_id *id) {
     return (glpick_dimension)(id->detail & 3);
 }
 
-/* The object of an ID that is not the background, or NULL if the ID names nothing in the scene. */
-static inline const gp_object *gp_id_object(const glpick_scene *scene, const gp_id *id) {
-    if (id->object - 1 >= scene->objects.count || gp_id_dimension(id) > GLPICK_DIMENSION_FACE)
-        return NULL;
-    const gp_object *object = &scene->objects.items[id->object - 1];
-    const bool exists = object->mesh && id->instance < object->instance_count &&
-                        id->piece < object->mesh->primitives[gp_id_dimension(id)].piece_count;
-    return exists ? object : NULL;
-}
-
-static inline glpick_status gp_fail_id(const gp_id *id, glpick_error *error) {
-    return GP_FAIL(error, GLPICK_ERROR_GL,
-                   "the driver returned an ID that the scene does not have: object %u, instance "
-                   "%u, piece %u",
-                   id->object - 1, id->instance, id->piece);
+/* For a vertex's dot, its corner of the piece plus 1. Otherwise 0. */
+static inline uint32_t gp_id_dot(const gp_id *id) {
+    return id->detail >> GP_ID_CORNER_SHIFT & 3;
 }
 
 #endif

@@ -17,7 +17,7 @@ typedef struct paging {
     gp_page_fn visit;
     void *data;
     glpick_error *error;
-    size_t columns;
+    gp_rectangle viewport;
     page_round *gathering, *gathered;
     gp_id *pixels;
     gp_rectangle drawing; /* empty if nothing is */
@@ -56,17 +56,15 @@ static bool take_task(void *data, size_t task, unsigned worker) {
         return worker != 0 || draw_gathered(work);
     const size_t page = work->gathering->first_page + task - 1;
     const gp_rectangle area =
-        gp_page_at(&work->ctx->camera, (int32_t)(page % work->columns) * GP_PAGE,
-                   (int32_t)(page / work->columns) * GP_PAGE);
+        gp_rectangle_within(work->viewport, gp_page(work->viewport, GP_FIRST_PAGE, page));
     bool complete;
     return gp_batch_gather(&work->gathering->batches[task - 1], work->ctx, area, work->content,
                            SIZE_MAX, &complete, NULL) == GLPICK_OK;
 }
 
 static glpick_status draw_rounds(paging *work) {
-    const gp_camera *camera = &work->ctx->camera;
-    work->columns = (size_t)ceil(camera->width / (double)GP_PAGE);
-    const size_t pages = work->columns * (size_t)ceil(camera->height / (double)GP_PAGE);
+    work->viewport = gp_viewport(&work->ctx->camera);
+    const size_t pages = gp_page_count(work->viewport, GP_FIRST_PAGE);
     const unsigned workers = gp_worker_count(work->ctx->scene->max_threads,
                                              pages / 2 < MOST_WORKERS ? pages / 2 : MOST_WORKERS);
     const size_t in_round = workers > 1 ? MOST_IN_ROUND : 1;

@@ -1,5 +1,11 @@
-/* Finds an edge's other faces with the tree, so that no adjacency is stored or kept up. */
+/* Finds an edge's other faces by their position, so that no adjacency is stored or kept up. */
 #include "pick/element.h"
+
+/* Taken off the limit, so that a right angle passes one of 90 degrees. A bend of less than this is
+ * flat. The first allows for positions that were rounded to floats, and the second for a shader's.
+ */
+#define BEND_ERROR_RADIANS 1e-6
+#define HOST_BEND_ERROR_RADIANS 1e-3
 
 typedef struct neighbours {
     const gp_mesh *mesh;
@@ -37,12 +43,12 @@ static bool compare_faces(void *data, const uint32_t *pieces, uint32_t count) {
     return !search->sharp;
 }
 
-bool gp_is_crease(const gp_element *edge, double degrees) {
+bool gp_is_crease(const gp_query_context *ctx, const gp_element *edge, double degrees) {
     const gp_mesh *mesh = edge->object->mesh;
     const gp_piece piece = gp_element_piece(edge);
     const gp_affine to_world = gp_object_to_world(edge->object, edge->instance);
-    /* A right angle must pass a limit of 90 degrees, and a flat face no limit at all. */
-    const double radians = gp_max(degrees * GP_PI / 180 - 1e-6, 1e-6);
+    const double error = edge->object->decoded ? HOST_BEND_ERROR_RADIANS : BEND_ERROR_RADIANS;
+    const double radians = gp_max(degrees * GP_PI / 180 - error, error);
     neighbours search = {.mesh = mesh,
                          .to_local = gp_inverse(&to_world),
                          .piece = edge->piece,
@@ -50,7 +56,8 @@ bool gp_is_crease(const gp_element *edge, double degrees) {
                          .to = gp_mesh_position(mesh, piece.vertices[gp_next_corner(edge->corner)]),
                          .most_cosine = cos(radians)};
     search.normal = world_normal(&search, edge->piece);
-    gp_bvh_visit_point(&mesh->primitives[GLPICK_DIMENSION_FACE].bvh,
-                       gp_mix(search.from, search.to, 0.5), compare_faces, &search);
+    const gp_instance_view instance = gp_view_instance(ctx, edge->object, edge->instance);
+    gp_visit_neighbours(ctx, &instance, GLPICK_DIMENSION_FACE, gp_mix(search.from, search.to, 0.5),
+                        edge->point.at, compare_faces, &search);
     return !search.found || (search.sharp && gp_largest(search.normal) > 0);
 }

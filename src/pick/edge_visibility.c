@@ -6,6 +6,9 @@
  * point's disc) steps double, up to the longest. */
 #define SHORTEST_STEP_PX 1e-4
 #define LONGEST_STEP_PX 0.25
+/* An edge that is seen end on is tried this share of its length in, since a visible end is not
+ * enough. */
+#define END_ON_INSET 1e-3
 
 typedef struct edge_march {
     const gp_query_context *ctx;
@@ -22,7 +25,8 @@ typedef struct edge_march {
 static bool shows_at(edge_march *march, gp_bary_point point) {
     march->edge.point = point;
     march->occluded = false;
-    if (gp_is_in_hole(march->instance, march->edge.piece_dimension, march->edge.piece, &point))
+    if (gp_is_in_hole(march->ctx, march->instance, march->edge.piece_dimension, march->edge.piece,
+                      &point))
         return false;
     if (!march->occluder)
         return true;
@@ -45,8 +49,7 @@ static void find_shadow(const edge_march *march, double range[2]) {
     const double side = copysign(1, gp_facing(camera, normal, corners[0]));
     const double surface = gp_max(march->instance->object->style.surface_tolerance,
                                   march->occluder->instance.object->style.surface_tolerance);
-    const double tolerance =
-        surface * gp_length(gp_pull_back((gp_plane){normal, 0}, &camera->to_raster).normal);
+    const double tolerance = surface * gp_normal_length(camera, normal);
     double behind[2];
     for (int end = 0; end < 2; end++) {
         const gp_vec3 at = segment->ends[end].at;
@@ -58,7 +61,7 @@ static void find_shadow(const edge_march *march, double range[2]) {
     gp_keep_positive(behind[0], behind[1], range);
 
     gp_clipped_polygon polygon;
-    gp_clip_triangle(corners, ctx->planes, ctx->plane_count, &polygon);
+    gp_clip_to_view(march->occluder->instance.source, corners, &polygon);
     if (polygon.count < 3)
         range[1] = range[0] = (double)NAN;
     for (int i = 0; i < polygon.count && polygon.count >= 3; i++) {
@@ -127,7 +130,7 @@ static double nearest_visible(edge_march *march, gp_vec2 pixel, double reach_px)
     const double nearest = gp_segment_nearest(segment, pixel);
     if (segment->length_px == 0)
         return shows_at(march, gp_mix_points(&segment->ends[0], &segment->ends[1],
-                                             gp_clamp(nearest, 1e-3, 1 - 1e-3)))
+                                             gp_clamp(nearest, END_ON_INSET, 1 - END_ON_INSET)))
                    ? nearest
                    : (double)NAN;
     march->step = gp_min(

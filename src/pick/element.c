@@ -25,24 +25,28 @@ bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_eleme
     if (!b->object)
         return true;
     const double gap = b->point.at.z - a->point.at.z;
-    return fabs(gap) > gp_depth_tie(camera, a->point.at.z) ? gap > 0 : gp_drawn_before(a, b);
+    const double depth = a->point.at.z;
+    const double tie = gp_depth_tie(camera, depth) + gp_position_error(a->object, depth) +
+                       gp_position_error(b->object, depth);
+    return fabs(gap) > tie ? gap > 0 : gp_drawn_before(a, b);
 }
 
 bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b) {
     if (!b->object)
         return true;
     const double gap = b->distance_px - a->distance_px;
-    const double tie = gp_slack(camera, a->point.at.z) / gp_camera_w(camera, a->point.at.z);
+    const double tie = gp_slack(camera, a->point.at.z) / gp_camera_w(camera, a->point.at.z) +
+                       (a->object->decoded || b->object->decoded ? GP_HOST_TIE_PX : 0);
     return fabs(gap) > tie ? gap > 0 : gp_in_front_of(camera, a, b);
 }
 
-bool gp_nearest_on_face(const gp_query_context *ctx, gp_vec2 pixel, const gp_vec3 corners[3],
-                        gp_bary_point *point) {
-    const gp_camera *camera = &ctx->camera;
-    if (gp_intersect_triangle(camera, pixel, corners, point) && gp_in_depth(ctx, point->at))
+bool gp_nearest_on_face(const gp_camera *camera, const gp_source *source, gp_vec2 pixel,
+                        const gp_vec3 corners[3], gp_bary_point *point) {
+
+    if (gp_intersect_triangle(camera, pixel, corners, point) && gp_in_depth(source, point->at))
         return true;
     gp_clipped_polygon polygon;
-    gp_clip_triangle(corners, ctx->planes, ctx->plane_count, &polygon);
+    gp_clip_to_view(source, corners, &polygon);
     double least = HUGE_VAL;
     for (int i = 0; i < polygon.count; i++) {
         gp_screen_segment side;
@@ -62,11 +66,12 @@ bool gp_nearest_on_face(const gp_query_context *ctx, gp_vec2 pixel, const gp_vec
 
 bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *conditions,
                         const gp_element *element) {
-    if (!gp_is_pickable(element->object))
+    if (!gp_is_pickable(element->object) ||
+        (gp_is_fragments(element->object) && element->dimension != element->piece_dimension))
         return false;
     if (conditions->crease_degrees > 0 && element->dimension == GLPICK_DIMENSION_LINE &&
         element->piece_dimension == GLPICK_DIMENSION_FACE &&
-        !gp_is_crease(element, conditions->crease_degrees))
+        !gp_is_crease(ctx, element, conditions->crease_degrees))
         return false;
     if (!conditions->filter)
         return true;

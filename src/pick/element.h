@@ -2,7 +2,7 @@
 #ifndef GP_PICK_ELEMENT_H
 #define GP_PICK_ELEMENT_H
 
-#include "scene/query_context.h"
+#include "pick/source.h"
 
 /* An element is named through a piece that it belongs to. */
 typedef struct gp_element {
@@ -42,35 +42,14 @@ static inline gp_piece gp_element_piece(const gp_element *element) {
                        element->piece);
 }
 
-static inline uint32_t gp_next_corner(uint32_t corner) {
-    return corner == 2 ? 0 : corner + 1;
-}
-
-static inline uint64_t gp_edge_key(uint64_t from, uint64_t to) {
-    return from < to ? from << 32 | to : to << 32 | from;
-}
-
-/* The element's number within its instance: a vertex, a face, or an edge's pair of vertices. */
-static inline uint64_t gp_piece_key(const gp_piece *piece, glpick_dimension element_dimension,
-                                    uint32_t corner) {
-    if (element_dimension == GLPICK_DIMENSION_LINE)
-        return gp_edge_key(piece->vertices[corner], piece->vertices[gp_next_corner(corner)]);
-    return element_dimension == GLPICK_DIMENSION_POINT ? piece->vertices[corner] : piece->primitive;
-}
-
-/* Whether a piece has an element of this rank at this corner. A face counts at corner 0. */
-static inline bool gp_piece_has(const gp_piece *piece, glpick_dimension element_dimension,
-                                uint32_t corner) {
-    if (element_dimension == GLPICK_DIMENSION_LINE)
-        return gp_piece_has_edge(piece, corner);
-    return element_dimension == GLPICK_DIMENSION_POINT ? corner < piece->corner_count : corner == 0;
-}
-
 glpick_kind gp_element_kind(const gp_element *element);
 /* The glpick_mode bit that asks for its kind. */
 static inline uint32_t gp_element_mode(const gp_element *element) {
     return 1u << (gp_element_kind(element) - GLPICK_KIND_POINT);
 }
+
+/* Places from a host's float shaders that are this close on screen are equally near. */
+#define GP_HOST_TIE_PX 1e-3
 
 bool gp_drawn_before(const gp_element *a, const gp_element *b);
 /* Whether `a` is nearer in depth, or as near and drawn first. `b` may be none. */
@@ -79,8 +58,8 @@ bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_eleme
 bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b);
 
 /* The point of a face's piece that is in view and nearest to a pixel. False if there is none. */
-bool gp_nearest_on_face(const gp_query_context *ctx, gp_vec2 pixel, const gp_vec3 corners[3],
-                        gp_bary_point *point);
+bool gp_nearest_on_face(const gp_camera *camera, const gp_source *source, gp_vec2 pixel,
+                        const gp_vec3 corners[3], gp_bary_point *point);
 
 /* Fills every field but `struct_size`. */
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit);
@@ -89,6 +68,6 @@ bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *condit
                         const gp_element *element);
 /* Whether a face's edge is a boundary, or its faces bend by this much. Faces are joined by their
  * positions, so that a seam of split vertices is no boundary. */
-bool gp_is_crease(const gp_element *edge, double degrees);
+bool gp_is_crease(const gp_query_context *ctx, const gp_element *edge, double degrees);
 
 #endif

@@ -76,7 +76,8 @@ static void describe_face(const gp_element *element, const gp_piece *piece, cons
         hit->vertices[i] = gp_corner_vertex(faces, piece->first_corner + i);
     const gp_vec3 normal = gp_cross(gp_apply_linear(to_world, gp_sub(local[1], local[0])),
                                     gp_apply_linear(to_world, gp_sub(local[2], local[0])));
-    const gp_vec3 front = gp_unit(gp_scale(normal, copysign(1, gp_determinant(to_world))));
+    const bool flipped = (gp_determinant(to_world) < 0) != gp_is_clockwise(element->object);
+    const gp_vec3 front = gp_unit(gp_scale(normal, flipped ? -1 : 1));
     /* Adding zero turns -0 into 0. */
     gp_vec3_store(hit->normal, gp_add(front, (gp_vec3){0, 0, 0}));
     for (int i = 0; i < 3; i++) {
@@ -86,6 +87,24 @@ static void describe_face(const gp_element *element, const gp_piece *piece, cons
     hit->has_uv = mesh->uvs != NULL;
     if (mesh->uvs)
         gp_piece_uv_at(mesh, piece, element->point.weights, hit->uv);
+}
+
+/* Puts the host's own numbers in place of those of the mesh that was decoded from its draw. */
+static void renumber(const gp_decoded *decoded, glpick_hit *hit) {
+    uint32_t *const vertices[] = {&hit->vertices[0],     &hit->vertices[1],
+                                  &hit->vertices[2],     &hit->nearest_vertex,
+                                  &hit->nearest_edge[0], &hit->nearest_edge[1]};
+    for (size_t i = 0; i < GP_COUNT_OF(vertices); i++)
+        if (*vertices[i] != GLPICK_NONE)
+            *vertices[i] = decoded->vertex_numbers[*vertices[i]];
+    hit->object = (glpick_object){decoded->draw, 0};
+    hit->instance = decoded->instance;
+    hit->primitive = decoded->primitives[hit->primitive].number;
+    if (decoded->fragments) {
+        hit->vertex_count = 0;
+        memset(hit->weights, 0, sizeof hit->weights);
+        memset(hit->weight_corners, 0, sizeof hit->weight_corners);
+    }
 }
 
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit) {
@@ -127,4 +146,6 @@ void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpi
     }
     gp_vec3_store(hit->local_position, local);
     gp_vec3_store(hit->position, gp_apply(&to_world, local));
+    if (object->decoded)
+        renumber(object->decoded, hit);
 }

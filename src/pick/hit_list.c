@@ -37,7 +37,7 @@ void gp_list_begin(gp_hit_list *list, const gp_query_context *ctx, bool bounds) 
     list->ctx = *ctx;
     list->revision = ctx->scene->revision;
     list->bounds = bounds;
-    list->filtered = false;
+    list->keeps_primitives = false;
 }
 
 void gp_list_finish(gp_hit_list *list, bool frontmost) {
@@ -106,8 +106,8 @@ static bool find_solid_pixel(const gp_search *search, const gp_instance_view *in
             gp_bary_point point;
             if (distance_px < face->distance_px &&
                 gp_intersect_triangle(camera, pixel, corners, &point) &&
-                gp_in_depth(search->ctx, point.at) &&
-                !gp_is_in_hole(instance, GLPICK_DIMENSION_FACE, face->piece, &point)) {
+                gp_in_depth(instance->source, point.at) &&
+                !gp_is_in_hole(search->ctx, instance, GLPICK_DIMENSION_FACE, face->piece, &point)) {
                 face->point = point;
                 face->distance_px = distance_px;
             }
@@ -119,15 +119,17 @@ static bool face_is_in_reach(const gp_search *search, const gp_instance_view *in
                              const gp_vec3 corners[3], gp_element *face) {
     const gp_query_context *ctx = search->ctx;
     if (!gp_intersect_triangle(&ctx->camera, search->cursor, corners, &face->point) ||
-        !gp_in_view(ctx, face->point.at)) {
+        !gp_in_view(instance->source, face->point.at)) {
         if (search->face_radius_px == 0 ||
-            !gp_nearest_on_face(ctx, search->cursor, corners, &face->point))
+            !gp_nearest_on_face(&ctx->camera, instance->source, search->cursor, corners,
+                                &face->point))
             return false;
         face->distance_px =
             gp_pixel_distance(gp_to_pixel(&ctx->camera, face->point.at), search->cursor);
     }
     return face->distance_px <= search->face_radius_px + ctx->camera.slack_px &&
-           (!gp_is_in_hole(instance, GLPICK_DIMENSION_FACE, face->piece, &face->point) ||
+           (!gp_is_in_hole(search->ctx, instance, GLPICK_DIMENSION_FACE, face->piece,
+                           &face->point) ||
             find_solid_pixel(search, instance, corners, face));
 }
 
@@ -135,35 +137,48 @@ static bool is_in_reach(const gp_search *search, const gp_instance_view *instanc
                         const gp_vec3 corners[3], gp_element *element) {
     if (element->dimension == GLPICK_DIMENSION_FACE)
         return face_is_in_reach(search, instance, corners, element);
-    const double reach_px = gp_search_reach(search, element->dimension, element->object);
+    const double reach_px = gp_element_reach(search, element);
     gp_screen_segment segment;
     if (!gp_measure(search, corners, element, &segment) || element->distance_px > reach_px)
         return false;
-    return !gp_is_in_hole(instance, element->piece_dimension, element->piece, &element->point) ||
+    return !gp_is_in_hole(search->ctx, instance, element->piece_dimension, element->piece,
+                          &element->point) ||
            (element->dimension == GLPICK_DIMENSION_LINE &&
             gp_find_visible_point(search->ctx, instance, corners, &segment, search->cursor,
                                   reach_px, NULL, element));
 }
 
-static bool list_pieces(void *data, const gp_instance_view *instance, glpick_dimension dimension,
-                        const uint32_t *pieces, uint32_t count) {
-    const listing *work = data;
-    for (uint32_t i = 0; i < count; i++) {
-        const gp_piece piece = gp_piece_of(&instance->mesh->primitives[dimension], pieces[i]);
-        gp_vec3 corners[3];
-        gp_instance_corners(instance, dimension, pieces[i], corners);
-        if (dimension == GLPICK_DIMENSION_FACE &&
-            gp_face_is_absent(work->search->ctx, instance, pieces[i], corners))
-            continue;
-        for (uint32_t corner = 0; corner < 3; corner++) {
-            gp_element element =
-                gp_element_of(instance, work->element_dimension, dimension, pieces[i], corner);
-            if (gp_piece_has(&piece, work->element_dimension, corner) &&
-                is_in_reach(work->search, instance, corners, &element) && !add(work, &element))
-                return false;
-        }
+/* `wanted` has a bit for each corner whose element may answer. False if memory runs out. */
+static bool list_piece(const listing *work, const gp_instance_view *instance,
+                       glpick_dimension dimension, uint32_t number, unsigned wanted) {
+    const gp_piece piece = gp_piece_of(&instance->mesh->primitives[dimension], number);
+    gp_vec3 corners[3];
+    gp_instance_corners(instance, dimension, number, corners);
+    if (dimension == GLPICK_DIMENSION_FACE &&
+        gp_face_is_absent(work->search->ctx, instance, number, corners))
+        return true;
+    for (uint32_t corner = 0; corner < 3; corner++) {
+        gp_element element =
+            gp_element_of(instance, work->element_dimension, dimension, number, corner);
+        if (wanted >> corner & 1 && gp_piece_has(&piece, work->element_dimension, corner) &&
+            is_in_reach(work->search, instance, corners, &element) && !add(work, &element))
+            return false;
     }
     return true;
+}
+
+static bool list_leaf(void *data, const gp_instance_view *instance, glpick_dimension dimension,
+                      const uint32_t *pieces, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (!list_piece(data, instance, dimension, pieces[i], GP_ALL_CORNERS))
+            return false;
+    return true;
+}
+
+static bool list_id(void *data, const gp_instance_view *instance, const gp_id *id) {
+    const listing *work = data;
+    return list_piece(work, instance, gp_id_dimension(id), id->piece,
+                      gp_id_corners(id, work->element_dimension));
 }
 
 /* The colour engine's list always holds the face that its single pick gives. */
@@ -174,24 +189,25 @@ static glpick_status list_drawn_face(const listing *work) {
 }
 
 glpick_status gp_list_search(gp_hit_list *list, const gp_search *search) {
-    static const uint32_t KINDS[GP_DIMENSIONS] = {GLPICK_PICK_POINT, GLPICK_PICK_LINE,
-                                                  GLPICK_PICK_FACE};
     const gp_query_context *ctx = search->ctx;
+    const gp_source *source = &ctx->sources[GP_SCENE_SOURCE];
+    assert(ctx->source_count == 1);
     gp_list_begin(list, ctx, false);
-    list->filtered = search->conditions.filter;
-    for (unsigned element_dimension = 0; element_dimension < GP_DIMENSIONS && search->in_viewport;
-         element_dimension++) {
-        listing work = {list, search, (glpick_dimension)element_dimension};
-        const bool faces = element_dimension == GLPICK_DIMENSION_FACE;
-        if (!(search->kinds & KINDS[element_dimension]))
+    list->keeps_primitives = search->conditions.filter || source->pixels_only;
+    for (unsigned i = 0; i < GP_DIMENSIONS && search->in_viewport; i++) {
+        listing work = {list, search, (glpick_dimension)i};
+        const unsigned dimensions = gp_search_dimensions(search, work.element_dimension);
+        if (!dimensions)
             continue;
-        const gp_traversal traversal = gp_window_traversal(
-            ctx, search->cursor, (gp_vec2){0, 0},
-            faces ? search->face_radius_px : gp_search_reach(search, work.element_dimension, NULL));
-        if (!gp_traverse(ctx, &traversal, gp_search_dimensions(search, work.element_dimension),
-                         list_pieces, &work))
+        const double reach_px = gp_search_reach(search, work.element_dimension);
+        const gp_traversal traversal =
+            gp_window_traversal(ctx, search->cursor, (gp_vec2){0, 0}, reach_px);
+        if (!(source->pixels_only
+                  ? gp_scan_layers(ctx, source, search->cursor, reach_px, dimensions, list_id,
+                                   &work)
+                  : gp_traverse_bvhs(ctx, source, &traversal, dimensions, list_leaf, &work)))
             return GP_FAIL_MEMORY(search->error);
-        if (faces && search->ids)
+        if (i == GLPICK_DIMENSION_FACE && (search->window || search->cache))
             GP_TRY(list_drawn_face(&work));
     }
     gp_list_finish(list, search->mode > GLPICK_PICK_AUTO);
@@ -223,7 +239,7 @@ void gp_list_hit(const gp_hit_list *list, size_t index, glpick_hit *hit) {
         gp_bounds_hit(&list->ctx, &element, hit);
         return;
     }
-    if (!list->filtered)
+    if (!list->keeps_primitives)
         gp_choose_owner(&(gp_search){.ctx = &list->ctx}, &element);
     gp_element_hit(&list->ctx, &element, hit);
 }

@@ -15,8 +15,9 @@ typedef struct gp_hit_list {
     GP_ARRAY(gp_listed) entries;
     gp_query_context ctx;
     uint64_t revision;
-    bool bounds;   /* the entries are bounding volumes: only their instance and spot count */
-    bool filtered; /* each entry must keep the primitive that the filter accepted */
+    bool bounds; /* the entries are bounding volumes: only their instance and spot count */
+    /* Each entry keeps the primitive that a filter accepted, or that came back in the readback. */
+    bool keeps_primitives;
 } gp_hit_list;
 
 /* Empties the list, for hits of this sight. */

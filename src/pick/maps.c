@@ -1,6 +1,9 @@
 /* ID and depth maps of the whole viewport, a page at a time. */
 #include "id_pass/pages.h"
-#include "pick/id_cache.h"
+#include "pick/picker.h"
+
+/* A point or a line up to this wide stays within the pixels that it passes through or touches. */
+#define THIN_PX 2
 
 typedef struct mapping {
     glpick_picker *picker;
@@ -32,8 +35,7 @@ static glpick_status decode(mapping *work, const gp_id *id, bool with_corners) {
     work->last = *id;
     if (!with_corners)
         return GLPICK_OK;
-    if (work->instance.object != object || work->instance.number != id->instance)
-        work->instance = gp_view_instance(work->ctx, object, id->instance);
+    gp_decode_instance(work->ctx, &work->ctx->sources[GP_SCENE_SOURCE], id, &work->instance);
     gp_instance_corners(&work->instance, dimension, id->piece, work->corners);
     return GLPICK_OK;
 }
@@ -56,13 +58,20 @@ static glpick_status write_face(mapping *work, int32_t x, int32_t y, const gp_id
     gp_bary_point point;
     point.at.z = 0;
     if (work->maps.depths &&
-        !gp_nearest_on_face(work->ctx, (gp_vec2){x + 0.5, y + 0.5}, work->corners, &point))
+        !gp_nearest_on_face(&work->ctx->camera, work->instance.source, (gp_vec2){x + 0.5, y + 0.5},
+                            work->corners, &point))
         point.at.z = work->corners[0].z;
     write_pixel(work, x, y, work->numbers, point.at.z);
     return GLPICK_OK;
 }
 
-/* Whether a wide mark's pixel is on a face that is in front of the mark, and not under it. */
+static bool is_wide(const gp_element *wire) {
+    const glpick_style *style = &wire->object->style;
+    return (wire->dimension == GLPICK_DIMENSION_POINT ? style->point_size_px
+                                                      : style->line_width_px) > THIN_PX;
+}
+
+/* Whether a pixel of a wide point or line is on a face that is in front of it, and not under it. */
 static bool is_covered(const gp_query_context *ctx, const gp_element *wire, gp_vec2 pixel) {
     const gp_camera *camera = &ctx->camera;
     const gp_element face = gp_front_face(ctx, pixel);
@@ -71,20 +80,23 @@ static bool is_covered(const gp_query_context *ctx, const gp_element *wire, gp_v
     const gp_instance_view instance = gp_view_instance(ctx, face.object, face.instance);
     gp_vec3 corners[3];
     gp_instance_corners(&instance, GLPICK_DIMENSION_FACE, face.piece, corners);
-    const gp_plane plane = {gp_triangle_normal(corners[0], corners[1], corners[2]), 0};
-    const double apart = fabs(gp_dot(plane.normal, gp_sub(wire->point.at, corners[0]))) /
-                         gp_length(gp_pull_back(plane, &camera->to_raster).normal);
+    const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
+    const double apart =
+        fabs(gp_dot(normal, gp_sub(wire->point.at, corners[0]))) / gp_normal_length(camera, normal);
     const double reach_px = 1 + gp_pixel_distance(pixel, gp_to_pixel(camera, wire->point.at));
     return apart > reach_px * gp_pixel_size(camera, wire->point.at.z);
 }
 
-/* The mark at a pixel where the one drawn in front is hidden: another may reach there too. */
+/* Where the point or line that was drawn in front is hidden, a wide one may still reach the pixel.
+ */
 static glpick_status find_other_wire(const gp_search *at_pixel, gp_element *wire) {
     gp_element line;
     GP_TRY(gp_search_nearest(at_pixel, GLPICK_DIMENSION_POINT, wire));
     GP_TRY(gp_search_nearest(at_pixel, GLPICK_DIMENSION_LINE, &line));
     if (line.object && gp_in_front_of(&at_pixel->ctx->camera, &line, wire))
         *wire = line;
+    if (wire->object && !is_wide(wire))
+        wire->object = NULL;
     return GLPICK_OK;
 }
 
@@ -98,21 +110,21 @@ static glpick_status write_wire(mapping *work, int32_t x, int32_t y, const gp_id
     GP_TRY(decode(work, id, true));
     const glpick_dimension dimension = gp_id_dimension(id);
     gp_element wire = gp_element_of(&work->instance, dimension, dimension, id->piece, 0);
-    const gp_search at_pixel = {.ctx = ctx, .cursor = {x + 0.5, y + 0.5}, .primitives = true};
+    const gp_search at_pixel = {
+        .ctx = ctx, .cursor = {x + 0.5, y + 0.5}, .kinds = GLPICK_PICK_AUTO, .primitives = true};
     gp_screen_segment segment;
     if (dimension == GLPICK_DIMENSION_POINT ||
         !gp_measure(&at_pixel, work->corners, &wire, &segment))
         wire.point = gp_corner_point(work->corners, 0);
     const gp_piece piece = gp_element_piece(&wire);
     const gp_target target = gp_target_of(ctx, &wire, gp_piece_key(&piece, dimension, 0));
-    const bool wide = gp_max(traits->point_size_px, traits->line_width_px) > 2 &&
-                      traits->has_dimension[GLPICK_DIMENSION_FACE];
+
     if (gp_faces_hide(ctx, &target, &work->occluder)) {
         wire.object = NULL;
-        if (wide)
+        if (gp_max(traits->point_size_px, traits->line_width_px) > THIN_PX)
             GP_TRY(find_other_wire(&at_pixel, &wire));
     }
-    if (!wire.object || (wide && is_covered(ctx, &wire, at_pixel.cursor)))
+    if (!wire.object || (is_wide(&wire) && is_covered(ctx, &wire, at_pixel.cursor)))
         return GLPICK_OK;
     const int32_t numbers[4] = {(int32_t)wire.object->handle.index, (int32_t)wire.instance,
                                 (int32_t)wire.piece, (int32_t)wire.piece_dimension};
@@ -156,10 +168,10 @@ glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
                        "a map of %.0fx%.0f is past the limit of %u pixels", camera->width,
                        camera->height, GLPICK_MAX_MAP_PIXELS);
     GP_TRY(gp_id_pass_begin(picker->pass, error));
-    const bool *has = picker->scene->traits.has_dimension;
+
     glpick_status status =
         gp_draw_pages(picker->pass, work.ctx, GP_FACES, write_faces, &work, error);
-    if (status == GLPICK_OK && (has[GLPICK_DIMENSION_POINT] || has[GLPICK_DIMENSION_LINE]))
+    if (status == GLPICK_OK && picker->scene->traits.dimensions & (GP_POINTS | GP_LINES))
         status = gp_draw_pages(picker->pass, work.ctx, GP_POINTS | GP_LINES, write_wireframe, &work,
                                error);
     gp_id_pass_end(picker->pass);

@@ -19,7 +19,7 @@ static glpick_status begin(glpick_picker *picker, const glpick_ray *ray,
         return GP_FAIL_ARGUMENT(&picker->error, "unknown ray target %d", (int)read.target);
     GP_TRY(gp_check_flags(read.flags, GLPICK_PASS_BLENDED, &picker->error));
     GP_TRY(gp_camera_from_ray(&cast->ctx.camera, ray, &picker->error));
-    GP_TRY(gp_top_level_update(picker->scene, &picker->error));
+    GP_TRY(gp_scene_update(picker->scene, &picker->error));
     gp_query_context_begin(&cast->ctx, picker->scene, read.layers, read.flags);
     cast->target = read.target;
     cast->conditions = (gp_conditions){0, read.filter, read.filter_context};
@@ -49,7 +49,7 @@ static bool try_instance(ray_cast *cast, gp_instance entry, const double range[2
     if (entry.object == GLPICK_NONE)
         return true;
     const gp_object *object = &scene->objects.items[entry.object];
-    if (!gp_query_sees(&cast->ctx, object) || !gp_is_pickable(object) ||
+    if (!gp_query_sees(&cast->ctx, &object->style) || !gp_is_pickable(object) ||
         gp_aabb_is_empty(object->mesh->aabb))
         return true;
     const gp_instance_view instance = gp_view_instance(&cast->ctx, object, entry.instance);
@@ -100,8 +100,9 @@ static bool try_node(ray_cast *cast, const gp_bvh *bvh, const gp_bvh_node *node,
 static bool cast_at_bounds(ray_cast *cast) {
     const gp_query_context *ctx = &cast->ctx;
     double range[2] = {-HUGE_VAL, HUGE_VAL};
-    for (int i = 0; i < ctx->depth_plane_count; i++)
-        gp_clip_ray(&ctx->camera, (gp_vec2){0, 0}, ctx->planes[i], &range[0], &range[1]);
+    const gp_source *source = &ctx->sources[GP_SCENE_SOURCE];
+    for (int i = 0; i < source->depth_plane_count; i++)
+        gp_clip_ray(&ctx->camera, (gp_vec2){0, 0}, source->planes[i], &range[0], &range[1]);
     const gp_bvh *static_bvh = &ctx->scene->top_level.static_bvh,
                  *dynamic_bvh = &ctx->scene->top_level.dynamic_bvh;
     return (!static_bvh->node_count || try_node(cast, static_bvh, static_bvh->nodes, range)) &&

@@ -1,4 +1,4 @@
-/* The face under the cursor, from an ID image or by a ray. */
+/* The face under the cursor, from an ID buffer or by a ray. */
 #include "pick/search.h"
 
 typedef struct casting {
@@ -23,7 +23,7 @@ static bool keep_front(void *data, const gp_instance_view *instance, glpick_dime
         face.point = point;
         if (!gp_in_front_of(camera, &face, &cast->front) ||
             gp_face_is_absent(cast->ctx, instance, pieces[i], corners) ||
-            gp_is_in_hole(instance, dimension, pieces[i], &point))
+            gp_is_in_hole(cast->ctx, instance, dimension, pieces[i], &point))
             continue;
         cast->front = face;
         cast->traversal.max_depth =
@@ -33,27 +33,48 @@ static bool keep_front(void *data, const gp_instance_view *instance, glpick_dime
 }
 
 gp_element gp_front_face(const gp_query_context *ctx, gp_vec2 pixel) {
-    casting cast = {.ctx = ctx, .traversal = gp_ray_traversal(ctx, pixel)};
+    const gp_source *source = &ctx->sources[GP_SCENE_SOURCE];
+    casting cast = {.ctx = ctx, .traversal = gp_ray_traversal(ctx, source, pixel)};
     cast.max_depth = cast.traversal.max_depth;
-    gp_traverse(ctx, &cast.traversal, GP_FACES, keep_front, &cast);
+    gp_traverse_bvhs(ctx, source, &cast.traversal, GP_FACES, keep_front, &cast);
     return cast.front;
 }
 
-glpick_status gp_face_of_id(const gp_query_context *ctx, const gp_id *id, gp_vec2 pixel,
-                            gp_element *face, glpick_error *error) {
-    face->object = NULL;
-    if (!id->object)
-        return GLPICK_OK;
-    const gp_object *object = gp_id_object(ctx->scene, id);
-    if (!object || gp_id_dimension(id) != GLPICK_DIMENSION_FACE)
-        return gp_fail_id(id, error);
-    const gp_instance_view instance = gp_view_instance(ctx, object, id->instance);
+/* Makes the face that a source has at a pixel the front one, unless that is as near. */
+static void decode_face(const gp_query_context *ctx, const gp_source *source,
+                        const gp_id_buffer *ids, gp_vec2 pixel, gp_element *front) {
+    const gp_id *id = gp_owner_at(ids, (int32_t)pixel.x, (int32_t)pixel.y);
+    if (!id)
+        return;
+    gp_instance_view instance = {0};
     gp_vec3 corners[3];
+    gp_decode_instance(ctx, source, id, &instance);
     gp_instance_corners(&instance, GLPICK_DIMENSION_FACE, id->piece, corners);
-    *face = gp_element_of(&instance, GLPICK_DIMENSION_FACE, GLPICK_DIMENSION_FACE, id->piece, 0);
+    if (front->object) {
+        const gp_target target = gp_target_of(ctx, front, 0);
+        if (!gp_plane_hides(ctx, &instance, id->piece, corners, &target))
+            return;
+    }
+    *front = gp_element_of(&instance, GLPICK_DIMENSION_FACE, GLPICK_DIMENSION_FACE, id->piece, 0);
     /* The rasteriser's grid can give a face a pixel whose centre it just misses. */
-    if (!gp_nearest_on_face(ctx, pixel, corners, &face->point))
-        face->point = gp_corner_point(corners, 0);
+    if (!gp_nearest_on_face(&ctx->camera, source, pixel, corners, &front->point))
+        front->point = gp_corner_point(corners, 0);
+}
+
+static glpick_status find_front_face(const gp_search *search, gp_vec2 pixel, gp_element *front) {
+    const gp_query_context *ctx = search->ctx;
+    front->object = NULL;
+    if (ctx->scene->traits.dimensions & GP_FACES) {
+        const gp_id_buffer *ids;
+        GP_TRY(gp_search_ids(search, GP_FACES, (int32_t)pixel.x, (int32_t)pixel.y, &ids));
+        if (ids)
+            decode_face(ctx, &ctx->sources[GP_SCENE_SOURCE], ids, pixel, front);
+        else
+            *front = gp_front_face(ctx, pixel);
+    }
+    const gp_source *host = &ctx->sources[GP_HOST_SOURCE];
+    if (ctx->source_count > GP_HOST_SOURCE)
+        decode_face(ctx, host, &host->ids->layers[GLPICK_DIMENSION_FACE], pixel, front);
     return GLPICK_OK;
 }
 
@@ -68,22 +89,16 @@ static glpick_status look_at_pixel(scanning *scan, int32_t x, int32_t y, double 
     const gp_query_context *ctx = search->ctx;
     const gp_vec2 sample = {search->cursor.x + (x - search->x), search->cursor.y + (y - search->y)};
     gp_element face;
-    if (search->ids) {
-        const gp_id_buffer *buffer;
-        GP_TRY(search->ids->buffer_at(search->ids->data, false, x, y, &buffer));
-        GP_TRY(gp_face_of_id(ctx, gp_id_at(buffer, x, y), sample, &face, search->error));
-    } else {
-        face = gp_front_face(ctx, sample);
-    }
+    GP_TRY(find_front_face(search, sample, &face));
     if (!face.object || !(search->kinds & gp_element_mode(&face)))
         return GLPICK_OK;
     face.distance_px = distance_px;
     if (!gp_nearer_than(&ctx->camera, &face, &scan->best) ||
         !gp_element_answers(ctx, &search->conditions, &face))
         return GLPICK_OK;
-    if (gp_sight_has_other_occluders(ctx)) {
+    if (ctx->traits.occluding_point_size_px > 0) {
         const gp_target target = gp_target_of(ctx, &face, 0);
-        if (gp_others_hide(ctx, &target))
+        if (gp_points_hide(ctx, &target))
             return GLPICK_OK;
     }
     scan->best = face;

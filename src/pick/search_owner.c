@@ -30,8 +30,8 @@ static bool shows_beside(choosing *choice, const gp_element *element, const gp_p
         inside.point.weights[i] = (1 - INSET) * element->point.weights[i] +
                                   (i <= inside.dimension ? INSET / (inside.dimension + 1) : 0);
     inside.point.at = gp_blend(corners, inside.point.weights);
-    if (!gp_in_view(ctx, inside.point.at) ||
-        gp_is_in_hole(&choice->instance, inside.piece_dimension, inside.piece, &inside.point))
+    if (!gp_in_view(choice->instance.source, inside.point.at) ||
+        gp_is_in_hole(ctx, &choice->instance, inside.piece_dimension, inside.piece, &inside.point))
         return false;
     const gp_target target = gp_target_of(ctx, &inside, gp_piece_key(piece, inside.dimension, 0));
     return !gp_is_hidden(ctx, &target, &choice->occluder);
@@ -92,7 +92,8 @@ void gp_choose_owner(const gp_search *search, gp_element *element) {
     for (unsigned dimension = element->piece_dimension;
          dimension < GP_DIMENSIONS && !choice.owner.object; dimension++) {
         choice.dimension = (glpick_dimension)dimension;
-        gp_bvh_visit_point(&mesh->primitives[dimension].bvh, place, try_pieces, &choice);
+        gp_visit_neighbours(search->ctx, &choice.instance, choice.dimension, place,
+                            element->point.at, try_pieces, &choice);
     }
     if (choice.owner.object)
         *element = choice.owner;

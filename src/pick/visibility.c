@@ -1,16 +1,11 @@
 #include "pick/visibility.h"
 
-#include <float.h>
-
-/* Rounding to floats moves both the face and the point, each by half an epsilon, and a product
- * or two may have gone before. */
-#define ROUNDING (2 * (double)FLT_EPSILON)
 /* In doubles, rounding counts as if coordinates were at most this many times the view's height. */
 #define VIEW_HEIGHTS 8
 /* An edge that leaves a plane at this slope, in radians, does not lie in it. */
 #define LEAST_DIP 1e-3
-/* Depth over distance across, up to which neighbouring points may be of one surface: 83 degrees. */
-#define STEEPEST_SLOPE 8
+/* How far behind an occluder, in heights of the view, is surely past its rounding. */
+#define BEHIND_OCCLUDER 1e-4
 /* A face with more corners is not worth trying against whole boxes. */
 enum { MOST_OCCLUDER_CORNERS = 256 };
 
@@ -41,11 +36,11 @@ static double rounding_across(const gp_query_context *ctx, const gp_instance_vie
             ? gp_apply(&object->transform, gp_translation(&object->instances[instance->number]))
             : gp_translation(&object->transform);
     const double placing = gp_min(gp_dot(gp_abs(world_normal), gp_abs(shift)),
-                                  gp_min(view_bound, ctx->scene_size * per_unit));
-    return ROUNDING * (local + placing) + gp_depth_tie(camera, depth) * per_unit;
+                                  gp_min(view_bound, instance->source->size * per_unit));
+    return GP_FLOAT_ROUNDING * (local + placing) + gp_depth_tie(camera, depth) * per_unit;
 }
 
-static bool is_own_face(const gp_instance_view *instance, uint32_t piece, const gp_target *target) {
+bool gp_is_own_face(const gp_instance_view *instance, uint32_t piece, const gp_target *target) {
     if (instance->object != target->object || instance->number != target->instance)
         return false;
     const gp_primitives *faces = &instance->mesh->primitives[GLPICK_DIMENSION_FACE];
@@ -84,27 +79,35 @@ static bool dips_behind(const gp_query_context *ctx, const gp_vec3 corners[3], g
     return false;
 }
 
-bool gp_face_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
-                   const gp_vec3 corners[3], const gp_target *target) {
+bool gp_plane_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
+                    const gp_vec3 corners[3], const gp_target *target) {
     const gp_camera *camera = &ctx->camera;
-    gp_bary_point point;
-    if (!gp_intersect_triangle(camera, target->pixel, corners, &point) ||
-        point.at.z > target->at.z + gp_depth_tie(camera, point.at.z) || !gp_in_depth(ctx, point.at))
-        return false;
+    const double depth = target->at.z;
     const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
     const gp_plane away = {gp_scale(normal, copysign(1, gp_facing(camera, normal, corners[0]))), 0};
     const gp_vec3 world_normal = gp_pull_back(away, &camera->to_raster).normal;
     const double per_unit = gp_length(world_normal);
     const double surface =
         gp_max(target->surface_tolerance, instance->object->style.surface_tolerance);
-    const double tolerance = surface * per_unit + rounding_across(ctx, instance, piece, away,
-                                                                  world_normal, target->at.z);
-    if (gp_dot(away.normal, gp_sub(target->at, corners[0])) <= tolerance &&
-        !(target->ends && surface == 0 &&
-          dips_behind(ctx, corners, away.normal, tolerance, per_unit, target->ends)))
-        return false;
-    return !is_own_face(instance, piece, target) &&
-           !gp_is_in_hole(instance, GLPICK_DIMENSION_FACE, piece, &point);
+    const double error = gp_max(gp_position_error(instance->object, depth),
+                                gp_position_error(target->object, depth));
+    const double tolerance = (surface + error) * per_unit +
+                             rounding_across(ctx, instance, piece, away, world_normal, depth);
+    return gp_dot(away.normal, gp_sub(target->at, corners[0])) > tolerance ||
+           (target->ends && surface == 0 &&
+            dips_behind(ctx, corners, away.normal, tolerance, per_unit, target->ends));
+}
+
+bool gp_face_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
+                   const gp_vec3 corners[3], const gp_target *target) {
+    const gp_camera *camera = &ctx->camera;
+    gp_bary_point point;
+    return gp_intersect_triangle(camera, target->pixel, corners, &point) &&
+           point.at.z <= target->at.z + gp_depth_tie(camera, point.at.z) &&
+           gp_in_depth(instance->source, point.at) &&
+           gp_plane_hides(ctx, instance, piece, corners, target) &&
+           !gp_is_own_face(instance, piece, target) &&
+           !gp_is_in_hole(ctx, instance, GLPICK_DIMENSION_FACE, piece, &point);
 }
 
 typedef struct looking {
@@ -121,103 +124,64 @@ static bool no_face_hides(void *data, const gp_instance_view *instance, glpick_d
         gp_instance_corners(instance, dimension, pieces[i], corners);
         if (gp_face_hides(look->ctx, instance, pieces[i], corners, look->target) &&
             !gp_face_is_absent(look->ctx, instance, pieces[i], corners)) {
-            *look->occluder =
-                (gp_occluder){*instance, pieces[i], {corners[0], corners[1], corners[2]}};
+            *look->occluder = (gp_occluder){
+                *instance, pieces[i], {corners[0], corners[1], corners[2]}, look->occluder->hints};
             return false;
         }
     }
     return true;
 }
 
-typedef struct disc_search {
-    const gp_query_context *ctx;
-    const gp_target *target;
-    double pixel_size; /* in the world, at the target */
-    /* Whether points of the target's own cloud lie beside it, a little nearer and a little farther.
-     */
-    bool slope_before, slope_beyond;
-} disc_search;
-
-static bool no_disc_hides(void *data, const gp_instance_view *instance, glpick_dimension dimension,
-                          const uint32_t *pieces, uint32_t count) {
-    disc_search *search = data;
-    const gp_camera *camera = &search->ctx->camera;
-    const gp_target *target = search->target;
-    const glpick_style *style = &instance->object->style;
-    if (!(style->flags & GLPICK_POINTS_OCCLUDE))
-        return true;
-    const bool own = style->flags & GLPICK_POINTS_ON_SURFACES &&
-                     instance->object == target->object && instance->number == target->instance &&
-                     target->kind == GLPICK_ELEMENT_VERTEX;
-    const double tolerance = gp_max(style->surface_tolerance, target->surface_tolerance) +
-                             4 * ROUNDING * search->pixel_size * camera->height +
-                             gp_depth_tie(camera, target->at.z);
-    for (uint32_t i = 0; i < count; i++) {
-        const gp_vec3 point = gp_instance_vertex(
-            instance, gp_corner_vertex(&instance->mesh->primitives[dimension], pieces[i]));
-        const double gap = target->at.z - point.z;
-        const double beside_px = gp_pixel_distance(gp_to_pixel(camera, point), target->pixel);
-        if (!(beside_px <= style->point_size_px / 2 && fabs(gap) > tolerance &&
-              gp_in_depth(search->ctx, point)))
-            continue;
-        if (own && fabs(gap) <= STEEPEST_SLOPE * beside_px * search->pixel_size)
-            *(gap > 0 ? &search->slope_before : &search->slope_beyond) = true;
-        else if (gap > 0)
-            return false;
-    }
-    return true;
-}
-
-/* With GLPICK_POINTS_ON_SURFACES, a cloud does not hide a point through which it slopes on. */
-static bool points_hide(const gp_query_context *ctx, const gp_target *target) {
-    const gp_camera *camera = &ctx->camera;
-    const double size = ctx->scene->traits.occluding_point_size_px;
-    if (size == 0 || camera->height == 0)
+static bool hinted_face_hides(looking *look) {
+    const gp_vec2 pixel = look->target->pixel;
+    const gp_id *id = gp_owner_at(look->occluder->hints, (int32_t)pixel.x, (int32_t)pixel.y);
+    if (!id || gp_id_dimension(id) != GLPICK_DIMENSION_FACE)
         return false;
-    disc_search search = {ctx, target, gp_pixel_size(camera, target->at.z), false, false};
-    gp_traversal traversal = gp_window_traversal(ctx, target->pixel, (gp_vec2){0, 0}, size / 2);
-    traversal.max_depth = target->at.z + STEEPEST_SLOPE * size / 2 * search.pixel_size;
-    return !gp_traverse(ctx, &traversal, GP_POINTS, no_disc_hides, &search) ||
-           (search.slope_before && !search.slope_beyond);
-}
-
-bool gp_others_hide(const gp_query_context *ctx, const gp_target *target) {
-    const gp_hider *hider = &ctx->hider;
-    return (hider->hides && hider->hides(hider->data, target->at, target->surface_tolerance)) ||
-           points_hide(ctx, target);
+    gp_instance_view instance = look->occluder->instance;
+    gp_decode_instance(look->ctx, &look->ctx->sources[GP_SCENE_SOURCE], id, &instance);
+    return !no_face_hides(look, &instance, GLPICK_DIMENSION_FACE, &id->piece, 1);
 }
 
 bool gp_faces_hide(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder) {
-    if (!ctx->scene->traits.has_dimension[GLPICK_DIMENSION_FACE])
+    looking look = {ctx, target, occluder};
+    if (!(ctx->traits.dimensions & GP_FACES))
         return false;
-    if (occluder->instance.object &&
-        gp_face_hides(ctx, &occluder->instance, occluder->piece, occluder->corners, target))
+    if ((occluder->instance.object &&
+         gp_face_hides(ctx, &occluder->instance, occluder->piece, occluder->corners, target)) ||
+        (occluder->hints && hinted_face_hides(&look)))
         return true;
-    gp_traversal traversal = gp_ray_traversal(ctx, target->pixel);
-    traversal.max_depth = target->at.z;
-    return !gp_traverse(ctx, &traversal, GP_FACES, no_face_hides,
-                        &(looking){ctx, target, occluder});
+    for (const gp_source *source = ctx->sources; source != ctx->sources + ctx->source_count;
+         source++) {
+        gp_traversal traversal = gp_ray_traversal(ctx, source, target->pixel);
+        traversal.max_depth = target->at.z;
+        if (!gp_traverse_source(ctx, source, &traversal, GP_FACES, no_face_hides, &look))
+            return true;
+    }
+    return false;
 }
 
 bool gp_is_hidden(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder) {
     if (gp_faces_hide(ctx, target, occluder))
         return true;
-    if (!gp_others_hide(ctx, target))
+    if (!gp_pixels_hide(ctx, target) && !gp_points_hide(ctx, target))
         return false;
     occluder->instance.object = NULL;
     return true;
 }
 
-/* A point of nothing in particular, with the widest tolerance that anything behind the cover can
- * have. A face that is not flat may have its own vertices behind one of its pieces. */
+/* A target that stands for anything behind the occluder, so it has the widest tolerance that
+ * anything can have. A face that is not flat may even have its own vertices behind one of its
+ * pieces. */
 static gp_target stand_in(const gp_query_context *ctx, const gp_occluder *occluder) {
     const gp_primitives *faces = &occluder->instance.mesh->primitives[GLPICK_DIMENSION_FACE];
     const uint32_t face = gp_piece_primitive(faces, occluder->piece);
     const gp_vec3 normal =
         gp_triangle_normal(occluder->corners[0], occluder->corners[1], occluder->corners[2]);
-    const double per_unit =
-        gp_length(gp_pull_back((gp_plane){normal, 0}, &ctx->camera.to_raster).normal);
-    gp_target target = {.surface_tolerance = ctx->scene->traits.surface_tolerance};
+    const double per_unit = gp_normal_length(&ctx->camera, normal);
+    gp_target target = {.surface_tolerance =
+                            ctx->traits.surface_tolerance + ctx->traits.error +
+                            ctx->traits.error_per_depth *
+                                gp_max(fabs(ctx->min_depth), fabs(ctx->max_depth))};
     for (uint32_t i = gp_first_corner(faces, face); i < gp_first_corner(faces, face + 1); i++) {
         const gp_vec3 own = gp_instance_vertex(&occluder->instance, gp_corner_vertex(faces, i));
         target.surface_tolerance =
@@ -262,8 +226,8 @@ double gp_occluder_depth(const gp_query_context *ctx, const gp_occluder *occlude
         depth = gp_max(depth, point.at.z);
     }
     gp_target target = stand_in(ctx, occluder);
-    depth +=
-        1e-4 * camera->height_per_w * gp_camera_w(camera, depth) + 4 * target.surface_tolerance;
+    depth += BEHIND_OCCLUDER * camera->height_per_w * gp_camera_w(camera, depth) +
+             4 * target.surface_tolerance;
     for (int i = 0; i < 4; i++) {
         target.pixel = pixels[i];
         target.at = gp_from_pixel(camera, pixels[i], depth);

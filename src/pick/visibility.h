@@ -1,10 +1,22 @@
-/* The one definition of "hidden", for searchers, rays and regions. */
+/* The one definition of "hidden", for searchers, rays and regions.
+ *
+ * It is a shadow ray from the point to the eye. A face that the ray passes through hides the point
+ * unless the point is the face's own, or lies in its plane as far as rounding can tell. The
+ * distance is measured along the face's normal and not in depth, so there is no depth bias to tune,
+ * and a surface seen at a grazing angle does not hide what lies on it. The face that hid the last
+ * point is tried first, then the one that the ID pass found at the pixel, and only then the BVHs.
+ */
 #ifndef GP_PICK_VISIBILITY_H
 #define GP_PICK_VISIBILITY_H
 
 #include "pick/element.h"
 
+#include <float.h>
 #include <glpick/selection.h>
+
+/* Rounding to floats moves both the face and the point, each by half an epsilon, and a product
+ * or two may have gone before. */
+#define GP_FLOAT_ROUNDING (2 * (double)FLT_EPSILON)
 
 /* A point of an element, whose visibility is asked. It must be in view. */
 typedef struct gp_target {
@@ -18,12 +30,13 @@ typedef struct gp_target {
     const gp_vec3 *ends;      /* an edge's two, in sight space */
 } gp_target;
 
-/* The face that hid the last target. The next is often behind it too. */
+/* The face that hid the last target. The next is often behind it too. All zero is none. */
 typedef struct gp_occluder {
-    gp_instance_view
-        instance; /* its object is NULL if there is none, or if no face hid the target */
+    gp_instance_view instance; /* its object is NULL if no face hid the last target */
     uint32_t piece;
     gp_vec3 corners[3];
+    const gp_id_buffer
+        *hints; /* NULL, or IDs of the user's scene that say which face to try next */
 } gp_occluder;
 
 static inline gp_target gp_target_of(const gp_query_context *ctx, const gp_element *element,
@@ -41,9 +54,15 @@ static inline gp_target gp_target_of(const gp_query_context *ctx, const gp_eleme
 /* Whether one face's piece, which is not absent, hides the target. */
 bool gp_face_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
                    const gp_vec3 corners[3], const gp_target *target);
-/* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE, or the sight's occluder,
- * does. */
-bool gp_others_hide(const gp_query_context *ctx, const gp_target *target);
+/* Whether the face's whole plane would. */
+bool gp_plane_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
+                    const gp_vec3 corners[3], const gp_target *target);
+/* Whether a face is one of the target's own, which never hide it. */
+bool gp_is_own_face(const gp_instance_view *instance, uint32_t piece, const gp_target *target);
+/* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE does. */
+bool gp_points_hide(const gp_query_context *ctx, const gp_target *target);
+/* Whether the pixels round it do, where a source's faces are known only from its IDs. */
+bool gp_pixels_hide(const gp_query_context *ctx, const gp_target *target);
 /* Whether any face does. `occluder` is tried first, and brought up to date. */
 bool gp_faces_hide(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder);
 /* Whether anything does. */

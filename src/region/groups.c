@@ -12,13 +12,11 @@ static bool add_overhanging(const gp_region_query *query, const gp_run *run,
                             gp_key_set *overhanging) {
     const glpick_scene *scene = query->ctx->scene;
     const gp_instance_view instance =
-        gp_view_instance(query->ctx, &scene->objects.items[run->object], run->instance);
+        gp_view_instance(query->ctx, gp_found_object(query->ctx, run->object), run->instance);
     for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
         const gp_primitives *list = &instance.mesh->primitives[dimension];
         for (uint32_t piece = 0; piece < list->piece_count; piece++) {
-            gp_vec3 corners[3];
-            gp_instance_corners(&instance, (glpick_dimension)dimension, piece, corners);
-            if (gp_region_holds(query, corners, (glpick_dimension)dimension))
+            if (gp_region_holds_piece(query, &instance, (glpick_dimension)dimension, piece))
                 continue;
             if (!gp_set_push(&scene->allocator, overhanging, run->object, run->instance,
                              key_of(query, list, gp_piece_primitive(list, piece))))
@@ -60,6 +58,7 @@ typedef struct centering {
     const gp_mesh *mesh; /* that `centers` are of */
     GP_ARRAY(center) centers;
     GP_ARRAY(uint64_t) pairs, spare; /* a key above a vertex */
+    const gp_source *source;         /* whose instances are being noted */
     gp_key_set instances;
     gp_occluder occluder;
 } centering;
@@ -143,7 +142,7 @@ static bool center_is_selected(centering *work, const gp_instance_view *instance
     gp_element element =
         gp_element_of(instance, group->dimension, group->dimension, group->piece, 0);
     element.point = gp_corner_point(corners, 0);
-    return gp_in_view(ctx, at) && gp_shape_has(query->shape, target.pixel) &&
+    return gp_in_view(instance->source, at) && gp_shape_has(query->shape, target.pixel) &&
            gp_element_answers(ctx, &query->conditions, &element) &&
            (query->through || !gp_is_hidden(ctx, &target, &work->occluder));
 }
@@ -152,10 +151,13 @@ static bool note_instances(void *data, const uint32_t *instances, uint32_t count
     centering *work = data;
     const gp_query_context *ctx = work->query->ctx;
     for (uint32_t i = 0; i < count; i++) {
-        const gp_instance entry = ctx->scene->top_level.instances.items[instances[i]];
-        if (entry.object != GLPICK_NONE &&
-            gp_query_sees(ctx, &ctx->scene->objects.items[entry.object]) &&
-            !gp_set_push(work->allocator, &work->instances, entry.object, entry.instance, 0))
+        const glpick_scene *scene = work->source->scene;
+        const gp_instance entry = scene->top_level.instances.items[instances[i]];
+        const gp_object *object =
+            entry.object == GLPICK_NONE ? NULL : &scene->objects.items[entry.object];
+        if (object && gp_query_sees(ctx, &object->style) &&
+            !gp_set_push(work->allocator, &work->instances, gp_found_number(ctx, object),
+                         entry.instance, 0))
             return false;
     }
     return true;
@@ -168,12 +170,15 @@ static bool select_centered(const gp_region_query *query, gp_key_set *found) {
     const gp_traversal traversal =
         gp_window_traversal(ctx, (gp_vec2){bounds.min.x + half.x, bounds.min.y + half.y}, half, 0);
     centering work = {.query = query, .allocator = &ctx->scene->allocator};
-    bool done = half.x == 0 || (gp_traverse_instances(ctx, &traversal, note_instances, &work) &&
-                                gp_set_sort(work.allocator, &work.instances));
+    bool done = true;
+    for (work.source = ctx->sources;
+         done && half.x > 0 && work.source != ctx->sources + ctx->source_count; work.source++)
+        done = gp_traverse_instances(ctx, work.source, &traversal, note_instances, &work);
+    done = done && gp_set_sort(work.allocator, &work.instances);
     for (size_t i = 0; done && i < work.instances.runs.count; i++) {
         const gp_run *run = &work.instances.runs.items[i];
         const gp_instance_view instance =
-            gp_view_instance(ctx, &ctx->scene->objects.items[run->object], run->instance);
+            gp_view_instance(ctx, gp_found_object(ctx, run->object), run->instance);
         done = instance.mesh == work.mesh || find_centers(&work, instance.mesh);
         if (done)
             name_pieces(&work, &instance);

@@ -20,13 +20,17 @@ static bool holds_segment(const gp_region_shape *shape, gp_vec2 from, gp_vec2 to
     return (1 - inside) * gp_pixel_distance(from, to) <= 16 * shape->slack_px;
 }
 
-bool gp_region_holds(const gp_region_query *query, const gp_vec3 corners[3],
-                     glpick_dimension dimension) {
+bool gp_region_holds(const gp_region_query *query, const gp_instance_view *instance,
+                     const gp_element *element, const gp_vec3 piece_corners[3]) {
     const gp_region_shape *shape = query->shape;
+    const uint32_t dimension = element->dimension;
     gp_vec2 pixels[3], witness;
-    for (int i = 0; i < 3; i++) {
-        pixels[i] = gp_to_pixel(&query->ctx->camera, corners[i]);
-        if (!gp_in_view(query->ctx, corners[i]) || !gp_shape_has(shape, pixels[i]))
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t corner = (element->corner + (i < dimension ? i : dimension)) % 3;
+        pixels[i] = gp_to_pixel(&query->ctx->camera, piece_corners[corner]);
+        if (!gp_in_view(instance->source, piece_corners[corner]) ||
+            !gp_shape_has(shape, pixels[i]) ||
+            gp_clipped_corners(instance, element->piece) >> corner & 1)
             return false;
     }
     /* Only a lasso can leave out something between points that it holds. */
@@ -37,6 +41,14 @@ bool gp_region_holds(const gp_region_query *query, const gp_vec3 corners[3],
     return holds_segment(shape, pixels[0], pixels[1]) && holds_segment(shape, pixels[1], pixels[2]);
 }
 
+bool gp_region_holds_piece(const gp_region_query *query, const gp_instance_view *instance,
+                           glpick_dimension dimension, uint32_t piece) {
+    gp_vec3 corners[3];
+    gp_instance_corners(instance, dimension, piece, corners);
+    return gp_region_holds(query, instance, &(gp_element){.dimension = dimension, .piece = piece},
+                           corners);
+}
+
 /* The point of a flat outline under a pixel. */
 static gp_vec3 lift(const gp_camera *camera, const gp_clipped_polygon *polygon, gp_vec2 pixel) {
     const gp_vec3 first = polygon->corners[0].at;
@@ -44,10 +56,7 @@ static gp_vec3 lift(const gp_camera *camera, const gp_clipped_polygon *polygon, 
     for (int i = 1; i + 1 < polygon->count; i++)
         normal = gp_add(
             normal, gp_triangle_normal(first, polygon->corners[i].at, polygon->corners[i + 1].at));
-    const gp_vec3 start = gp_from_pixel(camera, pixel, first.z);
-    const gp_vec3 step = camera->perspective ? (gp_vec3){pixel.x, pixel.y, 1} : (gp_vec3){0, 0, 1};
-    return gp_from_pixel(camera, pixel,
-                         first.z - gp_dot(normal, gp_sub(start, first)) / gp_dot(normal, step));
+    return gp_from_pixel(camera, pixel, gp_plane_depth(camera, pixel, normal, first));
 }
 
 static bool triangle_is_edge_on(const gp_camera *camera, const gp_vec3 corners[3]) {

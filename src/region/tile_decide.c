@@ -9,15 +9,16 @@
 static bool add_sample(gp_tile *tile, uint32_t piece, uint32_t candidate, gp_vec3 at) {
     const gp_query_context *ctx = tile->query->ctx;
     const gp_vec2 pixel = gp_to_pixel(&ctx->camera, at);
-    if (!gp_tile_has(tile, pixel) || !gp_in_depth(ctx, at))
+    if (!gp_tile_has(tile, pixel) ||
+        !gp_in_depth(tile->instances.items[tile->pieces.items[piece].instance].source, at))
         return true;
     return GP_PUSH(tile->allocator, tile->samples, (gp_sample){pixel, at.z, candidate, piece});
 }
 
 static bool add_point(gp_tile *tile, uint32_t number, uint32_t candidate, gp_bary_point point) {
     const gp_tile_piece *piece = &tile->pieces.items[number];
-    return gp_is_in_hole(&tile->instances.items[piece->instance], piece->dimension, piece->number,
-                         &point) ||
+    return gp_is_in_hole(tile->query->ctx, &tile->instances.items[piece->instance],
+                         piece->dimension, piece->number, &point) ||
            add_sample(tile, number, candidate, point.at);
 }
 
@@ -45,7 +46,7 @@ static bool center_counts(const gp_tile *tile, const gp_instance_view *instance,
         gp_bary_point point;
         gp_instance_corners(instance, GLPICK_DIMENSION_FACE, piece, corners);
         if (gp_intersect_triangle(camera, gp_to_pixel(camera, center), corners, &point))
-            return !gp_is_in_hole(instance, GLPICK_DIMENSION_FACE, piece, &point);
+            return !gp_is_in_hole(tile->query->ctx, instance, GLPICK_DIMENSION_FACE, piece, &point);
     }
     return wanted_anywhere;
 }
@@ -66,21 +67,13 @@ static gp_bary_point middle_of(const gp_tile_piece *piece, glpick_dimension elem
 static bool is_wholly_inside(const gp_tile *tile, const gp_tile_piece *piece,
                              const gp_element *element, uint64_t key) {
     const gp_instance_view *instance = &tile->instances.items[piece->instance];
-    if (element->dimension != GLPICK_DIMENSION_FACE) {
-        const gp_vec3 end =
-            piece->corners[element->dimension ? gp_next_corner(element->corner) : element->corner];
-        return gp_region_holds(tile->query,
-                               (const gp_vec3[3]){piece->corners[element->corner], end, end},
-                               element->dimension);
-    }
+    if (element->dimension != GLPICK_DIMENSION_FACE)
+        return gp_region_holds(tile->query, instance, element, piece->corners);
     const gp_primitives *faces = &instance->mesh->primitives[GLPICK_DIMENSION_FACE];
     for (uint32_t i = gp_first_piece(faces, (uint32_t)key);
-         i < gp_first_piece(faces, (uint32_t)key + 1); i++) {
-        gp_vec3 corners[3];
-        gp_instance_corners(instance, GLPICK_DIMENSION_FACE, i, corners);
-        if (!gp_region_holds(tile->query, corners, GLPICK_DIMENSION_FACE))
+         i < gp_first_piece(faces, (uint32_t)key + 1); i++)
+        if (!gp_region_holds_piece(tile->query, instance, GLPICK_DIMENSION_FACE, i))
             return false;
-    }
     return true;
 }
 
@@ -269,13 +262,9 @@ static bool look_closer(gp_tile *tile) {
     const gp_region_query *query = tile->query;
     const gp_query_context *ctx = query->ctx;
     const double slack = ctx->camera.slack_px;
+    const gp_source *source = NULL; /* that `planes` are for */
     gp_plane planes[GP_VOLUME_PLANES];
-    memcpy(planes, ctx->planes, sizeof planes);
-    gp_screen_rectangle(&ctx->camera,
-                        (gp_vec2){tile->bounds.min.x - slack, tile->bounds.min.y - slack},
-                        (gp_vec2){tile->bounds.max.x - slack, tile->bounds.max.y - slack},
-                        planes + ctx->depth_plane_count);
-    const int plane_count = ctx->depth_plane_count + 4;
+    int plane_count = 0;
     gp_occluder occluder = {0};
     if (!query->through)
         gp_tile_draw(tile);
@@ -284,6 +273,13 @@ static bool look_closer(gp_tile *tile) {
     for (uint32_t i = 0; i < tile->pieces.count; i++) {
         const gp_tile_piece *piece = &tile->pieces.items[i];
         const glpick_dimension element_dimension = element_dimension_in(tile, piece);
+        if (source != tile->instances.items[piece->instance].source) {
+            source = tile->instances.items[piece->instance].source;
+            plane_count = gp_planes_round(
+                &ctx->camera, source,
+                (gp_vec2){tile->bounds.min.x - slack, tile->bounds.min.y - slack},
+                (gp_vec2){tile->bounds.max.x - slack, tile->bounds.max.y - slack}, planes);
+        }
         if (element_dimension == GLPICK_DIMENSION_FACE && piece->overlaps &&
             is_open(tile, piece->candidates[0]) && !sample_face(tile, i, planes, plane_count))
             return false;

@@ -56,11 +56,11 @@ static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise)
 /* Gives the face's nearness at a pixel centre, or minus infinity, whatever clips or cuts it. */
 static double exact_nearness(const gp_tile *tile, const gp_tile_piece *face, gp_vec2 pixel) {
     const gp_query_context *ctx = tile->query->ctx;
+    const gp_instance_view *instance = &tile->instances.items[face->instance];
     gp_bary_point point;
     if (!gp_intersect_triangle(&ctx->camera, pixel, face->corners, &point) ||
-        !gp_in_depth(ctx, point.at) ||
-        gp_is_in_hole(&tile->instances.items[face->instance], GLPICK_DIMENSION_FACE, face->number,
-                      &point))
+        !gp_in_depth(instance->source, point.at) ||
+        gp_is_in_hole(ctx, instance, GLPICK_DIMENSION_FACE, face->number, &point))
         return -HUGE_VAL;
     return nearness_of(&ctx->camera, point.at.z);
 }
@@ -127,7 +127,7 @@ bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth) {
     const double lifted = depth - 1e-6 * fabs(depth);
     const double nearness = nearness_of(&ctx->camera, gp_max(lifted, ctx->min_depth));
     const block round = block_of(tile, bounds, 1);
-    bool shows = ctx->scene->traits.surface_tolerance > 0;
+    bool shows = ctx->traits.surface_tolerance > 0;
     for (int32_t y = round.rows.first; y < round.rows.end && !shows; y++)
         for (int32_t x = round.columns.first; x < round.columns.end; x++)
             shows |= (tile->nearness[y * GP_TILE_GRID + x] <= nearness) |

@@ -233,9 +233,10 @@ static void test_faces(grid *cells) {
 static void select_sample(gp_tile *tile, const gp_sample *sample) {
     gp_candidate *candidate = &tile->candidates.items[sample->candidate];
     const gp_query_context *ctx = tile->query->ctx;
-    if (!tile->query->through && gp_sight_has_other_occluders(ctx)) {
+    if (!tile->query->through &&
+        (ctx->source_count > 1 || ctx->traits.occluding_point_size_px > 0)) {
         const gp_target target = target_of(tile, sample);
-        if (candidate->selected || gp_others_hide(ctx, &target))
+        if (candidate->selected || gp_pixels_hide(ctx, &target) || gp_points_hide(ctx, &target))
             return;
     }
     candidate->open = false;

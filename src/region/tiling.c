@@ -40,9 +40,10 @@ struct selecting {
 };
 
 /* Sets the bounds of what is left in view of a piece that a plane cuts. False if nothing is. */
-static bool bound_clipped(const gp_query_context *ctx, gp_tile_piece *piece) {
+static bool bound_clipped(const gp_query_context *ctx, const gp_source *source,
+                          gp_tile_piece *piece) {
     gp_clipped_polygon polygon;
-    gp_clip_triangle(piece->corners, ctx->planes, ctx->plane_count, &polygon);
+    gp_clip_to_view(source, piece->corners, &polygon);
     for (int i = 0; i < polygon.count; i++) {
         const gp_vec2 pixel = gp_to_pixel(&ctx->camera, polygon.corners[i].at);
         piece->bounds = i ? gp_bounds_of(piece->bounds.min, piece->bounds.max, pixel)
@@ -61,7 +62,7 @@ static void note_occluder(selecting *work, const gp_instance_view *instance,
         face->bounds.max.y < reach.max.y)
         return;
     const gp_occluder occluder = {
-        *instance, face->number, {face->corners[0], face->corners[1], face->corners[2]}};
+        *instance, face->number, {face->corners[0], face->corners[1], face->corners[2]}, NULL};
     work->traversal.max_depth =
         gp_min(work->traversal.max_depth, gp_occluder_depth(ctx, &occluder, reach.min, reach.max));
 }
@@ -74,11 +75,11 @@ static bool place_piece(selecting *work, const gp_instance_view *instance, gp_ti
     piece->clipped = piece->behind = false;
     for (int i = 0; i < 3; i++) {
         piece->pixels[i] = gp_to_pixel(&ctx->camera, corners[i]);
-        piece->clipped |= !gp_in_depth(ctx, corners[i]);
+        piece->clipped |= !gp_in_depth(instance->source, corners[i]);
         piece->candidates[i] = GLPICK_NONE;
     }
     piece->bounds = gp_bounds_of(piece->pixels[0], piece->pixels[1], piece->pixels[2]);
-    piece->overlaps = (!piece->clipped || bound_clipped(ctx, piece)) &&
+    piece->overlaps = (!piece->clipped || bound_clipped(ctx, instance->source, piece)) &&
                       gp_bounds_overlap(piece->bounds, work->reach, 0);
     if (piece->dimension != GLPICK_DIMENSION_FACE)
         return piece->overlaps;
@@ -126,8 +127,9 @@ static bool add_selected(shared_state *state, const gp_tile *tile) {
                     ? gp_primitive_tag(task, gp_piece_primitive(task, piece->number))
                     : 0;
             if (candidate->selected &&
-                !gp_set_push(allocator, state->found, instance->object->handle.index,
-                             instance->number, key))
+                !gp_set_push(allocator, state->found,
+                             gp_found_number(tile->query->ctx, instance->object), instance->number,
+                             key))
                 return false;
             candidate->selected &= kind == GLPICK_ELEMENT_GROUP;
         }
@@ -261,8 +263,8 @@ bool gp_select_elements(const gp_region_query *query, gp_key_set *found) {
         return true;
     shared_state state = {.query = query, .found = found, .tidy_at = TIDY_FROM};
     gp_share_allocator(&state.shared, &scene->allocator);
-    /* The user's filter, and a host's GL context, belong to the calling thread. */
-    const bool alone = query->conditions.filter || query->ctx->hider.hides;
+    /* The user's filter is called on the calling thread alone. */
+    const bool alone = query->conditions.filter;
     bool done = select_as_worker(&state, 0, (tile_task){bounds, TILE_PIECES, 0});
     done =
         done && gp_run_tasks(gp_worker_count(alone ? 1 : scene->max_threads, state.task_count / 4),

@@ -7,7 +7,9 @@ typedef struct assembler {
     const glpick_mesh_desc *draw;
     const gp_draw_mode *mode;
     size_t count; /* of the draw's range */
+    size_t index_size;
     bool restarts;
+    uint32_t restart_index;
     /* Totals so far, and the corner count that all primitives share, or 0. */
     uint64_t primitives, corners;
     size_t size;
@@ -19,7 +21,7 @@ typedef glpick_status (*run_fn)(assembler *work, size_t first, size_t length);
 
 static uint32_t index_at(const assembler *work, size_t place) {
     const glpick_mesh_desc *draw = work->draw;
-    return draw->indices ? gp_read_index(draw->indices, draw->index_type, draw->first + place)
+    return draw->indices ? gp_read_index(draw->indices, work->index_size, draw->first + place)
                          : (uint32_t)(draw->first + place);
 }
 
@@ -48,7 +50,7 @@ static glpick_status for_each_run(assembler *work, run_fn run) {
         return for_each_face(work, run);
     size_t first = 0;
     for (size_t place = 0; work->restarts && place < work->count; place++)
-        if (index_at(work, place) == work->draw->restart_index) {
+        if (index_at(work, place) == work->restart_index) {
             GP_TRY(run(work, first, place - first));
             first = place + 1;
         }
@@ -91,7 +93,7 @@ static glpick_status note_offset(assembler *work, size_t first, size_t length) {
 
 static bool has_plain_indices(const assembler *work) {
     const glpick_mesh_desc *draw = work->draw;
-    return draw->indices && draw->index_type == GLPICK_UINT32 && !draw->base_vertex &&
+    return draw->indices && work->index_size == sizeof(uint32_t) && !draw->base_vertex &&
            !work->restarts && (uintptr_t)draw->indices % sizeof(uint32_t) == 0;
 }
 
@@ -109,7 +111,7 @@ static glpick_status check_indices(const assembler *work) {
     for (size_t place = 0; draw->indices && place < work->count; place++) {
         const uint32_t index = index_at(work, place);
         const long long vertex = (long long)index + draw->base_vertex;
-        if (work->restarts && index == draw->restart_index)
+        if (work->restarts && index == work->restart_index)
             continue;
         if (vertex < 0 || vertex >= (long long)draw->vertex_count)
             return GP_FAIL_ARGUMENT(
@@ -123,7 +125,7 @@ static glpick_status check_indices(const assembler *work) {
 static glpick_status check_range(assembler *work) {
     const glpick_mesh_desc *draw = work->draw;
     const size_t available = draw->indices ? draw->index_count : draw->vertex_count;
-    if ((unsigned)draw->index_type > GLPICK_UINT8)
+    if (!work->index_size)
         return GP_FAIL_ARGUMENT(work->error, "unknown index type %d", (int)draw->index_type);
     if (!draw->indices && draw->index_count)
         return GP_FAIL_ARGUMENT(work->error, "index_count is set, but indices is NULL");
@@ -172,11 +174,25 @@ static glpick_status store_corners(const gp_allocator *allocator, assembler *wor
     return as_given ? GLPICK_OK : for_each_run(work, fill_run);
 }
 
+glpick_status gp_check_draw(const glpick_mesh_desc *draw, glpick_error *error) {
+    const uint32_t known_flags = GP_MESH_RESTARTS | GLPICK_MESH_BORROW | GLPICK_MESH_CORNER_UVS;
+    if (!gp_draw_mode_of(draw->mode))
+        return GP_FAIL_ARGUMENT(error, "unknown draw mode %d", (int)draw->mode);
+    if (draw->flags & ~known_flags)
+        return GP_FAIL_ARGUMENT(error, "unknown mesh flags 0x%x", draw->flags & ~known_flags);
+    return GLPICK_OK;
+}
+
 glpick_status gp_assemble(const gp_allocator *allocator, const glpick_mesh_desc *draw,
                           gp_primitives *list, glpick_error *error) {
+    const size_t index_size = gp_index_size(draw->index_type);
     assembler work = {.draw = draw,
                       .mode = gp_draw_mode_of(draw->mode),
-                      .restarts = draw->indices && draw->flags & GLPICK_MESH_RESTART,
+                      .index_size = index_size,
+                      .restarts = draw->indices && draw->flags & GP_MESH_RESTARTS,
+                      .restart_index = draw->flags & GLPICK_MESH_RESTART_FIXED
+                                           ? gp_highest_index(index_size)
+                                           : draw->restart_index,
                       .list = list,
                       .error = error};
     GP_TRY(check_range(&work));

@@ -4,6 +4,10 @@
 
 #include "scene/mesh.h"
 
+enum { GP_MESH_RESTARTS = GLPICK_MESH_RESTART | GLPICK_MESH_RESTART_FIXED };
+
+/* Checks the draw's mode and flags, which gp_assemble relies on. */
+glpick_status gp_check_draw(const glpick_mesh_desc *draw, glpick_error *error);
 /* Checks the draw's range and indices, and fills an all-zero part's counts, corners and offsets.
  * On failure the part may still own arrays. */
 glpick_status gp_assemble(const gp_allocator *allocator, const glpick_mesh_desc *draw,

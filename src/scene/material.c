@@ -1,6 +1,6 @@
 #include "scene/material.h"
 
-#include "base/error.h"
+#include "scene/scene.h"
 
 enum { LARGEST_MASK_SIDE = 65536 };
 
@@ -19,7 +19,7 @@ static glpick_status check(const glpick_material_desc *desc, glpick_error *error
 }
 
 static bool cut_holes(glpick_material *material, const glpick_material_desc *desc) {
-    uint8_t *solid = gp_allocate(&material->allocator, desc->width, desc->height);
+    uint8_t *solid = gp_allocate(&material->scene->allocator, desc->width, desc->height);
     if (!solid)
         return false;
     const size_t stride = desc->alpha_stride ? desc->alpha_stride : 1;
@@ -30,40 +30,48 @@ static bool cut_holes(glpick_material *material, const glpick_material_desc *des
         all_solid &= solid[i];
     }
     if (all_solid)
-        gp_free(&material->allocator, solid);
+        gp_free(&material->scene->allocator, solid);
     else
         material->solid = solid;
     return true;
 }
 
-glpick_status gp_material_create(const gp_allocator *allocator, const glpick_material_desc *desc,
-                                 uint64_t id, glpick_material **created, glpick_error *error) {
-    GP_TRY(check(desc, error));
-    glpick_material *material = gp_allocate(allocator, 1, sizeof *material);
+glpick_status glpick_material_create(glpick_scene *scene, const glpick_material_desc *desc,
+                                     glpick_material **material) {
+    if (!scene)
+        return GLPICK_ERROR_ARGUMENT;
     if (!material)
-        return GP_FAIL_MEMORY(error);
-    *material = (glpick_material){.allocator = *allocator,
-                                  .users = 1,
-                                  .id = id,
-                                  .blended = desc->flags & GLPICK_MATERIAL_BLENDED,
-                                  .width = desc->width,
-                                  .height = desc->height,
-                                  .wrap_u = desc->wrap_u,
-                                  .wrap_v = desc->wrap_v};
-    if (desc->alpha && !cut_holes(material, desc)) {
-        gp_free(allocator, material);
-        return GP_FAIL_MEMORY(error);
+        return GP_FAIL_ARGUMENT(&scene->error, "the place for the material is NULL");
+    glpick_material_desc read;
+    GP_TRY(GP_STRUCT_READ(glpick_material_desc, &read, desc, &scene->error));
+    GP_TRY(check(&read, &scene->error));
+    glpick_material *made = gp_allocate(&scene->allocator, 1, sizeof *made);
+    if (!made)
+        return GP_FAIL_MEMORY(&scene->error);
+    *made = (glpick_material){.scene = scene,
+                              .users = 1,
+                              .id = ++scene->last_id,
+                              .blended = read.flags & GLPICK_MATERIAL_BLENDED,
+                              .width = read.width,
+                              .height = read.height,
+                              .wrap_u = read.wrap_u,
+                              .wrap_v = read.wrap_v};
+    if (read.alpha && !cut_holes(made, &read)) {
+        gp_free(&scene->allocator, made);
+        return GP_FAIL_MEMORY(&scene->error);
     }
-    *created = material;
+    scene->users++;
+    *material = made;
     return GLPICK_OK;
 }
 
 void glpick_material_release(glpick_material *material) {
     if (!material || --material->users)
         return;
-    const gp_allocator allocator = material->allocator;
-    gp_free(&allocator, material->solid);
-    gp_free(&allocator, material);
+    glpick_scene *scene = material->scene;
+    gp_free(&scene->allocator, material->solid);
+    gp_free(&scene->allocator, material);
+    gp_scene_release(scene);
 }
 
 const float *gp_piece_uv(const gp_mesh *mesh, const gp_piece *piece, int corner) {

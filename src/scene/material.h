@@ -5,7 +5,8 @@
 #include "scene/mesh.h"
 
 struct glpick_material {
-    gp_allocator allocator;
+    /* A material keeps its scene's struct alive, so that no later scene can have that address. */
+    glpick_scene *scene;
     size_t users;
     uint64_t id; /* never used again in its scene */
     bool blended;
@@ -13,9 +14,6 @@ struct glpick_material {
     uint32_t width, height;
     glpick_wrap wrap_u, wrap_v;
 };
-
-glpick_status gp_material_create(const gp_allocator *allocator, const glpick_material_desc *desc,
-                                 uint64_t id, glpick_material **created, glpick_error *error);
 
 /* NULL for an opaque face. */
 static inline const glpick_material *gp_face_material(const gp_mesh *mesh, uint32_t face) {

@@ -51,7 +51,7 @@ static glpick_status copy_uvs(const gp_allocator *allocator, const glpick_mesh_d
     mesh->corner_uvs = desc->flags & GLPICK_MESH_CORNER_UVS;
     const bool list = desc->mode == GLPICK_TRIANGLES || desc->mode == GLPICK_QUADS ||
                       desc->mode == GLPICK_FACE_LIST;
-    if (mesh->corner_uvs && (!list || desc->flags & GLPICK_MESH_RESTART))
+    if (mesh->corner_uvs && (!list || desc->flags & GP_MESH_RESTARTS))
         return GP_FAIL_ARGUMENT(error, "UVs for each corner need triangles, quads or a face list, "
                                        "without restart");
     const size_t first = mesh->corner_uvs ? desc->first : 0;
@@ -96,12 +96,8 @@ static glpick_status take_materials(const gp_allocator *allocator, const glpick_
 
 static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc *desc,
                           gp_mesh *mesh, glpick_error *error) {
-    const uint32_t known_flags = GLPICK_MESH_RESTART | GLPICK_MESH_BORROW | GLPICK_MESH_CORNER_UVS;
+    GP_TRY(gp_check_draw(desc, error));
     const gp_draw_mode *mode = gp_draw_mode_of(desc->mode);
-    if (!mode)
-        return GP_FAIL_ARGUMENT(error, "unknown draw mode %d", (int)desc->mode);
-    if (desc->flags & ~known_flags)
-        return GP_FAIL_ARGUMENT(error, "unknown mesh flags 0x%x", desc->flags & ~known_flags);
     gp_aabb domain;
     mesh->stride = desc->position_stride;
     GP_TRY(gp_check_positions(desc->positions, desc->position_type, &mesh->stride,

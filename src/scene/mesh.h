@@ -11,6 +11,8 @@
 #include <string.h>
 
 enum { GP_DIMENSIONS = 3 };
+/* Sets of dimensions. */
+enum { GP_POINTS = 1, GP_LINES = 2, GP_FACES = 4, GP_ALL_DIMENSIONS = 7 };
 
 /* A mesh's primitives of one dimension. */
 typedef struct gp_primitives {
@@ -146,16 +148,40 @@ static inline void gp_piece_vertices(const gp_primitives *list, uint32_t number,
         memcpy(vertices, gp_piece_of(list, number).vertices, 3 * sizeof *vertices);
 }
 
+static inline uint32_t gp_next_corner(uint32_t corner) {
+    return corner == 2 ? 0 : corner + 1;
+}
+
 /* Whether the side from corner `side` of a piece to its next is a segment or a face's edge, and
  * not a diagonal or of no length. */
 static inline bool gp_piece_has_edge(const gp_piece *piece, uint32_t side) {
-    const uint32_t next = side == 2 ? 0 : side + 1;
+    const uint32_t next = gp_next_corner(side);
     if (piece->vertices[side] == piece->vertices[next])
         return false;
     if (piece->corner_count == 2)
         return side == 0;
     return piece->corners[next] == piece->corners[side] + 1 ||
            (piece->corners[next] == 0 && piece->corners[side] + 1 == piece->corner_count);
+}
+
+static inline uint64_t gp_edge_key(uint64_t from, uint64_t to) {
+    return from < to ? from << 32 | to : to << 32 | from;
+}
+
+/* The element's number within its instance: a vertex, a face, or an edge's pair of vertices. */
+static inline uint64_t gp_piece_key(const gp_piece *piece, glpick_dimension element_dimension,
+                                    uint32_t corner) {
+    if (element_dimension == GLPICK_DIMENSION_LINE)
+        return gp_edge_key(piece->vertices[corner], piece->vertices[gp_next_corner(corner)]);
+    return element_dimension == GLPICK_DIMENSION_POINT ? piece->vertices[corner] : piece->primitive;
+}
+
+/* Whether a piece has an element of this dimension at this corner. A face counts at corner 0. */
+static inline bool gp_piece_has(const gp_piece *piece, glpick_dimension element_dimension,
+                                uint32_t corner) {
+    if (element_dimension == GLPICK_DIMENSION_LINE)
+        return gp_piece_has_edge(piece, corner);
+    return element_dimension == GLPICK_DIMENSION_POINT ? corner < piece->corner_count : corner == 0;
 }
 
 #endif

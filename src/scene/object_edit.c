@@ -1,7 +1,6 @@
 /* Adding, changing and removing objects. Each call checks everything before it changes anything. */
+#include "scene/material.h"
 #include "scene/scene.h"
-
-#define LARGEST_SIZE_PX 1024
 
 glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpick_error *error) {
     const uint32_t known_flags =
@@ -13,12 +12,12 @@ glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpi
         return GP_FAIL_ARGUMENT(error, "unknown style flags 0x%x", style->flags & ~known_flags);
     if ((unsigned)style->cull > GLPICK_CULL_FRONT)
         return GP_FAIL_ARGUMENT(error, "unknown cull mode %d", (int)style->cull);
-    if (!(style->point_size_px >= 0 && style->point_size_px <= LARGEST_SIZE_PX))
+    if (!(style->point_size_px >= 0 && style->point_size_px <= GP_LARGEST_SIZE_PX))
         return GP_FAIL_ARGUMENT(error, "the point size is %g; it must be from 0 to %d pixels",
-                                style->point_size_px, LARGEST_SIZE_PX);
-    if (!(style->line_width_px >= 0 && style->line_width_px <= LARGEST_SIZE_PX))
+                                style->point_size_px, GP_LARGEST_SIZE_PX);
+    if (!(style->line_width_px >= 0 && style->line_width_px <= GP_LARGEST_SIZE_PX))
         return GP_FAIL_ARGUMENT(error, "the line width is %g; it must be from 0 to %d pixels",
-                                style->line_width_px, LARGEST_SIZE_PX);
+                                style->line_width_px, GP_LARGEST_SIZE_PX);
     if (!(style->surface_tolerance >= 0 && isfinite(style->surface_tolerance)))
         return GP_FAIL_ARGUMENT(error, "the surface tolerance is negative, NaN or infinite");
     style->struct_size = sizeof *style;
@@ -26,20 +25,6 @@ glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpi
     style->point_size_px = style->point_size_px > 0 ? style->point_size_px : 1;
     style->line_width_px = style->line_width_px > 0 ? style->line_width_px : 1;
     return GLPICK_OK;
-}
-
-static void note_traits(glpick_scene *scene, const gp_object *object) {
-    gp_scene_traits *traits = &scene->traits;
-    const glpick_style *style = &object->style;
-    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
-        traits->has_dimension[dimension] |= object->mesh->primitives[dimension].count > 0;
-    traits->point_size_px = gp_max(traits->point_size_px, style->point_size_px);
-    traits->line_width_px = gp_max(traits->line_width_px, style->line_width_px);
-    traits->surface_tolerance = gp_max(traits->surface_tolerance, style->surface_tolerance);
-    if (style->flags & GLPICK_POINTS_OCCLUDE &&
-        object->mesh->primitives[GLPICK_DIMENSION_POINT].count)
-        traits->occluding_point_size_px =
-            gp_max(traits->occluding_point_size_px, style->point_size_px);
 }
 
 static glpick_status read_transform(glpick_scene *scene, const double *matrix,
@@ -88,6 +73,9 @@ static glpick_status take_mesh(glpick_scene *scene, const glpick_mesh_desc *desc
         (*mesh)->users++;
         return GLPICK_OK;
     }
+    for (size_t i = 0; desc->materials && i < desc->material_count; i++)
+        if (desc->materials[i] && desc->materials[i]->scene != scene)
+            return GP_FAIL_ARGUMENT(&scene->error, "material %zu belongs to another scene", i);
     GP_TRY(gp_mesh_create(&scene->allocator, scene->max_threads, desc, mesh, &scene->error));
     (*mesh)->id = ++scene->last_id;
     return GLPICK_OK;
@@ -132,7 +120,7 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
     added.order = ++scene->revision;
     *slot = added;
     gp_top_level_add(scene, slot);
-    note_traits(scene, slot);
+    gp_traits_add(scene, slot);
     if (object)
         *object = slot->handle;
     return GLPICK_OK;
@@ -142,6 +130,7 @@ glpick_status glpick_scene_remove(glpick_scene *scene, glpick_object object) {
     gp_object *found;
     GP_TRY(gp_object_of(scene, object, &found));
     gp_top_level_remove(scene, found);
+    gp_traits_remove(scene, found);
     gp_mesh_release(&scene->allocator, found->mesh);
     gp_free(&scene->allocator, found->instances);
     *found = (gp_object){.handle = object};
@@ -230,8 +219,9 @@ glpick_status glpick_object_set_style(glpick_scene *scene, glpick_object object,
     GP_TRY(gp_style_read(style, &read, &scene->error));
     if (same_style(&read, &found->style))
         return GLPICK_OK;
+    gp_traits_remove(scene, found);
     found->style = read;
-    note_traits(scene, found);
+    gp_traits_add(scene, found);
     scene->revision++;
     return GLPICK_OK;
 }

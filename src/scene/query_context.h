@@ -1,40 +1,46 @@
-/* A scene as one query sees it, and walking its pieces through a camera. */
+/* The query context: a camera, and the geometry that one query sees through it. */
 #ifndef GP_SCENE_QUERY_CONTEXT_H
 #define GP_SCENE_QUERY_CONTEXT_H
 
 #include "geometry/clip.h"
-#include "geometry/traversal.h"
 #include "scene/material.h"
 #include "scene/scene.h"
 
-/* Sets of dimensions. */
-enum { GP_POINTS = 1, GP_LINES = 2, GP_FACES = 4, GP_ALL_DIMENSIONS = 7 };
-
+/* Near, far, one that keeps the eye's own plane out, the clip planes and four sides. */
 enum { GP_VOLUME_PLANES = 3 + GLPICK_MAX_CLIP_PLANES + 4 };
 
-/* Surfaces from outside the scene that hide too. `at` is in sight space, and `tolerance` is the
- * surface tolerance of what lies there. */
-typedef struct gp_hider {
-    bool (*hides)(const void *data, gp_vec3 at, double tolerance); /* NULL for none */
-    const void *data;
-} gp_hider;
-
-typedef struct gp_query_context {
+/* A source of primitives, with the volume in which they count. Each source has its own volume
+ * because a scene's clip planes do not cut host draws. */
+typedef struct gp_source {
     const glpick_scene *scene;
-    gp_camera camera;
-    /* What is in view: first the planes that cut in depth, then the viewport's sides. */
+    /* Half-spaces of raster space: first those that cut in depth, then the viewport's sides. */
     gp_plane planes[GP_VOLUME_PLANES];
     int depth_plane_count, plane_count;
-    bool cuts_in_depth;          /* false if those keep the whole scene */
-    double min_depth, max_depth; /* of anything in view */
-    double scene_size;
+    bool cuts_in_depth; /* false if the first of those keep all of the scene */
+    double size;        /* the diagonal of the scene's AABB */
+    /* NULL, or the IDs that were read back, where they take part in deciding what is visible. */
+    const struct gp_id_window *ids;
+    bool pixels_only; /* primitives are found through `ids`, and not through the BVHs */
+} gp_source;
+
+/* The user's scene is always a source. Host draws are decoded into a scene of their own. */
+enum { GP_SCENE_SOURCE, GP_HOST_SOURCE, GP_MOST_SOURCES };
+
+typedef struct gp_query_context {
+    const glpick_scene *scene; /* the user's */
+    gp_camera camera;
     uint64_t layers;
     bool pass_blended;
-    gp_hider hider;
+    gp_source sources[GP_MOST_SOURCES];
+    int source_count;
+    /* These two hold for all sources together. */
+    double min_depth, max_depth;
+    gp_scene_traits traits;
 } gp_query_context;
 
-/* One instance of an object, placed in sight space. */
+/* One instance of an object, as the query's camera sees it. */
 typedef struct gp_instance_view {
+    const gp_source *source;
     const gp_object *object;
     const gp_mesh *mesh;
     uint32_t number;
@@ -42,40 +48,25 @@ typedef struct gp_instance_view {
     double culled_facing; /* the sign of gp_facing that is culled, or 0 */
 } gp_instance_view;
 
-/* Gets one leaf's pieces, and returns false to end the walk. */
-typedef bool (*gp_pieces_fn)(void *data, const gp_instance_view *instance,
-                             glpick_dimension dimension, const uint32_t *pieces, uint32_t count);
-
-/* Fills in everything but the camera, which the caller has set. The layout must be up to date.
- * `flags` are a query's. */
+/* Fills in everything but the camera, which the caller has set. `flags` are a query's. */
 void gp_query_context_begin(gp_query_context *ctx, const glpick_scene *scene, uint64_t layers,
                             uint32_t flags);
+/* The scene must be up to date: see gp_scene_update. */
+gp_source *gp_add_source(gp_query_context *ctx, const glpick_scene *scene);
 gp_instance_view gp_view_instance(const gp_query_context *ctx, const gp_object *object,
-                                  uint32_t instance);
+                                  uint32_t number);
 
-/* A probe of everything in view within a window, or along one line of sight. */
-gp_traversal gp_window_traversal(const gp_query_context *ctx, gp_vec2 center, gp_vec2 half_size,
-                                 double reach_px);
-gp_traversal gp_ray_traversal(const gp_query_context *ctx, gp_vec2 pixel);
-/* Visits the placements that may be in reach, dead and unseen ones too. */
-bool gp_traverse_instances(const gp_query_context *ctx, const gp_traversal *traversal,
-                           gp_leaf_fn visit, void *data);
-/* Visits the pieces that may be in reach, of the objects that the query sees. Each instance's
- * pieces of one dimension come in a row. False if `visit` ended the walk. */
-bool gp_traverse(const gp_query_context *ctx, const gp_traversal *traversal, unsigned dimensions,
-                 gp_pieces_fn visit, void *data);
+/* Gives a source's planes that cut in depth, and four more round a rectangle of pixels. Returns
+ * how many that is. */
+int gp_planes_round(const gp_camera *camera, const gp_source *source, gp_vec2 min, gp_vec2 max,
+                    gp_plane planes[GP_VOLUME_PLANES]);
 
-static inline bool gp_query_sees(const gp_query_context *ctx, const gp_object *object) {
-    return !(object->style.flags & GLPICK_HIDDEN) && object->style.layers & ctx->layers;
+static inline const gp_source *gp_source_of(const gp_query_context *ctx, const gp_object *object) {
+    return &ctx->sources[object->decoded ? GP_HOST_SOURCE : GP_SCENE_SOURCE];
 }
 
-/* Whether something other than the scene's faces can hide. */
-static inline bool gp_sight_has_other_occluders(const gp_query_context *ctx) {
-    return ctx->hider.hides || ctx->scene->traits.occluding_point_size_px > 0;
-}
-
-static inline bool gp_is_pickable(const gp_object *object) {
-    return !(object->style.flags & (GLPICK_HIDDEN | GLPICK_UNPICKABLE));
+static inline bool gp_query_sees(const gp_query_context *ctx, const glpick_style *style) {
+    return !(style->flags & GLPICK_HIDDEN) && style->layers & ctx->layers;
 }
 
 static inline bool gp_is_inside(const gp_plane *planes, int count, gp_vec3 point) {
@@ -85,20 +76,26 @@ static inline bool gp_is_inside(const gp_plane *planes, int count, gp_vec3 point
     return inside;
 }
 
-/* Whether a point of the scene is between the near and far planes, and kept by the clip planes. */
-static inline bool gp_in_depth(const gp_query_context *ctx, gp_vec3 point) {
-    return !ctx->cuts_in_depth || gp_is_inside(ctx->planes, ctx->depth_plane_count, point);
+/* Whether a point of the source is between the near and far planes, and kept by its clip planes. */
+static inline bool gp_in_depth(const gp_source *source, gp_vec3 point) {
+    return !source->cuts_in_depth || gp_is_inside(source->planes, source->depth_plane_count, point);
 }
 
-static inline bool gp_in_view(const gp_query_context *ctx, gp_vec3 point) {
-    return gp_is_inside(ctx->planes, ctx->plane_count, point);
+/* Whether it is in the viewport too. */
+static inline bool gp_in_view(const gp_source *source, gp_vec3 point) {
+    return gp_is_inside(source->planes, source->plane_count, point);
+}
+
+static inline void gp_clip_to_view(const gp_source *source, const gp_vec3 corners[3],
+                                   gp_clipped_polygon *polygon) {
+    gp_clip_triangle(corners, source->planes, source->plane_count, polygon);
 }
 
 static inline gp_vec3 gp_instance_vertex(const gp_instance_view *instance, uint32_t vertex) {
     return gp_apply(&instance->to_raster, gp_mesh_position(instance->mesh, vertex));
 }
 
-/* A piece's corners in sight space; a point or a segment repeats its last. */
+/* A piece's corners in raster space. A point or a segment repeats its last. */
 static inline void gp_instance_corners(const gp_instance_view *instance, glpick_dimension dimension,
                                        uint32_t piece, gp_vec3 corners[3]) {
     uint32_t vertices[3];
@@ -107,38 +104,10 @@ static inline void gp_instance_corners(const gp_instance_view *instance, glpick_
         corners[i] = i <= dimension ? gp_instance_vertex(instance, vertices[i]) : corners[i - 1];
 }
 
-/* The object-space normal, of any length, of the face that a piece belongs to. */
-gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece);
-bool gp_sliver_is_culled(const gp_query_context *ctx, const gp_instance_view *instance,
-                         uint32_t piece, gp_vec3 corner);
-
-/* Whether a face's piece takes no part in the query: it is culled, blended and passed, or a
- * strip's stitch. */
-static inline bool gp_face_is_absent(const gp_query_context *ctx, const gp_instance_view *instance,
-                                     uint32_t piece, const gp_vec3 corners[3]) {
-    const gp_mesh *mesh = instance->mesh;
-    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
-    if (ctx->pass_blended && mesh->has_blending) {
-        const glpick_material *material = gp_face_material(mesh, gp_piece_primitive(faces, piece));
-        if (material && material->blended)
-            return true;
-    }
-    if (mesh->is_strip && (gp_equal(corners[0], corners[1]) || gp_equal(corners[1], corners[2]) ||
-                           gp_equal(corners[2], corners[0])))
-        return true;
-    if (instance->culled_facing == 0)
-        return false;
-    const gp_vec3 a = gp_sub(corners[1], corners[0]), b = gp_sub(corners[2], corners[0]);
-    const gp_vec3 normal = gp_cross(a, b);
-    if (faces->size != 3 && gp_dot(normal, normal) <= 1e-18 * gp_dot(a, a) * gp_dot(b, b))
-        return gp_sliver_is_culled(ctx, instance, piece, corners[0]);
-    return gp_facing(&ctx->camera, normal, corners[0]) * instance->culled_facing >= 0;
-}
-
-static inline bool gp_is_in_hole(const gp_instance_view *instance, glpick_dimension dimension,
-                                 uint32_t piece, const gp_bary_point *point) {
-    return instance->mesh->has_holes && dimension == GLPICK_DIMENSION_FACE &&
-           gp_piece_has_hole_at(instance->mesh, piece, point->weights);
+/* The world-space length of a normal that is given in raster space. A dot product with the normal,
+ * divided by this, is a distance in world units. */
+static inline double gp_normal_length(const gp_camera *camera, gp_vec3 normal) {
+    return gp_length(gp_pull_back((gp_plane){normal, 0}, &camera->to_raster).normal);
 }
 
 #endif

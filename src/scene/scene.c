@@ -1,8 +1,6 @@
 /* The calls on a scene as a whole. */
 #include "scene/scene.h"
 
-#include "scene/material.h"
-
 glpick_scene *glpick_scene_create(const glpick_scene_desc *desc) {
     glpick_scene_desc read = {0};
     if (desc && GP_STRUCT_READ(glpick_scene_desc, &read, desc, NULL) < 0)
@@ -13,7 +11,8 @@ glpick_scene *glpick_scene_create(const glpick_scene_desc *desc) {
         return NULL;
     scene->allocator = allocator;
     scene->max_threads = read.max_threads;
-    scene->top_level.updating = (gp_lock)GP_UNLOCKED;
+    scene->updating = (gp_lock)GP_UNLOCKED;
+    scene->users = 1;
     return scene;
 }
 
@@ -27,7 +26,24 @@ void glpick_scene_destroy(glpick_scene *scene) {
     }
     GP_RELEASE(&allocator, scene->objects);
     gp_top_level_free(scene);
-    gp_free(&allocator, scene);
+    gp_scene_release(scene);
+}
+
+void gp_scene_release(glpick_scene *scene) {
+    const gp_allocator allocator = scene->allocator;
+    if (!--scene->users)
+        gp_free(&allocator, scene);
+}
+
+glpick_status gp_scene_update(glpick_scene *scene, glpick_error *error) {
+    if (!gp_atomic_load(&scene->outdated))
+        return GLPICK_OK;
+    gp_lock_acquire(&scene->updating);
+    gp_traits_update(scene);
+    const bool done = !gp_atomic_load(&scene->outdated) || gp_top_level_update(scene);
+    (void)gp_atomic_exchange(&scene->outdated, !done);
+    gp_lock_release(&scene->updating);
+    return done ? GLPICK_OK : GP_FAIL_MEMORY(error);
 }
 
 const char *glpick_scene_error(const glpick_scene *scene) {
@@ -92,15 +108,4 @@ glpick_status glpick_scene_set_clip_planes(glpick_scene *scene, const double *pl
     scene->clip_plane_count = (int)count;
     scene->revision += changed;
     return GLPICK_OK;
-}
-
-glpick_status glpick_material_create(glpick_scene *scene, const glpick_material_desc *desc,
-                                     glpick_material **material) {
-    if (!scene)
-        return GLPICK_ERROR_ARGUMENT;
-    if (!material)
-        return GP_FAIL_ARGUMENT(&scene->error, "the place for the material is NULL");
-    glpick_material_desc read;
-    GP_TRY(GP_STRUCT_READ(glpick_material_desc, &read, desc, &scene->error));
-    return gp_material_create(&scene->allocator, &read, ++scene->last_id, material, &scene->error);
 }

@@ -1,9 +1,13 @@
-/* The scene's objects, and the trees over their instances. */
+/* The scene's objects, and the top-level BVH over their instances. */
 #ifndef GP_SCENE_SCENE_H
 #define GP_SCENE_SCENE_H
 
 #include "base/error.h"
+#include "scene/decoded.h"
 #include "scene/mesh.h"
+
+/* Of a point or a line. */
+#define GP_LARGEST_SIZE_PX 1024
 
 typedef struct gp_object {
     gp_mesh *mesh; /* NULL in a free slot */
@@ -13,7 +17,8 @@ typedef struct gp_object {
     gp_affine transform;
     gp_affine *instances; /* NULL for one identity */
     uint32_t instance_count;
-    uint32_t first_instance;
+    uint32_t first_instance;   /* its place in the top level's `instances` */
+    const gp_decoded *decoded; /* NULL in the user's scene */
 } gp_object;
 
 /* One instance of one object. `object` is GLPICK_NONE once that is gone. */
@@ -21,23 +26,23 @@ typedef struct gp_instance {
     uint32_t object, instance;
 } gp_instance;
 
-/* Edits only take notes here, and the next query acts on them. */
+/* The top-level BVH is in two parts, so that adding an object need not rebuild over all the others.
+ * The static part holds the first instances, and the dynamic part those that were added since it
+ * was built. Edits only take notes here, and the next query acts on them. */
 typedef struct gp_top_level {
     GP_ARRAY(gp_instance) instances;
     size_t dead_count;
-    gp_bvh static_bvh,
-        dynamic_bvh; /* two, so that adding an object need not rebuild over all others */
-    GP_ARRAY(gp_aabb) old_aabbs; /* where placements were before they moved */
+    gp_bvh static_bvh, dynamic_bvh;
+    GP_ARRAY(gp_aabb) old_aabbs; /* where instances were before they moved */
     bool all_moved;
-    gp_atomic outdated;
-    gp_lock updating;
 } gp_top_level;
 
-/* Bounds on what the objects have, which let a query skip work. They only grow. */
+/* The most that any object has, which tells a query how far to look and what it can skip. */
 typedef struct gp_scene_traits {
-    bool has_dimension[GP_DIMENSIONS];
+    unsigned dimensions; /* a set; it may keep one that only removed objects had */
     double point_size_px, line_width_px, surface_tolerance;
     double occluding_point_size_px; /* 0 if no points occlude */
+    double error, error_per_depth;  /* see gp_decoded */
 } gp_scene_traits;
 
 struct glpick_scene {
@@ -47,13 +52,26 @@ struct glpick_scene {
     size_t free_count, lowest_free; /* no slot below `lowest_free` is free */
     gp_top_level top_level;
     gp_scene_traits traits;
+    bool traits_may_shrink;
+    gp_atomic outdated; /* an edit has left work for gp_scene_update */
+    gp_lock updating;
     gp_plane clip_planes[GLPICK_MAX_CLIP_PLANES];
     int clip_plane_count;
     uint64_t revision;
     uint64_t removals; /* grows when an object or an instance goes */
     uint64_t last_id;  /* of meshes and materials */
+    size_t users;      /* itself until it is destroyed, and each of its materials */
     glpick_error error;
 };
+
+/* Frees the struct itself with its last user. */
+void gp_scene_release(glpick_scene *scene);
+/* Acts on the notes that edits have left. Every query starts here, on any number of threads. */
+glpick_status gp_scene_update(glpick_scene *scene, glpick_error *error);
+
+static inline void gp_scene_outdate(glpick_scene *scene) {
+    (void)gp_atomic_exchange(&scene->outdated, true);
+}
 
 /* Looks a handle up. */
 glpick_status gp_scene_find(const glpick_scene *scene, glpick_object handle, gp_object **object,
@@ -72,6 +90,33 @@ static inline gp_affine gp_object_to_world(const gp_object *object, uint32_t ins
                              : object->transform;
 }
 
+static inline bool gp_is_pickable(const gp_object *object) {
+    return !(object->style.flags & (GLPICK_HIDDEN | GLPICK_UNPICKABLE));
+}
+
+static inline bool gp_is_clockwise(const gp_object *object) {
+    return object->decoded && object->decoded->clockwise;
+}
+
+static inline bool gp_is_fragments(const gp_object *object) {
+    return object->decoded && object->decoded->fragments;
+}
+
+/* How far a host's shaders may have misplaced a point of the object. `object` may be NULL. */
+static inline double gp_position_error(const gp_object *object, double depth) {
+    const gp_decoded *decoded = object ? object->decoded : NULL;
+    return decoded ? decoded->error + decoded->error_per_depth * fabs(depth) : 0;
+}
+
+/* The traits of primitives of a set of dimensions, drawn in a style. */
+gp_scene_traits gp_style_traits(const glpick_style *style, unsigned dimensions);
+void gp_traits_join(gp_scene_traits *traits, gp_scene_traits other);
+/* Call these when an object has come or taken a style, and before it goes or loses one. */
+void gp_traits_add(glpick_scene *scene, const gp_object *object);
+void gp_traits_remove(glpick_scene *scene, const gp_object *object);
+/* Finds the traits afresh, if they may have shrunk. */
+void gp_traits_update(glpick_scene *scene);
+
 /* Makes room, so that gp_top_level_add cannot fail. */
 glpick_status gp_top_level_reserve(glpick_scene *scene, size_t instance_count);
 void gp_top_level_add(glpick_scene *scene, gp_object *object);
@@ -80,8 +125,8 @@ void gp_top_level_remove(glpick_scene *scene, const gp_object *object);
 void gp_top_level_will_move(glpick_scene *scene, const gp_object *object, uint32_t first,
                             uint32_t count);
 void gp_top_level_will_move_all(glpick_scene *scene);
-/* Every query starts here. Several threads may call it at once. */
-glpick_status gp_top_level_update(glpick_scene *scene, glpick_error *error);
+/* False if memory runs out. */
+bool gp_top_level_update(glpick_scene *scene);
 void gp_top_level_free(glpick_scene *scene);
 
 #endif

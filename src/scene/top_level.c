@@ -25,10 +25,6 @@ static gp_aabb bound_instances(const void *data, const uint32_t *items, uint32_t
     return aabb;
 }
 
-static void mark_outdated(gp_top_level *top_level) {
-    (void)gp_atomic_exchange(&top_level->outdated, true);
-}
-
 /* Drops the dead placements. That renumbers the rest, so the trees go too. */
 static void compact(glpick_scene *scene) {
     gp_top_level *top_level = &scene->top_level;
@@ -65,7 +61,7 @@ void gp_top_level_add(glpick_scene *scene, gp_object *object) {
     for (uint32_t instance = 0; instance < object->instance_count; instance++)
         top_level->instances.items[top_level->instances.count++] =
             (gp_instance){object->handle.index, instance};
-    mark_outdated(top_level);
+    gp_scene_outdate(scene);
 }
 
 void gp_top_level_remove(glpick_scene *scene, const gp_object *object) {
@@ -81,7 +77,7 @@ void gp_top_level_remove(glpick_scene *scene, const gp_object *object) {
 
 void gp_top_level_will_move_all(glpick_scene *scene) {
     scene->top_level.all_moved = true;
-    mark_outdated(&scene->top_level);
+    gp_scene_outdate(scene);
 }
 
 void gp_top_level_will_move(glpick_scene *scene, const gp_object *object, uint32_t first,
@@ -95,7 +91,7 @@ void gp_top_level_will_move(glpick_scene *scene, const gp_object *object, uint32
     }
     for (uint32_t i = 0; i < count && !gp_aabb_is_empty(object->mesh->aabb); i++)
         top_level->old_aabbs.items[top_level->old_aabbs.count++] = world_aabb(object, first + i);
-    mark_outdated(top_level);
+    gp_scene_outdate(scene);
 }
 
 static void refit(gp_top_level *top_level, gp_bvh *bvh, const gp_bvh_source *source) {
@@ -105,7 +101,7 @@ static void refit(gp_top_level *top_level, gp_bvh *bvh, const gp_bvh_source *sou
         gp_bvh_refit(bvh, source, &top_level->old_aabbs.items[i]);
 }
 
-static bool update(glpick_scene *scene) {
+bool gp_top_level_update(glpick_scene *scene) {
     gp_top_level *top_level = &scene->top_level;
     const gp_bvh_source source = {
         .bound = bound_instances, .data = scene, .max_threads = scene->max_threads};
@@ -126,17 +122,6 @@ static bool update(glpick_scene *scene) {
         return true;
     return gp_bvh_build(&top_level->dynamic_bvh, &scene->allocator, &source, static_bvh,
                         count - static_bvh, NULL);
-}
-
-glpick_status gp_top_level_update(glpick_scene *scene, glpick_error *error) {
-    gp_top_level *top_level = &scene->top_level;
-    if (!gp_atomic_load(&top_level->outdated))
-        return GLPICK_OK;
-    gp_lock_acquire(&top_level->updating);
-    const bool done = !gp_atomic_load(&top_level->outdated) || update(scene);
-    (void)gp_atomic_exchange(&top_level->outdated, !done);
-    gp_lock_release(&top_level->updating);
-    return done ? GLPICK_OK : GP_FAIL_MEMORY(error);
 }
 
 void gp_top_level_free(glpick_scene *scene) {

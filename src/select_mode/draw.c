@@ -149,11 +149,7 @@ static glpick_status read_style(const glpick_style *given, glpick_style *style,
 
 /* Gives a mesh that borrows the positions and has no primitives yet. */
 static glpick_status read_arrays(const glpick_mesh_desc *desc, gp_mesh *mesh, glpick_error *error) {
-    const uint32_t known_flags = GLPICK_MESH_RESTART | GLPICK_MESH_BORROW | GLPICK_MESH_CORNER_UVS;
-    if (!gp_draw_mode_of(desc->mode))
-        return GP_FAIL_ARGUMENT(error, "unknown draw mode %d", (int)desc->mode);
-    if (desc->flags & ~known_flags)
-        return GP_FAIL_ARGUMENT(error, "unknown mesh flags 0x%x", desc->flags & ~known_flags);
+    GP_TRY(gp_check_draw(desc, error));
     if (desc->line_count || desc->point_count || desc->share_mesh.generation)
         return GP_FAIL_ARGUMENT(error, "loose lines, loose points and shared meshes need a scene: "
                                        "add the mesh and draw the object");

@@ -1,9 +1,7 @@
 #include "select_mode/volume.h"
 
+#include "geometry/clip.h"
 #include "scene/scene.h"
-
-/* Each plane adds a corner to a convex polygon. Rounding can make a sliver gain more. */
-enum { MOST_CORNERS = 2 * (3 + GP_PICK_VOLUME_PLANES) };
 
 void gp_pick_volume_place(gp_pick_volume *volume, const glpick_selector *selector,
                           const gp_affine *to_world, glpick_cull cull) {
@@ -42,25 +40,9 @@ static bool is_culled(const gp_pick_volume *volume, const gp_vec3 corners[3]) {
     for (int i = 0; i < 3; i++)
         seen[i] = gp_apply(&volume->to_raster, corners[i]);
     const gp_vec3 normal = gp_triangle_normal(seen[0], seen[1], seen[2]);
-    const double clockwise = volume->camera->perspective ? gp_dot(normal, seen[0]) : normal.z;
+    const double clockwise = gp_facing(volume->camera, normal, seen[0]);
     const bool front = volume->mirrored ? clockwise > 0 : clockwise < 0;
     return volume->cull == (front ? GLPICK_CULL_FRONT : GLPICK_CULL_BACK);
-}
-
-/* A segment is a polygon that goes there and back. */
-static int clip(gp_plane plane, gp_vec3 *polygon, int count) {
-    gp_vec3 kept[MOST_CORNERS];
-    int kept_count = 0;
-    for (int i = 0; i < count && kept_count + 2 <= MOST_CORNERS; i++) {
-        const gp_vec3 a = polygon[i], b = polygon[(i + 1) % count];
-        const double at_a = gp_plane_at(plane, a), at_b = gp_plane_at(plane, b);
-        if (at_a >= 0)
-            kept[kept_count++] = a;
-        if ((at_a >= 0) != (at_b >= 0))
-            kept[kept_count++] = gp_mix(a, b, at_a / (at_a - at_b));
-    }
-    memcpy(polygon, kept, (size_t)kept_count * sizeof *kept);
-    return kept_count;
 }
 
 bool gp_pick_volume_depths(const gp_pick_volume *volume, const gp_vec3 corners[3], int count,
@@ -70,16 +52,18 @@ bool gp_pick_volume_depths(const gp_pick_volume *volume, const gp_vec3 corners[3
             return false;
     if (count == 3 && volume->cull != GLPICK_CULL_NONE && is_culled(volume, corners))
         return false;
-    gp_vec3 polygon[MOST_CORNERS];
-    memcpy(polygon, corners, (size_t)count * sizeof *corners);
-    for (int i = 0; i < volume->plane_count; i++)
-        count = clip(volume->planes[i], polygon, count);
+    /* A segment is clipped as a polygon that goes there and back. */
+    gp_clipped_polygon polygon;
+    polygon.count = count;
+    for (int i = 0; i < count; i++)
+        polygon.corners[i] = gp_corner_point(corners, (uint32_t)i);
+    gp_clip_polygon(&polygon, volume->planes, volume->plane_count);
     *depths = (gp_depth_range){HUGE_VAL, -HUGE_VAL};
-    for (int i = 0; i < count; i++) {
-        const gp_vec3 seen = gp_apply(&volume->to_raster, polygon[i]);
+    for (int i = 0; i < polygon.count; i++) {
+        const gp_vec3 seen = gp_apply(&volume->to_raster, polygon.corners[i].at);
         const double depth =
             gp_plane_at(volume->camera->window_depth, seen) / gp_camera_w(volume->camera, seen.z);
         *depths = gp_depth_range_join(*depths, (gp_depth_range){depth, depth});
     }
-    return count > 0;
+    return polygon.count > 0;
 }

@@ -1,6 +1,6 @@
 /* The public calls on a selection. */
-#include "pick/picker.h"
-#include "region/region.h"
+#include "selection/selection.h"
+
 #include "selection/topology.h"
 
 struct glpick_selection {
@@ -48,9 +48,15 @@ static glpick_status check_op(glpick_set_op op, glpick_error *error) {
                : GLPICK_OK;
 }
 
-/* Combines a sorted set into the selection, if making it was `done`, and frees it. */
-static glpick_status take(glpick_selection *selection, glpick_set_op op, gp_key_set *set, bool done,
-                          glpick_error *error) {
+glpick_status gp_selection_check(glpick_selection *selection, const glpick_scene *scene,
+                                 glpick_set_op op, glpick_error *error) {
+    if (begin(selection) < 0 || selection->scene != scene)
+        return GP_FAIL_ARGUMENT(error, "the selection is NULL, or of another scene");
+    return check_op(op, error);
+}
+
+glpick_status gp_selection_take(glpick_selection *selection, glpick_set_op op, gp_key_set *set,
+                                bool done, glpick_error *error) {
     const gp_allocator *allocator = &selection->scene->allocator;
     if (done && op == GLPICK_REPLACE) {
         const gp_key_set old = selection->set;
@@ -98,10 +104,8 @@ bool glpick_selection_get(glpick_selection *selection, size_t index, glpick_elem
     const gp_run *run = set->runs.items;
     for (size_t left = set->runs.count; left > 1; left -= left / 2)
         run += run[left / 2].first <= index ? left / 2 : 0;
-    const uint64_t key = set->keys.items[index];
-    const bool edge = selection->kind == GLPICK_ELEMENT_EDGE;
-    *element = (glpick_element){selection->scene->objects.items[run->object].handle, run->instance,
-                                (uint32_t)(edge ? key >> 32 : key), edge ? (uint32_t)key : 0};
+    *element = gp_element_of_key(selection->scene->objects.items[run->object].handle, run->instance,
+                                 set->keys.items[index], selection->kind == GLPICK_ELEMENT_EDGE);
     return true;
 }
 
@@ -190,7 +194,8 @@ glpick_status glpick_selection_edit(glpick_selection *selection, glpick_set_op o
     for (size_t i = 0; done && i < count; i++)
         done = gp_set_push(allocator, &set, elements[i].object.index, elements[i].instance,
                            key_of(selection->kind, &elements[i]));
-    return take(selection, op, &set, done && gp_set_sort(allocator, &set), &selection->error);
+    return gp_selection_take(selection, op, &set, done && gp_set_sort(allocator, &set),
+                             &selection->error);
 }
 
 glpick_status glpick_selection_combine(glpick_selection *selection, glpick_set_op op,
@@ -213,7 +218,7 @@ static glpick_status transform(glpick_selection *selection, gp_topology_fn funct
             "groups and objects have no neighbours: convert the selection first");
     gp_key_set result = {0};
     const bool done = function(selection->scene, &selection->set, selection->kind, &result);
-    return take(selection, GLPICK_REPLACE, &result, done, &selection->error);
+    return gp_selection_take(selection, GLPICK_REPLACE, &result, done, &selection->error);
 }
 
 glpick_status glpick_selection_invert(glpick_selection *selection) {
@@ -240,45 +245,7 @@ glpick_status glpick_selection_convert(glpick_selection *selection, glpick_eleme
     gp_key_set result = {0};
     const bool done =
         gp_set_convert(selection->scene, &selection->set, selection->kind, kind, touching, &result);
-    GP_TRY(take(selection, GLPICK_REPLACE, &result, done, &selection->error));
+    GP_TRY(gp_selection_take(selection, GLPICK_REPLACE, &result, done, &selection->error));
     selection->kind = kind;
     return GLPICK_OK;
-}
-
-glpick_status gp_picker_select(glpick_picker *picker, const glpick_view *view,
-                               const glpick_region *region, gp_hider hider, glpick_set_op op,
-                               glpick_selection *selection) {
-    glpick_error *error = &picker->error;
-    if (begin(selection) < 0 || selection->scene != picker->scene)
-        return GP_FAIL_ARGUMENT(error, "the selection is NULL, or of another scene");
-    glpick_region read;
-    GP_TRY(check_op(op, error));
-    GP_TRY(GP_STRUCT_READ(glpick_region, &read, region, error));
-    if ((unsigned)read.rule > GLPICK_INSIDE)
-        return GP_FAIL_ARGUMENT(error, "unknown rule %d", (int)read.rule);
-    GP_TRY(gp_check_flags(read.flags, GLPICK_THROUGH | GLPICK_PASS_BLENDED, error));
-    GP_TRY(gp_check_crease(read.crease_degrees, error));
-    GP_TRY(gp_picker_look(picker, view, read.layers, read.flags));
-    gp_region_shape shape;
-    GP_TRY(gp_shape_create(&shape, picker->allocator, &picker->ctx.camera, &read, error));
-    gp_query_context ctx = picker->ctx;
-    ctx.hider = hider;
-    gp_region_query query = {.ctx = &ctx,
-                             .shape = &shape,
-                             .kind = selection->kind,
-                             .rule = read.rule,
-                             .through = read.flags & GLPICK_THROUGH,
-                             .conditions = {read.crease_degrees, read.filter, read.filter_context}};
-    gp_key_set found = {0};
-    const bool done = query.kind > GLPICK_ELEMENT_FACE ? gp_select_groups(&query, &found)
-                                                       : gp_select_elements(&query, &found);
-    gp_shape_free(&shape, picker->allocator);
-    return take(selection, op, &found, done, error);
-}
-
-glpick_status glpick_select(glpick_picker *picker, const glpick_view *view,
-                            const glpick_region *region, glpick_set_op op,
-                            glpick_selection *selection) {
-    return picker ? gp_picker_select(picker, view, region, (gp_hider){0}, op, selection)
-                  : GLPICK_ERROR_ARGUMENT;
 }

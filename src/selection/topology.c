@@ -1,7 +1,5 @@
 #include "selection/topology.h"
 
-#include "pick/element.h"
-
 typedef struct converting {
     const gp_allocator *allocator;
     const gp_key_set *set;

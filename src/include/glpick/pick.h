@@ -44,6 +44,8 @@ typedef struct glpick_picker_desc {
     void *context;
 } glpick_picker_desc;
 
+/* What a hit is. Do not give one as a query's `mode`: the numbers differ, and the compiler cannot
+ * tell. GLPICK_KIND_TRIANGLE there would ask for a point or a line. */
 typedef enum glpick_kind {
     GLPICK_MISS = 0,
     GLPICK_KIND_POINT = 1, /* a point primitive, or a vertex of any primitive */
@@ -78,7 +80,11 @@ typedef enum glpick_engine {
 enum glpick_query_flags {
     GLPICK_PASS_BLENDED = 1, /* blended materials neither answer nor hide */
     GLPICK_SUBPIXEL = 2,     /* ray engine: sample at (x, y), not at its pixel's centre */
-    GLPICK_THROUGH = 4       /* regions: take hidden elements too */
+    GLPICK_THROUGH = 4,      /* regions: take hidden elements too */
+    /* Picks with the colour engine: answer from the IDs that are read back, and nothing else. A
+     * vertex or an edge can then answer only if it, or a primitive that it belongs to, owns a pixel
+     * near the cursor. Without this flag, the search goes on to elements that own no pixel. */
+    GLPICK_PIXELS_ONLY = 8
 };
 
 typedef struct glpick_hit {
@@ -116,7 +122,7 @@ typedef bool (*glpick_filter_fn)(void *context, const glpick_hit *candidate);
 
 typedef struct glpick_query {
     uint32_t struct_size;
-    uint32_t mode; /* glpick_mode */
+    uint32_t mode; /* GLPICK_PICK_ values, and never a GLPICK_KIND_ one */
     double x;      /* cursor coordinates; outside the viewport is a miss */
     double y;
     /* Reach is this plus half the point size or line width. 0 means 8 for points and lines and

@@ -54,10 +54,14 @@ typedef enum glpick_dimension {
 
 typedef enum glpick_position_type { GLPICK_FLOAT = 0, GLPICK_DOUBLE = 1 } glpick_position_type;
 
+/* OpenGL's own enums may be given too, and mean the same as the first three. */
 typedef enum glpick_index_type {
     GLPICK_UINT32 = 0,
     GLPICK_UINT16 = 1,
-    GLPICK_UINT8 = 2
+    GLPICK_UINT8 = 2,
+    GLPICK_GL_UNSIGNED_BYTE = 0x1401,
+    GLPICK_GL_UNSIGNED_SHORT = 0x1403,
+    GLPICK_GL_UNSIGNED_INT = 0x1405
 } glpick_index_type;
 
 /* Front faces are counter-clockwise. A mirroring transform flips the front side. */
@@ -83,12 +87,17 @@ enum glpick_style_flags {
 };
 
 enum glpick_mesh_flags {
-    GLPICK_MESH_RESTART = 1, /* `restart_index` ends a strip, loop, fan or polygon */
+    /* `restart_index` ends a strip, loop, fan or polygon. Left at 0, that is index 0: for the usual
+     * all-ones index, use GLPICK_MESH_RESTART_FIXED. */
+    GLPICK_MESH_RESTART = 1,
     /* `positions` and `indices` outlive the mesh unchanged, so they need not be copied. */
     GLPICK_MESH_BORROW = 2,
     /* `uvs` has a pair for each index, in place of each vertex. For GLPICK_TRIANGLES,
      * GLPICK_QUADS and GLPICK_FACE_LIST without restart. */
-    GLPICK_MESH_CORNER_UVS = 4
+    GLPICK_MESH_CORNER_UVS = 4,
+    /* Restarts at the index type's highest value, as GL_PRIMITIVE_RESTART_FIXED_INDEX does. It
+     * needs no GLPICK_MESH_RESTART, and `restart_index` is not read. */
+    GLPICK_MESH_RESTART_FIXED = 8
 };
 
 enum glpick_material_flags {

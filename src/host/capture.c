@@ -2,12 +2,12 @@
  * or smaller than a pixel. Their number is known only afterwards, so this cannot be asynchronous.
  */
 #include "host/issue.h"
-#include "host/picture.h"
+#include "host/pass.h"
 
 enum { FIRST_CAPACITY = 16384, MOST_RECORDS = 1 << 24 };
 
 typedef struct capturing {
-    const gp_picture *picture;
+    gp_host_pass *pass;
     gp_issuer issuer;
     GLuint feedback, buffer, query;
     size_t capacity;
@@ -19,7 +19,7 @@ typedef struct capturing {
  */
 static void take_feedback(capturing *work) {
     const gp_gl *gl = work->issuer.gl;
-    const gp_gl_functions *call = &gl->call;
+    const gp_gl_table *call = &gl->call;
     work->host_buffer = gp_gl_integer(gl, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
     if (gp_gl_has(gl, GP_GL_FEEDBACK_OBJECTS)) {
         work->host_feedback = gp_gl_integer(gl, GL_TRANSFORM_FEEDBACK_BINDING);
@@ -41,7 +41,7 @@ static void take_feedback(capturing *work) {
 }
 
 static void give_feedback_back(const capturing *work) {
-    const gp_gl_functions *call = &work->issuer.gl->call;
+    const gp_gl_table *call = &work->issuer.gl->call;
     call->Disable(GL_RASTERIZER_DISCARD);
     if (work->feedback) {
         call->BindTransformFeedback(GL_TRANSFORM_FEEDBACK, (GLuint)work->host_feedback);
@@ -61,7 +61,7 @@ static void give_feedback_back(const capturing *work) {
 
 /* Gives how many records there were, which may be more than there was room for. */
 static size_t record(capturing *work, const gp_draw *draw, const gp_variant *variant, size_t room) {
-    const gp_gl_functions *call = &work->issuer.gl->call;
+    const gp_gl_table *call = &work->issuer.gl->call;
     if (room > work->capacity) {
         work->capacity = room;
         call->BindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, work->buffer);
@@ -79,9 +79,9 @@ static size_t record(capturing *work, const gp_draw *draw, const gp_variant *var
     return count;
 }
 
-static glpick_status capture_draw(capturing *work, const gp_draw *draw, const gp_rectangle *window,
-                                  gp_host_pieces *pieces) {
-    const gp_gl_functions *call = &work->issuer.gl->call;
+static glpick_status capture_draw(capturing *work, const gp_draw *draw,
+                                  const gp_rectangle *window) {
+    const gp_gl_table *call = &work->issuer.gl->call;
     glpick_error *error = work->issuer.error;
     const gp_variant *variant;
     GP_TRY(gp_issuer_bind(&work->issuer, draw, true, window, &variant));
@@ -98,31 +98,33 @@ static glpick_status capture_draw(capturing *work, const gp_draw *draw, const gp
         GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)(count * sizeof *records), GL_MAP_READ_BIT);
     if (!records)
         return GP_FAIL(error, GLPICK_ERROR_GL, "the driver has no room for %zu primitives", count);
+    gp_host_pass *pass = work->pass;
     const bool done =
-        GP_RESERVE(work->picture->host->picker->allocator, *pieces, pieces->count + count);
+        GP_RESERVE(pass->host->allocator, pass->primitives, pass->primitives.count + count);
     for (size_t i = 0; done && i < count; i++)
-        pieces->count += gp_decode_record(work->picture, &records[i], (gp_vec2){0, 0},
-                                          &pieces->items[pieces->count]);
+        pass->primitives.count +=
+            gp_decode_record(&pass->projection, &pass->draws, &records[i], (gp_vec2){0, 0},
+                             &pass->primitives.items[pass->primitives.count]);
     call->UnmapBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
     return done ? GLPICK_OK : GP_FAIL_MEMORY(error);
 }
 
-glpick_status gp_picture_capture(const gp_picture *picture, gp_rectangle window, bool whole,
-                                 unsigned dimensions, gp_host_pieces *pieces) {
-    gp_host *host = picture->host;
-    if (!picture->draws.list.count || !gp_gl_has(gp_host_gl(host), GP_GL_DESKTOP))
+glpick_status gp_host_pass_capture(gp_host_pass *pass, gp_rectangle area, bool whole,
+                                   unsigned dimensions) {
+    gp_host *host = pass->host;
+    if (!pass->draws.list.count || !gp_gl_has(gp_host_gl(host), GP_GL_DESKTOP))
         return GLPICK_OK;
-    capturing work = {.picture = picture};
-    GP_TRY(gp_issuer_begin(&work.issuer, host, &picture->draws, &picture->ctx.camera));
+    capturing work = {.pass = pass};
+    GP_TRY(gp_issuer_begin(&work.issuer, host, &pass->draws, &pass->ctx->camera));
     /* Nothing is drawn into it, but GL wants a complete one. */
-    work.issuer.gl->call.BindFramebuffer(GL_FRAMEBUFFER, host->picker->pass->framebuffer);
+    work.issuer.gl->call.BindFramebuffer(GL_FRAMEBUFFER, host->id_pass->framebuffer);
     take_feedback(&work);
     glpick_status status = GLPICK_OK;
-    for (size_t i = 0; status == GLPICK_OK && i < picture->draws.list.count; i++) {
-        const gp_draw *draw = &picture->draws.list.items[i];
+    for (size_t i = 0; status == GLPICK_OK && i < pass->draws.list.count; i++) {
+        const gp_draw *draw = &pass->draws.list.items[i];
         if (draw->key.corners && gp_draw_answers_or_hides(draw) &&
-            dimensions >> draw->key.dimension & 1 && gp_draw_may_reach(draw, &picture->ctx, window))
-            status = capture_draw(&work, draw, whole ? NULL : &window, pieces);
+            dimensions >> draw->key.dimension & 1 && gp_draw_may_reach(draw, pass->ctx, area))
+            status = capture_draw(&work, draw, whole ? NULL : &area);
     }
     give_feedback_back(&work);
     gp_issuer_end(&work.issuer);

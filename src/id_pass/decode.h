@@ -1,0 +1,50 @@
+/* Decoding: from the IDs that were read back to the pieces that they name. */
+#ifndef GP_ID_PASS_DECODE_H
+#define GP_ID_PASS_DECODE_H
+
+#include "id_pass/id_buffer.h"
+#include "scene/query_context.h"
+
+/* The object of an ID that is not the background, or NULL if the ID names nothing in the scene. */
+static inline const gp_object *gp_id_object(const glpick_scene *scene, const gp_id *id) {
+    const glpick_dimension dimension = gp_id_dimension(id);
+    if (id->object - 1 >= scene->objects.count || dimension > GLPICK_DIMENSION_FACE)
+        return NULL;
+    const gp_object *object = &scene->objects.items[id->object - 1];
+    const bool exists = object->mesh && id->instance < object->instance_count &&
+                        id->piece < object->mesh->primitives[dimension].piece_count &&
+                        gp_id_dot(id) <= dimension + 1u;
+    return exists ? object : NULL;
+}
+
+glpick_status gp_fail_id(const gp_id *id, glpick_error *error);
+/* Fails unless each ID is the background or names a piece of the scene that a pass of this content
+ * draws. The calls below take only IDs that have passed. */
+glpick_status gp_check_ids(const glpick_scene *scene, const gp_id *ids, size_t count,
+                           unsigned content, glpick_error *error);
+
+/* The ID at a pixel. NULL for the background, outside the buffer, and where nothing was drawn. */
+static inline const gp_id *gp_owner_at(const gp_id_buffer *buffer, int32_t x, int32_t y) {
+    const gp_id *id =
+        buffer->pixels && gp_rectangle_has(buffer->area, x, y) ? gp_id_at(buffer, x, y) : NULL;
+    return id && id->object ? id : NULL;
+}
+
+/* Makes `instance` the view of the one that an ID names, unless it is that already. */
+static inline void gp_decode_instance(const gp_query_context *ctx, const gp_source *source,
+                                      const gp_id *id, gp_instance_view *instance) {
+    const gp_object *object = &source->scene->objects.items[id->object - 1];
+    if (instance->object != object || instance->number != id->instance)
+        *instance = gp_view_instance(ctx, object, id->instance);
+}
+
+/* Gets one decoded ID, and returns false to end the scan. */
+typedef bool (*gp_id_fn)(void *data, const gp_instance_view *instance, const gp_id *id);
+
+/* Decodes the IDs of a set of dimensions, in square rings from a pixel outward as far as
+ * `*radius_px`, which `visit` may shrink. Most repeats are left out. False if `visit` ended it. */
+bool gp_scan_ids(const gp_query_context *ctx, const gp_source *source, const gp_id_buffer *buffer,
+                 gp_vec2 center, const double *radius_px, unsigned dimensions, gp_id_fn visit,
+                 void *data);
+
+#endif

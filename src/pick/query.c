@@ -1,0 +1,69 @@
+/* Checks a caller's query, and turns it into a search. */
+#include "pick/picker.h"
+
+#define DEFAULT_RADIUS_PX 8
+
+glpick_status gp_check_crease(double degrees, glpick_error *error) {
+    if (!(degrees >= 0 && degrees <= 180))
+        return GP_FAIL_ARGUMENT(error, "the crease angle is %g; it must be from 0 to 180 degrees",
+                                degrees);
+    return GLPICK_OK;
+}
+
+static glpick_status check_query(const glpick_picker *picker, const glpick_query *query,
+                                 glpick_error *error) {
+    if (query->mode > GLPICK_PICK_AUTO && query->mode != GLPICK_PICK_OBJECT &&
+        query->mode != GLPICK_PICK_GROUP)
+        return GP_FAIL_ARGUMENT(
+            error, "unknown pick mode %u; object and group combine with no other", query->mode);
+    if (!isfinite(query->x) || !isfinite(query->y))
+        return GP_FAIL_ARGUMENT(error, "the cursor is NaN or infinite");
+    if (!(query->radius_px >= 0 && isfinite(query->radius_px)) &&
+        query->radius_px != GLPICK_RADIUS_ZERO)
+        return GP_FAIL_ARGUMENT(error, "the radius is negative, NaN or infinite");
+    if ((unsigned)query->engine > GLPICK_ENGINE_RAY)
+        return GP_FAIL_ARGUMENT(error, "unknown engine %d", (int)query->engine);
+    const bool pixels_only = query->flags & GLPICK_PIXELS_ONLY;
+    if (pixels_only && query->engine == GLPICK_ENGINE_RAY)
+        return GP_FAIL_ARGUMENT(
+            error, "the ray engine draws no pixels, so it cannot answer from pixels only");
+    if ((pixels_only || query->engine == GLPICK_ENGINE_COLOR) && !picker->pass)
+        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
+                       "the colour engine needs a picker with a GL context");
+    GP_TRY(gp_check_crease(query->crease_degrees, error));
+    return gp_check_flags(query->flags, GLPICK_PASS_BLENDED | GLPICK_SUBPIXEL | GLPICK_PIXELS_ONLY,
+                          error);
+}
+
+glpick_status gp_read_query(glpick_picker *picker, const glpick_view *view,
+                            const glpick_query *query, gp_search *search, gp_engine *engine) {
+    glpick_query read;
+    GP_TRY(GP_STRUCT_READ(glpick_query, &read, query, &picker->error));
+    GP_TRY(check_query(picker, &read, &picker->error));
+    GP_TRY(gp_picker_look(picker, view, read.layers, read.flags));
+    *engine = !picker->pass || read.engine == GLPICK_ENGINE_RAY ? GP_RAY_ENGINE
+              : read.flags & GLPICK_PIXELS_ONLY                 ? GP_PIXEL_ENGINE
+                                                                : GP_EXACT_ENGINE;
+    const gp_camera *camera = &picker->ctx.camera;
+    const gp_vec2 at = gp_cursor_to_pixel(camera, read.x, read.y);
+    const bool primitives = read.mode == GLPICK_PICK_PRIMITIVE || read.mode > GLPICK_PICK_AUTO;
+    const double radius_px = gp_clamp(read.radius_px, 0, camera->width + camera->height);
+    *search = (gp_search){.ctx = &picker->ctx,
+                          .in_viewport = at.x >= 0 && at.y >= 0 && at.x < camera->width &&
+                                         at.y < camera->height,
+                          .mode = read.mode,
+                          .kinds = primitives ? GLPICK_PICK_AUTO : read.mode,
+                          .primitives = primitives,
+                          .wire_radius_px = read.radius_px == 0 ? DEFAULT_RADIUS_PX : radius_px,
+                          .face_radius_px = radius_px,
+                          .conditions = {read.crease_degrees, read.filter, read.filter_context},
+                          .error = &picker->error};
+    if (search->in_viewport) {
+        search->x = (int32_t)at.x;
+        search->y = (int32_t)at.y;
+        search->cursor = read.flags & GLPICK_SUBPIXEL && *engine == GP_RAY_ENGINE
+                             ? at
+                             : (gp_vec2){search->x + 0.5, search->y + 0.5};
+    }
+    return GLPICK_OK;
+}

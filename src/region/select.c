@@ -1,0 +1,176 @@
+/* The public calls that select by a region, in a scene alone or with host draws. */
+#include "host/pass.h"
+#include "pick/picker.h"
+#include "region/region.h"
+#include "selection/selection.h"
+
+/* Checks a caller's region, and makes its query. On success, `shape` needs freeing. */
+static glpick_status begin(glpick_picker *picker, const glpick_view *view,
+                           const glpick_region *region, glpick_set_op op,
+                           glpick_selection *selection, gp_region_shape *shape,
+                           gp_region_query *query) {
+    glpick_error *error = &picker->error;
+    glpick_region read;
+    GP_TRY(gp_selection_check(selection, picker->scene, op, error));
+    GP_TRY(GP_STRUCT_READ(glpick_region, &read, region, error));
+    if ((unsigned)read.rule > GLPICK_INSIDE)
+        return GP_FAIL_ARGUMENT(error, "unknown rule %d", (int)read.rule);
+    GP_TRY(gp_check_flags(read.flags, GLPICK_THROUGH | GLPICK_PASS_BLENDED, error));
+    GP_TRY(gp_check_crease(read.crease_degrees, error));
+    GP_TRY(gp_picker_look(picker, view, read.layers, read.flags));
+    *query =
+        (gp_region_query){.ctx = &picker->ctx,
+                          .shape = shape,
+                          .kind = glpick_selection_kind(selection),
+                          .rule = read.rule,
+                          .through = read.flags & GLPICK_THROUGH,
+                          .conditions = {read.crease_degrees, read.filter, read.filter_context}};
+    return gp_shape_create(shape, picker->allocator, &picker->ctx.camera, &read, error);
+}
+
+static bool find(const gp_region_query *query, gp_key_set *found) {
+    return (query->kind > GLPICK_ELEMENT_FACE ? gp_select_groups : gp_select_elements)(query,
+                                                                                       found);
+}
+
+glpick_status glpick_select(glpick_picker *picker, const glpick_view *view,
+                            const glpick_region *region, glpick_set_op op,
+                            glpick_selection *selection) {
+    if (!picker)
+        return GLPICK_ERROR_ARGUMENT;
+    gp_region_shape shape;
+    gp_region_query query;
+    GP_TRY(begin(picker, view, region, op, selection, &shape, &query));
+    gp_key_set found = {0};
+    const bool done = find(&query, &found);
+    gp_shape_free(&shape, picker->allocator);
+    return gp_selection_take(selection, op, &found, done, &picker->error);
+}
+
+static gp_rectangle pixels_round(const gp_camera *camera, gp_bounds bounds) {
+    const int32_t x = (int32_t)bounds.min.x - GP_PIXEL_MARGIN_PX,
+                  y = (int32_t)bounds.min.y - GP_PIXEL_MARGIN_PX;
+    return gp_rectangle_within((gp_rectangle){x, y,
+                                              (int32_t)bounds.max.x + GP_PIXEL_MARGIN_PX + 1 - x,
+                                              (int32_t)bounds.max.y + GP_PIXEL_MARGIN_PX + 1 - y},
+                               gp_viewport(camera));
+}
+
+/* Captures the draws' primitives over the region. Pixels are drawn as well only for what a capture
+ * cannot tell: where a draw has no corners, and what its discard or clip distances leave. */
+static glpick_status add_host_source(gp_host_pass *pass, const gp_region_query *query,
+                                     gp_query_context *ctx) {
+    const bool groups = query->kind > GLPICK_ELEMENT_FACE,
+               whole = groups && query->rule != GLPICK_TOUCH;
+    if (!groups || query->through)
+        GP_TRY(gp_draws_check_narrowing(&pass->draws, pass->host));
+    if (query->shape->bounds.min.x >= query->shape->bounds.max.x)
+        return GLPICK_OK;
+    unsigned in_pixels = 0;
+    bool fragments_answer = false;
+    for (size_t i = 0; i < pass->draws.list.count; i++) {
+        const gp_draw *draw = &pass->draws.list.items[i];
+        fragments_answer |= groups && !draw->key.corners && gp_draw_answers(draw);
+        if (!draw->key.corners || draw->discards || draw->key.clip_distances)
+            in_pixels |= 1u << draw->key.dimension;
+    }
+    const bool pixels_hide = in_pixels && !query->through;
+    gp_rectangle area = pixels_round(&ctx->camera, query->shape->bounds);
+    GP_TRY(gp_host_pass_capture(pass, area, whole,
+                                GP_ALL_DIMENSIONS & ~0u << (groups ? 0 : query->kind)));
+    if (fragments_answer && whole)
+        area = gp_viewport(&ctx->camera);
+    /* One pixel still shows whether passes run at all. */
+    if (!pixels_hide && !fragments_answer)
+        area.width = area.height = 1;
+    GP_TRY(gp_host_pass_draw(pass, area, GP_FACES | in_pixels));
+    GP_TRY(gp_host_pass_add_source(pass, ctx));
+    if (!pixels_hide)
+        ctx->sources[GP_HOST_SOURCE].ids = NULL;
+    /* Fragments have no numbers to be selected by. */
+    for (size_t i = 0; !groups && i < pass->objects.count; i++)
+        if (pass->objects.items[i].fragments)
+            pass->scene->objects.items[i].style.flags |= GLPICK_UNPICKABLE;
+    return GLPICK_OK;
+}
+
+/* A key of a decoded mesh, in the host's own numbers. A face's is a pair with its range. */
+static uint64_t host_key(const gp_object *object, glpick_element_kind kind, uint64_t key) {
+    const uint32_t *vertices = object->decoded->vertex_numbers;
+    if (kind == GLPICK_ELEMENT_VERTEX)
+        return vertices[key];
+    if (kind == GLPICK_ELEMENT_EDGE)
+        return gp_edge_key(vertices[key >> 32], vertices[(uint32_t)key]);
+    if (kind != GLPICK_ELEMENT_FACE)
+        return key;
+    const uint32_t range =
+        gp_primitive_tag(&object->mesh->primitives[GLPICK_DIMENSION_FACE], (uint32_t)key);
+    return (uint64_t)object->decoded->primitives[key].number << 32 |
+           (range == GLPICK_NONE ? 0 : range);
+}
+
+/* Moves the host's elements from the end of the set to the picker's list. False if memory runs out.
+ */
+static bool list_host_elements(glpick_picker *picker, const gp_region_query *query,
+                               gp_key_set *found) {
+    const gp_allocator *allocator = picker->allocator;
+    size_t scene_runs = 0, scene_keys = 0;
+    gp_key_set renumbered = {0};
+    bool done = true;
+    for (size_t i = 0; i < found->runs.count; i++) {
+        const gp_run *run = &found->runs.items[i];
+        const gp_object *object = gp_found_object(query->ctx, run->object);
+        scene_runs += !object->decoded;
+        scene_keys += object->decoded ? 0 : run->count;
+        for (size_t j = run->first; done && object->decoded && j < run->first + run->count; j++)
+            done = gp_set_push(allocator, &renumbered, object->decoded->draw,
+                               object->decoded->instance,
+                               host_key(object, query->kind, found->keys.items[j]));
+    }
+    found->runs.count = scene_runs;
+    found->keys.count = scene_keys;
+    done = done && gp_set_sort(allocator, &renumbered) &&
+           GP_RESERVE(allocator, picker->host_elements, renumbered.keys.count);
+    const bool pairs = query->kind == GLPICK_ELEMENT_EDGE || query->kind == GLPICK_ELEMENT_FACE;
+    for (size_t i = 0; done && i < renumbered.runs.count; i++) {
+        const gp_run *run = &renumbered.runs.items[i];
+        for (size_t j = run->first; j < run->first + run->count; j++)
+            picker->host_elements.items[picker->host_elements.count++] = gp_element_of_key(
+                (glpick_object){run->object, 0}, run->instance, renumbered.keys.items[j], pairs);
+    }
+    gp_set_free(allocator, &renumbered);
+    return done;
+}
+
+glpick_status glpick_host_select(glpick_picker *picker, const glpick_view *view,
+                                 const glpick_region *region, const glpick_host_draw *draws,
+                                 size_t draw_count, glpick_set_op op, glpick_selection *selection,
+                                 const glpick_element **elements, size_t *element_count) {
+    GP_TRY(gp_picker_check_host(picker));
+    if (!selection || !elements || !element_count)
+        return GP_FAIL_ARGUMENT(&picker->error,
+                                "the selection, or the place for the elements, is NULL");
+    *elements = NULL;
+    *element_count = picker->host_elements.count = 0;
+    gp_region_shape shape;
+    gp_region_query query;
+    GP_TRY(begin(picker, view, region, op, selection, &shape, &query));
+    gp_query_context ctx = picker->ctx;
+    gp_host_pass pass = {0};
+    query.ctx = &ctx;
+    glpick_status status =
+        gp_host_pass_begin(&pass, &picker->host, &ctx, &picker->view, draws, draw_count);
+    if (status == GLPICK_OK)
+        status = add_host_source(&pass, &query, &ctx);
+    if (status == GLPICK_OK) {
+        gp_key_set found = {0};
+        const bool done = find(&query, &found) && list_host_elements(picker, &query, &found);
+        status = gp_selection_take(selection, op, &found, done, &picker->error);
+    }
+    gp_host_pass_free(&pass, true);
+    gp_shape_free(&shape, picker->allocator);
+    GP_TRY(status);
+    *elements = picker->host_elements.items;
+    *element_count = picker->host_elements.count;
+    return GLPICK_OK;
+}

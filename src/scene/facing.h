@@ -1,0 +1,39 @@
+/* Which way a face points, and which faces take no part in a query. */
+#ifndef GP_SCENE_FACING_H
+#define GP_SCENE_FACING_H
+
+#include "scene/query_context.h"
+
+/* A triangle with a corner whose sine is below this has no area but that of rounding. */
+#define GP_SLIVER_SINE 1e-9
+
+/* The object-space normal, of any length, of the face that a piece belongs to. */
+gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece);
+bool gp_sliver_is_culled(const gp_query_context *ctx, const gp_instance_view *instance,
+                         uint32_t piece, gp_vec3 corner);
+
+/* Whether a face's piece takes no part in the query: it is culled, blended and passed, or a
+ * strip's stitch. */
+static inline bool gp_face_is_absent(const gp_query_context *ctx, const gp_instance_view *instance,
+                                     uint32_t piece, const gp_vec3 corners[3]) {
+    const gp_mesh *mesh = instance->mesh;
+    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
+    if (ctx->pass_blended && mesh->has_blending) {
+        const glpick_material *material = gp_face_material(mesh, gp_piece_primitive(faces, piece));
+        if (material && material->blended)
+            return true;
+    }
+    if (mesh->is_strip && (gp_equal(corners[0], corners[1]) || gp_equal(corners[1], corners[2]) ||
+                           gp_equal(corners[2], corners[0])))
+        return true;
+    if (instance->culled_facing == 0)
+        return false;
+    const gp_vec3 a = gp_sub(corners[1], corners[0]), b = gp_sub(corners[2], corners[0]);
+    const gp_vec3 normal = gp_cross(a, b);
+    if (faces->size != 3 &&
+        gp_dot(normal, normal) <= GP_SLIVER_SINE * GP_SLIVER_SINE * gp_dot(a, a) * gp_dot(b, b))
+        return gp_sliver_is_culled(ctx, instance, piece, corners[0]);
+    return gp_facing(&ctx->camera, normal, corners[0]) * instance->culled_facing >= 0;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* Two-level BVH traversal: through a source's top-level BVH to its instances, and through their
+ * meshes' BVHs to pieces. */
+#ifndef GP_SCENE_TRAVERSE_H
+#define GP_SCENE_TRAVERSE_H
+
+#include "geometry/traversal.h"
+#include "scene/facing.h"
+
+/* Gets one leaf's pieces, and returns false to end the traversal. */
+typedef bool (*gp_pieces_fn)(void *data, const gp_instance_view *instance,
+                             glpick_dimension dimension, const uint32_t *pieces, uint32_t count);
+
+/* A traversal of everything in view that is within reach of a window of pixels. */
+gp_traversal gp_window_traversal(const gp_query_context *ctx, gp_vec2 center, gp_vec2 half_size,
+                                 double reach_px);
+/* A traversal along the ray through a pixel, as far as that is in the source's volume. */
+gp_traversal gp_ray_traversal(const gp_query_context *ctx, const gp_source *source, gp_vec2 pixel);
+
+/* Visits the entries of the top-level BVH that may be in reach, removed and unseen ones too. */
+bool gp_traverse_instances(const gp_query_context *ctx, const gp_source *source,
+                           const gp_traversal *traversal, gp_leaf_fn visit, void *data);
+/* Visits the pieces that may be in reach, of the objects that the query sees. Each instance's
+ * pieces of one dimension come in a row. False if `visit` ended the traversal. */
+bool gp_traverse_bvhs(const gp_query_context *ctx, const gp_source *source,
+                      const gp_traversal *traversal, unsigned dimensions, gp_pieces_fn visit,
+                      void *data);
+
+#endif
