@@ -12,12 +12,12 @@ target_compile_definitions(test_core_fixture PRIVATE TEST_MESHES="${GLPICK_TEST_
 glpick_warnings(test_core_fixture)
 
 # These need no GL.
-foreach(name bad_input random_regions rays select_mode selections triangulation)
+foreach(name bad_input index_types random_regions rays select_mode selections triangulation)
   glpick_add_test(${name} SOURCES test_${name}.c LINK test_core_fixture)
 endforeach()
 
 # These run on each driver, and once more on the ray engine with no GL.
-foreach(name alignments memory picks random_picks scenes visibility)
+foreach(name alignments history memory picks random_picks scenes visibility)
   glpick_add_test(${name} GL SOURCES test_${name}.c LINK test_core_fixture)
   add_test(NAME ${name}.ray COMMAND test_${name} ray)
 endforeach()

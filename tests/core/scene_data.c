@@ -51,22 +51,28 @@ static void move_mesh(scene_data *memory, glpick_mesh_desc *mesh, const scale_of
     mesh->instances = moved_matrices(memory, mesh->instances, mesh->instance_count, move);
 }
 
+glpick_object load_object(const object_data *object) {
+    glpick_mesh_desc mesh = object->mesh;
+    glpick_material *material = NULL;
+    mesh.style = &object->style;
+    if (object->mask.alpha) {
+        assert_ok(glpick_material_create(fixture.scene, &object->mask, &material));
+        mesh.materials = &material;
+        mesh.material_count = 1;
+    }
+    const glpick_object handle = fixture_add(&mesh);
+    glpick_material_release(material);
+    return handle;
+}
+
 void load_scene(const scene_data *scene, const scale_offset *move, glpick_object *handles) {
     scene_data memory = {.object_count = 0};
     fixture_clear();
     for (uint32_t i = 0; i < scene->object_count; i++) {
-        glpick_mesh_desc mesh = scene->objects[i].mesh;
-        glpick_material *material = NULL;
-        mesh.style = &scene->objects[i].style;
-        if (scene->objects[i].mask.alpha) {
-            assert_ok(glpick_material_create(fixture.scene, &scene->objects[i].mask, &material));
-            mesh.materials = &material;
-            mesh.material_count = 1;
-        }
+        object_data object = scene->objects[i];
         if (move->scale != 1 || move->offset[0] != 0)
-            move_mesh(&memory, &mesh, move);
-        handles[i] = fixture_add(&mesh);
-        glpick_material_release(material);
+            move_mesh(&memory, &object.mesh, move);
+        handles[i] = load_object(&object);
     }
     for (uint32_t i = 0; i < scene->plane_count; i++) {
         memcpy(memory.planes[i], scene->planes[i], sizeof memory.planes[i]);

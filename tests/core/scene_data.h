@@ -35,6 +35,8 @@ typedef struct scale_offset {
 } scale_offset;
 #define UNMOVED (&(scale_offset){.scale = 1})
 
+/* Adds one object to the fixture's scene. */
+glpick_object load_object(const object_data *object);
 /* Replaces the objects and clip planes of the fixture's scene, with `move` applied to every vertex.
  * `handles[i]` receives the handle of object i. */
 void load_scene(const scene_data *scene, const scale_offset *move, glpick_object *handles);

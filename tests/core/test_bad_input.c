@@ -87,6 +87,38 @@ static void bad_draws_are_refused(void **state) {
                  .material_count = 1, .face_materials = (uint32_t[]){1});
 }
 
+static void a_material_of_another_scene_is_refused(void **state) {
+    (void)state;
+    const glpick_material_desc masked = {GLPICK_SIZED(glpick_material_desc), .width = 2,
+                                         .height = 1, .alpha = (uint8_t[]){255, 0}};
+    const glpick_material_desc blended = {GLPICK_SIZED(glpick_material_desc),
+                                          .flags = GLPICK_MATERIAL_BLENDED};
+    const float uvs[] = {0, 0, 0, 1, 1, 0.5f};
+    glpick_scene *other = glpick_scene_create(NULL);
+    glpick_material *own, *foreign[2];
+    assert_ok(glpick_material_create(fixture.scene, &masked, &own));
+    assert_ok(glpick_material_create(other, &masked, &foreign[0]));
+    assert_ok(glpick_material_create(other, &blended, &foreign[1]));
+    revision = glpick_scene_revision(fixture.scene);
+    for (size_t i = 0; i < COUNT_OF(foreign); i++) {
+        MESH_REFUSED("material", GLPICK_TRIANGLES, TRIANGLE, .uvs = uvs, .materials = &foreign[i],
+                     .material_count = 1);
+        assert_mentions(glpick_scene_error(fixture.scene), "scene");
+        /* It is refused whether or not a face uses it. */
+        for (uint32_t used = 0; used < 3; used++)
+            MESH_REFUSED("material", GLPICK_TRIANGLES, TRIANGLE, .uvs = uvs,
+                         .materials = (glpick_material *[]){own, NULL, foreign[i]},
+                         .material_count = 3, .face_materials = &used);
+        assert_ok(glpick_scene_add(other,
+                                   MESH(GLPICK_TRIANGLES, TRIANGLE, .uvs = uvs,
+                                        .materials = &foreign[i], .material_count = 1),
+                                   NULL));
+        glpick_material_release(foreign[i]);
+    }
+    glpick_material_release(own);
+    glpick_scene_destroy(other);
+}
+
 static void bad_matrices_styles_and_planes_are_refused(void **state) {
     (void)state;
     const double *singular = V(SCALING(1, 0, 1)), *not_finite = V(TRANSLATION(NAN, 0, 0));
@@ -319,6 +351,7 @@ int main(void) {
         ON_A_QUAD(bad_draws_are_refused),
         ON_A_QUAD(a_bad_float_is_found_wherever_it_is),
         ON_A_QUAD(bad_matrices_styles_and_planes_are_refused),
+        ON_A_QUAD(a_material_of_another_scene_is_refused),
         ON_A_QUAD(a_bad_move_moves_nothing),
         ON_A_QUAD(reading_past_the_end_is_refused),
         ON_A_QUAD(running_out_of_ids_is_an_error),

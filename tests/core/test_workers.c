@@ -121,6 +121,40 @@ static void a_limit_of_one_keeps_to_the_calling_thread(void **state) {
     assert_int_equal(heap.from_other_threads > 0, STARTS_THREADS);
 }
 
+/* Two triangles in each cell of the view, made from gl_VertexID with no buffers. */
+static void a_limit_of_one_holds_for_a_region_of_host_draws(void **state) {
+    (void)state;
+    if (!fixture.loader)
+        skip();
+    const GLuint program = test_program(
+        "uniform int cells; void main() {"
+        "  const int x[] = int[](0, 1, 1, 0, 1, 0), y[] = int[](0, 0, 1, 0, 1, 1);"
+        "  int cell = gl_VertexID / 6, corner = gl_VertexID % 6;"
+        "  vec2 at = vec2(cell % cells + x[corner], cell / cells + y[corner]) / float(cells);"
+        "  gl_Position = vec4(2.0 * at - 1.0, 0, 1); }",
+        NULL, "out vec4 color; void main() { color = vec4(1); }", NULL);
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, "cells"), CELLS);
+    glpick_host_draw draw = {GLPICK_SIZED(glpick_host_draw), .mode = GL_TRIANGLES,
+                             .count = 6 * CELLS * CELLS};
+    glGenVertexArrays(1, &draw.vertex_array);
+    glBindVertexArray(draw.vertex_array);
+
+    open_scene(1);
+    assert_ok(glpick_host_program_create(fixture.picker, program, NULL, &draw.program));
+    fixture.selection = glpick_selection_create(fixture.scene, GLPICK_ELEMENT_FACE);
+    const glpick_element *elements;
+    size_t count;
+    assert_ok(glpick_host_select(fixture.picker, &fixture.view, REGION(BOX(0, 0, SIDE_PX, SIDE_PX)),
+                                 &draw, 1, GLPICK_REPLACE, fixture.selection, &elements, &count));
+    close_scene();
+    glUseProgram(0);
+    glDeleteProgram(program);
+    glDeleteVertexArrays(1, &draw.vertex_array);
+    assert_int_equal(count, 2 * CELLS * CELLS);
+    assert_int_equal(heap.from_other_threads, 0);
+}
+
 static void the_caller_does_the_work_of_threads_that_cannot_start(void **state) {
     (void)state;
 #ifdef __GLIBC__
@@ -238,6 +272,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_number_of_threads_gives_the_right_answers),
         cmocka_unit_test(a_limit_of_one_keeps_to_the_calling_thread),
+        cmocka_unit_test(a_limit_of_one_holds_for_a_region_of_host_draws),
         cmocka_unit_test(the_caller_does_the_work_of_threads_that_cannot_start),
         cmocka_unit_test(filters_run_on_the_calling_thread),
         cmocka_unit_test(every_sliver_is_found_in_a_tree_of_many_branches),

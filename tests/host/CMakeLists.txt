@@ -2,7 +2,7 @@ add_library(test_host_fixture STATIC host_fixture.c)
 target_link_libraries(test_host_fixture PUBLIC test_reference test_waits)
 glpick_warnings(test_host_fixture)
 
-foreach(name deformed draws occlusion shaders)
+foreach(name deformed degenerate draws occlusion shaders)
   glpick_add_test(host_${name} GL SOURCES test_${name}.c LINK test_host_fixture)
 endforeach()
 glpick_add_test(host_state_and_errors GL SOURCES test_state_and_errors.c ../core/hostile_state.c ../core/state_snapshot.c
