@@ -58,8 +58,8 @@ class Tables(unittest.TestCase):
                 self.assertIn("gl" + name, has[feature])
 
     def test_every_function_is_called(self):
-        text = "".join(path.read_text() for folder in ("gl", "host", "pick")
-                       for path in (SOURCE / folder).glob("*.c"))
+        text = "".join(path.read_text() for folder in ("base", "gl", "id_pass", "host", "pick")
+                       for path in (SOURCE / folder).glob("*.[ch]") if path.name != "functions.h")
         for _, _, name, _ in FUNCTIONS:
             # The setters of uniforms have their names put together by macros.
             if not re.fullmatch(r"Uniform(Matrix)?[\dx]+[dfiu]+v", name):

@@ -327,22 +327,28 @@ static void each_allocation_may_fail_and_nothing_leaks(void **state) {
     const glpick_host_draw draw =
         *host_add_draw(program, GL_TRIANGLE_FAN, XYZ(RECT(45, 45, 25, 65, 10)));
     glpick_picker *const first = host.picker;
-    glpick_status status = GLPICK_ERROR_MEMORY;
-    for (long allowed = 0; status != GLPICK_OK; allowed++) {
+    bool refused = true;
+    long survived = 0;
+    for (long allowed = 0; refused; allowed++) {
         budget.left = -1;
         glpick_scene *scene = glpick_scene_create(
             &(glpick_scene_desc){GLPICK_SIZED(glpick_scene_desc), .reallocate = reallocate});
         host.picker = glpick_picker_create(scene, glpick_headless_loader(*state), NULL);
         glpick_selection *selection = glpick_selection_create(scene, GLPICK_ELEMENT_OBJECT);
         budget.left = allowed;
-        status = use_everything(draw, program, selection);
-        assert_status(status, budget.left < 0 ? GLPICK_ERROR_MEMORY : GLPICK_OK);
+        const glpick_status status = use_everything(draw, program, selection);
+        refused = budget.left < 0;
+        survived += refused && status == GLPICK_OK;
+        assert_true(status == GLPICK_OK || (refused && status == GLPICK_ERROR_MEMORY));
         glpick_selection_destroy(selection);
         glpick_picker_destroy(host.picker);
         host.picker = first;
         glpick_scene_destroy(scene);
         assert_int_equal(budget.live, 0);
     }
+    /* A BVH can do without shrinking its two arrays. The pick and the region each build two BVHs.
+     */
+    assert_int_equal(survived, 8);
 }
 
 int main(void) {

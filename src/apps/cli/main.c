@@ -23,7 +23,8 @@ static outcome run_viewer(const arguments *words, const request *wanted, const c
                                   .selection_path = wanted->selection_path,
                                   .overwrite = wanted->overwrite,
                                   .outside_folder = wanted->outside_folder,
-                                  .pass_blended = wanted->pass_blended};
+                                  .pass_blended = wanted->pass_blended,
+                                  .pixels_only = wanted->pixels_only};
     return viewer_run(&start, error) == GLPICK_OK ? DONE : FAILED;
 #else
     (void)words, (void)wanted, (void)given;

@@ -210,6 +210,8 @@ const option options[] = {
 
     {"engine", "color|ray", FORM_WORD, PICK | SELECT | BATCH, 0, INTO(read_choice, engine), engines,
      "pick by ID pass (default), or by ray with no OpenGL;\nselections are the same by both"},
+    {"pixels_only", NULL, FORM_FLAG, PICK | VIEW, 0, INTO(read_flag, pixels_only), NULL,
+     "answer from the IDs that are read back, and nothing else"},
     {"crease", "DEGREES", FORM_NUMBER, PICK | SELECT, 0, INTO(read_angle, crease_degrees), NULL,
      "keep only boundary edges and those that bend this much"},
     {"pass_blended", NULL, FORM_FLAG, PICK | SELECT | RENDER | VIEW, 0,

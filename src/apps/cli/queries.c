@@ -4,7 +4,9 @@
 
 static uint32_t query_flags(const request *wanted) {
     return (wanted->pass_blended ? GLPICK_PASS_BLENDED : 0u) |
-           (wanted->subpixel ? GLPICK_SUBPIXEL : 0u) | (wanted->through ? GLPICK_THROUGH : 0u);
+           (wanted->subpixel ? GLPICK_SUBPIXEL : 0u) |
+           (wanted->pixels_only ? GLPICK_PIXELS_ONLY : 0u) |
+           (wanted->through ? GLPICK_THROUGH : 0u);
 }
 
 static bool add_all_hits(const session *state, glpick_picker *picker, const glpick_query *query,

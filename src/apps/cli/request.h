@@ -46,7 +46,7 @@ typedef struct request {
     double at[2];
     uint32_t pick_mode;
     double radius_px;
-    bool all, subpixel;
+    bool all, subpixel, pixels_only;
 
     glpick_shape shape;
     number_list region;

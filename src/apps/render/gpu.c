@@ -1,44 +1,27 @@
 #include "render/gpu.h"
 
+typedef GladGLContext gp_gl_table;
+#include "base/shaders.h"
+
 bool gpu_load(GladGLContext *gl, glpick_gl_loader loader, glpick_error *error) {
     if (!gladLoadGLContext(gl, loader) || !gl->VERSION_3_3)
         return FAIL(error, GLPICK_ERROR_UNSUPPORTED, "drawing needs an OpenGL 3.3 context");
     return true;
 }
 
-static bool attach(const GladGLContext *gl, GLuint program, GLenum stage,
-                   const unsigned char *source, const char *defines, glpick_error *error) {
-    if (!source)
-        return true;
-    const GLuint shader = gl->CreateShader(stage);
-    const char *parts[] = {"#version 330 core\n", defines, (const char *)source};
-    GLint compiled = 0;
-    char log[800] = "";
-    gl->ShaderSource(shader, GP_COUNT_OF(parts), parts, NULL);
-    gl->CompileShader(shader);
-    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
-    gl->AttachShader(program, shader);
-    gl->DeleteShader(shader);
-    return compiled || FAIL(error, GLPICK_ERROR_GL, "the driver refused a shader: %s", log);
-}
-
-static bool link_attached(const GladGLContext *gl, GLuint program, glpick_error *error) {
-    GLint linked = 0;
-    char log[800] = "";
-    gl->LinkProgram(program);
-    gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
-    gl->GetProgramInfoLog(program, sizeof log, NULL, log);
-    return linked || FAIL(error, GLPICK_ERROR_GL, "the driver refused a program: %s", log);
-}
-
 GLuint gpu_link(const GladGLContext *gl, const shader_sources *sources, const char *defines,
                 glpick_error *error) {
+    static const GLenum STAGES[] = {GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER};
+    const unsigned char *const texts[] = {sources->vertex, sources->geometry, sources->fragment};
     const GLuint program = gl->CreateProgram();
-    if (attach(gl, program, GL_VERTEX_SHADER, sources->vertex, defines, error) &&
-        attach(gl, program, GL_GEOMETRY_SHADER, sources->geometry, defines, error) &&
-        attach(gl, program, GL_FRAGMENT_SHADER, sources->fragment, defines, error) &&
-        link_attached(gl, program, error))
+    glpick_status status = GLPICK_OK;
+    for (size_t i = 0; status == GLPICK_OK && i < GP_COUNT_OF(STAGES); i++) {
+        const char *strings[] = {"#version 330 core\n", defines, (const char *)texts[i]};
+        if (texts[i])
+            status = gp_attach_shader(gl, program, STAGES[i], strings, GP_COUNT_OF(strings),
+                                      "a shader", error);
+    }
+    if (status == GLPICK_OK && gp_link_shaders(gl, program, "the shaders", error) == GLPICK_OK)
         return program;
     gl->DeleteProgram(program);
     return 0;
