@@ -256,6 +256,45 @@ static void typed_number_is_found_and_shown(void **state) {
     assert_mentions(readout_text(f, readout_hover), "Quad 4");
 }
 
+/* The labels' texts, with a space after each. */
+static const char *label_texts(editor_fixture *f) {
+    label_list list = {0};
+    labels_update(&list, &f->ed.pick, &f->ed.work, true);
+    gp_text_clear(&f->scratch);
+    for (size_t i = 0; i < list.labels.count; i++)
+        gp_text_printf(&f->scratch, "%s ", &list.strings.data[list.labels.items[i].text_at]);
+    labels_release(&list);
+    return gp_text_string(&f->scratch);
+}
+
+static void only_what_can_be_picked_is_labelled(void **state) {
+    editor_fixture *f = *state;
+    /* Face 1 and its vertices, 3 to 5, lie a hundredth of a pixel under face 0. */
+    write_file("thin.obj", "v 20 380 0\nv 20 20 0\nv 380 20 0\n"
+                           "v 50 250 -0.01\nv 50 50 -0.01\nv 250 50 -0.01\nf 1 2 3\nf 4 5 6\n");
+    open_file(f, "thin.obj");
+    key(f, 'a', 0);
+    assert_string_equal(label_texts(f), "0 1 2 ");
+    key(f, '2', 0);
+    assert_string_equal(label_texts(f), "0–1 0–2 1–2 ");
+    key(f, '6', 0);
+    assert_string_equal(label_texts(f), "0 ");
+    key(f, 't', 0);
+    assert_string_equal(label_texts(f), "0 1 ");
+}
+
+static void landmark_is_labelled_unless_hidden_or_cut_away(void **state) {
+    editor_fixture *f = *state;
+    hover(f, 200, 100);
+    key(f, 'm', 0);
+    key(f, 's', 0);
+    hover(f, 100, 100);
+    key(f, 'm', 0);
+    assert_string_equal(label_texts(f), "L1 ");
+    key(f, 's', 0);
+    assert_string_equal(label_texts(f), "L0 ");
+}
+
 static void bad_number_says_why_and_keeps_the_selection(void **state) {
     static const char *const cases[][2] = {{"18", "no vertex 18"},        {"f5", "no face 5"},
                                            {"1:0", "no object 1"},        {"-1", "not a number"},
@@ -355,6 +394,8 @@ int main(void) {
         EDITOR_TEST(section_plane_uncovers_what_is_behind),
         EDITOR_TEST(reach_follows_the_screens_scale),
         EDITOR_TEST(typed_number_is_found_and_shown),
+        EDITOR_TEST(only_what_can_be_picked_is_labelled),
+        EDITOR_TEST(landmark_is_labelled_unless_hidden_or_cut_away),
         EDITOR_TEST(bad_number_says_why_and_keeps_the_selection),
         EDITOR_TEST(mode_buttons_choose_the_mode_and_print_nothing),
         EDITOR_TEST(no_two_commands_share_a_key),

@@ -18,6 +18,7 @@ typedef struct pass {
     mat4 projection;
     vec4 planes[GLPICK_MAX_CLIP_PLANES];
     glpick_error *error;
+    bool blended; /* whether it is drawing the blended faces or the opaque ones */
     bool failed;
 } pass;
 
@@ -196,11 +197,6 @@ static void surface_color(const instance_draw *item, const glpick_model_material
         color[3] = (float)material->color[3];
 }
 
-static bool is_blended(const pass *drawing, const instance_draw *item, const face_batch *batch) {
-    return drawing->settings->xray ||
-           (batch->material.alpha_mode == GLPICK_ALPHA_BLEND && !item->selected);
-}
-
 static void draw_batch(pass *drawing, const instance_draw *item, const face_batch *batch) {
     const GladGLContext *gl = drawing->gl;
     const render_settings *settings = drawing->settings;
@@ -228,26 +224,20 @@ static void draw_batch(pass *drawing, const instance_draw *item, const face_batc
         gl->Uniform2f(shader->opacity, 0, XRAY_OPACITY);
         gl->Uniform4f(shader->wire_color, SURFACE_RGB, 0.45f);
     } else {
-        const bool blended = is_blended(drawing, item, batch);
-        gl->Uniform2f(shader->opacity, blended ? 1.0f : 0.0f, blended ? 0.0f : 1.0f);
+        gl->Uniform2f(shader->opacity, drawing->blended, !drawing->blended);
         gl->Uniform4f(shader->wire_color, 0.05f, 0.06f, 0.09f, 0.6f);
     }
     gl->DrawArrays(GL_TRIANGLES, (GLint)(3 * batch->first_triangle),
                    (GLsizei)(3 * batch->triangle_count));
 }
 
-static void draw_faces(pass *drawing, const instance_draw *item, bool blended) {
-    for (size_t i = 0; i < item->mesh->batches.count; i++)
-        if (is_blended(drawing, item, &item->mesh->batches.items[i]) == blended)
-            draw_batch(drawing, item, &item->mesh->batches.items[i]);
-}
-
-static void draw_opaque_faces(pass *drawing, const instance_draw *item) {
-    draw_faces(drawing, item, false);
-}
-
-static void draw_blended_faces(pass *drawing, const instance_draw *item) {
-    draw_faces(drawing, item, true);
+static void draw_faces(pass *drawing, const instance_draw *item) {
+    for (size_t i = 0; i < item->mesh->batches.count; i++) {
+        const face_batch *batch = &item->mesh->batches.items[i];
+        const bool blends = batch->material.alpha_mode == GLPICK_ALPHA_BLEND && !item->selected;
+        if ((blends || drawing->settings->xray) == drawing->blended)
+            draw_batch(drawing, item, batch);
+    }
 }
 
 /* If `indices` is 0, it draws each vertex as a point. */
@@ -391,13 +381,14 @@ bool renderer_draw(renderer *drawer, const render_settings *settings, glpick_err
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_LESS);
     gpu_blend(gl, false);
-    draw_each_instance(&drawing, draw_opaque_faces);
+    draw_each_instance(&drawing, draw_faces);
     gpu_blend(gl, true);
     draw_each_instance(&drawing, draw_lines_and_points);
 
     gl->DepthMask(GL_FALSE);
     gl->DepthFunc(settings->xray ? GL_ALWAYS : GL_LEQUAL);
-    draw_each_instance(&drawing, draw_blended_faces);
+    drawing.blended = true;
+    draw_each_instance(&drawing, draw_faces);
     if (settings->vertex_dots)
         draw_each_instance(&drawing, draw_vertex_dots);
     draw_selection(&drawing);

@@ -41,13 +41,9 @@ static bool upload_meshes(renderer *drawer, glpick_error *error) {
 
 renderer *renderer_create(const GladGLContext *gl, const document *doc, glpick_error *error) {
     renderer *drawer = calloc(1, sizeof *drawer);
-    if (!drawer) {
-        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
-    drawer->gl = gl;
-    drawer->doc = doc;
-    if (upload_meshes(drawer, error))
+    if (drawer)
+        *drawer = (renderer){.gl = gl, .doc = doc};
+    if (drawer ? upload_meshes(drawer, error) : FAIL_MEMORY(error))
         return drawer;
     renderer_destroy(drawer);
     return NULL;

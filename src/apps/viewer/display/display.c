@@ -14,7 +14,7 @@ struct display {
     GladGLContext gl;
     canvas scene;
     renderer *drawer; /* NULL if the document could not be uploaded */
-    painter *paint;
+    painter paint;
     id_map ids;
     label_list labels;
     uint64_t labelled_landmarks;
@@ -26,13 +26,8 @@ struct display {
 
 display *display_create(glpick_gl_loader loader, glpick_error *error) {
     display *screen = calloc(1, sizeof *screen);
-    if (!screen) {
-        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
-    if (gpu_load(&screen->gl, loader, error))
-        screen->paint = painter_create(&screen->gl, error);
-    if (screen->paint)
+    if ((screen || FAIL_MEMORY(error)) && gpu_load(&screen->gl, loader, error) &&
+        painter_start(&screen->paint, &screen->gl, error))
         return screen;
     free(screen);
     return NULL;
@@ -42,7 +37,7 @@ void display_destroy(display *screen) {
     if (!screen)
         return;
     renderer_destroy(screen->drawer);
-    painter_destroy(screen->paint);
+    painter_release(&screen->paint);
     canvas_release(&screen->scene, &screen->gl);
     id_map_release(&screen->ids, &screen->gl);
     labels_release(&screen->labels);
@@ -75,18 +70,18 @@ static bool upload_moves(display *screen, const workspace *work, glpick_error *e
     return ok;
 }
 
-static bool catch_up(display *screen, const editor *ed, unsigned changes, glpick_error *error) {
-    if (changes & CHANGED_DOCUMENT) {
+static bool catch_up(display *screen, const workspace *work, glpick_error *error) {
+    if (work->changes & CHANGED_DOCUMENT) {
         renderer_destroy(screen->drawer);
         id_map_release(&screen->ids, &screen->gl);
-        screen->drawer = renderer_create(&screen->gl, ed->work.doc, error);
+        screen->drawer = renderer_create(&screen->gl, work->doc, error);
         if (!screen->drawer)
             return false;
     }
     return !screen->drawer ||
-           (upload_moves(screen, &ed->work, error) &&
-            (!(changes & (CHANGED_DOCUMENT | CHANGED_SELECTION)) ||
-             renderer_set_selection(screen->drawer, ed->work.state.selection, error)));
+           (upload_moves(screen, work, error) &&
+            (!(work->changes & (CHANGED_DOCUMENT | CHANGED_SELECTION)) ||
+             renderer_set_selection(screen->drawer, work->state.selection, error)));
 }
 
 static bool is_in_motion(const editor *ed) {
@@ -148,48 +143,47 @@ static void compose(display *screen, editor *ed, const render_settings *settings
                             screen->scene.resolved_depth, &error))
         notify(&ed->notice, NOTICE_ERROR, "%s", error.message);
 
-    painter_begin(screen->paint, width, height);
+    painter_begin(&screen->paint, width, height);
     if (masked)
-        paint_mask(screen->paint, screen->ids.mask, screen->ids.mask_area, INK_HOVERED);
-    overlay_paint_scene(screen->paint, ed, &screen->labels);
-    overlay_paint_panels(screen->paint, ed, &screen->labels);
+        paint_mask(&screen->paint, screen->ids.mask, screen->ids.mask_area, INK_HOVERED);
+    overlay_paint_scene(&screen->paint, ed, &screen->labels);
+    overlay_paint_panels(&screen->paint, ed, &screen->labels);
     if (ed->show.help)
-        overlay_paint_help(screen->paint, ed);
-    painter_end(screen->paint);
+        overlay_paint_help(&screen->paint, ed);
+    painter_end(&screen->paint);
 }
 
 static void draw_frame(display *screen, editor *ed, GLuint framebuffer) {
-    const unsigned changes = ed->work.changes;
+    workspace *work = &ed->work;
     const bool new_scene =
-        (changes & ~(unsigned)CHANGED_OVERLAY) || (screen->drafted && !is_in_motion(ed));
+        (work->changes & ~(unsigned)CHANGED_OVERLAY) || (screen->drafted && !is_in_motion(ed));
     double planes[4 * GLPICK_MAX_CLIP_PLANES];
     glpick_error error;
-    bool ok = catch_up(screen, ed, changes, &error);
-    ed->work.moved.count = 0;
-    ok = canvas_resize(&screen->scene, &screen->gl, ed->work.view.viewport[2],
-                       ed->work.view.viewport[3], &error) &&
+    bool ok = catch_up(screen, work, &error);
+    work->moved.count = 0;
+    ok = canvas_resize(&screen->scene, &screen->gl, work->view.viewport[2], work->view.viewport[3],
+                       &error) &&
          ok;
-    const render_settings settings = {.view = &ed->work.view,
+    const render_settings settings = {.view = &work->view,
                                       .clip_planes = planes,
-                                      .clip_plane_count = workspace_clip_planes(&ed->work, planes),
+                                      .clip_plane_count = workspace_clip_planes(work, planes),
                                       .pixel_scale = screen->scene.pixel_scale,
-                                      .ui_scale = ed->work.ui_scale,
+                                      .ui_scale = work->ui_scale,
                                       .wireframe = ed->show.wireframe,
                                       .vertex_dots = ed->pick.mode == MODE_POINT,
                                       .xray = ed->pick.xray};
     if (new_scene && screen->scene.resolved)
         ok = draw_scene(screen, ed, &settings, &error) && ok;
-    if (!ok)
-        notify(&ed->notice, NOTICE_ERROR, "%s", error.message);
+    notice_check(&ed->notice, ok, error.message);
     if (new_scene || screen->labelled_numbers != ed->show.numbers ||
-        screen->labelled_landmarks != ed->work.state.landmark_version) {
-        labels_update(&screen->labels, &ed->pick, &ed->work, ed->show.numbers);
+        screen->labelled_landmarks != work->state.landmark_version) {
+        labels_update(&screen->labels, &ed->pick, work, ed->show.numbers);
         screen->labelled_numbers = ed->show.numbers;
-        screen->labelled_landmarks = ed->work.state.landmark_version;
+        screen->labelled_landmarks = work->state.landmark_version;
     }
     compose(screen, ed, &settings, framebuffer);
     screen->stats.frames++;
-    ed->work.changes = 0;
+    work->changes = 0;
     ed->notice.changed = false;
 }
 

@@ -2,54 +2,25 @@
 
 #include <math.h>
 #include <stb/stb_truetype.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define ATLAS_SIDE 1024
-#define SLOTS 2048 /* a power of two; at most half are used */
 
 static const unsigned char font_file[] = {
 #include "DejaVuSans.ttf.inc"
 };
 
-typedef struct slot {
-    int size_px, character; /* a size of 0 is a free slot */
-    glyph placed;
-} slot;
-
-struct font {
-    const GladGLContext *gl;
-    stbtt_fontinfo info;
-    GLuint texture;
-    int shelf_x, shelf_y, shelf_height;
-    size_t used_slots;
-    slot slots[SLOTS];
-};
-
-font *font_create(const GladGLContext *gl) {
-    font *face = calloc(1, sizeof *face);
-    if (!face || !stbtt_InitFont(&face->info, font_file, 0)) {
-        free(face);
-        return NULL;
-    }
-    face->gl = gl;
-    face->texture = gpu_texture(gl, GL_NEAREST, GL_NEAREST);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIDE, ATLAS_SIDE, 0, GL_RED, GL_UNSIGNED_BYTE,
-                   NULL);
-    return face;
+static const stbtt_fontinfo *font(void) {
+    static stbtt_fontinfo info;
+    if (!info.data)
+        stbtt_InitFont(&info, font_file, 0);
+    return &info;
 }
 
-void font_destroy(font *face) {
-    if (face)
-        face->gl->DeleteTextures(1, &face->texture);
-    free(face);
+static float scale_of(int size_px) {
+    return stbtt_ScaleForMappingEmToPixels(font(), (float)size_px);
 }
 
-GLuint font_texture(const font *face) {
-    return face->texture;
-}
-
-int font_next_character(const char **string) {
+static int next_character(const char **string) {
     const unsigned char *at = (const unsigned char *)*string;
     int character = *at++;
     if (character >= 0xC0)
@@ -60,76 +31,91 @@ int font_next_character(const char **string) {
     return character;
 }
 
-static float scale_of(const font *face, int size_px) {
-    return stbtt_ScaleForMappingEmToPixels(&face->info, (float)size_px);
-}
-
 /* The advance is in whole pixels, so that each glyph lands on the grid that it was rasterised for.
  */
-double font_advance(const font *face, int size_px, int character, int next) {
+double font_step(int size_px, const char **string, int *character) {
+    *character = next_character(string);
+    const char *rest = *string;
     int advance;
-    stbtt_GetCodepointHMetrics(&face->info, character, &advance, NULL);
-    if (next)
-        advance += stbtt_GetCodepointKernAdvance(&face->info, character, next);
-    return round(advance * (double)scale_of(face, size_px));
+    stbtt_GetCodepointHMetrics(font(), *character, &advance, NULL);
+    if (*rest)
+        advance += stbtt_GetCodepointKernAdvance(font(), *character, next_character(&rest));
+    return round(advance * (double)scale_of(size_px));
 }
 
-void font_clear_atlas(font *face) {
-    memset(face->slots, 0, sizeof face->slots);
-    face->used_slots = 0;
-    face->shelf_x = face->shelf_y = face->shelf_height = 0;
+double font_text_width(int size_px, const char *string) {
+    double width = 0;
+    for (int character; *string;)
+        width += font_step(size_px, &string, &character);
+    return width;
+}
+
+size_t font_text_fit(int size_px, const char *string, double width) {
+    const char *fitted = string;
+    int character;
+    for (const char *at = string; *at; fitted = at) {
+        width -= font_step(size_px, &at, &character);
+        if (width < 0 && fitted != string)
+            break;
+    }
+    return (size_t)(fitted - string);
+}
+
+void atlas_clear(glyph_atlas *atlas, const GladGLContext *gl) {
+    *atlas = (glyph_atlas){.texture = atlas->texture};
+    if (atlas->texture)
+        return;
+    atlas->texture = gpu_texture(gl, GL_NEAREST, GL_NEAREST);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_R8, ATLAS_SIDE, ATLAS_SIDE, 0, GL_RED, GL_UNSIGNED_BYTE,
+                   NULL);
 }
 
 /* Shelf packing: glyphs fill a row from the left, and a full row starts another below it. */
-static bool find_room(font *face, glyph *placed) {
-    if (face->shelf_x + placed->size[0] > ATLAS_SIDE) {
-        face->shelf_y += face->shelf_height;
-        face->shelf_x = face->shelf_height = 0;
+static bool find_room(glyph_atlas *atlas, glyph *placed) {
+    if (atlas->shelf_x + placed->size[0] > ATLAS_SIDE) {
+        atlas->shelf_y += atlas->shelf_height;
+        atlas->shelf_x = atlas->shelf_height = 0;
     }
-    if (face->shelf_y + placed->size[1] > ATLAS_SIDE || placed->size[0] > ATLAS_SIDE)
+    if (atlas->shelf_y + placed->size[1] > ATLAS_SIDE || placed->size[0] > ATLAS_SIDE)
         return false;
-    placed->atlas[0] = face->shelf_x;
-    placed->atlas[1] = face->shelf_y;
-    face->shelf_x += placed->size[0];
-    if (placed->size[1] > face->shelf_height)
-        face->shelf_height = placed->size[1];
+    placed->atlas[0] = atlas->shelf_x;
+    placed->atlas[1] = atlas->shelf_y;
+    atlas->shelf_x += placed->size[0];
+    if (placed->size[1] > atlas->shelf_height)
+        atlas->shelf_height = placed->size[1];
     return true;
 }
 
-static bool rasterise(font *face, int size_px, int character, glyph *placed) {
-    const GladGLContext *gl = face->gl;
-    const float scale = scale_of(face, size_px);
-    *placed = (glyph){0};
+static bool rasterise(glyph_atlas *atlas, const GladGLContext *gl, glyph *placed) {
+    const float scale = scale_of(placed->size_px);
     unsigned char *bitmap =
-        stbtt_GetCodepointBitmap(&face->info, scale, scale, character, &placed->size[0],
+        stbtt_GetCodepointBitmap(font(), scale, scale, placed->character, &placed->size[0],
                                  &placed->size[1], &placed->offset[0], &placed->offset[1]);
-    const bool fits = !bitmap || find_room(face, placed);
+    const bool fits = !bitmap || find_room(atlas, placed);
     if (bitmap && fits) {
         /* Light text blended in sRGB comes out thin unless its coverage is raised. */
         for (int i = 0; i < placed->size[0] * placed->size[1]; i++)
             bitmap[i] = (unsigned char)lround(255 * pow(bitmap[i] / 255.0, 0.8));
-        gl->BindTexture(GL_TEXTURE_2D, face->texture);
+        gl->BindTexture(GL_TEXTURE_2D, atlas->texture);
         gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
         gl->TexSubImage2D(GL_TEXTURE_2D, 0, placed->atlas[0], placed->atlas[1], placed->size[0],
                           placed->size[1], GL_RED, GL_UNSIGNED_BYTE, bitmap);
     }
     if (!bitmap)
-        *placed = (glyph){0};
+        placed->size[0] = 0;
     stbtt_FreeBitmap(bitmap, NULL);
     return fits;
 }
 
-bool font_glyph(font *face, int size_px, int character, glyph *found) {
-    size_t place = ((size_t)character * 31 + (size_t)size_px * 977) % SLOTS;
-    for (; face->slots[place].size_px; place = (place + 1) % SLOTS) {
-        if (face->slots[place].size_px == size_px && face->slots[place].character == character) {
-            *found = face->slots[place].placed;
-            return true;
-        }
-    }
-    if (face->used_slots == SLOTS / 2 || !rasterise(face, size_px, character, found))
-        return false;
-    face->slots[place] = (slot){size_px, character, *found};
-    face->used_slots++;
-    return true;
+const glyph *atlas_glyph(glyph_atlas *atlas, const GladGLContext *gl, int size_px, int character) {
+    size_t slot = ((size_t)character * 31 + (size_t)size_px * 977) % ATLAS_SLOTS;
+    for (; atlas->slots[slot].size_px; slot = (slot + 1) % ATLAS_SLOTS)
+        if (atlas->slots[slot].size_px == size_px && atlas->slots[slot].character == character)
+            return &atlas->slots[slot];
+    glyph added = {.size_px = size_px, .character = character};
+    if (atlas->glyph_count == ATLAS_SLOTS / 2 || !rasterise(atlas, gl, &added))
+        return NULL;
+    atlas->glyph_count++;
+    atlas->slots[slot] = added;
+    return &atlas->slots[slot];
 }

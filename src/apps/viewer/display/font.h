@@ -1,29 +1,35 @@
-/* The built-in font. Each glyph is rasterised at the pixel size that it is shown at. */
+/* The built-in font: its metrics, which need no GL, and an atlas of glyphs. Each glyph is
+ * rasterised at the pixel size that it is shown at. All strings are valid UTF-8. */
 #ifndef APP_VIEWER_FONT_H
 #define APP_VIEWER_FONT_H
 
 #include "render/gpu.h"
 
-typedef struct font font;
+#define ATLAS_SLOTS 2048 /* at most half are used */
+
+/* Takes one character from a string, and returns how far it moves the pen. */
+double font_step(int size_px, const char **string, int *character);
+double font_text_width(int size_px, const char *string);
+/* How many bytes of the string fit in a width. One character always counts as fitting. */
+size_t font_text_fit(int size_px, const char *string, double width);
 
 /* All in pixels. The offset goes from the pen, which is on the baseline, to the bitmap's top left.
  */
 typedef struct glyph {
+    int size_px, character; /* a size of 0 marks a free slot */
     int atlas[2], size[2], offset[2];
 } glyph;
 
-/* NULL if memory runs out. */
-font *font_create(const GladGLContext *gl);
-/* Takes NULL. */
-void font_destroy(font *face);
-GLuint font_texture(const font *face);
+typedef struct glyph_atlas {
+    GLuint texture;
+    int shelf_x, shelf_y, shelf_height;
+    size_t glyph_count;
+    glyph slots[ATLAS_SLOTS]; /* a hash table with linear probing */
+} glyph_atlas;
 
-/* Takes one character from valid UTF-8. */
-int font_next_character(const char **string);
-/* How far the pen moves from `character` to `next`, which may be 0. */
-double font_advance(const font *face, int size_px, int character, int next);
-/* False if the atlas is full: draw what uses it, clear it, and ask again. */
-bool font_glyph(font *face, int size_px, int character, glyph *found);
-void font_clear_atlas(font *face);
+/* Makes an empty atlas, or empties one and keeps its texture. The caller deletes the texture. */
+void atlas_clear(glyph_atlas *atlas, const GladGLContext *gl);
+/* NULL if the atlas is full. In that case, draw what uses it, clear it, and ask again. */
+const glyph *atlas_glyph(glyph_atlas *atlas, const GladGLContext *gl, int size_px, int character);
 
 #endif

@@ -12,11 +12,9 @@
 #define MAX_LINES 12
 
 /* Takes one line from `*rest`, breaking at a space where it is too wide. */
-static void take_line(const painter *paint, int size, const char **rest, double width,
-                      gp_text *line) {
+static void take_line(int size, const char **rest, double width, gp_text *line) {
     const char *start = *rest;
-    const size_t whole = strcspn(start, "\n"),
-                 fitting = painter_text_fit(paint, size, start, width);
+    const size_t whole = strcspn(start, "\n"), fitting = font_text_fit(size, start, width);
     size_t length = whole < fitting ? whole : fitting;
     for (size_t end = length; length < whole && end > length / 2; end--) {
         if (start[end] == ' ') {
@@ -43,9 +41,8 @@ static void paint_panel(painter *paint, const workspace *work, const char *conte
     rectangle area = {0};
     for (const char *rest = content; *rest && count < MAX_LINES; count++) {
         first_count += rest < first_end;
-        take_line(paint, size, &rest, max_width, &lines[count]);
-        area.width =
-            fmax(area.width, painter_text_width(paint, size, gp_text_string(&lines[count])));
+        take_line(size, &rest, max_width, &lines[count]);
+        area.width = fmax(area.width, font_text_width(size, gp_text_string(&lines[count])));
     }
     area.width += 2 * padding;
     area.height = (double)count * LINE_HEIGHT * scale + padding;
@@ -76,8 +73,7 @@ static void paint_toolbar(painter *paint, const editor *ed) {
                   active              ? (ink){0.22f, 0.42f, 0.75f, 1}
                   : button == hovered ? (ink){0.25f, 0.27f, 0.32f, 1}
                                       : INK_PANEL);
-        const double width =
-            painter_text_width(paint, size, key) + painter_text_width(paint, size, name);
+        const double width = font_text_width(size, key) + font_text_width(size, name);
         const double middle = area.top + area.height / 2;
         const double pen = paint_text(paint, area.left + (area.width - width) / 2, middle, size,
                                       key, active ? INK_TEXT : INK_QUIET);
@@ -100,8 +96,7 @@ static void paint_status_bar(painter *paint, const editor *ed, const label_list 
         paint_text(paint, PADDING * scale, middle, size, gp_text_string(&content), INK_TEXT);
     gp_text_clear(&content);
     readout_hint(&content, ed);
-    const double left =
-        width - PADDING * scale - painter_text_width(paint, size, gp_text_string(&content));
+    const double left = width - PADDING * scale - font_text_width(size, gp_text_string(&content));
     if (left > pen + 2 * PADDING * scale)
         paint_text(paint, left, middle, size, gp_text_string(&content),
                    ed->region.tool == TOOL_NONE ? INK_QUIET : INK_SELECTED);

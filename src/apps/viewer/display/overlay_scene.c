@@ -3,24 +3,20 @@
 #include "viewer/input/toolbar.h"
 
 #define INK_SHADOW ((ink){0.02f, 0.05f, 0.08f, 0.75f})
-#define INK_LANDMARK ((ink){1, 0.35f, 0.75f, 1})
+#define LANDMARK_RGB 1, 0.35f, 0.75f
 
 static const ink axis_inks[3] = {
     {0.98f, 0.38f, 0.40f, 1}, {0.55f, 0.85f, 0.25f, 1}, {0.35f, 0.60f, 1, 1}};
 
-static void to_clip_space(const glpick_view *view, gp_vec3 world, double clip[4]) {
-    const gp_affine world_to_eye = gp_affine_load(view->view);
-    for (int row = 0; row < 4; row++)
-        clip[row] =
-            gp_plane_at(gp_matrix_row(view->projection, row), gp_apply(&world_to_eye, world));
-}
-
 /* Clips a segment to the view's four side planes by the Liang-Barsky method, and projects what is
  * left. In a perspective view, those planes also cut off whatever is behind the eye. */
 static bool project_segment(const workspace *work, gp_vec3 from, gp_vec3 to, double pixels[2][2]) {
-    double a[4], b[4], span[2] = {0, 1};
-    to_clip_space(&work->view, from, a);
-    to_clip_space(&work->view, to, b);
+    const gp_affine to_eye = gp_affine_load(work->view.view);
+    double a[4], b[4], span[2] = {0, 1}; /* the ends in clip space, and what is kept between them */
+    for (int row = 0; row < 4; row++) {
+        a[row] = gp_plane_at(gp_matrix_row(work->view.projection, row), gp_apply(&to_eye, from));
+        b[row] = gp_plane_at(gp_matrix_row(work->view.projection, row), gp_apply(&to_eye, to));
+    }
     for (int side = 0; side < 4; side++) {
         const double sign = side % 2 ? -1 : 1;
         const double inside_a = a[3] + sign * a[side / 2], inside_b = b[3] + sign * b[side / 2];
@@ -107,21 +103,12 @@ static void paint_guides(painter *paint, const workspace *work, const drag_state
                       axis_inks[axis]);
 }
 
-static rectangle tag_area(const painter *paint, const workspace *work, const double pixel[2],
-                          const char *string, bool centred) {
-    const double scale = work->ui_scale, height = 18 * scale;
-    const double width =
-        painter_text_width(paint, overlay_text_size(work, 12), string) + 10 * scale;
-    return centred
-               ? (rectangle){pixel[0] - width / 2, pixel[1] - height / 2, width, height}
-               : (rectangle){pixel[0] + 6 * scale, pixel[1] - height - 4 * scale, width, height};
-}
-
-static void paint_tag(painter *paint, const workspace *work, rectangle area, const char *string,
-                      ink color) {
-    paint_box(paint, area, 4 * work->ui_scale, INK_PANEL);
+static void paint_label(painter *paint, const workspace *work, rectangle area, const char *string,
+                        ink color, bool boxed) {
+    if (boxed)
+        paint_box(paint, area, 4 * work->ui_scale, INK_PANEL);
     paint_text(paint, area.left + 5 * work->ui_scale, area.top + area.height / 2,
-               overlay_text_size(work, 12), string, color);
+               overlay_text_size(work, LABEL_TEXT_SIZE), string, color);
 }
 
 static void paint_distance(painter *paint, const workspace *work) {
@@ -137,47 +124,24 @@ static void paint_distance(painter *paint, const workspace *work) {
     /* A short line would be lost under its own label. */
     if (hypot(pixels[0][0] - pixels[1][0], pixels[0][1] - pixels[1][1]) < 110 * work->ui_scale)
         middle[1] = fmax(pixels[0][1], pixels[1][1]) + 18 * work->ui_scale;
-    paint_tag(paint, work, tag_area(paint, work, middle, gp_text_string(&length), true),
-              gp_text_string(&length), INK_TEXT);
+    paint_label(paint, work, label_area(work, middle, gp_text_string(&length), true),
+                gp_text_string(&length), INK_TEXT, true);
     gp_text_free(&length);
 }
 
-static bool overlaps_any(rectangle a, const rectangle *others, size_t count) {
-    for (const rectangle *b = others; count--; b++)
-        if (a.left < b->left + b->width && b->left < a.left + a.width &&
-            a.top < b->top + b->height && b->top < a.top + a.height)
-            return true;
-    return false;
-}
-
-/* A label that would cover an earlier one is left out. */
 static void paint_labels(painter *paint, const workspace *work, const label_list *list) {
-    const bool centred_numbers =
-        glpick_selection_kind(work->state.selection) != GLPICK_ELEMENT_VERTEX;
-    GP_ARRAY(rectangle) taken = {0};
+    const ink inks[] = {[LABEL_CAPTION] = INK_QUIET,
+                        [LABEL_NUMBER] = {1, 0.82f, 0.55f, 1},
+                        [LABEL_LANDMARK] = {1, 0.72f, 0.9f, 1}};
+    for (size_t i = 0; i < list->dots.count; i++) {
+        const landmark_dot *dot = &list->dots.items[i];
+        paint_dot(paint, work, dot->pixel, 4, (ink){LANDMARK_RGB, dot->visible ? 1 : 0.3f});
+    }
     for (size_t i = 0; i < list->labels.count; i++) {
         const label *item = &list->labels.items[i];
-        const char *string = &list->strings.data[item->text_at];
-        if (item->kind == LABEL_LANDMARK) {
-            ink color = INK_LANDMARK;
-            color.alpha = item->hidden ? 0.3f : 1;
-            paint_dot(paint, work, item->pixel, 4, color);
-        }
-        const rectangle area = tag_area(paint, work, item->pixel, string,
-                                        item->kind == LABEL_CAPTION ||
-                                            (item->kind == LABEL_NUMBER && centred_numbers));
-        if (item->hidden || overlaps_any(area, taken.items, taken.count) ||
-            !GP_PUSH(NULL, taken, area))
-            continue;
-        if (item->kind == LABEL_CAPTION)
-            paint_text(paint, area.left + 5 * work->ui_scale, item->pixel[1],
-                       overlay_text_size(work, 12), string, INK_QUIET);
-        else
-            paint_tag(paint, work, area, string,
-                      item->kind == LABEL_LANDMARK ? (ink){1, 0.72f, 0.9f, 1}
-                                                   : (ink){1, 0.82f, 0.55f, 1});
+        paint_label(paint, work, item->area, &list->strings.data[item->text_at], inks[item->kind],
+                    item->kind != LABEL_CAPTION);
     }
-    GP_RELEASE(NULL, taken);
 }
 
 static void paint_loop(painter *paint, const workspace *work, const double *points, size_t count) {
@@ -225,7 +189,7 @@ static void paint_axes(painter *paint, const workspace *work) {
         const int size = overlay_text_size(work, 11);
         paint_line(paint, center, tip, 2 * scale, axis_inks[axis]);
         paint_circle(paint, tip, 8 * scale, 0, axis_inks[axis]);
-        paint_text(paint, tip[0] - painter_text_width(paint, size, name) / 2, tip[1], size, name,
+        paint_text(paint, tip[0] - font_text_width(size, name) / 2, tip[1], size, name,
                    (ink){0, 0, 0, 1});
     }
 }

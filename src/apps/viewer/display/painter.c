@@ -1,10 +1,7 @@
 #include "viewer/display/painter.h"
 
-#include "viewer/display/font.h"
-
 #include <math.h>
 
-#define BATCH_QUADS 1024
 #define CAPITAL_HEIGHT 0.73 /* of the font's size */
 
 static const unsigned char vertex_source[] = {
@@ -14,53 +11,28 @@ static const unsigned char fragment_source[] = {
 #include "viewer_overlay.frag.inc"
 };
 
-typedef struct quad_vertex {
-    float pixel[2], local[2];
-    float box[4]; /* the rounded box that viewer_overlay.frag describes */
-    ink color;
-} quad_vertex;
-
-struct painter {
-    const GladGLContext *gl;
-    font *face;
-    GLuint program, array, buffer;
-    size_t count;
-    quad_vertex vertices[6 * BATCH_QUADS];
-};
-
-painter *painter_create(const GladGLContext *gl, glpick_error *error) {
-    painter *paint = calloc(1, sizeof *paint);
-    if (paint) {
-        paint->gl = gl;
-        paint->face = font_create(gl);
-    }
-    if (paint && paint->face)
-        paint->program =
-            gpu_link(gl, &(shader_sources){vertex_source, NULL, fragment_source}, "", error);
-    else
-        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
-    if (!paint || !paint->program) {
-        painter_destroy(paint);
-        return NULL;
-    }
+bool painter_start(painter *paint, const GladGLContext *gl, glpick_error *error) {
+    paint->gl = gl;
+    paint->program =
+        gpu_link(gl, &(shader_sources){vertex_source, NULL, fragment_source}, "", error);
+    if (!paint->program)
+        return false;
+    atlas_clear(&paint->atlas, gl);
     gl->GenVertexArrays(1, &paint->array);
     gl->BindVertexArray(paint->array);
     paint->buffer = gpu_buffer(gl, NULL, 0);
     gpu_attribute(gl, 0, 4, GL_FLOAT, sizeof(quad_vertex), offsetof(quad_vertex, pixel));
     gpu_attribute(gl, 1, 4, GL_FLOAT, sizeof(quad_vertex), offsetof(quad_vertex, box));
     gpu_attribute(gl, 2, 4, GL_FLOAT, sizeof(quad_vertex), offsetof(quad_vertex, color));
-    return paint;
+    return true;
 }
 
-void painter_destroy(painter *paint) {
-    if (!paint)
-        return;
-    font_destroy(paint->face);
+void painter_release(painter *paint) {
+    paint->gl->DeleteTextures(1, &paint->atlas.texture);
     paint->gl->UseProgram(0);
     paint->gl->DeleteProgram(paint->program);
     paint->gl->DeleteVertexArrays(1, &paint->array);
     paint->gl->DeleteBuffers(1, &paint->buffer);
-    free(paint);
 }
 
 void painter_begin(painter *paint, int width, int height) {
@@ -85,7 +57,7 @@ static void flush(painter *paint, GLuint texture) {
 }
 
 void painter_end(painter *paint) {
-    flush(paint, font_texture(paint->face));
+    flush(paint, paint->atlas.texture);
     gpu_blend(paint->gl, false);
 }
 
@@ -96,7 +68,7 @@ static void add_quad(painter *paint, const double center[2], const double along[
                      ink color) {
     static const signed char corners[6][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, -1}, {1, 1}, {-1, 1}};
     if (paint->count == GP_COUNT_OF(paint->vertices))
-        flush(paint, font_texture(paint->face));
+        flush(paint, paint->atlas.texture);
     for (size_t i = 0; i < 6; i++) {
         const double x = corners[i][0] * half[0], y = corners[i][1] * half[1];
         paint->vertices[paint->count++] =
@@ -141,16 +113,9 @@ void paint_circle(painter *paint, const double center[2], double radius, double 
 }
 
 void paint_mask(painter *paint, GLuint texture, rectangle area, ink color) {
-    flush(paint, font_texture(paint->face));
+    flush(paint, paint->atlas.texture);
     add_texels(paint, area, (int[]){0, 0}, color);
     flush(paint, texture);
-}
-
-/* Takes one character, and gives its advance. */
-static double step(const painter *paint, int size, const char **string, int *character) {
-    *character = font_next_character(string);
-    const char *rest = *string;
-    return font_advance(paint->face, size, *character, *rest ? font_next_character(&rest) : 0);
 }
 
 double paint_text(painter *paint, double left, double middle, int size, const char *string,
@@ -159,38 +124,19 @@ double paint_text(painter *paint, double left, double middle, int size, const ch
     double pen = round(left);
     while (*string) {
         int character;
-        glyph placed;
-        const double advance = step(paint, size, &string, &character);
-        bool found = font_glyph(paint->face, size, character, &placed);
-        if (!found) {
-            flush(paint, font_texture(paint->face));
-            font_clear_atlas(paint->face);
-            found = font_glyph(paint->face, size, character, &placed);
+        const double advance = font_step(size, &string, &character);
+        const glyph *placed = atlas_glyph(&paint->atlas, paint->gl, size, character);
+        if (!placed) {
+            flush(paint, paint->atlas.texture);
+            atlas_clear(&paint->atlas, paint->gl);
+            placed = atlas_glyph(&paint->atlas, paint->gl, size, character);
         }
-        if (found && placed.size[0])
+        if (placed && placed->size[0])
             add_texels(paint,
-                       (rectangle){pen + placed.offset[0], baseline + placed.offset[1],
-                                   placed.size[0], placed.size[1]},
-                       placed.atlas, color);
+                       (rectangle){pen + placed->offset[0], baseline + placed->offset[1],
+                                   placed->size[0], placed->size[1]},
+                       placed->atlas, color);
         pen += advance;
     }
     return pen;
-}
-
-double painter_text_width(const painter *paint, int size, const char *string) {
-    double width = 0;
-    for (int character; *string;)
-        width += step(paint, size, &string, &character);
-    return width;
-}
-
-size_t painter_text_fit(const painter *paint, int size, const char *string, double width) {
-    const char *fitted = string;
-    int character;
-    for (const char *at = string; *at; fitted = at) {
-        width -= step(paint, size, &at, &character);
-        if (width < 0 && fitted != string)
-            break;
-    }
-    return (size_t)(fitted - string);
 }

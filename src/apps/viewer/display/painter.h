@@ -3,19 +3,32 @@
 #ifndef APP_VIEWER_PAINTER_H
 #define APP_VIEWER_PAINTER_H
 
-#include "render/gpu.h"
+#include "viewer/display/font.h"
 #include "viewer/model/rectangle.h"
 
-typedef struct painter painter;
+#define BATCH_QUADS 1024
 
 typedef struct ink {
     float red, green, blue, alpha;
 } ink;
 
-/* NULL on failure. */
-painter *painter_create(const GladGLContext *gl, glpick_error *error);
-/* Takes NULL. */
-void painter_destroy(painter *paint);
+typedef struct quad_vertex {
+    float pixel[2], local[2];
+    float box[4]; /* the rounded box that viewer_overlay.frag describes */
+    ink color;
+} quad_vertex;
+
+typedef struct painter {
+    const GladGLContext *gl;
+    glyph_atlas atlas;
+    GLuint program, array, buffer;
+    size_t count;
+    quad_vertex vertices[6 * BATCH_QUADS];
+} painter;
+
+/* The painter must be zeroed. After a failure there is nothing to release. */
+bool painter_start(painter *paint, const GladGLContext *gl, glpick_error *error);
+void painter_release(painter *paint);
 
 /* Everything between these two goes to the bound framebuffer, in order. */
 void painter_begin(painter *paint, int width, int height);
@@ -32,8 +45,5 @@ void paint_mask(painter *paint, GLuint texture, rectangle area, ink color);
  */
 double paint_text(painter *paint, double left, double middle, int size, const char *string,
                   ink color);
-double painter_text_width(const painter *paint, int size, const char *string);
-/* How many bytes of the string fit in a width. One character always counts as fitting. */
-size_t painter_text_fit(const painter *paint, int size, const char *string, double width);
 
 #endif
