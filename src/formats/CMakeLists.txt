@@ -8,9 +8,9 @@ endif()
 glpick_add_library(glpick_formats formats USES glpick LINK ${math_library} ${jansson}
   NEEDS glpick_dep::jansson glpick_dep::stb
   SOURCES
-  ../base/atomic_file.c ../base/number.c ../base/text.c ../base/utf8.c ../base/vector.c
+  ../base/atomic_file.c ../base/number.c ../base/pool.c ../base/text.c ../base/utf8.c ../base/vector.c
   ../base/platform/c_locale.c ../base/platform/files_${system_kind}.c ../base/platform/paths.c
-  job.c pool.c number.c lexer.c keys.c files.c output.c
+  job.c number.c lexer.c keys.c files.c output.c
   model.c builder.c image.c image_check.c stb.c load.c add.c
   obj.c mtl.c ply.c ply_header.c stl.c weld.c off.c triangles.c
   gltf/json_text.c gltf/document.c gltf/uri.c gltf/accessor.c

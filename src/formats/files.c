@@ -45,10 +45,6 @@ glpick_status gp_file_read(gp_job *job, const char *path, gp_bytes *bytes, const
             bytes->start ? read_all(job, file, path == job->path, bytes, why) : GP_NO_MEMORY(job);
     }
     (void)fclose(file);
-    if (status < 0) {
-        gp_free(&job->allocator, bytes->start);
-        *bytes = (gp_bytes){0};
-    }
     return status;
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/platform/c_locale.h"
-#include "formats/pool.h"
+#include "base/pool.h"
 
 #include <glpick/formats.h>
 

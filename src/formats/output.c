@@ -80,10 +80,3 @@ glpick_status gp_output_close(gp_output *output, glpick_status status) {
     gp_free(&output->job->allocator, output);
     return status;
 }
-
-glpick_status gp_output_file(gp_job *job, const char *path, gp_span bytes) {
-    gp_output *output;
-    GP_TRY(gp_output_open(job, path, &output));
-    gp_output_bytes(output, bytes.start, bytes.size);
-    return gp_output_close(output, GLPICK_OK);
-}

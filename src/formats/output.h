@@ -20,7 +20,4 @@ void gp_output_scalar(gp_output *output, gp_scalar type, double value);
  * returns the first failure. */
 glpick_status gp_output_close(gp_output *output, glpick_status status);
 
-/* Opens, writes and closes. */
-glpick_status gp_output_file(gp_job *job, const char *path, gp_span bytes);
-
 #endif

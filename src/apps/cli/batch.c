@@ -38,7 +38,7 @@ static bool serve(session *state, json_t *keys, gp_text *out, glpick_error *erro
                       (!out->failed || FAIL_MEMORY(error));
     if (!done)
         state->current = before;
-    request_free(&wanted);
+    gp_pool_free_all(&wanted.pool);
     return done;
 }
 

@@ -71,7 +71,7 @@ static outcome run_command(const command *chosen, char *const *words, size_t cou
                             request_read(chosen->bit, parsed.keys, true, &wanted, error);
     const outcome result =
         understood ? run_request(chosen, &parsed, &wanted, error) : outcome_of(false, error);
-    request_free(&wanted);
+    gp_pool_free_all(&wanted.pool);
     arguments_free(&parsed);
     return result;
 }

@@ -115,9 +115,10 @@ static bool read_element_kind(const option *self, json_t *value, request *out,
     return element_kind_from_json(value, field(self, out), error);
 }
 
-static bool read_rows(const json_t *value, size_t width, number_list *list, glpick_error *error) {
+static bool read_rows(const json_t *value, size_t width, const request *owner, number_list *list,
+                      glpick_error *error) {
     size_t rows;
-    if (!json_read_rows(value, width, &list->numbers, &rows, error))
+    if (!json_read_rows(value, width, &owner->allocator, &list->numbers, &rows, error))
         return false;
     list->count = rows * width;
     return true;
@@ -130,7 +131,7 @@ static bool read_region(const option *self, json_t *value, request *out, glpick_
         return FAIL_ARGUMENT(error, "give only one of box, circle and lasso");
     uint32_t shape;
     if (!named_value_find(shapes, self->key, &shape, error) ||
-        !read_rows(value, shape == GLPICK_CIRCLE ? 1 : 2, &out->region, error))
+        !read_rows(value, shape == GLPICK_CIRCLE ? 1 : 2, out, &out->region, error))
         return false;
     out->shape = (glpick_shape)shape;
     const size_t count = out->region.count;
@@ -152,11 +153,11 @@ static bool read_index(const option *self, json_t *value, request *out, glpick_e
 }
 
 static bool read_vertices(const option *self, json_t *value, request *out, glpick_error *error) {
-    return json_read_indices(value, field(self, out), &out->vertex_count, error);
+    return json_read_indices(value, &out->allocator, field(self, out), &out->vertex_count, error);
 }
 
 static bool read_positions(const option *self, json_t *value, request *out, glpick_error *error) {
-    return read_rows(value, 3, field(self, out), error);
+    return read_rows(value, 3, out, field(self, out), error);
 }
 
 #define INTO(reader, name) reader, offsetof(request, name)

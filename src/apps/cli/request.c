@@ -1,6 +1,5 @@
 #include "cli/request.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool key_matches(const char *key, const char *name, size_t length) {
@@ -63,6 +62,7 @@ static bool check_combination(uint32_t command, const request *wanted, const cha
 bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *out,
                   glpick_error *error) {
     *out = (request){.backend = NOT_CHOSEN, .gpu = NOT_CHOSEN, .object = GLPICK_NONE};
+    out->allocator = gp_pool_start(&out->pool, (gp_allocator){0});
     const char *key;
     json_t *value;
     json_object_foreach(keys, key, value) {
@@ -81,10 +81,4 @@ bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *
         if ((row->required_by & command) && !json_object_get(keys, row->key))
             return FAIL_ARGUMENT(error, "%s%s %s is required", dashes, row->key, row->placeholder);
     return check_combination(command, out, dashes, error);
-}
-
-void request_free(request *out) {
-    free(out->region.numbers);
-    free(out->vertices);
-    free(out->positions.numbers);
 }

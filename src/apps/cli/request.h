@@ -29,12 +29,15 @@ enum command_bits {
 enum { BACKEND_GLFW = 256 };
 
 typedef struct number_list {
-    double *numbers; /* NULL if not given */
+    const double *numbers; /* NULL if not given */
     size_t count;
 } number_list;
 
 /* A request's strings point into the JSON that it was read from, and are NULL if not given. */
 typedef struct request {
+    gp_pool pool; /* owns the arrays */
+    gp_allocator allocator;
+
     camera camera_keys;
     json_t *camera_file; /* a path, or the content of such a file */
     uint32_t backend;    /* glpick_backend, or BACKEND_GLFW */
@@ -57,7 +60,7 @@ typedef struct request {
     const char *image_path, *ids_path, *depth_path, *id_image_path;
 
     uint32_t object; /* GLPICK_NONE if not given */
-    uint32_t *vertices;
+    const uint32_t *vertices;
     size_t vertex_count;
     number_list positions;
     const char *save_path;
@@ -101,9 +104,8 @@ void option_add_flag(gp_text *out, const option *self);
 void option_place(const option *self, bool as_flag, glpick_error *error);
 
 /* Reads and checks the members of `keys`. Messages name options as flags if `from_arguments`.
- * Free the request afterwards, even on failure. */
+ * Free the request's pool afterwards, even on failure. */
 bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *out,
                   glpick_error *error);
-void request_free(request *out);
 
 #endif

@@ -5,7 +5,7 @@ glpick_require_stb_library()
 add_library(glpick_app_common STATIC
             camera.c camera_keys.c document.c failure.c hit_json.c json_input.c loader.c output_file.c
             png.c progress.c scene_file.c scene_file_draw.c selection_json.c text.c)
-set(plumbing atomic_file.c error.c memory.c number.c text.c utf8.c vector.c platform/clock.c
+set(plumbing atomic_file.c error.c memory.c number.c pool.c text.c utf8.c vector.c platform/clock.c
              platform/files_${system_kind}.c platform/huge_pages.c platform/paths.c platform/process.c)
 list(TRANSFORM plumbing PREPEND ${PROJECT_SOURCE_DIR}/src/base/)
 target_sources(glpick_app_common PRIVATE ${plumbing})

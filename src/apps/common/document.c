@@ -15,13 +15,17 @@ static bool start(loader *load, const document_options *options, glpick_error *e
         load->options = *options;
     if (!load->options.warning)
         load->options.warning = print_warning;
-    if (load->doc)
-        load->doc->scene = glpick_scene_create(NULL);
-    return (load->doc && load->doc->scene) || FAIL_MEMORY(error);
+    load->scratch = gp_pool_start(&load->scratch_pool, (gp_allocator){0});
+    if (!load->doc)
+        return FAIL_MEMORY(error);
+    load->doc->allocator = gp_pool_start(&load->doc->pool, (gp_allocator){0});
+    load->doc->scene = glpick_scene_create(NULL);
+    return load->doc->scene || FAIL_MEMORY(error);
 }
 
 static document *finish(loader *load, bool loaded) {
     progress_erase(&load->line);
+    gp_pool_free_all(&load->scratch_pool);
     document *doc = load->doc;
     if (!loaded) {
         document_destroy(doc);
@@ -69,23 +73,10 @@ void document_destroy(document *doc) {
     if (!doc)
         return;
     glpick_scene_destroy(doc->scene);
-    for (size_t i = 0; i < doc->object_count; i++) {
-        document_object *object = &doc->objects[i];
-        for (size_t tag = 0; tag < object->group_count; tag++)
-            free(object->group_names[tag]);
-        free(object->group_names);
-        free(object->name);
-    }
-    while (doc->sources) {
-        document_source *source = doc->sources;
-        doc->sources = source->next;
+    for (const document_source *source = doc->sources; source; source = source->next)
         if (source->owns_model)
             glpick_model_destroy(source->model);
-        free(source->objects);
-        free(source->path);
-        free(source);
-    }
-    free(doc->objects);
+    gp_pool_free_all(&doc->pool);
     free(doc);
 }
 

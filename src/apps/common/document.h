@@ -2,6 +2,7 @@
 #ifndef APP_DOCUMENT_H
 #define APP_DOCUMENT_H
 
+#include "base/pool.h"
 #include "common/camera.h"
 
 #include <glpick/formats.h>
@@ -30,6 +31,8 @@ typedef struct document_object {
 
 /* Read its fields freely, and change the scene through the library. Add or remove no objects. */
 typedef struct document {
+    gp_pool pool; /* owns the objects, the sources and their names */
+    gp_allocator allocator;
     glpick_scene *scene;
     document_object *objects; /* by object number */
     size_t object_count, object_capacity;

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 const char *named_value_name(const named_value *table, uint32_t value) {
@@ -180,33 +179,24 @@ bool json_read_numbers(const json_t *value, double *result, size_t count, glpick
     return true;
 }
 
-static bool read_nested_rows(const json_t *value, size_t width, double *numbers,
-                             glpick_error *error) {
-    for (size_t i = 0; i < json_array_size(value); i++)
-        if (!json_read_numbers(json_array_get(value, i), numbers + i * width, width, error))
-            return FAIL_AT(error, "item %zu", i);
-    return true;
-}
-
-bool json_read_rows(const json_t *value, size_t width, double **result, size_t *row_count,
-                    glpick_error *error) {
+bool json_read_rows(const json_t *value, size_t width, const gp_allocator *allocator,
+                    const double **result, size_t *row_count, glpick_error *error) {
     if (!json_check_array(value, error))
         return false;
     const size_t size = json_array_size(value);
     const bool nested = json_is_array(json_array_get(value, 0));
     if (!nested && size % width != 0)
         return FAIL_ARGUMENT(error, "expected a multiple of %zu numbers, not %zu", width, size);
-    const size_t rows = nested ? size : size / width;
-    double *numbers = calloc(rows * width + 1, sizeof *numbers);
+    *row_count = nested ? size : size / width;
+    double *numbers = gp_allocate(allocator, *row_count, width * sizeof *numbers);
+    *result = numbers;
     if (!numbers)
         return FAIL_MEMORY(error);
-    if (nested ? !read_nested_rows(value, width, numbers, error)
-               : !json_read_numbers(value, numbers, size, error)) {
-        free(numbers);
-        return false;
-    }
-    *result = numbers;
-    *row_count = rows;
+    if (!nested)
+        return json_read_numbers(value, numbers, size, error);
+    for (size_t i = 0; i < size; i++)
+        if (!json_read_numbers(json_array_get(value, i), numbers + i * width, width, error))
+            return FAIL_AT(error, "item %zu", i);
     return true;
 }
 
@@ -218,20 +208,17 @@ bool json_read_index(const json_t *value, uint32_t *result, glpick_error *error)
     return true;
 }
 
-bool json_read_indices(const json_t *value, uint32_t **result, size_t *count, glpick_error *error) {
+bool json_read_indices(const json_t *value, const gp_allocator *allocator, const uint32_t **result,
+                       size_t *count, glpick_error *error) {
     if (!json_check_array(value, error))
         return false;
-    const size_t size = json_array_size(value);
-    uint32_t *indices = calloc(size + 1, sizeof *indices);
+    *count = json_array_size(value);
+    uint32_t *indices = gp_allocate(allocator, *count, sizeof *indices);
+    *result = indices;
     if (!indices)
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < size; i++) {
-        if (!json_read_index(json_array_get(value, i), &indices[i], error)) {
-            free(indices);
+    for (size_t i = 0; i < *count; i++)
+        if (!json_read_index(json_array_get(value, i), &indices[i], error))
             return FAIL_AT(error, "item %zu", i);
-        }
-    }
-    *result = indices;
-    *count = size;
     return true;
 }

@@ -3,6 +3,7 @@
 #ifndef APP_JSON_INPUT_H
 #define APP_JSON_INPUT_H
 
+#include "base/pool.h"
 #include "common/failure.h"
 
 #include <jansson.h>
@@ -41,13 +42,15 @@ bool json_read_choice(const json_t *value, const named_value *table, uint32_t *r
                       glpick_error *error);
 /* An array of exactly `count` numbers. */
 bool json_read_numbers(const json_t *value, double *result, size_t count, glpick_error *error);
-/* An array of rows of `width` numbers each, or the same numbers in one flat array. Free the
- * result, which is not NULL for no rows. */
-bool json_read_rows(const json_t *value, size_t width, double **result, size_t *row_count,
-                    glpick_error *error);
 /* A whole number from 0 to 2^32 - 1. */
 bool json_read_index(const json_t *value, uint32_t *result, glpick_error *error);
-/* An array of them. Free the result. */
-bool json_read_indices(const json_t *value, uint32_t **result, size_t *count, glpick_error *error);
+
+/* These allocate their result, which is not NULL for an empty array. If the allocator is not a
+ * pool's, free the result even on failure. */
+bool json_read_indices(const json_t *value, const gp_allocator *allocator, const uint32_t **result,
+                       size_t *count, glpick_error *error);
+/* An array of rows of `width` numbers each, or the same numbers in one flat array. */
+bool json_read_rows(const json_t *value, size_t width, const gp_allocator *allocator,
+                    const double **result, size_t *row_count, glpick_error *error);
 
 #endif

@@ -1,19 +1,25 @@
 #include "common/loader.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The share of a load's time that goes to reading; the rest builds the BVH. */
 #define READING_SHARE 0.7
 
+char *loader_keep_string(loader *load, const char *string, glpick_error *error) {
+    char *copy = gp_duplicate(&load->doc->allocator, string, strlen(string) + 1, 1);
+    if (!copy)
+        (void)FAIL_MEMORY(error);
+    return copy;
+}
+
 document_object *loader_add_object(loader *load, glpick_object handle, const char *name,
                                    glpick_error *error) {
     document *doc = load->doc;
-    const bool has_room =
-        doc->object_count < doc->object_capacity ||
-        gp_array_grow(NULL, &doc->objects, &doc->object_capacity, 1, sizeof *doc->objects);
-    char *copy = has_room ? string_copy(name) : NULL;
+    const bool has_room = doc->object_count < doc->object_capacity ||
+                          gp_array_grow(&doc->allocator, &doc->objects, &doc->object_capacity, 1,
+                                        sizeof *doc->objects);
+    char *copy = has_room ? loader_keep_string(load, name, error) : NULL;
     if (!copy) {
         (void)FAIL_MEMORY(error);
         return NULL;
@@ -64,19 +70,17 @@ static bool read_model(loader *load, document_source *source, glpick_error *erro
 bool loader_add_model(loader *load, const char *path, const glpick_placement_desc *placement,
                       glpick_error *error) {
     document *doc = load->doc;
-    document_source *source = calloc(1, sizeof *source);
+    document_source *source = gp_allocate_zeroed(&doc->allocator, 1, sizeof *source);
     if (!source)
         return FAIL_MEMORY(error);
     source->next = doc->sources;
     doc->sources = source;
-    source->path = string_copy(path);
-    if (!source->path)
-        return FAIL_MEMORY(error);
-    if (!read_model(load, source, error))
+    source->path = loader_keep_string(load, path, error);
+    if (!source->path || !read_model(load, source, error))
         return false;
 
     const uint32_t part_count = glpick_model_part_count(source->model);
-    source->objects = calloc((size_t)part_count + 1, sizeof *source->objects);
+    source->objects = gp_allocate(&doc->allocator, part_count, sizeof *source->objects);
     if (!source->objects)
         return FAIL_MEMORY(error);
     if (glpick_model_add(source->model, doc->scene, placement, source->objects, error) != GLPICK_OK)

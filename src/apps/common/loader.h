@@ -10,9 +10,13 @@ typedef struct loader {
     document *doc;
     document_options options;
     progress line;
-    const char *path; /* of the mesh file being read */
+    const char *path;     /* of the mesh file being read */
+    gp_pool scratch_pool; /* emptied after each entry of a scene file */
+    gp_allocator scratch;
 } loader;
 
+/* A copy that the document owns. NULL on failure. */
+char *loader_keep_string(loader *load, const char *string, glpick_error *error);
 /* Adds the objects of a mesh file. `placement` may be NULL. */
 bool loader_add_model(loader *load, const char *path, const glpick_placement_desc *placement,
                       glpick_error *error);

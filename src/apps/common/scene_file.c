@@ -2,7 +2,6 @@
 #include "base/platform/files.h"
 #include "common/loader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { SCENE_FILE_VERSION = 1 };
@@ -27,7 +26,6 @@ typedef struct placement {
     glpick_placement_desc desc;
     glpick_style style;
     double transform[16];
-    double *instances;
 } placement;
 
 static bool read_flags(const json_t *entry, glpick_style *style, glpick_error *error) {
@@ -75,7 +73,8 @@ static bool read_style(const json_t *entry, glpick_style *style, glpick_error *e
     return read_flags(entry, style, error);
 }
 
-static bool read_placement(const json_t *entry, placement *where, glpick_error *error) {
+static bool read_placement(loader *load, const json_t *entry, placement *where,
+                           glpick_error *error) {
     *where = (placement){.desc = {GLPICK_SIZED(glpick_placement_desc), .style = &where->style},
                          .style = {GLPICK_SIZED(glpick_style)}};
     const json_t *transform = json_object_get(entry, "transform");
@@ -83,10 +82,9 @@ static bool read_placement(const json_t *entry, placement *where, glpick_error *
         return FAIL_AT(error, "transform");
     where->desc.transform = transform ? where->transform : NULL;
     const json_t *instances = json_object_get(entry, "instances");
-    if (instances &&
-        !json_read_rows(instances, 16, &where->instances, &where->desc.instance_count, error))
+    if (instances && !json_read_rows(instances, 16, &load->scratch, &where->desc.instances,
+                                     &where->desc.instance_count, error))
         return FAIL_AT(error, "instances");
-    where->desc.instances = where->instances;
     return read_style(entry, &where->style, error);
 }
 
@@ -110,7 +108,8 @@ static bool add_mesh_file(loader *load, const char *scene_path, const json_t *en
     return added;
 }
 
-static bool read_name_and_color(const json_t *entry, document_object *object, glpick_error *error) {
+static bool read_name_and_color(loader *load, const json_t *entry, document_object *object,
+                                glpick_error *error) {
     const json_t *color = json_object_get(entry, "color");
     if (color && !json_read_numbers(color, object->color, 3, error))
         return FAIL_AT(error, "color");
@@ -125,9 +124,8 @@ static bool read_name_and_color(const json_t *entry, document_object *object, gl
         return true;
     if (!json_read_string(value, &name, error))
         return FAIL_AT(error, "name");
-    free(object->name);
-    object->name = string_copy(name);
-    return object->name || FAIL_MEMORY(error);
+    object->name = loader_keep_string(load, name, error);
+    return object->name;
 }
 
 static bool add_entry(loader *load, const char *scene_path, json_t *entry, glpick_error *error) {
@@ -136,27 +134,26 @@ static bool add_entry(loader *load, const char *scene_path, json_t *entry, glpic
         return is_file ? FAIL_AT(error, "beside \"file\"") : false;
     const size_t first = load->doc->object_count;
     placement where;
-    bool added = read_placement(entry, &where, error) &&
+    bool added = read_placement(load, entry, &where, error) &&
                  (is_file ? add_mesh_file(load, scene_path, entry, &where, error)
                           : scene_file_add_draw(load, entry, &where.desc, error));
-    free(where.instances);
+    gp_pool_free_all(&load->scratch_pool);
     for (size_t i = first; added && i < load->doc->object_count; i++)
-        added = read_name_and_color(entry, &load->doc->objects[i], error);
+        added = read_name_and_color(load, entry, &load->doc->objects[i], error);
     return added;
 }
 
-static bool add_clip_planes(document *doc, const json_t *value, glpick_error *error) {
-    double *planes;
+static bool add_clip_planes(loader *load, const json_t *value, glpick_error *error) {
+    document *doc = load->doc;
+    const double *planes;
     size_t count;
-    if (!json_read_rows(value, 4, &planes, &count, error))
+    if (!json_read_rows(value, 4, &load->scratch, &planes, &count, error))
         return false;
     const size_t total = doc->clip_plane_count + count;
-    if (total <= GLPICK_MAX_CLIP_PLANES)
-        memcpy(doc->clip_planes + 4 * doc->clip_plane_count, planes, 4 * count * sizeof *planes);
-    free(planes);
     if (total > GLPICK_MAX_CLIP_PLANES)
         return FAIL(error, GLPICK_ERROR_LIMIT, "%zu planes in all; the most is %d", total,
                     GLPICK_MAX_CLIP_PLANES);
+    memcpy(doc->clip_planes + 4 * doc->clip_plane_count, planes, 4 * count * sizeof *planes);
     doc->clip_plane_count = total;
     return scene_succeeded(
         doc->scene, glpick_scene_set_clip_planes(doc->scene, doc->clip_planes, total), error);
@@ -167,7 +164,7 @@ bool scene_file_add(loader *load, const char *path, json_t *root, glpick_error *
         !json_check_keys(root, scene_keys, error))
         return false;
     const json_t *planes = json_object_get(root, "clip_planes");
-    if (planes && !add_clip_planes(load->doc, planes, error))
+    if (planes && !add_clip_planes(load, planes, error))
         return FAIL_AT(error, "clip_planes");
     const json_t *entries = json_object_get(root, "objects");
     if (!json_check_array(entries, error))

@@ -1,7 +1,6 @@
 /* Scene files: the entries that hold their own geometry. */
 #include "common/loader.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const named_value mode_names[] = {
@@ -20,13 +19,6 @@ static const named_value mode_names[] = {
     {"triangles_adjacency", GLPICK_TRIANGLES_ADJACENCY},
     {"triangle_strip_adjacency", GLPICK_TRIANGLE_STRIP_ADJACENCY},
     {NULL, 0}};
-
-/* A mesh description, and the memory that it points to. */
-typedef struct draw {
-    glpick_mesh_desc desc;
-    double *positions;
-    uint32_t *indices, *face_sizes, *lines, *points, *tags;
-} draw;
 
 /* Leaves `result` alone if the key is absent. */
 static bool read_optional(const json_t *entry, const char *key, int64_t min, int64_t max,
@@ -56,21 +48,23 @@ static bool read_range(const json_t *entry, glpick_mesh_desc *desc, glpick_error
     return true;
 }
 
-static bool read_gl_draw(const json_t *entry, draw *mesh, glpick_error *error) {
+static bool read_gl_draw(loader *load, const json_t *entry, glpick_mesh_desc *desc,
+                         glpick_error *error) {
     uint32_t mode;
     if (!json_read_choice(json_object_get(entry, "mode"), mode_names, &mode, error))
         return FAIL_AT(error, "mode");
-    mesh->desc.mode = (glpick_draw_mode)mode;
+    desc->mode = (glpick_draw_mode)mode;
     const json_t *indices = json_object_get(entry, "indices");
-    if (indices && !json_read_indices(indices, &mesh->indices, &mesh->desc.index_count, error))
+    const uint32_t *numbers = NULL;
+    if (indices && !json_read_indices(indices, &load->scratch, &numbers, &desc->index_count, error))
         return FAIL_AT(error, "indices");
-    mesh->desc.indices = mesh->indices;
-    return read_range(entry, &mesh->desc, error);
+    desc->indices = numbers;
+    return read_range(entry, desc, error);
 }
 
-/* An array of arrays of vertex numbers, end to end. The caller frees `*result`, even on failure. */
-static bool read_index_lists(const json_t *lists, size_t least, size_t most, uint32_t **result,
-                             size_t *count, glpick_error *error) {
+/* An array of arrays of vertex numbers, end to end. */
+static bool read_index_lists(loader *load, const json_t *lists, size_t least, size_t most,
+                             const uint32_t **result, size_t *count, glpick_error *error) {
     if (!json_check_array(lists, error))
         return false;
     size_t total = 0;
@@ -81,7 +75,8 @@ static bool read_index_lists(const json_t *lists, size_t least, size_t most, uin
                                  least, most > least ? " or more" : "");
         total += size;
     }
-    uint32_t *next = *result = calloc(total + 1, sizeof **result);
+    uint32_t *next = gp_allocate(&load->scratch, total, sizeof *next);
+    *result = next;
     if (!next)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < json_array_size(lists); i++) {
@@ -94,39 +89,41 @@ static bool read_index_lists(const json_t *lists, size_t least, size_t most, uin
     return true;
 }
 
-static bool read_face_list(const json_t *entry, draw *mesh, glpick_error *error) {
+static bool read_face_list(loader *load, const json_t *entry, glpick_mesh_desc *desc,
+                           glpick_error *error) {
     static const char *const replaced[] = {"mode",  "indices",     "first",
                                            "count", "base_vertex", "restart"};
     for (size_t i = 0; i < GP_COUNT_OF(replaced); i++)
         if (json_object_get(entry, replaced[i]))
             return FAIL_ARGUMENT(error, "%s: cannot be given together with faces", replaced[i]);
     const json_t *faces = json_object_get(entry, "faces");
-    if (!read_index_lists(faces, 3, UINT32_MAX, &mesh->indices, &mesh->desc.index_count, error))
+    const uint32_t *corners;
+    if (!read_index_lists(load, faces, 3, UINT32_MAX, &corners, &desc->index_count, error))
         return FAIL_AT(error, "faces");
     const size_t count = json_array_size(faces);
-    mesh->face_sizes = calloc(count + 1, sizeof *mesh->face_sizes);
-    if (!mesh->face_sizes)
+    uint32_t *sizes = gp_allocate(&load->scratch, count, sizeof *sizes);
+    if (!sizes)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < count; i++)
-        mesh->face_sizes[i] = (uint32_t)json_array_size(json_array_get(faces, i));
-    mesh->desc.mode = GLPICK_FACE_LIST;
-    mesh->desc.indices = mesh->indices;
-    mesh->desc.face_sizes = mesh->face_sizes;
-    mesh->desc.face_count = count;
+        sizes[i] = (uint32_t)json_array_size(json_array_get(faces, i));
+    desc->mode = GLPICK_FACE_LIST;
+    desc->indices = corners;
+    desc->face_sizes = sizes;
+    desc->face_count = count;
     return true;
 }
 
-static bool read_loose_elements(const json_t *entry, draw *mesh, glpick_error *error) {
+static bool read_loose_primitives(loader *load, const json_t *entry, glpick_mesh_desc *desc,
+                                  glpick_error *error) {
     const json_t *lines = json_object_get(entry, "lines");
     size_t ends = 0;
-    if (lines && !read_index_lists(lines, 2, 2, &mesh->lines, &ends, error))
+    if (lines && !read_index_lists(load, lines, 2, 2, &desc->lines, &ends, error))
         return FAIL_AT(error, "lines");
-    mesh->desc.lines = mesh->lines;
-    mesh->desc.line_count = ends / 2;
+    desc->line_count = ends / 2;
     const json_t *points = json_object_get(entry, "points");
-    if (points && !json_read_indices(points, &mesh->points, &mesh->desc.point_count, error))
+    if (points &&
+        !json_read_indices(points, &load->scratch, &desc->points, &desc->point_count, error))
         return FAIL_AT(error, "points");
-    mesh->desc.points = mesh->points;
     return true;
 }
 
@@ -145,12 +142,14 @@ static bool count_primitives(const glpick_mesh_desc *desc, glpick_object_info *i
 }
 
 /* The tags are for the primitives of the highest dimension that the mesh has. */
-static bool read_tags(const json_t *tags, draw *mesh, glpick_error *error) {
+static bool read_tags(loader *load, const json_t *tags, glpick_mesh_desc *desc,
+                      glpick_error *error) {
     size_t count;
-    if (!json_read_indices(tags, &mesh->tags, &count, error))
+    const uint32_t *numbers;
+    if (!json_read_indices(tags, &load->scratch, &numbers, &count, error))
         return FAIL_AT(error, "tags");
     glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
-    if (!count_primitives(&mesh->desc, &info, error))
+    if (!count_primitives(desc, &info, error))
         return false;
     int dimension = GLPICK_DIMENSION_FACE;
     while (dimension > 0 && info.primitive_counts[dimension] == 0)
@@ -158,63 +157,58 @@ static bool read_tags(const json_t *tags, draw *mesh, glpick_error *error) {
     if (count != info.primitive_counts[dimension])
         return FAIL_ARGUMENT(error, "tags: expected %u, one for each primitive, not %zu",
                              info.primitive_counts[dimension], count);
-    const uint32_t **fields[] = {&mesh->desc.point_tags, &mesh->desc.line_tags,
-                                 &mesh->desc.face_tags};
-    *fields[dimension] = mesh->tags;
+    const uint32_t **fields[] = {&desc->point_tags, &desc->line_tags, &desc->face_tags};
+    *fields[dimension] = numbers;
     return true;
 }
 
-static bool read_group_names(const json_t *names, document_object *object, glpick_error *error) {
+static bool read_group_names(loader *load, const json_t *names, document_object *object,
+                             glpick_error *error) {
     if (!json_check_array(names, error))
         return false;
-    object->group_names = calloc(json_array_size(names) + 1, sizeof *object->group_names);
+    object->group_names =
+        gp_allocate(&load->doc->allocator, json_array_size(names), sizeof *object->group_names);
     if (!object->group_names)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name;
         if (!json_read_string(json_array_get(names, i), &name, error))
             return FAIL_AT(error, "item %zu", i);
-        object->group_names[object->group_count++] = string_copy(name);
+        object->group_names[object->group_count++] = loader_keep_string(load, name, error);
         if (!object->group_names[i])
-            return FAIL_MEMORY(error);
+            return false;
     }
     return true;
 }
 
-static bool read_and_add(loader *load, const json_t *entry, draw *mesh, glpick_error *error) {
-    if (!json_read_rows(json_object_get(entry, "positions"), 3, &mesh->positions,
-                        &mesh->desc.vertex_count, error))
+bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_placement_desc *placement,
+                         glpick_error *error) {
+    glpick_mesh_desc desc = {GLPICK_SIZED(glpick_mesh_desc),
+                             .position_type = GLPICK_DOUBLE,
+                             .transform = placement->transform,
+                             .instances = placement->instances,
+                             .instance_count = placement->instance_count,
+                             .style = placement->style};
+    const double *positions;
+    if (!json_read_rows(json_object_get(entry, "positions"), 3, &load->scratch, &positions,
+                        &desc.vertex_count, error))
         return FAIL_AT(error, "positions");
-    mesh->desc.positions = mesh->positions;
+    desc.positions = positions;
     const bool is_face_list = json_object_get(entry, "faces") != NULL;
     const json_t *tags = json_object_get(entry, "tags");
     glpick_scene *scene = load->doc->scene;
     glpick_object handle;
-    if (!(is_face_list ? read_face_list : read_gl_draw)(entry, mesh, error) ||
-        !read_loose_elements(entry, mesh, error) || (tags && !read_tags(tags, mesh, error)) ||
-        !scene_succeeded(scene, glpick_scene_add(scene, &mesh->desc, &handle), error))
+    if (!(is_face_list ? read_face_list : read_gl_draw)(load, entry, &desc, error) ||
+        !read_loose_primitives(load, entry, &desc, error) ||
+        (tags && !read_tags(load, tags, &desc, error)) ||
+        !scene_succeeded(scene, glpick_scene_add(scene, &desc, &handle), error))
         return false;
 
-    const char *mode = is_face_list ? "faces" : named_value_name(mode_names, mesh->desc.mode);
+    const char *mode = is_face_list ? "faces" : named_value_name(mode_names, desc.mode);
     document_object *object = loader_add_object(load, handle, mode, error);
     if (!object)
         return false;
     object->draw_mode = mode;
     const json_t *groups = json_object_get(entry, "groups");
-    return !groups || read_group_names(groups, object, error) || FAIL_AT(error, "groups");
-}
-
-bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_placement_desc *placement,
-                         glpick_error *error) {
-    draw mesh = {.desc = {GLPICK_SIZED(glpick_mesh_desc), .position_type = GLPICK_DOUBLE,
-                          .transform = placement->transform, .instances = placement->instances,
-                          .instance_count = placement->instance_count, .style = placement->style}};
-    const bool added = read_and_add(load, entry, &mesh, error);
-    free(mesh.positions);
-    free(mesh.indices);
-    free(mesh.face_sizes);
-    free(mesh.lines);
-    free(mesh.points);
-    free(mesh.tags);
-    return added;
+    return !groups || read_group_names(load, groups, object, error) || FAIL_AT(error, "groups");
 }

@@ -56,7 +56,10 @@ static glpick_status write_beside(gp_gltf_saver *saver, const char *folder, cons
         const gp_file_kind kind = gp_entry_kind_of(path);
         if (kind == GP_FILE_ABSENT) {
             GP_TRY(GP_JOB_PUSH(job, saver->created, path));
-            return gp_output_file(job, path, data);
+            gp_output *output;
+            GP_TRY(gp_output_open(job, path, &output));
+            gp_output_bytes(output, data.start, data.size);
+            return gp_output_close(output, GLPICK_OK);
         }
         bool same = false;
         if (kind == GP_FILE_REGULAR)

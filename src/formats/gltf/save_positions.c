@@ -50,7 +50,7 @@ static glpick_status note_move(position_writer *writer, uint32_t number, size_t 
     if (!*targets || !writer->moved[number])
         return GLPICK_ERROR_MEMORY;
     double *held = *targets + 3 * vertex;
-    if (!isnan(held[0]) && (held[0] != to[0] || held[1] != to[1] || held[2] != to[2]))
+    if (!isnan(held[0]) && !gp_equal(gp_vec3_load(held), gp_vec3_load(to)))
         return refuse_shared(writer, number, vertex);
     memcpy(held, to, 3 * sizeof *to);
     writer->moved[number][vertex] = true;
@@ -64,13 +64,13 @@ static glpick_status find_moves(position_writer *writer, uint32_t part) {
     if (writer->owners[number])
         return GLPICK_OK;
     writer->owners[number] = part + 1;
-    double *now = NULL;
-    glpick_status status = gp_save_source_positions(writer->saver->from, part, &now);
-    for (size_t i = 0; status >= 0 && i < 3 * mesh->desc.vertex_count; i++)
+    double *now;
+    GP_TRY(gp_save_source_positions(writer->saver->from, part, &now));
+    for (size_t i = 0; i < 3 * mesh->desc.vertex_count; i++)
         if (now[i] != gp_mesh_coordinate(mesh, i / 3, i % 3))
-            status = note_move(writer, number, i / 3, now + i / 3 * 3);
+            GP_TRY(note_move(writer, number, i / 3, now + i / 3 * 3));
     gp_free(&writer->job->allocator, now);
-    return status;
+    return GLPICK_OK;
 }
 
 /* Primitives often share an accessor and draw different vertices of it, which is no conflict. */

@@ -29,10 +29,8 @@ glpick_status gp_uri_decode_data(gp_job *job, gp_span uri, gp_bytes *bytes, cons
     size_t size = 0;
     for (uint32_t held = 0, bits = 0; ++at < end;) {
         const uint8_t value = values[(uint8_t)*at];
-        if (value == INVALID) {
-            gp_free(&job->allocator, out);
+        if (value == INVALID)
             return GLPICK_ERROR_FORMAT;
-        }
         if (value == SKIP) {
             bits = *at == '=' ? 0 : bits;
             continue;

@@ -67,18 +67,18 @@ static bool read_landmark(const document *doc, const json_t *entry, edit_state *
                           glpick_error *error) {
     glpick_element face;
     const char *name = "";
-    double *weights = NULL;
+    const double *weights = NULL;
     size_t count = 0;
     landmark point;
     const bool ok =
         read_location(doc, entry, "face", &face, error) &&
         (json_read_string(json_object_get(entry, "name"), &name, error) ||
          FAIL_AT(error, "name")) &&
-        (json_read_rows(json_object_get(entry, "weights"), 1, &weights, &count, error) ||
+        (json_read_rows(json_object_get(entry, "weights"), 1, NULL, &weights, &count, error) ||
          FAIL_AT(error, "weights")) &&
         landmark_from_weights(doc, &face, weights, count, name, &point, error) &&
         (GP_PUSH(NULL, state->landmarks, point) || FAIL_MEMORY(error));
-    free(weights);
+    free((void *)weights);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-#include "formats/pool.h"
+#include "base/pool.h"
 
 #include <assert.h>
 
@@ -35,7 +35,7 @@ gp_allocator gp_pool_start(gp_pool *pool, gp_allocator parent) {
 }
 
 void gp_pool_free_all(gp_pool *pool) {
-    while (pool->blocks.next != &pool->blocks)
+    while (pool->blocks.next && pool->blocks.next != &pool->blocks)
         reallocate(pool, pool->blocks.next + 1, 0);
 }
 
