@@ -1,13 +1,17 @@
-/* Reading and saving OBJ, PLY, STL, OFF, glTF and GLB files with their own numbering.
- * Link glpick::formats.
+/* Reading and saving OBJ, PLY, STL, OFF, glTF and GLB files. Vertices and faces keep the numbers
+ * that they have in the file. Link glpick::formats.
+ *
+ * Load a file with glpick_model_load, and put it in a scene with glpick_model_add. After moving
+ * vertices in the scene, write them back with glpick_model_save. Destroy the scene first, and then
+ * the model.
  *
  * A model is a loaded file. It never changes, so any number of threads may read it, and it may be
- * added to any number of scenes. It has one part for each scene object that it makes: one for an
- * OBJ, PLY, OFF or STL file; one for each node and mesh primitive of a glTF file, depth first.
+ * added to any number of scenes. Each of its parts becomes one object in a scene. An OBJ, PLY, OFF
+ * or STL file has one part. A glTF file has one for each mesh primitive of each node, depth first.
  *
- * Names, warnings and error messages are valid UTF-8; a byte of a file that is not is read as
- * Latin-1. Warnings and errors hold no control characters. Names may, so escape them for output.
- * Nothing depends on the process's locale. */
+ * Names, warnings and error messages are valid UTF-8: an invalid byte in a file is read as
+ * Latin-1. Warnings and errors contain no control characters. Names can contain them, so escape
+ * names for output. Nothing depends on the process's locale. */
 #ifndef GLPICK_FORMATS_H
 #define GLPICK_FORMATS_H
 
@@ -54,15 +58,16 @@ typedef void (*glpick_progress_fn)(void *context, double fraction);
 typedef struct glpick_load_desc {
     uint32_t struct_size;
     uint32_t flags;                  /* glpick_load_flags */
-    glpick_reallocate_fn reallocate; /* NULL: the C library's; Jansson and stb always use it */
+    glpick_reallocate_fn reallocate; /* NULL means malloc, which Jansson and stb always use */
     void *reallocate_context;
     glpick_warning_fn warning;   /* may be NULL */
     glpick_progress_fn progress; /* may be NULL */
     void *context;               /* for `warning` and `progress` */
 } glpick_load_desc;
 
-/* Where a model goes. A vertex goes through the file's own matrices, an instance's, and then
- * `transform`. Instance i here of a part's own instance j, of n, is number i * n + j. */
+/* Where a model goes in a scene. A vertex is transformed by the file's own matrices, then by one of
+ * `instances`, and then by `transform`. If the file gives a part n instances of its own, the
+ * object's instance i * n + j combines `instances[i]` with the file's instance j. */
 typedef struct glpick_placement_desc {
     uint32_t struct_size;
     uint32_t reserved;
@@ -82,11 +87,11 @@ typedef struct glpick_save_desc {
     void *context;             /* for `warning` */
 } glpick_save_desc;
 
-/* Pointers are the model's, and last as long as it does. Colours are sRGB bytes: R, G, B, A. */
+/* The pointers are valid until the model is destroyed. Colours are sRGB bytes: R, G, B, A. */
 typedef struct glpick_part_info {
     uint32_t struct_size;
     uint32_t flags; /* glpick_part_flags */
-    /* The glTF node's name, or else its mesh's, or else the file's without folder and extension. */
+    /* The glTF node's name, or else its mesh's, or else the file's name without its extension. */
     const char *name;
     const char *node_name; /* glTF; NULL where there is none */
     const char *mesh_name;
@@ -99,7 +104,7 @@ typedef struct glpick_part_info {
     const uint8_t *face_colors;     /* NULL, or a colour for each face */
     const float *uvs;               /* NULL, or u, v for each vertex; see GLPICK_PART_CORNER_UVS */
     const uint32_t *face_materials; /* NULL, or each face's material, which may be GLPICK_NONE */
-    uint32_t material; /* of lines and points, and of faces without the above; or GLPICK_NONE */
+    uint32_t material; /* of primitives that `face_materials` does not cover; may be GLPICK_NONE */
     uint32_t reserved;
 } glpick_part_info;
 
@@ -120,15 +125,16 @@ typedef struct glpick_model_material {
     double alpha_cutoff;
 } glpick_model_material;
 
-/* The format that a path's extension names, in either case. */
+/* The format that a path's extension names, in upper or lower case. */
 GLPICK_API glpick_format glpick_format_from_path(const char *path);
 
-/* Reads a whole file, or nothing: on failure `*model` is NULL, and the message gives the file, the
- * line or byte, and the cause. A missing texture or MTL file is a warning. The format is the one
- * that the file's first bytes or else its extension name. `desc` may be NULL. */
+/* Reads a whole file. On failure `*model` is NULL, and the message gives the file, the line or
+ * byte, and the cause. A missing texture or MTL file is only a warning. The format is recognised
+ * from the file's first bytes, or failing that from its extension. `desc` may be NULL. */
 GLPICK_API glpick_status glpick_model_load(const char *path, const glpick_load_desc *desc,
                                            glpick_model **model, glpick_error *error);
-/* Scenes borrow the model's arrays: destroy them, or remove its objects, first. Takes NULL. */
+/* Scenes borrow the model's arrays, so first destroy those scenes or remove the model's objects
+ * from them. `model` may be NULL. */
 GLPICK_API void glpick_model_destroy(glpick_model *model);
 
 GLPICK_API glpick_format glpick_model_format(const glpick_model *model);
@@ -141,20 +147,21 @@ GLPICK_API glpick_status glpick_model_get_material(const glpick_model *model, ui
                                                    glpick_model_material *info,
                                                    glpick_error *error);
 
-/* Adds an object for each part, in order, or none. Parts that share a glTF mesh share it in the
- * scene; two calls share nothing. `placement` may be NULL. `objects` is NULL, or has room for a
- * handle for each part. */
+/* Adds an object for each part, in order. On failure it adds none. Parts that share a glTF mesh
+ * share it in the scene too, but objects from separate calls share nothing. `placement` may be
+ * NULL. Unless `objects` is NULL, it receives a handle for each part. */
 GLPICK_API glpick_status glpick_model_add(const glpick_model *model, glpick_scene *scene,
                                           const glpick_placement_desc *placement,
                                           glpick_object *objects, glpick_error *error);
 
-/* Saves the model with the vertex positions that `objects`, as glpick_model_add gave them, now
- * have in the scene; with a NULL scene, as it was loaded. The placement is not saved.
+/* Saves the model with the vertex positions that it now has in the scene. `objects` are the handles
+ * from glpick_model_add. If `scene` is NULL, the model is saved as it was loaded. The placement is
+ * never saved.
  *
- * The extension of `path` chooses the format. In the model's own, only moved positions change, and
- * an edit that it cannot hold is GLPICK_ERROR_UNSUPPORTED. Any model can also be saved as OBJ, PLY
- * or STL, with a warning for what is left out. A failed save leaves the old file whole. `desc` may
- * be NULL. */
+ * The extension of `path` chooses the format. In the model's own format only the moved positions
+ * change, and an edit that the file cannot hold fails with GLPICK_ERROR_UNSUPPORTED. Any model can
+ * also be saved as OBJ, PLY or STL, with a warning for what is left out. A failed save leaves the
+ * old file intact. `desc` may be NULL. */
 GLPICK_API glpick_status glpick_model_save(const glpick_model *model, glpick_scene *scene,
                                            const glpick_object *objects, const char *path,
                                            const glpick_save_desc *desc, glpick_error *error);
