@@ -119,15 +119,15 @@ class Modes(Case):
         glpick.expect(11, 11, {"kind": "point", "vertices": [0]}, mode="point,line")
 
     def test_a_concave_face_is_hollow_from_any_first_corner(self):
-        shape = [(10, 10), (10, 90), (90, 90), (90, 10), (70, 10), (70, 70), (30, 70), (30, 10)]
-        outlines = [shape[start:] + shape[:start] for start in range(8)] + [shape + shape[:1]]
-        glpick = self.batch(FLAT, *(draw("polygon", outline, 10 + i)
-                                    for i, outline in enumerate(outlines)))
+        ring = [(10, 10), (10, 90), (90, 90), (90, 10), (70, 10), (70, 70), (30, 70), (30, 10)]
+        polygons = [ring[start:] + ring[:start] for start in range(8)] + [ring + ring[:1]]
+        glpick = self.batch(FLAT, *(draw("polygon", polygon, 10 + i)
+                                    for i, polygon in enumerate(polygons)))
         glpick.expect(50, 40, None)
         for answer in glpick.pick(20, 40, all=True, mode="face"):
             self.assertEqual([hit["object"] for hit in answer["hits"]], list(range(9)))
-            for hit, outline in zip(answer["hits"], outlines):
-                corners = [outline[vertex] for vertex in hit["vertices"]]
+            for hit, polygon in zip(answer["hits"], polygons):
+                corners = [polygon[vertex] for vertex in hit["vertices"]]
                 np.testing.assert_allclose(np.dot(hit["weights"], corners), [20.5, 40.5])
 
     def test_the_nearest_on_screen_wins_and_a_short_edge_stays_pickable(self):

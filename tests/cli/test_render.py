@@ -1,4 +1,4 @@
-"""Pictures, ID maps and depth maps, as numpy and Pillow read them."""
+"""Shaded images, ID maps and depth maps, as numpy and Pillow read them."""
 
 import itertools
 import os
@@ -68,8 +68,8 @@ class Maps(Case):
 
     def test_the_picture_shows_an_object_in_its_colour_and_place(self):
         glpick = self.batch(FLAT, rectangle(0, 0, 50, 30, color=[1, 0, 0]))
-        glpick.do("render", image="picture.png")
-        with Image.open(self.folder / "picture.png") as image:
+        glpick.do("render", image="image.png")
+        with Image.open(self.folder / "image.png") as image:
             pixels = np.array(image.convert("RGB"), int)
         self.assertEqual(pixels.shape, (100, 100, 3))
         red = pixels[..., 0] > pixels[..., 1] + 60
@@ -89,7 +89,7 @@ class Files(Case):
             self.write(name, "old")
         words = ["render", CUBE, "--size", "100x100", "--depth", "depth.npy", "--ids", "ids.npy"]
         self.refused(1, words, "ids.npy", "too large", preexec_fn=limit_file_size)
-        self.refused(1, [*words, "--image", "absent/picture.png"], "absent/picture.png")
+        self.refused(1, [*words, "--image", "absent/image.png"], "absent/image.png")
         self.refused(1, words, "apt install", env=self.without_gl())
         files = {path.name: path.read_text() for path in self.folder.iterdir() if path.is_file()}
         self.assertEqual(files, {"ids.npy": "old", "depth.npy": "old"})

@@ -1,5 +1,5 @@
-/* Cut, corrupt, oversized and prying files, and memory that runs out. */
-#include "gltf_parts.h"
+/* Truncated, corrupt and oversized files, references that leave the folder, and lack of memory. */
+#include "gltf_snippets.h"
 #include "samples.h"
 #include "support/random.h"
 
@@ -14,7 +14,7 @@ typedef struct ledger {
     size_t blocks, bytes_asked;
 } ledger;
 
-/* It comes before each block. */
+/* The header before each block. */
 typedef union block_header {
     size_t size;
     long double alignment;
@@ -29,7 +29,7 @@ static void *reallocate(void *context, void *block, size_t size) {
         return NULL;
     }
     book->bytes_asked += size;
-    /* A block that cannot be made smaller is no failure, so those calls are not counted. */
+    /* A load survives a failure to shrink a block, so those calls are not counted. */
     if ((!header || size > header->size) && ++book->calls == book->fail_at)
         return NULL;
     book->blocks += !block;
@@ -52,7 +52,7 @@ static void assert_has_place(const char *path) {
                 message);
 }
 
-/* OBJ has neither counts nor an end, so its cuts between statements are whole files. */
+/* OBJ has no counts and no end marker, so a file that is cut between statements is valid. */
 static void a_cut_file_is_refused_or_whole(void **state) {
     (void)state;
     assert_true(write_samples(SAMPLE_ASSETS, SAMPLE_ASSET_COUNT));
@@ -94,7 +94,7 @@ static void a_corrupt_file_is_refused_or_usable(void **state) {
     assert_true(refused > 300 && loaded > 300);
 }
 
-/* A move may go without memory that would only make it faster, which is not under test here. */
+/* A move survives the failure of some allocations, but the move is not under test here. */
 static void move_without_failing(glpick_scene *scene, glpick_object object, ledger *book) {
     const ledger before = *book;
     book->fail_at = 0;

@@ -1,5 +1,5 @@
 /* Reading glTF, and placing models in scenes. */
-#include "gltf_parts.h"
+#include "gltf_snippets.h"
 #include "samples.h"
 #include "support/cameras.h"
 

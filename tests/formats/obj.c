@@ -146,7 +146,7 @@ static void messages_hold_no_control_characters(void **state) {
     assert_text_refused("a.obj", "v 1\xE2\x80\x8F\xC2\xA0 0 0", "line 1", "1\\u200f\\u00a0");
 }
 
-/* The C library is the judge. Half of the numbers lie close to midway between two doubles. */
+/* strtod gives the expected values. Half of the numbers lie close to midway between two doubles. */
 static void numbers_are_correctly_rounded(void **state) {
     (void)state;
     enum { COUNT = 60000 };

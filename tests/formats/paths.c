@@ -1,5 +1,5 @@
 /* Files as each system has them: names, links, devices, and the replacing of a file by a save. */
-#include "gltf_parts.h"
+#include "gltf_snippets.h"
 #include "samples.h"
 
 #include <fcntl.h>
@@ -26,7 +26,7 @@ static glpick_status load_with_buffer(const char *uri, uint32_t flags) {
     return try_load("in/a.gltf", flags);
 }
 
-/* The model will be in "in", which is the start of its neighbour's name. */
+/* The model's folder is "in". Its neighbour's name starts the same, to catch a prefix test. */
 static void write_buffers(void) {
     const bytes buffer = triangle_buffer();
     assert_true(make_folder("in") && make_folder("in/sub") && make_folder("inner"));
@@ -49,7 +49,7 @@ static void assert_outside(const char *uri) {
                 opened.error.message);
 }
 
-/* The scratch folder's path between two others. It lasts until the next call. */
+/* The scratch folder's path, with a prefix and a suffix. It lasts until the next call. */
 static const char *around_scratch(const char *before, const char *after) {
     static bytes path;
     path = (bytes){0};
@@ -191,7 +191,7 @@ static void no_spelling_of_a_windows_path_leaves_the_folder(void **state) {
     assert_string_equal(part_of(0).name, "A");
 }
 
-/* A share's path starts as these do. One that was looked up would give "no such file". */
+/* These start like the path of a network share. Looking one up would give "no such file". */
 static void a_path_like_a_shares_is_refused_before_it_is_looked_up(void **state) {
     (void)state;
     write_buffers();

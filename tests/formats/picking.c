@@ -1,5 +1,5 @@
 /* Picks on loaded files, by both engines. */
-#include "gltf_parts.h"
+#include "gltf_snippets.h"
 #include "support/cameras.h"
 #include "support/context.h"
 

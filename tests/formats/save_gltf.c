@@ -1,5 +1,5 @@
 /* Saving glTF and GLB. */
-#include "gltf_parts.h"
+#include "gltf_snippets.h"
 #include "samples.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Pieces of small glTF files. JSON is written with ' for ". */
-#ifndef TEST_FORMATS_GLTF_PARTS_H
-#define TEST_FORMATS_GLTF_PARTS_H
+#ifndef TEST_FORMATS_GLTF_SNIPPETS_H
+#define TEST_FORMATS_GLTF_SNIPPETS_H
 
 #include "fixture.h"
 
