@@ -33,7 +33,7 @@ bool session_update(session *state, const camera *changes, const request *wanted
     if (!changes->given && current->fitted.given)
         return true;
     camera_merge(&current->given, changes);
-    current->fitted = camera_fit(&current->given, &state->doc->box);
+    current->fitted = camera_fit(&current->given, state->doc->box);
     return camera_to_view(&current->fitted, &current->view, error);
 }
 

@@ -173,7 +173,7 @@ static void fit_depth_range(camera *fitted, gp_aabb box) {
     fitted->given |= CAMERA_NEAR | CAMERA_FAR;
 }
 
-camera camera_fit(const camera *partial, const scene_box *box) {
+camera camera_fit(const camera *partial, gp_aabb box) {
     camera fitted = *partial;
     if (!has(&fitted, CAMERA_SIZE)) {
         fitted.size[0] = DEFAULT_WIDTH;
@@ -184,8 +184,8 @@ camera camera_fit(const camera *partial, const scene_box *box) {
         fitted.fov_degrees = DEFAULT_FOV_DEGREES;
         fitted.given |= CAMERA_FOV;
     }
-    fit_pose(&fitted, gp_aabb_load(box->min, box->max));
-    fit_depth_range(&fitted, gp_aabb_load(box->min, box->max));
+    fit_pose(&fitted, box);
+    fit_depth_range(&fitted, box);
     return fitted;
 }
 
@@ -235,19 +235,15 @@ static void pose_from_matrix(const double view[16], double distance, camera *res
     result->given |= CAMERA_EYE | CAMERA_TARGET | CAMERA_UP;
 }
 
-bool camera_to_look_at(const camera *fitted, const scene_box *box, camera *look_at,
-                       glpick_error *error) {
+bool camera_to_look_at(const camera *fitted, gp_aabb box, camera *look_at, glpick_error *error) {
     glpick_view view;
     if (!camera_to_view(fitted, &view, error))
         return false;
     camera changes = {0};
     if (!has(fitted, CAMERA_EYE)) {
         double least, greatest;
-        box_depths(fitted, gp_aabb_load(box->min, box->max), &least, &greatest);
-        pose_from_matrix(
-            view.view,
-            fmax((least + greatest) / 2, scene_size(gp_aabb_load(box->min, box->max)) / 10),
-            &changes);
+        box_depths(fitted, box, &least, &greatest);
+        pose_from_matrix(view.view, fmax((least + greatest) / 2, scene_size(box) / 10), &changes);
     }
     if (!has(fitted, CAMERA_FOV | CAMERA_ORTHO)) {
         double slopes[2];

@@ -40,22 +40,16 @@ typedef struct camera {
     bool zero_to_one, reversed_z; /* the depth convention, as in glpick_view_flags */
 } camera;
 
-/* The box that a camera is fitted to. */
-typedef struct scene_box {
-    double min[3], max[3];
-} scene_box;
-
 /* Copies the given fields of `changes`. A new pose or lens drops the fields of the old one. */
 void camera_merge(camera *base, const camera *changes);
 /* Fills in what is not given, so that the box is in view, and sets its bits in `given`. Near and
  * far are fitted too, unless there is a `projection`. */
-camera camera_fit(const camera *partial, const scene_box *box);
+camera camera_fit(const camera *partial, gp_aabb box);
 /* The view of a fitted camera, with a viewport of its size. */
 bool camera_to_view(const camera *fitted, glpick_view *view, glpick_error *error);
 /* The same camera as eye, target, up and a field of view or a height, for orbiting. Roll is kept;
  * a lens's shift and skew are lost. */
-bool camera_to_look_at(const camera *fitted, const scene_box *box, camera *look_at,
-                       glpick_error *error);
+bool camera_to_look_at(const camera *fitted, gp_aabb box, camera *look_at, glpick_error *error);
 
 /* Sets one field from its JSON key and value. A key that clashes with a given one is an error. */
 bool camera_set(camera *target, const char *key, const struct json_t *value, glpick_error *error);

@@ -31,8 +31,9 @@ static document *finish(loader *load, bool loaded) {
         document_destroy(doc);
         return NULL;
     }
-    if (!glpick_scene_bounds(doc->scene, doc->box.min, doc->box.max))
-        doc->box = (scene_box){{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
+    double min[3], max[3];
+    const gp_aabb unit = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
+    doc->box = glpick_scene_bounds(doc->scene, min, max) ? gp_aabb_load(min, max) : unit;
     return doc;
 }
 

@@ -39,7 +39,7 @@ typedef struct document {
     document_source *sources;
     double clip_planes[4 * GLPICK_MAX_CLIP_PLANES]; /* those of the scene files */
     size_t clip_plane_count;
-    scene_box box; /* the scene's bounds as it was loaded; a unit box if it is empty */
+    gp_aabb box; /* the scene's bounds as it was loaded; a unit box if it is empty */
 } document;
 
 /* All zero is the default: warnings go to standard error, and so does progress on a terminal. */

@@ -85,8 +85,7 @@ static gp_affine scaling(double factor, gp_vec3 shift) {
 
 static void begin(pass *drawing, renderer *drawer, const render_settings *settings,
                   glpick_error *error) {
-    const double diagonal =
-        gp_aabb_diagonal(gp_aabb_load(drawer->doc->box.min, drawer->doc->box.max));
+    const double diagonal = gp_aabb_diagonal(drawer->doc->box);
     *drawing = (pass){.drawer = drawer,
                       .gl = drawer->gl,
                       .settings = settings,

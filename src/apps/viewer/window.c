@@ -213,7 +213,7 @@ static void run(window *win) {
 }
 
 static bool open_window(window *win, const camera *given, glpick_error *error) {
-    const camera fitted = camera_fit(given ? given : &(camera){0}, &(scene_box){.max = {1, 1, 1}});
+    const camera fitted = camera_fit(given ? given : &(camera){0}, (gp_aabb){.max = {1, 1, 1}});
     /* A size that the user gives is in pixels, as it is for `pick`. */
     const bool sized = given && (given->given & CAMERA_SIZE);
     /* The window gets its title only when it is ready, so a script that waits for the title loses

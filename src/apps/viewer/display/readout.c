@@ -27,7 +27,7 @@ void readout_title(gp_text *out, const editor *ed) {
 }
 
 void readout_add_length(gp_text *out, const workspace *work, double length) {
-    const double size = gp_aabb_diagonal(gp_aabb_load(work->doc->box.min, work->doc->box.max));
+    const double size = gp_aabb_diagonal(work->doc->box);
     const int decimals = (int)fmax(0, 4 - floor(log10(size > 0 ? size : 1)));
     if (decimals > 12 || fabs(length) >= 1e15)
         gp_text_printf(out, "%.6g", length);

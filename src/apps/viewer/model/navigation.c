@@ -20,10 +20,7 @@ static double scene_size(const navigation *nav) {
 
 camera navigation_look_at(const navigation *nav) {
     camera result = nav->now;
-    scene_box box;
-    gp_vec3_store(box.min, nav->box.min);
-    gp_vec3_store(box.max, nav->box.max);
-    camera_to_look_at(&nav->now, &box, &result, NULL);
+    camera_to_look_at(&nav->now, nav->box, &result, NULL);
     return result;
 }
 
@@ -97,9 +94,8 @@ static void set_pose(navigation *nav, const pose *at) {
     fit_depth_range(nav, at);
 }
 
-bool navigation_start(navigation *nav, const camera *partial, const scene_box *box,
-                      glpick_error *error) {
-    *nav = (navigation){.now = camera_fit(partial, box), .box = gp_aabb_load(box->min, box->max)};
+bool navigation_start(navigation *nav, const camera *partial, gp_aabb box, glpick_error *error) {
+    *nav = (navigation){.now = camera_fit(partial, box), .box = box};
     camera look_at;
     glpick_view view;
     if (!camera_to_view(&nav->now, &view, error) ||

@@ -16,8 +16,7 @@ typedef struct camera_axes {
     gp_vec3 right, up, forward;
 } camera_axes;
 
-bool navigation_start(navigation *nav, const camera *partial, const scene_box *box,
-                      glpick_error *error);
+bool navigation_start(navigation *nav, const camera *partial, gp_aabb box, glpick_error *error);
 /* Refits the near and far planes after vertices have moved. */
 void navigation_set_box(navigation *nav, gp_aabb box);
 /* The camera as eye, target and up, whichever way it was given. */

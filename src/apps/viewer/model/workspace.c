@@ -37,7 +37,7 @@ static bool load(workspace *work, const viewer_options *options, glpick_gl_loade
         count ? document_load(options->files, count, &loading, error)
               : document_load_text("demo.json", (const char *)demo_scene, sizeof demo_scene - 1,
                                    error);
-    if (!doc || !navigation_start(&work->nav, &partial, &doc->box, error))
+    if (!doc || !navigation_start(&work->nav, &partial, doc->box, error))
         return false;
     if (!count && !(partial.given & ~(uint32_t)CAMERA_SIZE))
         frame_demo(&work->nav);
