@@ -1,6 +1,6 @@
 /* Vertex welding: distinct positions are numbered from 0, in order of first appearance. Unlike
- * gp_keys, this hash table keeps its keys in the mesh itself and takes them in batches, since it is
- * most of the time and memory that loading an STL file takes. */
+ * gp_keys, this hash table keeps its keys in the mesh itself and takes them in batches, since
+ * welding is the largest cost of loading a binary STL file: a third of the time. */
 #ifndef GP_FORMATS_WELD_H
 #define GP_FORMATS_WELD_H
 
