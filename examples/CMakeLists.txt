@@ -17,8 +17,12 @@ endfunction()
 glpick_add_example(headless_test LINK glpick::headless example_glad)
 add_test(NAME example.headless_test COMMAND headless_test)
 
-glpick_add_example(skinned_hover LINK glpick::headless example_glad m)
-add_test(NAME example.skinned_hover COMMAND skinned_hover)
+# A cross build of the libraries alone has no cglm.
+if(GLPICK_CLI OR NOT CMAKE_CROSSCOMPILING)
+  glpick_require(cglm HEADER cglm/cglm.h PACKAGE libcglm-dev)
+  glpick_add_example(skinned_hover LINK glpick::headless example_glad glpick_dep::cglm m)
+  add_test(NAME example.skinned_hover COMMAND skinned_hover)
+endif()
 
 glpick_add_example(select_mode)
 add_test(NAME example.select_mode COMMAND select_mode)

@@ -14,7 +14,7 @@ static void on_button(GLFWwindow *window, int button, int action, int modifiers)
     if (button != GLFW_MOUSE_BUTTON_LEFT || action != GLFW_PRESS)
         return;
 
-    /* The view is what you draw with: your viewport, and your view and projection matrices. */
+    /* Give glpick the viewport, the view matrix and the projection that you draw with. */
     glpick_view view = {GLPICK_SIZED(glpick_view)};
     int window_width, window_height;
     glfwGetWindowSize(window, &window_width, &window_height);

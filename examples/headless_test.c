@@ -9,7 +9,8 @@
 
 enum { SIZE = 64 };
 
-/* Corners lie on pixel corners, and no edge passes near a pixel's centre. */
+/* The vertices lie on pixel corners. No edge passes near a pixel's centre, where drivers could
+ * disagree about which triangle covers it. */
 static const float triangles[2][9] = {{-0.75f, -0.75f, 0.5f, 0.75f, -0.75f, 0.5f, -0.75f, 0, 0.5f},
                                       {-0.5f, -0.5f, 0, 0.25f, -0.5f, 0, -0.5f, 1, 0}};
 static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
@@ -60,7 +61,7 @@ static void draw(void) {
     glDrawArrays(GL_TRIANGLES, 0, 6);
 }
 
-static bool picks_match_the_picture(glpick_picker *picker) {
+static bool picks_match_the_image(glpick_picker *picker) {
     unsigned char pixels[SIZE][SIZE][4];
     glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     glpick_view view = {GLPICK_SIZED(glpick_view), .viewport = {0, 0, SIZE, SIZE}};
@@ -105,7 +106,7 @@ int main(void) {
     else if ((picker = glpick_picker_create(scene, glpick_headless_loader(context), &error)) ==
              NULL)
         fprintf(stderr, "%s\n", error.message);
-    const bool passed = picker && picks_match_the_picture(picker);
+    const bool passed = picker && picks_match_the_image(picker);
 
     glpick_picker_destroy(picker);
     glpick_scene_destroy(scene);

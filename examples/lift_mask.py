@@ -1,9 +1,9 @@
 #!/usr/bin/python3
-"""Lifts 2D masks to a mesh's faces, with one load of the mesh for any number of views.
+"""Finds the faces of a mesh that 2D masks cover. It loads the mesh once for all of the views.
 
 Usage: lift_mask.py MESH CAMERA.json MASK.npy [CAMERA.json MASK.npy]...
 
-A mask has shape (height, width), top row first, and is not zero where the thing is. A face is
+A mask has shape (height, width), top row first, and is nonzero on what it marks. A face is
 printed, as "object instance face", if most of the pixels that show it are in the masks.
 """
 
@@ -16,7 +16,7 @@ from collections import Counter
 
 import numpy as np
 
-FACE = 2  # an ID map's last channel: 0 for a point, 1 for a line
+FACE = 2  # in an ID map's last channel, where a point is 0 and a line is 1
 
 
 def lift(mesh: str, views: list[tuple[str, str]]) -> list[tuple[int, ...]]:

@@ -1,7 +1,7 @@
 /* The classic GL_SELECT program, ported line for line: three rectangles in a 400 x 300 window. The
- * comments are the calls that it used to make.
+ * comments show the OpenGL calls that each line replaces.
  *
- *     select_mode [X Y]    a click, in pixels from the bottom left; 145 145 unless given */
+ *     select_mode [X Y]    clicks there, in pixels from the bottom left; the default is 145 145 */
 #include <glpick/select_mode.h>
 
 #include <stdio.h>

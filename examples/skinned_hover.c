@@ -1,27 +1,32 @@
-/* Hovers over a skinned, instanced draw that only the GPU has the shape of. Each frame asks for a
- * pick and takes whichever answers have arrived, so it never waits. It runs with no window: in
- * yours, pass glfwGetProcAddress and the real cursor. Link glpick::headless and your GL loader. */
+/* Hovers over a skinned, instanced draw, whose posed vertices exist only on the GPU. Each frame
+ * requests a pick and takes whichever answers have arrived, so it never waits for the GPU.
+ *
+ * It runs without a window. In a program that has one, pass glfwGetProcAddress and the real cursor.
+ * Link glpick::headless and your GL loader. The matrices are cglm's. */
 #include <glad/gl.h>
 
+#include <cglm/cglm.h>
 #include <glpick/glpick.h>
 #include <glpick/headless.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { SIZE = 200, ARMS = 3, FRAMES = 12 };
 
-/* An arm of two bones, as a strip: x, y, and the weight of the second bone. */
+/* The GPU and this program both pose the arm in floats, but may round differently. */
+#define POSITION_TOLERANCE 1e-5f
+
+/* An arm of two bones, as a triangle strip. A vertex is x, y and the weight of the second bone. */
 static const float arm[][3] = {{-0.1f, -0.5f, 0}, {0.1f, -0.5f, 0}, {-0.1f, 0, 0.5f},
                                {0.1f, 0, 0.5f},   {-0.1f, 0.5f, 1}, {0.1f, 0.5f, 1}};
 static const char *const sources[] = {
-    "#version 330\n layout(location = 0) in vec3 vertex; uniform mat2 bones[2];"
-    "void main() { vec2 posed = mix(bones[0] * vertex.xy, bones[1] * vertex.xy, vertex.z);"
-    "              gl_Position = vec4(posed.x + 0.6 * float(gl_InstanceID - 1), posed.y, 0, 1); }",
+    "#version 330\n layout(location = 0) in vec3 vertex; uniform mat4 bones[2];"
+    "void main() { vec4 rest = vec4(vertex.xy, 0, 1);"
+    "              gl_Position = mix(bones[0] * rest, bones[1] * rest, vertex.z);"
+    "              gl_Position.x += 0.6 * float(gl_InstanceID - 1); }",
     "#version 330\n out vec4 color; void main() { color = vec4(1); }"};
-static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
-/* The host's own set-up, with nothing of glpick in it. */
+/* Your own set-up, in which glpick plays no part. */
 static GLuint set_up_drawing(GLuint *array) {
     const GLuint program = glCreateProgram();
     for (int i = 0; i < 2; i++) {
@@ -50,32 +55,36 @@ static GLuint set_up_drawing(GLuint *array) {
     return program;
 }
 
-static float bend_at(int frame) {
-    return 0.05f * (float)frame;
+/* The second bone bends a little more in each frame. */
+static void pose(int frame, mat4 bones[2]) {
+    glm_mat4_identity(bones[0]);
+    glm_rotate_make(bones[1], 0.05f * (float)frame, GLM_ZUP);
 }
 
 static void draw_frame(GLuint program, int frame) {
-    const float c = cosf(bend_at(frame)), s = sinf(bend_at(frame));
-    glUniformMatrix2fv(glGetUniformLocation(program, "bones"), 2, GL_FALSE,
-                       (const float[]){1, 0, 0, 1, c, s, -s, c});
+    mat4 bones[2];
+    pose(frame, bones);
+    glUniformMatrix4fv(glGetUniformLocation(program, "bones"), 2, GL_FALSE, bones[0][0]);
     glClear(GL_COLOR_BUFFER_BIT);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 6, ARMS);
 }
 
-/* The cursor follows the last arm's tip, vertex 5. This is where the bend has taken it. */
-static void find_tip(int frame, double tip[2]) {
-    const double bend = bend_at(frame);
-    tip[0] = 0.6 + 0.1 * cos(bend) - 0.5 * sin(bend);
-    tip[1] = 0.1 * sin(bend) + 0.5 * cos(bend);
+/* The cursor follows vertex 5, the tip of the last arm. This works out where the shader puts it. */
+static void find_tip(int frame, vec3 tip) {
+    mat4 bones[2];
+    pose(frame, bones);
+    glm_mat4_mulv3(bones[1], (vec3){arm[5][0], arm[5][1], 0}, 1, tip);
+    tip[0] += 0.6f;
 }
 
 static bool report(int frame, const glpick_hit *hit) {
-    double tip[2];
+    vec3 tip;
     find_tip(frame, tip);
     printf("frame %d: instance %u, vertex %u at (%.3f, %.3f)\n", frame, hit->instance,
            hit->vertices[0], hit->position[0], hit->position[1]);
+    vec2 picked = {(float)hit->position[0], (float)hit->position[1]};
     return hit->kind == GLPICK_KIND_POINT && hit->instance == 2 && hit->vertices[0] == 5 &&
-           hypot(hit->position[0] - tip[0], hit->position[1] - tip[1]) < 1e-5;
+           glm_vec2_distance(picked, tip) < POSITION_TOLERANCE;
 }
 
 static glpick_status check(glpick_status status, const glpick_picker *picker) {
@@ -92,14 +101,14 @@ static bool hover(glpick_picker *picker) {
     const GLuint program = set_up_drawing(&draw.vertex_array);
     check(glpick_host_program_create(picker, program, NULL, &draw.program), picker);
     glpick_view view = {GLPICK_SIZED(glpick_view), .viewport = {0, 0, SIZE, SIZE}};
-    glpick_view_set_matrices(&view, identity, identity);
+    glpick_view_set_matrices(&view, GLM_MAT4_IDENTITY[0], GLM_MAT4_IDENTITY[0]);
 
     uint64_t tickets[FRAMES];
     bool right = true;
     for (int frame = 0, answered = 0; answered < FRAMES;) {
         if (frame < FRAMES) {
             draw_frame(program, frame);
-            double tip[2];
+            vec3 tip;
             find_tip(frame, tip);
             const glpick_query query = {GLPICK_SIZED(glpick_query), .mode = GLPICK_PICK_POINT,
                                         .x = (1 + tip[0]) * SIZE / 2 + 3,
@@ -107,7 +116,8 @@ static bool hover(glpick_picker *picker) {
             check(glpick_host_pick_request(picker, &view, &query, &draw, 1, &tickets[frame++]),
                   picker);
         }
-        /* An answer is for the pose at its request, however far the arm has moved on. */
+        /* An answer describes the pose at the time of its request, even if the arm has moved since.
+         */
         glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
         while (answered < frame &&
                check(glpick_pick_poll(picker, tickets[answered], &hit), picker) == GLPICK_OK)

@@ -10,7 +10,7 @@ static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 
 
 static EM_BOOL on_click(int type, const EmscriptenMouseEvent *event, void *picker) {
     (void)type;
-    /* Clicks come in CSS pixels, which need not be the canvas's own. */
+    /* Clicks come in CSS pixels, whose size can differ from that of the canvas's pixels. */
     glpick_view view = {GLPICK_SIZED(glpick_view)};
     double css_width, css_height;
     emscripten_get_element_css_size("#canvas", &css_width, &css_height);
