@@ -59,7 +59,8 @@ void main() {
 #if CUT_OUT
     // The nearest texel decides, as it does for a pick.
     vec2 size = vec2(textureSize(image, 0));
-    if (base_color.a * textureLod(image, (floor(corner_uv * size) + 0.5) / size, 0.0).a < alpha_cutoff)
+    vec2 texel_center = (floor(corner_uv * size) + 0.5) / size;
+    if (base_color.a * textureLod(image, texel_center, 0.0).a < alpha_cutoff)
         discard;
 #endif
 #if OVER_SCENE

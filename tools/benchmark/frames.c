@@ -50,7 +50,7 @@ static int compare_times(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* The median, in milliseconds, while the cursor spirals out over the mesh by `step_px` a frame.
+/* The median frame time in milliseconds, while the cursor spirals out by `step_px` a frame.
  * The first frame compiles shaders and is not counted. */
 static double sweep(bench *run, int frames, double step_px) {
     const int32_t *viewport = run->ed.work.view.viewport;
@@ -102,14 +102,14 @@ static bool measure(bench *run) {
     return !run->ed.notice.is_error;
 }
 
-static bool start(bench *run, glpick_gl_loader loader, int rows, const camera *lens,
+static bool start(bench *run, glpick_gl_loader loader, int rows, const camera *partial,
                   glpick_error *error) {
     char folder[] = "glpick-frames-XXXXXX", path[64];
     if (!mkdtemp(folder))
         return FAIL(error, GLPICK_ERROR_IO, "cannot make a folder here for the mesh");
     snprintf(path, sizeof path, "%s/sphere.obj", folder);
     const viewer_options options = {
-        .files = (const char *[]){path}, .file_count = 1, .camera = lens};
+        .files = (const char *[]){path}, .file_count = 1, .camera = partial};
     const editor_host host = {.loader = loader, .hits = stdout, .log = stderr};
     const bool ok =
         (write_sphere(path, rows) || FAIL(error, GLPICK_ERROR_IO, "cannot write %s", path)) &&
@@ -118,7 +118,7 @@ static bool start(bench *run, glpick_gl_loader loader, int rows, const camera *l
     rmdir(folder);
     run->screen = ok ? display_create(loader, error) : NULL;
     return run->screen && gpu_load(&run->gl, loader, error) &&
-           canvas_resize(&run->window, &run->gl, lens->size[0], lens->size[1], error);
+           canvas_resize(&run->window, &run->gl, partial->size[0], partial->size[1], error);
 }
 
 int main(int argc, char **argv) {
@@ -134,14 +134,15 @@ int main(int argc, char **argv) {
         }
     }
     const int rows = (int)lround(sqrt((double)numbers[0] / 4));
-    const camera lens = {.given = CAMERA_SIZE, .size = {(int32_t)numbers[1], (int32_t)numbers[2]}};
+    const camera partial = {.given = CAMERA_SIZE,
+                            .size = {(int32_t)numbers[1], (int32_t)numbers[2]}};
     glpick_error error = {GLPICK_ERROR_GL, "a frame failed"};
     bench run = {0};
     glpick_headless *context = glpick_headless_create(NULL, &error);
-    bool ok = context && start(&run, glpick_headless_loader(context), rows, &lens, &error);
+    bool ok = context && start(&run, glpick_headless_loader(context), rows, &partial, &error);
     if (ok) {
-        printf("%d triangles at %dx%d on %s; median frames\n", 4 * rows * rows, lens.size[0],
-               lens.size[1], (const char *)run.gl.GetString(GL_RENDERER));
+        printf("%d triangles at %dx%d on %s; median frames\n", 4 * rows * rows, partial.size[0],
+               partial.size[1], (const char *)run.gl.GetString(GL_RENDERER));
         ok = measure(&run);
     }
     if (!ok)
