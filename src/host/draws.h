@@ -32,7 +32,7 @@ glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_query
 void gp_draws_free(gp_draws *draws, const gp_allocator *allocator);
 /* Fails if a draw that may answer cannot name its vertices, on this context. */
 glpick_status gp_draws_check_narrowing(const gp_draws *draws, const gp_host *host);
-/* False if the draw's box shows that it is nowhere in these pixels. */
+/* False if the draw's bounds show that it is nowhere in these pixels. */
 bool gp_draw_may_reach(const gp_draw *draw, const gp_query_context *ctx, gp_rectangle area);
 
 static inline const gp_draw *gp_draw_of(const gp_draws *draws, uint32_t call) {

@@ -1,11 +1,15 @@
-/* Finds an edge's nearest visible point. From the nearest point it goes outward both ways, and
- * whenever a face is in the way, jumps to where the edge leaves that face's shadow. */
+/* Finds an edge's nearest visible point, much as hidden-line removal does. It starts at the edge's
+ * nearest point and marches outward both ways. Whenever a face is in the way, it works out the
+ * interval of the edge that this face hides, its shadow, and jumps to the end of that. */
 #include "pick/visibility.h"
 
 /* The step out of a shadow. Where a shadow's end cannot be worked out (a hole in a texture, a
  * point's disc) steps double, up to the longest. */
 #define SHORTEST_STEP_PX 1e-4
 #define LONGEST_STEP_PX 0.25
+/* A step must clear the rounding of a large viewport, and a very short edge still takes several. */
+#define STEP_IN_SLACKS 16
+#define LONGEST_STEP_SHARE 0.25
 /* An edge that is seen end on is tried this share of its length in, since a visible end is not
  * enough. */
 #define END_ON_INSET 1e-3
@@ -39,7 +43,7 @@ static bool shows_at(edge_march *march, gp_bary_point point) {
     return false;
 }
 
-/* The stretch of the segment that the cover hides. */
+/* The stretch of the segment that the last occluder hides. */
 static void find_shadow(const edge_march *march, double range[2]) {
     const gp_query_context *ctx = march->ctx;
     const gp_camera *camera = &ctx->camera;
@@ -133,8 +137,9 @@ static double nearest_visible(edge_march *march, gp_vec2 pixel, double reach_px)
                                              gp_clamp(nearest, END_ON_INSET, 1 - END_ON_INSET)))
                    ? nearest
                    : (double)NAN;
-    march->step = gp_min(
-        gp_max(SHORTEST_STEP_PX, 16 * march->ctx->camera.slack_px) / segment->length_px, 0.25);
+    march->step = gp_min(gp_max(SHORTEST_STEP_PX, STEP_IN_SLACKS * march->ctx->camera.slack_px) /
+                             segment->length_px,
+                         LONGEST_STEP_SHARE);
     const double start = gp_clamp(nearest, march->step, 1 - march->step);
     if (shows_along(march, start))
         return nearest;

@@ -15,12 +15,12 @@ typedef struct gp_hit_list {
     GP_ARRAY(gp_listed) entries;
     gp_query_context ctx;
     uint64_t revision;
-    bool bounds; /* the entries are bounding volumes: only their instance and spot count */
+    bool bounds; /* the entries are bounding volumes: only their instance and point count */
     /* Each entry keeps the primitive that a filter accepted, or that came back in the readback. */
     bool keeps_primitives;
 } gp_hit_list;
 
-/* Empties the list, for hits of this sight. */
+/* Empties the list, for hits in this query context. */
 void gp_list_begin(gp_hit_list *list, const gp_query_context *ctx, bool bounds);
 /* Keeps one entry of each key, and puts them in order. With `frontmost` that is the one in front;
  * else the one nearest on screen. */
@@ -28,7 +28,7 @@ void gp_list_finish(gp_hit_list *list, bool frontmost);
 /* Fills the list for a search. */
 glpick_status gp_list_search(gp_hit_list *list, const gp_search *search);
 void gp_list_hit(const gp_hit_list *list, size_t index, glpick_hit *hit);
-/* The record of a bounding volume, of which only the instance and spot are set. */
+/* The record of a bounding volume, of which only the instance and point are set. */
 void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit);
 
 #endif

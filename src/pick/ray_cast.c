@@ -70,8 +70,8 @@ static bool try_instance(ray_cast *cast, gp_instance entry, const double range[2
            GP_PUSH(&scene->allocator, cast->list->entries, (gp_listed){bounds, 0, 0});
 }
 
-/* An object's sphere is centred in a node's box and no wider than that box's own, so it stays
- * within the box's diagonal of the box's centre. */
+/* An object's sphere is centred in a node's AABB, and is no larger than the sphere round that AABB.
+ * So it stays within one diagonal of the AABB's centre. */
 static bool try_node(ray_cast *cast, const gp_bvh *bvh, const gp_bvh_node *node,
                      const double range[2]) {
     const gp_query_context *ctx = &cast->ctx;

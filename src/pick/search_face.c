@@ -1,6 +1,12 @@
 /* The face under the cursor, from an ID buffer or by a ray. */
 #include "pick/search.h"
 
+/* A hit this near to its pixel's centre, in the camera's slack, is on it and keeps its exact
+ * distance. */
+#define ON_SAMPLE_SLACKS 4
+/* A smaller area is quicker to look at than to test for being empty. */
+enum { LEAST_TESTED_PIXELS = 16 };
+
 typedef struct casting {
     const gp_query_context *ctx;
     gp_traversal traversal;
@@ -126,7 +132,7 @@ static glpick_status scan_area(scanning *scan, gp_rectangle area) {
         return GLPICK_OK;
     if (gp_area(area) == 1)
         return look_at_pixel(scan, area.x, area.y, distance_px);
-    if (gp_area(area) >= 16) {
+    if (gp_area(area) >= LEAST_TESTED_PIXELS) {
         const gp_vec2 half = {area.width / 2.0, area.height / 2.0};
         const gp_traversal traversal =
             gp_window_traversal(search->ctx, (gp_vec2){area.x + half.x, area.y + half.y}, half, 0);
@@ -159,7 +165,7 @@ glpick_status gp_search_face(const gp_search *search, gp_element *face) {
     if (!face->object)
         return GLPICK_OK;
     const gp_vec2 pixel = gp_to_pixel(camera, face->point.at);
-    if (gp_pixel_distance(pixel, scan.sample) > 4 * camera->slack_px)
+    if (gp_pixel_distance(pixel, scan.sample) > ON_SAMPLE_SLACKS * camera->slack_px)
         face->distance_px = gp_pixel_distance(pixel, search->cursor);
     return GLPICK_OK;
 }

@@ -93,7 +93,7 @@ static void consider(searching *state, const gp_instance_view *instance, const g
                                 (search->ctx->source_count > 1 ? GP_HOST_TIE_PX : 0);
 }
 
-/* A quick way to rule out most elements: their box on screen is out of reach. */
+/* A quick way to rule out most elements: their bounds on screen are out of reach. */
 static bool is_far(const searching *state, gp_vec2 a, gp_vec2 b, double w) {
     const double reach = state->traversal.reach_px * w;
     return gp_max(gp_max(gp_min(a.x, b.x), gp_min(a.y, b.y)),

@@ -6,13 +6,15 @@
 #define LEAST_DIP 1e-3
 /* How far behind an occluder, in heights of the view, is surely past its rounding. */
 #define BEHIND_OCCLUDER 1e-4
-/* A face with more corners is not worth trying against whole boxes. */
+/* A face with more corners is not worth trying against whole AABBs. */
 enum { MOST_OCCLUDER_CORNERS = 256 };
 
-/* How far from a face's plane float rounding may leave a point that was meant to lie on it, in
- * the units of `normal`, the plane's in sight space. Doubles may once have been floats, but not
- * at their present distance from the origin: survey data far from it has millimetre detail. So
- * for them the mesh's size and the view's bound the magnitude that counts. */
+/* How far from a face's plane float rounding may leave a point that was meant to lie on it.
+ * `normal` is the plane's in raster space, and the result is scaled as a dot product with it is.
+ *
+ * Rounding grows with the size of the coordinates. Doubles may once have been floats, but not at
+ * their present distance from the origin: survey data far from it has millimetre detail. So their
+ * size counts only up to that of the mesh and of the view. */
 static double rounding_across(const gp_query_context *ctx, const gp_instance_view *instance,
                               uint32_t piece, gp_plane normal, gp_vec3 world_normal, double depth) {
     const gp_camera *camera = &ctx->camera;

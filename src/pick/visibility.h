@@ -27,7 +27,7 @@ typedef struct gp_target {
     uint32_t instance;
     glpick_element_kind kind; /* with `key`, tells which faces are its own and so never hide it */
     uint64_t key;             /* see gp_piece_key */
-    const gp_vec3 *ends;      /* an edge's two, in sight space */
+    const gp_vec3 *ends;      /* an edge's two, in raster space */
 } gp_target;
 
 /* The face that hid the last target. The next is often behind it too. All zero is none. */
@@ -67,7 +67,7 @@ bool gp_pixels_hide(const gp_query_context *ctx, const gp_target *target);
 bool gp_faces_hide(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder);
 /* Whether anything does. */
 bool gp_is_hidden(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder);
-/* Whether `occluder` hides all of a box, whatever is in it. */
+/* Whether `occluder` hides all of an AABB, whatever is in it. */
 bool gp_occluder_hides_aabb(const gp_query_context *ctx, const gp_occluder *occluder,
                             const gp_affine *to_raster, gp_aabb aabb);
 
@@ -75,10 +75,10 @@ bool gp_occluder_hides_aabb(const gp_query_context *ctx, const gp_occluder *occl
 double gp_occluder_depth(const gp_query_context *ctx, const gp_occluder *occluder, gp_vec2 min,
                          gp_vec2 max);
 
-/* Sets an edge's spot and distance to its nearest visible point, if that is within `reach_px` of
- * the pixel. A visible end is not enough: some length of the edge must show. `segment` is the
- * edge's part to look at, and `corners` are its piece's. With no `occluder`, only holes
- * in its own face hide it. */
+/* Moves an edge's point to its nearest visible one, and sets its distance. False if that is not
+ * within `reach_px` of the pixel. A visible end is not enough: some length of the edge must show.
+ * `segment` is the stretch to look at, and `corners` are the piece's. With no `occluder`, only
+ * holes in its own face hide it. */
 bool gp_find_visible_point(const gp_query_context *ctx, const gp_instance_view *instance,
                            const gp_vec3 corners[3], const gp_screen_segment *segment,
                            gp_vec2 pixel, double reach_px, gp_occluder *occluder, gp_element *edge);
