@@ -88,11 +88,19 @@ static bool shows_along(edge_march *march, double along) {
     return shows_at(march, gp_segment_point(&march->ctx->camera, march->segment, along));
 }
 
-/* Narrows a long step down to where the edge comes into view. */
+/* Narrows a step down to where the edge comes into view. Which occluders were met on the way
+ * depends on the BVHs' order, so the answer is moved to a whole number of shortest steps, which
+ * does not. */
 static double bisect(edge_march *march, double hidden, double visible) {
+    const double step = copysign(march->step, visible - hidden);
     while (fabs(visible - hidden) > 1.5 * march->step) {
         const double middle = (hidden + visible) / 2;
         *(shows_along(march, middle) ? &visible : &hidden) = middle;
+    }
+    for (int i = 1; i <= 3; i++) {
+        const double whole = (floor(hidden / step) + i) * step;
+        if (whole > 0 && whole < 1 && shows_along(march, whole))
+            return whole;
     }
     return visible;
 }
