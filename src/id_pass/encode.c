@@ -22,10 +22,16 @@ void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_conte
         (gp_vec2){batch->page_x - GUARD_BAND_PX, batch->page_y - GUARD_BAND_PX},
         (gp_vec2){batch->page_x + GP_PAGE + GUARD_BAND_PX, batch->page_y + GP_PAGE + GUARD_BAND_PX},
         encoder->planes);
-    /* Both stay clear of 1, where rounding would clamp. */
-    encoder->depth_scale = camera->perspective
-                               ? ctx->min_depth / 2
-                               : 0.5 / gp_max(ctx->max_depth - ctx->min_depth, 1e-100);
+    /* The scene's range of depth differs in its last bits between a refitted BVH and a new one. So
+     * the scale is a power of two and the origin is on a coarse grid, and depths round to the same
+     * floats either way. Nearness stays clear of 1, where rounding would clamp it. */
+    int exponent;
+    (void)frexp(camera->perspective ? ctx->min_depth
+                                    : gp_max(ctx->max_depth - ctx->min_depth, 1e-100),
+                &exponent);
+    const double grid = ldexp(1, exponent - 4);
+    encoder->depth_origin = floor(ctx->min_depth / grid) * grid;
+    encoder->depth_scale = camera->perspective ? ldexp(1, exponent - 2) : ldexp(1, -exponent - 1);
     if (content & GP_VERTEX_DOTS)
         memset(encoder->dotted, 0, sizeof encoder->dotted);
 }

@@ -15,7 +15,7 @@ typedef struct gp_encoder {
     gp_coverage coverage;
     gp_plane planes[GP_VOLUME_PLANES]; /* the depth planes, then the guard band */
     int plane_count;
-    double depth_scale;
+    double depth_origin, depth_scale;
     const gp_instance_view *instance;
     uint32_t piece;
     uint64_t dotted[GP_DOT_MEMORY]; /* vertices that lately got a dot, and their group */
@@ -34,7 +34,7 @@ bool gp_encode_piece(gp_encoder *encoder, const gp_instance_view *instance,
 static inline double gp_nearness(const gp_encoder *encoder, double depth) {
     return encoder->ctx->camera.perspective
                ? encoder->depth_scale / depth
-               : (encoder->ctx->min_depth - depth) * encoder->depth_scale;
+               : (encoder->depth_origin - depth) * encoder->depth_scale;
 }
 
 #endif

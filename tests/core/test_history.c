@@ -204,7 +204,12 @@ static void an_edited_scene_answers_exactly_as_a_new_one(void **state) {
     (void)state;
     enum { EDITS = 12, EDITS_PER_CHECK = 6 };
     size_t hits = 0, failures = 0;
-    for (uint32_t seed = 0; seed < fixture_rounds(2 * MODE_COUNT); seed++) {
+    /* In these, edges come out from behind several occluders, or coplanar faces tie in depth. */
+    static const uint32_t HARD_SEEDS[] = {309, 531, 2015};
+    for (uint32_t round = 0; round < COUNT_OF(HARD_SEEDS) + fixture_rounds(2 * MODE_COUNT);
+         round++) {
+        const uint32_t seed = round < COUNT_OF(HARD_SEEDS) ? HARD_SEEDS[round]
+                                                           : round - (uint32_t)COUNT_OF(HARD_SEEDS);
         history h = {.random = {seed}};
         h.scene = random_scene(&h.random, MODE_NUMBER(seed));
         h.spares = random_scene(&h.random, MODE_NUMBER(seed + 1));
