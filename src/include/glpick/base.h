@@ -2,8 +2,8 @@
  *
  * A struct whose first field is `struct_size` may gain fields in a later release. Initialise it
  * with GLPICK_SIZED and leave the rest zero: zero is the default. A `reserved` field is only
- * padding. Matrices are 16 doubles, column-major, as OpenGL has them. The library never prints,
- * exits or aborts. */
+ * padding. Matrices are 16 doubles, column-major, as OpenGL has them. The library never prints
+ * or exits. It aborts only in a debug build, if an assertion finds a fault of its own. */
 #ifndef GLPICK_BASE_H
 #define GLPICK_BASE_H
 
@@ -72,8 +72,8 @@ typedef struct glpick_error {
 } glpick_error;
 
 /* One function for all memory, with realloc's contract: a NULL block allocates, and NULL is
- * returned on failure. A size of 0 frees. It is called on the threads that call glpick and,
- * one at a time for each call, on that call's own threads: see glpick_scene_desc. */
+ * returned on failure. A size of 0 frees. It is called on the threads that call glpick. A call that
+ * starts threads of its own (see glpick_scene_desc) has them call it one at a time. */
 typedef void *(*glpick_reallocate_fn)(void *context, void *block, size_t size);
 
 /* The version of the library that is loaded, such as "1.0.0". */

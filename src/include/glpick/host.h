@@ -19,8 +19,9 @@ typedef struct glpick_host_program glpick_host_program;
 /* What a context can do. Asking for more is GLPICK_ERROR_UNSUPPORTED. */
 enum glpick_host_feature {
     GLPICK_HOST_CAN_DRAW = 1, /* objects, instances and positions: any picker with GL */
-    /* Primitive and vertex numbers, vertex and edge picks, and regions of vertices, edges and
-     * faces or with GLPICK_THROUGH. Draws of GL_PATCHES have none of these. */
+    /* Hits have primitive and vertex numbers, vertices and edges can be picked, and regions can
+     * select vertices, edges and faces, and use GLPICK_THROUGH. Draws of GL_PATCHES have none of
+     * this. */
     GLPICK_HOST_CAN_NARROW = 2,
     GLPICK_HOST_CAN_ADJACENCY = 4,
     GLPICK_HOST_CAN_PATCHES = 8,
@@ -77,9 +78,9 @@ typedef struct glpick_host_draw {
     /* NULL, or a world-space box round all instances as deformed: the least x, y, z, then the
      * greatest. A draw whose box is away from the cursor is skipped. */
     const double *bounds;
-    /* NULL, or sets uniforms and binds textures and buffers as for the host's own draw, with the
-     * host's program and vertex array bound. What it sets stays set. It may be called more than
-     * once or not at all, never after the call returns, and must not call glpick. */
+    /* NULL, or a function that sets uniforms and binds textures and buffers as for the host's own
+     * draw. It runs with the host's program and vertex array bound, and what it sets is not undone.
+     * During one call on the picker it may run any number of times. It must not call glpick. */
     void (*prepare)(void *context);
     void *prepare_context;
 } glpick_host_draw;
@@ -87,9 +88,9 @@ typedef struct glpick_host_draw {
 /* A set of glpick_host_feature; 0 for a picker without GL. It makes no GL call. */
 GLPICK_API uint32_t glpick_host_features(const glpick_picker *picker);
 
-/* Links our stages with those of the host's linked `gl_program`. With NULL `sources` they are read
- * from its attached shaders. Its attribute locations are followed, and its uniforms and block
- * bindings are read at each draw, so it must outlive the result and not be linked again. */
+/* Prepares the host's linked `gl_program` for picking. If `sources` is NULL, the GLSL is read from
+ * its attached shaders. Its attribute locations are taken now, and its uniforms and block bindings
+ * at each pick. So it must outlive the result, and must not be linked again. */
 GLPICK_API glpick_status glpick_host_program_create(glpick_picker *picker, uint32_t gl_program,
                                                     const glpick_host_sources *sources,
                                                     glpick_host_program **program);
@@ -108,9 +109,10 @@ GLPICK_API glpick_status glpick_host_pick_request(glpick_picker *picker, const g
                                                   const glpick_host_draw *draws, size_t draw_count,
                                                   uint64_t *ticket);
 
-/* As glpick_select for the scene's meshes. The host draws' elements of the selection's kind come
- * as a sorted list that `op` does not apply to, and that the picker keeps until the next such
- * call. A face's `other`, and a group's `number`, is its range in a multi-draw. */
+/* Selects from the scene's meshes as glpick_select does. The host draws' elements of the same kind
+ * come back in a separate sorted list, to which `op` does not apply. The picker keeps that list
+ * until the next such call. In a multi-draw, a face's `other` and a group's `number` give the
+ * range. */
 GLPICK_API glpick_status glpick_host_select(glpick_picker *picker, const glpick_view *view,
                                             const glpick_region *region,
                                             const glpick_host_draw *draws, size_t draw_count,

@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-/* A `radius_px` of no pixels, since 0 means the default. */
+/* Give this as `radius_px` for a radius of no pixels, since 0 there means the default. */
 #define GLPICK_RADIUS_ZERO (-1.0)
 /* The most pixels in an ID map. */
 #define GLPICK_MAX_MAP_PIXELS 268435456u
@@ -56,8 +56,9 @@ typedef enum glpick_kind {
     GLPICK_KIND_BOUNDS = 6 /* an object's bounding volume, from a coarse ray cast */
 } glpick_kind;
 
-/* What a query looks for. The first five after PRIMITIVE combine with |: a point then comes
- * before a line, and a line before a face, while small edges and faces stay pickable. */
+/* What a query looks for. POINT, LINE, TRIANGLE, QUAD and POLYGON combine with |. A vertex then
+ * wins over an edge, and an edge over a face, but the middle of an edge or a face always picks it.
+ */
 enum glpick_mode {
     GLPICK_PICK_PRIMITIVE = 0, /* whatever is drawn there, as its own kind */
     GLPICK_PICK_POINT = 1,     /* the nearest visible vertex within reach */
@@ -93,7 +94,7 @@ typedef struct glpick_hit {
     glpick_object object;
     uint64_t user_value;
     uint32_t instance;
-    uint32_t primitive;         /* one that the element belongs to, a visible one if there is any */
+    uint32_t primitive;         /* that the element belongs to; a visible one if possible */
     glpick_dimension dimension; /* of `primitive` */
     uint32_t tag;               /* of `primitive`, or GLPICK_NONE */
     uint32_t vertex_count;      /* for more than four, see glpick_object_get_primitive */
@@ -115,9 +116,9 @@ typedef struct glpick_hit {
     uint32_t nearest_edge[2];
 } glpick_hit;
 
-/* Says whether an element may answer. One that may not still hides what is behind it. It is
- * called on the query's thread, in no set order, maybe more than once for an element, and must not
- * change the scene. */
+/* Says whether an element may answer. An element that it refuses still hides what is behind it. It
+ * is called on the query's thread and in no set order, and may see an element more than once. It
+ * must not change the scene. */
 typedef bool (*glpick_filter_fn)(void *context, const glpick_hit *candidate);
 
 typedef struct glpick_query {
@@ -125,10 +126,11 @@ typedef struct glpick_query {
     uint32_t mode; /* GLPICK_PICK_ values, and never a GLPICK_KIND_ one */
     double x;      /* cursor coordinates; outside the viewport is a miss */
     double y;
-    /* Reach is this plus half the point size or line width. 0 means 8 for points and lines and
-     * none for faces. See GLPICK_RADIUS_ZERO. */
+    /* An element answers within this distance, plus half its point size or line width. 0 means 8
+     * for vertices and edges, and no distance for faces. See GLPICK_RADIUS_ZERO. */
     double radius_px;
-    /* Above 0, a face edge answers only if it is a boundary or its faces bend by this or more. */
+    /* If above 0, a face's edge answers only if it is a boundary, or its faces bend by at least
+     * this. */
     double crease_degrees;
     uint64_t layers; /* objects on none of these neither answer nor hide; 0 means all */
     glpick_engine engine;
@@ -177,8 +179,8 @@ GLPICK_API glpick_status glpick_picker_get_stats(glpick_picker *picker, glpick_s
 /* The best element at the cursor. A miss is GLPICK_OK with a kind of GLPICK_MISS. */
 GLPICK_API glpick_status glpick_pick(glpick_picker *picker, const glpick_view *view,
                                      const glpick_query *query, glpick_hit *hit);
-/* Lists each element within reach once, hidden or not, front to back. The picker keeps the list
- * until it makes another. */
+/* Lists each element within reach once, hidden or not, front to back. With GLPICK_PIXELS_ONLY, it
+ * lists only what the pass shows. The picker keeps the list until it makes another. */
 GLPICK_API glpick_status glpick_pick_all(glpick_picker *picker, const glpick_view *view,
                                          const glpick_query *query, size_t *count);
 /* One hit of the last list. GLPICK_ERROR_STALE if the scene has changed since. */

@@ -81,8 +81,8 @@ enum glpick_style_flags {
     GLPICK_HIDDEN = 1,         /* neither answers nor hides */
     GLPICK_UNPICKABLE = 2,     /* hides, but never answers */
     GLPICK_POINTS_OCCLUDE = 4, /* its point primitives hide as discs of `point_size_px` */
-    /* With that, for scans: neighbours on one sloping surface do not hide each other. Without it,
-     * every point of a dense slope is under the disc of a nearer one. */
+    /* For scans, together with GLPICK_POINTS_OCCLUDE: neighbours on one sloping surface do not hide
+     * each other. Without it, every point of a dense slope is under the disc of a nearer one. */
     GLPICK_POINTS_ON_SURFACES = 8
 };
 
@@ -121,8 +121,8 @@ typedef struct glpick_style {
     uint64_t user_value;  /* comes back in hits */
     double point_size_px; /* at most 1024; 0 means 1 */
     double line_width_px; /* the same */
-    /* World units. A face does not hide what lies this close to its plane. The larger of the
-     * face's object's and the element's object's holds. */
+    /* In world units. A face does not hide what lies this close to its plane. Where the face and
+     * the element are of two objects, the larger of their tolerances holds. */
     double surface_tolerance;
     glpick_cull cull;
     uint32_t reserved;
@@ -169,10 +169,10 @@ typedef struct glpick_mesh_desc {
 
     glpick_index_type index_type;
     int32_t base_vertex;    /* added to each index */
-    uint32_t restart_index; /* as given, so 0 is index 0; compared before `base_vertex` is added */
+    uint32_t restart_index; /* compared with each index before `base_vertex` is added */
     uint32_t reserved;
-    /* Shares this object's mesh; of the rest, only the transform, instances and style are read.
-     * Moving a vertex then moves it in both. */
+    /* If set, the new object shares this one's mesh, and only `transform`, the instances and
+     * `style` are read. Moving a vertex then moves it in both. */
     glpick_object share_mesh;
 } glpick_mesh_desc;
 
@@ -240,11 +240,12 @@ GLPICK_API glpick_status glpick_scene_set_clip_planes(glpick_scene *scene, const
 /* A world-space box round the objects that are not hidden. False if there is nothing in it. */
 GLPICK_API bool glpick_scene_bounds(const glpick_scene *scene, double min[3], double max[3]);
 
-/* A material for this scene's meshes. Release it when you have added them: they keep it alive. */
+/* A material for this scene's meshes; another scene refuses it. Release it when you have added the
+ * meshes, which keep it alive. */
 GLPICK_API glpick_status glpick_material_create(glpick_scene *scene,
                                                 const glpick_material_desc *desc,
                                                 glpick_material **material);
-/* Takes NULL. Counts as a change to the scene for the threading rule. */
+/* Takes NULL. Like a change to the scene, it needs the scene to itself. */
 GLPICK_API void glpick_material_release(glpick_material *material);
 
 /* NULL means the identity. */
@@ -261,8 +262,8 @@ GLPICK_API glpick_status glpick_object_set_style(glpick_scene *scene, glpick_obj
 /* Sets or clears some glpick_style_flags, and keeps the rest of the style. */
 GLPICK_API glpick_status glpick_object_set_flags(glpick_scene *scene, glpick_object object,
                                                  uint32_t flags, bool on);
-/* The cost follows the number of vertices moved. Borrowed positions are copied first, never
- * written. */
+/* The cost is proportional to the number of vertices moved. Borrowed positions are copied first,
+ * never written. */
 GLPICK_API glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object object,
                                                      const glpick_move_desc *move);
 
@@ -283,8 +284,8 @@ GLPICK_API glpick_status glpick_object_get_primitive(glpick_scene *scene, glpick
                                                      glpick_dimension dimension, uint32_t primitive,
                                                      uint32_t *vertices, size_t capacity,
                                                      size_t *count);
-/* The triangles that a face of n corners is picked as, for drawing the same surface: 3 * (n - 2)
- * corner numbers, each below n. `capacity` and `count` are as above. */
+/* The triangles that glpick cuts a face into, so that you can draw the same surface. A face of n
+ * corners gives 3 * (n - 2) corner numbers, each below n. `capacity` and `count` are as above. */
 GLPICK_API glpick_status glpick_object_get_triangles(glpick_scene *scene, glpick_object object,
                                                      uint32_t face, uint32_t *corners,
                                                      size_t capacity, size_t *count);

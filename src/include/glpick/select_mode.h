@@ -25,9 +25,9 @@ typedef enum glpick_selector_mode {
     GLPICK_SELECT = 0x1C02
 } glpick_selector_mode;
 
-/* Each stands for pushing a number before, and popping it after, each instance or primitive of a
- * draw. With both, the instance's comes first. A mesh's points, lines and faces are drawn in that
- * order, and each count from 0. */
+/* Each flag acts as if you pushed a number before each instance, or each primitive, of a draw and
+ * popped it afterwards. With both, the instance's is pushed first. A mesh's points, lines and faces
+ * are drawn in that order, and each of the three counts from 0. */
 enum glpick_name_flags { GLPICK_NAME_INSTANCES = 1, GLPICK_NAME_PRIMITIVES = 2 };
 
 /* One record of the hit buffer. It never grows. */

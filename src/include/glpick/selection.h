@@ -46,8 +46,8 @@ typedef enum glpick_shape {
 
 typedef enum glpick_rule {
     GLPICK_TOUCH = 0,  /* some visible part lies in the region */
-    GLPICK_CENTER = 1, /* the mean of its vertices does, and is visible */
-    GLPICK_INSIDE = 2  /* all of it does, and some of it is visible */
+    GLPICK_CENTER = 1, /* the mean of its vertices lies in the region, and is visible */
+    GLPICK_INSIDE = 2  /* all of it lies in the region, and some of it is visible */
 } glpick_rule;
 
 typedef struct glpick_region {
@@ -102,9 +102,10 @@ GLPICK_API glpick_status glpick_selection_grow(glpick_selection *selection);
 GLPICK_API glpick_status glpick_selection_shrink(glpick_selection *selection);
 GLPICK_API glpick_status glpick_selection_connected(glpick_selection *selection);
 
-/* Changes the kind. Going down (faces to edges, say) gives all the parts of what was selected.
- * Going up to edges or faces gives those whose parts were all selected, or with `touching`, any
- * of them. Going up to groups or objects always gives those that hold something selected. */
+/* Changes the kind. To a smaller kind, such as from faces to edges, it gives every element of what
+ * was selected. To a larger one, it gives the edges or faces that were wholly selected, or with
+ * `touching`, those that were partly selected. To groups or objects, it always gives those that
+ * hold anything selected. */
 GLPICK_API glpick_status glpick_selection_convert(glpick_selection *selection,
                                                   glpick_element_kind kind, bool touching);
 

@@ -1,9 +1,9 @@
 /* Views, and the way between the cursor and the world. These calls keep no state.
  *
  * Cursor coordinates have their origin at the window's top left, as window systems give them.
- * Times `cursor_scale` they are framebuffer pixels, the unit of every name that ends in _px.
- * They are continuous: the centre of the first pixel is (0.5, 0.5). Depth is the distance along
- * the view axis, in world units. */
+ * Multiplied by `cursor_scale`, they are framebuffer pixels, the unit of every name that ends in
+ * _px. They are continuous: the centre of the first pixel is (0.5, 0.5). Depth is the distance
+ * along the view axis, in world units. */
 #ifndef GLPICK_VIEW_H
 #define GLPICK_VIEW_H
 
