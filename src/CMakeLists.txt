@@ -12,8 +12,9 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   version.c base/platform/system_gl.c base/platform/threads.c base/text.c base/vector.c
   base/workers.c
   geometry/bvh_build.c geometry/bvh_refit.c geometry/bvh_visit.c geometry/camera.c geometry/clip.c
-  geometry/draw_modes.c geometry/morton.c geometry/oriented_nodes.c geometry/ray_tests.c
-  geometry/sort.c geometry/traversal.c geometry/triangulate.c geometry/view.c
+  geometry/draw_modes.c geometry/intersect.c geometry/morton.c geometry/oriented_nodes.c
+  geometry/screen_bounds.c geometry/sort.c geometry/traversal.c geometry/triangulate.c
+  geometry/view.c
   scene/assemble.c scene/facing.c scene/material.c scene/mesh.c scene/mesh_build.c scene/mesh_move.c
   scene/object_edit.c scene/object_read.c scene/query_context.c scene/scene.c scene/top_level.c
   scene/traits.c scene/traverse.c

@@ -1,15 +1,26 @@
-/* Makes a tree's nodes, by splitting the sorted items where their curve does. */
+/* Builds a linear BVH (LBVH). The items are radix sorted by Morton code (morton.h draws the key),
+ * and each range is split at the highest bit in which its codes differ. That is much quicker than a
+ * build by the surface area heuristic.
+ *
+ * Three things differ from the textbook. A node splits its largest range until it has four
+ * children. A crowded cell gets a finer grid of its own, so that 30 bits are enough for a small,
+ * detailed model in a huge scene. And parallel slivers get an oriented node (oriented_nodes.h).
+ *
+ * The calling thread builds the top of the BVH and leaves its branches to workers. The AABBs are
+ * filled in last, by a refit. */
 #include "geometry/morton.h"
 #include "geometry/oriented_nodes.h"
 
+#include <assert.h>
+
 enum {
-    LEAST_ORIENTED_ITEMS = 64,        /* fewer are not worth a turn */
-    MOST_ORIENTED_DEPTH = 8,          /* one within another */
+    LEAST_ORIENTED_ITEMS = 64,        /* fewer are not worth an oriented node */
+    MOST_ORIENTED_DEPTH = 8,          /* oriented nodes, one within another */
     CROWDED = 32,                     /* a cell with more items gets a grid of its own */
     HALVING_DEPTH = GP_BVH_DEPTH - 20 /* from here on, splits are even, which bounds the depth */
 };
 
-/* What goes into one lane of a node. The top of a tree leaves these for workers to build. */
+/* The items of one child of a node, before its subtree is built. */
 typedef struct branch {
     gp_range items;
     uint32_t parent, child;
@@ -23,34 +34,35 @@ typedef struct builder {
     GP_ARRAY(gp_oriented_node) oriented_nodes;
 
     int oriented_depth;
-    uint32_t branch_items; /* nodes of no more than this are left as branches */
+    uint32_t branch_items; /* a child with no more items than this is left to a worker */
     GP_ARRAY(branch) branches;
 } builder;
 
-/* How many of the items go into the first half. */
+/* Returns how many of the items go into the first half. */
 static uint32_t split(builder *build, gp_range items, int depth) {
     if (depth >= HALVING_DEPTH)
         return items.count / 2;
-    if (items.count > CROWDED && !gp_differing_cell_bits(&build->morton, items))
+    if (items.count > CROWDED && !gp_differing_code_bits(&build->morton, items))
         gp_morton_refine(&build->morton, items);
-    const uint64_t differing = gp_differing_cell_bits(&build->morton, items);
+    const uint64_t differing = gp_differing_code_bits(&build->morton, items);
     if (!differing)
         return items.count / 2;
     const uint64_t bit = (uint64_t)1 << gp_highest_bit(differing);
     const uint64_t *keys = build->morton.keys + items.first;
     uint32_t last_clear = 0;
-    /* Three looks at a time, since each step must wait for the one before. */
+    /* Searches for the last key with the bit clear. Each step loads three keys and keeps a quarter
+     * of the range: the loads overlap, and a binary search's would wait for each other. */
     for (uint32_t step = items.count; step > 1;) {
         step = (step + 3) / 4;
         uint32_t clear = 0;
-        for (uint32_t i = 1, place = last_clear + step; i < 4; i++, place += step)
-            clear += !(keys[place < items.count ? place : items.count - 1] & bit);
+        for (uint32_t i = 1, slot = last_clear + step; i < 4; i++, slot += step)
+            clear += !(keys[slot < items.count ? slot : items.count - 1] & bit);
         last_clear += clear * step;
     }
     return last_clear + 1;
 }
 
-/* Splits the largest part until every lane is in use: smaller leaves cost no memory here. */
+/* Splits the largest range until the node is full, since an unused child takes the same memory. */
 static uint32_t split_into_children(builder *build, gp_range ranges[GP_BVH_WIDTH], int depth) {
     uint32_t child_count = 1;
     for (; child_count < GP_BVH_WIDTH; child_count++) {
@@ -61,6 +73,7 @@ static uint32_t split_into_children(builder *build, gp_range ranges[GP_BVH_WIDTH
         if (whole.count < 2)
             break;
         const uint32_t half = split(build, whole, depth);
+        assert(half > 0 && half < whole.count);
         for (uint32_t child = child_count; child > largest + 1; child--)
             ranges[child] = ranges[child - 1];
         ranges[largest].count = half;
@@ -72,7 +85,7 @@ static uint32_t split_into_children(builder *build, gp_range ranges[GP_BVH_WIDTH
 static bool add_node(builder *build, gp_range items, int depth);
 
 static bool wants_oriented_node(const builder *build, gp_range items, gp_affine *rotation) {
-    if (!build->morton.source->points || items.count < LEAST_ORIENTED_ITEMS ||
+    if (!build->morton.input->points || items.count < LEAST_ORIENTED_ITEMS ||
         build->oriented_depth == MOST_ORIENTED_DEPTH)
         return false;
     uint32_t samples[GP_SLIVER_SAMPLES];
@@ -80,7 +93,7 @@ static bool wants_oriented_node(const builder *build, gp_range items, gp_affine 
         samples[i] =
             (uint32_t)
                 build->morton.keys[items.first + (items.count - 1) / (GP_SLIVER_SAMPLES - 1) * i];
-    return gp_find_orientation(build->morton.source, samples, build->morton.rotation, rotation);
+    return gp_find_orientation(build->morton.input, samples, build->morton.rotation, rotation);
 }
 
 static bool add_oriented_node(builder *build, gp_range items, const gp_affine *rotation,
@@ -99,27 +112,28 @@ static bool add_oriented_node(builder *build, gp_range items, const gp_affine *r
     return done;
 }
 
-static bool add_child(builder *build, const branch *index) {
-    const gp_range items = index->items;
-    gp_bvh_node *node = &build->nodes.items[index->parent];
+static bool add_child(builder *build, const branch *slot) {
+    const gp_range items = slot->items;
+    gp_bvh_node *node = &build->nodes.items[slot->parent];
     gp_affine rotation;
     if (items.count <= GP_LEAF_ITEMS) {
-        node->index[index->child] = items.first;
-        node->leaf_size[index->child] = (uint8_t)items.count;
+        node->index[slot->child] = items.first;
+        node->leaf_size[slot->child] = (uint8_t)items.count;
         return true;
     }
     if (wants_oriented_node(build, items, &rotation)) {
-        node->index[index->child] = (uint32_t)build->oriented_nodes.count;
-        node->leaf_size[index->child] = GP_ORIENTED;
-        return add_oriented_node(build, items, &rotation, index->depth);
+        node->index[slot->child] = (uint32_t)build->oriented_nodes.count;
+        node->leaf_size[slot->child] = GP_ORIENTED;
+        return add_oriented_node(build, items, &rotation, slot->depth);
     }
     if (!build->morton.rotation && items.count <= build->branch_items)
-        return GP_PUSH(build->allocator, build->branches, *index);
-    node->index[index->child] = (uint32_t)build->nodes.count;
-    return add_node(build, items, index->depth);
+        return GP_PUSH(build->allocator, build->branches, *slot);
+    node->index[slot->child] = (uint32_t)build->nodes.count;
+    return add_node(build, items, slot->depth);
 }
 
 static bool add_node(builder *build, gp_range items, int depth) {
+    assert(items.count > 0 && depth < GP_BVH_DEPTH);
     gp_range ranges[GP_BVH_WIDTH] = {items};
     const uint32_t child_count = split_into_children(build, ranges, depth),
                    index = (uint32_t)build->nodes.count;
@@ -133,19 +147,19 @@ static bool add_node(builder *build, gp_range items, int depth) {
 
 typedef struct shared_state {
     builder *top;
-    gp_shared_allocator shared; /* its lock guards the top's nodes and turns too */
+    gp_shared_allocator shared; /* its lock also guards the top's two arrays of nodes */
     builder own[GP_MOST_THREADS];
 } shared_state;
 
-/* Moves a worker's nodes and turns to the end of the top's. */
-static bool graft(builder *top, const builder *own, const branch *place) {
+/* Appends a worker's subtree to the top's arrays, and links it to its parent. */
+static bool graft(builder *top, const builder *own, const branch *slot) {
     const uint32_t first_node = (uint32_t)top->nodes.count,
                    first_oriented = (uint32_t)top->oriented_nodes.count;
     if (!GP_RESERVE(top->allocator, top->nodes, first_node + own->nodes.count) ||
         !GP_RESERVE(top->allocator, top->oriented_nodes,
                     first_oriented + own->oriented_nodes.count))
         return false;
-    top->nodes.items[place->parent].index[place->child] = first_node;
+    top->nodes.items[slot->parent].index[slot->child] = first_node;
     for (size_t i = 0; i < own->nodes.count; i++) {
         gp_bvh_node *node = &top->nodes.items[top->nodes.count++];
         *node = own->nodes.items[i];
@@ -162,13 +176,13 @@ static bool graft(builder *top, const builder *own, const branch *place) {
 
 static bool build_branch(void *data, size_t task, unsigned worker) {
     shared_state *state = data;
-    const branch *place = &state->top->branches.items[task];
+    const branch *slot = &state->top->branches.items[task];
     builder own = state->own[worker];
     own.nodes.count = own.oriented_nodes.count = 0;
-    bool done = add_node(&own, place->items, place->depth);
+    bool done = add_node(&own, slot->items, slot->depth);
     state->own[worker] = own;
     gp_lock_acquire(&state->shared.lock);
-    done = done && graft(state->top, &own, place);
+    done = done && graft(state->top, &own, slot);
     gp_lock_release(&state->shared.lock);
     return done;
 }
@@ -195,13 +209,13 @@ static bool make_nodes(builder *build, uint32_t count, unsigned workers) {
     return done;
 }
 
-typedef struct listing {
+typedef struct item_job {
     const uint64_t *keys;
     uint32_t *items, count;
-} listing;
+} item_job;
 
 static bool list_items(void *data, size_t task, unsigned worker) {
-    const listing work = *(const listing *)data;
+    const item_job work = *(const item_job *)data;
     const gp_range own = gp_task_items(work.count, task);
     (void)worker;
     for (size_t i = own.first; i < own.first + own.count; i++)
@@ -214,15 +228,15 @@ static void *shrink(const gp_allocator *allocator, void *block, size_t count, si
     return smaller ? smaller : block;
 }
 
-bool gp_bvh_build(gp_bvh *bvh, const gp_allocator *allocator, const gp_bvh_source *source,
+bool gp_bvh_build(gp_bvh *bvh, const gp_allocator *allocator, const gp_bvh_input *input,
                   uint32_t first, uint32_t count, const gp_aabb *domain) {
     if (count == 0) {
         gp_bvh_free(bvh, allocator);
         return true;
     }
-    const unsigned workers = gp_bvh_workers(source, count);
+    const unsigned workers = gp_bvh_workers(input, count);
     builder build = {.allocator = allocator,
-                     .morton = {source, gp_allocate(allocator, count, sizeof(uint64_t)),
+                     .morton = {input, gp_allocate(allocator, count, sizeof(uint64_t)),
                                 gp_allocate(allocator, count, sizeof(uint64_t)), NULL}};
     const bool has_keys = build.morton.keys && build.morton.spare;
     if (has_keys)
@@ -234,10 +248,10 @@ bool gp_bvh_build(gp_bvh *bvh, const gp_allocator *allocator, const gp_bvh_sourc
         GP_RELEASE(allocator, build.oriented_nodes);
         return false;
     }
-    /* The spare keys' pages are already mapped, which makes them the cheapest home for items. */
+    /* The spare keys' memory is already paged in, so it is reused for the items. */
     uint32_t *items = (void *)build.morton.spare;
     gp_run_tasks(workers, gp_task_count(count), list_items,
-                 &(listing){build.morton.keys, items, count});
+                 &(item_job){build.morton.keys, items, count});
     gp_bvh_free(bvh, allocator);
     bvh->origin = gp_morton_center(&build.morton, count / 2);
     gp_free(allocator, build.morton.keys);
@@ -246,7 +260,7 @@ bool gp_bvh_build(gp_bvh *bvh, const gp_allocator *allocator, const gp_bvh_sourc
     bvh->oriented_nodes = build.oriented_nodes.items;
     bvh->nodes = shrink(allocator, build.nodes.items, build.nodes.count, sizeof(gp_bvh_node));
     bvh->node_count = (uint32_t)build.nodes.count;
-    gp_bvh_refit(bvh, source, NULL);
+    gp_bvh_refit(bvh, input, NULL);
     bvh->built_cost = bvh->cost;
     return true;
 }

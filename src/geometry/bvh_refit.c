@@ -1,52 +1,63 @@
-/* Keeps a tree's boxes round its items as they move. */
+/* Refitting: after items move, the BVH keeps its structure and its AABBs are recomputed from the
+ * leaves up. There are no parent links and no map from items to leaves. A refit for one item
+ * descends into every child whose AABB contains the item's old one, and that includes its leaf.
+ *
+ * Refits loosen a BVH, so it tracks its cost, and asks for a rebuild once that has grown too
+ * far. */
 #include "geometry/oriented_nodes.h"
 
+#include <assert.h>
 #include <float.h>
 
-/* Half a float's range: a box's size then fits a float too. */
+/* Half a float's range, so that an AABB's size fits a float too. */
 #define FLOAT_LIMIT ((double)FLT_MAX / 2)
+/* A BVH needs a rebuild at this many times the cost that it was built with. */
+#define REBUILD_COST_RATIO 3
+/* Measuring the cost is a pass over the nodes, so it waits for one refit for this many items. */
+enum { ITEMS_PER_REFIT = 64 };
 
-/* Rounding to a float moves a number by less than this shift does. */
+/* Rounds down. The value is first lowered by more than the conversion can raise it. */
 static float float_below(double value) {
     value = gp_clamp(value, -FLOAT_LIMIT, FLOAT_LIMIT);
     return (float)(value - fabs(value) * (double)FLT_EPSILON);
 }
 
-/* What the boxes that were refitted come to. */
+/* Running totals over the AABBs that have been refitted. */
 typedef struct totals {
     gp_aabb aabb;
     double cost;      /* only in a refit of everything */
     uint32_t fetched; /* the end of the items that have been prefetched */
 } totals;
 
-typedef struct refitting {
+typedef struct refit_state {
     const gp_bvh *bvh;
-    const gp_bvh_source *source;
-    const gp_affine *rotation; /* of the turn that it is within, or NULL */
-    const gp_aabb *old_place;  /* from the tree's origin */
+    const gp_bvh_input *input;
+    const gp_affine *rotation; /* of the enclosing oriented node, or NULL */
+    const gp_aabb *old_aabb;   /* relative to the BVH's origin; NULL refits everything */
     totals *sum;
-} refitting;
+} refit_state;
 
-/* Leaves come in the order of their items, whose own data is scattered over a large mesh. */
-static void fetch_ahead(const refitting *work, uint32_t first) {
+/* A full refit reads `items` in order, but their vertices are scattered over a large mesh, so they
+ * are prefetched. */
+static void fetch_ahead(const refit_state *work, uint32_t first) {
     enum { AHEAD = 64 };
-    if (work->old_place || !work->source->prefetch || first + GP_LEAF_ITEMS < work->sum->fetched)
+    if (work->old_aabb || !work->input->prefetch || first + GP_LEAF_ITEMS < work->sum->fetched)
         return;
     const uint32_t left = work->bvh->item_count - first, count = left < AHEAD ? left : AHEAD;
-    work->source->prefetch(work->source->data, work->bvh->items + first, count);
+    work->input->prefetch(work->input->data, work->bvh->items + first, count);
     work->sum->fetched = first + AHEAD;
 }
 
-static void fit_items(const refitting *work, gp_bvh_node *node, uint32_t child, uint32_t first,
+static void fit_items(const refit_state *work, gp_bvh_node *node, uint32_t child, uint32_t first,
                       uint32_t count) {
     const gp_bvh *bvh = work->bvh;
     gp_aabb aabb;
     if (work->rotation) {
         aabb =
-            gp_oriented_aabb(work->source, bvh->items + first, count, bvh->origin, work->rotation);
+            gp_oriented_aabb(work->input, bvh->items + first, count, bvh->origin, work->rotation);
     } else {
         fetch_ahead(work, first);
-        aabb = work->source->bound(work->source->data, bvh->items + first, count);
+        aabb = work->input->bound(work->input->data, bvh->items + first, count);
         work->sum->aabb = gp_aabb_join(work->sum->aabb, aabb);
         aabb = (gp_aabb){gp_sub(aabb.min, bvh->origin), gp_sub(aabb.max, bvh->origin)};
     }
@@ -59,11 +70,11 @@ static void fit_items(const refitting *work, gp_bvh_node *node, uint32_t child, 
     }
 }
 
-static void fit_child(gp_bvh_node *node, uint32_t child, const gp_bvh_node *index) {
+static void fit_child(gp_bvh_node *node, uint32_t child, const gp_bvh_node *below) {
     for (int axis = 0; axis < 3; axis++) {
-        const float *lows = index->bounds[0][axis], *highs = index->bounds[1][axis];
+        const float *lows = below->bounds[0][axis], *highs = below->bounds[1][axis];
         float low = lows[0], high = highs[0];
-        for (uint32_t i = 1; i < index->child_count; i++) {
+        for (uint32_t i = 1; i < below->child_count; i++) {
             low = lows[i] < low ? lows[i] : low;
             high = highs[i] > high ? highs[i] : high;
         }
@@ -77,10 +88,10 @@ static bool holds(gp_aabb outer, gp_aabb inner) {
            outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
 }
 
-static bool holds_old_place(const refitting *work, gp_aabb aabb) {
+static bool holds_old_aabb(const refit_state *work, gp_aabb aabb) {
     if (!work->rotation)
-        return holds(aabb, *work->old_place);
-    const gp_vec3 point = gp_apply_linear(work->rotation, work->old_place->min);
+        return holds(aabb, *work->old_aabb);
+    const gp_vec3 point = gp_apply_linear(work->rotation, work->old_aabb->min);
     return holds(aabb, (gp_aabb){point, point});
 }
 
@@ -94,15 +105,15 @@ static double cost_of(const gp_bvh_node *node) {
 }
 
 /* Without `descend`, the nodes right under this one are taken to be up to date. */
-static void refit_node(const refitting *work, gp_bvh_node *node, bool descend) {
+static void refit_node(const refit_state *work, gp_bvh_node *node, bool descend) {
     gp_bvh_node *nodes = work->bvh->nodes;
     for (uint32_t child = 0; child < node->child_count; child++) {
         const uint32_t index = node->index[child];
-        if (work->old_place && !holds_old_place(work, gp_child_aabb(node, child)))
+        if (work->old_aabb && !holds_old_aabb(work, gp_child_aabb(node, child)))
             continue;
         if (node->leaf_size[child] == GP_ORIENTED) {
             const gp_oriented_node *oriented = &work->bvh->oriented_nodes[index];
-            refitting within = *work;
+            refit_state within = *work;
             within.rotation = &oriented->rotation;
             refit_node(&within, &nodes[oriented->node], true);
             fit_items(work, node, child, oriented->first_item, oriented->item_count);
@@ -114,15 +125,15 @@ static void refit_node(const refitting *work, gp_bvh_node *node, bool descend) {
             fit_child(node, child, &nodes[index]);
         }
     }
-    if (!work->old_place)
+    if (!work->old_aabb)
         work->sum->cost += cost_of(node);
 }
 
 enum { TOP_NODES = 128 };
 
-/* The top of a tree, breadth first. The workers share out the branches at its end. */
+/* The top of a BVH, breadth first. Workers refit the subtrees from `first_branch` on. */
 typedef struct top_nodes {
-    refitting all;
+    refit_state all;
     uint32_t nodes[TOP_NODES];
     totals sums[TOP_NODES];
     size_t first_branch, count;
@@ -133,17 +144,17 @@ static bool refit_branch(void *data, size_t task, unsigned worker) {
     (void)worker;
     const size_t branch = top->first_branch + task;
     totals sum = {.aabb = gp_aabb_empty()};
-    refitting work = top->all;
+    refit_state work = top->all;
     work.sum = &sum;
     refit_node(&work, &work.bvh->nodes[top->nodes[branch]], true);
     top->sums[branch] = sum;
     return true;
 }
 
-static void refit_all(gp_bvh *bvh, const gp_bvh_source *source) {
+static void refit_all(gp_bvh *bvh, const gp_bvh_input *input) {
     totals sum = {.aabb = gp_aabb_empty()};
     top_nodes top;
-    top.all = (refitting){bvh, source, NULL, NULL, &sum};
+    top.all = (refit_state){bvh, input, NULL, NULL, &sum};
     top.nodes[0] = 0;
     top.first_branch = 0;
     top.count = 1;
@@ -153,8 +164,8 @@ static void refit_all(gp_bvh *bvh, const gp_bvh_source *source) {
             if (!node->leaf_size[child])
                 top.nodes[top.count++] = node->index[child];
     }
-    gp_run_tasks(gp_bvh_workers(source, bvh->item_count), top.count - top.first_branch,
-                 refit_branch, &top);
+    gp_run_tasks(gp_bvh_workers(input, bvh->item_count), top.count - top.first_branch, refit_branch,
+                 &top);
     for (size_t i = top.first_branch; i < top.count; i++) {
         sum.aabb = gp_aabb_join(sum.aabb, top.sums[i].aabb);
         sum.cost += top.sums[i].cost;
@@ -166,20 +177,21 @@ static void refit_all(gp_bvh *bvh, const gp_bvh_source *source) {
     bvh->refits = 0;
 }
 
-void gp_bvh_refit(gp_bvh *bvh, const gp_bvh_source *source, const gp_aabb *old_place) {
+void gp_bvh_refit(gp_bvh *bvh, const gp_bvh_input *input, const gp_aabb *old_aabb) {
     if (!bvh->node_count)
         return;
-    if (!old_place) {
-        refit_all(bvh, source);
+    if (!old_aabb) {
+        refit_all(bvh, input);
         return;
     }
-    const gp_aabb place = {gp_sub(old_place->min, bvh->origin),
-                           gp_sub(old_place->max, bvh->origin)};
+    assert(!input->points || gp_equal(old_aabb->min, old_aabb->max));
+    const gp_aabb relative = {gp_sub(old_aabb->min, bvh->origin),
+                              gp_sub(old_aabb->max, bvh->origin)};
     totals sum = {.aabb = bvh->aabb};
-    refit_node(&(refitting){bvh, source, NULL, &place, &sum}, bvh->nodes, true);
+    refit_node(&(refit_state){bvh, input, NULL, &relative, &sum}, bvh->nodes, true);
     bvh->refits++;
 
-    /* The exact box has only grown. The root's tells how far it may shrink. */
+    /* The exact AABB can only have grown above. The root's rounded one lets it shrink again. */
     gp_bvh_node top;
     fit_child(&top, 0, bvh->nodes);
     const gp_aabb rounded = gp_child_aabb(&top, 0);
@@ -188,12 +200,11 @@ void gp_bvh_refit(gp_bvh *bvh, const gp_bvh_source *source, const gp_aabb *old_p
 }
 
 bool gp_bvh_needs_rebuild(gp_bvh *bvh) {
-    /* Measuring costs a pass over the nodes, so it waits for as much work in refits. */
-    if (bvh->refits > bvh->item_count / 64) {
+    if (bvh->refits > bvh->item_count / ITEMS_PER_REFIT) {
         bvh->refits = 0;
         bvh->cost = 0;
         for (uint32_t i = 0; i < bvh->node_count; i++)
             bvh->cost += cost_of(&bvh->nodes[i]);
     }
-    return !bvh->refits && bvh->cost > 3 * bvh->built_cost;
+    return !bvh->refits && bvh->cost > REBUILD_COST_RATIO * bvh->built_cost;
 }

@@ -1,7 +1,13 @@
-/* Finds the leaves that reach into a convex volume. */
+/* Finds the leaves that reach into a convex volume. As in frustum culling, an AABB is outside a
+ * plane if its farthest corner along the normal is. */
 #include "geometry/bvh.h"
 
+#include <assert.h>
 #include <float.h>
+
+/* Moving a plane to the BVH's origin rounds its offset by less than this share of the terms. The
+ * plane is moved out by as much, so that what lies exactly on it is still found. */
+#define SHIFT_ROUNDING (16 * DBL_EPSILON)
 
 static bool is_outside(gp_aabb aabb, const gp_plane *planes, int plane_count) {
     for (int i = 0; i < plane_count; i++) {
@@ -15,18 +21,18 @@ static bool is_outside(gp_aabb aabb, const gp_plane *planes, int plane_count) {
     return aabb.min.x > aabb.max.x;
 }
 
-typedef struct visiting {
+typedef struct visitor {
     const gp_bvh *bvh;
-    const gp_plane *planes; /* from the tree's origin */
+    const gp_plane *planes; /* relative to the BVH's origin */
     int plane_count;
     gp_leaf_fn leaf;
     void *data;
-} visiting;
+} visitor;
 
-static bool visit_oriented_node(const visiting *visit, const gp_oriented_node *oriented);
+static bool visit_oriented_node(const visitor *visit, const gp_oriented_node *oriented);
 
 /* `planes` are along the node's axes. */
-static bool visit_node(const visiting *visit, const gp_plane *planes, const gp_bvh_node *node) {
+static bool visit_node(const visitor *visit, const gp_plane *planes, const gp_bvh_node *node) {
     const gp_bvh *bvh = visit->bvh;
     bool going = true;
     for (uint32_t child = 0; child < node->child_count && going; child++) {
@@ -42,7 +48,7 @@ static bool visit_node(const visiting *visit, const gp_plane *planes, const gp_b
     return going;
 }
 
-static bool visit_oriented_node(const visiting *visit, const gp_oriented_node *oriented) {
+static bool visit_oriented_node(const visitor *visit, const gp_oriented_node *oriented) {
     gp_plane rotated[GP_BVH_PLANES];
     for (int i = 0; i < visit->plane_count; i++)
         rotated[i] = (gp_plane){gp_apply_linear(&oriented->rotation, visit->planes[i].normal),
@@ -52,6 +58,7 @@ static bool visit_oriented_node(const visiting *visit, const gp_oriented_node *o
 
 bool gp_bvh_visit(const gp_bvh *bvh, const gp_plane *planes, int plane_count, gp_leaf_fn leaf,
                   void *data) {
+    assert(plane_count <= GP_BVH_PLANES);
     if (!bvh->node_count)
         return true;
     gp_plane shifted[GP_BVH_PLANES];
@@ -59,9 +66,9 @@ bool gp_bvh_visit(const gp_bvh *bvh, const gp_plane *planes, int plane_count, gp
         const double terms =
             gp_dot(gp_abs(planes[i].normal), gp_abs(bvh->origin)) + fabs(planes[i].offset);
         shifted[i] = (gp_plane){planes[i].normal,
-                                gp_plane_at(planes[i], bvh->origin) + 16 * DBL_EPSILON * terms};
+                                gp_plane_at(planes[i], bvh->origin) + SHIFT_ROUNDING * terms};
     }
-    return visit_node(&(visiting){bvh, shifted, plane_count, leaf, data}, shifted, bvh->nodes);
+    return visit_node(&(visitor){bvh, shifted, plane_count, leaf, data}, shifted, bvh->nodes);
 }
 
 bool gp_bvh_visit_point(const gp_bvh *bvh, gp_vec3 point, gp_leaf_fn leaf, void *data) {

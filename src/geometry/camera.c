@@ -5,6 +5,12 @@
 #include <float.h>
 #include <string.h>
 
+/* The rounding of a point that is measured from the eye, as a share of the eye's coordinates. */
+#define EYE_ROUNDING (8 * DBL_EPSILON)
+/* Pixel positions coincide within this share of the viewport's height: far more than a projection
+ * in doubles can be off, and far less than anyone can point at. */
+#define SLACK_SHARE 1e-9
+
 static glpick_status check_view(const glpick_view *view, glpick_error *error) {
     const uint32_t known_flags = GLPICK_VIEW_ZERO_TO_ONE | GLPICK_VIEW_REVERSED_Z;
     if (view->flags & ~known_flags)
@@ -30,9 +36,9 @@ static void place_viewport(gp_camera *camera, const glpick_view *view) {
 }
 
 static void find_margins(gp_camera *camera) {
-    camera->depth_noise = 8 * DBL_EPSILON * gp_largest(gp_translation(&camera->to_world));
+    camera->depth_noise = EYE_ROUNDING * gp_largest(gp_translation(&camera->to_world));
     camera->lateral_noise = camera->depth_noise * gp_length(camera->to_raster.x.normal);
-    camera->slack_px = 1e-9 * camera->height;
+    camera->slack_px = SLACK_SHARE * camera->height;
     camera->height_per_w =
         camera->height * gp_length(gp_apply_linear(&camera->to_world, (gp_vec3){0, 1, 0}));
 }
@@ -81,7 +87,7 @@ glpick_status gp_camera_from_view(gp_camera *camera, const glpick_view *view, gl
         return GP_FAIL_ARGUMENT(error,
                                 "the projection matrix is singular: its near plane is at the eye");
     const gp_plane at_zero = camera->window_depth, at_one = gp_plane_add(raster_w, at_zero, -1);
-    /* In perspective the matrix itself tells: the eye is outside the near plane. */
+    /* In perspective the flag is not needed: the near plane is the one that cuts off the eye. */
     const bool near_at_one = camera->perspective ? at_one.offset < 0 : reversed;
     camera->near_plane = near_at_one ? at_one : at_zero;
     camera->far_plane = near_at_one ? at_zero : at_one;
@@ -108,8 +114,8 @@ glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpic
     if (!(ray->length >= 0))
         return GP_FAIL_ARGUMENT(error, "the ray's length is negative or NaN");
     const gp_vec3 ahead = gp_unit(gp_scale(direction, 1 / gp_largest(direction)));
-    const gp_vec3 other = fabs(ahead.x) < 0.6 ? (gp_vec3){1, 0, 0} : (gp_vec3){0, 1, 0};
-    const gp_vec3 down = gp_unit(gp_cross(ahead, other)), right = gp_cross(down, ahead);
+    const gp_vec3 down = gp_unit(gp_cross(ahead, gp_axis_across(ahead))),
+                  right = gp_cross(down, ahead);
     const bool ends = ray->length > 0 && isfinite(ray->length);
     *camera = (gp_camera){.to_raster = {{right, -gp_dot(right, origin)},
                                         {down, -gp_dot(down, origin)},

@@ -1,9 +1,10 @@
 /* A view, in the form that every query works in.
  *
- * Sight space is an affine image of the world. z is the depth along the view axis. With w = z in
- * a perspective view and 1 in a parallel one, (x / w, y / w) is the place in the viewport, in
- * pixels from its top left. Flat things stay flat in it, and nothing is divided until a pixel is
- * wanted, so what lies behind the eye needs no special case. */
+ * Raster space is homogeneous pixel coordinates and depth. z is the depth along the view axis. With
+ * w = z in a perspective view and 1 in a parallel one, (x / w, y / w) is the position in the
+ * viewport, in pixels from its top left. It is an affine image of the world, so flat things stay
+ * flat in it. Nothing is divided until a pixel is wanted, so what lies behind the eye needs no
+ * special case. */
 #ifndef GP_GEOMETRY_CAMERA_H
 #define GP_GEOMETRY_CAMERA_H
 
@@ -15,27 +16,40 @@
  * ulps. The second is for a depth, which may have come through an intersection. */
 #define GP_DOUBLE_ROUNDING 1e-14
 #define GP_DEPTH_ROUNDING 1e-12
+/* gp_slack vanishes at the eye. For geometry that reaches that near, it is taken at this share of
+ * the farthest depth, because the far corners' rounding still counts. */
+#define GP_LEAST_SLACK_DEPTH 1e-5
 
 typedef struct gp_vec2 {
     double x, y;
 } gp_vec2;
 
+static inline double gp_cross2(gp_vec2 a, gp_vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+/* An axis that is far from parallel to a unit vector, from which to complete a basis. */
+static inline gp_vec3 gp_axis_across(gp_vec3 unit) {
+    return fabs(unit.x) < 0.6 ? (gp_vec3){1, 0, 0} : (gp_vec3){0, 1, 0};
+}
+
 typedef struct gp_camera {
     gp_affine to_raster, to_world;
     bool perspective;
-    gp_plane near_plane, far_plane; /* half-spaces of sight space */
-    gp_plane window_depth;          /* times w */
+    gp_plane near_plane, far_plane; /* half-spaces of raster space */
+    gp_plane window_depth;          /* gives GL's window depth, times w */
     double width, height;           /* 0 for a ray, which has no viewport */
     gp_vec2 corner;                 /* the viewport's top left, in framebuffer pixels */
     gp_vec2 cursor_scale;
-    /* What rounding may move a point by, with a wide margin: see gp_slack and gp_depth_tie. */
+    /* How far rounding may move a point, with a wide margin: see gp_slack and gp_depth_tie. */
     double slack_px, lateral_noise, depth_noise;
-    double height_per_w; /* the view's height in world units */
+    double height_per_w; /* the view's height in world units, where w is 1 */
 } gp_camera;
 
-/* `view` has been through gp_struct_read. A viewport with no pixels is no error: see `width`. */
+/* `view` has been through gp_struct_read. A viewport with no pixels is no error, and gives a camera
+ * that is all zero. */
 glpick_status gp_camera_from_view(gp_camera *camera, const glpick_view *view, glpick_error *error);
-/* The same for a caller's struct, and a viewport with no pixels is an error. */
+/* The same for a caller's struct, except that a viewport with no pixels is an error. */
 glpick_status gp_camera_read(gp_camera *camera, const glpick_view *view, glpick_error *error);
 /* A parallel camera that looks along the ray at pixel (0, 0), with one world unit to a pixel. */
 glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error);
@@ -50,6 +64,10 @@ static inline gp_vec2 gp_to_pixel(const gp_camera *camera, gp_vec3 raster) {
 static inline gp_vec3 gp_from_pixel(const gp_camera *camera, gp_vec2 pixel, double depth) {
     const double w = gp_camera_w(camera, depth);
     return (gp_vec3){pixel.x * w, pixel.y * w, depth};
+}
+/* How far the ray through a pixel moves in raster space for each unit of depth. */
+static inline gp_vec3 gp_ray_step(const gp_camera *camera, gp_vec2 pixel) {
+    return camera->perspective ? (gp_vec3){pixel.x, pixel.y, 1} : (gp_vec3){0, 0, 1};
 }
 static inline gp_vec2 gp_cursor_to_pixel(const gp_camera *camera, double x, double y) {
     return (gp_vec2){x * camera->cursor_scale.x - camera->corner.x,
@@ -66,7 +84,7 @@ static inline double gp_pixel_size(const gp_camera *camera, double depth) {
 static inline gp_plane gp_screen_plane(const gp_camera *camera, double x, double y, double offset) {
     return camera->perspective ? (gp_plane){{x, y, offset}, 0} : (gp_plane){{x, y, 0}, offset};
 }
-/* Sight-space points at this depth that are closer together sideways than this coincide. */
+/* Two raster-space points at this depth coincide if their x and y are closer than this. */
 static inline double gp_slack(const gp_camera *camera, double depth) {
     return camera->slack_px * fabs(gp_camera_w(camera, depth)) + camera->lateral_noise +
            GP_DOUBLE_ROUNDING * fabs(depth);
@@ -78,7 +96,7 @@ static inline double gp_depth_tie(const gp_camera *camera, double depth) {
 
 /* The four half-spaces of a rectangle of pixels. */
 void gp_screen_rectangle(const gp_camera *camera, gp_vec2 min, gp_vec2 max, gp_plane sides[4]);
-/* Narrows [*low, *high] to the depths at which the line of sight through a pixel is inside. */
+/* Narrows [*low, *high] to the depths at which the ray through a pixel is inside a half-space. */
 void gp_clip_ray(const gp_camera *camera, gp_vec2 pixel, gp_plane plane, double *low, double *high);
 
 #endif

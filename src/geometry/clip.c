@@ -1,59 +1,8 @@
 #include "geometry/clip.h"
 
+#include <assert.h>
 #include <string.h>
 
-bool gp_aabb_on_screen(const gp_camera *camera, const gp_affine *to_raster, gp_aabb aabb,
-                       gp_vec3 *min, gp_vec3 *max) {
-    const gp_vec3 middle = gp_apply(to_raster, gp_aabb_center(aabb)),
-                  half = gp_scale(gp_aabb_size(aabb), 0.5);
-    const gp_vec3 along = to_raster->z.normal;
-    const double half_depth = gp_dot(gp_abs(along), half),
-                 least_w = gp_camera_w(camera, middle.z - half_depth);
-    if (!(least_w > 0))
-        return false;
-    /* Measured from the line of sight through its middle, which keeps the range tight. */
-    const gp_vec2 pixel = gp_to_pixel(camera, middle);
-    const gp_vec3 w = camera->perspective ? along : (gp_vec3){0, 0, 0};
-    const gp_vec3 reach = {
-        gp_dot(gp_abs(gp_sub(to_raster->x.normal, gp_scale(w, pixel.x))), half) / least_w,
-        gp_dot(gp_abs(gp_sub(to_raster->y.normal, gp_scale(w, pixel.y))), half) / least_w,
-        half_depth};
-    *min = gp_sub((gp_vec3){pixel.x, pixel.y, middle.z}, reach);
-    *max = gp_add((gp_vec3){pixel.x, pixel.y, middle.z}, reach);
-    return true;
-}
-
-double gp_aabb_entry_depth(const gp_camera *camera, const gp_affine *to_raster, gp_aabb aabb,
-                           gp_vec2 center, gp_vec2 half_size) {
-    const gp_affine back = gp_inverse(to_raster);
-    const gp_plane axes[3] = {back.x, back.y, back.z};
-    const double in_slope = camera->perspective, in_start = !camera->perspective;
-    double low[3], high[3], entry = -HUGE_VAL;
-    gp_vec3_store(low, aabb.min);
-    gp_vec3_store(high, aabb.max);
-    for (int axis = 0; axis < 3; axis++) {
-        /* Along this axis, a line of sight is at start + slope * depth. */
-        const gp_vec3 row = axes[axis].normal;
-        const double aside = row.x * center.x + row.y * center.y;
-        const double doubt =
-            fabs(row.x) * half_size.x + fabs(row.y) * half_size.y + 1e-10 * fabs(row.z);
-        const double start = axes[axis].offset + in_start * aside, slope = row.z + in_slope * aside;
-        const double gap = (slope > 0 ? low[axis] - start : start - high[axis]) - in_start * doubt -
-                           1e-10 * fabs(start);
-        if (fabs(slope) > in_slope * doubt)
-            entry = gp_max(gap / (fabs(slope) + copysign(in_slope * doubt, gap)), entry);
-    }
-    return entry;
-}
-
-gp_bary_point gp_mix_points(const gp_bary_point *a, const gp_bary_point *b, double t) {
-    gp_bary_point mixed = {.at = gp_mix(a->at, b->at, t)};
-    for (int i = 0; i < 3; i++)
-        mixed.weights[i] = a->weights[i] * (1 - t) + b->weights[i] * t;
-    return mixed;
-}
-
-/* Always from the inside out, so that the result does not depend on an edge's direction. */
 static gp_bary_point cut(const gp_bary_point *inside, double inside_value,
                          const gp_bary_point *outside, double outside_value) {
     return gp_mix_points(inside, outside, inside_value / (inside_value - outside_value));
@@ -72,6 +21,7 @@ static void clip_by(gp_clipped_polygon *polygon, gp_plane plane) {
     gp_bary_point old[GP_POLYGON_CORNERS];
     memcpy(old, polygon->corners, (size_t)count * sizeof *old);
     int kept = 0;
+    /* Rounding can leave a polygon slightly concave, and then a plane adds more than one corner. */
     for (int i = 0; i < count && kept + 2 <= GP_POLYGON_CORNERS; i++) {
         const int next = i + 1 < count ? i + 1 : 0;
         if (values[i] >= 0)
@@ -85,6 +35,7 @@ static void clip_by(gp_clipped_polygon *polygon, gp_plane plane) {
 }
 
 void gp_clip_polygon(gp_clipped_polygon *polygon, const gp_plane *planes, int plane_count) {
+    assert(polygon->count + plane_count <= GP_POLYGON_CORNERS);
     for (int i = 0; i < plane_count && polygon->count; i++)
         clip_by(polygon, planes[i]);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define POINT GLPICK_DIMENSION_POINT
@@ -45,6 +46,7 @@ size_t gp_run_corners(const gp_draw_mode *mode, size_t length) {
 }
 
 size_t gp_run_place(const gp_draw_mode *mode, size_t length, size_t primitive, size_t corner) {
+    assert(primitive < gp_run_primitives(mode, length) && corner < gp_run_corners(mode, length));
     if (mode->assembly == GP_ASSEMBLE_WHOLE)
         return corner;
     if (mode->assembly == GP_ASSEMBLE_FAN && corner == 0)
@@ -70,6 +72,7 @@ size_t gp_index_size(uint32_t type) {
 }
 
 uint32_t gp_read_index(const void *indices, size_t size, size_t place) {
+    assert(size == 1 || size == 2 || size == 4);
     const unsigned char *bytes = indices;
     if (size == 1)
         return bytes[place];

@@ -27,7 +27,7 @@ const gp_draw_mode *gp_draw_mode_of(glpick_draw_mode mode);
 size_t gp_run_primitives(const gp_draw_mode *mode, size_t length);
 /* How many corners each of them has. */
 size_t gp_run_corners(const gp_draw_mode *mode, size_t length);
-/* The place in the run of one corner of one primitive. */
+/* Which of the run's vertices is one corner of one primitive. */
 size_t gp_run_place(const gp_draw_mode *mode, size_t length, size_t primitive, size_t corner);
 
 /* The bytes of one index of a glpick_index_type, or 0 for an unknown type. */

@@ -1,9 +1,14 @@
 #include "geometry/oriented_nodes.h"
 
-/* Length over width, from which a piece is thin. */
+#include "geometry/camera.h"
+
+/* A piece is thin if its length is more than this many times its width. */
 #define THIN 16
-/* How many times narrower the boxes must become. */
+/* A rotation must make the samples' AABBs this many times narrower. */
 #define GAIN 4
+/* Samples that are closer side by side than this share of their total length lie on one line, and
+ * give no direction for the second axis. */
+#define COLLINEAR_SHARE 1e-6
 
 /* An item's longest side, or zero if it is not thin. */
 static gp_vec3 long_side(const gp_vec3 points[3], double *width) {
@@ -17,7 +22,7 @@ static gp_vec3 long_side(const gp_vec3 points[3], double *width) {
     return length > THIN * *width ? longest : (gp_vec3){0, 0, 0};
 }
 
-bool gp_find_orientation(const gp_bvh_source *source, const uint32_t samples[GP_SLIVER_SAMPLES],
+bool gp_find_orientation(const gp_bvh_input *input, const uint32_t samples[GP_SLIVER_SAMPLES],
                          const gp_affine *current, gp_affine *rotation) {
     gp_vec3 sides[GP_SLIVER_SAMPLES], sum = {0, 0, 0}, starts[GP_SLIVER_SAMPLES];
     gp_aabb centers = gp_aabb_empty();
@@ -25,7 +30,7 @@ bool gp_find_orientation(const gp_bvh_source *source, const uint32_t samples[GP_
     for (int i = 0; i < GP_SLIVER_SAMPLES; i++) {
         gp_vec3 points[GP_ITEM_POINTS];
         double width;
-        source->points(source->data, samples[i], points);
+        input->points(input->data, samples[i], points);
         sides[i] = long_side(points, &width);
         if (gp_largest(sides[i]) == 0)
             return false;
@@ -36,7 +41,7 @@ bool gp_find_orientation(const gp_bvh_source *source, const uint32_t samples[GP_
         widths += width;
         lengths += gp_length(sides[i]);
     }
-    /* Items that are short beside their spread are parted well enough by where they are. */
+    /* Items that are short beside the distances between them are separated well by plain AABBs. */
     if (lengths / (double)GP_SLIVER_SAMPLES < gp_largest(gp_aabb_size(centers)) / 2)
         return false;
     const gp_vec3 along = gp_unit(sum);
@@ -50,25 +55,25 @@ bool gp_find_orientation(const gp_bvh_source *source, const uint32_t samples[GP_
     }
     if (!(old_width > GAIN * new_width))
         return false;
-    /* The second axis follows the way that they lie side by side, so that a flat fan stays flat. */
-    if (!(gp_length(across) > 1e-6 * lengths))
-        across = fabs(along.x) < 0.6 ? (gp_vec3){1, 0, 0} : (gp_vec3){0, 1, 0};
+    /* The second axis points from one sample to another, so that a flat fan gets flat AABBs. */
+    if (!(gp_length(across) > COLLINEAR_SHARE * lengths))
+        across = gp_axis_across(along);
     const gp_vec3 beside = gp_unit(gp_cross(across, along));
     *rotation = (gp_affine){{along, 0}, {beside, 0}, {gp_cross(along, beside), 0}};
     return true;
 }
 
-gp_aabb gp_oriented_aabb(const gp_bvh_source *source, const uint32_t *items, uint32_t count,
+gp_aabb gp_oriented_aabb(const gp_bvh_input *input, const uint32_t *items, uint32_t count,
                          gp_vec3 origin, const gp_affine *rotation) {
     gp_aabb aabb = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++) {
         gp_vec3 points[GP_ITEM_POINTS];
-        const int point_count = source->points(source->data, items[i], points);
+        const int point_count = input->points(input->data, items[i], points);
         for (int j = 0; j < point_count; j++)
             aabb = gp_aabb_with(aabb, gp_apply_linear(rotation, gp_sub(points[j], origin)));
     }
-    /* Turning back rounds, and a walk must still find what is on a box's side. */
-    const double rounding = 1e-14 * gp_max(gp_largest(aabb.min), gp_largest(aabb.max));
+    /* Rotating back adds rounding, and a traversal must still find what is on the AABB's side. */
+    const double rounding = GP_DOUBLE_ROUNDING * gp_max(gp_largest(aabb.min), gp_largest(aabb.max));
     const gp_vec3 margin = {rounding, rounding, rounding};
     return (gp_aabb){gp_sub(aabb.min, margin), gp_add(aabb.max, margin)};
 }

@@ -1,5 +1,11 @@
-/* Long thin pieces that run across the axes have boxes that are nearly all air, and all overlap.
- * Where many run the same way, as along a pipe, the tree turns its axes to follow them. */
+/* Oriented nodes: subtrees of a BVH whose AABBs are along rotated axes.
+ *
+ * Long thin pieces that run across the axes have AABBs that are nearly empty and all overlap, so a
+ * ray would have to test them all. The known cure is oriented bounding boxes, as in BVHs for hair.
+ * Here a whole subtree shares one rotation, so its nodes keep the ordinary layout and a traversal
+ * changes axes once, on entering it. The build samples a few items of each large child. If they are
+ * all thin, long beside the gaps between them and nearly parallel, as along a pipe, the subtree's x
+ * axis follows them. */
 #ifndef GP_GEOMETRY_ORIENTED_NODES_H
 #define GP_GEOMETRY_ORIENTED_NODES_H
 
@@ -7,12 +13,12 @@
 
 enum { GP_SLIVER_SAMPLES = 8 };
 
-/* Whether the sampled items call for a new rotation, and if so, which. `current` is the one in
- * force, or NULL. */
-bool gp_find_orientation(const gp_bvh_source *source, const uint32_t samples[GP_SLIVER_SAMPLES],
+/* Whether the sampled items call for an oriented node, and if so, its rotation. `current` is the
+ * rotation of the oriented node that they are already in, or NULL. */
+bool gp_find_orientation(const gp_bvh_input *input, const uint32_t samples[GP_SLIVER_SAMPLES],
                          const gp_affine *current, gp_affine *rotation);
-/* The box of some items, measured from `origin` and then rotated. */
-gp_aabb gp_oriented_aabb(const gp_bvh_source *source, const uint32_t *items, uint32_t count,
+/* The AABB of some items, measured from `origin` and then rotated. */
+gp_aabb gp_oriented_aabb(const gp_bvh_input *input, const uint32_t *items, uint32_t count,
                          gp_vec3 origin, const gp_affine *rotation);
 
 #endif

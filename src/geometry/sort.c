@@ -2,8 +2,10 @@
 
 #include "base/workers.h"
 
+#include <assert.h>
 #include <string.h>
 
+/* A short array gets an insertion sort. Only a long one repays the counters of a wide digit. */
 enum { SHORT_ARRAY = 48, LONG_ARRAY = 512, WIDE_DIGIT = 10, NARROW_DIGIT = 6 };
 
 static void insertion_sort(uint64_t *keys, size_t count, unsigned low_bit) {
@@ -31,8 +33,8 @@ static void scatter(const uint64_t *from, uint64_t *to, size_t count, unsigned s
         to[starts[from[i] >> shift & (digits - 1)]++] = from[i];
 }
 
-/* There and back, by the two digits from `shift` up. They are counted in one loop, since a count
- * that has just gone up keeps the next key waiting. */
+/* Sorts by the two digits from `shift` up, into `spare` and back. One loop counts both digits:
+ * neighbouring keys often share a counter, and two chains of increments can overlap. */
 static void sort_by_two_digits(uint64_t *keys, uint64_t *spare, size_t count, unsigned shift,
                                unsigned bits) {
     const size_t digits = (size_t)1 << bits;
@@ -48,6 +50,7 @@ static void sort_by_two_digits(uint64_t *keys, uint64_t *spare, size_t count, un
 }
 
 void gp_sort_keys(uint64_t *keys, uint64_t *spare, size_t count, unsigned low_bit) {
+    assert(low_bit <= 32);
     if (count <= SHORT_ARRAY) {
         insertion_sort(keys, count, low_bit);
         return;
@@ -70,19 +73,21 @@ void gp_sort_keys(uint64_t *keys, uint64_t *spare, size_t count, unsigned low_bi
     }
 }
 
-/* The keys are dealt into buckets by their top digit. Each of those is then sorted within the
- * processor's cache. */
+/* The threaded sort first scatters the keys into buckets by their top digit, a slice of the array
+ * for each thread. Each bucket is then sorted alone, which usually fits the processor's cache. */
 enum { BUCKETS = 1 << WIDE_DIGIT, BUCKET_SHIFT = 62 - WIDE_DIGIT, MOST_SLICES = 8 };
+/* Fewer keys for each bucket do not repay the scattering. */
+enum { LEAST_BUCKET_KEYS = 64 };
 
-typedef struct scattering {
+typedef struct bucket_sort {
     uint64_t *keys, *spare;
     size_t count, slices;
-    /* Each part's count in each bucket, then its next place. */
+    /* How many keys each slice has for each bucket, and later where the next of them goes. */
     uint32_t places[MOST_SLICES][BUCKETS];
-} scattering;
+} bucket_sort;
 
 static bool count_slice(void *data, size_t slice, unsigned worker) {
-    scattering *work = data;
+    bucket_sort *work = data;
     (void)worker;
     const uint64_t *end = work->keys + gp_part_start(work->count, slice + 1, work->slices);
     for (const uint64_t *key = work->keys + gp_part_start(work->count, slice, work->slices);
@@ -92,7 +97,7 @@ static bool count_slice(void *data, size_t slice, unsigned worker) {
 }
 
 static bool scatter_slice(void *data, size_t slice, unsigned worker) {
-    scattering *work = data;
+    bucket_sort *work = data;
     (void)worker;
     uint64_t *const scattered = work->spare;
     const uint64_t *end = work->keys + gp_part_start(work->count, slice + 1, work->slices);
@@ -103,7 +108,7 @@ static bool scatter_slice(void *data, size_t slice, unsigned worker) {
 }
 
 static bool sort_bucket(void *data, size_t bucket, unsigned worker) {
-    const scattering *work = data;
+    const bucket_sort *work = data;
     (void)worker;
     const uint32_t *ends = work->places[work->slices - 1];
     const size_t first = bucket ? ends[bucket - 1] : 0, count = ends[bucket] - first;
@@ -112,11 +117,12 @@ static bool sort_bucket(void *data, size_t bucket, unsigned worker) {
 }
 
 uint64_t *gp_sort_keys_shared(uint64_t *keys, uint64_t *spare, size_t count, unsigned workers) {
-    if (count < (size_t)64 * BUCKETS) {
+    assert(count <= UINT32_MAX && workers > 0);
+    if (count < (size_t)LEAST_BUCKET_KEYS * BUCKETS) {
         gp_sort_keys(keys, spare, count, 32);
         return keys;
     }
-    scattering work = {keys, spare, count, workers < MOST_SLICES ? workers : MOST_SLICES, {{0}}};
+    bucket_sort work = {keys, spare, count, workers < MOST_SLICES ? workers : MOST_SLICES, {{0}}};
     gp_run_tasks(workers, work.slices, count_slice, &work);
     uint32_t total = 0;
     for (size_t bucket = 0; bucket < BUCKETS; bucket++)

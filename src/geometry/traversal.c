@@ -1,26 +1,52 @@
-/* The lane loops here have a fixed length and no branch, so that compilers make SIMD of them. */
+/* A ray is traversed depth first with the slab test, the nearest child first. The slabs are padded
+ * by the camera's slack, to allow for the margin of gp_intersect_triangle.
+ *
+ * For a window, each child's AABB is mapped into raster space by its centre and half size, which
+ * gives lower bounds on its depth and on its distance from the window. With `nearest_first` the
+ * search is best-first, as for a nearest neighbour, with a sorted stack as the priority queue.
+ * Otherwise it is depth first, like a ray's.
+ *
+ * The loops that test a node's four children have a fixed length and no branches, so that compilers
+ * make SIMD of them. */
 #include "geometry/traversal.h"
 
-/* A walk for the nearest keeps this many boxes in order, and past that goes depth first. */
-enum { ORDERED_NODES = 256 };
+#include <assert.h>
 
-typedef struct traversing {
+/* A best-first search keeps this many entries in order, and past that goes depth first. */
+enum { ORDERED_NODES = 256 };
+enum { RAY_STACK = GP_BVH_STACK + 1, WINDOW_STACK = ORDERED_NODES + GP_BVH_WIDTH + GP_BVH_STACK };
+/* A ray and a window are widened by these multiples of the camera's slack, so that they stay wider
+ * than the tests of the pieces. */
+#define RAY_SLACKS 2
+#define WINDOW_SLACKS 4
+/* Slack grows with depth, but a ray has one width. So that far-off geometry does not widen it, its
+ * slack is taken at most this many times as deep as its start and the BVH's origin. */
+#define SLACK_DEPTH_RATIO 1024
+/* A ray that is parallel to a slab gets this inverse slope, since infinity times 0 is NaN. */
+#define HUGE_INVERSE 1e200
+#define LEAST_SLOPE 1e-200
+/* Keeps w and its square above 0 for an AABB that is behind the eye. */
+#define LEAST_W 1e-100
+
+typedef struct traversal_state {
     const gp_bvh *bvh;
     const gp_camera *camera;
     const gp_traversal *traversal;
-    gp_affine to_raster; /* from the tree's origin to sight space */
+    gp_affine to_raster; /* for points relative to the BVH's origin */
     gp_leaf_fn leaf;
     void *data;
-} traversing;
+} traversal_state;
 
-/* A node's space, as sight space with the window's centre sheared onto the z axis. */
-static gp_affine centered(const traversing *state, const gp_affine *to_raster) {
+/* The map from a node's space to raster space, sheared so that the window's centre is the z
+ * axis. */
+static gp_affine centered(const traversal_state *state, const gp_affine *to_raster) {
     const gp_plane w = state->camera->perspective ? to_raster->z : (gp_plane){{0, 0, 0}, 1};
     return (gp_affine){gp_plane_add(to_raster->x, w, -state->traversal->center.x),
                        gp_plane_add(to_raster->y, w, -state->traversal->center.y), to_raster->z};
 }
 
-static gp_affine oriented_to_raster(const traversing *state, const gp_oriented_node *oriented) {
+static gp_affine oriented_to_raster(const traversal_state *state,
+                                    const gp_oriented_node *oriented) {
     const gp_affine back = gp_inverse(&oriented->rotation);
     return gp_compose(&state->to_raster, &back);
 }
@@ -33,42 +59,43 @@ static inline void prefetch(const gp_bvh *bvh, uint32_t index, uint32_t leaf_siz
     gp_prefetch(leaf_size ? start : start + sizeof(gp_bvh_node) - 1);
 }
 
-/* A line of sight in a node's space, with depth as its parameter. Floats would blur it on every
- * axis where it is far from the tree's origin on one, as between two sites of a survey. */
+/* A ray in a node's space, with depth as its parameter. It is in doubles: floats would blur it on
+ * every axis when it is far from the BVH's origin on one, as in a model of two distant
+ * buildings. */
 typedef struct slabs {
     double enter_from[3], leave_from[3], inverse[3];
     size_t enter_side[3];
 } slabs;
 
-static void make_slabs(const traversing *state, const gp_affine *to_raster, slabs *ray) {
+static void make_slabs(const traversal_state *state, const gp_affine *to_raster, slabs *ray) {
     const gp_bvh *bvh = state->bvh;
     const gp_affine map = centered(state, to_raster), back = gp_inverse(&map);
     const double middle =
         gp_plane_at(state->to_raster.z, gp_sub(gp_aabb_center(bvh->aabb), bvh->origin));
-    const double spread = gp_dot(gp_abs(state->to_raster.z.normal), gp_aabb_size(bvh->aabb));
-    const double depth = gp_min(fabs(middle) + spread, gp_max(fabs(state->traversal->min_depth),
-                                                              fabs(state->traversal->max_depth)));
-    /* Far-off geometry must not widen the ray where it is near. */
-    const double near_depth =
-        gp_clamp(1024 * (fabs(state->to_raster.z.offset) + fabs(state->traversal->min_depth)),
-                 1e-5 * depth, depth);
-    const double slack = 2 * gp_slack(state->camera, near_depth);
+    const double depth_extent = gp_dot(gp_abs(state->to_raster.z.normal), gp_aabb_size(bvh->aabb));
+    const double depth =
+        gp_min(fabs(middle) + depth_extent,
+               gp_max(fabs(state->traversal->min_depth), fabs(state->traversal->max_depth)));
+    const double near_depth = gp_clamp(
+        SLACK_DEPTH_RATIO * (fabs(state->to_raster.z.offset) + fabs(state->traversal->min_depth)),
+        GP_LEAST_SLACK_DEPTH * depth, depth);
+    const double slack = RAY_SLACKS * gp_slack(state->camera, near_depth);
     const gp_plane rows[3] = {back.x, back.y, back.z};
     for (int axis = 0; axis < 3; axis++) {
         const gp_vec3 row = rows[axis].normal;
         const double start = rows[axis].offset;
         const double pad =
             slack * (fabs(row.x) + fabs(row.y)) +
-            1e-14 * (fabs(start) + fabs(row.z) * near_depth + gp_largest(bvh->origin));
-        /* A huge finite inverse, where an infinite one would make NaN. */
-        ray->inverse[axis] = fabs(row.z) > 1e-200 ? 1 / row.z : 1e200;
+            GP_DOUBLE_ROUNDING * (fabs(start) + fabs(row.z) * near_depth + gp_largest(bvh->origin));
+        ray->inverse[axis] = fabs(row.z) > LEAST_SLOPE ? 1 / row.z : HUGE_INVERSE;
         ray->enter_side[axis] = ray->inverse[axis] < 0;
         ray->enter_from[axis] = start + copysign(pad, ray->inverse[axis]);
         ray->leave_from[axis] = start - copysign(pad, ray->inverse[axis]);
     }
 }
 
-/* Gives each box's first depth on the ray, and how far it goes on: negative for a miss. */
+/* Gives the depth at which the ray enters each child's AABB, and how far it then stays inside,
+ * which is negative for a miss. */
 static inline void intersect_children(const gp_bvh_node *node, const slabs *ray, double low,
                                       double high, double *restrict depths,
                                       double *restrict lengths) {
@@ -95,12 +122,12 @@ typedef struct ray_entry {
     double depth;
 } ray_entry;
 
-static bool traverse_ray(const traversing *state, uint32_t root, const gp_affine *to_raster) {
+static bool traverse_ray(const traversal_state *state, uint32_t root, const gp_affine *to_raster) {
     const gp_bvh *bvh = state->bvh;
     const gp_traversal *traversal = state->traversal;
     slabs ray;
     make_slabs(state, to_raster, &ray);
-    ray_entry stack[GP_BVH_STACK + 1];
+    ray_entry stack[RAY_STACK];
     size_t height = 0;
     stack[height++] = (ray_entry){root, 0, -HUGE_VAL};
     while (height) {
@@ -126,6 +153,7 @@ static bool traverse_ray(const traversing *state, uint32_t root, const gp_affine
             for (hit &= (1u << node->child_count) - 1; hit; hit &= hit - 1) {
                 const int child = gp_lowest_bit(hit);
                 const ray_entry entry = {node->index[child], node->leaf_size[child], depths[child]};
+                assert(height < RAY_STACK);
                 size_t place = height++;
                 prefetch(bvh, entry.index, entry.leaf_size);
                 for (; place > floor && stack[place - 1].depth < entry.depth; place--)
@@ -137,7 +165,8 @@ static bool traverse_ray(const traversing *state, uint32_t root, const gp_affine
     return true;
 }
 
-/* A window's view of a node's space. The size of a box maps by absolute values. */
+/* Maps an AABB of a node's space to raster space around the window's centre. `middle` maps its
+ * centre, and `size`, which has the absolute values, maps its half size. */
 typedef struct window_map {
     gp_affine middle, size;
     double w_per_depth, w_offset;
@@ -145,15 +174,16 @@ typedef struct window_map {
     double noise;
 } window_map;
 
-static window_map make_window_map(const traversing *state, const gp_affine *to_raster,
+static window_map make_window_map(const traversal_state *state, const gp_affine *to_raster,
                                   bool oriented) {
     const gp_camera *camera = state->camera;
     gp_affine map = centered(state, to_raster);
-    gp_vec2 half = {state->traversal->half_size.x + 4 * camera->slack_px,
-                    state->traversal->half_size.y + 4 * camera->slack_px};
+    gp_vec2 half = {state->traversal->half_size.x + WINDOW_SLACKS * camera->slack_px,
+                    state->traversal->half_size.y + WINDOW_SLACKS * camera->slack_px};
     const double length = hypot(map.x.normal.x, map.y.normal.x);
     if (oriented && length > 0) {
-        /* These boxes are long in x. The screen turns too, so that they are thin on it. */
+        /* An oriented node's AABBs are long in x. The screen is rotated to match, so that their
+         * bounds on it are thin too. */
         const double cosine = map.x.normal.x / length, sine = map.y.normal.x / length;
         map = (gp_affine){gp_plane_add(gp_plane_scale(map.x, cosine), map.y, sine),
                           gp_plane_add(gp_plane_scale(map.y, cosine), map.x, -sine), map.z};
@@ -166,7 +196,7 @@ static window_map make_window_map(const traversing *state, const gp_affine *to_r
         .w_per_depth = camera->perspective,
         .w_offset = !camera->perspective,
         .half_size = half,
-        .noise = 4 * camera->lateral_noise};
+        .noise = WINDOW_SLACKS * camera->lateral_noise};
 }
 
 /* max(value, 0), in a form that stays free of branches. */
@@ -183,10 +213,11 @@ static inline void bound_in_window(const gp_bvh_node *node, const window_map *ma
     for (uint32_t child = 0; child < GP_BVH_WIDTH; child++) {
         const gp_aabb aabb = gp_child_aabb(node, child);
         const gp_vec3 middle = gp_apply(&map->middle, gp_aabb_center(aabb));
-        /* A little larger, for the rounding in the middle of a box that reaches far off. */
-        const gp_vec3 half = gp_apply_linear(&map->size, gp_scale(gp_aabb_size(aabb), 0.5 + 1e-14));
+        /* A little over half, for the rounding in the centre of a very large AABB. */
+        const gp_vec3 half =
+            gp_apply_linear(&map->size, gp_scale(gp_aabb_size(aabb), 0.5 + GP_DOUBLE_ROUNDING));
         const double w =
-            positive_part((middle.z + half.z) * map->w_per_depth + map->w_offset) + 1e-100;
+            positive_part((middle.z + half.z) * map->w_per_depth + map->w_offset) + LEAST_W;
         const double x = positive_part(fabs(middle.x) - half.x - map->half_size.x * w - map->noise);
         const double y = positive_part(fabs(middle.y) - half.y - map->half_size.y * w - map->noise);
         out->depth[child] = middle.z - half.z;
@@ -207,39 +238,41 @@ static inline bool comes_before(const window_entry *a, const window_entry *b, bo
     return a->depth < b->depth;
 }
 
-static inline bool in_reach(const window_entry *aabb, const gp_traversal *traversal) {
-    return aabb->depth <= traversal->max_depth &&
-           aabb->distance_squared <= traversal->reach_px * traversal->reach_px;
+static inline bool in_reach(const window_entry *entry, const gp_traversal *traversal) {
+    return entry->depth <= traversal->max_depth &&
+           entry->distance_squared <= traversal->reach_px * traversal->reach_px;
 }
 
 /* Puts a node's children on the stack, the one to visit first on top. Returns the new height. */
-static size_t push_children(const traversing *state, const window_map *map, const gp_bvh_node *node,
-                            window_entry *stack, size_t height) {
+static size_t push_children(const traversal_state *state, const window_map *map,
+                            const gp_bvh_node *node, window_entry *stack, size_t height) {
     const gp_traversal *traversal = state->traversal;
     const size_t floor = traversal->nearest_first && height < ORDERED_NODES ? 0 : height;
     child_bounds bounds;
     bound_in_window(node, map, &bounds);
     for (uint32_t child = 0; child < node->child_count; child++) {
-        const window_entry index = {node, child, bounds.depth[child],
+        const window_entry entry = {node, child, bounds.depth[child],
                                     bounds.distance_squared[child]};
-        if (bounds.last_depth[child] < gp_max(index.depth, traversal->min_depth) ||
-            !in_reach(&index, traversal))
+        if (bounds.last_depth[child] < gp_max(entry.depth, traversal->min_depth) ||
+            !in_reach(&entry, traversal))
             continue;
         prefetch(state->bvh, node->index[child], node->leaf_size[child]);
+        assert(height < WINDOW_STACK);
         size_t place = height++;
-        for (; place > floor && comes_before(&stack[place - 1], &index, traversal->nearest_first);
+        for (; place > floor && comes_before(&stack[place - 1], &entry, traversal->nearest_first);
              place--)
             stack[place] = stack[place - 1];
-        stack[place] = index;
+        stack[place] = entry;
     }
     return height;
 }
 
-static bool traverse_window(const traversing *state, uint32_t root, const gp_affine *to_raster) {
+static bool traverse_window(const traversal_state *state, uint32_t root,
+                            const gp_affine *to_raster) {
     const gp_bvh *bvh = state->bvh;
     const gp_traversal *traversal = state->traversal;
     const window_map map = make_window_map(state, to_raster, root != 0);
-    window_entry stack[ORDERED_NODES + GP_BVH_WIDTH + GP_BVH_STACK];
+    window_entry stack[WINDOW_STACK];
     size_t height = push_children(state, &map, &bvh->nodes[root], stack, 0);
     while (height) {
         const window_entry next = stack[--height];
@@ -266,7 +299,7 @@ bool gp_bvh_traverse(const gp_bvh *bvh, const gp_camera *camera, const gp_affine
                      const gp_traversal *traversal, gp_leaf_fn leaf, void *data) {
     if (!bvh->node_count || gp_aabb_is_empty(bvh->aabb))
         return true;
-    traversing state = {bvh, camera, traversal, *to_raster, leaf, data};
+    traversal_state state = {bvh, camera, traversal, *to_raster, leaf, data};
     state.to_raster.x.offset = gp_plane_at(to_raster->x, bvh->origin);
     state.to_raster.y.offset = gp_plane_at(to_raster->y, bvh->origin);
     state.to_raster.z.offset = gp_plane_at(to_raster->z, bvh->origin);

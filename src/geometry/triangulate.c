@@ -1,9 +1,21 @@
+/* Ear clipping. The polygon is projected along the dominant axis of its normal. An ear is a convex
+ * corner whose triangle holds no reflex corner, and ears are cut off until two corners are left.
+ *
+ * The plain method takes quadratic time or worse. Here a queue holds the corners that may have
+ * become ears, and where there are many reflex corners, a BVH finds those near an ear. A polygon
+ * that crosses itself can run out of ears. Some corner is then cut off anyway, so that every face
+ * gets count - 2 triangles. */
 #include "geometry/triangulate.h"
 
 #include "geometry/bvh.h"
 
-/* Up to this many corners, looking at each is quicker than a tree. */
+#include <assert.h>
+
+/* Up to this many corners fit on the stack, and testing each is quicker than a BVH. */
 enum { SMALL_POLYGON = 32 };
+/* An empty queue is refilled with all corners that are left. That is limited to this many times the
+ * polygon's size in all, so that one that crosses itself cannot take quadratic time. */
+enum { SEARCHES_PER_CORNER = 8 };
 
 bool gp_quad_is_flipped(const gp_vec3 corners[4]) {
     const gp_vec3 normal = gp_cross(gp_sub(corners[2], corners[0]), gp_sub(corners[3], corners[1]));
@@ -71,6 +83,7 @@ static void lay_flat(ring *polygon, const gp_vec3 *corners) {
 
 static void clip(ring *polygon, uint32_t i) {
     corner *tip = &polygon->corners[i];
+    assert(!tip->clipped && polygon->left > 2);
     *polygon->triangles++ = tip->previous;
     *polygon->triangles++ = i;
     *polygon->triangles++ = tip->next;
@@ -81,7 +94,8 @@ static void clip(ring *polygon, uint32_t i) {
     polygon->left--;
 }
 
-/* Clips repeated corners, which would hide a reflex turn, and says whether the rest is convex. */
+/* Clips repeated corners, which would hide a reflex one, and lists the corners that are not
+ * strictly convex. Returns whether what is left is convex. */
 static bool is_convex(ring *polygon) {
     const corner *all = polygon->corners;
     for (uint32_t i = 0; i < polygon->count && polygon->left > 2; i++)
@@ -162,6 +176,7 @@ static void enqueue(ring *polygon, uint32_t i) {
     corner *at = &polygon->corners[i];
     if (at->queued)
         return;
+    assert(polygon->queue_length < polygon->count);
     at->queued = true;
     polygon->queue[(polygon->queue_start + polygon->queue_length++) % polygon->count] = i;
 }
@@ -183,14 +198,12 @@ static void clip_and_requeue(ring *polygon, uint32_t i) {
 }
 
 static void clip_ears(ring *polygon) {
-    const gp_bvh_source source = {.bound = bound_reflex, .data = polygon, .max_threads = 1};
-    /* A polygon that crosses itself runs out of ears. Searching it again is rationed, to keep
-     * the time in step with its size. */
-    uint64_t searches = 8 * (uint64_t)polygon->count;
+    const gp_bvh_input input = {.bound = bound_reflex, .data = polygon, .max_threads = 1};
+    uint64_t searches = SEARCHES_PER_CORNER * (uint64_t)polygon->count;
     uint32_t left_at_search = UINT32_MAX, left_at_refit = polygon->left;
     while (polygon->left > 2) {
         if (polygon->left < left_at_refit / 2) {
-            gp_bvh_refit(&polygon->reflex_bvh, &source, NULL);
+            gp_bvh_refit(&polygon->reflex_bvh, &input, NULL);
             left_at_refit = polygon->left;
         }
         if (polygon->queue_length) {
@@ -221,9 +234,9 @@ static bool triangulate_ring(const gp_allocator *allocator, ring *polygon, const
         }
         return true;
     }
-    const gp_bvh_source source = {.bound = bound_reflex, .data = polygon, .max_threads = 1};
+    const gp_bvh_input input = {.bound = bound_reflex, .data = polygon, .max_threads = 1};
     if (polygon->reflex_count > SMALL_POLYGON &&
-        !gp_bvh_build(&polygon->reflex_bvh, allocator, &source, 0, polygon->reflex_count, NULL))
+        !gp_bvh_build(&polygon->reflex_bvh, allocator, &input, 0, polygon->reflex_count, NULL))
         return false;
     clip_ears(polygon);
     gp_bvh_free(&polygon->reflex_bvh, allocator);
@@ -232,6 +245,7 @@ static bool triangulate_ring(const gp_allocator *allocator, ring *polygon, const
 
 bool gp_triangulate(const gp_allocator *allocator, const gp_vec3 *corners, uint32_t count,
                     uint32_t *triangles) {
+    assert(count >= 3);
     corner few_corners[SMALL_POLYGON];
     uint32_t few_numbers[2 * SMALL_POLYGON];
     const bool small = count <= SMALL_POLYGON;

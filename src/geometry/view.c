@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+/* An up vector at a smaller sine to the view direction gives a sideways axis that is mostly
+ * rounding. */
+#define LEAST_UP_SINE 1e-12
+/* A projection with no far plane may still get one from rounding. A far plane that is this many
+ * times as deep as the near one is taken to be none. */
+#define ENDLESS_DEPTH_RATIO 1e12
+
 void glpick_view_set_matrices(glpick_view *view, const float *view_matrix,
                               const float *projection) {
     for (int i = 0; view && i < 16; i++) {
@@ -31,7 +38,7 @@ glpick_status glpick_view_look_at(glpick_view *view, const double eye[3], const 
     if (!(gp_length(back) > 0.5))
         return GP_FAIL_ARGUMENT(error, "the eye and the target are the same point");
     const gp_vec3 across = gp_cross(gp_unit(gp_vec3_load(up)), back);
-    if (!(gp_length(across) > 1e-12))
+    if (!(gp_length(across) > LEAST_UP_SINE))
         return GP_FAIL_ARGUMENT(error, "the up vector is zero or parallel to the view direction");
     const gp_vec3 right = gp_unit(across), above = gp_cross(back, right);
     const gp_affine to_eye = {
@@ -120,7 +127,7 @@ glpick_status glpick_view_pinhole(glpick_view *view, const double intrinsics[4],
     return GLPICK_OK;
 }
 
-/* What the three calls below start with. */
+/* Reads the view and checks the arguments, for the three calls below. */
 static glpick_status begin(gp_camera *camera, const glpick_view *view, const double *input,
                            size_t count, const void *output, glpick_error *error) {
     GP_TRY(gp_camera_read(camera, view, error));
@@ -132,12 +139,12 @@ glpick_status glpick_project(const glpick_view *view, const double world[3],
                              double cursor_and_depth[3], glpick_error *error) {
     gp_camera camera;
     GP_TRY(begin(&camera, view, world, 3, cursor_and_depth, error));
-    const gp_vec3 ctx = gp_apply(&camera.to_raster, gp_vec3_load(world));
-    const gp_vec2 pixel = gp_camera_w(&camera, ctx.z) > 0 ? gp_to_pixel(&camera, ctx)
-                                                          : (gp_vec2){(double)NAN, (double)NAN};
+    const gp_vec3 raster = gp_apply(&camera.to_raster, gp_vec3_load(world));
+    const gp_vec2 pixel = gp_camera_w(&camera, raster.z) > 0 ? gp_to_pixel(&camera, raster)
+                                                             : (gp_vec2){(double)NAN, (double)NAN};
     cursor_and_depth[0] = (pixel.x + camera.corner.x) / camera.cursor_scale.x;
     cursor_and_depth[1] = (pixel.y + camera.corner.y) / camera.cursor_scale.y;
-    cursor_and_depth[2] = ctx.z;
+    cursor_and_depth[2] = raster.z;
     return GLPICK_OK;
 }
 
@@ -162,10 +169,8 @@ glpick_status glpick_cursor_ray(const glpick_view *view, double x, double y, glp
     if (!(isfinite(low) && low < high))
         return GP_FAIL_ARGUMENT(error,
                                 "nothing lies between the near and far planes at that cursor");
-    const gp_vec3 step = gp_apply_linear(
-        &camera.to_world, camera.perspective ? (gp_vec3){pixel.x, pixel.y, 1} : (gp_vec3){0, 0, 1});
-    /* With no far plane, rounding still leaves one, absurdly far off. */
-    const bool endless = camera.perspective && high > 1e12 * low;
+    const gp_vec3 step = gp_apply_linear(&camera.to_world, gp_ray_step(&camera, pixel));
+    const bool endless = camera.perspective && high > ENDLESS_DEPTH_RATIO * low;
     gp_vec3_store(ray->origin, gp_apply(&camera.to_world, gp_from_pixel(&camera, pixel, low)));
     gp_vec3_store(ray->direction, gp_unit(step));
     ray->length = endless ? 0 : (high - low) * gp_length(step);

@@ -1,5 +1,7 @@
 #include "id_pass/coverage.h"
 
+#include "geometry/clip.h"
+
 /* What float interpolation may do to a depth: relative to its size, and as a shift on screen. */
 #define DEPTH_DOUBT 2e-5
 #define SLOPE_DOUBT_PX 0.01

@@ -5,7 +5,7 @@
 #ifndef GP_ID_PASS_COVERAGE_H
 #define GP_ID_PASS_COVERAGE_H
 
-#include "geometry/clip.h"
+#include "geometry/screen_bounds.h"
 
 /* In pixels from the window's top left. Nearness is linear on screen, between -1 and 1, and
  * greater for what is nearer. */

@@ -1,5 +1,5 @@
 /* World-space rays. A ray is a parallel camera of one pixel, so the searchers serve as they are. */
-#include "geometry/ray_tests.h"
+#include "geometry/intersect.h"
 #include "pick/picker.h"
 
 typedef struct ray_cast {

@@ -1,4 +1,5 @@
 /* A tile's depth buffer. It proposes where a face may show, and never decides. */
+#include "geometry/screen_bounds.h"
 #include "region/tile.h"
 
 /* Linear on screen, and greater for what is nearer. */

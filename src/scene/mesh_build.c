@@ -162,32 +162,31 @@ static gp_aabb bound_points(const void *data, const uint32_t *items, uint32_t co
     return aabb;
 }
 
-static gp_bvh_source source_of(const mesh_list *of) {
-    gp_bvh_source source = {
-        .bound = bound_points, .data = of, .max_threads = of->mesh->max_threads};
+static gp_bvh_input input_of(const mesh_list *of) {
+    gp_bvh_input input = {.bound = bound_points, .data = of, .max_threads = of->mesh->max_threads};
     if (of->list->size == 1)
-        return source;
-    source.bound = bound_pieces;
-    source.points = piece_points;
+        return input;
+    input.bound = bound_pieces;
+    input.points = piece_points;
     if (of->list->size != 3 || !of->list->corners)
-        return source;
-    source.prefetch = prefetch_triangles;
+        return input;
+    input.prefetch = prefetch_triangles;
     if (of->mesh->position_type == GLPICK_FLOAT) {
-        source.bound = bound_float_triangles;
-        source.centers = float_triangle_centers;
+        input.bound = bound_float_triangles;
+        input.centers = float_triangle_centers;
     }
-    return source;
+    return input;
 }
 
 static bool build_bvh(const gp_allocator *allocator, gp_mesh *mesh, gp_primitives *list,
                       const gp_aabb *domain) {
-    const gp_bvh_source source = source_of(&(mesh_list){mesh, list});
-    return gp_bvh_build(&list->bvh, allocator, &source, 0, list->piece_count, domain);
+    const gp_bvh_input input = input_of(&(mesh_list){mesh, list});
+    return gp_bvh_build(&list->bvh, allocator, &input, 0, list->piece_count, domain);
 }
 
-static void refit_bvh(gp_mesh *mesh, gp_primitives *list, const gp_aabb *old_place) {
-    const gp_bvh_source source = source_of(&(mesh_list){mesh, list});
-    gp_bvh_refit(&list->bvh, &source, old_place);
+static void refit_bvh(gp_mesh *mesh, gp_primitives *list, const gp_aabb *old_aabb) {
+    const gp_bvh_input input = input_of(&(mesh_list){mesh, list});
+    gp_bvh_refit(&list->bvh, &input, old_aabb);
 }
 
 static void join_aabbs(gp_mesh *mesh) {

@@ -3,6 +3,7 @@
 #define GP_SCENE_QUERY_CONTEXT_H
 
 #include "geometry/clip.h"
+#include "geometry/intersect.h"
 #include "scene/material.h"
 #include "scene/scene.h"
 

@@ -94,19 +94,19 @@ void gp_top_level_will_move(glpick_scene *scene, const gp_object *object, uint32
     gp_scene_outdate(scene);
 }
 
-static void refit(gp_top_level *top_level, gp_bvh *bvh, const gp_bvh_source *source) {
+static void refit(gp_top_level *top_level, gp_bvh *bvh, const gp_bvh_input *input) {
     if (top_level->all_moved)
-        gp_bvh_refit(bvh, source, NULL);
+        gp_bvh_refit(bvh, input, NULL);
     for (size_t i = 0; !top_level->all_moved && i < top_level->old_aabbs.count; i++)
-        gp_bvh_refit(bvh, source, &top_level->old_aabbs.items[i]);
+        gp_bvh_refit(bvh, input, &top_level->old_aabbs.items[i]);
 }
 
 bool gp_top_level_update(glpick_scene *scene) {
     gp_top_level *top_level = &scene->top_level;
-    const gp_bvh_source source = {
+    const gp_bvh_input input = {
         .bound = bound_instances, .data = scene, .max_threads = scene->max_threads};
-    refit(top_level, &top_level->static_bvh, &source);
-    refit(top_level, &top_level->dynamic_bvh, &source);
+    refit(top_level, &top_level->static_bvh, &input);
+    refit(top_level, &top_level->dynamic_bvh, &input);
     top_level->old_aabbs.count = 0;
     top_level->all_moved = false;
 
@@ -115,12 +115,12 @@ bool gp_top_level_update(glpick_scene *scene) {
     if (!static_bvh || count - static_bvh > change_limit(top_level) ||
         gp_bvh_needs_rebuild(&top_level->static_bvh)) {
         gp_bvh_free(&top_level->dynamic_bvh, &scene->allocator);
-        return gp_bvh_build(&top_level->static_bvh, &scene->allocator, &source, 0, count, NULL);
+        return gp_bvh_build(&top_level->static_bvh, &scene->allocator, &input, 0, count, NULL);
     }
     if (count - static_bvh == top_level->dynamic_bvh.item_count &&
         !gp_bvh_needs_rebuild(&top_level->dynamic_bvh))
         return true;
-    return gp_bvh_build(&top_level->dynamic_bvh, &scene->allocator, &source, static_bvh,
+    return gp_bvh_build(&top_level->dynamic_bvh, &scene->allocator, &input, static_bvh,
                         count - static_bvh, NULL);
 }
 

@@ -1,6 +1,7 @@
 #include "select_mode/volume.h"
 
 #include "geometry/clip.h"
+#include "geometry/intersect.h"
 #include "scene/scene.h"
 
 void gp_pick_volume_place(gp_pick_volume *volume, const glpick_selector *selector,

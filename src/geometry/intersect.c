@@ -1,7 +1,7 @@
-#include "geometry/ray_tests.h"
+/* Ray tests against spheres and AABBs, and the public glpick_ray_ calls. */
+#include "geometry/intersect.h"
 
 #include "base/error.h"
-#include "geometry/clip.h"
 
 static double first_within(double enter, double leave, double low, double high) {
     const double first = enter >= low ? enter : leave;
@@ -34,7 +34,7 @@ double gp_intersect_aabb(const gp_affine *raster_to_aabb, gp_aabb aabb, double l
     return first_within(enter, leave, low, high);
 }
 
-/* What the public tests start with. `end` is how far the ray goes. */
+/* Checks the arguments that all the public tests have. `*end` becomes the ray's length. */
 static glpick_status begin(const glpick_ray *ray, const double *shape, size_t count,
                            double *distance, gp_camera *camera, double *end, glpick_error *error) {
     GP_TRY(gp_camera_from_ray(camera, ray, error));
