@@ -1,6 +1,7 @@
 #include "render/render.h"
 #include "support/context.h"
 #include "viewer/display/display.h"
+#include "viewer/display/readout.h"
 #include "viewer/editor_fixture.h"
 
 #include <stb/stb_image.h>
@@ -62,7 +63,8 @@ static void wireframe_shows_true_edges_and_no_diagonals(void **state) {
 
 static void hovered_vertex_edge_and_face_are_highlighted(void **state) {
     editor_fixture *f = *state;
-    for (int engine = 0; engine < 2; engine++) {
+    for (int engine = 0; engine < ENGINE_COUNT; engine++) {
+        assert_int_equal(f->ed.pick.engine, engine);
         hover(f, 253, 53);
         look(f);
         assert_hue(250, 50, CYAN);
@@ -80,8 +82,44 @@ static void hovered_vertex_edge_and_face_are_highlighted(void **state) {
         assert_hue(240, 60, CYAN);
         assert_hue(140, 100, GREY);
         key(f, 'e', 0);
-        assert_int_equal(f->ed.pick.engine, engine ? GLPICK_ENGINE_COLOR : GLPICK_ENGINE_RAY);
     }
+}
+
+static void e_steps_through_colour_pixels_only_and_ray(void **state) {
+    static const char *const steps[][2] = {{"colour pick", "line 0-1"},
+                                           {"pixels-only pick", "none"},
+                                           {"ray pick", "line 0-1"},
+                                           {"colour pick", "line 0-1"}};
+    editor_fixture *f = *state;
+    /* The triangle lies inside one pixel and misses its centre, so the ID pass never shows it. */
+    write_file("speck.obj", "v 100.1 299.9 0\nv 100.1 299.7 0\nv 100.3 299.7 0\nf 1 2 3\n");
+    open_file(f, "speck.obj");
+    key(f, '2', 0);
+    for (size_t i = 0; i < GP_COUNT_OF(steps); i++) {
+        click(f, 97, 99, 0);
+        assert_mentions(readout_text(f, readout_status), steps[i][0]);
+        assert_selected(f, steps[i][1]);
+        key(f, 'e', 0);
+    }
+}
+
+static void pixels_only_still_reaches_behind_snaps_and_zooms(void **state) {
+    editor_fixture *f = *state;
+    glpick_error error;
+    assert_true(try_open(f, "sheet.obj", (viewer_options){.pixels_only = true}, &error));
+    assert_mentions(readout_text(f, readout_status), "pixels-only pick");
+    click(f, 100, 100, ALT);
+    assert_selected(f, "face 4");
+    key(f, '1', 0);
+    key(f, 't', 0);
+    click(f, 80, 80, 0);
+    assert_selected(f, "point 14");
+    press_and_move(f, BUTTON_LEFT, 0, 150, 300, 195, 280);
+    input_modifiers(&f->ed, CTRL);
+    release(f);
+    assert_at_pixel(f, 8, 200, 280);
+    input_scroll(&f->ed, 0, 1);
+    look(f);
 }
 
 static void hovered_face_does_not_paint_over_what_hides_it(void **state) {
@@ -398,6 +436,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         TEST(wireframe_shows_true_edges_and_no_diagonals),
         TEST(hovered_vertex_edge_and_face_are_highlighted),
+        TEST(e_steps_through_colour_pixels_only_and_ray),
+        TEST(pixels_only_still_reaches_behind_snaps_and_zooms),
         TEST(hovered_face_does_not_paint_over_what_hides_it),
         TEST(selection_is_orange_and_follows_a_drag),
         TEST(hidden_selection_shows_only_in_xray),

@@ -111,9 +111,9 @@ class WindowTest(unittest.TestCase):
         self.do(*self.to(*start), "mousedown", 1, *self.to(*middle), *self.to(*end), *meanwhile)
         self.do("mouseup", 1)
 
-    def expect_title(self, part):
-        self.wait_for(f"'{part}' in the title",
-                      lambda: part in run("xdotool", "getwindowname", self.window).stdout)
+    def expect_title(self, text):
+        self.wait_for(f"'{text}' in the title",
+                      lambda: text in run("xdotool", "getwindowname", self.window).stdout)
 
     def written(self, name):
         path = self.folder / name
@@ -148,6 +148,15 @@ class WindowTest(unittest.TestCase):
                 self.expect_title(mode.capitalize())
         self.quit("q")
 
+    def test_pixels_only_misses_an_edge_that_owns_no_pixel(self):
+        self.model.write_text("v 100.1 299.9 0\nv 100.1 299.7 0\nv 100.3 299.7 0\nf 1 2 3\n")
+        self.start(self.model, *CAMERA, "--pixels-only")
+        self.do("key", "2")
+        self.assertEqual(self.click(97, 100), {"hit": False})
+        self.do("key", "e")
+        self.assertEqual(self.click(97, 100)["kind"], "line")
+        self.quit("q")
+
     def test_box_and_clicks_are_copied_exported_and_reloaded(self):
         self.start(self.model, *CAMERA)
         self.do("key", "1", "b")
@@ -160,7 +169,7 @@ class WindowTest(unittest.TestCase):
         self.do("key", "Return", "ctrl+c", "ctrl+e")
         exported = json.loads(self.written("sheet.selection.json").read_text())
         self.assertEqual(exported["selection"][0]["elements"], [1, 2, 3, 13])
-        self.assertEqual([(mark["name"], mark["face"]) for mark in exported["landmarks"]],
+        self.assertEqual([(point["name"], point["face"]) for point in exported["landmarks"]],
                          [("Nose 1", 3)])
         self.assertEqual(run("xclip", "-o", "-selection", "clipboard").stdout, "13, 1, 2, 3")
         self.quit("ctrl+q")

@@ -223,7 +223,8 @@ static void draw_batch(pass *drawing, const instance_draw *item, const face_batc
         gl->Uniform2f(shader->opacity, 0, XRAY_OPACITY);
         gl->Uniform4f(shader->wire_color, SURFACE_RGB, 0.45f);
     } else {
-        gl->Uniform2f(shader->opacity, drawing->blended, !drawing->blended);
+        gl->Uniform2f(shader->opacity, drawing->blended ? 1.0f : 0.0f,
+                      drawing->blended ? 0.0f : 1.0f);
         gl->Uniform4f(shader->wire_color, 0.05f, 0.06f, 0.09f, 0.6f);
     }
     gl->DrawArrays(GL_TRIANGLES, (GLint)(3 * batch->first_triangle),

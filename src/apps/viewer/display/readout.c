@@ -177,7 +177,8 @@ void readout_status(gp_text *out, const editor *ed) {
         gp_text_add(out, GAP "distance ");
         readout_add_length(out, &ed->work, gp_distance(ends[0], ends[1]));
     }
-    gp_text_add(out, ed->pick.engine == GLPICK_ENGINE_RAY ? GAP "ray pick" : GAP "colour pick");
+    static const char *const engines[ENGINE_COUNT] = {"colour", "pixels-only", "ray"};
+    gp_text_printf(out, GAP "%s pick", engines[ed->pick.engine]);
     if (ed->hover.pick_seconds > 0)
         gp_text_printf(out, " %.2f ms", 1e3 * ed->hover.pick_seconds);
 }

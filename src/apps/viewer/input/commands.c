@@ -28,9 +28,9 @@ static void toggle_creases(editor *ed) {
     editor_set_mode(ed, MODE_LINE);
 }
 
-static void toggle_engine(editor *ed) {
-    const bool to_color = ed->pick.engine == GLPICK_ENGINE_RAY && ed->host.loader;
-    ed->pick.engine = to_color ? GLPICK_ENGINE_COLOR : GLPICK_ENGINE_RAY;
+static void next_engine(editor *ed) {
+    if (ed->host.loader)
+        ed->pick.engine = (pick_engine)((ed->pick.engine + 1) % ENGINE_COUNT);
     ed->hover.stale = true;
 }
 
@@ -156,7 +156,7 @@ const command command_table[] = {
     {NULL, NULL, {{'8', 0}}, RUN(editor_set_mode, MODE_GROUP)},
     {"0", "Auto", {{'0', 0}}, RUN(editor_set_mode, MODE_AUTO)},
     {"K", "Lines: creases only", {{'k', 0}}, .run = toggle_creases},
-    {"E", "Colour or ray engine", {{'e', 0}}, .run = toggle_engine},
+    {"E", "Colour, pixels only, ray", {{'e', 0}}, .run = next_engine},
 
     {.keys = "Select"},
     {"Click", .meaning = "Select, and print the hit"},

@@ -25,10 +25,11 @@ void editor_adopt_waiting(editor *ed) {
 
 bool editor_open(editor *ed, const viewer_options *options, const editor_host *host,
                  glpick_error *error) {
+    const pick_engine gl_engine = options->pixels_only ? ENGINE_PIXELS_ONLY : ENGINE_COLOR;
     *ed = (editor){.host = *host,
                    .options = *options,
                    .notice.log = host->log,
-                   .pick = {.engine = host->loader ? GLPICK_ENGINE_COLOR : GLPICK_ENGINE_RAY,
+                   .pick = {.engine = host->loader ? gl_engine : ENGINE_RAY,
                             .pass_blended = options->pass_blended},
                    .region.brush_radius = DEFAULT_BRUSH_RADIUS,
                    .show.wireframe = true};

@@ -22,9 +22,8 @@ void input_modifiers(editor *ed, unsigned modifiers) {
 /* The point of the surface under the cursor. Where there is none, it is the view's centre, or with
  * `at_cursor`, the point under the cursor at that centre's depth. */
 static gp_vec3 camera_pivot(const picking *pick, const workspace *work, bool at_cursor) {
-    glpick_query query = picking_query(pick, work, MODE_OBJECT);
     /* The colour engine would need a new ID pass after each step of a zoom. */
-    query.engine = GLPICK_ENGINE_RAY;
+    const glpick_query query = picking_query(pick, work, MODE_OBJECT, ENGINE_RAY);
     glpick_hit hit;
     double pivot[3], pixel[3];
     gp_vec3_store(pivot, workspace_view_center(work));

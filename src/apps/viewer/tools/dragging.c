@@ -89,9 +89,8 @@ static void show_moved(workspace *work) {
  * tend to cover the target. The second is with the mesh dragged, to find what that uncovers. */
 static bool find_snap(drag_state *drag, const picking *pick, const workspace *work,
                       const double *axis) {
-    glpick_query query = picking_query(pick, work, MODE_POINT);
+    glpick_query query = picking_query(pick, work, MODE_POINT, ENGINE_RAY);
     query.radius_px = SNAP_REACH * work->ui_scale;
-    query.engine = GLPICK_ENGINE_RAY;
     query.filter = glpick_drag_filter;
     query.filter_context = drag->active;
     if (glpick_drag_reset(drag->active, NULL) == GLPICK_OK &&

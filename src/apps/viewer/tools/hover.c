@@ -19,7 +19,7 @@ void hover_update(hover_state *hover, const picking *pick, workspace *work, bool
     if (!enabled || !pick->cursor_inside)
         return;
     const pick_mode mode = picking_mode(pick, work);
-    glpick_query query = picking_query(pick, work, mode);
+    glpick_query query = picking_query(pick, work, mode, pick->engine);
     const double start = gp_clock_seconds();
     const bool found = picking_run(pick, work, &query, &hover->hit);
     hover->pick_seconds = gp_clock_seconds() - start;

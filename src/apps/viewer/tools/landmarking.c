@@ -45,7 +45,7 @@ static bool name_is_taken(const edit_state *state, const char *name) {
 
 void landmark_place(const picking *pick, workspace *work) {
     edit_state *state = &work->state;
-    const glpick_query query = picking_query(pick, work, MODE_FACE);
+    const glpick_query query = picking_query(pick, work, MODE_FACE, pick->engine);
     glpick_hit hit;
     if (!pick->cursor_inside || !picking_run(pick, work, &query, &hit)) {
         notify(work->notice, NOTICE_INFO, "Point at a face to place a landmark on it");

@@ -51,7 +51,8 @@ double picking_crease_degrees(const picking *pick, pick_mode mode) {
     return pick->creases_only && mode == MODE_LINE ? CREASE_DEGREES : 0;
 }
 
-glpick_query picking_query(const picking *pick, const workspace *work, pick_mode mode) {
+glpick_query picking_query(const picking *pick, const workspace *work, pick_mode mode,
+                           pick_engine engine) {
     const bool scaled = work->ui_scale != 1 && mode_table[mode].selects != GLPICK_ELEMENT_FACE;
     return (glpick_query){GLPICK_SIZED(glpick_query),
                           .mode = mode_table[mode].query_mode,
@@ -59,8 +60,9 @@ glpick_query picking_query(const picking *pick, const workspace *work, pick_mode
                           .y = pick->cursor[1],
                           .radius_px = scaled ? REACH * work->ui_scale : 0,
                           .crease_degrees = picking_crease_degrees(pick, mode),
-                          .engine = pick->engine,
-                          .flags = picking_flags(pick)};
+                          .engine = engine == ENGINE_RAY ? GLPICK_ENGINE_RAY : GLPICK_ENGINE_COLOR,
+                          .flags = picking_flags(pick) |
+                                   (engine == ENGINE_PIXELS_ONLY ? GLPICK_PIXELS_ONLY : 0)};
 }
 
 static glpick_hit listed_hit(const workspace *work, size_t index) {
@@ -69,9 +71,11 @@ static glpick_hit listed_hit(const workspace *work, size_t index) {
     return hit;
 }
 
-static size_t list_hits(const workspace *work, const glpick_query *query) {
+/* A list is for reaching hidden elements. They own no pixel, so it is never pixels only. */
+static size_t list_hits(const workspace *work, glpick_query query) {
+    query.flags &= ~(uint32_t)GLPICK_PIXELS_ONLY;
     size_t count = 0;
-    const glpick_status status = glpick_pick_all(work->picker, &work->view, query, &count);
+    const glpick_status status = glpick_pick_all(work->picker, &work->view, &query, &count);
     return workspace_picker_ok(work, status) ? count : 0;
 }
 
@@ -79,7 +83,7 @@ bool picking_run(const picking *pick, const workspace *work, const glpick_query 
                  glpick_hit *hit) {
     *hit = (glpick_hit){GLPICK_SIZED(glpick_hit)};
     if (pick->xray && (query->mode == GLPICK_PICK_POINT || query->mode == GLPICK_PICK_LINE)) {
-        for (size_t i = 0, count = list_hits(work, query); i < count; i++) {
+        for (size_t i = 0, count = list_hits(work, *query); i < count; i++) {
             const glpick_hit listed = listed_hit(work, i);
             if (i == 0 || listed.distance_px < hit->distance_px)
                 *hit = listed;
@@ -96,9 +100,9 @@ bool picking_run(const picking *pick, const workspace *work, const glpick_query 
 glpick_hit picking_behind(const picking *pick, const workspace *work, const glpick_hit *front) {
     const glpick_element_kind kind = picking_kind(pick, work, front);
     const pick_mode mode = pick->mode == MODE_AUTO ? mode_for_kind(kind) : pick->mode;
-    const glpick_query query = picking_query(pick, work, mode);
+    const glpick_query query = picking_query(pick, work, mode, pick->engine);
     const glpick_element passed = hit_element(front, kind);
-    const size_t count = list_hits(work, &query);
+    const size_t count = list_hits(work, query);
     for (size_t i = 0; front->kind != GLPICK_MISS && i + 1 < count; i++) {
         const glpick_hit listed = listed_hit(work, i);
         const glpick_element element = hit_element(&listed, kind);

@@ -27,6 +27,9 @@ typedef struct mode_info {
 
 extern const mode_info mode_table[MODE_COUNT];
 
+/* In the order that the E key steps through them. */
+typedef enum pick_engine { ENGINE_COLOR, ENGINE_PIXELS_ONLY, ENGINE_RAY, ENGINE_COUNT } pick_engine;
+
 enum modifier_keys { SHIFT = 1, CTRL = 2, ALT = 4 };
 
 /* Where the cursor is, and what a pick there looks for. */
@@ -35,7 +38,7 @@ typedef struct picking {
     bool cursor_inside;
     unsigned modifiers; /* modifier_keys */
     pick_mode mode;
-    glpick_engine engine;
+    pick_engine engine;
     bool creases_only, xray, pass_blended;
 } picking;
 
@@ -54,7 +57,8 @@ static inline uint32_t picking_flags(const picking *pick) {
     return pick->pass_blended ? GLPICK_PASS_BLENDED : 0;
 }
 
-glpick_query picking_query(const picking *pick, const workspace *work, pick_mode mode);
+glpick_query picking_query(const picking *pick, const workspace *work, pick_mode mode,
+                           pick_engine engine);
 /* False for a miss. In x-ray, a point or a line also answers from behind a face. */
 bool picking_run(const picking *pick, const workspace *work, const glpick_query *query,
                  glpick_hit *hit);
