@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "geometry/draw_modes.h"
 
+#include <assert.h>
+
 typedef struct assembler {
     const glpick_mesh_desc *draw;
     const gp_draw_mode *mode;
@@ -185,6 +187,7 @@ glpick_status gp_check_draw(const glpick_mesh_desc *draw, glpick_error *error) {
 
 glpick_status gp_assemble(const gp_allocator *allocator, const glpick_mesh_desc *draw,
                           gp_primitives *list, glpick_error *error) {
+    assert(gp_draw_mode_of(draw->mode) && !list->count);
     const size_t index_size = gp_index_size(draw->index_type);
     assembler work = {.draw = draw,
                       .mode = gp_draw_mode_of(draw->mode),

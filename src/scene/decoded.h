@@ -15,8 +15,8 @@ typedef struct gp_decoded {
     uint32_t draw, instance;
     const uint32_t *vertex_numbers;
     const gp_decoded_primitive *primitives;
-    /* The GPU could not give the corners, so each primitive stands for one pixel's fragment. It is
-     * a point, a segment of no length, or a tiny triangle in the surface's plane. */
+    /* Set if the GPU could not give the corners. Each primitive then stands for one pixel's
+     * fragment, as a point, a segment of no length, or a tiny triangle in the surface's plane. */
     bool fragments;
     bool discards;
     bool clockwise; /* the front of a face is the side from which it winds clockwise in the world */

@@ -3,7 +3,7 @@
 /* Past this many corners, a face's normal is taken from one of its triangles. */
 enum { SUMMED_CORNERS = 16 };
 
-/* Zero for a triangle whose area is only rounding. */
+/* Zero for a sliver. */
 static gp_vec3 piece_normal(const gp_mesh *mesh, uint32_t piece) {
     uint32_t vertices[3];
     gp_piece_vertices(&mesh->primitives[GLPICK_DIMENSION_FACE], piece, vertices);
@@ -21,13 +21,12 @@ gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece) {
     const uint32_t first = gp_first_piece(faces, face), end = gp_first_piece(faces, face + 1);
     const bool summed = gp_corner_count(faces, face) <= SUMMED_CORNERS;
     gp_vec3 normal = summed ? (gp_vec3){0, 0, 0} : piece_normal(mesh, piece);
-    /* From the end, where ear clipping leaves its largest triangles. */
+    /* The pieces are taken from the end, where ear clipping leaves its largest triangles. */
     for (uint32_t i = end; i > first && (summed || gp_largest(normal) == 0); i--)
         normal = gp_add(normal, piece_normal(mesh, i - 1));
     return normal;
 }
 
-/* A triangle of no area still carries edges of its face, so it faces as the face does. */
 bool gp_sliver_is_culled(const gp_query_context *ctx, const gp_instance_view *instance,
                          uint32_t piece, gp_vec3 corner) {
     const gp_affine to_local = gp_inverse(&instance->to_raster);

@@ -4,16 +4,18 @@
 
 #include "scene/query_context.h"
 
-/* A triangle with a corner whose sine is below this has no area but that of rounding. */
+/* A triangle is a sliver if the sine at its first corner is below this. Its normal is then mostly
+ * rounding. */
 #define GP_SLIVER_SINE 1e-9
 
 /* The object-space normal, of any length, of the face that a piece belongs to. */
 gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece);
+/* A sliver still carries edges of its face, so it is culled by the whole face's normal. */
 bool gp_sliver_is_culled(const gp_query_context *ctx, const gp_instance_view *instance,
                          uint32_t piece, gp_vec3 corner);
 
-/* Whether a face's piece takes no part in the query: it is culled, blended and passed, or a
- * strip's stitch. */
+/* Whether a face's piece takes no part in the query: it is culled, or it is blended and the query
+ * passes through such faces, or it is a degenerate triangle that joins two runs of a strip. */
 static inline bool gp_face_is_absent(const gp_query_context *ctx, const gp_instance_view *instance,
                                      uint32_t piece, const gp_vec3 corners[3]) {
     const gp_mesh *mesh = instance->mesh;

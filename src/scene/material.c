@@ -90,7 +90,7 @@ void gp_piece_uv_at(const gp_mesh *mesh, const gp_piece *piece, const double wei
         uv[i] = a[i] + weights[1] * ((double)b[i] - a[i]) + weights[2] * ((double)c[i] - a[i]);
 }
 
-/* The same rule as shaders/id_pass.frag has. */
+/* This must agree with texel_at in shaders/id_pass.frag. */
 static size_t texel_at(double coordinate, uint32_t size, glpick_wrap wrap) {
     if (wrap == GLPICK_WRAP_REPEAT)
         coordinate -= floor(coordinate);

@@ -5,7 +5,7 @@
 #include "scene/material.h"
 #include "scene/mesh_build.h"
 
-/* Lines or points beside the main draw. */
+/* Assembles the loose lines or points that a mesh may have beside its main draw. */
 static glpick_status assemble_loose(const gp_allocator *allocator, const glpick_mesh_desc *desc,
                                     glpick_draw_mode mode, gp_mesh *mesh, glpick_error *error) {
     const bool lines = mode == GLPICK_LINES;
@@ -49,9 +49,9 @@ static glpick_status copy_uvs(const gp_allocator *allocator, const glpick_mesh_d
     if (!desc->uvs || !faces->count)
         return GLPICK_OK;
     mesh->corner_uvs = desc->flags & GLPICK_MESH_CORNER_UVS;
-    const bool list = desc->mode == GLPICK_TRIANGLES || desc->mode == GLPICK_QUADS ||
-                      desc->mode == GLPICK_FACE_LIST;
-    if (mesh->corner_uvs && (!list || desc->flags & GP_MESH_RESTARTS))
+    const bool separate = desc->mode == GLPICK_TRIANGLES || desc->mode == GLPICK_QUADS ||
+                          desc->mode == GLPICK_FACE_LIST;
+    if (mesh->corner_uvs && (!separate || desc->flags & GP_MESH_RESTARTS))
         return GP_FAIL_ARGUMENT(error, "UVs for each corner need triangles, quads or a face list, "
                                        "without restart");
     const size_t first = mesh->corner_uvs ? desc->first : 0;

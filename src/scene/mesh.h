@@ -1,24 +1,25 @@
 /* A mesh: positions, and the primitives that were assembled over them.
  *
- * Whatever the draw mode was, primitives are kept as plain lists of corners, in the user's order.
- * A piece is what the trees hold: a point, a line segment, or one triangle of a face. */
+ * Whatever the draw mode was, primitives are kept as plain lists of corners, in the user's order. A
+ * piece is what the BVHs hold: a point, a line segment, or one triangle of a face. */
 #ifndef GP_SCENE_MESH_H
 #define GP_SCENE_MESH_H
 
 #include "geometry/bvh.h"
 
+#include <assert.h>
 #include <glpick/scene.h>
 #include <string.h>
 
 enum { GP_DIMENSIONS = 3 };
-/* Sets of dimensions. */
+/* Sets of dimensions, with a bit for each. */
 enum { GP_POINTS = 1, GP_LINES = 2, GP_FACES = 4, GP_ALL_DIMENSIONS = 7 };
 
 /* A mesh's primitives of one dimension. */
 typedef struct gp_primitives {
     uint32_t count, piece_count;
     uint32_t size;           /* corners of each primitive, or 0 where `offsets` tells */
-    uint32_t first_vertex;   /* without `corners`, the vertices run on from this one */
+    uint32_t first_vertex;   /* without `corners`, the vertices count up from this one */
     const uint32_t *corners; /* vertex numbers */
     uint32_t *owned_corners; /* the same, unless they are borrowed */
     uint32_t *offsets;       /* each primitive's first place in `corners`, and the end */
@@ -36,9 +37,9 @@ typedef struct gp_mesh {
     glpick_position_type position_type;
     uint32_t vertex_count;
     gp_primitives primitives[GP_DIMENSIONS];
-    gp_aabb aabb;      /* round all parts */
+    gp_aabb aabb;      /* around all its primitives */
     bool all_polygons; /* drawn as GLPICK_POLYGON, so that three corners are a polygon too */
-    bool is_strip;     /* so a triangle with two corners in one place only joins two runs */
+    bool is_strip;     /* then a triangle with two corners in one place only joins two runs */
     bool corner_uvs;
     bool has_holes, has_blending; /* in any of its materials */
     float *uvs;
@@ -52,7 +53,7 @@ typedef struct gp_mesh {
 
 typedef struct gp_piece {
     uint32_t primitive;
-    uint32_t first_corner, corner_count; /* the primitive's range in its part */
+    uint32_t first_corner, corner_count; /* the primitive's range of its list's corners */
     uint32_t corners[3];                 /* numbers within the primitive; dimension + 1 of them */
     uint32_t vertices[3];
 } gp_piece;
@@ -64,8 +65,8 @@ void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh);
 glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
                            const glpick_move_desc *move, glpick_error *error);
 
-/* The mean of a face's vertices. It may lie off the face, but it is in the tree's box of the face's
- * first piece, so that a walk can find it. */
+/* The mean of a face's vertices. It may lie off the face, so the BVH includes it in the AABB of the
+ * face's first piece, where a traversal can find it. */
 gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face);
 
 static inline size_t gp_position_size(glpick_position_type type) {
@@ -90,7 +91,7 @@ static inline gp_vec3 gp_mesh_position(const gp_mesh *mesh, uint32_t vertex) {
     return gp_read_position(mesh->positions + vertex * mesh->stride, mesh->position_type);
 }
 
-/* The vertex at a place in the part's list of corners. */
+/* The vertex at a place in the list's corners. */
 static inline uint32_t gp_corner_vertex(const gp_primitives *list, uint32_t place) {
     return list->corners ? list->corners[place] : list->first_vertex + place;
 }
@@ -123,6 +124,7 @@ static inline uint32_t gp_primitive_tag(const gp_primitives *list, uint32_t prim
 /* A point or a segment repeats its last corner, so that all three can always be read. */
 static inline gp_piece gp_piece_of(const gp_primitives *list, uint32_t number) {
     static const uint8_t QUAD_HALVES[2][2][3] = {{{0, 1, 2}, {0, 2, 3}}, {{1, 2, 3}, {1, 3, 0}}};
+    assert(number < list->piece_count);
     gp_piece piece;
     piece.primitive = gp_piece_primitive(list, number);
     piece.first_corner = gp_first_corner(list, piece.primitive);
@@ -152,8 +154,8 @@ static inline uint32_t gp_next_corner(uint32_t corner) {
     return corner == 2 ? 0 : corner + 1;
 }
 
-/* Whether the side from corner `side` of a piece to its next is a segment or a face's edge, and
- * not a diagonal or of no length. */
+/* Whether the side from a piece's corner `side` to the next corner is an edge: a line segment or a
+ * side of the face. A diagonal is not, nor is a side from a vertex to itself. */
 static inline bool gp_piece_has_edge(const gp_piece *piece, uint32_t side) {
     const uint32_t next = gp_next_corner(side);
     if (piece->vertices[side] == piece->vertices[next])
@@ -168,7 +170,8 @@ static inline uint64_t gp_edge_key(uint64_t from, uint64_t to) {
     return from < to ? from << 32 | to : to << 32 | from;
 }
 
-/* The element's number within its instance: a vertex, a face, or an edge's pair of vertices. */
+/* The key that names an element within its instance: the number of a vertex or a face, or an edge's
+ * two vertex numbers. */
 static inline uint64_t gp_piece_key(const gp_piece *piece, glpick_dimension element_dimension,
                                     uint32_t corner) {
     if (element_dimension == GLPICK_DIMENSION_LINE)

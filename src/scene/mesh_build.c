@@ -8,8 +8,8 @@ static inline gp_aabb aabb_from_floats(gp_float4 low, gp_float4 high) {
                      {GP_LANE(high, 0), GP_LANE(high, 1), GP_LANE(high, 2)}};
 }
 
-/* Joins floats to a box four numbers at a time, which leaves out the last position. Returns how
- * many it took: none if one is out of range. */
+/* Bounds all float positions but the last, from which a load of four floats would overrun. Returns
+ * how many it bounded, which is 0 if one is out of range. */
 static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t count, gp_aabb *aabb) {
     enum { XYZ = 7 };
     gp_float4 low = gp_splat_float(HUGE_VALF), high = gp_splat_float(-HUGE_VALF);
@@ -88,35 +88,36 @@ typedef struct mesh_list {
     const gp_primitives *list;
 } mesh_list;
 
-/* Most meshes are indexed triangles of floats, and building a tree is mostly the next two loops. */
+/* Most meshes are indexed triangles of floats, and most of a BVH's build time is spent finding
+ * their centres and AABBs. So they have SIMD versions of both. */
 
-static inline gp_float4 float_corner(const mesh_list *of, size_t place) {
-    const uint32_t vertex = of->list->corners[place];
-    const unsigned char *bytes = of->mesh->positions + vertex * of->mesh->stride;
+static inline gp_float4 float_corner(const mesh_list *pieces, size_t place) {
+    const uint32_t vertex = pieces->list->corners[place];
+    const unsigned char *bytes = pieces->mesh->positions + vertex * pieces->mesh->stride;
     float last[4] = {0};
     /* Reading a fourth float is quicker, and it is there for all vertices but the last. */
-    if (vertex + 1 == of->mesh->vertex_count)
+    if (vertex + 1 == pieces->mesh->vertex_count)
         bytes = memcpy(last, bytes, 3 * sizeof(float));
     return gp_load_floats(bytes);
 }
 
 static void float_triangle_centers(const void *data, uint32_t first, uint32_t count,
                                    gp_float4 *centers) {
-    const mesh_list of = *(const mesh_list *)data;
+    const mesh_list pieces = *(const mesh_list *)data;
     for (size_t i = 0, place = 3 * (size_t)first; i < count; i++, place += 3) {
-        const gp_float4 a = float_corner(&of, place), b = float_corner(&of, place + 1),
-                        c = float_corner(&of, place + 2);
+        const gp_float4 a = float_corner(&pieces, place), b = float_corner(&pieces, place + 1),
+                        c = float_corner(&pieces, place + 2);
         centers[i] = gp_mul4(gp_add4(gp_min4(a, gp_min4(b, c)), gp_max4(a, gp_max4(b, c))),
                              gp_splat_float(0.5f));
     }
 }
 
 static gp_aabb bound_float_triangles(const void *data, const uint32_t *items, uint32_t count) {
-    const mesh_list *of = data;
-    gp_float4 low = float_corner(of, 3 * (size_t)items[0]), high = low;
+    const mesh_list *pieces = data;
+    gp_float4 low = float_corner(pieces, 3 * (size_t)items[0]), high = low;
     for (uint32_t i = 0; i < count; i++)
         for (size_t corner = 0; corner < 3; corner++) {
-            const gp_float4 at = float_corner(of, 3 * (size_t)items[i] + corner);
+            const gp_float4 at = float_corner(pieces, 3 * (size_t)items[i] + corner);
             low = gp_min4(low, at);
             high = gp_max4(high, at);
         }
@@ -124,23 +125,25 @@ static gp_aabb bound_float_triangles(const void *data, const uint32_t *items, ui
 }
 
 static void prefetch_triangles(const void *data, const uint32_t *items, uint32_t count) {
-    const mesh_list *of = data;
+    const mesh_list *pieces = data;
     for (uint32_t i = 0; i < count; i++)
         for (size_t corner = 0; corner < 3; corner++)
-            gp_prefetch(of->mesh->positions +
-                        of->list->corners[3 * (size_t)items[i] + corner] * of->mesh->stride);
+            gp_prefetch(pieces->mesh->positions +
+                        pieces->list->corners[3 * (size_t)items[i] + corner] *
+                            pieces->mesh->stride);
 }
 
 static int piece_points(const void *data, uint32_t item, gp_vec3 points[GP_ITEM_POINTS]) {
-    const mesh_list *of = data;
+    const mesh_list *pieces = data;
     uint32_t vertices[3];
-    gp_piece_vertices(of->list, item, vertices);
+    gp_piece_vertices(pieces->list, item, vertices);
     for (int corner = 0; corner < 3; corner++)
-        points[corner] = gp_mesh_position(of->mesh, vertices[corner]);
-    const uint32_t primitive = gp_piece_primitive(of->list, item);
-    if (gp_corner_count(of->list, primitive) <= 3 || gp_first_piece(of->list, primitive) != item)
+        points[corner] = gp_mesh_position(pieces->mesh, vertices[corner]);
+    const uint32_t primitive = gp_piece_primitive(pieces->list, item);
+    if (gp_corner_count(pieces->list, primitive) <= 3 ||
+        gp_first_piece(pieces->list, primitive) != item)
         return 3;
-    points[3] = gp_face_center(of->mesh, primitive);
+    points[3] = gp_face_center(pieces->mesh, primitive);
     return 4;
 }
 
@@ -155,23 +158,25 @@ static gp_aabb bound_pieces(const void *data, const uint32_t *items, uint32_t co
 }
 
 static gp_aabb bound_points(const void *data, const uint32_t *items, uint32_t count) {
-    const mesh_list *of = data;
+    const mesh_list *pieces = data;
     gp_aabb aabb = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++)
-        aabb = gp_aabb_with(aabb, gp_mesh_position(of->mesh, gp_corner_vertex(of->list, items[i])));
+        aabb = gp_aabb_with(
+            aabb, gp_mesh_position(pieces->mesh, gp_corner_vertex(pieces->list, items[i])));
     return aabb;
 }
 
-static gp_bvh_input input_of(const mesh_list *of) {
-    gp_bvh_input input = {.bound = bound_points, .data = of, .max_threads = of->mesh->max_threads};
-    if (of->list->size == 1)
+static gp_bvh_input input_of(const mesh_list *pieces) {
+    gp_bvh_input input = {
+        .bound = bound_points, .data = pieces, .max_threads = pieces->mesh->max_threads};
+    if (pieces->list->size == 1)
         return input;
     input.bound = bound_pieces;
     input.points = piece_points;
-    if (of->list->size != 3 || !of->list->corners)
+    if (pieces->list->size != 3 || !pieces->list->corners)
         return input;
     input.prefetch = prefetch_triangles;
-    if (of->mesh->position_type == GLPICK_FLOAT) {
+    if (pieces->mesh->position_type == GLPICK_FLOAT) {
         input.bound = bound_float_triangles;
         input.centers = float_triangle_centers;
     }
@@ -198,7 +203,7 @@ static void join_aabbs(gp_mesh *mesh) {
 
 typedef GP_ARRAY(gp_vec3) position_list;
 
-/* Writes one face's triangles to `triangles`, or for a part of quads, its flag to `flipped`. */
+/* Writes one face's triangles to `triangles`, or in a list of quads, its flag to `flipped`. */
 static bool triangulate_face(const gp_allocator *allocator, const gp_mesh *mesh, uint32_t face,
                              position_list *corners, uint32_t *triangles, uint8_t *flipped) {
     const gp_primitives *list = &mesh->primitives[GLPICK_DIMENSION_FACE];
@@ -213,7 +218,7 @@ static bool triangulate_face(const gp_allocator *allocator, const gp_mesh *mesh,
     return true;
 }
 
-/* Triangulates the listed faces, or with NULL all of them, or on failure none. */
+/* Triangulates the listed faces, or with NULL, all of them. A failure changes none. */
 static bool triangulate_faces(const gp_allocator *allocator, gp_mesh *mesh, const uint32_t *faces,
                               size_t count) {
     gp_primitives *list = &mesh->primitives[GLPICK_DIMENSION_FACE];
@@ -278,9 +283,9 @@ bool gp_mesh_refit(const gp_allocator *allocator, gp_mesh *mesh, const gp_mesh_c
     for (gp_primitives *list = mesh->primitives; list != mesh->primitives + GP_DIMENSIONS; list++) {
         if (!change)
             refit_bvh(mesh, list, NULL);
-        for (size_t i = 0; change && i < change->place_count; i++)
-            refit_bvh(mesh, list, &(gp_aabb){change->places[i], change->places[i]});
-        /* A worn tree is only slow, so it stays if there is no memory for a new one. */
+        for (size_t i = 0; change && i < change->old_point_count; i++)
+            refit_bvh(mesh, list, &(gp_aabb){change->old_points[i], change->old_points[i]});
+        /* A loose BVH is only slow, so it stays if there is no memory to rebuild it. */
         if (gp_bvh_needs_rebuild(&list->bvh))
             (void)build_bvh(allocator, mesh, list, &list->bvh.aabb);
     }

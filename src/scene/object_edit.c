@@ -41,7 +41,7 @@ static glpick_status read_instance(glpick_scene *scene, const double *matrix, si
                  : GLPICK_OK;
 }
 
-/* Fills the object's `instances` and `instance_count`, and makes room for their placements. */
+/* Fills the object's `instances` and `instance_count`, and reserves room in the top level. */
 static glpick_status read_instances(glpick_scene *scene, const double *matrices, size_t count,
                                     gp_object *object) {
     if (!matrices && count > 1)
@@ -81,7 +81,8 @@ static glpick_status take_mesh(glpick_scene *scene, const glpick_mesh_desc *desc
     return GLPICK_OK;
 }
 
-/* The lowest free one, so that numbers follow the order of adding after a load was undone. */
+/* Takes the lowest free slot, so that after a load has been undone, object numbers still follow the
+ * order of adding. */
 static gp_object *take_slot(glpick_scene *scene) {
     if (!scene->free_count) {
         const uint32_t index = (uint32_t)scene->objects.count++;
@@ -148,7 +149,7 @@ glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object obj
     gp_affine read;
     GP_TRY(gp_object_of(scene, object, &found));
     GP_TRY(read_transform(scene, transform, &read));
-    /* Hosts set every transform every frame; one that stays must not empty the hover cache. */
+    /* Hosts set every transform in every frame. An unchanged one must not empty the hover cache. */
     if (gp_affine_equal(&read, &found->transform))
         return GLPICK_OK;
     gp_top_level_will_move(scene, found, 0, found->instance_count);

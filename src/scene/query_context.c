@@ -5,11 +5,15 @@
 /* Where an oblique near plane reaches the eye, the view starts at this share of the scene's depth,
  * since nothing at the eye has a place on screen. */
 #define LEAST_DEPTH_SHARE 1e-9
-/* Half an AABB's size, and a little more so that one that touches a plane counts as cut. */
+/* A little over half an AABB's size, so that an AABB that touches a plane counts as cut by it. */
 #define GENEROUS_HALF 0.500001
+/* The depth range reaches this many depth ties beyond the scene's AABB, so that rounding cannot put
+ * a hit on the AABB's side out of range. */
+#define RANGE_MARGIN_TIES 16
 
 /* Moves a plane out by what rounding may do, so that what lies exactly on it is kept. */
 static void add_plane(const gp_camera *camera, gp_source *source, gp_plane plane) {
+    assert(source->plane_count + 4 < GP_VOLUME_PLANES);
     const double per_unit = gp_normal_length(camera, plane.normal);
     plane.offset += per_unit * camera->depth_noise + GP_DEPTH_ROUNDING * fabs(plane.offset);
     if (camera->perspective)
@@ -31,7 +35,8 @@ static gp_aabb scene_aabb(const glpick_scene *scene) {
 static void widen_depth_range(gp_query_context *ctx, gp_source *source, gp_aabb world) {
     const gp_camera *camera = &ctx->camera;
     const gp_aabb aabb = gp_apply_aabb(&camera->to_raster, world);
-    const double margin = 16 * gp_depth_tie(camera, gp_max(fabs(aabb.min.z), fabs(aabb.max.z)));
+    const double margin =
+        RANGE_MARGIN_TIES * gp_depth_tie(camera, gp_max(fabs(aabb.min.z), fabs(aabb.max.z)));
     double nearest = HUGE_VAL, farthest = -HUGE_VAL;
     for (int corner = 0; corner < 4; corner++) {
         const gp_vec2 pixel = {corner & 1 ? camera->width : 0, corner & 2 ? camera->height : 0};

@@ -7,8 +7,9 @@
 #include "scene/material.h"
 #include "scene/scene.h"
 
-/* Near, far, one that keeps the eye's own plane out, the clip planes and four sides. */
+/* Near, far, one that cuts off the eye's own plane, the clip planes, and four sides. */
 enum { GP_VOLUME_PLANES = 3 + GLPICK_MAX_CLIP_PLANES + 4 };
+_Static_assert(3 + GP_VOLUME_PLANES <= (int)GP_POLYGON_CORNERS, "a clipped triangle must fit");
 
 /* A source of primitives, with the volume in which they count. Each source has its own volume
  * because a scene's clip planes do not cut host draws. */
@@ -17,7 +18,7 @@ typedef struct gp_source {
     /* Half-spaces of raster space: first those that cut in depth, then the viewport's sides. */
     gp_plane planes[GP_VOLUME_PLANES];
     int depth_plane_count, plane_count;
-    bool cuts_in_depth; /* false if the first of those keep all of the scene */
+    bool cuts_in_depth; /* false if the depth planes keep all of the scene */
     double size;        /* the diagonal of the scene's AABB */
     /* NULL, or the IDs that were read back, where they take part in deciding what is visible. */
     const struct gp_id_window *ids;
@@ -57,8 +58,8 @@ gp_source *gp_add_source(gp_query_context *ctx, const glpick_scene *scene);
 gp_instance_view gp_view_instance(const gp_query_context *ctx, const gp_object *object,
                                   uint32_t number);
 
-/* Gives a source's planes that cut in depth, and four more round a rectangle of pixels. Returns
- * how many that is. */
+/* Gives a source's depth planes, and four more around a rectangle of pixels. Returns how many that
+ * is. */
 int gp_planes_round(const gp_camera *camera, const gp_source *source, gp_vec2 min, gp_vec2 max,
                     gp_plane planes[GP_VOLUME_PLANES]);
 

@@ -6,7 +6,7 @@
 #include "scene/decoded.h"
 #include "scene/mesh.h"
 
-/* Of a point or a line. */
+/* The largest point size and line width. */
 #define GP_LARGEST_SIZE_PX 1024
 
 typedef struct gp_object {
@@ -28,7 +28,7 @@ typedef struct gp_instance {
 
 /* The top-level BVH is in two parts, so that adding an object need not rebuild over all the others.
  * The static part holds the first instances, and the dynamic part those that were added since it
- * was built. Edits only take notes here, and the next query acts on them. */
+ * was built. Edits only record what changed, and the next query refits or rebuilds. */
 typedef struct gp_top_level {
     GP_ARRAY(gp_instance) instances;
     size_t dead_count;
@@ -37,7 +37,8 @@ typedef struct gp_top_level {
     bool all_moved;
 } gp_top_level;
 
-/* The most that any object has, which tells a query how far to look and what it can skip. */
+/* The largest value that any object has, which tells a query how far to look and what it can
+ * skip. */
 typedef struct gp_scene_traits {
     unsigned dimensions; /* a set; it may keep one that only removed objects had */
     double point_size_px, line_width_px, surface_tolerance;
@@ -64,9 +65,9 @@ struct glpick_scene {
     glpick_error error;
 };
 
-/* Frees the struct itself with its last user. */
+/* Drops one user, and frees the struct with the last. */
 void gp_scene_release(glpick_scene *scene);
-/* Acts on the notes that edits have left. Every query starts here, on any number of threads. */
+/* Does the work that edits have put off. Every query starts here, on any number of threads. */
 glpick_status gp_scene_update(glpick_scene *scene, glpick_error *error);
 
 static inline void gp_scene_outdate(glpick_scene *scene) {
@@ -111,10 +112,11 @@ static inline double gp_position_error(const gp_object *object, double depth) {
 /* The traits of primitives of a set of dimensions, drawn in a style. */
 gp_scene_traits gp_style_traits(const glpick_style *style, unsigned dimensions);
 void gp_traits_join(gp_scene_traits *traits, gp_scene_traits other);
-/* Call these when an object has come or taken a style, and before it goes or loses one. */
+/* Call the first after an object is added or gets a style, and the second before it is removed or
+ * loses one. */
 void gp_traits_add(glpick_scene *scene, const gp_object *object);
 void gp_traits_remove(glpick_scene *scene, const gp_object *object);
-/* Finds the traits afresh, if they may have shrunk. */
+/* Recomputes the traits, if they may have shrunk. */
 void gp_traits_update(glpick_scene *scene);
 
 /* Makes room, so that gp_top_level_add cannot fail. */

@@ -1,7 +1,10 @@
-/* Keeps the trees over a scene's instances in step with its edits. */
+/* Keeps the top-level BVH in step with a scene's edits. */
 #include "scene/scene.h"
 
-/* Past a few, and past this share of all, changes are quicker handled as a whole. */
+#include <assert.h>
+
+/* Up to FEW_CHANGES plus one instance in SHARE are refitted one by one, or kept in the dynamic BVH.
+ * Beyond that, one pass over all instances is quicker. */
 enum { FEW_CHANGES = 64, SHARE = 32 };
 
 static size_t change_limit(const gp_top_level *top_level) {
@@ -25,7 +28,7 @@ static gp_aabb bound_instances(const void *data, const uint32_t *items, uint32_t
     return aabb;
 }
 
-/* Drops the dead placements. That renumbers the rest, so the trees go too. */
+/* Drops the removed instances. That renumbers the rest, so both BVHs are freed. */
 static void compact(glpick_scene *scene) {
     gp_top_level *top_level = &scene->top_level;
     uint32_t kept = 0;
@@ -57,6 +60,7 @@ glpick_status gp_top_level_reserve(glpick_scene *scene, size_t instance_count) {
 
 void gp_top_level_add(glpick_scene *scene, gp_object *object) {
     gp_top_level *top_level = &scene->top_level;
+    assert(top_level->instances.count + object->instance_count <= top_level->instances.capacity);
     object->first_instance = (uint32_t)top_level->instances.count;
     for (uint32_t instance = 0; instance < object->instance_count; instance++)
         top_level->instances.items[top_level->instances.count++] =
@@ -82,6 +86,7 @@ void gp_top_level_will_move_all(glpick_scene *scene) {
 
 void gp_top_level_will_move(glpick_scene *scene, const gp_object *object, uint32_t first,
                             uint32_t count) {
+    assert(first + count <= object->instance_count);
     gp_top_level *top_level = &scene->top_level;
     const size_t wanted = top_level->old_aabbs.count + count;
     if (top_level->all_moved || wanted > change_limit(top_level) ||
@@ -111,17 +116,18 @@ bool gp_top_level_update(glpick_scene *scene) {
     top_level->all_moved = false;
 
     const uint32_t count = (uint32_t)top_level->instances.count;
-    const uint32_t static_bvh = top_level->static_bvh.item_count;
-    if (!static_bvh || count - static_bvh > change_limit(top_level) ||
+    const uint32_t static_count = top_level->static_bvh.item_count;
+    assert(static_count <= count);
+    if (!static_count || count - static_count > change_limit(top_level) ||
         gp_bvh_needs_rebuild(&top_level->static_bvh)) {
         gp_bvh_free(&top_level->dynamic_bvh, &scene->allocator);
         return gp_bvh_build(&top_level->static_bvh, &scene->allocator, &input, 0, count, NULL);
     }
-    if (count - static_bvh == top_level->dynamic_bvh.item_count &&
+    if (count - static_count == top_level->dynamic_bvh.item_count &&
         !gp_bvh_needs_rebuild(&top_level->dynamic_bvh))
         return true;
-    return gp_bvh_build(&top_level->dynamic_bvh, &scene->allocator, &input, static_bvh,
-                        count - static_bvh, NULL);
+    return gp_bvh_build(&top_level->dynamic_bvh, &scene->allocator, &input, static_count,
+                        count - static_count, NULL);
 }
 
 void gp_top_level_free(glpick_scene *scene) {

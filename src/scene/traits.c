@@ -41,7 +41,7 @@ void gp_traits_add(glpick_scene *scene, const gp_object *object) {
     gp_traits_join(&scene->traits, traits_of(object));
 }
 
-/* Most objects have the default style, and their going costs no pass over the others. */
+/* Most objects have the default style, and removing one of those needs no pass over the others. */
 void gp_traits_remove(glpick_scene *scene, const gp_object *object) {
     if (exceeds(traits_of(object), (gp_scene_traits){.point_size_px = 1, .line_width_px = 1})) {
         scene->traits_may_shrink = true;

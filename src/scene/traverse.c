@@ -17,7 +17,7 @@ gp_traversal gp_ray_traversal(const gp_query_context *ctx, const gp_source *sour
     return traversal;
 }
 
-typedef struct traversing {
+typedef struct scene_traversal {
     const gp_query_context *ctx;
     const gp_source *source;
     const gp_traversal *traversal;
@@ -26,11 +26,12 @@ typedef struct traversing {
     void *data;
     gp_instance_view instance;
     glpick_dimension dimension;
-} traversing;
+} scene_traversal;
 
 static bool visit_pieces(void *data, const uint32_t *pieces, uint32_t count) {
-    const traversing *state = data;
-    /* A large mesh's vertices are not in the cache. Asked for together, they arrive together. */
+    const scene_traversal *state = data;
+    /* A large mesh's vertices are rarely in the cache. Prefetching lets the leaf's misses
+     * overlap. */
     const gp_mesh *mesh = state->instance.mesh;
     const gp_primitives *list = &mesh->primitives[state->dimension];
     for (uint32_t i = 0; list->corners && list->size && i < count; i++) {
@@ -43,7 +44,7 @@ static bool visit_pieces(void *data, const uint32_t *pieces, uint32_t count) {
 }
 
 static bool visit_instances(void *data, const uint32_t *instances, uint32_t count) {
-    traversing *state = data;
+    scene_traversal *state = data;
     const glpick_scene *scene = state->source->scene;
     for (uint32_t i = 0; i < count; i++) {
         const gp_instance entry = scene->top_level.instances.items[instances[i]];
@@ -79,7 +80,7 @@ bool gp_traverse_instances(const gp_query_context *ctx, const gp_source *source,
 bool gp_traverse_bvhs(const gp_query_context *ctx, const gp_source *source,
                       const gp_traversal *traversal, unsigned dimensions, gp_pieces_fn visit,
                       void *data) {
-    traversing state;
+    scene_traversal state;
     state.ctx = ctx;
     state.source = source;
     state.traversal = traversal;

@@ -16,11 +16,12 @@ gp_traversal gp_window_traversal(const gp_query_context *ctx, gp_vec2 center, gp
 /* A traversal along the ray through a pixel, as far as that is in the source's volume. */
 gp_traversal gp_ray_traversal(const gp_query_context *ctx, const gp_source *source, gp_vec2 pixel);
 
-/* Visits the entries of the top-level BVH that may be in reach, removed and unseen ones too. */
+/* Visits the entries of the top-level BVH that may be in reach, including removed instances and
+ * those that the query does not see. */
 bool gp_traverse_instances(const gp_query_context *ctx, const gp_source *source,
                            const gp_traversal *traversal, gp_leaf_fn visit, void *data);
-/* Visits the pieces that may be in reach, of the objects that the query sees. Each instance's
- * pieces of one dimension come in a row. False if `visit` ended the traversal. */
+/* Visits the pieces that may be in reach, of the objects that the query sees. An instance's pieces
+ * of one dimension come together. False if `visit` ended the traversal. */
 bool gp_traverse_bvhs(const gp_query_context *ctx, const gp_source *source,
                       const gp_traversal *traversal, unsigned dimensions, gp_pieces_fn visit,
                       void *data);
