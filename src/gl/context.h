@@ -17,7 +17,8 @@ typedef int64_t GLint64;
 typedef intptr_t GLintptr, GLsizeiptr;
 typedef struct gp_gl_sync *GLsync;
 
-/* What decides which functions and which state exist. load.c says where each comes from. */
+/* The features that decide which functions and which state a context has. load.c lists the versions
+ * and extensions that provide each. */
 typedef enum gp_gl_feature {
     /* A picker cannot be made if the context is of one of these kinds and lacks its functions. */
     GP_GL_ALWAYS,
@@ -81,8 +82,8 @@ static inline bool gp_gl_has(const gp_gl *gl, gp_gl_feature feature) {
     return gl->features[feature];
 }
 
-/* WebGL is slow to say which clip distances are on, so there the ID pass's shader passes them all.
- */
+/* WebGL is slow to say which clip distances are on, so there they stay on, and the ID pass's shader
+ * writes a positive value to each. */
 static inline bool gp_gl_leaves_clip_distances(const gp_gl *gl) {
     return gp_gl_has(gl, GP_GL_WEBGL) && gp_gl_has(gl, GP_GL_CLIP_DISTANCES);
 }
@@ -93,7 +94,7 @@ static inline GLint gp_gl_integer(const gp_gl *gl, GLenum name) {
     return value;
 }
 
-/* A place in a bound buffer, as GL takes it. */
+/* An offset into a bound buffer, as the pointer that GL takes. */
 static inline void *gp_gl_offset(size_t bytes) {
     return (void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL's way to give an offset */
 }
@@ -106,8 +107,8 @@ static inline void gp_gl_switch(const gp_gl *gl, GLenum name, bool on) {
  * `desc` has. */
 glpick_status gp_gl_load(gp_gl *gl, const glpick_picker_desc *desc, glpick_error *error);
 
-/* Gives the first bytes of the bound pixel pack buffer until gp_gl_unmap. They are NULL if GL
- * refuses, as in a lost context; only a lack of memory is an error. */
+/* Gives the first `size` bytes of the bound pixel pack buffer, until gp_gl_unmap. `*mapped` is NULL
+ * if GL refuses, as in a lost context. Only a lack of memory is an error. */
 glpick_status gp_gl_map(const gp_gl *gl, const gp_allocator *allocator, size_t size, void **mapped,
                         glpick_error *error);
 /* Takes NULL. */

@@ -1,6 +1,8 @@
 #include "gl/draw_buffers.h"
 
-/* Without the feature, one setting holds for all buffers, and it is handled as the first's. */
+#include <assert.h>
+
+/* How many buffers have a setting of their own. Without the feature, all share the first one's. */
 static GLuint count_of(const gp_gl *gl, gp_gl_feature indexed, GLuint most) {
     if (!gp_gl_has(gl, indexed))
         return 1;
@@ -50,6 +52,7 @@ static bool get_factors(const gp_gl *gl, GLuint buffer, GLint factors[4]) {
 }
 
 void gp_draw_buffers_take(const gp_gl *gl, gp_draw_buffers *saved, GLuint targets) {
+    assert(targets <= GP_MOST_TARGETS);
     saved->masked = saved->blended = saved->dual_source = 0;
     if (gl->resets_state)
         gl->call.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);

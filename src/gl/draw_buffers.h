@@ -1,4 +1,4 @@
-/* The guard's part for the state that each draw buffer has: its colour mask and its blending.
+/* Saves and restores the state that each draw buffer has: its colour mask and its blending.
  *
  * An integer target is never blended, but GL refuses a whole draw for some blend settings: an
  * advanced equation with a shader that does not declare it, and dual-source factors with several

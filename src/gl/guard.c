@@ -1,4 +1,4 @@
-/* State that already suits us is never set: drivers revalidate on every change. */
+/* State that already suits a pass is never set, because drivers revalidate on every change. */
 #include "gl/guard.h"
 
 #include "base/error.h"
@@ -56,7 +56,7 @@ static const setting STORES[ALL_STORES] = {
 _Static_assert((int)ALL_STORES <= (int)GP_GUARD_STORES && GP_COUNT_OF(SWITCHES) <= 32,
                "the guard is too small");
 
-/* Our draws would be counted in these. */
+/* A pass's draws would be counted in these queries. */
 static const setting QUERIES[] = {
     {GL_SAMPLES_PASSED, 0, GP_GL_DESKTOP},
     {GL_ANY_SAMPLES_PASSED, 0, GP_GL_ALWAYS},
@@ -79,8 +79,8 @@ static glpick_status check_legacy_modes(const gp_gl *gl, glpick_error *error) {
     return GLPICK_OK;
 }
 
-/* WebGL is slow to say, but quick to give the first buffer, which its feedback cannot do without.
- */
+/* WebGL is slow to say whether feedback is active, but quick to say whether its first buffer is
+ * bound, and its feedback cannot run without that. */
 static bool feedback_is_running(const gp_gl *gl) {
     GLint buffer = 1;
     if (gp_gl_has(gl, GP_GL_WEBGL))
@@ -192,7 +192,7 @@ static void save_slow_values(const gp_gl *gl, gp_guard *guard) {
     }
 }
 
-/* Gives the same ones the values that the guard starts with, without asking. */
+/* For GLPICK_PICKER_RESETS_STATE: takes the same values to be neutral, without asking for them. */
 static void reset_slow_values(const gp_gl *gl, gp_guard *guard) {
     gl->call.PixelStorei(GL_PACK_ROW_LENGTH, 0);
     gl->call.DepthMask(guard->depth_mask);
@@ -231,7 +231,8 @@ static const gp_guard NEUTRAL = {.polygon_mode = {GL_FILL, GL_FILL},
                                  .depth_mask = GL_TRUE,
                                  .scissor_test = GL_TRUE};
 
-/* Sets each value in which the host differs from NEUTRAL to what `to` has. */
+/* Sets each value in which `host` differs from NEUTRAL to what `to` has. So it both enters and
+ * leaves a pass. */
 static void change_values(const gp_gl *gl, const gp_guard *host, const gp_guard *to) {
     const gp_gl_table *call = &gl->call;
     if (!host->depth_mask)
@@ -252,7 +253,8 @@ static void change_values(const gp_gl *gl, const gp_guard *host, const gp_guard 
         call->WindowRectangles((GLenum)to->rectangle_mode, to->rectangle_count, to->rectangles[0]);
 }
 
-/* Only the ID pass has one target. Its depths need no clamping. */
+/* Whether a switch with this feature must be set. One target means the scene's ID pass, whose
+ * depths are never clamped, and whose shader may cope with clip distances. */
 static bool matters(const gp_gl *gl, gp_gl_feature feature, GLuint targets) {
     const bool harmless = feature == GP_GL_DEPTH_CLAMP ||
                           (feature == GP_GL_CLIP_DISTANCES && gp_gl_leaves_clip_distances(gl));

@@ -1,8 +1,8 @@
-/* The one way into and out of the host's context: save, work, restore.
+/* The state guard, which saves the host's GL state before a pass and restores it afterwards.
  *
- * Dithering, sRGB, multisampling and stencil state do not reach a single-sampled integer
- * target with no stencil buffer, and no pack alignment pads its rows, so they are left alone.
- * glGetError is never called: the errors that wait there are the host's. */
+ * Dithering, sRGB, multisampling and stencil state do not affect a single-sampled integer target
+ * with no stencil buffer, and no pack alignment pads its rows, so they are left alone. glGetError
+ * is never called, because the errors that wait there are the host's. */
 #ifndef GP_GL_GUARD_H
 #define GP_GL_GUARD_H
 
@@ -11,8 +11,8 @@
 enum { GP_GUARD_STORES = 12, GP_GUARD_RECTANGLES = 16 };
 
 typedef struct gp_guard {
-    uint32_t switches; /* a bit for each that was not as we need it */
-    GLint stores[GP_GUARD_STORES];
+    uint32_t switches;             /* a bit for each glEnable switch that was flipped */
+    GLint stores[GP_GUARD_STORES]; /* the glPixelStore values */
     GLint program, vertex_array, array_buffer, pack_buffer, draw_framebuffer, read_framebuffer;
     GLfloat viewport[4];
     GLint scissor[4], polygon_mode[2], clip_origin, clip_depth_mode, depth_function;
@@ -34,7 +34,7 @@ glpick_status gp_guard_enter(const gp_gl *gl, gp_guard *guard, GLuint targets, g
 void gp_guard_textures(const gp_gl *gl, gp_guard *guard);
 void gp_guard_leave(const gp_gl *gl, const gp_guard *guard);
 
-/* These leave a host's further viewports alone. Each takes x, y, width, height. */
+/* These set viewport 0 alone, where there are several. Each takes x, y, width and height. */
 void gp_gl_viewport(const gp_gl *gl, const GLfloat rectangle[4]);
 void gp_gl_scissor(const gp_gl *gl, const GLint rectangle[4]);
 

@@ -9,13 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The ways to have each optional feature. The first row that applies gives its functions' suffix.
- */
+/* What provides each optional feature. The first row that applies gives its functions' suffix. */
 static const struct {
     gp_gl_feature feature;
     int desktop_version, es_version; /* from which it is core; 0 for never */
     const char *extension, *suffix;
-} SOURCES[] = {
+} PROVIDERS[] = {
     {GP_GL_BASE_INSTANCE, 42, 0, "GL_ARB_base_instance", ""},
     {GP_GL_CLIP_CONTROL, 45, 0, "GL_ARB_clip_control", ""},
     {GP_GL_CLIP_CONTROL, 0, 0, "GL_EXT_clip_control", "EXT"},
@@ -123,20 +122,20 @@ static glpick_status read_version(gp_gl *gl, const char *text, glpick_error *err
 }
 
 static void load_optional_features(gp_gl *gl, const glpick_picker_desc *desc) {
-    bool listed[GP_COUNT_OF(SOURCES)] = {false};
+    bool listed[GP_COUNT_OF(PROVIDERS)] = {false};
     for (GLint i = gp_gl_integer(gl, GL_NUM_EXTENSIONS); i-- > 0;) {
         const char *extension = (const char *)gl->call.GetStringi(GL_EXTENSIONS, (GLuint)i);
-        for (size_t row = 0; extension && row < GP_COUNT_OF(SOURCES); row++)
-            listed[row] |= strcmp(extension, SOURCES[row].extension) == 0;
+        for (size_t row = 0; extension && row < GP_COUNT_OF(PROVIDERS); row++)
+            listed[row] |= strcmp(extension, PROVIDERS[row].extension) == 0;
     }
     const bool desktop = gp_gl_has(gl, GP_GL_DESKTOP);
-    for (size_t row = 0; row < GP_COUNT_OF(SOURCES); row++) {
-        const gp_gl_feature feature = SOURCES[row].feature;
-        const int since = desktop ? SOURCES[row].desktop_version : SOURCES[row].es_version;
+    for (size_t row = 0; row < GP_COUNT_OF(PROVIDERS); row++) {
+        const gp_gl_feature feature = PROVIDERS[row].feature;
+        const int since = desktop ? PROVIDERS[row].desktop_version : PROVIDERS[row].es_version;
         if (!gl->features[feature] && (listed[row] || (since && gl->version >= since)))
-            gl->features[feature] = !load_feature(gl, desc, feature, SOURCES[row].suffix);
+            gl->features[feature] = !load_feature(gl, desc, feature, PROVIDERS[row].suffix);
         if (gl->features[feature] && listed[row])
-            gp_gl_enable_extension(SOURCES[row].extension);
+            gp_gl_enable_extension(PROVIDERS[row].extension);
     }
     /* A context that was made without naming a profile may report none. Only then does the
      * extension decide. */
