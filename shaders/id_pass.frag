@@ -9,7 +9,7 @@ in vec3 uv;
 uniform highp usampler2D solid;
 uniform ivec2 wrap; // glpick_wrap
 
-// The same rule as src/scene/material.c has.
+// This must agree with texel_at in src/scene/material.c.
 int texel_at(float coordinate, int size, int mode) {
     if (mode == 0)
         coordinate = fract(coordinate);

@@ -1,5 +1,5 @@
 // Corners arrive culled, clipped and projected in double precision, so this only hands them on.
-// The version line is put in front when it is compiled, with MASKED defined for cut-outs and
+// The version line is put in front when it is compiled, with MASKED defined for alpha masks and
 // UNCLIPPED where the host's clip distances are left on.
 layout(location = 0) in vec3 corner; // x and y in clip space, and the depth to test
 layout(location = 1) in uvec4 corner_id;

@@ -1,6 +1,6 @@
 /* Turns what lies in a window into the triangles of one ID pass.
  *
- * Culling, clipping and projection are done here, in doubles. The GPU gets floats that are
+ * Culling, clipping and projection are done on the CPU, in doubles. The GPU gets floats that are
  * relative to a page of pixels, so distance from the origin costs no precision, and any number of
  * objects and instances is one draw. Faces are always drawn at their place in a fixed grid of
  * pages, so a pixel comes out the same whichever window it is drawn in. */
@@ -14,7 +14,8 @@
 enum { GP_PAGE = 256, GP_PAGE_VIEWPORT = 2048 };
 #define GP_FIRST_PAGE ((gp_rectangle){0, 0, GP_PAGE, GP_PAGE})
 
-/* With the sets of dimensions: also a dot for each vertex. */
+/* A pass's content is a set of dimensions, plus this bit to draw a dot for each vertex. Points,
+ * lines and vertex dots together are the wireframe. */
 enum { GP_VERTEX_DOTS = 8 };
 
 typedef struct gp_batch_corner {
@@ -26,20 +27,20 @@ typedef struct gp_batch_uv {
     float u, v, weight; /* each over w */
 } gp_batch_uv;
 
-/* Corners that are drawn with one mask, or none. */
-typedef struct gp_batch_run {
+/* A range of corners that are drawn with one alpha mask, or with none. */
+typedef struct gp_draw_range {
     const glpick_material *mask;
     size_t end;
-} gp_batch_run;
+} gp_draw_range;
 
-/* A triangle of a face, or of a mark: a line, a point or a vertex's dot. */
+/* A triangle of a face or of the wireframe. */
 typedef struct gp_batch_triangle {
     float corners[3][3];
     uint32_t piece, detail;
     uint32_t uvs; /* its place in `triangle_uvs`, or GLPICK_NONE if it has no mask */
 } gp_batch_triangle;
 
-/* One instance's shapes of one dimension, as a range of `triangles`. */
+/* One instance's triangles of one dimension, as a range of `triangles`. */
 typedef struct gp_batch_group {
     const gp_object *object;
     uint32_t instance;
@@ -47,7 +48,7 @@ typedef struct gp_batch_group {
     size_t first, count;
 } gp_batch_group;
 
-/* All zero but the allocator and margin is an empty one; its arrays are used again. */
+/* An empty one is all zero but for the first two fields. Its arrays are reused. */
 typedef struct gp_batch {
     const gp_allocator *allocator;
     double margin_px; /* how far the rasteriser may move an edge */
@@ -61,22 +62,23 @@ typedef struct gp_batch {
     GP_ARRAY(gp_batch_uv) triangle_uvs;
 } gp_batch;
 
-/* A batch as GL takes it. All zero is an empty one; its arrays are used again. */
-typedef struct gp_drawing {
+/* A batch as GL takes it. All zero is an empty one, and its arrays are reused. */
+typedef struct gp_draw_list {
     GP_ARRAY(uint64_t) order;
     GP_ARRAY(gp_batch_corner) corners;
-    GP_ARRAY(gp_batch_uv) uvs; /* beside `corners`, if any shape has a mask */
-    GP_ARRAY(gp_batch_run) runs;
-} gp_drawing;
+    GP_ARRAY(gp_batch_uv) uvs; /* one for each corner, if any triangle has a mask */
+    GP_ARRAY(gp_draw_range) ranges;
+} gp_draw_list;
 
-/* Makes the shapes that may own a pixel of `area`, which for faces alone must lie in one page.
- * Stops, with *complete false, when it has looked at more than `budget` pieces. */
+/* Gathers the triangles that may own a pixel of `area`. That is at most a page in size, and for
+ * faces alone it must lie in one page. Stops, with `*complete` false, rather than look at more than
+ * `budget` pieces. */
 glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_rectangle area,
                               unsigned content, size_t budget, bool *complete, glpick_error *error);
-/* Lays their corners out in drawing order, with a pass's stamp. */
-glpick_status gp_batch_build(gp_batch *batch, gp_drawing *drawing, uint32_t stamp,
+/* Lays the triangles' corners out in drawing order, with a pass's stamp in their IDs. */
+glpick_status gp_batch_build(gp_batch *batch, gp_draw_list *draw_list, uint32_t stamp,
                              glpick_error *error);
 void gp_batch_free(gp_batch *batch);
-void gp_drawing_free(const gp_allocator *allocator, gp_drawing *drawing);
+void gp_draw_list_free(const gp_allocator *allocator, gp_draw_list *draw_list);
 
 #endif

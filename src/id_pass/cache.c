@@ -5,9 +5,11 @@
 
 #include "id_pass/decode.h"
 
+#include <assert.h>
+
 enum {
     TILE = 16,
-    BORDER_PX = 4, /* round a tile of the wireframe, which is sought beside the cursor too */
+    BORDER_PX = 4, /* around a wireframe tile, since searches look beside the cursor */
     SLOTS_ACROSS = 32,
     LAYERS = 2, /* faces, and the wireframe */
     /* These count the pieces that culling looks at. */
@@ -30,7 +32,8 @@ typedef struct gp_tile_layer {
 } gp_tile_layer;
 
 /* Gathers the pixel's tile if that is within the budget, and otherwise the pixel alone. For the
- * wireframe, its neighbours come too: where pieces are this dense, the nearest is among them. */
+ * wireframe the pixel's neighbours come too, since where pieces are this dense, the nearest is
+ * among them. */
 static glpick_status gather(gp_batch *batch, const gp_query_context *ctx, unsigned content,
                             int32_t x, int32_t y, size_t budget, bool *is_tile,
                             glpick_error *error) {
@@ -67,6 +70,7 @@ static glpick_status draw(gp_id_pass *pass, gp_id_buffer *buffer, glpick_error *
 
 glpick_status gp_id_cache_at(gp_id_cache *cache, gp_id_pass *pass, unsigned content, int32_t x,
                              int32_t y, const gp_id_buffer **buffer, glpick_error *error) {
+    assert(gp_rectangle_has(gp_viewport(&cache->ctx->camera), x, y));
     const gp_allocator *allocator = pass->batch.allocator;
     if (!cache->layers &&
         !(cache->layers = gp_allocate_zeroed(allocator, LAYERS, sizeof *cache->layers)))

@@ -5,20 +5,21 @@
 
 #include "id_pass/draw.h"
 
-/* All zero but `ctx` is an empty one. */
+/* An empty one is all zero but for `ctx`. */
 typedef struct gp_id_cache {
     const gp_query_context *ctx; /* of the scene alone */
     uint64_t epoch;              /* its owner adds 1 whenever `ctx` changes */
     struct gp_tile_layer *layers;
 } gp_id_cache;
 
-/* Gives a buffer of this content that holds a pixel, and is valid until the next call. Faces alone
- * are complete. Any other content is only a hint for the searchers, and may lack pieces. */
+/* Gives an ID buffer of this content that includes the pixel, and is valid until the next call. A
+ * buffer of faces alone is complete. One with the wireframe may lack pieces, and is only a hint for
+ * the searchers. */
 glpick_status gp_id_cache_at(gp_id_cache *cache, gp_id_pass *pass, unsigned content, int32_t x,
                              int32_t y, const gp_id_buffer **buffer, glpick_error *error);
 void gp_id_cache_free(gp_id_cache *cache, const gp_allocator *allocator);
 
-/* Gathers what the first such call for a view would draw, for a pick that keeps nothing. */
+/* Gathers what gp_id_cache_at would draw first for a view, for a pick that caches nothing. */
 glpick_status gp_gather_once(gp_batch *batch, const gp_query_context *ctx, unsigned content,
                              int32_t x, int32_t y, glpick_error *error);
 

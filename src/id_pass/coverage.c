@@ -2,9 +2,13 @@
 
 #include "geometry/clip.h"
 
-/* What float interpolation may do to a depth: relative to its size, and as a shift on screen. */
+/* How far the GPU's float interpolation may move a depth: a share of its size, plus its change over
+ * a small shift on screen. */
 #define DEPTH_DOUBT 2e-5
 #define SLOPE_DOUBT_PX 0.01
+/* Turns any distance outside into a nearness below -1, and any distance inside into one above 1. */
+#define STEP_GAIN 1e30
+/* For a triangle that is wider than this, each row is first narrowed to its span. */
 enum { NARROW_PX = 8 };
 
 bool gp_coverage_add(gp_coverage *coverage, const gp_screen_corner corners[3], bool solid) {
@@ -46,8 +50,9 @@ bool gp_coverage_add(gp_coverage *coverage, const gp_screen_corner corners[3], b
             const double inside = gp_min(gp_min(at_u, at_v), 1 - at_u - at_v);
             const double nearness = a.nearness + slope.x * x + slope.y * y;
             may_own |= gp_min(inside + margin, nearness + doubt - sure[column]) >= 0;
-            /* Unless surely inside, this is at most -1. A branch would be mispredicted. */
-            const double claim = gp_min(nearness - doubt, (inside - sure_from) * 1e30 - 1);
+            /* Unless the pixel is surely inside, this is at most -1 and changes nothing. A branch
+             * here would often be mispredicted. */
+            const double claim = gp_min(nearness - doubt, (inside - sure_from) * STEP_GAIN - 1);
             sure[column] = (float)gp_max(sure[column], claim);
         }
     }

@@ -1,19 +1,21 @@
-/* Walks the trees for an ID pass, front to back, and passes over each box that holds no pixel
- * centre or lies behind what has been gathered. */
+/* Traverses the BVHs for an ID pass, front to back, and skips each AABB that holds no pixel centre
+ * or lies behind what has been gathered (see coverage.h). */
 #include "id_pass/encode.h"
 
-/* A box this many times the size of the window is worth a closer look at its depth there. */
+#include <assert.h>
+
+/* An AABB this many times the size of the window is worth finding its entry depth there. */
 #define LARGE_AABB 16.0
 
-typedef struct gathering {
+typedef struct gather_state {
     gp_encoder encoder;
     gp_traversal traversal;
-    double reach_px; /* how far beyond its box something may be drawn */
+    double reach_px; /* how far beyond its AABB something may be drawn */
     size_t budget;
     bool out_of_memory;
-} gathering;
+} gather_state;
 
-static bool is_open(const gathering *work, gp_vec3 min, gp_vec3 max) {
+static bool may_own_pixel(const gather_state *work, gp_vec3 min, gp_vec3 max) {
     const gp_rectangle area = work->encoder.batch->area;
     const double reach = work->reach_px;
     return gp_coverage_is_open(&work->encoder.coverage,
@@ -23,14 +25,14 @@ static bool is_open(const gathering *work, gp_vec3 min, gp_vec3 max) {
 }
 
 static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) {
-    const gathering *work = data;
+    const gather_state *work = data;
     const gp_query_context *ctx = work->encoder.ctx;
     const gp_traversal *window = &work->traversal;
     gp_vec3 min, max;
     if (!gp_aabb_on_screen(&ctx->camera, to_raster, aabb, &min, &max)) {
         min = (gp_vec3){-HUGE_VAL, -HUGE_VAL, ctx->min_depth};
         max = (gp_vec3){HUGE_VAL, HUGE_VAL, HUGE_VAL};
-    } else if (!is_open(work, min, max)) {
+    } else if (!may_own_pixel(work, min, max)) {
         return true;
     }
     if (!work->encoder.batch->triangles.count ||
@@ -40,7 +42,7 @@ static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) 
     min.z = gp_max(
         gp_aabb_entry_depth(&ctx->camera, to_raster, aabb, window->center, window->half_size),
         min.z);
-    return !is_open(work, min, max);
+    return !may_own_pixel(work, min, max);
 }
 
 /* Makes the batch's last group the one for these pieces. */
@@ -60,7 +62,7 @@ static bool open_group(gp_batch *batch, const gp_instance_view *instance,
 
 static bool gather_leaf(void *data, const gp_instance_view *instance, glpick_dimension dimension,
                         const uint32_t *pieces, uint32_t count) {
-    gathering *work = data;
+    gather_state *work = data;
     gp_batch *batch = work->encoder.batch;
     if (count > work->budget)
         return false;
@@ -89,9 +91,9 @@ glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_r
 
     const gp_scene_traits *traits = &ctx->scene->traits;
     const double wire_reach = gp_max(1, gp_max(traits->point_size_px, traits->line_width_px)) / 2;
-    gathering work;
+    gather_state work;
     gp_encoder_begin(&work.encoder, batch, ctx, content);
-    work.reach_px = batch->margin_px + 1.0 / 256 + (content == GP_FACES ? 0 : wire_reach);
+    work.reach_px = batch->margin_px + GP_SNAP_PX + (content == GP_FACES ? 0 : wire_reach);
     work.budget = budget;
     work.out_of_memory = false;
     work.traversal = gp_window_traversal(

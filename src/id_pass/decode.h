@@ -30,7 +30,7 @@ static inline const gp_id *gp_owner_at(const gp_id_buffer *buffer, int32_t x, in
     return id && id->object ? id : NULL;
 }
 
-/* Makes `instance` the view of the one that an ID names, unless it is that already. */
+/* Sets `instance` to the instance view that an ID names, unless it is that one already. */
 static inline void gp_decode_instance(const gp_query_context *ctx, const gp_source *source,
                                       const gp_id *id, gp_instance_view *instance) {
     const gp_object *object = &source->scene->objects.items[id->object - 1];
@@ -42,7 +42,8 @@ static inline void gp_decode_instance(const gp_query_context *ctx, const gp_sour
 typedef bool (*gp_id_fn)(void *data, const gp_instance_view *instance, const gp_id *id);
 
 /* Decodes the IDs of a set of dimensions, in square rings from a pixel outward as far as
- * `*radius_px`, which `visit` may shrink. Most repeats are left out. False if `visit` ended it. */
+ * `*radius_px`, which `visit` may shrink. Most repeats are left out. False if `visit` ended the
+ * scan. */
 bool gp_scan_ids(const gp_query_context *ctx, const gp_source *source, const gp_id_buffer *buffer,
                  gp_vec2 center, const double *radius_px, unsigned dimensions, gp_id_fn visit,
                  void *data);

@@ -10,6 +10,11 @@ static const char FRAGMENT_SHADER[] = {
 enum { PLAIN, MASKED };
 /* Masks are uploaded when first drawn, and all dropped when they pass this size. */
 #define MASK_BYTES ((size_t)256 << 20)
+/* Each mask is charged this much more, so that the number of small ones is bounded too. */
+enum { TEXTURE_OVERHEAD_BYTES = 65536 };
+/* Corners arrive snapped to 1/256 pixel. A rasteriser with 8 subpixel bits keeps them there, and
+ * this margin only allows for its floats. A coarser one may move them by a step of its own grid. */
+#define FINE_RASTER_MARGIN_PX 2e-4
 
 static glpick_status make_framebuffer(gp_id_pass *pass, glpick_error *error) {
     static const GLenum FORMATS[2] = {GL_RGBA32UI, GL_DEPTH_COMPONENT32F};
@@ -80,7 +85,7 @@ static glpick_status bind_mask(gp_id_pass *pass, const gp_allocator *allocator,
     if (!GP_PUSH(allocator, pass->masks, (gp_mask_texture){mask->id, 0}))
         return GP_FAIL_MEMORY(error);
     GLuint *texture = &pass->masks.items[pass->masks.count - 1].texture;
-    pass->mask_bytes += (size_t)mask->width * mask->height + 65536;
+    pass->mask_bytes += (size_t)mask->width * mask->height + TEXTURE_OVERHEAD_BYTES;
     call->GenTextures(1, texture);
     call->BindTexture(GL_TEXTURE_2D, *texture);
     call->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -105,33 +110,36 @@ void gp_id_pass_clear(const gp_id_pass *pass, const GLint scissor[4], bool great
     call->DepthFunc(greater_is_nearer ? GL_GREATER : GL_LESS);
 }
 
-static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch, const gp_drawing *drawing,
-                                glpick_error *error) {
+static glpick_status draw_batch(gp_id_pass *pass, const gp_batch *batch,
+                                const gp_draw_list *draw_list, glpick_error *error) {
     const gp_gl_table *call = &pass->gl.call;
     pass->drawn[0] = batch->area.x - batch->page_x;
     pass->drawn[1] = GP_PAGE - (batch->area.y - batch->page_y) - batch->area.height;
     pass->drawn[2] = batch->area.width;
     pass->drawn[3] = batch->area.height;
     gp_id_pass_clear(pass, pass->drawn, batch->greater_is_nearer);
-    upload(pass, PLAIN, drawing->corners.items, drawing->corners.count * sizeof(gp_batch_corner));
-    upload(pass, MASKED, drawing->uvs.items, drawing->uvs.count * sizeof(gp_batch_uv));
-    for (size_t i = 0, first = 0; i < drawing->runs.count; first = drawing->runs.items[i++].end) {
-        const gp_batch_run *run = &drawing->runs.items[i];
-        const int kind = run->mask ? MASKED : PLAIN;
-        if (run->end == first)
+    upload(pass, PLAIN, draw_list->corners.items,
+           draw_list->corners.count * sizeof(gp_batch_corner));
+    upload(pass, MASKED, draw_list->uvs.items, draw_list->uvs.count * sizeof(gp_batch_uv));
+    for (size_t i = 0, first = 0; i < draw_list->ranges.count;
+         first = draw_list->ranges.items[i++].end) {
+        const gp_draw_range *range = &draw_list->ranges.items[i];
+        const int kind = range->mask ? MASKED : PLAIN;
+        if (range->end == first)
             continue;
         if (!pass->vertex_arrays[kind])
             GP_TRY(make_program(pass, kind, error));
         call->UseProgram(pass->programs[kind]);
         call->BindVertexArray(pass->vertex_arrays[kind]);
-        if (run->mask)
-            GP_TRY(bind_mask(pass, batch->allocator, run->mask, error));
-        call->DrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)(run->end - first));
+        if (range->mask)
+            GP_TRY(bind_mask(pass, batch->allocator, range->mask, error));
+        call->DrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)(range->end - first));
     }
     return GLPICK_OK;
 }
 
-/* softpipe clears as if an integer were a float, so stamps keep to the bits of ordinary floats. */
+/* softpipe clears an integer target as if its values were floats. So a stamp, shifted into place,
+ * always has the bits of a normal, finite float. */
 uint32_t gp_id_pass_next_stamp(gp_id_pass *pass) {
     enum { FIRST = 0x0080, LAST = 0x7f7f };
     pass->stamp = pass->stamp >= FIRST && pass->stamp < LAST ? pass->stamp + 1 : FIRST;
@@ -152,7 +160,8 @@ glpick_status gp_check_stamps(const gp_id *pixels, size_t count, uint32_t stamp,
                    "context is lost or not the current one, or the driver is at fault");
 }
 
-/* Drivers compile on first use, for each depth function. This is also a self-test. */
+/* Drivers compile on first use, once for each depth function, so this draws with both. It also
+ * tests that an ID comes back intact. */
 static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
     for (uint32_t i = 0; i < 2; i++) {
         const gp_id id = {0x01000001, 0x7ffffffe, 0x12345678,
@@ -160,10 +169,10 @@ static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
         gp_batch_corner corners[3] = {
             {-0.5f, 0, 0.25f, id}, {0, 0, 0.25f, id}, {0, 0.5f, 0.25f, id}};
         const gp_batch batch = {.area = {1, 1, 1, 1}, .greater_is_nearer = i};
-        const gp_drawing drawing = {.corners = {corners, 3, 3},
-                                    .runs = {&(gp_batch_run){NULL, 3}, 1, 1}};
+        const gp_draw_list draw_list = {.corners = {corners, 3, 3},
+                                        .ranges = {&(gp_draw_range){NULL, 3}, 1, 1}};
         gp_id read = {0};
-        GP_TRY(draw_batch(pass, &batch, &drawing, error));
+        GP_TRY(draw_batch(pass, &batch, &draw_list, error));
         GP_TRY(gp_id_pass_read(pass, &read, error));
         if (memcmp(&read, &id, sizeof id) != 0)
             return GP_FAIL(error, GLPICK_ERROR_GL,
@@ -197,9 +206,8 @@ glpick_status gp_id_pass_create(const gp_allocator *allocator, const glpick_pick
         status = gp_guard_enter(&pass->gl, &pass->guard, 1, error);
     const bool entered = status == GLPICK_OK;
     if (entered) {
-        /* Corners arrive on a grid of 1/256 pixel, which only a coarser rasteriser moves. */
         const int bits = pass->gl.subpixel_bits;
-        pass->batch.margin_px = bits >= 8 ? 2e-4 : ldexp(1, bits > 4 ? -bits : -4);
+        pass->batch.margin_px = bits >= 8 ? FINE_RASTER_MARGIN_PX : ldexp(1, bits > 4 ? -bits : -4);
         status = make_objects(pass, error);
         gp_id_pass_end(pass);
     }
@@ -224,7 +232,7 @@ void gp_id_pass_destroy(gp_id_pass *pass, bool has_context) {
         call->DeleteProgram(pass->programs[MASKED]);
     }
     GP_RELEASE(pass->batch.allocator, pass->masks);
-    gp_drawing_free(pass->batch.allocator, &pass->drawing);
+    gp_draw_list_free(pass->batch.allocator, &pass->draw_list);
     gp_batch_free(&pass->batch);
     gp_free(pass->batch.allocator, pass);
 }
@@ -240,11 +248,11 @@ void gp_id_pass_end(gp_id_pass *pass) {
 }
 
 glpick_status gp_id_pass_draw(gp_id_pass *pass, gp_batch *batch, glpick_error *error) {
-    gp_drawing *drawing = &pass->drawing;
-    GP_TRY(gp_batch_build(batch, drawing, gp_id_pass_next_stamp(pass), error));
+    gp_draw_list *draw_list = &pass->draw_list;
+    GP_TRY(gp_batch_build(batch, draw_list, gp_id_pass_next_stamp(pass), error));
     pass->passes++;
-    pass->triangles += drawing->corners.count / 3;
-    return draw_batch(pass, batch, drawing, error);
+    pass->triangles += draw_list->corners.count / 3;
+    return draw_batch(pass, batch, draw_list, error);
 }
 
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error) {

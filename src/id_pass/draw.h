@@ -14,7 +14,7 @@ typedef struct gp_id_pass {
     gp_gl gl;
     gp_guard guard;
     gp_batch batch;
-    gp_drawing drawing;
+    gp_draw_list draw_list;
     GLuint framebuffer, renderbuffers[2], buffers[2];
     GLuint programs[2], vertex_arrays[2]; /* plain and masked */
     GLint wrap_location;
@@ -31,7 +31,7 @@ glpick_status gp_id_pass_create(const gp_allocator *allocator, const glpick_pick
 /* Without a context, only the memory is freed. Takes NULL. */
 void gp_id_pass_destroy(gp_id_pass *pass, bool has_context);
 
-/* A stamp that no recent pass has had. */
+/* Moves on to a stamp that no recent pass has had, and returns it. */
 uint32_t gp_id_pass_next_stamp(gp_id_pass *pass);
 
 /* Sets the scissor and the depth test, and clears the bound framebuffer to the last stamp. */
@@ -43,8 +43,8 @@ void gp_id_pass_end(gp_id_pass *pass);
 
 /* Builds and draws a batch that was gathered. */
 glpick_status gp_id_pass_draw(gp_id_pass *pass, gp_batch *batch, glpick_error *error);
-/* Reads its area back, waiting for the GPU, and checks that the pass ran. The next batch may be
- * gathered first. */
+/* Reads the last draw's area back, waiting for the GPU, and checks that the pass ran. The next
+ * batch may be gathered before this. */
 glpick_status gp_id_pass_read(gp_id_pass *pass, gp_id *pixels, glpick_error *error);
 
 /* Fails unless there are pixels, and all of them are from the pass with this stamp. */

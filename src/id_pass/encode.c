@@ -1,9 +1,13 @@
 #include "id_pass/encode.h"
 
+#include <assert.h>
+
 /* Beyond this far from the page, triangles are clipped here, where it costs no precision. */
 enum { GUARD_BAND_PX = (GP_PAGE_VIEWPORT - GP_PAGE) / 2 - 8 };
-/* The depth offset of the wireframe, in sizes of a pixel. */
+/* The wireframe's depth offset, in multiples of a pixel's size in the world. */
 #define LIFT_PX 2
+/* Keeps the scale finite for a flat scene that faces a parallel camera. */
+#define LEAST_DEPTH_RANGE 1e-100
 /* The most that one piece makes: a clipped face's fan, and a dot for each vertex. */
 enum { MOST_TRIANGLES = GP_POLYGON_CORNERS + 3 };
 
@@ -27,7 +31,7 @@ void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_conte
      * floats either way. Nearness stays clear of 1, where rounding would clamp it. */
     int exponent;
     (void)frexp(camera->perspective ? ctx->min_depth
-                                    : gp_max(ctx->max_depth - ctx->min_depth, 1e-100),
+                                    : gp_max(ctx->max_depth - ctx->min_depth, LEAST_DEPTH_RANGE),
                 &exponent);
     const double grid = ldexp(1, exponent - 4);
     encoder->depth_origin = floor(ctx->min_depth / grid) * grid;
@@ -36,10 +40,10 @@ void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_conte
         memset(encoder->dotted, 0, sizeof encoder->dotted);
 }
 
-/* Rounds to 1/256, the finest grid that rasterisers have, so that what they will draw is known. */
+/* Rounds to GP_SNAP_PX, which is the spacing of doubles as large as the shift. */
 static double snap(double place) {
-    const double shifted = place + 0x1.8p44;
-    return shifted - 0x1.8p44;
+    const double shift = 0x1.8p52 * GP_SNAP_PX, shifted = place + shift;
+    return shifted - shift;
 }
 
 static gp_screen_corner corner_at(const gp_encoder *encoder, gp_vec2 pixel, double depth) {
@@ -54,6 +58,7 @@ static bool add_triangle(gp_encoder *encoder, const gp_screen_corner corners[3],
     gp_batch *batch = encoder->batch;
     if (!gp_coverage_add(&encoder->coverage, corners, solid))
         return false;
+    assert(batch->triangles.count < batch->triangles.capacity);
     gp_batch_triangle *triangle = &batch->triangles.items[batch->triangles.count++];
     const double left = batch->area.x - batch->page_x - (double)GP_PAGE / 2,
                  top = batch->area.y - batch->page_y - (double)GP_PAGE / 2,
@@ -69,7 +74,7 @@ static bool add_triangle(gp_encoder *encoder, const gp_screen_corner corners[3],
     return true;
 }
 
-/* The wireframe is drawn a little nearer, so that the surface that it lies on loses to it. */
+/* The wireframe is drawn a little nearer, so that it wins over the surface that it lies on. */
 static double lifted(const gp_encoder *encoder, double depth) {
     const gp_camera *camera = &encoder->ctx->camera;
     if (!(encoder->content & GP_FACES))
@@ -79,9 +84,9 @@ static double lifted(const gp_encoder *encoder, double depth) {
     return gp_max(depth - lift, encoder->ctx->min_depth);
 }
 
-/* A rectangle from one pixel to another, reaching `across` to each side. */
-static void add_band(gp_encoder *encoder, glpick_dimension dimension, const gp_vec2 ends[2],
-                     const double depths[2], gp_vec2 across) {
+/* Adds a rectangle from one pixel to another, reaching `across` to each side. */
+static void add_rectangle(gp_encoder *encoder, glpick_dimension dimension, const gp_vec2 ends[2],
+                          const double depths[2], gp_vec2 across) {
     gp_screen_corner corners[4];
     for (int i = 0; i < 4; i++) {
         const double side = i % 2 ? 1 : -1;
@@ -98,8 +103,8 @@ static void add_point(gp_encoder *encoder, gp_vec3 point) {
     const double half = encoder->instance->object->style.point_size_px / 2;
     const gp_vec2 center = gp_to_pixel(&encoder->ctx->camera, point);
     const gp_vec2 ends[2] = {{center.x - half, center.y}, {center.x + half, center.y}};
-    add_band(encoder, GLPICK_DIMENSION_POINT, ends, (const double[]){point.z, point.z},
-             (gp_vec2){0, half});
+    add_rectangle(encoder, GLPICK_DIMENSION_POINT, ends, (const double[]){point.z, point.z},
+                  (gp_vec2){0, half});
 }
 
 static void add_line(gp_encoder *encoder, const gp_vec3 corners[3]) {
@@ -111,12 +116,12 @@ static void add_line(gp_encoder *encoder, const gp_vec3 corners[3]) {
         return;
     const gp_vec2 *ends = segment.pixels;
     const double scale = encoder->instance->object->style.line_width_px / 2 / segment.length_px;
-    add_band(encoder, GLPICK_DIMENSION_LINE, ends,
-             (const double[]){segment.ends[0].at.z, segment.ends[1].at.z},
-             (gp_vec2){(ends[0].y - ends[1].y) * scale, (ends[1].x - ends[0].x) * scale});
+    add_rectangle(encoder, GLPICK_DIMENSION_LINE, ends,
+                  (const double[]){segment.ends[0].at.z, segment.ends[1].at.z},
+                  (gp_vec2){(ends[0].y - ends[1].y) * scale, (ends[1].x - ends[0].x) * scale});
 }
 
-/* One small triangle round the centre of the pixel that each vertex falls in. */
+/* Adds one small triangle around the centre of the pixel that each vertex falls in. */
 static void add_dots(gp_encoder *encoder, glpick_dimension dimension, const gp_vec3 corners[3]) {
     uint32_t vertices[3];
     gp_piece_vertices(&encoder->instance->mesh->primitives[dimension], encoder->piece, vertices);
@@ -146,7 +151,7 @@ static void add_uv(gp_encoder *encoder, const gp_bary_point *point) {
         (gp_batch_uv){(float)(uv[0] * weight), (float)(uv[1] * weight), (float)weight};
 }
 
-static bool add_cut_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
+static bool add_clipped_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
     gp_batch *batch = encoder->batch;
     const bool masked = gp_piece_mask(encoder->instance->mesh, encoder->piece);
     if (masked && !GP_RESERVE(batch->allocator, batch->triangle_uvs,
@@ -181,7 +186,7 @@ static bool add_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
         whole &= gp_in_depth(encoder->instance->source, corners[i]);
     }
     if (!whole)
-        return add_cut_face(encoder, corners);
+        return add_clipped_face(encoder, corners);
     add_triangle(encoder, placed, GLPICK_DIMENSION_FACE, true);
     return true;
 }
@@ -201,7 +206,8 @@ bool gp_encode_piece(gp_encoder *encoder, const gp_instance_view *instance,
         if (!add_face(encoder, corners))
             return false;
     }
-    /* Points that occlude must come back even if they cannot answer. Maps draw no faces here. */
+    /* Points that occlude are drawn even if they cannot be picked. ID maps do not want them, and
+     * draw their wireframe without faces. */
     const bool occludes = dimension == GLPICK_DIMENSION_POINT && encoder->content & GP_FACES &&
                           instance->object->style.flags & GLPICK_POINTS_OCCLUDE;
     if (!gp_is_pickable(instance->object) && !occludes)

@@ -1,10 +1,14 @@
-/* Makes a batch's shapes from pieces. Points and lines become triangles too: wide ones are
- * optional in GL, and a point vanishes when its centre leaves the viewport. */
+/* Turns pieces into a batch's triangles. Points and lines become triangles too, because wide ones
+ * are optional in GL, and a point vanishes when its centre leaves the viewport. */
 #ifndef GP_ID_PASS_ENCODE_H
 #define GP_ID_PASS_ENCODE_H
 
 #include "id_pass/batch.h"
 #include "id_pass/coverage.h"
+
+/* Corners are rounded to this grid, the finest that rasterisers have, so that what the GPU will
+ * draw is known. */
+#define GP_SNAP_PX (1.0 / 256)
 
 enum { GP_DOT_MEMORY = 256 };
 
@@ -18,7 +22,7 @@ typedef struct gp_encoder {
     double depth_origin, depth_scale;
     const gp_instance_view *instance;
     uint32_t piece;
-    uint64_t dotted[GP_DOT_MEMORY]; /* vertices that lately got a dot, and their group */
+    uint64_t dotted[GP_DOT_MEMORY]; /* a cache of vertices that have a dot, with their group */
 } gp_encoder;
 
 /* For a batch whose area, page and coverage array are set. */
@@ -28,9 +32,9 @@ void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_conte
 bool gp_encode_piece(gp_encoder *encoder, const gp_instance_view *instance,
                      glpick_dimension dimension, uint32_t piece);
 
-/* In perspective, the near depth over the depth, which keeps its relative precision at any
- * distance. In a parallel view, minus the depth's place in the scene's range. The depth that GL
- * tests is this without its sign. */
+/* The nearness of a depth: see gp_screen_corner. In perspective it is a multiple of 1 / depth,
+ * which keeps its relative precision at any distance. In a parallel view it falls from about 0
+ * across the scene's depth range. The depth that GL tests is its absolute value. */
 static inline double gp_nearness(const gp_encoder *encoder, double depth) {
     return encoder->ctx->camera.perspective
                ? encoder->depth_scale / depth

@@ -1,7 +1,8 @@
 #include "id_pass/id_buffer.h"
 
-/* The first cell that an area touches, with the numbers of columns and rows in place of its size.
- */
+#include <assert.h>
+
+/* The cells that an area touches: the first one's top left, and how many columns and rows. */
 static gp_rectangle touched_cells(gp_rectangle area, gp_rectangle cell) {
     const int32_t x = area.x - ((area.x - cell.x) % cell.width + cell.width) % cell.width;
     const int32_t y = area.y - ((area.y - cell.y) % cell.height + cell.height) % cell.height;
@@ -15,6 +16,7 @@ size_t gp_page_count(gp_rectangle area, gp_rectangle cell) {
 
 gp_rectangle gp_page(gp_rectangle area, gp_rectangle cell, size_t number) {
     const gp_rectangle cells = touched_cells(area, cell);
+    assert(number < gp_area(cells));
     return (gp_rectangle){cells.x + (int32_t)(number % (size_t)cells.width) * cell.width,
                           cells.y + (int32_t)(number / (size_t)cells.width) * cell.height,
                           cell.width, cell.height};

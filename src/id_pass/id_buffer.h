@@ -11,8 +11,8 @@ typedef struct gp_id {
     uint32_t object; /* its number plus 1; 0 for the background */
     uint32_t instance;
     uint32_t piece;
-    /* The dimension in bits 0 and 1. For a vertex's dot, its corner of the piece plus 1 in bits 2
-     * and 3. From bit 16, the pass's stamp, which shows that the pass really ran. */
+    /* Bits 0 and 1 are the dimension. For a vertex's dot, bits 2 and 3 are its corner of the piece
+     * plus 1. Bits 16 and up are the pass's stamp, which shows that the pass really ran. */
     uint32_t detail;
 } gp_id;
 
@@ -48,7 +48,7 @@ static inline gp_rectangle gp_viewport(const gp_camera *camera) {
     return (gp_rectangle){0, 0, (int32_t)camera->width, (int32_t)camera->height};
 }
 
-/* The square of the viewport within `margin` pixels of one of its pixels. */
+/* The pixels of the viewport that are within `margin` of one of them, across and down. */
 static inline gp_rectangle gp_rectangle_round(const gp_camera *camera, int32_t x, int32_t y,
                                               int32_t margin) {
     return gp_rectangle_within(
@@ -56,8 +56,9 @@ static inline gp_rectangle gp_rectangle_round(const gp_camera *camera, int32_t x
         gp_viewport(camera));
 }
 
-/* A framebuffer is smaller than a viewport may be, so an area is drawn in pages. They lie on a
- * fixed grid, of which `cell` is any one. These give how many an area touches, and each of them. */
+/* The framebuffer is smaller than a viewport may be, so an area is drawn in pages. They lie on a
+ * fixed grid, of which `cell` is any one. The first call counts the pages that an area touches, and
+ * the second gives one of them. */
 size_t gp_page_count(gp_rectangle area, gp_rectangle cell);
 gp_rectangle gp_page(gp_rectangle area, gp_rectangle cell, size_t number);
 

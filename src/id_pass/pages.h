@@ -8,7 +8,7 @@
 /* Gets each page on the calling thread, with NULL `pixels` if nothing is in it. */
 typedef glpick_status (*gp_page_fn)(void *data, const gp_id_buffer *page);
 
-/* Between gp_id_pass_begin and gp_id_pass_end. */
+/* Call this between gp_id_pass_begin and gp_id_pass_end. */
 glpick_status gp_draw_pages(gp_id_pass *pass, const gp_query_context *ctx, unsigned content,
                             gp_page_fn visit, void *data, glpick_error *error);
 

@@ -14,9 +14,9 @@ typedef struct gp_readback {
     GLuint buffer; /* each colour attachment's pixels in turn, the bottom row first */
 } gp_readback;
 
-/* The IDs round a cursor or a region. All zero is an empty one.
+/* The IDs around a cursor or a region. All zero is an empty one.
  *
- * The face layer holds faces alone, so that nothing narrower spoils them. Host draws have a layer
+ * The face layer holds faces alone, so that no point or line covers one. Host draws have a layer
  * for points and one for lines. A scene has its whole wireframe in the line layer. */
 typedef struct gp_id_window {
     gp_id_buffer layers[GP_DIMENSIONS]; /* `pixels` is NULL until something is collected */
@@ -38,7 +38,7 @@ glpick_status gp_window_draw_batch(gp_id_window *window, gp_id_pass *pass, glpic
 /* Writes what one readback holds into its area of a layer. */
 typedef glpick_status (*gp_decode_fn)(void *data, const gp_readback *readback, const gp_id *read,
                                       const gp_id_buffer *layer, glpick_error *error);
-/* The one for a scene, which is its data. */
+/* The gp_decode_fn for a scene's own passes. */
 glpick_status gp_copy_scene_ids(void *scene, const gp_readback *readback, const gp_id *read,
                                 const gp_id_buffer *layer, glpick_error *error);
 /* Fills the layers. It waits for the GPU, unless a fence has said that there is no need. */
