@@ -7,8 +7,9 @@ static uint32_t key_of(const gp_region_query *query, const gp_primitives *list,
     return query->kind == GLPICK_ELEMENT_GROUP ? gp_primitive_tag(list, primitive) : 0;
 }
 
-/* Adds those of an instance's touched groups that have a piece outside the region. */
-static bool add_overhanging(const gp_region_query *query, const gp_run *run,
+/* Adds the groups of an instance, or the instance itself, if they have a piece outside the
+ * region. */
+static bool add_overhanging(const gp_region_query *query, const gp_key_run *run,
                             gp_key_set *overhanging) {
     const glpick_scene *scene = query->ctx->scene;
     const gp_instance_view instance =
@@ -44,7 +45,7 @@ static bool select_touched(const gp_region_query *query, gp_key_set *found) {
     return done;
 }
 
-/* The mean of a group's vertices, and one of its pieces to show the filter. */
+/* The mean of a group's vertices, and one of its pieces to stand for it in the user's filter. */
 typedef struct center {
     uint32_t key;
     gp_vec3 at;
@@ -52,24 +53,25 @@ typedef struct center {
     uint32_t piece; /* GLPICK_NONE if all are culled */
 } center;
 
-typedef struct centering {
+typedef struct center_search {
     const gp_region_query *query;
     const gp_allocator *allocator;
     const gp_mesh *mesh; /* that `centers` are of */
     GP_ARRAY(center) centers;
-    GP_ARRAY(uint64_t) pairs, spare; /* a key above a vertex */
+    GP_ARRAY(uint64_t) pairs, spare; /* a group's key in the high half, a vertex in the low */
     const gp_source *source;         /* whose instances are being noted */
     gp_key_set instances;
     gp_occluder occluder;
-} centering;
+} center_search;
 
-static void name_pieces(centering *work, const gp_instance_view *instance) {
-    size_t unnamed = work->centers.count;
+/* Gives each group its first piece that takes part in the query. */
+static void choose_pieces(center_search *work, const gp_instance_view *instance) {
+    size_t missing = work->centers.count;
     for (size_t i = 0; i < work->centers.count; i++)
         work->centers.items[i].piece = GLPICK_NONE;
     for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
         const gp_primitives *list = &instance->mesh->primitives[dimension];
-        for (uint32_t piece = 0; unnamed && piece < list->piece_count; piece++) {
+        for (uint32_t piece = 0; missing && piece < list->piece_count; piece++) {
             const uint32_t key = key_of(work->query, list, gp_piece_primitive(list, piece));
             center *group = work->centers.items;
             for (size_t left = work->centers.count; left > 1; left -= left / 2)
@@ -83,12 +85,12 @@ static void name_pieces(centering *work, const gp_instance_view *instance) {
                 continue;
             group->dimension = (glpick_dimension)dimension;
             group->piece = piece;
-            unnamed--;
+            missing--;
         }
     }
 }
 
-static bool find_centers(centering *work, const gp_mesh *mesh) {
+static bool find_centers(center_search *work, const gp_mesh *mesh) {
     work->mesh = mesh;
     work->pairs.count = work->centers.count = 0;
     for (const gp_primitives *list = mesh->primitives; list != mesh->primitives + GP_DIMENSIONS;
@@ -124,7 +126,7 @@ static bool find_centers(centering *work, const gp_mesh *mesh) {
 }
 
 /* A solid's centre is inside it, so its own faces do not hide it. */
-static bool center_is_selected(centering *work, const gp_instance_view *instance,
+static bool center_is_selected(center_search *work, const gp_instance_view *instance,
                                const center *group) {
     const gp_region_query *query = work->query;
     const gp_query_context *ctx = query->ctx;
@@ -148,7 +150,7 @@ static bool center_is_selected(centering *work, const gp_instance_view *instance
 }
 
 static bool note_instances(void *data, const uint32_t *instances, uint32_t count) {
-    centering *work = data;
+    center_search *work = data;
     const gp_query_context *ctx = work->query->ctx;
     for (uint32_t i = 0; i < count; i++) {
         const glpick_scene *scene = work->source->scene;
@@ -169,19 +171,19 @@ static bool select_centered(const gp_region_query *query, gp_key_set *found) {
     const gp_vec2 half = {(bounds.max.x - bounds.min.x) / 2, (bounds.max.y - bounds.min.y) / 2};
     const gp_traversal traversal =
         gp_window_traversal(ctx, (gp_vec2){bounds.min.x + half.x, bounds.min.y + half.y}, half, 0);
-    centering work = {.query = query, .allocator = &ctx->scene->allocator};
+    center_search work = {.query = query, .allocator = &ctx->scene->allocator};
     bool done = true;
     for (work.source = ctx->sources;
          done && half.x > 0 && work.source != ctx->sources + ctx->source_count; work.source++)
         done = gp_traverse_instances(ctx, work.source, &traversal, note_instances, &work);
     done = done && gp_set_sort(work.allocator, &work.instances);
     for (size_t i = 0; done && i < work.instances.runs.count; i++) {
-        const gp_run *run = &work.instances.runs.items[i];
+        const gp_key_run *run = &work.instances.runs.items[i];
         const gp_instance_view instance =
             gp_view_instance(ctx, gp_found_object(ctx, run->object), run->instance);
         done = instance.mesh == work.mesh || find_centers(&work, instance.mesh);
         if (done)
-            name_pieces(&work, &instance);
+            choose_pieces(&work, &instance);
         for (size_t j = 0; done && j < work.centers.count; j++)
             if (work.centers.items[j].piece != GLPICK_NONE &&
                 center_is_selected(&work, &instance, &work.centers.items[j]))

@@ -1,6 +1,13 @@
 /* How one piece lies against a region, whatever hides it. */
 #include "region/region.h"
 
+/* A whole triangle is tested for being edge on with this many times the slack of its clipped
+ * polygon, so that rounding does not make the two disagree. */
+#define WHOLE_TRIANGLE_SLACKS 4
+/* The witness of an edge-on face is this share of the way in from its side, since a hidden face's
+ * side may well show. */
+#define WITNESS_INSET 1e-3
+
 /* Whether a polygon is so thin on screen that only its sides count. */
 static bool is_edge_on(const gp_vec2 *pixels, int count, double slack_px) {
     double area = 0, perimeter = 0;
@@ -10,14 +17,14 @@ static bool is_edge_on(const gp_vec2 *pixels, int count, double slack_px) {
                           (gp_vec2){b.x - a.x, b.y - a.y});
         perimeter += fabs(b.x - a.x) + fabs(b.y - a.y);
     }
-    return fabs(area) <= 16 * slack_px * perimeter;
+    return fabs(area) <= GP_NEGLIGIBLE_SLACKS * slack_px * perimeter;
 }
 
 static bool holds_segment(const gp_region_shape *shape, gp_vec2 from, gp_vec2 to) {
     double stretch[2] = {0, 0}, inside = 0;
     while (gp_shape_next_stretch(shape, from, to, stretch))
         inside += stretch[1] - stretch[0];
-    return (1 - inside) * gp_pixel_distance(from, to) <= 16 * shape->slack_px;
+    return (1 - inside) * gp_pixel_distance(from, to) <= GP_NEGLIGIBLE_SLACKS * shape->slack_px;
 }
 
 bool gp_region_holds(const gp_region_query *query, const gp_instance_view *instance,
@@ -49,8 +56,9 @@ bool gp_region_holds_piece(const gp_region_query *query, const gp_instance_view 
                            corners);
 }
 
-/* The point of a flat outline under a pixel. */
-static gp_vec3 lift(const gp_camera *camera, const gp_clipped_polygon *polygon, gp_vec2 pixel) {
+/* The point of a clipped polygon's plane that is under a pixel. */
+static gp_vec3 point_under(const gp_camera *camera, const gp_clipped_polygon *polygon,
+                           gp_vec2 pixel) {
     const gp_vec3 first = polygon->corners[0].at;
     gp_vec3 normal = {0, 0, 0};
     for (int i = 1; i + 1 < polygon->count; i++)
@@ -61,12 +69,13 @@ static gp_vec3 lift(const gp_camera *camera, const gp_clipped_polygon *polygon, 
 
 static bool triangle_is_edge_on(const gp_camera *camera, const gp_vec3 corners[3]) {
     const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
+    /* A corner behind the eye has no pixel. The test is then whether the plane holds the eye. */
     if (camera->perspective && gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z)) <= 0)
         return fabs(gp_dot(normal, corners[0])) <=
-               1e-12 * gp_dot(gp_abs(normal), gp_abs(corners[0]));
+               GP_DEPTH_ROUNDING * gp_dot(gp_abs(normal), gp_abs(corners[0]));
     const gp_vec2 pixels[3] = {gp_to_pixel(camera, corners[0]), gp_to_pixel(camera, corners[1]),
                                gp_to_pixel(camera, corners[2])};
-    return is_edge_on(pixels, 3, 4 * camera->slack_px);
+    return is_edge_on(pixels, 3, WHOLE_TRIANGLE_SLACKS * camera->slack_px);
 }
 
 bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
@@ -81,7 +90,7 @@ bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
     if (!is_edge_on(pixels, count, camera->slack_px)) {
         if (gp_shape_polygon(query->shape, pixels, count, &pixel) == GP_OUTSIDE)
             return false;
-        *witness = lift(camera, polygon, pixel);
+        *witness = point_under(camera, polygon, pixel);
         return true;
     }
     if (!triangle_is_edge_on(camera, corners))
@@ -92,10 +101,9 @@ bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
         if (gp_clip_segment(camera, polygon->corners[i], polygon->corners[(i + 1) % count], NULL, 0,
                             &side) &&
             gp_shape_next_stretch(query->shape, side.pixels[0], side.pixels[1], stretch)) {
-            /* A little way in, since a hidden face's side may well show. */
             const gp_vec3 on_side =
                 gp_segment_point(camera, &side, (stretch[0] + stretch[1]) / 2).at;
-            *witness = gp_mix(on_side, polygon->corners[(i + 2) % count].at, 1e-3);
+            *witness = gp_mix(on_side, polygon->corners[(i + 2) % count].at, WITNESS_INSET);
             return true;
         }
     }

@@ -15,8 +15,8 @@ typedef struct gp_region_query {
     gp_conditions conditions;
 } gp_region_query;
 
-/* In a set of what was found, the objects that were decoded from host draws are numbered on from
- * the scene's. */
+/* An object's number in a set of results. Objects that were decoded from host draws come after the
+ * scene's. */
 static inline uint32_t gp_found_number(const gp_query_context *ctx, const gp_object *object) {
     return object->handle.index + (object->decoded ? (uint32_t)ctx->scene->objects.count : 0);
 }
@@ -29,9 +29,10 @@ static inline const gp_object *gp_found_object(const gp_query_context *ctx, uint
 
 /* These two fill an empty set and sort it, and are false if memory runs out. */
 
-/* Vertices, edges or faces; or by GLPICK_TOUCH, the groups or objects of the primitives found. */
+/* Selects vertices, edges or faces. By GLPICK_TOUCH it also selects groups or objects, as those of
+ * the primitives that it finds. */
 bool gp_select_elements(const gp_region_query *query, gp_key_set *found);
-/* Groups or objects, by any rule. */
+/* Selects groups or objects, by any rule. */
 bool gp_select_groups(const gp_region_query *query, gp_key_set *found);
 
 /* Whether all of one element of a piece is in view and in the region. */
@@ -40,8 +41,8 @@ bool gp_region_holds(const gp_region_query *query, const gp_instance_view *insta
 /* The same for a whole piece. */
 bool gp_region_holds_piece(const gp_region_query *query, const gp_instance_view *instance,
                            glpick_dimension dimension, uint32_t piece);
-/* Whether some of `polygon`, a part of a triangle, is in the region, and if so, a point that is.
- * Meeting the region along a line is not enough, unless a line is all that the triangle shows. */
+/* Whether some of a triangle's clipped polygon is in the region, and if so, a point that is.
+ * Touching the region along a line is not enough, unless the triangle is seen edge on. */
 bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
                        const gp_clipped_polygon *polygon, gp_vec3 *witness);
 

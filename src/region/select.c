@@ -47,7 +47,7 @@ glpick_status glpick_select(glpick_picker *picker, const glpick_view *view,
     return gp_selection_take(selection, op, &found, done, &picker->error);
 }
 
-static gp_rectangle pixels_round(const gp_camera *camera, gp_bounds bounds) {
+static gp_rectangle pixels_around(const gp_camera *camera, gp_bounds bounds) {
     const int32_t x = (int32_t)bounds.min.x - GP_PIXEL_MARGIN_PX,
                   y = (int32_t)bounds.min.y - GP_PIXEL_MARGIN_PX;
     return gp_rectangle_within((gp_rectangle){x, y,
@@ -56,8 +56,8 @@ static gp_rectangle pixels_round(const gp_camera *camera, gp_bounds bounds) {
                                gp_viewport(camera));
 }
 
-/* Captures the draws' primitives over the region. Pixels are drawn as well only for what a capture
- * cannot tell: where a draw has no corners, and what its discard or clip distances leave. */
+/* Captures the draws' primitives over the region. Pixels are drawn too, but only for what a capture
+ * cannot tell: where a draw without corners is, and what discard or clip distances leave. */
 static glpick_status add_host_source(gp_host_pass *pass, const gp_region_query *query,
                                      gp_query_context *ctx) {
     const bool groups = query->kind > GLPICK_ELEMENT_FACE,
@@ -75,7 +75,7 @@ static glpick_status add_host_source(gp_host_pass *pass, const gp_region_query *
             in_pixels |= 1u << draw->key.dimension;
     }
     const bool pixels_hide = in_pixels && !query->through;
-    gp_rectangle area = pixels_round(&ctx->camera, query->shape->bounds);
+    gp_rectangle area = pixels_around(&ctx->camera, query->shape->bounds);
     GP_TRY(gp_host_pass_capture(pass, area, whole,
                                 GP_ALL_DIMENSIONS & ~0u << (groups ? 0 : query->kind)));
     if (fragments_answer && whole)
@@ -94,7 +94,8 @@ static glpick_status add_host_source(gp_host_pass *pass, const gp_region_query *
     return GLPICK_OK;
 }
 
-/* A key of a decoded mesh, in the host's own numbers. A face's is a pair with its range. */
+/* Turns a key of a decoded mesh into the host's own numbers. A face's key becomes a pair: its
+ * primitive number and its range. */
 static uint64_t host_key(const gp_object *object, glpick_element_kind kind, uint64_t key) {
     const uint32_t *vertices = object->decoded->vertex_numbers;
     if (kind == GLPICK_ELEMENT_VERTEX)
@@ -109,8 +110,7 @@ static uint64_t host_key(const gp_object *object, glpick_element_kind kind, uint
            (range == GLPICK_NONE ? 0 : range);
 }
 
-/* Moves the host's elements from the end of the set to the picker's list. False if memory runs out.
- */
+/* Moves the host's elements from the end of the set to the picker. False if memory runs out. */
 static bool list_host_elements(glpick_picker *picker, const gp_region_query *query,
                                gp_key_set *found) {
     const gp_allocator *allocator = picker->allocator;
@@ -118,7 +118,7 @@ static bool list_host_elements(glpick_picker *picker, const gp_region_query *que
     gp_key_set renumbered = {0};
     bool done = true;
     for (size_t i = 0; i < found->runs.count; i++) {
-        const gp_run *run = &found->runs.items[i];
+        const gp_key_run *run = &found->runs.items[i];
         const gp_object *object = gp_found_object(query->ctx, run->object);
         scene_runs += !object->decoded;
         scene_keys += object->decoded ? 0 : run->count;
@@ -133,7 +133,7 @@ static bool list_host_elements(glpick_picker *picker, const gp_region_query *que
            GP_RESERVE(allocator, picker->host_elements, renumbered.keys.count);
     const bool pairs = query->kind == GLPICK_ELEMENT_EDGE || query->kind == GLPICK_ELEMENT_FACE;
     for (size_t i = 0; done && i < renumbered.runs.count; i++) {
-        const gp_run *run = &renumbered.runs.items[i];
+        const gp_key_run *run = &renumbered.runs.items[i];
         for (size_t j = run->first; j < run->first + run->count; j++)
             picker->host_elements.items[picker->host_elements.count++] = gp_element_of_key(
                 (glpick_object){run->object, 0}, run->instance, renumbered.keys.items[j], pairs);

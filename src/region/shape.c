@@ -1,10 +1,27 @@
+/* A point is in a lasso by the even-odd rule: a ray to its right crosses an odd number of sides. A
+ * lasso may have very many sides, so its bounds are cut into horizontal bands of equal height, and
+ * a counting sort lists the sides that reach each band. Every test looks only at the bands that it
+ * spans.
+ *
+ * Segments and polygons are tested in one way for a box and a lasso. A segment is cut wherever it
+ * crosses a side, and the middle of each stretch decides for all of it. A polygon that no side
+ * passes through is wholly inside or wholly outside, and its middle tells which. */
 #include "region/shape.h"
 
 #include "base/error.h"
 #include "geometry/clip.h"
 
+#include <assert.h>
+
 enum { MOST_BANDS = 256, MOST_LASSO_POINTS = 1000000 };
+/* The limit on a circle's or a lasso's numbers, which keeps their rounding far below a pixel. */
 #define FARTHEST_PX 1e12
+/* A side is extended by this share at each end, so that no segment slips through a corner. */
+#define SIDE_OVERHANG 1e-9
+/* A polygon's side that is shorter than this has no reliable direction, and is ignored. */
+#define SHORTEST_SIDE_PX 1e-9
+/* A rectangle is widened by this many times slack_px, more than gp_shape_has shifts a point. */
+#define RECTANGLE_SLACKS 2
 
 static glpick_status check_region(const glpick_region *region, glpick_error *error) {
     const size_t count = region->coordinate_count;
@@ -33,6 +50,7 @@ static glpick_status check_region(const glpick_region *region, glpick_error *err
 }
 
 static int band_at(const gp_region_shape *shape, double y) {
+    assert(shape->band_count > 0);
     const double share = (y - shape->bounds.min.y) / (shape->bounds.max.y - shape->bounds.min.y);
     return (int)gp_clamp(share * shape->band_count, 0, shape->band_count - 1);
 }
@@ -126,7 +144,8 @@ bool gp_shape_has(const gp_region_shape *shape, gp_vec2 point) {
     return inside;
 }
 
-/* The straight sides that may matter between two heights: those of the bounds, then a lasso's. */
+/* Iterates over the straight sides that may matter between two heights: the four of the bounds,
+ * then a lasso's. A side that is in several bands comes once for each. */
 typedef struct side_list {
     const gp_region_shape *shape;
     int corner;
@@ -161,7 +180,7 @@ static bool next_side(side_list *sides) {
 }
 
 gp_overlap gp_shape_overlap(const gp_region_shape *shape, gp_bounds bounds) {
-    const double margin = 2 * shape->slack_px;
+    const double margin = RECTANGLE_SLACKS * shape->slack_px;
     if (!gp_bounds_overlap(bounds, shape->bounds, margin))
         return GP_OUTSIDE;
     if (shape->kind == GLPICK_CIRCLE) {
@@ -187,7 +206,7 @@ gp_overlap gp_shape_overlap(const gp_region_shape *shape, gp_bounds bounds) {
     return gp_shape_has(shape, middle) ? GP_INSIDE : GP_OUTSIDE;
 }
 
-/* The first place past `after` where a segment may cross the outline, or 1. */
+/* The first share of a segment's length, past `after`, at which it may cross the boundary, or 1. */
 static double next_crossing(const gp_region_shape *shape, gp_vec2 from, gp_vec2 to, double after) {
     const gp_vec2 along = minus(to, from);
     double first = 1;
@@ -196,7 +215,7 @@ static double next_crossing(const gp_region_shape *shape, gp_vec2 from, gp_vec2 
         const gp_vec2 side = minus(sides.to, sides.from), offset = minus(sides.from, from);
         const double t = gp_cross2(offset, side) / gp_cross2(along, side);
         const double on_side = gp_cross2(offset, along) / gp_cross2(along, side);
-        if (t > after && t < first && fabs(on_side - 0.5) <= 0.5 + 1e-9)
+        if (t > after && t < first && fabs(on_side - 0.5) <= 0.5 + SIDE_OVERHANG)
             first = t;
     }
     if (shape->kind != GLPICK_CIRCLE)
@@ -215,7 +234,7 @@ static double next_crossing(const gp_region_shape *shape, gp_vec2 from, gp_vec2 
 
 bool gp_shape_next_stretch(const gp_region_shape *shape, gp_vec2 from, gp_vec2 to,
                            double stretch[2]) {
-    const double length = gp_pixel_distance(from, to), least = 4 * shape->slack_px;
+    const double length = gp_pixel_distance(from, to), least = GP_TOUCH_SLACKS * shape->slack_px;
     while (stretch[1] < 1) {
         stretch[0] = stretch[1];
         stretch[1] =
@@ -227,31 +246,32 @@ bool gp_shape_next_stretch(const gp_region_shape *shape, gp_vec2 from, gp_vec2 t
     return false;
 }
 
-/* How far inside a convex polygon's side `i` a point is. */
-static double depth_inside(const gp_vec2 *corners, int count, double winding, int i,
-                           gp_vec2 point) {
+/* How far a point is on the inner side of a convex polygon's side `i`. */
+static double distance_inside(const gp_vec2 *corners, int count, double winding, int i,
+                              gp_vec2 point) {
     const gp_vec2 edge = minus(corners[(i + 1) % count], corners[i]);
     const double length = hypot(edge.x, edge.y);
-    return length > 1e-9 ? winding * gp_cross2(edge, minus(point, corners[i])) / length
-                         : FARTHEST_PX;
+    return length > SHORTEST_SIDE_PX ? winding * gp_cross2(edge, minus(point, corners[i])) / length
+                                     : FARTHEST_PX;
 }
 
-/* Finds the middle of the part of a segment that is well inside a convex polygon, and how far
- * inside that is. */
+/* Whether some of a segment is at least `inset` inside a convex polygon. Gives the middle of that
+ * stretch, and its distance from the polygon's boundary. */
 static bool passes_through(const gp_vec2 *corners, int count, double winding, double inset,
                            gp_vec2 from, gp_vec2 to, gp_vec2 *middle, double *clearance) {
     double range[2] = {0, 1};
     for (int i = 0; i < count; i++)
-        gp_keep_positive(depth_inside(corners, count, winding, i, from) - inset,
-                         depth_inside(corners, count, winding, i, to) - inset, range);
+        gp_keep_positive(distance_inside(corners, count, winding, i, from) - inset,
+                         distance_inside(corners, count, winding, i, to) - inset, range);
     *middle = between(from, to, (range[0] + range[1]) / 2);
     *clearance = FARTHEST_PX;
     for (int i = 0; i < count; i++)
-        *clearance = gp_min(*clearance, depth_inside(corners, count, winding, i, *middle));
+        *clearance = gp_min(*clearance, distance_inside(corners, count, winding, i, *middle));
     return range[0] < range[1] && *clearance >= inset;
 }
 
-/* Looks for a witness on either side of a point of the outline. */
+/* Looks for a point of the shape on either side of a point of its boundary. It starts at half the
+ * clearance and comes 16 times closer each time, in case the shape is thin there. */
 static bool find_beside(const gp_region_shape *shape, gp_vec2 point, gp_vec2 across,
                         double clearance, gp_vec2 *witness) {
     const double length = hypot(across.x, across.y);
@@ -265,7 +285,7 @@ static bool find_beside(const gp_region_shape *shape, gp_vec2 point, gp_vec2 acr
     return false;
 }
 
-/* The same for a circle's own outline. `middle` is the polygon's. */
+/* gp_shape_polygon for a circle. `middle` is the mean of the polygon's corners. */
 static gp_overlap circle_overlap(const gp_region_shape *shape, const gp_vec2 *corners, int count,
                                  double winding, gp_vec2 middle, gp_vec2 *witness) {
     gp_vec2 nearest = middle;
@@ -286,11 +306,12 @@ static gp_overlap circle_overlap(const gp_region_shape *shape, const gp_vec2 *co
     nearest = holds_center ? shape->center : nearest;
     const double room = shape->radius - gp_pixel_distance(nearest, shape->center);
     *witness = between(nearest, middle, gp_min(room / 2 / gp_pixel_distance(nearest, middle), 1));
-    return room <= 4 * shape->slack_px ? GP_OUTSIDE : all ? GP_INSIDE : GP_PARTLY;
+    return room <= GP_TOUCH_SLACKS * shape->slack_px ? GP_OUTSIDE : all ? GP_INSIDE : GP_PARTLY;
 }
 
 gp_overlap gp_shape_polygon(const gp_region_shape *shape, const gp_vec2 *corners, int count,
                             gp_vec2 *witness) {
+    assert(count >= 3);
     gp_bounds bounds = {corners[0], corners[0]};
     gp_vec2 middle = {0, 0};
     double area = 0;
@@ -308,8 +329,8 @@ gp_overlap gp_shape_polygon(const gp_region_shape *shape, const gp_vec2 *corners
         gp_vec2 point;
         double clearance;
         if (gp_bounds_overlap(bounds, gp_bounds_of(sides.from, sides.to, sides.to), 0) &&
-            passes_through(corners, count, winding, 4 * shape->slack_px, sides.from, sides.to,
-                           &point, &clearance) &&
+            passes_through(corners, count, winding, GP_TOUCH_SLACKS * shape->slack_px, sides.from,
+                           sides.to, &point, &clearance) &&
             find_beside(shape, point,
                         (gp_vec2){sides.from.y - sides.to.y, sides.to.x - sides.from.x}, clearance,
                         witness))

@@ -7,18 +7,25 @@
 
 #include <glpick/selection.h>
 
+/* An overlap on screen of at most this many times slack_px is only a touch. The slack itself moves
+ * each boundary, so this must be a few times more. */
+#define GP_TOUCH_SLACKS 4
+/* A width or a length of at most this many times slack_px counts as none. It is several touches, so
+ * what is wider has room for an overlap that counts. */
+#define GP_NEGLIGIBLE_SLACKS 16
+
 typedef struct gp_bounds {
     gp_vec2 min, max;
 } gp_bounds;
 
 typedef struct gp_region_shape {
     glpick_shape kind;
-    gp_bounds bounds; /* half-open; a box is all of it */
+    gp_bounds bounds; /* half-open; for a box, the whole shape */
     double slack_px;
     gp_vec2 center;
     double radius;
-    gp_vec2 *points; /* the first again at the end */
-    /* The lasso's sides, listed for each horizontal band that they reach. */
+    gp_vec2 *points; /* a lasso's, with the first again at the end */
+    /* The lasso's sides, listed for each horizontal band that they reach: see shape.c. */
     uint32_t *band_sides;
     size_t *band_starts;
     int band_count;
@@ -48,15 +55,16 @@ static inline bool gp_bounds_have(gp_bounds bounds, gp_vec2 point, double slack_
 }
 
 bool gp_shape_has(const gp_region_shape *shape, gp_vec2 point);
-/* GP_PARTLY also where it is not sure. */
+/* How a rectangle lies against the shape. The answer is also GP_PARTLY where it is not sure. */
 gp_overlap gp_shape_overlap(const gp_region_shape *shape, gp_bounds bounds);
 
-/* The next stretch of a segment, from `stretch[1]` on, that is inside. Start with both 0. A segment
- * that only touches the outline has none. False when there are no more. */
+/* Finds the next stretch of a segment that is inside, from `stretch[1]` on, as shares of its
+ * length. Start with both 0. A segment that only touches the boundary has none. False when there
+ * are no more. */
 bool gp_shape_next_stretch(const gp_region_shape *shape, gp_vec2 from, gp_vec2 to,
                            double stretch[2]);
-/* How a convex polygon of some area lies. Unless that is outside, `witness` is inside both. One
- * that only touches the outline is not GP_PARTLY. */
+/* How a convex polygon with some area lies against the shape. Unless it is outside, `witness` is a
+ * point inside both. Only touching the boundary does not make it GP_PARTLY. */
 gp_overlap gp_shape_polygon(const gp_region_shape *shape, const gp_vec2 *corners, int count,
                             gp_vec2 *witness);
 

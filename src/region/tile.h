@@ -1,14 +1,22 @@
 /* One tile of a region: the pieces over it, and which points of it they hide.
  *
- * Testing many points against a tile's faces at once costs a fraction of a ray for each. It is
- * only a filter: gp_face_hides has the last word. */
+ * A candidate is an element that may be selected, and a sample is a point of one. A candidate is
+ * selected once nothing hides one of its samples. tiling.c gathers a tile's pieces, tile_decide.c
+ * chooses the samples with the help of the depth buffer in tile_depth.c, and tile_samples.c tests
+ * them. Testing many samples at once costs a fraction of a ray for each. It only finds the faces
+ * that may hide a sample, and gp_face_hides decides, as it does for a pick. */
 #ifndef GP_REGION_TILE_H
 #define GP_REGION_TILE_H
 
 #include "region/region.h"
 
 #define GP_TILE_PX 64
+/* The depth buffer's stride: a tile, its border, and room for the silhouettes' differences. */
 enum { GP_TILE_GRID = GP_TILE_PX + 4 };
+/* A margin of this many times slack_px is wider than gp_face_hides looks beside a face. */
+#define GP_OCCLUDER_SLACKS 64
+/* 2^64 over the golden ratio. The high half of a product with it is a good hash. */
+#define GP_FIBONACCI_HASH 0x9e3779b97f4a7c15u
 
 typedef struct gp_tile_piece {
     gp_vec3 corners[3];
@@ -18,10 +26,10 @@ typedef struct gp_tile_piece {
     uint32_t instance, number;
     uint32_t candidates[3]; /* for its corners' elements, or GLPICK_NONE */
     uint8_t dimension;
-    bool clipped; /* by a plane in depth */
-    bool behind;  /* one of its samples was hidden */
-    bool put_off;
-    bool overlaps; /* else it is here only for its face's centre */
+    bool clipped;  /* by a plane in depth */
+    bool behind;   /* one of its samples was hidden */
+    bool put_off;  /* as an occluder: see test_faces */
+    bool overlaps; /* false if it is here only for its face's centre */
 } gp_tile_piece;
 
 /* A point of an element. If nothing hides it, the element is selected. */
@@ -39,7 +47,7 @@ typedef struct gp_candidate {
     bool selected;
 } gp_candidate;
 
-/* All zero but the first two fields is an empty one; its arrays are used again. */
+/* An empty one is all zero but for the first two fields. Its arrays are reused. */
 typedef struct gp_tile {
     const gp_region_query *query;
     const gp_allocator *allocator;
@@ -48,18 +56,18 @@ typedef struct gp_tile {
     GP_ARRAY(gp_instance_view) instances;
     GP_ARRAY(gp_tile_piece) pieces;
     GP_ARRAY(gp_candidate) candidates;
-    GP_ARRAY(uint32_t) table; /* finds a candidate by its key */
+    GP_ARRAY(uint32_t) table; /* a hash table of the candidates */
     GP_ARRAY(gp_sample) samples;
     GP_ARRAY(float) sorted_places;
     GP_ARRAY(uint32_t) sorted_numbers;
 
-    /* The front face at each pixel centre of the tile and, with `has_border`, next to it. */
+    /* The depth buffer: the front face at each pixel centre of the tile, and with `has_border`, of
+     * one more pixel all around. */
     int32_t grid_x, grid_y, grid_width, grid_height;
     bool has_border;
     double nearness[GP_TILE_GRID * GP_TILE_GRID];
     uint32_t owners[GP_TILE_GRID * GP_TILE_GRID];
-    /* Not zero beside a silhouette or a boundary, where there may be a gap between pixel centres.
-     */
+    /* Not zero near a silhouette or a boundary, where a gap may lie between pixel centres. */
     uint32_t silhouettes[GP_TILE_GRID * GP_TILE_GRID];
 } gp_tile;
 
@@ -70,17 +78,17 @@ static inline bool gp_tile_has(const gp_tile *tile, gp_vec2 pixel) {
            (tile->inside || gp_shape_has(shape, pixel));
 }
 
-/* Selects the candidates of the samples that nothing hides, and empties the samples. Samples
- * `near_sides` of faces are also hidden if their face goes behind something from there. False if
- * memory runs out. */
+/* Selects the candidates of the samples that nothing hides, and empties the samples. `near_sides`
+ * is for samples near the sides of their faces. Such a sample is also hidden if its face dips
+ * behind the occluder from there. False if memory runs out. */
 bool gp_tile_resolve(gp_tile *tile, bool near_sides);
-/* Fills the grid. */
+/* Fills the depth buffer. */
 void gp_tile_draw(gp_tile *tile);
-/* False only if the grid shows an unbroken surface nearer than this depth all over and round the
- * bounds. */
+/* False only if the depth buffer shows an unbroken surface, nearer than this depth, all over the
+ * bounds and around them. */
 bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth);
-/* Decides the candidates of the tile's pieces, unless that takes the grid and the tile is more
- * than GP_TILE_PX a side. False if memory runs out. */
+/* Decides the candidates of the tile's pieces. Sets `*too_large` instead if that needs the depth
+ * buffer and a side of the tile is over GP_TILE_PX. False if memory runs out. */
 bool gp_tile_decide(gp_tile *tile, bool *too_large);
 
 #endif

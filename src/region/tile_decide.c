@@ -1,10 +1,17 @@
-/* Decides a tile's elements. Every element's centre is tried first, which settles nearly all that
- * show. Of the rest, those that the depth buffer cannot rule out get a closer look: an edge along
- * its whole length, a face at a pixel that it owns and near each corner and side. */
+/* Decides a tile's elements. Every element's centre is sampled first, which settles nearly all that
+ * show. Of the rest, those that the depth buffer cannot rule out get a closer look. An edge is
+ * searched along its whole length. A face is sampled at the pixels that it owns, at a point inside
+ * the region, and near each corner and side. */
 #include "region/tile.h"
 
-/* How far in from a face's outline its further samples are, towards its middle. */
+#include <assert.h>
+
+/* A face's further samples are this share of the way from its boundary to its middle, since the
+ * boundary of a hidden face may well show. */
 #define INSET 2e-3
+/* An edge with no length on screen is either seen end on or clipped to a point. It is the second if
+ * less than this share of it is left. */
+#define LEAST_EDGE_SHARE 1e-3
 
 static bool add_sample(gp_tile *tile, uint32_t piece, uint32_t candidate, gp_vec3 at) {
     const gp_query_context *ctx = tile->query->ctx;
@@ -22,7 +29,7 @@ static bool add_point(gp_tile *tile, uint32_t number, uint32_t candidate, gp_bar
            add_sample(tile, number, candidate, point.at);
 }
 
-/* The same for the face's point under a pixel. */
+/* Adds the face's point under a pixel as a sample. */
 static bool add_pixel(gp_tile *tile, uint32_t number, gp_vec2 pixel) {
     const gp_tile_piece *piece = &tile->pieces.items[number];
     gp_bary_point point;
@@ -30,8 +37,8 @@ static bool add_pixel(gp_tile *tile, uint32_t number, gp_vec2 pixel) {
            add_point(tile, number, piece->candidates[0], point);
 }
 
-/* A centre in a hole never counts. One beside its face counts only for the rule that asks for it.
- */
+/* Whether a face's centre can be its sample. One in a hole cannot, and one that is off the face can
+ * only under GLPICK_CENTER. */
 static bool center_counts(const gp_tile *tile, const gp_instance_view *instance, uint32_t face,
                           gp_vec3 center) {
     const gp_camera *camera = &tile->query->ctx->camera;
@@ -77,11 +84,13 @@ static bool is_wholly_inside(const gp_tile *tile, const gp_tile_piece *piece,
     return true;
 }
 
-/* The table's place for a candidate: where it is, or where it would go. */
+/* Finds a candidate's entry in the hash table, or the empty one where it would go, by Fibonacci
+ * hashing and linear probing. */
 static uint32_t *look_up(const gp_tile *tile, uint32_t instance, glpick_dimension element_dimension,
                          uint64_t key) {
     const size_t mask = tile->table.count - 1;
-    for (size_t place = (size_t)((key + ((uint64_t)instance << 26)) * 0x9e3779b97f4a7c15u >> 32);;
+    assert((tile->table.count & mask) == 0 && tile->candidates.count < tile->table.count);
+    for (size_t place = (size_t)((key + ((uint64_t)instance << 26)) * GP_FIBONACCI_HASH >> 32);;
          place++) {
         uint32_t *entry = &tile->table.items[place & mask];
         if (*entry == GLPICK_NONE)
@@ -185,8 +194,8 @@ static bool edge_shows(gp_tile *tile, const gp_tile_piece *piece, uint32_t corne
         return false;
     /* An edge that only reaches the tile's side is the next tile's. */
     const bool clipped_to_point =
-        segment.length_px <= 4 * camera->slack_px &&
-        fabs(segment.ends[0].weights[corner] - segment.ends[1].weights[corner]) < 1e-3;
+        segment.length_px <= GP_TOUCH_SLACKS * camera->slack_px &&
+        fabs(segment.ends[0].weights[corner] - segment.ends[1].weights[corner]) < LEAST_EDGE_SHARE;
     double range[2] = {0, 0};
     while (!clipped_to_point &&
            gp_shape_next_stretch(tile->query->shape, segment.pixels[0], segment.pixels[1], range))
@@ -197,7 +206,8 @@ static bool edge_shows(gp_tile *tile, const gp_tile_piece *piece, uint32_t corne
     return false;
 }
 
-/* With no depth buffer to find what its holes leave, a face is tried at every pixel. */
+/* GLPICK_THROUGH has no depth buffer to show what a face's holes leave, so the face is tried at
+ * every pixel until one is solid. */
 static bool add_solid_pixel(gp_tile *tile, uint32_t number) {
     const gp_bounds bounds = tile->pieces.items[number].bounds;
     const size_t before = tile->samples.count;

@@ -1,6 +1,23 @@
-/* A tile's depth buffer. It proposes where a face may show, and never decides. */
+/* A tile's software depth buffer. It says where a face may show, and rules out elements that are
+ * clearly covered, but never selects one.
+ *
+ * Depths at pixel centres cannot show a gap between them, so the buffer also marks where surfaces
+ * end. Each side of each triangle adds a hash of its two ends to the pixels around it, with a sign
+ * for the side that the triangle lies on. Where two triangles continue a surface their hashes
+ * cancel, so only silhouettes and boundaries are left, and no adjacency is needed. A side writes
+ * only the four corners of its rectangle, and one pass at the end sums those, as for a summed-area
+ * table. */
 #include "geometry/screen_bounds.h"
 #include "region/tile.h"
+
+#include <assert.h>
+
+/* A pixel centre may be this far outside a face, in barycentric weight, so that one on a shared
+ * edge is not lost to rounding. */
+#define EDGE_WEIGHT_SLACK 1e-9
+/* An element is taken to be nearer by this share of its depth, so that the rounding of the surface
+ * that it lies on does not rule it out. */
+#define DEPTH_LIFT 1e-6
 
 /* Linear on screen, and greater for what is nearer. */
 static double nearness_of(const gp_camera *camera, double depth) {
@@ -11,7 +28,7 @@ typedef struct block {
     gp_span columns, rows;
 } block;
 
-/* The grid's places whose pixel centre is within `margin` of the bounds. */
+/* The buffer's pixels whose centres are within `margin` of the bounds. */
 static block block_of(const gp_tile *tile, gp_bounds bounds, double margin) {
     return (block){gp_centers_between(bounds.min.x - margin - tile->grid_x,
                                       bounds.max.x + margin - tile->grid_x, tile->grid_width),
@@ -19,7 +36,7 @@ static block block_of(const gp_tile *tile, gp_bounds bounds, double margin) {
                                       bounds.max.y + margin - tile->grid_y, tile->grid_height)};
 }
 
-/* Adds to every place near the bounds, once the grid has been summed down and across. */
+/* Adds a value to every pixel near the bounds, as four differences that gp_tile_draw sums. */
 static void add_silhouette(gp_tile *tile, gp_bounds bounds, uint32_t value) {
     const block near = block_of(tile, bounds, 0.5);
     tile->silhouettes[near.rows.first * GP_TILE_GRID + near.columns.first] += value;
@@ -33,13 +50,12 @@ static uint32_t hash_of(gp_vec3 point) {
     memcpy(bits, &point, sizeof bits);
     return (uint32_t)((bits[0] + (bits[1] << 21 | bits[1] >> 43) +
                        (bits[2] << 42 | bits[2] >> 22)) *
-                          0x9e3779b97f4a7c15u >>
+                          GP_FIBONACCI_HASH >>
                       32) |
            1;
 }
 
-/* Each side adds a number made from its ends, whose sign tells which side of it the face is on.
- * Inside a surface these cancel, so only its outline is left. */
+/* A side's value changes sign when its ends are swapped, and when the face's winding does. */
 static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise) {
     const uint32_t hashes[3] = {hash_of(face->corners[0]), hash_of(face->corners[1]),
                                 hash_of(face->corners[2])};
@@ -54,7 +70,8 @@ static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise)
     }
 }
 
-/* Gives the face's nearness at a pixel centre, or minus infinity, whatever clips or cuts it. */
+/* The nearness at a pixel centre of a face that is clipped or has holes, or minus infinity where it
+ * is absent. */
 static double exact_nearness(const gp_tile *tile, const gp_tile_piece *face, gp_vec2 pixel) {
     const gp_query_context *ctx = tile->query->ctx;
     const gp_instance_view *instance = &tile->instances.items[face->instance];
@@ -86,7 +103,8 @@ static void draw_face(gp_tile *tile, uint32_t number) {
             const gp_vec2 pixel = {tile->grid_x + x + 0.5, tile->grid_y + y + 0.5};
             const gp_vec2 offset = {pixel.x - at[0].x, pixel.y - at[0].y};
             const double u = gp_cross2(offset, c) * scale, v = gp_cross2(b, offset) * scale;
-            const bool covered = !plain || ((u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9));
+            const bool covered = !plain || ((u >= -EDGE_WEIGHT_SLACK) & (v >= -EDGE_WEIGHT_SLACK) &
+                                            (u + v <= 1 + EDGE_WEIGHT_SLACK));
             const double nearness =
                 plain ? start + u * to_b + v * to_c : exact_nearness(tile, face, pixel);
             const int32_t place = y * GP_TILE_GRID + x;
@@ -102,6 +120,7 @@ void gp_tile_draw(gp_tile *tile) {
     tile->grid_y = (int32_t)ceil(tile->bounds.min.y - 0.5 - border);
     tile->grid_width = (int32_t)ceil(tile->bounds.max.x - 0.5 + border) - tile->grid_x;
     tile->grid_height = (int32_t)ceil(tile->bounds.max.y - 0.5 + border) - tile->grid_y;
+    assert(tile->grid_width < GP_TILE_GRID && tile->grid_height < GP_TILE_GRID);
     for (int32_t y = 0; y < tile->grid_height; y++)
         for (int32_t x = 0; x < tile->grid_width; x++) {
             tile->nearness[y * GP_TILE_GRID + x] = -HUGE_VAL;
@@ -125,12 +144,12 @@ bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth) {
     if (!tile->has_border)
         return true;
     const gp_query_context *ctx = tile->query->ctx;
-    const double lifted = depth - 1e-6 * fabs(depth);
+    const double lifted = depth - DEPTH_LIFT * fabs(depth);
     const double nearness = nearness_of(&ctx->camera, gp_max(lifted, ctx->min_depth));
-    const block round = block_of(tile, bounds, 1);
+    const block around = block_of(tile, bounds, 1);
     bool shows = ctx->traits.surface_tolerance > 0;
-    for (int32_t y = round.rows.first; y < round.rows.end && !shows; y++)
-        for (int32_t x = round.columns.first; x < round.columns.end; x++)
+    for (int32_t y = around.rows.first; y < around.rows.end && !shows; y++)
+        for (int32_t x = around.columns.first; x < around.columns.end; x++)
             shows |= (tile->nearness[y * GP_TILE_GRID + x] <= nearness) |
                      (tile->silhouettes[y * GP_TILE_GRID + x] != 0);
     return shows;

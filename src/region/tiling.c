@@ -1,17 +1,26 @@
-/* Cuts a region into tiles that hold a workable number of pieces, however small that makes them,
- * and gathers each tile's pieces from the trees. */
+/* Cuts a region into tiles, and gathers each tile's pieces from the BVHs.
+ *
+ * The tiles are an adaptive quadtree over the region's bounds, which is never stored. A tile
+ * outside the shape is dropped. Gathering stops when a tile passes its budget of pieces, and the
+ * tile is split, far below a pixel if need be. If most of its pieces are so large that splitting
+ * would not separate them, its budget is raised instead. */
 #include "region/tile.h"
 
-/* A tile with more pieces is split, down to the smallest size. */
+#include <assert.h>
+
+/* A tile with more pieces than this is split. One over GP_TILE_PX has the lower limit. */
 enum { TILE_PIECES = 24576, LARGE_TILE_PIECES = 64 };
+/* A smaller tile gets no border, and without one its depth buffer rules nothing out. */
 #define BORDER_FROM_PX 8.0
 /* The tiles that are left after this many splits are shared out among the workers. */
 enum { SHARED_DEPTH = 3, MOST_SHARED = 1 << 2 * SHARED_DEPTH };
+/* A tile this small is never split, however many pieces it has. */
 #define SMALLEST_TILE_PX (1.0 / 64)
-/* Pieces that span many tiles are found many times, so repeats are dropped along the way. */
-#define TIDY_FROM ((size_t)1 << 24)
+/* An element that spans many tiles is found many times, so from this many keys on, the set is
+ * sorted along the way to drop repeats. */
+#define SORT_FROM ((size_t)1 << 24)
 
-typedef struct selecting selecting;
+typedef struct tile_worker tile_worker;
 
 /* A tile to select in, and how many pieces it may hold. */
 typedef struct tile_task {
@@ -24,17 +33,17 @@ typedef struct shared_state {
     const gp_region_query *query;
     gp_shared_allocator shared; /* its lock guards the next two as well */
     gp_key_set *found;
-    size_t tidy_at;
+    size_t sort_at;
     tile_task tasks[MOST_SHARED];
     size_t task_count;
-    selecting *workers[GP_MOST_THREADS];
+    tile_worker *workers[GP_MOST_THREADS];
 } shared_state;
 
-struct selecting {
+struct tile_worker {
     gp_tile tile;
     shared_state *state;
     gp_traversal traversal;
-    gp_bounds reach; /* the tile and its apron */
+    gp_bounds reach; /* the tile and its border */
     size_t budget;
     bool out_of_memory;
 };
@@ -53,7 +62,7 @@ static bool bound_clipped(const gp_query_context *ctx, const gp_source *source,
 }
 
 /* Behind a solid face that covers the whole tile, nothing more need be gathered. */
-static void note_occluder(selecting *work, const gp_instance_view *instance,
+static void note_occluder(tile_worker *work, const gp_instance_view *instance,
                           const gp_tile_piece *face) {
     const gp_query_context *ctx = work->tile.query->ctx;
     const gp_bounds reach = work->reach;
@@ -67,7 +76,8 @@ static void note_occluder(selecting *work, const gp_instance_view *instance,
         gp_min(work->traversal.max_depth, gp_occluder_depth(ctx, &occluder, reach.min, reach.max));
 }
 
-static bool place_piece(selecting *work, const gp_instance_view *instance, gp_tile_piece *piece) {
+/* Projects a piece, and returns whether the tile needs it. */
+static bool place_piece(tile_worker *work, const gp_instance_view *instance, gp_tile_piece *piece) {
     const gp_query_context *ctx = work->tile.query->ctx;
     const gp_vec3 *corners = piece->corners;
     gp_instance_corners(instance, piece->dimension, piece->number, piece->corners);
@@ -92,7 +102,7 @@ static bool place_piece(selecting *work, const gp_instance_view *instance, gp_ti
 
 static bool gather(void *data, const gp_instance_view *instance, glpick_dimension dimension,
                    const uint32_t *pieces, uint32_t count) {
-    selecting *work = data;
+    tile_worker *work = data;
     gp_tile *tile = &work->tile;
     const gp_instance_view *instances = tile->instances.items;
     const size_t last = tile->instances.count - 1;
@@ -116,7 +126,7 @@ static bool add_selected(shared_state *state, const gp_tile *tile) {
     for (size_t i = 0; i < tile->pieces.count; i++) {
         const gp_tile_piece *piece = &tile->pieces.items[i];
         const gp_instance_view *instance = &tile->instances.items[piece->instance];
-        const gp_primitives *task = &instance->mesh->primitives[piece->dimension];
+        const gp_primitives *list = &instance->mesh->primitives[piece->dimension];
         for (int corner = 0; corner < 3; corner++) {
             if (piece->candidates[corner] == GLPICK_NONE)
                 continue;
@@ -124,7 +134,7 @@ static bool add_selected(shared_state *state, const gp_tile *tile) {
             const uint64_t key =
                 kind <= GLPICK_ELEMENT_FACE ? candidate->key
                 : kind == GLPICK_ELEMENT_GROUP
-                    ? gp_primitive_tag(task, gp_piece_primitive(task, piece->number))
+                    ? gp_primitive_tag(list, gp_piece_primitive(list, piece->number))
                     : 0;
             if (candidate->selected &&
                 !gp_set_push(allocator, state->found,
@@ -134,24 +144,24 @@ static bool add_selected(shared_state *state, const gp_tile *tile) {
             candidate->selected &= kind == GLPICK_ELEMENT_GROUP;
         }
     }
-    if (state->found->keys.count < state->tidy_at)
+    if (state->found->keys.count < state->sort_at)
         return true;
     const bool done = gp_set_sort(allocator, state->found);
-    state->tidy_at = TIDY_FROM + 2 * state->found->keys.count;
+    state->sort_at = SORT_FROM + 2 * state->found->keys.count;
     return done;
 }
 
-static bool report(selecting *work) {
+static bool report(tile_worker *work) {
     gp_lock_acquire(&work->state->shared.lock);
     const bool done = add_selected(work->state, &work->tile);
     gp_lock_release(&work->state->shared.lock);
     return done;
 }
 
-static bool select_in(selecting *work, tile_task task);
+static bool select_in(tile_worker *work, tile_task task);
 
-/* Halves both sides, or only a much longer one. */
-static bool select_in_quarters(selecting *work, tile_task parent) {
+/* Halves both sides, or only the longer if it is more than twice the other. */
+static bool select_in_quarters(tile_worker *work, tile_task parent) {
     const gp_bounds bounds = parent.bounds;
     const gp_vec2 size = {bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y};
     const double xs[3] = {
@@ -165,10 +175,12 @@ static bool select_in_quarters(selecting *work, tile_task parent) {
         if (!(quarter.bounds.min.x < quarter.bounds.max.x &&
               quarter.bounds.min.y < quarter.bounds.max.y))
             continue;
-        if (quarter.depth == SHARED_DEPTH)
+        if (quarter.depth == SHARED_DEPTH) {
+            assert(work->state->task_count < MOST_SHARED);
             work->state->tasks[work->state->task_count++] = quarter;
-        else if (!select_in(work, quarter))
+        } else if (!select_in(work, quarter)) {
             return false;
+        }
     }
     return true;
 }
@@ -185,7 +197,7 @@ static bool pieces_are_large(const gp_tile *tile) {
     return 2 * large > tile->pieces.count;
 }
 
-static bool select_in(selecting *work, tile_task task) {
+static bool select_in(tile_worker *work, tile_task task) {
     const gp_bounds bounds = task.bounds;
     gp_tile *tile = &work->tile;
     const gp_query_context *ctx = tile->query->ctx;
@@ -200,7 +212,7 @@ static bool select_in(selecting *work, tile_task task) {
                        tile->query->rule != GLPICK_CENTER &&
                        tile->query->kind != GLPICK_ELEMENT_VERTEX;
     tile->instances.count = tile->pieces.count = 0;
-    const double margin = tile->has_border + 64 * ctx->camera.slack_px;
+    const double margin = tile->has_border + GP_OCCLUDER_SLACKS * ctx->camera.slack_px;
     work->reach = (gp_bounds){{bounds.min.x - margin, bounds.min.y - margin},
                               {bounds.max.x + margin, bounds.max.y + margin}};
     work->traversal =
@@ -227,8 +239,8 @@ static bool select_in(selecting *work, tile_task task) {
 static bool select_as_worker(shared_state *state, unsigned worker, tile_task task) {
     const gp_allocator *allocator = &state->shared.allocator;
     if (!state->workers[worker])
-        state->workers[worker] = gp_allocate_zeroed(allocator, 1, sizeof(selecting));
-    selecting *work = state->workers[worker];
+        state->workers[worker] = gp_allocate_zeroed(allocator, 1, sizeof(tile_worker));
+    tile_worker *work = state->workers[worker];
     if (!work)
         return false;
     work->state = state;
@@ -242,7 +254,7 @@ static bool run_task(void *data, size_t task, unsigned worker) {
     return select_as_worker(state, worker, state->tasks[task]);
 }
 
-static void free_worker(const gp_allocator *allocator, selecting *work) {
+static void free_worker(const gp_allocator *allocator, tile_worker *work) {
     if (!work)
         return;
     gp_tile *tile = &work->tile;
@@ -257,11 +269,12 @@ static void free_worker(const gp_allocator *allocator, selecting *work) {
 }
 
 bool gp_select_elements(const gp_region_query *query, gp_key_set *found) {
+    assert(!found->keys.count);
     const glpick_scene *scene = query->ctx->scene;
     const gp_bounds bounds = query->shape->bounds;
     if (bounds.min.x >= bounds.max.x)
         return true;
-    shared_state state = {.query = query, .found = found, .tidy_at = TIDY_FROM};
+    shared_state state = {.query = query, .found = found, .sort_at = SORT_FROM};
     gp_share_allocator(&state.shared, &scene->allocator);
     /* The user's filter is called on the calling thread alone. */
     const bool alone = query->conditions.filter;

@@ -2,11 +2,12 @@
 
 #include "geometry/sort.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 static int compare_runs(const void *left, const void *right) {
-    const gp_run *a = left, *b = right;
+    const gp_key_run *a = left, *b = right;
     if (a->object != b->object)
         return a->object < b->object ? -1 : 1;
     return (a->instance > b->instance) - (a->instance < b->instance);
@@ -23,21 +24,21 @@ bool gp_set_sort(const gp_allocator *allocator, gp_key_set *set) {
     uint64_t *grouped = gp_allocate(allocator, set->keys.count, sizeof *grouped);
     if (!grouped)
         return false;
-    gp_run *runs = set->runs.items;
+    gp_key_run *runs = set->runs.items;
     qsort(runs, set->runs.count, sizeof *runs, compare_runs);
     size_t run_count = 0;
     for (size_t i = 0, total = 0; i < set->runs.count; i++) {
-        const gp_run run = runs[i];
+        const gp_key_run run = runs[i];
         memcpy(grouped + total, set->keys.items + run.first, run.count * sizeof *grouped);
         if (run_count && compare_runs(&runs[run_count - 1], &run) == 0)
             runs[run_count - 1].count += run.count;
         else
-            runs[run_count++] = (gp_run){run.object, run.instance, total, run.count};
+            runs[run_count++] = (gp_key_run){run.object, run.instance, total, run.count};
         total += run.count;
     }
     uint64_t *keys = set->keys.items;
     size_t kept = 0;
-    for (gp_run *run = runs; run != runs + run_count; run++) {
+    for (gp_key_run *run = runs; run != runs + run_count; run++) {
         uint64_t *sorted = grouped + run->first;
         gp_sort_keys(sorted, keys + run->first, run->count, 0);
         run->first = kept;
@@ -72,7 +73,7 @@ static int compare_cursors(const cursor *a, const cursor *b) {
 }
 
 static void advance(cursor *place) {
-    const gp_run *run = &place->set->runs.items[place->run];
+    const gp_key_run *run = &place->set->runs.items[place->run];
     place->run += ++place->key == run->first + run->count;
 }
 
@@ -84,12 +85,13 @@ bool gp_set_combine(const gp_allocator *allocator, gp_key_set *set, glpick_set_o
                                     [GLPICK_SUBTRACT] = {true, false, false},
                                     [GLPICK_TOGGLE] = {true, false, true},
                                     [GLPICK_INTERSECT] = {false, true, false}};
+    assert(gp_set_is_sorted(set) && gp_set_is_sorted(other));
     gp_key_set result = {0};
     cursor ours = {set, 0, 0}, theirs = {other, 0, 0};
     while (!at_end(&ours) || !at_end(&theirs)) {
         const int order = compare_cursors(&ours, &theirs);
         const cursor *first = order <= 0 ? &ours : &theirs;
-        const gp_run *run = &first->set->runs.items[first->run];
+        const gp_key_run *run = &first->set->runs.items[first->run];
         if (KEEPS[op][order + 1] && !gp_set_push(allocator, &result, run->object, run->instance,
                                                  first->set->keys.items[first->key])) {
             gp_set_free(allocator, &result);
@@ -105,14 +107,14 @@ bool gp_set_combine(const gp_allocator *allocator, gp_key_set *set, glpick_set_o
     return true;
 }
 
-const gp_run *gp_set_find(const gp_key_set *set, uint32_t object, uint32_t instance) {
-    const gp_run wanted = {object, instance, 0, 0};
+const gp_key_run *gp_set_find(const gp_key_set *set, uint32_t object, uint32_t instance) {
+    const gp_key_run wanted = {object, instance, 0, 0};
     return set->runs.count
                ? bsearch(&wanted, set->runs.items, set->runs.count, sizeof wanted, compare_runs)
                : NULL;
 }
 
-size_t gp_run_place_of(const gp_key_set *set, const gp_run *run, uint64_t key) {
+size_t gp_key_run_lower_bound(const gp_key_set *set, const gp_key_run *run, uint64_t key) {
     size_t low = 0, high = run->count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;

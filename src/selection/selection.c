@@ -3,6 +3,8 @@
 
 #include "selection/topology.h"
 
+#include <assert.h>
+
 struct glpick_selection {
     glpick_scene *scene;
     glpick_element_kind kind;
@@ -11,21 +13,22 @@ struct glpick_selection {
     glpick_error error;
 };
 
-/* Drops what the scene no longer has. An object that is newer than the set only has its number. */
+/* Drops what the scene no longer has. An object that is newer than the set has only taken over the
+ * number of a removed one. */
 static void follow_scene(glpick_selection *selection) {
     const glpick_scene *scene = selection->scene;
     gp_key_set *set = &selection->set;
     if (selection->removals != scene->removals) {
         size_t runs = 0, keys = 0;
         for (size_t i = 0; i < set->runs.count; i++) {
-            const gp_run run = set->runs.items[i];
+            const gp_key_run run = set->runs.items[i];
             const gp_object *object = &scene->objects.items[run.object];
             if (!object->mesh || object->order > selection->revision ||
                 run.instance >= object->instance_count)
                 continue;
             memmove(set->keys.items + keys, set->keys.items + run.first,
                     run.count * sizeof(uint64_t));
-            set->runs.items[runs++] = (gp_run){run.object, run.instance, keys, run.count};
+            set->runs.items[runs++] = (gp_key_run){run.object, run.instance, keys, run.count};
             keys += run.count;
         }
         set->runs.count = runs;
@@ -57,6 +60,7 @@ glpick_status gp_selection_check(glpick_selection *selection, const glpick_scene
 
 glpick_status gp_selection_take(glpick_selection *selection, glpick_set_op op, gp_key_set *set,
                                 bool done, glpick_error *error) {
+    assert(!done || gp_set_is_sorted(set));
     const gp_allocator *allocator = &selection->scene->allocator;
     if (done && op == GLPICK_REPLACE) {
         const gp_key_set old = selection->set;
@@ -101,7 +105,7 @@ bool glpick_selection_get(glpick_selection *selection, size_t index, glpick_elem
     if (index >= glpick_selection_count(selection) || !element)
         return false;
     const gp_key_set *set = &selection->set;
-    const gp_run *run = set->runs.items;
+    const gp_key_run *run = set->runs.items;
     for (size_t left = set->runs.count; left > 1; left -= left / 2)
         run += run[left / 2].first <= index ? left / 2 : 0;
     *element = gp_element_of_key(selection->scene->objects.items[run->object].handle, run->instance,
@@ -120,8 +124,8 @@ bool glpick_selection_contains(glpick_selection *selection, const glpick_element
     if (begin(selection) < 0 || !element ||
         gp_scene_find(selection->scene, element->object, &object, NULL) < 0)
         return false;
-    const gp_run *run = gp_set_find(&selection->set, element->object.index, element->instance);
-    return run && gp_run_has(&selection->set, run, key_of(selection->kind, element));
+    const gp_key_run *run = gp_set_find(&selection->set, element->object.index, element->instance);
+    return run && gp_key_run_has(&selection->set, run, key_of(selection->kind, element));
 }
 
 typedef struct edge_search {

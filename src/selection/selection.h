@@ -7,7 +7,8 @@
 /* Fails unless a set of this scene's elements can be combined into the selection in this way. */
 glpick_status gp_selection_check(glpick_selection *selection, const glpick_scene *scene,
                                  glpick_set_op op, glpick_error *error);
-/* Combines a sorted set into the selection, if making it was `done`, and frees it. */
+/* Combines a sorted set into the selection, and frees the set. `done` is false if memory ran out
+ * while the set was made, and then this only frees it and fails. */
 glpick_status gp_selection_take(glpick_selection *selection, glpick_set_op op, gp_key_set *set,
                                 bool done, glpick_error *error);
 

@@ -1,17 +1,24 @@
+/* Conversion between kinds of element is one pass over a mesh's primitives, and invert, grow and
+ * shrink are made of conversions and set operations.
+ *
+ * Connected elements are found by union-find over the vertices, with path halving. Each primitive
+ * joins its vertices. One extra vertex is joined to all selected ones, so its component is the
+ * answer. */
 #include "selection/topology.h"
 
-typedef struct converting {
+#include <assert.h>
+
+typedef struct conversion {
     const gp_allocator *allocator;
     const gp_key_set *set;
-    const gp_run *run;
+    const gp_key_run *run;
     glpick_element_kind from, to;
     bool touching;
-    uint8_t
-        *selected; /* for each face if faces are selected, else for each vertex of the selection */
+    uint8_t *selected; /* a flag for each face if `from` is faces, else for each vertex */
     gp_key_set *result;
-} converting;
+} conversion;
 
-/* A primitive's vertices, as a range of its part's corners. */
+/* A primitive's vertices, as a range of its list's corners. */
 typedef struct primitive {
     const gp_primitives *list;
     glpick_dimension dimension;
@@ -24,53 +31,54 @@ static primitive primitive_of(const gp_mesh *mesh, unsigned dimension, uint32_t 
                        gp_corner_count(list, number)};
 }
 
-static uint32_t vertex_of(const primitive *given, uint32_t corner) {
-    return gp_corner_vertex(given->list, given->first + (corner == given->count ? 0 : corner));
+static uint32_t vertex_of(const primitive *prim, uint32_t corner) {
+    return gp_corner_vertex(prim->list, prim->first + (corner == prim->count ? 0 : corner));
 }
 
-static uint32_t side_count(const primitive *given) {
-    return given->dimension == GLPICK_DIMENSION_FACE ? given->count : given->count - 1;
+static uint32_t side_count(const primitive *prim) {
+    return prim->dimension == GLPICK_DIMENSION_FACE ? prim->count : prim->count - 1;
 }
 
-static bool emit(const converting *work, uint64_t key) {
+static bool emit(const conversion *work, uint64_t key) {
     return gp_set_push(work->allocator, work->result, work->run->object, work->run->instance, key);
 }
 
-/* Whether the primitive is selected: by its parts, as itself, or through its group or object. */
-static bool is_selected(const converting *work, const primitive *given) {
+/* Whether the primitive is selected: by its vertices or edges, as itself, or through its group or
+ * object. */
+static bool is_selected(const conversion *work, const primitive *prim) {
     if (work->from == GLPICK_ELEMENT_OBJECT)
         return true;
     if (work->from == GLPICK_ELEMENT_GROUP)
-        return gp_run_has(work->set, work->run, gp_primitive_tag(given->list, given->number));
+        return gp_key_run_has(work->set, work->run, gp_primitive_tag(prim->list, prim->number));
     if (work->from == GLPICK_ELEMENT_FACE)
-        return given->dimension == GLPICK_DIMENSION_FACE && work->selected[given->number];
+        return prim->dimension == GLPICK_DIMENSION_FACE && work->selected[prim->number];
     const bool edges = work->from == GLPICK_ELEMENT_EDGE;
     bool any = false, all = true;
-    for (uint32_t i = 0; i < (edges ? side_count(given) : given->count); i++) {
-        const uint32_t from = vertex_of(given, i), to = vertex_of(given, i + 1);
+    for (uint32_t i = 0; i < (edges ? side_count(prim) : prim->count); i++) {
+        const uint32_t from = vertex_of(prim, i), to = vertex_of(prim, i + 1);
         if (edges && from == to)
             continue;
         const bool held = work->selected[from] &&
-                          (!edges || gp_run_has(work->set, work->run, gp_edge_key(from, to)));
+                          (!edges || gp_key_run_has(work->set, work->run, gp_edge_key(from, to)));
         any |= held;
         all &= held;
     }
     return any && (all || work->touching || work->to == GLPICK_ELEMENT_GROUP);
 }
 
-static bool convert_primitive(const converting *work, const primitive *given) {
+static bool convert_primitive(const conversion *work, const primitive *prim) {
     const bool by_ends = work->from == GLPICK_ELEMENT_VERTEX && work->to == GLPICK_ELEMENT_EDGE;
-    if (!by_ends && !is_selected(work, given))
+    if (!by_ends && !is_selected(work, prim))
         return true;
     if (work->to == GLPICK_ELEMENT_GROUP)
-        return emit(work, gp_primitive_tag(given->list, given->number));
+        return emit(work, gp_primitive_tag(prim->list, prim->number));
     if (work->to == GLPICK_ELEMENT_FACE)
-        return given->dimension != GLPICK_DIMENSION_FACE || emit(work, given->number);
-    for (uint32_t i = 0; work->to == GLPICK_ELEMENT_VERTEX && i < given->count; i++)
-        if (!emit(work, vertex_of(given, i)))
+        return prim->dimension != GLPICK_DIMENSION_FACE || emit(work, prim->number);
+    for (uint32_t i = 0; work->to == GLPICK_ELEMENT_VERTEX && i < prim->count; i++)
+        if (!emit(work, vertex_of(prim, i)))
             return false;
-    for (uint32_t i = 0; work->to == GLPICK_ELEMENT_EDGE && i < side_count(given); i++) {
-        const uint32_t from = vertex_of(given, i), to = vertex_of(given, i + 1);
+    for (uint32_t i = 0; work->to == GLPICK_ELEMENT_EDGE && i < side_count(prim); i++) {
+        const uint32_t from = vertex_of(prim, i), to = vertex_of(prim, i + 1);
         const bool wanted =
             !by_ends || work->selected[from] + work->selected[to] >= (work->touching ? 1 : 2);
         if (wanted && from != to && !emit(work, gp_edge_key(from, to)))
@@ -79,7 +87,7 @@ static bool convert_primitive(const converting *work, const primitive *given) {
     return true;
 }
 
-static bool convert_run(converting *work, const gp_mesh *mesh) {
+static bool convert_run(conversion *work, const gp_mesh *mesh) {
     const uint64_t *keys = work->set->keys.items + work->run->first;
     if (work->to == GLPICK_ELEMENT_OBJECT)
         return emit(work, 0);
@@ -102,8 +110,8 @@ static bool convert_run(converting *work, const gp_mesh *mesh) {
     }
     for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
         for (uint32_t number = 0; done && number < mesh->primitives[dimension].count; number++) {
-            const primitive given = primitive_of(mesh, dimension, number);
-            done = convert_primitive(work, &given);
+            const primitive prim = primitive_of(mesh, dimension, number);
+            done = convert_primitive(work, &prim);
         }
     gp_free(work->allocator, work->selected);
     return done;
@@ -111,9 +119,10 @@ static bool convert_run(converting *work, const gp_mesh *mesh) {
 
 bool gp_set_convert(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind from,
                     glpick_element_kind to, bool touching, gp_key_set *result) {
+    assert(gp_set_is_sorted(set) && !result->keys.count);
     if (from == to)
         return gp_set_combine(&scene->allocator, result, GLPICK_ADD, set);
-    converting work = {&scene->allocator, set, NULL, from, to, touching, NULL, result};
+    conversion work = {&scene->allocator, set, NULL, from, to, touching, NULL, result};
     for (size_t i = 0; i < set->runs.count; i++) {
         work.run = &set->runs.items[i];
         if (!convert_run(&work, scene->objects.items[work.run->object].mesh))
@@ -177,11 +186,12 @@ static uint32_t root_of(uint32_t *parents, uint32_t vertex) {
     return vertex;
 }
 
-/* Adds every vertex that primitives of `least_dimension` or more join to one of the run's. */
-static bool flood(const glpick_scene *scene, const gp_key_set *vertices, const gp_run *run,
-                  unsigned least_dimension, gp_key_set *result) {
+/* Adds every vertex that is connected to one of the run's by primitives of `least_dimension` or
+ * more. */
+static bool add_connected(const glpick_scene *scene, const gp_key_set *vertices,
+                          const gp_key_run *run, unsigned least_dimension, gp_key_set *result) {
     const gp_mesh *mesh = scene->objects.items[run->object].mesh;
-    const uint32_t selected = mesh->vertex_count; /* one more vertex, joined to all of the run's */
+    const uint32_t selected = mesh->vertex_count; /* the extra vertex */
     uint32_t *parents = gp_allocate(&scene->allocator, (size_t)selected + 1, sizeof *parents);
     if (!parents)
         return false;
@@ -191,10 +201,10 @@ static bool flood(const glpick_scene *scene, const gp_key_set *vertices, const g
         parents[vertices->keys.items[run->first + i]] = selected;
     for (unsigned dimension = least_dimension; dimension < GP_DIMENSIONS; dimension++)
         for (uint32_t number = 0; number < mesh->primitives[dimension].count; number++) {
-            const primitive given = primitive_of(mesh, dimension, number);
-            const uint32_t root = root_of(parents, vertex_of(&given, 0));
-            for (uint32_t i = 1; i < given.count; i++)
-                parents[root_of(parents, vertex_of(&given, i))] = root;
+            const primitive prim = primitive_of(mesh, dimension, number);
+            const uint32_t root = root_of(parents, vertex_of(&prim, 0));
+            for (uint32_t i = 1; i < prim.count; i++)
+                parents[root_of(parents, vertex_of(&prim, i))] = root;
         }
     bool done = true;
     for (uint32_t vertex = 0; done && vertex < selected; vertex++)
@@ -211,7 +221,7 @@ bool gp_set_connected(const glpick_scene *scene, const gp_key_set *set, glpick_e
     gp_key_set seeds = {0}, reached = {0};
     bool done = gp_set_convert(scene, set, kind, GLPICK_ELEMENT_VERTEX, true, &seeds);
     for (size_t i = 0; done && i < seeds.runs.count; i++)
-        done = flood(scene, &seeds, &seeds.runs.items[i], least_dimension, &reached);
+        done = add_connected(scene, &seeds, &seeds.runs.items[i], least_dimension, &reached);
     done = done && gp_set_convert(scene, &reached, GLPICK_ELEMENT_VERTEX, kind, true, result);
     gp_set_free(&scene->allocator, &seeds);
     gp_set_free(&scene->allocator, &reached);
