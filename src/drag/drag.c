@@ -1,3 +1,5 @@
+/* Drags vertices with the cursor. Every move sets them to their start plus one world-space offset,
+ * so rounding does not build up and a reset is exact. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "scene/scene.h"
@@ -10,7 +12,8 @@
 
 /* An axis whose image is shorter than this share of its length is seen end-on. */
 #define END_ON_RATIO 0.01
-/* How many times deeper than at the press a point may go along an axis. */
+/* Along an axis, a point may go at most this many times as deep as it was at the press. Without a
+ * limit it would reach infinity at the axis's vanishing point. */
 #define MAX_RECESSION 100.0
 
 typedef struct moving_vertex {
@@ -47,7 +50,8 @@ static int compare_identity(const void *left, const void *right) {
     return (a->at.vertex > b->at.vertex) - (a->at.vertex < b->at.vertex);
 }
 
-/* Of a vertex's copies, the one under the cursor comes first, and then the first drawn. */
+/* A vertex of a shared mesh may be selected in several instances, but moves once. The grabbed
+ * instance sorts first and is kept, or else the one with the lowest numbers. */
 static int compare_copies(const void *left, const void *right) {
     const moving_vertex *a = left, *b = right;
     const int identity = compare_identity(a, b);
@@ -133,7 +137,8 @@ static glpick_status begin(glpick_drag *drag, const glpick_view *view, const glp
     glpick_hit hit;
     GP_TRY(GP_STRUCT_READ(glpick_view, &drag->view, view, error));
     drag->view.struct_size = sizeof drag->view;
-    /* A hit is ours, so a newer caller's extra fields are results, and may be left out. */
+    /* The library wrote the hit, so any fields that a newer caller has are results, and can be
+     * ignored. */
     GP_TRY(gp_struct_check(their_hit, "glpick_hit", error));
     memset(&hit, 0, sizeof hit);
     memcpy(&hit, their_hit,
@@ -233,9 +238,9 @@ static glpick_status screen_step(const glpick_drag *drag, double dx, double dy, 
     return GLPICK_OK;
 }
 
-/* How far along the axis the grabbed point must go to come nearest on screen to its start plus
- * (dx, dy). A short step along the axis gives the line on screen. In perspective, how much the
- * depth grows over that step then turns a distance on screen back into one in the world. */
+/* Finds how far along the axis the grabbed point must go to come nearest on screen to its start
+ * plus (dx, dy). A short step along the axis gives the axis's line on screen. In perspective, the
+ * growth in depth over that step then turns a distance on screen back into one in the world. */
 static glpick_status follow_axis(const glpick_drag *drag, double dx, double dy, gp_vec3 axis,
                                  double *distance, glpick_error *error) {
     gp_vec3 one_pixel;

@@ -1,4 +1,4 @@
-/* Draws in selection mode: a scene's object through its trees, or arrays one primitive at a time.
+/* Draws in selection mode: a scene's object through its BVHs, or arrays one primitive at a time.
  * Hits are gathered first and recorded last, so that a draw that fails changes nothing. */
 #include "geometry/draw_modes.h"
 #include "geometry/triangulate.h"
@@ -7,13 +7,13 @@
 #include "scene/scene.h"
 #include "select_mode/volume.h"
 
-typedef struct drawing {
+typedef struct draw_state {
     glpick_selector *selector;
     uint32_t flags;
     const gp_mesh *mesh;
     uint32_t instance, dimension;
     gp_pick_volume volume;
-} drawing;
+} draw_state;
 
 static bool is_drawn(const glpick_selector *selector, const glpick_style *style) {
     return selector->camera.width > 0 && !(style->flags & (GLPICK_HIDDEN | GLPICK_UNPICKABLE));
@@ -28,7 +28,7 @@ static glpick_status begin(glpick_selector *selector, uint32_t flags) {
 }
 
 /* False if memory runs out. */
-static bool draw_piece(const drawing *draw, uint32_t primitive, const gp_vec3 corners[3]) {
+static bool draw_piece(const draw_state *draw, uint32_t primitive, const gp_vec3 corners[3]) {
     glpick_selector *selector = draw->selector;
     gp_named_hit hit = {.instance = draw->flags ? draw->instance : 0};
     if (!gp_pick_volume_depths(&draw->volume, corners, (int)draw->dimension + 1, &hit.depths))
@@ -47,7 +47,7 @@ static bool draw_piece(const drawing *draw, uint32_t primitive, const gp_vec3 co
 }
 
 static bool draw_leaf(void *data, const uint32_t *pieces, uint32_t count) {
-    const drawing *draw = data;
+    const draw_state *draw = data;
     for (uint32_t i = 0; i < count; i++) {
         const gp_piece piece = gp_piece_of(&draw->mesh->primitives[draw->dimension], pieces[i]);
         gp_vec3 corners[3];
@@ -69,7 +69,7 @@ glpick_status glpick_selector_draw_object(glpick_selector *selector, glpick_obje
     gp_object *found;
     GP_TRY(gp_scene_find(selector->scene, object, &found, &selector->error));
     GP_TRY(begin(selector, flags));
-    drawing draw = {.selector = selector, .flags = flags, .mesh = found->mesh};
+    draw_state draw = {.selector = selector, .flags = flags, .mesh = found->mesh};
     const uint32_t instances = is_drawn(selector, &found->style) ? found->instance_count : 0;
     for (; draw.instance < instances; draw.instance++) {
         const gp_affine to_world = gp_object_to_world(found, draw.instance);
@@ -83,8 +83,9 @@ glpick_status glpick_selector_draw_object(glpick_selector *selector, glpick_obje
     return GLPICK_OK;
 }
 
-/* Only the positions in use are checked: a port may draw many short ranges of one long array. */
-static glpick_status draw_primitive(const drawing *draw, uint32_t primitive) {
+/* Only the positions in use are checked, since a program may draw many short ranges of one long
+ * array. */
+static glpick_status draw_primitive(const draw_state *draw, uint32_t primitive) {
     glpick_selector *selector = draw->selector;
     const gp_allocator *allocator = &selector->allocator;
     const gp_primitives *list = &draw->mesh->primitives[draw->dimension];
@@ -114,7 +115,7 @@ static glpick_status draw_primitive(const drawing *draw, uint32_t primitive) {
     return GLPICK_OK;
 }
 
-static glpick_status draw_instances(drawing *draw, const glpick_mesh_desc *desc,
+static glpick_status draw_instances(draw_state *draw, const glpick_mesh_desc *desc,
                                     const glpick_style *style) {
     glpick_error *error = &draw->selector->error;
     gp_affine transform = gp_affine_identity(), instance = transform;
@@ -180,10 +181,10 @@ glpick_status glpick_selector_draw_arrays(glpick_selector *selector, const glpic
     GP_TRY(read_arrays(&desc, &borrowed, &selector->error));
     GP_TRY(begin(selector, flags));
 
-    drawing draw = {.selector = selector,
-                    .flags = flags,
-                    .mesh = &borrowed,
-                    .dimension = gp_draw_mode_of(desc.mode)->dimension};
+    draw_state draw = {.selector = selector,
+                       .flags = flags,
+                       .mesh = &borrowed,
+                       .dimension = gp_draw_mode_of(desc.mode)->dimension};
     gp_primitives *list = &borrowed.primitives[draw.dimension];
     desc.flags |= GLPICK_MESH_BORROW;
     glpick_status status = gp_assemble(&selector->allocator, &desc, list, &selector->error);

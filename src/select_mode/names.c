@@ -1,6 +1,7 @@
 /* The name stack and the hit buffer. */
 #include "select_mode/selector.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { RECORD_HEAD = 3 }; /* the name count and the two depths */
@@ -115,11 +116,15 @@ glpick_status glpick_pop_name(glpick_selector *selector) {
     return GLPICK_OK;
 }
 
+static uint32_t names_pushed(uint32_t flags) {
+    return (flags & GLPICK_NAME_INSTANCES ? 1u : 0u) + (flags & GLPICK_NAME_PRIMITIVES ? 1u : 0u);
+}
+
 glpick_status gp_names_check(glpick_selector *selector, uint32_t flags) {
     const uint32_t known_flags = GLPICK_NAME_INSTANCES | GLPICK_NAME_PRIMITIVES;
     if (flags & ~known_flags)
         return GP_FAIL_ARGUMENT(&selector->error, "unknown name flags 0x%x", flags & ~known_flags);
-    return check_room(selector, flags == known_flags ? 2 : flags != 0);
+    return check_room(selector, names_pushed(flags));
 }
 
 static int in_drawing_order(const void *first, const void *second) {
@@ -146,6 +151,7 @@ void gp_names_record_draw(glpick_selector *selector, uint32_t flags) {
         selector->hit = true;
         if (!flags || (i + 1 < count && !in_drawing_order(&hits[i], &hits[i + 1])))
             continue;
+        assert(depth + names_pushed(flags) <= GLPICK_MAX_NAME_STACK_DEPTH);
         if (flags & GLPICK_NAME_INSTANCES)
             selector->names[selector->depth++] = hits[i].instance;
         if (flags & GLPICK_NAME_PRIMITIVES)

@@ -1,4 +1,4 @@
-/* A selector's life, its view and its pick window. */
+/* Creating a selector, and setting its view and its pick window. */
 #include "select_mode/selector.h"
 
 #include "scene/scene.h"

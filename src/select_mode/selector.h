@@ -13,7 +13,7 @@ typedef struct gp_depth_range {
     double min, max;
 } gp_depth_range;
 
-/* What a draw hit under one name. Numbers that it does not name are 0. */
+/* What a draw hit under one name. The numbers that the draw's flags do not ask for are 0. */
 typedef struct gp_named_hit {
     uint32_t instance, dimension, primitive;
     gp_depth_range depths;
@@ -48,7 +48,7 @@ static inline gp_depth_range gp_depth_range_join(gp_depth_range a, gp_depth_rang
 
 /* Checks a draw's glpick_name_flags, and that the stack has room for them. */
 glpick_status gp_names_check(glpick_selector *selector, uint32_t flags);
-/* Accounts for a finished draw's `hits`, as if it had pushed and popped their names. */
+/* Records a finished draw's `hits`, as if it had pushed and popped their names. */
 void gp_names_record_draw(glpick_selector *selector, uint32_t flags);
 
 #endif

@@ -4,9 +4,12 @@
 #include "geometry/intersect.h"
 #include "scene/scene.h"
 
+#include <assert.h>
+
 void gp_pick_volume_place(gp_pick_volume *volume, const glpick_selector *selector,
                           const gp_affine *to_world, glpick_cull cull) {
     const gp_camera *camera = &selector->camera;
+    assert(camera->width > 0);
     const gp_vec2 origin = selector->viewport_top_left;
     gp_vec2 min = {0, 0}, max = {camera->width, camera->height};
     if (selector->has_window) {
@@ -35,7 +38,8 @@ static bool is_wholly_outside(gp_plane plane, const gp_vec3 *corners, int count)
     return true;
 }
 
-/* The front is what is counter-clockwise in the window, as in OpenGL, whatever the view does. */
+/* As in OpenGL, the front is counter-clockwise in the window, even if the view mirrors. Only a
+ * mirroring model transform swaps the sides. */
 static bool is_culled(const gp_pick_volume *volume, const gp_vec3 corners[3]) {
     gp_vec3 seen[3];
     for (int i = 0; i < 3; i++)
@@ -48,6 +52,7 @@ static bool is_culled(const gp_pick_volume *volume, const gp_vec3 corners[3]) {
 
 bool gp_pick_volume_depths(const gp_pick_volume *volume, const gp_vec3 corners[3], int count,
                            gp_depth_range *depths) {
+    assert(count >= 1 && count <= 3);
     for (int i = 0; i < volume->plane_count; i++)
         if (is_wholly_outside(volume->planes[i], corners, count))
             return false;

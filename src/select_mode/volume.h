@@ -1,4 +1,4 @@
-/* The pick volume in one instance's own space, and what a piece leaves in it. */
+/* The pick volume in one instance's own space, and the depths of what a piece has inside it. */
 #ifndef GP_SELECT_MODE_VOLUME_H
 #define GP_SELECT_MODE_VOLUME_H
 
@@ -18,7 +18,8 @@ typedef struct gp_pick_volume {
 /* The selector's viewport must have pixels. */
 void gp_pick_volume_place(gp_pick_volume *volume, const glpick_selector *selector,
                           const gp_affine *to_world, glpick_cull cull);
-/* Clips a point, a segment or a triangle, of 1 to 3 corners. False if it is outside or culled. */
+/* Clips a point, a segment or a triangle, of 1 to 3 corners, and gives the window depths of what is
+ * left. False if it is outside or culled. */
 bool gp_pick_volume_depths(const gp_pick_volume *volume, const gp_vec3 corners[3], int count,
                            gp_depth_range *depths);
 
