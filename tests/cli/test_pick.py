@@ -184,6 +184,36 @@ class Modes(Case):
         self.assertIn(set(hit["vertices"]), [{face[i - 1], face[i]} for i in range(4)])
 
 
+class PixelsOnly(Case):
+    """The thin triangle lies between two rows of pixel centres, so only the rectangle comes back."""
+    OBJECTS = [draw("triangles", [(10, 19.8), (90, 20.1), (10, 20.2)]), rectangle(10, 24, 90, 90)]
+    PICK = {"at": [50, 18], "mode": "line"}
+
+    def test_the_option_leaves_out_what_owns_no_pixel(self):
+        words = ["pick", self.scene(*self.OBJECTS), *flags({**FLAT, **self.PICK})]
+        self.assert_hit(self.answer(*words), {"object": 0, "vertices": {0, 1}})
+        self.assert_hit(self.answer(*words, "--pixels-only"), {"object": 1, "vertices": {0, 3}})
+
+    def test_the_batch_key_holds_for_one_request(self):
+        glpick = self.batch(FLAT, *self.OBJECTS)
+        self.assert_hit(glpick.do("pick", **self.PICK, pixels_only=True), {"object": 1})
+        self.assert_hit(glpick.do("pick", **self.PICK), {"object": 0})
+        self.assert_hit(glpick.do("pick", **self.PICK, pixels_only=False), {"object": 0})
+        hits = glpick.do("pick", **self.PICK, pixels_only=True, all=True)["hits"]
+        self.assertEqual([hit["object"] for hit in hits], [1])
+
+    def test_the_ray_engine_and_regions_refuse_it(self):
+        scene = [self.scene(*self.OBJECTS), *flags(FLAT), "--pixels-only"]
+        self.refused(2, ["pick", *scene, *flags(self.PICK), "--engine", "ray"], "ray engine")
+        self.refused(2, ["select", *scene, "--box", "0,0,9,9"], "--pixels-only")
+        glpick = self.batch(FLAT, *self.OBJECTS)
+        self.assertIn("error", glpick.ask("pick", **self.PICK, pixels_only=True, engine="ray"))
+
+    def test_without_gl_it_fails_and_does_not_answer_by_ray(self):
+        words = ["pick", self.scene(*self.OBJECTS), *flags({**FLAT, **self.PICK}), "--pixels-only"]
+        self.refused(1, words, "GL", env=self.without_gl())
+
+
 class Visibility(Case):
     def test_a_rear_corner_is_hidden_but_listed_by_all(self):
         glpick = self.batch(WIDE, cube())

@@ -35,7 +35,7 @@ static void load_scene(void) {
     assert_ok(glpick_scene_set_clip_planes(fixture.scene, (double[]){-1, 0, 0, 90}, 1));
 }
 
-static void check_picks(const char *name) {
+static void check_picks_with(const char *name, uint32_t flags) {
     /* x, y, object and primitive; -1 is a miss */
     static const int expected[][4] = {
         {10, 10, 0, 0}, {30, 10, 0, 2}, {50, 10, 0, 1}, {85, 10, 0, 4}, {95, 10, -1, 0},
@@ -43,11 +43,15 @@ static void check_picks(const char *name) {
         {15, 75, 0, 1}, {60, 40, 3, 0}, {60, 70, 4, 0}, {20, 95, -1, 0}};
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         const int *e = expected[i];
-        const glpick_hit hit = PICK(e[0], e[1], GLPICK_PICK_PRIMITIVE);
+        const glpick_hit hit = PICK(e[0], e[1], GLPICK_PICK_PRIMITIVE, .flags = flags);
         assert_that(hit.kind ? (int)hit.object.index == e[2] && (int)hit.primitive == e[3]
                              : e[2] < 0,
                     "%s: the pick at (%d, %d) is wrong", name, e[0], e[1]);
     }
+}
+
+static void check_picks(const char *name) {
+    check_picks_with(name, 0);
 }
 
 static glpick_status render_ids(int32_t (*ids)[4]) {
@@ -68,6 +72,8 @@ static void use_picker(const char *name) {
     state_expect_unchanged(name);
     assert_that(hit.kind && hit.object.index == 2, "%s: the requested pick is wrong", name);
     check_picks(name);
+    state_expect_unchanged(name);
+    check_picks_with(name, GLPICK_PIXELS_ONLY);
     state_expect_unchanged(name);
     assert_ok(render_ids(ids));
     state_expect_unchanged(name);
@@ -179,14 +185,14 @@ static void expect_refusal(const char *word) {
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
     load_scene();
     state_remember();
-    for (int call = 0; call < 3; call++) {
+    for (int call = 0; call < 5; call++) {
+        const glpick_query *query = QUERY(10, 10, FACE, .flags = call % 2 ? GLPICK_PIXELS_ONLY : 0);
         uint64_t ticket;
         glpick_status status =
-            call == 0 ? glpick_pick(fixture.picker, &fixture.view, QUERY(10, 10, FACE), &hit)
-            : call == 1
-                ? render_ids(ids)
-                : glpick_pick_request(fixture.picker, &fixture.view, QUERY(10, 10, FACE), &ticket);
-        if (call == 2 && status == GLPICK_OK) {
+            call < 2    ? glpick_pick(fixture.picker, &fixture.view, query, &hit)
+            : call == 2 ? render_ids(ids)
+                        : glpick_pick_request(fixture.picker, &fixture.view, query, &ticket);
+        if (call > 2 && status == GLPICK_OK) {
             glFinish();
             status = glpick_pick_poll(fixture.picker, ticket, &hit);
         }

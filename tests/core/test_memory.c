@@ -133,33 +133,39 @@ static void note_selection(void) {
     }
 }
 
-static void pick_and_cast(void) {
+static void pick_with(uint32_t flags) {
     const uint32_t modes[] = {GLPICK_PICK_PRIMITIVE, GLPICK_PICK_AUTO, GLPICK_PICK_LINE,
                               GLPICK_PICK_FACE, GLPICK_PICK_GROUP};
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
     size_t count;
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         const glpick_query *query =
-            QUERY(58, 44 + 4.0 * i, modes[i], .radius_px = 12, .crease_degrees = 5);
+            QUERY(58, 44 + 4.0 * i, modes[i], .radius_px = 12, .crease_degrees = 5, .flags = flags);
         TRY(glpick_pick(fixture.picker, &fixture.view, query, &hit));
         note_hit(&hit);
         TRY(glpick_pick_all(fixture.picker, &fixture.view, query, &count));
         note_list(count);
     }
-    const glpick_ray ray = {{20, 55, 0}, {0, 0, -1}, 0};
-    TRY(glpick_cast_ray(fixture.picker, &ray, NULL, &hit));
-    note_hit(&hit);
-    TRY(glpick_cast_ray_all(fixture.picker, &ray, NULL, &count));
-    note_list(count);
     for (glpick_status status = GLPICK_ERROR_MEMORY; status != GLPICK_OK;) {
         uint64_t ticket;
-        TRY(glpick_pick_request(fixture.picker, &fixture.view, QUERY(20, 80, GLPICK_PICK_AUTO),
-                                &ticket));
+        TRY(glpick_pick_request(fixture.picker, &fixture.view,
+                                QUERY(20, 80, GLPICK_PICK_AUTO, .flags = flags), &ticket));
         while ((status = glpick_pick_poll(fixture.picker, ticket, &hit)) == GLPICK_PENDING)
             glFinish();
         assert_true(status == GLPICK_OK || (status == GLPICK_ERROR_MEMORY && heap.failed));
     }
     note_hit(&hit);
+}
+
+static void pick_and_cast(void) {
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    size_t count;
+    pick_with(0);
+    const glpick_ray ray = {{20, 55, 0}, {0, 0, -1}, 0};
+    TRY(glpick_cast_ray(fixture.picker, &ray, NULL, &hit));
+    note_hit(&hit);
+    TRY(glpick_cast_ray_all(fixture.picker, &ray, NULL, &count));
+    note_list(count);
     static int32_t ids[100 * 100 * 4];
     if (fixture.loader)
         TRY(glpick_render_maps(fixture.picker, &fixture.view,
@@ -217,7 +223,14 @@ static void select_by_name(void) {
     glpick_selector_destroy(selector);
 }
 
-enum { BUILDING, PICKING, NAMING, SELECTING, PHASE_COUNT = SELECTING + GLPICK_ELEMENT_OBJECT + 1 };
+enum {
+    BUILDING,
+    PICKING,
+    PICKING_BY_PIXELS,
+    NAMING,
+    SELECTING,
+    PHASE_COUNT = SELECTING + GLPICK_ELEMENT_OBJECT + 1
+};
 
 /* Builds a scene and runs one phase on it. Only that phase's allocations are counted. */
 static uint64_t run_failing_at(int phase, long allocation) {
@@ -234,6 +247,8 @@ static uint64_t run_failing_at(int phase, long allocation) {
     heap.spared = phase == BUILDING;
     if (phase <= PICKING)
         pick_and_cast();
+    else if (phase == PICKING_BY_PIXELS)
+        pick_with(GLPICK_PIXELS_ONLY);
     else if (phase == NAMING)
         select_by_name();
     else
@@ -250,6 +265,8 @@ static void every_allocation_may_fail(void **state) {
     (void)state;
     for (int phase = fixture.loader ? PICKING : 0; phase < (fixture.loader ? NAMING : PHASE_COUNT);
          phase++) {
+        if (phase == PICKING_BY_PIXELS && !fixture.loader)
+            continue;
         const uint64_t expected = run_failing_at(phase, 1000000);
         long allocation = 0;
         do

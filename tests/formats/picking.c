@@ -23,7 +23,8 @@ static glpick_hit pick_in(const glpick_view *view, glpick_query query) {
     if (ray.kind != GLPICK_MISS) {
         assert_int_equal(color.object.index, ray.object.index);
         assert_int_equal(color.instance, ray.instance);
-        assert_int_equal(color.vertices[0], ray.vertices[0]);
+        assert_int_equal(color.vertex_count, ray.vertex_count);
+        assert_memory_equal(color.vertices, ray.vertices, sizeof ray.vertices);
     }
     return color;
 }

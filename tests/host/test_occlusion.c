@@ -60,6 +60,28 @@ static void scene_faces_hide_the_hosts_points_and_lines(void **state) {
     assert_int_equal(host_select(GLPICK_ELEMENT_OBJECT, BOX(0, 0, 45, 60)).count, 0);
 }
 
+static void a_scene_picked_by_pixels_only_and_host_draws_hide_each_other(void **state) {
+    (void)state;
+    enum { PIXELS = GLPICK_PIXELS_ONLY };
+    host_add_draw(0, GL_TRIANGLE_FAN, XYZ(RECT(0, 0, 50, 40, 10)));
+    host_add_draw(0, GL_LINES, XYZ(O_AT(10, 80.5, 20), O_AT(90, 80.5, 20)));
+    host_add_scene_mesh(GLPICK_QUADS, XYZ(RECT(0, 60, 50, 100, 10), RECT(46, 10, 90, 30, 20)));
+    host_add_scene_mesh(GLPICK_TRIANGLES, XYZ(O(60, 49.8), O(95, 50), O(60, 50.2)));
+    assert_int_equal(drawn_by(PICK(48, 20, FACE, .flags = PIXELS)), 0);
+    assert_int_equal(drawn_by(PICK(52, 20, FACE, .flags = PIXELS)), OF_SCENE);
+    assert_int_equal(drawn_by(PICK(30, 80, ANY, .flags = PIXELS)), OF_SCENE);
+    const glpick_hit line = PICK(46, 80, ANY, .flags = PIXELS);
+    assert_int_equal(drawn_by(line), 1);
+    assert_near(line.position[0], 50, host_can(GLPICK_HOST_CAN_NARROW) ? 1e-3 : 0.501);
+    host.draw_count = 1;
+    host.draws[0].style = STYLE(.flags = GLPICK_UNPICKABLE);
+    assert_int_equal(drawn_by(PICK(46, 10, GLPICK_PICK_POINT, .flags = PIXELS)), MISSED);
+    assert_xyz(PICK(46, 10, GLPICK_PICK_LINE, .flags = PIXELS).position, 50, 90, -20, 0.01);
+    /* The thin triangle owns no pixel. */
+    assert_int_equal(drawn_by(PICK(75, 48, GLPICK_PICK_LINE)), OF_SCENE);
+    assert_int_equal(drawn_by(PICK(75, 48, GLPICK_PICK_LINE, .flags = PIXELS)), MISSED);
+}
+
 static void vertices_on_a_grazing_floor_show_and_those_under_a_thin_cover_do_not(void **state) {
     (void)state;
     float points[20][3];
@@ -142,6 +164,7 @@ int main(void) {
         HOST_TEST(scene_counts_as_drawn_first_and_its_clip_planes_leave_host_draws_alone),
         HOST_TEST(host_faces_hide_the_scenes_vertices_and_edges),
         HOST_TEST(scene_faces_hide_the_hosts_points_and_lines),
+        HOST_TEST(a_scene_picked_by_pixels_only_and_host_draws_hide_each_other),
         HOST_TEST(vertices_on_a_grazing_floor_show_and_those_under_a_thin_cover_do_not),
         HOST_TEST(crease_keeps_a_hosts_sharp_and_boundary_edges),
         HOST_TEST(objects_are_selected_by_each_rule_on_every_context),
