@@ -245,11 +245,10 @@ int main(int argc, char **argv) {
         perror(folder);
         return 1;
     }
-    printf(
-        "Loading %u triangles; median of %ld runs; Assimp %u.%u without post-processing\n\n"
-        "| File | glpick, s | Assimp, s | Speed-up | glpick, MB | Assimp, MB "
-        "| With the pick tree, s | With the pick tree, MB |\n|---|---|---|---|---|---|---|---|\n",
-        triangle_count(), runs, aiGetVersionMajor(), aiGetVersionMinor());
+    printf("Loading %u triangles; median of %ld runs; Assimp %u.%u without post-processing\n\n"
+           "| File | glpick, s | Assimp, s | Speed-up | glpick, MB | Assimp, MB "
+           "| With the BVH, s | With the BVH, MB |\n|---|---|---|---|---|---|---|---|\n",
+           triangle_count(), runs, aiGetVersionMajor(), aiGetVersionMinor());
     bool done = true;
     for (size_t i = 0; i < sizeof files / sizeof *files && done; i++) {
         FILE *file = fopen(files[i].name, "wb");

@@ -1,7 +1,7 @@
 /* Times glpick and its peers on one mesh size, and prints a line of JSON for each result.
  *
  * Usage: bench_picks TRIANGLES [FILE]   the torus; FILE gets the mesh and clicks, for other peers
- *        bench_picks --shapes COUNT     the shapes that break a simple tree */
+ *        bench_picks --shapes COUNT     the shapes that break a simple BVH */
 #include "bench.h"
 
 #include <stdio.h>

@@ -162,6 +162,9 @@ void bench_glpick(course *plan, glpick_gl_loader loader) {
     time_work(&test, "hover", "glpick moving", hover_along, PATH_TURNS, NULL);
     test.mode = GLPICK_PICK_POINT;
     time_work(&test, "vertex", "glpick", pick_moved, CLICKS, NULL);
+    test.ours.query_flags = GLPICK_PIXELS_ONLY;
+    time_work(&test, "vertex", "glpick pixels", pick_moved, CLICKS, NULL);
+    test.ours.query_flags = 0;
     test.mode = GLPICK_PICK_LINE;
     time_work(&test, "edge", "glpick", pick_moved, CLICKS, NULL);
     test.mode = GLPICK_PICK_FACE;

@@ -23,6 +23,7 @@ COMPARISONS = [
      [FULL_FRAME, ("face", "scissor"), ("face", "GL_SELECT"), ("face", "VTK selector"),
       ("face", "floor")]),
     ("Vertex pick, radius 8", ("vertex", "glpick"), [FULL_FRAME, ("vertex", "VTK selector")]),
+    ("The same, pixels only", ("vertex", "glpick pixels"), [FULL_FRAME]),
     ("Edge pick, radius 8", ("edge", "glpick"), [FULL_FRAME]),
     ("Face hover, cached", ("hover", "glpick"), [("ray", "Embree")]),
     ("Face pick, ray engine", ("ray", "glpick"), [("ray", "Embree"), ("ray", "VTK locator")]),
@@ -51,7 +52,7 @@ SHAPES = {
     "outlier": "One vertex 1e12 away", "deforming": "Every vertex moving each frame",
     "dragged": "After 10,000 drags",
 }
-SHAPE_PICKS = ["face", "vertex", "edge", "ray"]
+SHAPE_PICKS = ["face", "vertex", "edge", "ray", "vertex, pixels only"]
 
 
 def collect(command: list[str], size: int, results: Results) -> str:

@@ -8,29 +8,29 @@
 
 enum { TURNS = 300, LAYERS = 1000, DRAGS = 10000 };
 
-typedef struct stage {
+typedef struct hard_scene {
     subject ours;
     mesh shape;
     size_t count; /* 1,000,000 in a full run */
     double zoom_out;
-    void (*each_turn)(struct stage *scene, int turn);
+    void (*each_turn)(struct hard_scene *scene, int turn);
     uint32_t mode;
     glpick_engine engine;
     int clicks[TURNS][2];
     float *moved;
-} stage;
+} hard_scene;
 
-static void add_shape(stage *scene) {
+static void add_shape(hard_scene *scene) {
     const glpick_mesh_desc desc = describe(&scene->shape);
     add_mesh(&scene->ours, &desc);
 }
 
-static void plain(stage *scene) {
+static void plain(hard_scene *scene) {
     scene->shape = make_torus(scene->count);
     add_shape(scene);
 }
 
-static void shuffled(stage *scene) {
+static void shuffled(hard_scene *scene) {
     scene->shape = make_torus(scene->count);
     for (size_t i = scene->shape.triangle_count; i > 1; i--) {
         uint32_t *a = scene->shape.indices + 3 * (i - 1),
@@ -42,13 +42,13 @@ static void shuffled(stage *scene) {
     add_shape(scene);
 }
 
-static void outlier(stage *scene) {
+static void outlier(hard_scene *scene) {
     scene->shape = make_torus(scene->count);
     scene->shape.positions[0] = scene->shape.positions[2] = -1e12f;
     add_shape(scene);
 }
 
-static void tiny(stage *scene) {
+static void tiny(hard_scene *scene) {
     scene->shape = make_torus(10 * scene->count);
     scene->zoom_out = 140;
     for (int i = 0; i < TURNS; i++) {
@@ -58,7 +58,7 @@ static void tiny(stage *scene) {
     add_shape(scene);
 }
 
-static void cloud(stage *scene) {
+static void cloud(hard_scene *scene) {
     scene->shape = make_torus(20 * scene->count);
     const glpick_style style = {GLPICK_SIZED(glpick_style),
                                 .flags = GLPICK_POINTS_OCCLUDE | GLPICK_POINTS_ON_SURFACES,
@@ -69,7 +69,7 @@ static void cloud(stage *scene) {
                                  .vertex_count = scene->shape.vertex_count, .style = &style});
 }
 
-static void make_strips(stage *scene, size_t quads) {
+static void make_strips(hard_scene *scene, size_t quads) {
     scene->shape = (mesh){allocate(12 * quads, sizeof(float)),
                           allocate(6 * quads, sizeof(uint32_t)), 4 * quads, 2 * quads};
     for (size_t i = 0; i < 6 * quads; i++)
@@ -78,7 +78,7 @@ static void make_strips(stage *scene, size_t quads) {
 }
 
 /* Ten pipes across the axes, each triangle as long as its pipe. */
-static void slivers(stage *scene) {
+static void slivers(hard_scene *scene) {
     const size_t round = scene->count / 200;
     make_strips(scene, 10 * round);
     for (size_t i = 0; i < scene->shape.vertex_count; i++) {
@@ -94,7 +94,7 @@ static void slivers(stage *scene) {
     add_shape(scene);
 }
 
-static void layers(stage *scene) {
+static void layers(hard_scene *scene) {
     make_strips(scene, LAYERS);
     for (size_t i = 0; i < scene->shape.vertex_count; i++) {
         const size_t layer = i / 4;
@@ -116,7 +116,7 @@ static void place(size_t number, size_t count, double lift, double matrix[16]) {
     matrix[15] = 1;
 }
 
-static void move_one_object(stage *scene, int turn) {
+static void move_one_object(hard_scene *scene, int turn) {
     const size_t count = scene->count / 10, number = (size_t)turn * 7919 % count;
     double matrix[16];
     place(number, count, next_random() / 10, matrix);
@@ -126,7 +126,7 @@ static void move_one_object(stage *scene, int turn) {
             "moving an object");
 }
 
-static void objects(stage *scene) {
+static void objects(hard_scene *scene) {
     scene->shape = make_torus(48);
     glpick_mesh_desc desc = describe(&scene->shape);
     double matrix[16];
@@ -138,7 +138,7 @@ static void objects(stage *scene) {
     scene->each_turn = move_one_object;
 }
 
-static void instances(stage *scene) {
+static void instances(hard_scene *scene) {
     scene->shape = make_torus(48);
     glpick_mesh_desc desc = describe(&scene->shape);
     double *matrices = allocate(scene->count, 16 * sizeof *matrices);
@@ -150,12 +150,12 @@ static void instances(stage *scene) {
     free(matrices);
 }
 
-static void move_every_vertex(stage *scene, int turn) {
+static void move_every_vertex(hard_scene *scene, int turn) {
     move_vertices(&scene->ours, NULL, turn % 2 ? scene->shape.positions : scene->moved,
                   scene->shape.vertex_count);
 }
 
-static void deforming(stage *scene) {
+static void deforming(hard_scene *scene) {
     plain(scene);
     scene->moved = allocate(scene->shape.vertex_count, 3 * sizeof(float));
     for (size_t i = 0; i < 3 * scene->shape.vertex_count; i++)
@@ -165,7 +165,7 @@ static void deforming(stage *scene) {
 }
 
 /* Each drag pulls a random vertex up to 20 triangles' lengths away. */
-static void dragged(stage *scene) {
+static void dragged(hard_scene *scene) {
     plain(scene);
     const double reach = 100 / sqrt((double)scene->count);
     for (size_t i = 0; i < DRAGS * scene->count / 1000000; i++) {
@@ -179,7 +179,7 @@ static void dragged(stage *scene) {
 }
 
 static uint32_t take_turn(void *context, int turn) {
-    stage *scene = context;
+    hard_scene *scene = context;
     glpick_view view = torus_view(turn);
     view.projection[0] /= scene->zoom_out;
     view.projection[5] /= scene->zoom_out;
@@ -191,7 +191,7 @@ static uint32_t take_turn(void *context, int turn) {
 void bench_shapes(size_t count, glpick_gl_loader loader) {
     static const struct {
         const char *name;
-        void (*make)(stage *scene);
+        void (*make)(hard_scene *scene);
     } SHAPES[] = {{"plain", plain},         {"objects", objects}, {"instances", instances},
                   {"cloud", cloud},         {"slivers", slivers}, {"shuffled", shuffled},
                   {"layers", layers},       {"tiny", tiny},       {"outlier", outlier},
@@ -200,14 +200,17 @@ void bench_shapes(size_t count, glpick_gl_loader loader) {
         const char *name;
         uint32_t mode;
         glpick_engine engine;
-    } PICKS[] = {{"face", GLPICK_PICK_FACE, GLPICK_ENGINE_COLOR},
-                 {"vertex", GLPICK_PICK_POINT, GLPICK_ENGINE_COLOR},
-                 {"edge", GLPICK_PICK_LINE, GLPICK_ENGINE_COLOR},
-                 {"ray", GLPICK_PICK_FACE, GLPICK_ENGINE_RAY}};
+        uint32_t flags;
+    } PICKS[] = {
+        {"face", GLPICK_PICK_FACE, GLPICK_ENGINE_COLOR, 0},
+        {"vertex", GLPICK_PICK_POINT, GLPICK_ENGINE_COLOR, 0},
+        {"edge", GLPICK_PICK_LINE, GLPICK_ENGINE_COLOR, 0},
+        {"ray", GLPICK_PICK_FACE, GLPICK_ENGINE_RAY, 0},
+        {"vertex, pixels only", GLPICK_PICK_POINT, GLPICK_ENGINE_COLOR, GLPICK_PIXELS_ONLY}};
     for (size_t i = 0; i < sizeof SHAPES / sizeof *SHAPES; i++) {
         if (!is_wanted(SHAPES[i].name))
             continue;
-        stage scene = {.count = count, .zoom_out = 1};
+        hard_scene scene = {.count = count, .zoom_out = 1};
         for (int turn = 0; turn < TURNS; turn++) {
             scene.clicks[turn][0] = (int)(WIDTH * (0.25 + 0.5 * next_random()));
             scene.clicks[turn][1] = (int)(HEIGHT * (0.25 + 0.5 * next_random()));
@@ -217,6 +220,7 @@ void bench_shapes(size_t count, glpick_gl_loader loader) {
         for (size_t j = 0; j < sizeof PICKS / sizeof *PICKS; j++) {
             scene.mode = PICKS[j].mode;
             scene.engine = PICKS[j].engine;
+            scene.ours.query_flags = PICKS[j].flags;
             if (SHAPES[i].make != cloud || scene.mode == GLPICK_PICK_POINT)
                 run_trial(
                     &(trial){SHAPES[i].name, PICKS[j].name, take_turn, &scene, TURNS, NULL, NULL});
