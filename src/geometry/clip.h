@@ -24,8 +24,8 @@ typedef struct gp_screen_segment {
     double length_px;
 } gp_screen_segment;
 
-/* Narrows a range of t to where a linear function is not negative, given its values at t = 0 and t
- * = 1. A constant function leaves the range alone, even if it is negative. */
+/* Narrows a range to where a linear function is not negative, given its values at 0 and at 1. A
+ * constant function leaves the range alone, even if it is negative. */
 static inline void gp_keep_positive(double at_start, double at_end, double range[2]) {
     if (at_end > at_start)
         range[0] = gp_max(range[0], at_start / (at_start - at_end));
