@@ -116,8 +116,7 @@ static bool hover(glpick_picker *picker) {
             check(glpick_host_pick_request(picker, &view, &query, &draw, 1, &tickets[frame++]),
                   picker);
         }
-        /* An answer describes the pose at the time of its request, even if the arm has moved since.
-         */
+        /* An answer describes the pose at its request, even if the arm has moved since. */
         glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
         while (answered < frame &&
                check(glpick_pick_poll(picker, tickets[answered], &hit), picker) == GLPICK_OK)

@@ -42,8 +42,7 @@ typedef struct stroke_style {
     bool core_only; /* leave out the antialiased fringe */
 } stroke_style;
 
-/* Converts the view's projection to OpenGL's usual depth convention, and to the scaled eye space.
- */
+/* Converts the view's projection to OpenGL's usual depth convention and the scaled eye space. */
 static void set_projection(pass *drawing) {
     const glpick_view *view = drawing->settings->view;
     const double w = fmax(fabs(view->projection[11]) * drawing->unit, fabs(view->projection[15]));
@@ -361,8 +360,7 @@ static void draw_selection(pass *drawing) {
                      ranges->first[1], ranges->count[1]);
         const double dot = ranges->count[0] <= 2000 ? 9 : ranges->count[0] <= 20000 ? 6 : 4;
         style.width_px = fmax(item.style.point_size_px + scale, dot * scale);
-        /* A cloud needs more depth bias: a visible point's neighbours can be well in front of it.
-         */
+        /* A cloud needs more bias: a visible point's neighbours can be well in front of it. */
         style.depth_bias_px =
             item.mesh->batches.count ? fmax(style.width_px, 6 * scale) : 40 * scale;
         style.rim_shade = 0.35f;

@@ -31,8 +31,7 @@ static int next_character(const char **string) {
     return character;
 }
 
-/* The advance is in whole pixels, so that each glyph lands on the grid that it was rasterised for.
- */
+/* The advance is in whole pixels, so that each glyph stays on the pixel grid. */
 double font_step(int size_px, const char **string, int *character) {
     *character = next_character(string);
     const char *rest = *string;

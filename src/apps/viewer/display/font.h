@@ -13,8 +13,7 @@ double font_text_width(int size_px, const char *string);
 /* How many bytes of the string fit in a width. One character always counts as fitting. */
 size_t font_text_fit(int size_px, const char *string, double width);
 
-/* All in pixels. The offset goes from the pen, which is on the baseline, to the bitmap's top left.
- */
+/* All in pixels. The offset goes from the pen, on the baseline, to the bitmap's top left. */
 typedef struct glyph {
     int size_px, character; /* a size of 0 marks a free slot */
     int atlas[2], size[2], offset[2];

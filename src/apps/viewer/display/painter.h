@@ -1,5 +1,4 @@
-/* Antialiased 2D shapes and text, batched into few draws. Positions are pixels from the top left.
- */
+/* Antialiased boxes, lines, circles and text, in few draws. Pixels count from the top left. */
 #ifndef APP_VIEWER_PAINTER_H
 #define APP_VIEWER_PAINTER_H
 
@@ -41,8 +40,7 @@ void paint_circle(painter *paint, const double center[2], double radius, double 
 /* `texture` holds one byte of coverage for each pixel of `area`, top row first. */
 void paint_mask(painter *paint, GLuint texture, rectangle area, ink color);
 
-/* Paints valid UTF-8, centring its capitals on `middle`. Returns where the next text would start.
- */
+/* Paints valid UTF-8, centring its capitals on `middle`. Returns the x at which it ends. */
 double paint_text(painter *paint, double left, double middle, int size, const char *string,
                   ink color);
 

@@ -82,8 +82,7 @@ static void toggle_up_axis(editor *ed) {
     notify(&ed->notice, NOTICE_INFO, "%c is up", "XYZ"[gp_dominant_axis(ed->work.nav.up_axis)]);
 }
 
-/* The section cuts away the near half of the scene, across the axis nearest to the line of sight.
- */
+/* The section cuts away the near half, across the axis nearest to the line of sight. */
 static void toggle_section(editor *ed) {
     workspace *work = &ed->work;
     if (work->doc->clip_plane_count == GLPICK_MAX_CLIP_PLANES) {

@@ -70,8 +70,7 @@ void editor_update(editor *ed);
 /* Replaces the open workspace with the waiting one. */
 void editor_adopt_waiting(editor *ed);
 void editor_set_mode(editor *ed, int mode);
-/* Starts to drag the hovered element, if the pressed button can do that. Returns whether it tried.
- */
+/* Starts to drag the hovered element, if the press allows that. Returns whether it tried. */
 bool editor_try_drag(editor *ed);
 /* Ends a drag or a region with no effect. The button is still held, but does nothing more. */
 void editor_cancel_gesture(editor *ed);

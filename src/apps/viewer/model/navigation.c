@@ -5,6 +5,8 @@
 /* The view's height stays within these multiples of the scene's size. */
 #define MIN_ZOOM 1e-7
 #define MAX_ZOOM 1e3
+/* In perspective, a near plane closer than this share of the far one wastes the depth buffer. */
+#define MIN_NEAR_TO_FAR 2e-3
 /* The camera counts as rolled if its right axis leaves the horizontal by more than this sine. It is
  * far above the rounding that a long orbit gathers, and far below a pixel. */
 #define MAX_LEVEL_ROLL 1e-6
@@ -67,18 +69,16 @@ static void fit_depth_range(navigation *nav, const pose *at) {
         nearest = fmin(nearest, depth - pad);
         farthest = fmax(farthest, depth + pad);
     }
-    /* In perspective, a near plane that is too close to the eye wastes the depth buffer. */
     if (!at->orthographic) {
         farthest = fmax(farthest, at->distance);
-        nearest = fmax(nearest, fmin(2e-3 * farthest, 0.05 * at->distance));
+        nearest = fmax(nearest, fmin(MIN_NEAR_TO_FAR * farthest, 0.05 * at->distance));
     }
     nav->now.near_depth = nearest;
     nav->now.far_depth = farthest;
 }
 
 static void set_pose(navigation *nav, const pose *at) {
-    /* Store the up axis itself if it gives the same view, so that a saved camera orbits about it.
-     */
+    /* Store the up axis if it gives the same view, so that a saved camera orbits about it. */
     const bool upright = fabs(gp_dot(at->axes.right, nav->up_axis)) < MAX_LEVEL_ROLL &&
                          gp_dot(at->axes.up, nav->up_axis) > MIN_ANGLE_FROM_POLE;
     const gp_vec3 up = upright ? nav->up_axis : at->axes.up, target = pose_target(at);

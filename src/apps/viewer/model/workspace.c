@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The size in pixels at which a cloud's points are drawn and hide others, if the file gives none.
- */
+/* A cloud's points are drawn, and hide others, at this size unless the file gives one. */
 #define CLOUD_POINT_SIZE 4
 
 static const unsigned char demo_scene[] = {

@@ -64,8 +64,8 @@ bool picking_run(const picking *pick, const workspace *work, const glpick_query 
                  glpick_hit *hit);
 /* The next element behind `front`. After the last one it starts again with the first. */
 glpick_hit picking_behind(const picking *pick, const workspace *work, const glpick_hit *front);
-/* Whether the library's region rule finds a vertex, an edge or a face visible at one of its points.
- */
+/* Whether a vertex, an edge or a face is visible at one of its points. The library decides: this
+ * selects a tiny circle there by `rule`, and looks for the element in the result. */
 bool picking_sees(const picking *pick, const workspace *work, glpick_element_kind kind,
                   const glpick_element *element, gp_vec3 point, glpick_rule rule);
 
