@@ -51,6 +51,18 @@ static void the_colours_that_are_read_decide_the_face(void **state) {
     assert_primitive(PICK(30, 30, FACE, .engine = GLPICK_ENGINE_RAY), 0, 0);
 }
 
+/* A rasteriser may give a face a pixel whose centre it just misses. */
+static void a_list_holds_the_face_that_was_read_even_if_the_ray_misses_it(void **state) {
+    (void)state;
+    ADD(GLPICK_TRIANGLES, XYZ(O(30.51, 0), O(30.51, 90), O(90, 30)));
+    ADD(GLPICK_TRIANGLES, XYZ(SHEET(20)), .style = STYLE(.flags = GLPICK_UNPICKABLE));
+    glpick_hit hit;
+    assert_ok(pick_painted(0, 0, 0, &hit));
+    assert_int_equal(PICK_ALL(30, 30, FACE, .engine = GLPICK_ENGINE_RAY), 0);
+    assert_int_equal(PICK_ALL(30, 30, FACE), 1);
+    assert_xyz(fixture_listed(0).position, 30.51, 69.5, -10, 1e-9);
+}
+
 static void colours_that_name_nothing_are_refused(void **state) {
     (void)state;
     add_sheets();
@@ -106,6 +118,32 @@ static void only_what_is_near_the_cursor_is_drawn(void **state) {
     assert_int_equal(fixture_stats().id_passes - before.id_passes, 1);
     assert_in_range(fixture_stats().triangles_drawn - before.triangles_drawn, 1, 200);
     assert_int_equal(spy.reads, 1);
+}
+
+/* Each runs diagonally between the pixel centres. */
+static void triangles_that_cover_no_pixel_centre_are_not_drawn(void **state) {
+    (void)state;
+    for (int i = 0; i < 8; i++)
+        ADD(GLPICK_TRIANGLES, XYZ(O(i + 0.4, 0), O(i + 0.6, 0), O(i + 90.5, 90)));
+    const glpick_stats before = fixture_stats();
+    assert_miss(PICK(40, 36, FACE));
+    assert_int_equal(fixture_stats().triangles_drawn, before.triangles_drawn);
+}
+
+/* There are more sheets than a tile of the hover cache may look at. */
+static void a_deep_stack_behind_the_front_face_costs_no_triangles_and_no_passes(void **state) {
+    (void)state;
+    enum { SHEETS = 10000 };
+    static double sheets[SHEETS][9];
+    for (int i = 0; i < SHEETS; i++)
+        memcpy(sheets[i], (double[]){SHEET(10 + i * 0.008)}, sizeof sheets[i]);
+    ADD(GLPICK_TRIANGLES, .position_type = GLPICK_DOUBLE, .positions = sheets,
+        .vertex_count = (size_t)3 * SHEETS);
+    const glpick_stats before = fixture_stats();
+    for (int i = 16; i < 32; i++)
+        assert_primitive(PICK(i, i, FACE), 0, 0);
+    assert_in_range(fixture_stats().id_passes - before.id_passes, 1, 2);
+    assert_in_range(fixture_stats().triangles_drawn - before.triangles_drawn, 1, 20);
 }
 
 /* Most sheets lie flat in a stack. A few cut through it, so that what is met first is not in front.
@@ -293,10 +331,13 @@ static void a_driver_that_lacks_a_function_is_unsupported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SPY_TEST(the_colours_that_are_read_decide_the_face),
+        SPY_TEST(a_list_holds_the_face_that_was_read_even_if_the_ray_misses_it),
         SPY_TEST(colours_that_name_nothing_are_refused),
         SPY_TEST(one_pixel_left_from_an_earlier_pass_is_refused),
         SPY_TEST(each_of_512_triangles_has_its_own_number),
         SPY_TEST(only_what_is_near_the_cursor_is_drawn),
+        SPY_TEST(triangles_that_cover_no_pixel_centre_are_not_drawn),
+        SPY_TEST(a_deep_stack_behind_the_front_face_costs_no_triangles_and_no_passes),
         SPY_TEST(deep_stacks_at_a_slant_give_the_face_that_rays_do),
         SPY_TEST(hover_costs_one_pass_for_each_tile_and_then_no_gl_call),
         SPY_TEST(hover_on_vertices_and_edges_is_cached_too),

@@ -284,6 +284,23 @@ static void ties_go_to_the_nearer_and_then_to_the_first_drawn(void **state) {
     assert_primitive(PICK(2, 62, POINT), 2, 0);
 }
 
+static void depths_that_differ_by_rounding_are_listed_in_the_order_drawn(void **state) {
+    (void)state;
+    for (int i = 0; i < 3; i++)
+        ADD(GLPICK_POINTS, XYZ(O_AT(50, 50, 10 - i * 2e-15)));
+    assert_int_equal(PICK_ALL(50, 50, POINT), 3);
+    for (uint32_t i = 0; i < 3; i++)
+        assert_primitive(fixture_listed(i), i, 0);
+}
+
+static void an_object_is_listed_at_its_frontmost_primitive_in_reach(void **state) {
+    (void)state;
+    ADD(GLPICK_POINTS, XYZ(O_AT(50.5, 50.5, 30), O_AT(55.5, 50.5, 10)));
+    ADD(GLPICK_POINTS, XYZ(O_AT(50.5, 52.5, 20)));
+    assert_int_equal(PICK_ALL(50, 50, GLPICK_PICK_OBJECT), 2);
+    assert_primitive(fixture_listed(0), 0, 1);
+}
+
 static void short_edges_and_small_faces_stay_pickable(void **state) {
     (void)state;
     ADD(GLPICK_QUADS, XYZ(RECT(46.5, 50.5, 54.5, 58.5, 10)));
@@ -430,6 +447,8 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(a_face_mode_takes_only_the_front_face_of_its_kind),
         FIXTURE_TEST(nearest_on_screen_beats_nearest_in_depth),
         FIXTURE_TEST(ties_go_to_the_nearer_and_then_to_the_first_drawn),
+        FIXTURE_TEST(depths_that_differ_by_rounding_are_listed_in_the_order_drawn),
+        FIXTURE_TEST(an_object_is_listed_at_its_frontmost_primitive_in_reach),
         FIXTURE_TEST(short_edges_and_small_faces_stay_pickable),
         FIXTURE_TEST(reach_is_the_radius_plus_half_the_drawn_size),
         FIXTURE_TEST(reversed_depth_keeps_the_near_face_in_front),

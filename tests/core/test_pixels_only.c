@@ -348,6 +348,32 @@ static void a_cover_finer_than_the_pixels_hides_a_line_that_came_back(void **sta
     assert_near(BY_PIXELS(54, 50, ANY).position[0], 60, 0.51);
 }
 
+/* The pleats are so steep that the plane of the face at one pixel centre may pass behind the line
+ * at the next. */
+static void a_pleated_cover_far_in_front_hides_a_line_that_came_back(void **state) {
+    (void)state;
+    double pleats[201][6];
+    for (int i = 0; i <= 200; i++) {
+        const double x = 40.03 + i * 0.1, depth = i % 2 ? 10 : 20;
+        memcpy(pleats[i], (double[]){O_AT(x, 30, depth), O_AT(x, 70, depth)}, sizeof pleats[i]);
+    }
+    ADD(GLPICK_QUAD_STRIP, .position_type = GLPICK_DOUBLE, .positions = pleats,
+        .vertex_count = 2 * COUNT_OF(pleats));
+    ADD(GLPICK_LINES, XYZ(O_AT(56.1, 50.1, 40), O_AT(90, 50.1, 40)));
+    assert_near(BY_PIXELS(54, 50, ANY).position[0], 60, 0.6);
+}
+
+/* The triangle owns pixels only from x = 60 on, which a wide line's reach would take in. */
+static void an_object_that_is_gone_does_not_widen_the_search(void **state) {
+    (void)state;
+    ADD(GLPICK_TRIANGLES, XYZ(O(10, 20), O(90, 19.2), O(90, 20.8)));
+    assert_miss(BY_PIXELS(20, 17, LINE));
+    assert_ok(glpick_scene_remove(fixture.scene, ADD(GLPICK_LINES, XYZ(O(0, 90), O(9, 90)),
+                                                     .style = STYLE(.line_width_px = 100))));
+    assert_miss(BY_PIXELS(20, 17, LINE));
+    assert_edge(BY_PIXELS(55, 17, LINE), 0, 1);
+}
+
 static void the_flag_is_refused_where_no_pixels_are_drawn(void **state) {
     (void)state;
     glpick_hit hit;
@@ -393,6 +419,8 @@ int main(void) {
         SPY_TEST(points_hide_what_is_behind_them_only_if_they_occlude),
         SPY_TEST(what_a_clip_plane_cuts_off_neither_answers_nor_hides),
         SPY_TEST(a_cover_finer_than_the_pixels_hides_a_line_that_came_back),
+        SPY_TEST(a_pleated_cover_far_in_front_hides_a_line_that_came_back),
+        SPY_TEST(an_object_that_is_gone_does_not_widen_the_search),
         SPY_TEST(the_flag_is_refused_where_no_pixels_are_drawn),
     };
     return RUN_WITH_GL(tests);

@@ -17,14 +17,12 @@
 /* The pixels that are read back reach at least this far beyond the radius. */
 enum { MARGIN_PX = 3 };
 
-typedef enum allowance { OWNS_NO_PIXEL, IN_A_GAP, AT_AN_OUTLINE, ALLOWANCE_COUNT } allowance;
+typedef enum allowance { OWNS_NO_PIXEL, AT_AN_OUTLINE, ALLOWANCE_COUNT } allowance;
 
 static const char *const allowances[ALLOWANCE_COUNT] = {
     /* No face of a nearer element surely owns a pixel near the cursor. The answer is visible, and
      * exact among the elements that remain. */
     [OWNS_NO_PIXEL] = "passed over an element that may own no pixel",
-    /* The nearest element shows only between four pixel centres that are all covered. */
-    [IN_A_GAP] = "passed over an element in a gap narrower than a pixel",
     /* The answer is hidden, but only by faces that may own no pixel near it, and one of the four
      * pixel centres round it is not covered. */
     [AT_AN_OUTLINE] = "were hidden, within a pixel of an outline"};
@@ -90,10 +88,8 @@ static bool surely_comes_back(const ref_element *element, const number_list *own
     return false;
 }
 
-/* Checks a pick, requiring only the vertices and edges that the readback is sure to name, less
- * `excused` if that is not NULL. */
-static const char *check_among_pixel_owners(const ref_query *query, const glpick_hit *hit,
-                                            const ref_element *excused) {
+/* Checks a pick, requiring only the vertices and edges that the readback is sure to name. */
+static const char *check_among_pixel_owners(const ref_query *query, const glpick_hit *hit) {
     const int span = MARGIN_PX + (query->radius == 0 ? 8 : (int)fmax(query->radius, 0));
     number_list owners = {0};
     for (int dy = -span; dy <= span && query->mode & GLPICK_PICK_AUTO; dy++)
@@ -108,7 +104,7 @@ static const char *check_among_pixel_owners(const ref_query *query, const glpick
         ref_element *copy = test_allocate(lists[k]->count, sizeof *copy);
         for (uint32_t i = 0; i < lists[k]->count; i++) {
             copy[i] = lists[k]->at[i];
-            if (&lists[k]->at[i] == excused || !surely_comes_back(&copy[i], &owners))
+            if (!surely_comes_back(&copy[i], &owners))
                 copy[i].drawn = both(copy[i].drawn, MAYBE);
         }
         lists[k]->at = copy;
@@ -144,26 +140,11 @@ static bool four_pixels_cover(const ref_point *at) {
     return true;
 }
 
-static const ref_element *element_of(const glpick_hit *hit) {
-    return ref_find_vertex_or_edge(trial.ref, hit->object.index, hit->instance, hit->vertices,
-                                   hit->vertex_count);
-}
-
-/* The vertex or edge of the exact answer, if it shows only in a gap between pixel centres. */
-static const ref_element *nearest_in_a_gap(const ref_query *sample) {
-    glpick_query query = query_of(sample);
-    query.flags = 0;
-    const glpick_hit hit = renumbered(fixture_pick(&query));
-    expect_no_fault(ref_check_pick(trial.ref, sample, &hit), sample);
-    const ref_point at = ref_project(trial.ref, hit.position);
-    return hit.kind && hit.kind <= GLPICK_KIND_LINE && four_pixels_cover(&at) ? element_of(&hit)
-                                                                              : NULL;
-}
-
 /* Whether the pixels round a vertex's or an edge's hit are enough to show that it is hidden. */
 static bool pixels_prove_hidden(const glpick_hit *hit) {
     const reference *ref = trial.ref;
-    const ref_element *element = element_of(hit);
+    const ref_element *element = ref_find_vertex_or_edge(ref, hit->object.index, hit->instance,
+                                                         hit->vertices, hit->vertex_count);
     const ref_point at = ref_project(ref, hit->position);
     const double x = at.x / at.w, y = at.y / at.w;
     for (int dy = -MARGIN_PX; dy <= MARGIN_PX; dy++)
@@ -188,16 +169,12 @@ static glpick_hit checked_pick(ref_query query, uint32_t mode) {
     trial.narrowed++;
     if (!fault)
         return hit;
-    if (!check_among_pixel_owners(&query, &hit, NULL)) {
+    if (!check_among_pixel_owners(&query, &hit)) {
         trial.allowed[OWNS_NO_PIXEL]++;
         return hit;
     }
-    if (!check_among_pixel_owners(&query, &hit, nearest_in_a_gap(&query))) {
-        trial.allowed[IN_A_GAP]++;
-        return hit;
-    }
     query.hidden_slack_px = INFINITY;
-    expect_no_fault(check_among_pixel_owners(&query, &hit, NULL), &query);
+    expect_no_fault(check_among_pixel_owners(&query, &hit), &query);
     expect_no_fault(pixels_prove_hidden(&hit) ? "the pixels show that it is hidden" : NULL, &query);
     trial.allowed[AT_AN_OUTLINE]++;
     return hit;
@@ -309,8 +286,7 @@ static void picks_match_the_reference_in_every_draw_mode(void **state) {
         fixture_clear();
         scene_data_free(&scene);
     }
-    conclude(GLPICK_KIND_POLYGON,
-             (unsigned[]){[OWNS_NO_PIXEL] = 5, [IN_A_GAP] = 1, [AT_AN_OUTLINE] = 1});
+    conclude(GLPICK_KIND_POLYGON, (unsigned[]){[OWNS_NO_PIXEL] = 5, [AT_AN_OUTLINE] = 1});
 }
 
 /* The knot has more triangles than the viewport has pixels. */
@@ -325,8 +301,7 @@ static void picks_match_the_reference_on_a_mesh_finer_than_the_pixels(void **sta
         check_view(&random, &scene, plain_camera(&random, 100, 80), 15);
     }
     scene_data_free(&scene);
-    conclude(GLPICK_KIND_TRIANGLE,
-             (unsigned[]){[OWNS_NO_PIXEL] = 80, [IN_A_GAP] = 5, [AT_AN_OUTLINE] = 5});
+    conclude(GLPICK_KIND_TRIANGLE, (unsigned[]){[OWNS_NO_PIXEL] = 80, [AT_AN_OUTLINE] = 5});
 }
 
 int main(void) {

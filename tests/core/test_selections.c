@@ -75,6 +75,15 @@ static void the_rules_take_touched_centred_and_enclosed_elements(void **state) {
     assert_numbers(7, 11, 12, 13, 17);
 }
 
+static void a_box_touches_a_face_that_is_seen_edge_on(void **state) {
+    (void)state;
+    ADD(GLPICK_TRIANGLES, XYZ(O_AT(10, 50, 10), O_AT(90, 50, 10), O_AT(90, 50, 30)));
+    for (uint32_t flags = 0; flags <= GLPICK_THROUGH; flags += GLPICK_THROUGH) {
+        assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(20, 45, 30, 55), .flags = flags), 1);
+        assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(20, 51, 30, 55), .flags = flags), 0);
+    }
+}
+
 static void a_lasso_follows_the_even_odd_rule(void **state) {
     (void)state;
     ADD(GLPICK_POINTS, XYZ(O(50, 50), O(50, 20), O(20, 20), O(25, 40)));
@@ -297,6 +306,7 @@ int main(void) {
         FIXTURE_TEST(a_box_is_half_open),
         FIXTURE_TEST(elements_smaller_than_a_pixel_are_all_selected),
         FIXTURE_TEST(the_rules_take_touched_centred_and_enclosed_elements),
+        FIXTURE_TEST(a_box_touches_a_face_that_is_seen_edge_on),
         FIXTURE_TEST(a_lasso_follows_the_even_odd_rule),
         FIXTURE_TEST(groups_and_objects_follow_the_rules_as_wholes),
         FIXTURE_TEST(a_closed_object_does_not_hide_its_own_centre),

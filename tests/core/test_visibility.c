@@ -88,6 +88,23 @@ static void a_partly_hidden_edge_is_measured_to_its_nearest_visible_point(void *
     assert_miss(PICK(50, 50, LINE));
 }
 
+/* The line stays within float rounding of the quad's plane for its first tenth of a pixel. */
+static void an_edge_that_dips_behind_a_face_from_its_corner_leaves_no_stub(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 10)));
+    ADD(GLPICK_LINES, XYZ(O(10, 10), O_AT(60, 50, 10.001)));
+    assert_miss(PICK(8, 8, GLPICK_PICK_PRIMITIVE));
+}
+
+/* The point lies between the pixel centres, so no ID leads to it. */
+static void a_visible_point_is_found_beyond_hundreds_of_nearer_hidden_ones(void **state) {
+    (void)state;
+    fixture_add_grid(GLPICK_QUADS, 20, 46, 54);
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 56, 100, 5)));
+    ADD(GLPICK_POINTS, XYZ(O_AT(57, 50, 20)), .style = STYLE(.point_size_px = 0.5));
+    assert_primitive(PICK(50, 50, POINT), 2, 0);
+}
+
 static void a_gap_narrower_than_a_pixel_shows_what_is_behind_it(void **state) {
     (void)state;
     ADD(GLPICK_POINTS, XYZ(O_AT(50.15, 50, 20), O_AT(50.25, 50, 20)));
@@ -336,12 +353,22 @@ static void crease_keeps_sharp_edges_boundaries_and_lines(void **state) {
     assert_edge(PICK(50, 40, LINE, .crease_degrees = 63), 4, 5);
 }
 
+static void a_flat_edge_is_no_crease_when_its_faces_are_wound_opposite_ways(void **state) {
+    (void)state;
+    ADD(GLPICK_TRIANGLES, XYZ(O(50, 10), O(50, 90), O(10, 50), O(90, 50)),
+        INDICES(0, 1, 2, 0, 1, 3));
+    assert_edge(PICK(50, 50, LINE), 0, 1);
+    assert_miss(PICK(50, 50, LINE, .crease_degrees = 30));
+}
+
 static void a_vertex_names_a_visible_primitive(void **state) {
     (void)state;
     ADD(GLPICK_TRIANGLES, XYZ(O(50, 50), O_AT(45, 70, 20), O_AT(55, 70, 20), O(20, 90), O(80, 90)),
         INDICES(0, 1, 2, 0, 3, 4));
     assert_vertex(PICK(50, 48, POINT), 0);
     assert_primitive(PICK(50, 48, POINT), 0, 1);
+    assert_int_equal(PICK_ALL(50, 48, POINT), 1);
+    assert_primitive(fixture_listed(0), 0, 1);
 }
 
 static void an_edge_is_listed_where_it_leaves_a_hole(void **state) {
@@ -355,6 +382,19 @@ static void an_edge_is_listed_where_it_leaves_a_hole(void **state) {
     assert_near(fixture_listed(0).position[0], 50, 1e-3);
     assert_int_equal(PICK_ALL(30, 20, LINE), 0);
     assert_int_equal(PICK_ALL(10, 20, GLPICK_PICK_AUTO), 0);
+}
+
+static void
+a_nearer_neighbour_hides_a_point_unless_a_farther_one_continues_the_slope(void **state) {
+    (void)state;
+    for (size_t count = 2; count <= 3; count++) {
+        fixture_clear();
+        ADD(GLPICK_POINTS, XYZ(O_AT(50.5, 50.5, 12), O_AT(52.5, 50.5, 10), O_AT(48.5, 50.5, 14)),
+            .count = count,
+            .style = STYLE(.point_size_px = 6,
+                           .flags = GLPICK_POINTS_OCCLUDE | GLPICK_POINTS_ON_SURFACES));
+        assert_vertex(PICK(50, 50, POINT), count == 2 ? 1 : 0);
+    }
 }
 
 /* A slope of points one pixel apart, and a smaller wall of them far behind it. */
@@ -394,6 +434,8 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(what_lies_in_a_tilted_face_within_float_rounding_is_visible),
         FIXTURE_TEST(a_partly_hidden_edge_is_measured_to_its_nearest_visible_point),
         FIXTURE_TEST(of_two_partly_hidden_edges_in_one_place_the_first_drawn_wins),
+        FIXTURE_TEST(an_edge_that_dips_behind_a_face_from_its_corner_leaves_no_stub),
+        FIXTURE_TEST(a_visible_point_is_found_beyond_hundreds_of_nearer_hidden_ones),
         FIXTURE_TEST(a_gap_narrower_than_a_pixel_shows_what_is_behind_it),
         FIXTURE_TEST(a_cover_narrower_than_a_pixel_hides_what_is_behind_it),
         FIXTURE_TEST(clipped_geometry_neither_answers_nor_hides),
@@ -410,8 +452,10 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(points_hide_as_discs_only_when_asked),
         FIXTURE_TEST(lines_and_points_hide_nothing),
         FIXTURE_TEST(crease_keeps_sharp_edges_boundaries_and_lines),
+        FIXTURE_TEST(a_flat_edge_is_no_crease_when_its_faces_are_wound_opposite_ways),
         FIXTURE_TEST(a_vertex_names_a_visible_primitive),
         FIXTURE_TEST(an_edge_is_listed_where_it_leaves_a_hole),
+        FIXTURE_TEST(a_nearer_neighbour_hides_a_point_unless_a_farther_one_continues_the_slope),
         FIXTURE_TEST(a_scanned_slope_hides_the_far_wall_but_not_itself),
     };
     return RUN_ON_EITHER_ENGINE(tests, argc);

@@ -130,6 +130,12 @@ static void multi_draw_gives_the_range_and_counts_within_it(void **state) {
         expect_primitive(PICK(40, 5, FACE), 1, INDICES(3, 4, 5));
         host_set_indices(GL_UNSIGNED_INT, INDICES(0, 1, 2, 3, 4, 5, 6, 7, 8));
     }
+    if (!host_can(GLPICK_HOST_CAN_NARROW))
+        return;
+    const selected found =
+        host_select(GLPICK_ELEMENT_FACE, REGION(GLPICK_BOX, NUMBERS(39, 4, 41, 6)));
+    assert_int_equal(found.count, 1);
+    assert_true(found.elements[0].number == 1 && found.elements[0].other == 2);
 }
 
 static void base_instance_moves_attributes_but_not_the_number(void **state) {
@@ -336,6 +342,8 @@ static void points_reach_as_far_as_the_style_or_the_shader_says(void **state) {
         const glpick_hit hit = PICK(x, y, ANY, .radius_px = GLPICK_RADIUS_ZERO);
         assert_int_equal(drawn_by(hit), draw);
         assert_xyz(hit.position, 50.5, 99.5 - y, -10, 1e-3);
+        assert_xyz(PICK(50, y + 4, ANY, .radius_px = GLPICK_RADIUS_ZERO).position, 50.5, 99.5 - y,
+                   -10, 1e-3);
         assert_int_equal(drawn_by(PICK(x + 1, y, ANY, .radius_px = GLPICK_RADIUS_ZERO)), MISSED);
     }
 }

@@ -32,6 +32,19 @@ static void scene_counts_as_drawn_first_and_its_clip_planes_leave_host_draws_alo
     assert_int_equal(drawn_by(PICK(70, 40, FACE)), 0);
 }
 
+/* The shader's floats put the host's point a little to one side of the scene's. */
+static void a_scene_point_wins_from_every_side_over_a_host_point_in_its_place(void **state) {
+    (void)state;
+    if (!host_can(GLPICK_HOST_CAN_NARROW))
+        skip();
+    for (int i = 0; i < 3; i++)
+        host_add_scene_mesh(GLPICK_POINTS, XYZ(O(90, 90)));
+    host_add_scene_mesh(GLPICK_POINTS, XYZ(O(13.37f, 21.73f)));
+    host_add_draw(0, GL_POINTS, XYZ(O(13.37f, 21.73f)));
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(drawn_by(PICK(i & 1 ? 10 : 16, i & 2 ? 18 : 24, ANY)), OF_SCENE);
+}
+
 static void host_faces_hide_the_scenes_vertices_and_edges(void **state) {
     (void)state;
     host_add_draw(0, GL_TRIANGLE_FAN, XYZ(RECT(0, 0, 50, 100, 10)))->style =
@@ -162,6 +175,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(crossing_faces_each_answer_where_they_are_in_front),
         HOST_TEST(scene_counts_as_drawn_first_and_its_clip_planes_leave_host_draws_alone),
+        HOST_TEST(a_scene_point_wins_from_every_side_over_a_host_point_in_its_place),
         HOST_TEST(host_faces_hide_the_scenes_vertices_and_edges),
         HOST_TEST(scene_faces_hide_the_hosts_points_and_lines),
         HOST_TEST(a_scene_picked_by_pixels_only_and_host_draws_hide_each_other),

@@ -199,6 +199,9 @@ static void storage_blocks_doubles_and_the_draw_number_reach_the_shader(void **s
     const glpick_hit hit = PICK(75, 2, FACE);
     assert_true(drawn_by(hit) == 0 && hit.tag == 1);
     assert_near(hit.depth, 33, 1e-4);
+    /* Both ranges are in reach, and each has the same vertex numbers in another place. */
+    assert_near(PICK(55, 2, GLPICK_PICK_POINT, .radius_px = 40).position[0], 70, 1e-4);
+    assert_near(PICK(45, 2, GLPICK_PICK_POINT, .radius_px = 40).position[0], 30, 1e-4);
 }
 
 static void detached_shaders_are_asked_for_as_sources(void **state) {
