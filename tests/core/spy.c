@@ -1,26 +1,32 @@
 #include "spy.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct spy spy;
 
+/* WebGL cannot map a buffer to change it, so a repainted readback goes through client memory. */
 static void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
                         void *pixels) {
-    spy.reads++;
-    glReadPixels(x, y, width, height, format, type, pixels);
     GLint buffer = 0;
     glGetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &buffer);
+    spy.reads++;
     spy.waits += !buffer;
-    if (!spy.repaint || format != GL_RGBA_INTEGER)
+    if (!spy.repaint || format != GL_RGBA_INTEGER) {
+        glReadPixels(x, y, width, height, format, type, pixels);
         return;
-    const GLsizeiptr count = (GLsizeiptr)width * height;
-    uint32_t *words = buffer ? glMapBufferRange(GL_PIXEL_PACK_BUFFER, (GLintptr)pixels, 16 * count,
-                                                GL_MAP_READ_BIT | GL_MAP_WRITE_BIT)
-                             : pixels;
-    for (GLsizeiptr i = 0; i < count; i++)
-        spy.repaint(words + 4 * i);
-    if (buffer)
-        glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+    }
+    const size_t count = (size_t)width * (size_t)height;
+    uint32_t(*ids)[4] = buffer ? test_allocate(count, sizeof *ids) : pixels;
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glReadPixels(x, y, width, height, format, type, ids);
+    for (size_t i = 0; i < count; i++)
+        spy.repaint(ids[i]);
+    if (!buffer)
+        return;
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)buffer);
+    glBufferSubData(GL_PIXEL_PACK_BUFFER, (GLintptr)pixels, (GLsizeiptr)(count * sizeof *ids), ids);
+    free(ids);
 }
 
 static void count_query(GLenum name) {
