@@ -185,7 +185,7 @@ class Modes(Case):
 
 
 class PixelsOnly(Case):
-    """The thin triangle lies between two rows of pixel centres, so only the rectangle comes back."""
+    """The thin triangle lies between two rows of pixel centres, so it does not come back."""
     OBJECTS = [draw("triangles", [(10, 19.8), (90, 20.1), (10, 20.2)]), rectangle(10, 24, 90, 90)]
     PICK = {"at": [50, 18], "mode": "line"}
 
