@@ -340,6 +340,15 @@ static void what_a_clip_plane_cuts_off_neither_answers_nor_hides(void **state) {
     assert_xyz(BY_PIXELS(52, 10, LINE).position, 50, 90, -10, 1e-6);
 }
 
+/* The triangle owns pixels only from x = 52 on. */
+static void the_thin_tip_of_a_face_hides_a_point_that_came_back(void **state) {
+    (void)state;
+    ADD(GLPICK_TRIANGLES, XYZ(O(48, 50), O(60, 48.5), O(60, 51.5)));
+    ADD(GLPICK_POINTS, XYZ(O_AT(50.2, 50.1, 20)));
+    assert_int_equal(LIST_BY_PIXELS(50, 50, ANY), 1);
+    assert_miss(BY_PIXELS(50, 50, ANY));
+}
+
 /* Few of the cover's faces own a pixel, so a shadow ray among those alone would slip through. */
 static void a_cover_finer_than_the_pixels_hides_a_line_that_came_back(void **state) {
     (void)state;
@@ -418,6 +427,7 @@ int main(void) {
         SPY_TEST(a_cut_outs_hole_neither_answers_nor_hides),
         SPY_TEST(points_hide_what_is_behind_them_only_if_they_occlude),
         SPY_TEST(what_a_clip_plane_cuts_off_neither_answers_nor_hides),
+        SPY_TEST(the_thin_tip_of_a_face_hides_a_point_that_came_back),
         SPY_TEST(a_cover_finer_than_the_pixels_hides_a_line_that_came_back),
         SPY_TEST(a_pleated_cover_far_in_front_hides_a_line_that_came_back),
         SPY_TEST(an_object_that_is_gone_does_not_widen_the_search),
