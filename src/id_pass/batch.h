@@ -14,10 +14,6 @@
 enum { GP_PAGE = 256, GP_PAGE_VIEWPORT = 2048 };
 #define GP_FIRST_PAGE ((gp_rectangle){0, 0, GP_PAGE, GP_PAGE})
 
-/* A pass's content is a set of dimensions, plus this bit to draw a dot for each vertex. Points,
- * lines and vertex dots together are the wireframe. */
-enum { GP_VERTEX_DOTS = 8 };
-
 typedef struct gp_batch_corner {
     float x, y, depth;
     gp_id id;

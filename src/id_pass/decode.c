@@ -19,7 +19,7 @@ glpick_status gp_check_ids(const glpick_scene *scene, const gp_id *ids, size_t c
 }
 
 bool gp_scan_ids(const gp_query_context *ctx, const gp_source *source, const gp_id_buffer *buffer,
-                 gp_vec2 center, const double *radius_px, unsigned dimensions, gp_id_fn visit,
+                 gp_vec2 center, const double *radius_px, unsigned dimensions, gp_piece_fn visit,
                  void *data) {
     const gp_rectangle area = buffer->area;
     if (!buffer->pixels || !dimensions)
@@ -36,11 +36,12 @@ bool gp_scan_ids(const gp_query_context *ctx, const gp_source *source, const gp_
             for (int32_t x = center_x - ring; x <= center_x + ring; x += stride) {
                 const gp_id *id = gp_owner_at(buffer, x, y);
                 if (!id || !(dimensions >> gp_id_dimension(id) & 1) ||
+                    (gp_id_dot(id) && !(dimensions & GP_VERTEX_DOTS)) ||
                     memcmp(&recent[id->piece % RECENT_IDS], id, sizeof *id) == 0)
                     continue;
                 recent[id->piece % RECENT_IDS] = *id;
-                gp_decode_instance(ctx, source, id, &instance);
-                if (!visit(data, &instance, id))
+                const gp_piece_view piece = gp_decode(ctx, source, id, &instance);
+                if (!visit(data, &piece, gp_id_dot(id)))
                     return false;
             }
         }

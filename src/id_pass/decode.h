@@ -30,22 +30,24 @@ static inline const gp_id *gp_owner_at(const gp_id_buffer *buffer, int32_t x, in
     return id && id->object ? id : NULL;
 }
 
-/* Sets `instance` to the instance view that an ID names, unless it is that one already. */
-static inline void gp_decode_instance(const gp_query_context *ctx, const gp_source *source,
+/* The piece that an ID names. It points to `instance`, which is kept if it is the right one. */
+static inline gp_piece_view gp_decode(const gp_query_context *ctx, const gp_source *source,
                                       const gp_id *id, gp_instance_view *instance) {
     const gp_object *object = &source->scene->objects.items[id->object - 1];
     if (instance->object != object || instance->number != id->instance)
         *instance = gp_view_instance(ctx, object, id->instance);
+    return gp_view_piece(instance, gp_id_dimension(id), id->piece);
 }
 
-/* Gets one decoded ID, and returns false to end the scan. */
-typedef bool (*gp_id_fn)(void *data, const gp_instance_view *instance, const gp_id *id);
+/* Gets one piece, and returns false to end the search. `dot` is 0, or if only a vertex's dot was
+ * read back, that corner plus 1. */
+typedef bool (*gp_piece_fn)(void *data, const gp_piece_view *piece, uint32_t dot);
 
 /* Decodes the IDs of a set of dimensions, in square rings from a pixel outward as far as
  * `*radius_px`, which `visit` may shrink. Most repeats are left out. False if `visit` ended the
  * scan. */
 bool gp_scan_ids(const gp_query_context *ctx, const gp_source *source, const gp_id_buffer *buffer,
-                 gp_vec2 center, const double *radius_px, unsigned dimensions, gp_id_fn visit,
+                 gp_vec2 center, const double *radius_px, unsigned dimensions, gp_piece_fn visit,
                  void *data);
 
 #endif

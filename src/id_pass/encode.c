@@ -198,14 +198,12 @@ bool gp_encode_piece(gp_encoder *encoder, const gp_instance_view *instance,
         return false;
     encoder->instance = instance;
     encoder->piece = piece;
-    gp_vec3 corners[3];
-    gp_instance_corners(instance, dimension, piece, corners);
-    if (dimension == GLPICK_DIMENSION_FACE) {
-        if (gp_face_is_absent(encoder->ctx, instance, piece, corners))
-            return true;
-        if (!add_face(encoder, corners))
-            return false;
-    }
+    const gp_piece_view view = gp_view_piece(instance, dimension, piece);
+    const gp_vec3 *corners = view.corners;
+    if (gp_is_absent(&view))
+        return true;
+    if (dimension == GLPICK_DIMENSION_FACE && !add_face(encoder, corners))
+        return false;
     /* Points that occlude are drawn even if they cannot be picked. ID maps do not want them, and
      * draw their wireframe without faces. */
     const bool occludes = dimension == GLPICK_DIMENSION_POINT && encoder->content & GP_FACES &&

@@ -16,6 +16,10 @@ typedef struct gp_id {
     uint32_t detail;
 } gp_id;
 
+/* A pass's content is a set of dimensions, plus this bit to draw a dot for each vertex. Points,
+ * lines and vertex dots together are the wireframe. */
+enum { GP_VERTEX_DOTS = 8 };
+
 enum { GP_ID_CORNER_SHIFT = 2, GP_ID_STAMP_SHIFT = 16 };
 
 /* Pixels of the viewport, from its top left. */

@@ -57,7 +57,7 @@ bool gp_is_crease(const gp_query_context *ctx, const gp_element *edge, double de
                          .most_cosine = cos(radians)};
     search.normal = world_normal(&search, edge->piece);
     const gp_instance_view instance = gp_view_instance(ctx, edge->object, edge->instance);
-    gp_visit_neighbours(ctx, &instance, GLPICK_DIMENSION_FACE, gp_mix(search.from, search.to, 0.5),
+    gp_visit_neighbours(&instance, GLPICK_DIMENSION_FACE, gp_mix(search.from, search.to, 0.5),
                         edge->point.at, compare_faces, &search);
     return !search.found || (search.sharp && gp_largest(search.normal) > 0);
 }

@@ -16,10 +16,9 @@
 
 typedef struct edge_march {
     const gp_query_context *ctx;
-    const gp_instance_view *instance;
+    const gp_piece_view *piece;
     const gp_screen_segment *segment;
     gp_occluder *occluder;
-    gp_element edge;
     uint64_t key;
     gp_vec3 ends[2];
     double step;   /* as a share of the segment */
@@ -27,31 +26,29 @@ typedef struct edge_march {
 } edge_march;
 
 static bool shows_at(edge_march *march, gp_bary_point point) {
-    march->edge.point = point;
+
     march->occluded = false;
-    if (gp_is_in_hole(march->ctx, march->instance, march->edge.piece_dimension, march->edge.piece,
-                      &point))
+    if (gp_is_in_hole(march->piece, &point))
         return false;
     if (!march->occluder)
         return true;
-    gp_target target = gp_target_of(march->ctx, &march->edge, march->key);
+    gp_target target =
+        gp_target_of(march->piece->instance, point.at, GLPICK_ELEMENT_EDGE, march->key);
     target.ends = march->ends;
     if (!gp_is_hidden(march->ctx, &target, march->occluder))
         return true;
-    march->occluded =
-        march->occluder->instance.object && !march->occluder->instance.mesh->has_holes;
+    march->occluded = march->occluder->face.instance && !march->occluder->instance.mesh->has_holes;
     return false;
 }
 
 /* The stretch of the segment that the last occluder hides. */
 static void find_shadow(const edge_march *march, double range[2]) {
-    const gp_query_context *ctx = march->ctx;
-    const gp_camera *camera = &ctx->camera;
+    const gp_camera *camera = &march->ctx->camera;
     const gp_screen_segment *segment = march->segment;
-    const gp_vec3 *corners = march->occluder->corners;
-    const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
+    const gp_vec3 *corners = march->occluder->face.corners;
+    const gp_vec3 normal = gp_piece_normal(&march->occluder->face);
     const double side = copysign(1, gp_facing(camera, normal, corners[0]));
-    const double surface = gp_max(march->instance->object->style.surface_tolerance,
+    const double surface = gp_max(march->piece->instance->object->style.surface_tolerance,
                                   march->occluder->instance.object->style.surface_tolerance);
     const double tolerance = surface * gp_normal_length(camera, normal);
     double behind[2];
@@ -65,7 +62,7 @@ static void find_shadow(const edge_march *march, double range[2]) {
     gp_keep_positive(behind[0], behind[1], range);
 
     gp_clipped_polygon polygon;
-    gp_clip_to_view(march->occluder->instance.source, corners, &polygon);
+    gp_clip_to_view(&march->occluder->face, &polygon);
     if (polygon.count < 3)
         range[1] = range[0] = (double)NAN;
     for (int i = 0; i < polygon.count && polygon.count >= 3; i++) {
@@ -167,18 +164,19 @@ static double nearest_visible(edge_march *march, gp_vec2 pixel, double reach_px)
     return best;
 }
 
-bool gp_find_visible_point(const gp_query_context *ctx, const gp_instance_view *instance,
-                           const gp_vec3 corners[3], const gp_screen_segment *segment,
+bool gp_find_visible_point(const gp_piece_view *piece, const gp_screen_segment *segment,
                            gp_vec2 pixel, double reach_px, gp_occluder *occluder,
                            gp_element *edge) {
-    const gp_piece piece = gp_element_piece(edge);
-    edge_march march = {.ctx = ctx,
-                        .instance = instance,
-                        .segment = segment,
-                        .occluder = occluder,
-                        .edge = *edge,
-                        .key = gp_piece_key(&piece, GLPICK_DIMENSION_LINE, edge->corner),
-                        .ends = {corners[edge->corner], corners[gp_next_corner(edge->corner)]}};
+    const gp_query_context *ctx = piece->instance->ctx;
+    const gp_piece numbers = gp_piece_numbers(piece);
+    const uint64_t key = gp_piece_key(&numbers, GLPICK_DIMENSION_LINE, edge->corner);
+    edge_march march = {
+        ctx,
+        piece,
+        segment,
+        occluder,
+        key,
+        .ends = {piece->corners[edge->corner], piece->corners[gp_next_corner(edge->corner)]}};
     const double along = nearest_visible(&march, pixel, reach_px);
     if (isnan(along))
         return false;

@@ -40,13 +40,14 @@ bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_eleme
     return fabs(gap) > tie ? gap > 0 : gp_in_front_of(camera, a, b);
 }
 
-bool gp_nearest_on_face(const gp_camera *camera, const gp_source *source, gp_vec2 pixel,
-                        const gp_vec3 corners[3], gp_bary_point *point) {
+bool gp_nearest_on_face(const gp_piece_view *face, gp_vec2 pixel, gp_bary_point *point) {
+    const gp_camera *camera = &face->instance->ctx->camera;
 
-    if (gp_intersect_triangle(camera, pixel, corners, point) && gp_in_depth(source, point->at))
+    if (gp_intersect_triangle(camera, pixel, face->corners, point) &&
+        gp_in_depth(face->instance->source, point->at))
         return true;
     gp_clipped_polygon polygon;
-    gp_clip_to_view(source, corners, &polygon);
+    gp_clip_to_view(face, &polygon);
     double least = HUGE_VAL;
     for (int i = 0; i < polygon.count; i++) {
         gp_screen_segment side;

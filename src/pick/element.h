@@ -23,18 +23,25 @@ typedef struct gp_conditions {
     void *filter_context;
 } gp_conditions;
 
-static inline gp_element gp_element_of(const gp_instance_view *instance,
-                                       glpick_dimension element_dimension,
-                                       glpick_dimension dimension, uint32_t piece,
+/* Its point is at the corner, until a search moves it. */
+static inline gp_element gp_element_of(const gp_piece_view *piece, glpick_dimension dimension,
                                        uint32_t corner) {
+    const gp_instance_view *instance = piece->instance;
     return (gp_element){instance->object,
                         instance->number,
-                        element_dimension,
                         dimension,
-                        piece,
+                        piece->dimension,
+                        piece->number,
                         corner,
-                        {{0, 0, 0}, {0}},
+                        gp_corner_point(piece->corners, corner),
                         0};
+}
+
+/* Views the piece that an element is named through. The result points to `instance`. */
+static inline gp_piece_view gp_view_element(const gp_query_context *ctx, const gp_element *element,
+                                            gp_instance_view *instance) {
+    *instance = gp_view_instance(ctx, element->object, element->instance);
+    return gp_view_piece(instance, element->piece_dimension, element->piece);
 }
 
 static inline gp_piece gp_element_piece(const gp_element *element) {
@@ -58,11 +65,20 @@ bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_eleme
 bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b);
 
 /* The point of a face's piece that is in view and nearest to a pixel. False if there is none. */
-bool gp_nearest_on_face(const gp_camera *camera, const gp_source *source, gp_vec2 pixel,
-                        const gp_vec3 corners[3], gp_bary_point *point);
+bool gp_nearest_on_face(const gp_piece_view *face, gp_vec2 pixel, gp_bary_point *point);
+
+/* What some half-spaces leave of the side that starts at a corner. False if nothing. */
+static inline bool gp_clip_side(const gp_piece_view *piece, uint32_t corner, const gp_plane *planes,
+                                int plane_count, gp_screen_segment *segment) {
+    return gp_clip_segment(&piece->instance->ctx->camera, gp_corner_point(piece->corners, corner),
+                           gp_corner_point(piece->corners, gp_next_corner(corner)), planes,
+                           plane_count, segment);
+}
 
 /* Fills every field but `struct_size`. */
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit);
+/* The same for a bounding volume, of which only the instance and the point are set. */
+void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit);
 /* Whether the element is pickable, sharp enough, and passes the filter. */
 bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *conditions,
                         const gp_element *element);

@@ -10,14 +10,14 @@ static double to_segment(gp_vec3 from, gp_vec3 to) {
     return gp_dot(nearest, nearest);
 }
 
-typedef struct measuring {
+typedef struct hit_place {
     const gp_query_context *ctx;
     gp_vec3 point;
     gp_vec2 pixel;
-} measuring;
+} hit_place;
 
 /* A point's offset from the hit: on screen, or for a ray cast, in the world. */
-static gp_vec3 offset_of(const measuring *from, gp_vec3 point) {
+static gp_vec3 offset_of(const hit_place *from, gp_vec3 point) {
     const gp_camera *camera = &from->ctx->camera;
     if (camera->width == 0)
         return gp_sub(point, from->point);
@@ -32,7 +32,7 @@ static void find_nearest_vertex_and_edge(const gp_query_context *ctx, const gp_e
     const gp_mesh *mesh = element->object->mesh;
     const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
     const gp_affine to_raster = gp_compose(&camera->to_raster, to_world);
-    const measuring from = {ctx, element->point.at, gp_to_pixel(camera, element->point.at)};
+    const hit_place from = {ctx, element->point.at, gp_to_pixel(camera, element->point.at)};
     /* What is nearer than this has no place on screen. */
     const double least_depth = camera->perspective ? ctx->min_depth / 2 : -HUGE_VAL;
     double vertex_best = HUGE_VAL, edge_best = HUGE_VAL;
@@ -107,28 +107,41 @@ static void renumber(const gp_decoded *decoded, glpick_hit *hit) {
     }
 }
 
+static void start_hit(const gp_element *element, glpick_kind kind, glpick_hit *hit) {
+    *hit = (glpick_hit){.struct_size = hit->struct_size,
+                        .kind = kind,
+                        .object = element->object->handle,
+                        .user_value = element->object->style.user_value,
+                        .instance = element->instance,
+                        .primitive = GLPICK_NONE,
+                        .tag = GLPICK_NONE,
+                        .vertices = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
+                        .depth = element->point.at.z,
+                        .distance_px = element->distance_px,
+                        .nearest_vertex = GLPICK_NONE,
+                        .nearest_edge = {GLPICK_NONE, GLPICK_NONE}};
+}
+
+void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit) {
+    start_hit(bounds, GLPICK_KIND_BOUNDS, hit);
+    const gp_affine to_world = gp_object_to_world(bounds->object, bounds->instance);
+    const gp_affine to_local = gp_inverse(&to_world);
+    const gp_vec3 world = gp_apply(&ctx->camera.to_world, bounds->point.at);
+    gp_vec3_store(hit->position, world);
+    gp_vec3_store(hit->local_position, gp_apply(&to_local, world));
+}
+
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit) {
     const gp_camera *camera = &ctx->camera;
     const gp_object *object = element->object;
     const gp_piece piece = gp_element_piece(element);
     const gp_affine to_world = gp_object_to_world(object, element->instance);
     const gp_vec3 at = element->point.at;
-    *hit = (glpick_hit){
-        .struct_size = hit->struct_size,
-        .kind = gp_element_kind(element),
-        .object = object->handle,
-        .user_value = object->style.user_value,
-        .instance = element->instance,
-        .primitive = piece.primitive,
-        .dimension = element->piece_dimension,
-        .tag =
-            gp_primitive_tag(&object->mesh->primitives[element->piece_dimension], piece.primitive),
-        .vertices = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
-        .depth = at.z,
-        .window_depth = gp_plane_at(camera->window_depth, at) / gp_camera_w(camera, at.z),
-        .distance_px = element->distance_px,
-        .nearest_vertex = GLPICK_NONE,
-        .nearest_edge = {GLPICK_NONE, GLPICK_NONE}};
+    start_hit(element, gp_element_kind(element), hit);
+    hit->primitive = piece.primitive;
+    hit->dimension = element->piece_dimension;
+    hit->tag = gp_primitive_tag(&object->mesh->primitives[hit->dimension], piece.primitive);
+    hit->window_depth = gp_plane_at(camera->window_depth, at) / gp_camera_w(camera, at.z);
     gp_vec3 corners[3], local;
     for (int i = 0; i < 3; i++)
         corners[i] = gp_mesh_position(object->mesh, piece.vertices[i]);

@@ -66,13 +66,13 @@ void gp_list_finish(gp_hit_list *list, bool frontmost) {
     }
 }
 
-typedef struct listing {
+typedef struct list_search {
     gp_hit_list *list;
     const gp_search *search;
     glpick_dimension element_dimension;
-} listing;
+} list_search;
 
-static bool add(const listing *work, const gp_element *element) {
+static bool add(const list_search *work, const gp_element *element) {
     const gp_search *search = work->search;
     if (!(search->kinds & gp_element_mode(element)) ||
         !gp_element_answers(search->ctx, &search->conditions, element))
@@ -91,8 +91,8 @@ static bool add(const listing *work, const gp_element *element) {
 }
 
 /* For a face whose nearest point is in a hole: its nearest solid pixel, as a single pick finds. */
-static bool find_solid_pixel(const gp_search *search, const gp_instance_view *instance,
-                             const gp_vec3 corners[3], gp_element *face) {
+static bool find_solid_pixel(const gp_search *search, const gp_piece_view *piece,
+                             gp_element *face) {
     const gp_camera *camera = &search->ctx->camera;
     face->distance_px = HUGE_VAL;
     if (search->face_radius_px < 1)
@@ -105,9 +105,8 @@ static bool find_solid_pixel(const gp_search *search, const gp_instance_view *in
             const double distance_px = gp_pixel_distance(pixel, search->cursor);
             gp_bary_point point;
             if (distance_px < face->distance_px &&
-                gp_intersect_triangle(camera, pixel, corners, &point) &&
-                gp_in_depth(instance->source, point.at) &&
-                !gp_is_in_hole(search->ctx, instance, GLPICK_DIMENSION_FACE, face->piece, &point)) {
+                gp_intersect_triangle(camera, pixel, piece->corners, &point) &&
+                gp_in_depth(piece->instance->source, point.at) && !gp_is_in_hole(piece, &point)) {
                 face->point = point;
                 face->distance_px = distance_px;
             }
@@ -115,74 +114,48 @@ static bool find_solid_pixel(const gp_search *search, const gp_instance_view *in
     return face->distance_px <= search->face_radius_px;
 }
 
-static bool face_is_in_reach(const gp_search *search, const gp_instance_view *instance,
-                             const gp_vec3 corners[3], gp_element *face) {
-    const gp_query_context *ctx = search->ctx;
-    if (!gp_intersect_triangle(&ctx->camera, search->cursor, corners, &face->point) ||
-        !gp_in_view(instance->source, face->point.at)) {
-        if (search->face_radius_px == 0 ||
-            !gp_nearest_on_face(&ctx->camera, instance->source, search->cursor, corners,
-                                &face->point))
+static bool face_is_in_reach(const gp_search *search, const gp_piece_view *piece,
+                             gp_element *face) {
+    const gp_camera *camera = &search->ctx->camera;
+    if (!gp_intersect_triangle(camera, search->cursor, piece->corners, &face->point) ||
+        !gp_in_view(piece->instance->source, face->point.at)) {
+        if (search->face_radius_px == 0 || !gp_nearest_on_face(piece, search->cursor, &face->point))
             return false;
-        face->distance_px =
-            gp_pixel_distance(gp_to_pixel(&ctx->camera, face->point.at), search->cursor);
+        face->distance_px = gp_pixel_distance(gp_to_pixel(camera, face->point.at), search->cursor);
     }
-    return face->distance_px <= search->face_radius_px + ctx->camera.slack_px &&
-           (!gp_is_in_hole(search->ctx, instance, GLPICK_DIMENSION_FACE, face->piece,
-                           &face->point) ||
-            find_solid_pixel(search, instance, corners, face));
+    return face->distance_px <= search->face_radius_px + camera->slack_px &&
+           (!gp_is_in_hole(piece, &face->point) || find_solid_pixel(search, piece, face));
 }
 
-static bool is_in_reach(const gp_search *search, const gp_instance_view *instance,
-                        const gp_vec3 corners[3], gp_element *element) {
+static bool is_in_reach(const gp_search *search, const gp_piece_view *piece, gp_element *element) {
     if (element->dimension == GLPICK_DIMENSION_FACE)
-        return face_is_in_reach(search, instance, corners, element);
+        return face_is_in_reach(search, piece, element);
     const double reach_px = gp_element_reach(search, element);
     gp_screen_segment segment;
-    if (!gp_measure(search, corners, element, &segment) || element->distance_px > reach_px)
+    if (!gp_measure(search, piece, element, &segment) || element->distance_px > reach_px)
         return false;
-    return !gp_is_in_hole(search->ctx, instance, element->piece_dimension, element->piece,
-                          &element->point) ||
+    return !gp_is_in_hole(piece, &element->point) ||
            (element->dimension == GLPICK_DIMENSION_LINE &&
-            gp_find_visible_point(search->ctx, instance, corners, &segment, search->cursor,
-                                  reach_px, NULL, element));
+            gp_find_visible_point(piece, &segment, search->cursor, reach_px, NULL, element));
 }
 
-/* `wanted` has a bit for each corner whose element may answer. False if memory runs out. */
-static bool list_piece(const listing *work, const gp_instance_view *instance,
-                       glpick_dimension dimension, uint32_t number, unsigned wanted) {
-    const gp_piece piece = gp_piece_of(&instance->mesh->primitives[dimension], number);
-    gp_vec3 corners[3];
-    gp_instance_corners(instance, dimension, number, corners);
-    if (dimension == GLPICK_DIMENSION_FACE &&
-        gp_face_is_absent(work->search->ctx, instance, number, corners))
+/* False if memory runs out. */
+static bool list_piece(void *data, const gp_piece_view *piece, uint32_t dot) {
+    const list_search *work = data;
+    const gp_piece numbers = gp_piece_numbers(piece);
+    if (gp_is_absent(piece))
         return true;
     for (uint32_t corner = 0; corner < 3; corner++) {
-        gp_element element =
-            gp_element_of(instance, work->element_dimension, dimension, number, corner);
-        if (wanted >> corner & 1 && gp_piece_has(&piece, work->element_dimension, corner) &&
-            is_in_reach(work->search, instance, corners, &element) && !add(work, &element))
+        gp_element element = gp_element_of(piece, work->element_dimension, corner);
+        if (gp_piece_offers(&numbers, dot, element.dimension, corner) &&
+            is_in_reach(work->search, piece, &element) && !add(work, &element))
             return false;
     }
     return true;
-}
-
-static bool list_leaf(void *data, const gp_instance_view *instance, glpick_dimension dimension,
-                      const uint32_t *pieces, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        if (!list_piece(data, instance, dimension, pieces[i], GP_ALL_CORNERS))
-            return false;
-    return true;
-}
-
-static bool list_id(void *data, const gp_instance_view *instance, const gp_id *id) {
-    const listing *work = data;
-    return list_piece(work, instance, gp_id_dimension(id), id->piece,
-                      gp_id_corners(id, work->element_dimension));
 }
 
 /* The colour engine's list always holds the face that its single pick gives. */
-static glpick_status list_drawn_face(const listing *work) {
+static glpick_status list_drawn_face(const list_search *work) {
     gp_element face;
     GP_TRY(gp_search_face(work->search, &face));
     return !face.object || add(work, &face) ? GLPICK_OK : GP_FAIL_MEMORY(work->search->error);
@@ -190,47 +163,25 @@ static glpick_status list_drawn_face(const listing *work) {
 
 glpick_status gp_list_search(gp_hit_list *list, const gp_search *search) {
     const gp_query_context *ctx = search->ctx;
-    const gp_source *source = &ctx->sources[GP_SCENE_SOURCE];
+
     assert(ctx->source_count == 1);
     gp_list_begin(list, ctx, false);
-    list->keeps_primitives = search->conditions.filter || source->pixels_only;
+    list->keeps_primitives = search->conditions.filter || ctx->sources->pixels_only;
     for (unsigned i = 0; i < GP_DIMENSIONS && search->in_viewport; i++) {
-        listing work = {list, search, (glpick_dimension)i};
+        list_search work = {list, search, (glpick_dimension)i};
         const unsigned dimensions = gp_search_dimensions(search, work.element_dimension);
         if (!dimensions)
             continue;
         const double reach_px = gp_search_reach(search, work.element_dimension);
         const gp_traversal traversal =
             gp_window_traversal(ctx, search->cursor, (gp_vec2){0, 0}, reach_px);
-        if (!(source->pixels_only
-                  ? gp_scan_layers(ctx, source, search->cursor, reach_px, dimensions, list_id,
-                                   &work)
-                  : gp_traverse_bvhs(ctx, source, &traversal, dimensions, list_leaf, &work)))
+        if (!gp_traverse(ctx, &traversal, dimensions | GP_VERTEX_DOTS, list_piece, &work))
             return GP_FAIL_MEMORY(search->error);
         if (i == GLPICK_DIMENSION_FACE && (search->window || search->cache))
             GP_TRY(list_drawn_face(&work));
     }
     gp_list_finish(list, search->mode > GLPICK_PICK_AUTO);
     return GLPICK_OK;
-}
-
-void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit) {
-    *hit = (glpick_hit){.struct_size = hit->struct_size,
-                        .kind = GLPICK_KIND_BOUNDS,
-                        .object = bounds->object->handle,
-                        .user_value = bounds->object->style.user_value,
-                        .instance = bounds->instance,
-                        .primitive = GLPICK_NONE,
-                        .tag = GLPICK_NONE,
-                        .vertices = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
-                        .depth = bounds->point.at.z,
-                        .nearest_vertex = GLPICK_NONE,
-                        .nearest_edge = {GLPICK_NONE, GLPICK_NONE}};
-    const gp_affine to_world = gp_object_to_world(bounds->object, bounds->instance);
-    const gp_affine to_local = gp_inverse(&to_world);
-    const gp_vec3 world = gp_apply(&ctx->camera.to_world, bounds->point.at);
-    gp_vec3_store(hit->position, world);
-    gp_vec3_store(hit->local_position, gp_apply(&to_local, world));
 }
 
 void gp_list_hit(const gp_hit_list *list, size_t index, glpick_hit *hit) {

@@ -28,7 +28,5 @@ void gp_list_finish(gp_hit_list *list, bool frontmost);
 /* Fills the list for a search. */
 glpick_status gp_list_search(gp_hit_list *list, const gp_search *search);
 void gp_list_hit(const gp_hit_list *list, size_t index, glpick_hit *hit);
-/* The record of a bounding volume, of which only the instance and point are set. */
-void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit);
 
 #endif

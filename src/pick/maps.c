@@ -5,7 +5,7 @@
 /* A point or a line up to this wide stays within the pixels that it passes through or touches. */
 #define THIN_PX 2
 
-typedef struct mapping {
+typedef struct map_writer {
     glpick_picker *picker;
     const gp_query_context *ctx;
     glpick_map_desc maps;
@@ -13,13 +13,13 @@ typedef struct mapping {
     gp_id last; /* neighbouring pixels mostly share a piece, so what follows is kept for it */
     int32_t numbers[4];
     gp_instance_view instance;
-    gp_vec3 corners[3];
+    gp_piece_view piece;
     gp_occluder occluder;
-} mapping;
+} map_writer;
 
 static const int32_t BACKGROUND[4] = {-1, -1, -1, -1};
 
-static glpick_status decode(mapping *work, const gp_id *id, bool with_corners) {
+static glpick_status decode(map_writer *work, const gp_id *id, bool with_corners) {
     if (id->piece == work->last.piece && id->object == work->last.object &&
         id->instance == work->last.instance && id->detail == work->last.detail)
         return GLPICK_OK;
@@ -33,14 +33,13 @@ static glpick_status decode(mapping *work, const gp_id *id, bool with_corners) {
         (int32_t)dimension};
     memcpy(work->numbers, gp_is_pickable(object) ? numbers : BACKGROUND, sizeof numbers);
     work->last = *id;
-    if (!with_corners)
-        return GLPICK_OK;
-    gp_decode_instance(work->ctx, &work->ctx->sources[GP_SCENE_SOURCE], id, &work->instance);
-    gp_instance_corners(&work->instance, dimension, id->piece, work->corners);
+    if (with_corners)
+        work->piece =
+            gp_decode(work->ctx, &work->ctx->sources[GP_SCENE_SOURCE], id, &work->instance);
     return GLPICK_OK;
 }
 
-static void write_pixel(const mapping *work, int32_t x, int32_t y, const int32_t numbers[4],
+static void write_pixel(const map_writer *work, int32_t x, int32_t y, const int32_t numbers[4],
                         double depth) {
     const size_t place = (size_t)y * (size_t)work->ctx->camera.width + (size_t)x;
     if (work->maps.ids)
@@ -49,7 +48,7 @@ static void write_pixel(const mapping *work, int32_t x, int32_t y, const int32_t
         work->maps.depths[place] = (float)depth;
 }
 
-static glpick_status write_face(mapping *work, int32_t x, int32_t y, const gp_id *id) {
+static glpick_status write_face(map_writer *work, int32_t x, int32_t y, const gp_id *id) {
     if (!id->object) {
         write_pixel(work, x, y, BACKGROUND, HUGE_VAL);
         return GLPICK_OK;
@@ -57,10 +56,8 @@ static glpick_status write_face(mapping *work, int32_t x, int32_t y, const gp_id
     GP_TRY(decode(work, id, work->maps.depths));
     gp_bary_point point;
     point.at.z = 0;
-    if (work->maps.depths &&
-        !gp_nearest_on_face(&work->ctx->camera, work->instance.source, (gp_vec2){x + 0.5, y + 0.5},
-                            work->corners, &point))
-        point.at.z = work->corners[0].z;
+    if (work->maps.depths && !gp_nearest_on_face(&work->piece, (gp_vec2){x + 0.5, y + 0.5}, &point))
+        point.at.z = work->piece.corners[0].z;
     write_pixel(work, x, y, work->numbers, point.at.z);
     return GLPICK_OK;
 }
@@ -77,12 +74,11 @@ static bool is_covered(const gp_query_context *ctx, const gp_element *wire, gp_v
     const gp_element face = gp_front_face(ctx, pixel);
     if (!face.object || face.point.at.z >= wire->point.at.z)
         return false;
-    const gp_instance_view instance = gp_view_instance(ctx, face.object, face.instance);
-    gp_vec3 corners[3];
-    gp_instance_corners(&instance, GLPICK_DIMENSION_FACE, face.piece, corners);
-    const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
-    const double apart =
-        fabs(gp_dot(normal, gp_sub(wire->point.at, corners[0]))) / gp_normal_length(camera, normal);
+    gp_instance_view instance;
+    const gp_piece_view piece = gp_view_element(ctx, &face, &instance);
+    const gp_vec3 normal = gp_piece_normal(&piece);
+    const double apart = fabs(gp_dot(normal, gp_sub(wire->point.at, piece.corners[0]))) /
+                         gp_normal_length(camera, normal);
     const double reach_px = 1 + gp_pixel_distance(pixel, gp_to_pixel(camera, wire->point.at));
     return apart > reach_px * gp_pixel_size(camera, wire->point.at.z);
 }
@@ -102,22 +98,21 @@ static glpick_status find_other_wire(const gp_search *at_pixel, gp_element *wire
 
 /* Lines and points are drawn apart from the faces, and shown where geometry says that they are
  * visible: a depth test would break up a line that lies on a surface. */
-static glpick_status write_wire(mapping *work, int32_t x, int32_t y, const gp_id *id) {
+static glpick_status write_wire(map_writer *work, int32_t x, int32_t y, const gp_id *id) {
     const gp_query_context *ctx = work->ctx;
     const gp_scene_traits *traits = &ctx->scene->traits;
     if (!id->object)
         return GLPICK_OK;
     GP_TRY(decode(work, id, true));
     const glpick_dimension dimension = gp_id_dimension(id);
-    gp_element wire = gp_element_of(&work->instance, dimension, dimension, id->piece, 0);
+    gp_element wire = gp_element_of(&work->piece, dimension, 0);
     const gp_search at_pixel = {
         .ctx = ctx, .cursor = {x + 0.5, y + 0.5}, .kinds = GLPICK_PICK_AUTO, .primitives = true};
     gp_screen_segment segment;
-    if (dimension == GLPICK_DIMENSION_POINT ||
-        !gp_measure(&at_pixel, work->corners, &wire, &segment))
-        wire.point = gp_corner_point(work->corners, 0);
+    (void)gp_measure(&at_pixel, &work->piece, &wire, &segment);
     const gp_piece piece = gp_element_piece(&wire);
-    const gp_target target = gp_target_of(ctx, &wire, gp_piece_key(&piece, dimension, 0));
+    const gp_target target =
+        gp_target_of(&work->instance, wire.point.at, dimension, gp_piece_key(&piece, dimension, 0));
 
     if (gp_faces_hide(ctx, &target, &work->occluder)) {
         wire.object = NULL;
@@ -156,7 +151,7 @@ glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
     if (!picker)
         return GLPICK_ERROR_ARGUMENT;
     glpick_error *error = &picker->error;
-    mapping work = {.picker = picker, .ctx = &picker->ctx};
+    map_writer work = {.picker = picker, .ctx = &picker->ctx};
     GP_TRY(GP_STRUCT_READ(glpick_map_desc, &work.maps, maps, error));
     GP_TRY(gp_check_flags(work.maps.flags, GLPICK_PASS_BLENDED, error));
     if (!picker->pass)

@@ -9,30 +9,22 @@
 /* The planes of a dome's faces pass in front of its top, and a bowl's rim stands in front of its
  * bottom. So the face must be in front both at the pixel's centre and, by its plane, at the point.
  */
-static bool pixel_hides(const gp_query_context *ctx, const gp_source *source, gp_vec2 near,
+static bool pixel_hides(const gp_query_context *ctx, const gp_source *source, gp_vec2 place,
                         const gp_target *target, gp_instance_view *instance) {
     const gp_camera *camera = &ctx->camera;
-    const int32_t x = (int32_t)gp_clamp(near.x, 0, camera->width - 1),
-                  y = (int32_t)gp_clamp(near.y, 0, camera->height - 1);
+    const int32_t x = (int32_t)gp_clamp(place.x, 0, camera->width - 1),
+                  y = (int32_t)gp_clamp(place.y, 0, camera->height - 1);
     const gp_id *id = gp_owner_at(&source->ids->layers[GLPICK_DIMENSION_FACE], x, y);
     if (!id)
         return false;
-    gp_vec3 corners[3];
-    gp_decode_instance(ctx, source, id, instance);
-    gp_instance_corners(instance, GLPICK_DIMENSION_FACE, id->piece, corners);
-    const gp_vec2 center = {x + 0.5, y + 0.5};
-    const double depth = target->at.z;
-    const double lead =
-        depth -
-        gp_plane_depth(camera, center, gp_triangle_normal(corners[0], corners[1], corners[2]),
-                       corners[0]) -
-        gp_max(gp_position_error(instance->object, depth),
-               gp_position_error(target->object, depth)) -
-        gp_max(target->surface_tolerance, instance->object->style.surface_tolerance);
+    const gp_piece_view face = gp_decode(ctx, source, id, instance);
+    const double at_center = gp_plane_depth(camera, (gp_vec2){x + 0.5, y + 0.5},
+                                            gp_piece_normal(&face), face.corners[0]);
+    const double depth = target->at.z,
+                 lead = depth - at_center - gp_tolerance(instance->object, target);
     const bool clearly =
         lead > CLEARLY_PX * gp_pixel_size(camera, depth) && !gp_is_fragments(instance->object);
-    return lead > 0 && (clearly || gp_plane_hides(ctx, instance, id->piece, corners, target)) &&
-           !gp_is_own_face(instance, id->piece, target);
+    return lead > 0 && (clearly || gp_plane_hides(&face, target)) && !gp_is_own_face(&face, target);
 }
 
 static bool source_hides(const gp_query_context *ctx, const gp_source *source,

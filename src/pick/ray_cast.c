@@ -53,8 +53,7 @@ static bool try_instance(ray_cast *cast, gp_instance entry, const double range[2
         gp_aabb_is_empty(object->mesh->aabb))
         return true;
     const gp_instance_view instance = gp_view_instance(&cast->ctx, object, entry.instance);
-    gp_element bounds =
-        gp_element_of(&instance, GLPICK_DIMENSION_POINT, GLPICK_DIMENSION_POINT, 0, 0);
+    gp_element bounds = {.object = object, .instance = entry.instance};
     bounds.point.at.z = depth_of_bounds(cast, &instance, range[0], range[1]);
     if (bounds.point.at.z == HUGE_VAL)
         return true;

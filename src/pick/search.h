@@ -36,6 +36,14 @@ static inline unsigned gp_search_dimensions(const gp_search *search,
     return search->kinds & kinds ? dimensions & search->ctx->traits.dimensions : 0;
 }
 
+/* Whether a piece that a traversal gave has an element of this dimension at a corner. A dot stands
+ * for its vertex alone. */
+static inline bool gp_piece_offers(const gp_piece *piece, uint32_t dot, glpick_dimension dimension,
+                                   uint32_t corner) {
+    return dot ? dimension == GLPICK_DIMENSION_POINT && corner == dot - 1
+               : gp_piece_has(piece, dimension, corner);
+}
+
 /* How far from the cursor an element can answer: this one, or any of its dimension. */
 double gp_element_reach(const gp_search *search, const gp_element *element);
 double gp_search_reach(const gp_search *search, glpick_dimension element_dimension);
@@ -53,7 +61,7 @@ glpick_status gp_search_face(const gp_search *search, gp_element *face);
 
 /* Sets a vertex's or an edge's point and distance to those of its point in view that is nearest to
  * the cursor, hidden or not. For an edge, `segment` gets its part in view. False if it has none. */
-bool gp_measure(const gp_search *search, const gp_vec3 corners[3], gp_element *element,
+bool gp_measure(const gp_search *search, const gp_piece_view *piece, gp_element *element,
                 gp_screen_segment *segment);
 /* The nearest visible vertex or edge within reach. */
 glpick_status gp_search_nearest(const gp_search *search, glpick_dimension element_dimension,

@@ -11,12 +11,9 @@ static bool edge_on_screen(const gp_query_context *ctx, const gp_element *edge,
                            gp_screen_segment *segment) {
     if (!edge->object || edge->dimension != GLPICK_DIMENSION_LINE || gp_is_fragments(edge->object))
         return false;
-    const gp_instance_view instance = gp_view_instance(ctx, edge->object, edge->instance);
-    gp_vec3 corners[3];
-    gp_instance_corners(&instance, edge->piece_dimension, edge->piece, corners);
-    return gp_clip_segment(&ctx->camera, gp_corner_point(corners, edge->corner),
-                           gp_corner_point(corners, gp_next_corner(edge->corner)),
-                           instance.source->planes, 1, segment);
+    gp_instance_view instance;
+    const gp_piece_view piece = gp_view_element(ctx, edge, &instance);
+    return gp_clip_side(&piece, edge->corner, instance.source->planes, 1, segment);
 }
 
 /* The middle half of an edge is its own, however short it is. A point primitive has no other

@@ -7,29 +7,27 @@
 /* A smaller area is quicker to look at than to test for being empty. */
 enum { LEAST_TESTED_PIXELS = 16 };
 
-typedef struct casting {
-    const gp_query_context *ctx;
+typedef struct ray_search {
     gp_traversal traversal;
     double max_depth;
     gp_element front;
-} casting;
+} ray_search;
 
+/* It takes whole leaves, since this is the inner loop of every ray. */
 static bool keep_front(void *data, const gp_instance_view *instance, glpick_dimension dimension,
                        const uint32_t *pieces, uint32_t count) {
-    casting *cast = data;
-    const gp_camera *camera = &cast->ctx->camera;
+    ray_search *cast = data;
+    const gp_camera *camera = &instance->ctx->camera;
     for (uint32_t i = 0; i < count; i++) {
-        gp_vec3 corners[3];
+        const gp_piece_view piece = gp_view_piece(instance, dimension, pieces[i]);
         gp_bary_point point;
-        gp_instance_corners(instance, dimension, pieces[i], corners);
-        if (!gp_intersect_triangle(camera, cast->traversal.center, corners, &point) ||
+        if (!gp_intersect_triangle(camera, cast->traversal.center, piece.corners, &point) ||
             point.at.z < cast->traversal.min_depth || point.at.z > cast->traversal.max_depth)
             continue;
-        gp_element face = gp_element_of(instance, dimension, dimension, pieces[i], 0);
+        gp_element face = gp_element_of(&piece, dimension, 0);
         face.point = point;
-        if (!gp_in_front_of(camera, &face, &cast->front) ||
-            gp_face_is_absent(cast->ctx, instance, pieces[i], corners) ||
-            gp_is_in_hole(cast->ctx, instance, dimension, pieces[i], &point))
+        if (!gp_in_front_of(camera, &face, &cast->front) || gp_is_absent(&piece) ||
+            gp_is_in_hole(&piece, &point))
             continue;
         cast->front = face;
         cast->traversal.max_depth =
@@ -40,10 +38,15 @@ static bool keep_front(void *data, const gp_instance_view *instance, glpick_dime
 
 gp_element gp_front_face(const gp_query_context *ctx, gp_vec2 pixel) {
     const gp_source *source = &ctx->sources[GP_SCENE_SOURCE];
-    casting cast = {.ctx = ctx, .traversal = gp_ray_traversal(ctx, source, pixel)};
+    ray_search cast = {.traversal = gp_ray_traversal(ctx, source, pixel)};
     cast.max_depth = cast.traversal.max_depth;
     gp_traverse_bvhs(ctx, source, &cast.traversal, GP_FACES, keep_front, &cast);
     return cast.front;
+}
+
+static gp_target target_on(const gp_query_context *ctx, const gp_element *face) {
+    const gp_instance_view instance = gp_view_instance(ctx, face->object, face->instance);
+    return gp_target_of(&instance, face->point.at, GLPICK_ELEMENT_FACE, 0);
 }
 
 /* Makes the face that a source has at a pixel the front one, unless that is as near. */
@@ -53,18 +56,15 @@ static void decode_face(const gp_query_context *ctx, const gp_source *source,
     if (!id)
         return;
     gp_instance_view instance = {0};
-    gp_vec3 corners[3];
-    gp_decode_instance(ctx, source, id, &instance);
-    gp_instance_corners(&instance, GLPICK_DIMENSION_FACE, id->piece, corners);
+    const gp_piece_view face = gp_decode(ctx, source, id, &instance);
     if (front->object) {
-        const gp_target target = gp_target_of(ctx, front, 0);
-        if (!gp_plane_hides(ctx, &instance, id->piece, corners, &target))
+        const gp_target target = target_on(ctx, front);
+        if (!gp_plane_hides(&face, &target))
             return;
     }
-    *front = gp_element_of(&instance, GLPICK_DIMENSION_FACE, GLPICK_DIMENSION_FACE, id->piece, 0);
+    *front = gp_element_of(&face, GLPICK_DIMENSION_FACE, 0);
     /* The rasteriser's grid can give a face a pixel whose centre it just misses. */
-    if (!gp_nearest_on_face(&ctx->camera, source, pixel, corners, &front->point))
-        front->point = gp_corner_point(corners, 0);
+    (void)gp_nearest_on_face(&face, pixel, &front->point);
 }
 
 static glpick_status find_front_face(const gp_search *search, gp_vec2 pixel, gp_element *front) {
@@ -84,13 +84,13 @@ static glpick_status find_front_face(const gp_search *search, gp_vec2 pixel, gp_
     return GLPICK_OK;
 }
 
-typedef struct scanning {
+typedef struct face_scan {
     const gp_search *search;
     gp_element best; /* its distance is that of its pixel */
     gp_vec2 sample;  /* of `best` */
-} scanning;
+} face_scan;
 
-static glpick_status look_at_pixel(scanning *scan, int32_t x, int32_t y, double distance_px) {
+static glpick_status look_at_pixel(face_scan *scan, int32_t x, int32_t y, double distance_px) {
     const gp_search *search = scan->search;
     const gp_query_context *ctx = search->ctx;
     const gp_vec2 sample = {search->cursor.x + (x - search->x), search->cursor.y + (y - search->y)};
@@ -103,7 +103,7 @@ static glpick_status look_at_pixel(scanning *scan, int32_t x, int32_t y, double 
         !gp_element_answers(ctx, &search->conditions, &face))
         return GLPICK_OK;
     if (ctx->traits.occluding_point_size_px > 0) {
-        const gp_target target = gp_target_of(ctx, &face, 0);
+        const gp_target target = target_on(ctx, &face);
         if (gp_points_hide(ctx, &target))
             return GLPICK_OK;
     }
@@ -118,14 +118,13 @@ static double distance_to(const gp_search *search, gp_rectangle area) {
     return gp_pixel_distance(nearest, (gp_vec2){search->x, search->y});
 }
 
-static bool stop_at_pickable(void *data, const gp_instance_view *instance,
-                             glpick_dimension dimension, const uint32_t *pieces, uint32_t count) {
-    (void)data, (void)dimension, (void)pieces, (void)count;
-    return !gp_is_pickable(instance->object);
+static bool stop_at_pickable(void *data, const gp_piece_view *piece, uint32_t dot) {
+    (void)data, (void)dot;
+    return !gp_is_pickable(piece->instance->object);
 }
 
 /* Halves the area, nearer half first, so that a wide radius over empty space costs little. */
-static glpick_status scan_area(scanning *scan, gp_rectangle area) {
+static glpick_status scan_area(face_scan *scan, gp_rectangle area) {
     const gp_search *search = scan->search;
     const double distance_px = distance_to(search, area);
     if (distance_px > (scan->best.object ? scan->best.distance_px : search->face_radius_px))
@@ -156,7 +155,7 @@ static glpick_status scan_area(scanning *scan, gp_rectangle area) {
 
 glpick_status gp_search_face(const gp_search *search, gp_element *face) {
     const gp_camera *camera = &search->ctx->camera;
-    scanning scan = {.search = search};
+    face_scan scan = {.search = search};
     GP_TRY(look_at_pixel(&scan, search->x, search->y, 0));
     if (!scan.best.object && search->face_radius_px >= 1)
         GP_TRY(scan_area(&scan, gp_rectangle_round(camera, search->x, search->y,

@@ -5,7 +5,7 @@
 /* How far from the element, towards its piece's middle, a primitive is looked at. */
 #define INSET 0.05
 
-typedef struct choosing {
+typedef struct owner_search {
     const gp_search *search;
     gp_instance_view instance;
     const gp_element *element;
@@ -13,32 +13,28 @@ typedef struct choosing {
     glpick_dimension dimension;
     gp_element owner;
     gp_occluder occluder;
-} choosing;
+} owner_search;
 
-static bool shows_beside(choosing *choice, const gp_element *element, const gp_piece *piece) {
-    const gp_query_context *ctx = choice->search->ctx;
-    if (element->piece_dimension == element->dimension)
+static bool shows_beside(owner_search *choice, const gp_element *element, const gp_piece *numbers) {
+    const glpick_dimension dimension = element->piece_dimension;
+    if (dimension == element->dimension)
         return true;
-    gp_vec3 corners[3];
-    gp_instance_corners(&choice->instance, element->piece_dimension, element->piece, corners);
-    const bool face = element->piece_dimension == GLPICK_DIMENSION_FACE;
-    if (face && gp_face_is_absent(ctx, &choice->instance, element->piece, corners))
-        return false;
-    gp_element inside = *element;
-    inside.dimension = element->piece_dimension;
+    const gp_piece_view piece = gp_view_piece(&choice->instance, dimension, element->piece);
+    gp_bary_point inside;
     for (uint32_t i = 0; i < 3; i++)
-        inside.point.weights[i] = (1 - INSET) * element->point.weights[i] +
-                                  (i <= inside.dimension ? INSET / (inside.dimension + 1) : 0);
-    inside.point.at = gp_blend(corners, inside.point.weights);
-    if (!gp_in_view(choice->instance.source, inside.point.at) ||
-        gp_is_in_hole(ctx, &choice->instance, inside.piece_dimension, inside.piece, &inside.point))
+        inside.weights[i] = (1 - INSET) * element->point.weights[i] +
+                            (i <= dimension ? INSET / (dimension + 1) : 0);
+    inside.at = gp_blend(piece.corners, inside.weights);
+    if (gp_is_absent(&piece) || !gp_in_view(choice->instance.source, inside.at) ||
+        gp_is_in_hole(&piece, &inside))
         return false;
-    const gp_target target = gp_target_of(ctx, &inside, gp_piece_key(piece, inside.dimension, 0));
-    return !gp_is_hidden(ctx, &target, &choice->occluder);
+    const gp_target target =
+        gp_target_of(&choice->instance, inside.at, dimension, gp_piece_key(numbers, dimension, 0));
+    return !gp_is_hidden(choice->search->ctx, &target, &choice->occluder);
 }
 
 /* The same element, named through another piece. */
-static gp_element renamed(const choosing *choice, uint32_t number, const gp_piece *piece,
+static gp_element renamed(const owner_search *choice, uint32_t number, const gp_piece *piece,
                           uint32_t corner) {
     const gp_element *old = choice->element;
     const uint32_t old_start = gp_element_piece(old).vertices[old->corner];
@@ -55,7 +51,7 @@ static gp_element renamed(const choosing *choice, uint32_t number, const gp_piec
 }
 
 static bool try_pieces(void *data, const uint32_t *pieces, uint32_t count) {
-    choosing *choice = data;
+    owner_search *choice = data;
     const glpick_dimension element_dimension = choice->element->dimension;
     for (uint32_t i = 0; i < count; i++) {
         const gp_piece piece =
@@ -78,12 +74,12 @@ void gp_choose_owner(const gp_search *search, gp_element *element) {
     if (element->piece_dimension == element->dimension)
         return;
     const gp_piece piece = gp_element_piece(element);
-    choosing choice = {.search = search,
-                       .instance =
-                           gp_view_instance(search->ctx, element->object, element->instance),
-                       .element = element,
-                       .key = gp_piece_key(&piece, element->dimension, element->corner),
-                       .dimension = element->piece_dimension};
+    owner_search choice = {.search = search,
+                           .instance =
+                               gp_view_instance(search->ctx, element->object, element->instance),
+                           .element = element,
+                           .key = gp_piece_key(&piece, element->dimension, element->corner),
+                           .dimension = element->piece_dimension};
     /* The piece that it came with is the first drawn of all, so if that shows, it is the one. */
     if (shows_beside(&choice, element, &piece))
         return;
@@ -92,8 +88,8 @@ void gp_choose_owner(const gp_search *search, gp_element *element) {
     for (unsigned dimension = element->piece_dimension;
          dimension < GP_DIMENSIONS && !choice.owner.object; dimension++) {
         choice.dimension = (glpick_dimension)dimension;
-        gp_visit_neighbours(search->ctx, &choice.instance, choice.dimension, place,
-                            element->point.at, try_pieces, &choice);
+        gp_visit_neighbours(&choice.instance, choice.dimension, place, element->point.at,
+                            try_pieces, &choice);
     }
     if (choice.owner.object)
         *element = choice.owner;

@@ -15,15 +15,16 @@ enum { MOST_OCCLUDER_CORNERS = 256 };
  * Rounding grows with the size of the coordinates. Doubles may once have been floats, but not at
  * their present distance from the origin: survey data far from it has millimetre detail. So their
  * size counts only up to that of the mesh and of the view. */
-static double rounding_across(const gp_query_context *ctx, const gp_instance_view *instance,
-                              uint32_t piece, gp_plane normal, gp_vec3 world_normal, double depth) {
-    const gp_camera *camera = &ctx->camera;
+static double rounding_across(const gp_piece_view *face, gp_plane normal, gp_vec3 world_normal,
+                              double depth) {
+    const gp_instance_view *instance = face->instance;
+    const gp_camera *camera = &instance->ctx->camera;
     const gp_mesh *mesh = instance->mesh;
     const double per_unit = gp_length(world_normal);
     const double view_bound =
         VIEW_HEIGHTS * camera->height_per_w * gp_camera_w(camera, depth) * per_unit;
     uint32_t vertices[3];
-    gp_piece_vertices(&mesh->primitives[GLPICK_DIMENSION_FACE], piece, vertices);
+    gp_piece_vertices(&mesh->primitives[GLPICK_DIMENSION_FACE], face->number, vertices);
     gp_vec3 magnitude = {0, 0, 0};
     for (int i = 0; i < 3; i++)
         magnitude = gp_upper(magnitude, gp_abs(gp_mesh_position(mesh, vertices[i])));
@@ -42,11 +43,12 @@ static double rounding_across(const gp_query_context *ctx, const gp_instance_vie
     return GP_FLOAT_ROUNDING * (local + placing) + gp_depth_tie(camera, depth) * per_unit;
 }
 
-bool gp_is_own_face(const gp_instance_view *instance, uint32_t piece, const gp_target *target) {
+bool gp_is_own_face(const gp_piece_view *piece, const gp_target *target) {
+    const gp_instance_view *instance = piece->instance;
     if (instance->object != target->object || instance->number != target->instance)
         return false;
     const gp_primitives *faces = &instance->mesh->primitives[GLPICK_DIMENSION_FACE];
-    const uint32_t face = gp_piece_primitive(faces, piece);
+    const uint32_t face = gp_piece_primitive(faces, piece->number);
     if (target->kind >= GLPICK_ELEMENT_FACE)
         return target->kind == GLPICK_ELEMENT_OBJECT ||
                (target->kind == GLPICK_ELEMENT_GROUP ? gp_primitive_tag(faces, face) : face) ==
@@ -65,7 +67,7 @@ bool gp_is_own_face(const gp_instance_view *instance, uint32_t piece, const gp_t
 
 /* An edge that starts on a face's plane and goes behind it is hidden from its very start. The
  * tolerance would otherwise leave a stub of every hidden edge showing at the silhouette. */
-static bool dips_behind(const gp_query_context *ctx, const gp_vec3 corners[3], gp_vec3 away,
+static bool dips_behind(const gp_camera *camera, const gp_vec3 corners[3], gp_vec3 away,
                         double tolerance, double per_unit, const gp_vec3 ends[2]) {
     for (int i = 0; i < 2; i++) {
         const gp_vec3 start = ends[i], end = ends[1 - i];
@@ -73,7 +75,7 @@ static bool dips_behind(const gp_query_context *ctx, const gp_vec3 corners[3], g
             continue;
         const bool shared = gp_equal(start, corners[0]) || gp_equal(start, corners[1]) ||
                             gp_equal(start, corners[2]);
-        const double length = gp_length(gp_apply_linear(&ctx->camera.to_world, gp_sub(end, start)));
+        const double length = gp_length(gp_apply_linear(&camera->to_world, gp_sub(end, start)));
         if (gp_dot(away, gp_sub(end, corners[0])) >
             tolerance + (shared ? 0 : LEAST_DIP * length * per_unit))
             return true;
@@ -81,82 +83,65 @@ static bool dips_behind(const gp_query_context *ctx, const gp_vec3 corners[3], g
     return false;
 }
 
-bool gp_plane_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
-                    const gp_vec3 corners[3], const gp_target *target) {
-    const gp_camera *camera = &ctx->camera;
-    const double depth = target->at.z;
-    const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
+bool gp_plane_hides(const gp_piece_view *face, const gp_target *target) {
+    const gp_camera *camera = &face->instance->ctx->camera;
+    const gp_object *object = face->instance->object;
+    const gp_vec3 *corners = face->corners, normal = gp_piece_normal(face);
     const gp_plane away = {gp_scale(normal, copysign(1, gp_facing(camera, normal, corners[0]))), 0};
     const gp_vec3 world_normal = gp_pull_back(away, &camera->to_raster).normal;
     const double per_unit = gp_length(world_normal);
-    const double surface =
-        gp_max(target->surface_tolerance, instance->object->style.surface_tolerance);
-    const double error = gp_max(gp_position_error(instance->object, depth),
-                                gp_position_error(target->object, depth));
-    const double tolerance = (surface + error) * per_unit +
-                             rounding_across(ctx, instance, piece, away, world_normal, depth);
+    const double tolerance = gp_tolerance(object, target) * per_unit +
+                             rounding_across(face, away, world_normal, target->at.z);
+    const bool on_surface = target->surface_tolerance > 0 || object->style.surface_tolerance > 0;
     return gp_dot(away.normal, gp_sub(target->at, corners[0])) > tolerance ||
-           (target->ends && surface == 0 &&
-            dips_behind(ctx, corners, away.normal, tolerance, per_unit, target->ends));
+           (target->ends && !on_surface &&
+            dips_behind(camera, corners, away.normal, tolerance, per_unit, target->ends));
 }
 
-bool gp_face_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
-                   const gp_vec3 corners[3], const gp_target *target) {
-    const gp_camera *camera = &ctx->camera;
+bool gp_face_hides(const gp_piece_view *face, const gp_target *target) {
+    const gp_camera *camera = &face->instance->ctx->camera;
     gp_bary_point point;
-    return gp_intersect_triangle(camera, target->pixel, corners, &point) &&
+    return gp_intersect_triangle(camera, target->pixel, face->corners, &point) &&
            point.at.z <= target->at.z + gp_depth_tie(camera, point.at.z) &&
-           gp_in_depth(instance->source, point.at) &&
-           gp_plane_hides(ctx, instance, piece, corners, target) &&
-           !gp_is_own_face(instance, piece, target) &&
-           !gp_is_in_hole(ctx, instance, GLPICK_DIMENSION_FACE, piece, &point);
+           gp_in_depth(face->instance->source, point.at) && gp_plane_hides(face, target) &&
+           !gp_is_own_face(face, target) && !gp_is_in_hole(face, &point);
 }
 
-typedef struct looking {
-    const gp_query_context *ctx;
+typedef struct shadow_ray {
     const gp_target *target;
     gp_occluder *occluder;
-} looking;
+} shadow_ray;
 
-static bool no_face_hides(void *data, const gp_instance_view *instance, glpick_dimension dimension,
-                          const uint32_t *pieces, uint32_t count) {
-    const looking *look = data;
-    for (uint32_t i = 0; i < count; i++) {
-        gp_vec3 corners[3];
-        gp_instance_corners(instance, dimension, pieces[i], corners);
-        if (gp_face_hides(look->ctx, instance, pieces[i], corners, look->target) &&
-            !gp_face_is_absent(look->ctx, instance, pieces[i], corners)) {
-            *look->occluder = (gp_occluder){
-                *instance, pieces[i], {corners[0], corners[1], corners[2]}, look->occluder->hints};
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool hinted_face_hides(looking *look) {
-    const gp_vec2 pixel = look->target->pixel;
-    const gp_id *id = gp_owner_at(look->occluder->hints, (int32_t)pixel.x, (int32_t)pixel.y);
-    if (!id || gp_id_dimension(id) != GLPICK_DIMENSION_FACE)
-        return false;
-    gp_instance_view instance = look->occluder->instance;
-    gp_decode_instance(look->ctx, &look->ctx->sources[GP_SCENE_SOURCE], id, &instance);
-    return !no_face_hides(look, &instance, GLPICK_DIMENSION_FACE, &id->piece, 1);
+static bool passes_face(void *data, const gp_piece_view *face, uint32_t dot) {
+    const shadow_ray *ray = data;
+    (void)dot;
+    if (!gp_face_hides(face, ray->target) || gp_is_absent(face))
+        return true;
+    ray->occluder->instance = *face->instance;
+    ray->occluder->face = *face;
+    ray->occluder->face.instance = &ray->occluder->instance;
+    return false;
 }
 
 bool gp_faces_hide(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder) {
-    looking look = {ctx, target, occluder};
+    shadow_ray ray = {target, occluder};
     if (!(ctx->traits.dimensions & GP_FACES))
         return false;
-    if ((occluder->instance.object &&
-         gp_face_hides(ctx, &occluder->instance, occluder->piece, occluder->corners, target)) ||
-        (occluder->hints && hinted_face_hides(&look)))
+    if (occluder->face.instance && gp_face_hides(&occluder->face, target))
         return true;
-    for (const gp_source *source = ctx->sources; source != ctx->sources + ctx->source_count;
-         source++) {
-        gp_traversal traversal = gp_ray_traversal(ctx, source, target->pixel);
+    const gp_id *hint = occluder->hints ? gp_owner_at(occluder->hints, (int32_t)target->pixel.x,
+                                                      (int32_t)target->pixel.y)
+                                        : NULL;
+    if (hint && gp_id_dimension(hint) == GLPICK_DIMENSION_FACE) {
+        gp_instance_view instance = occluder->instance;
+        const gp_piece_view face = gp_decode(ctx, &ctx->sources[GP_SCENE_SOURCE], hint, &instance);
+        if (!passes_face(&ray, &face, 0))
+            return true;
+    }
+    for (int i = 0; i < ctx->source_count; i++) {
+        gp_traversal traversal = gp_ray_traversal(ctx, &ctx->sources[i], target->pixel);
         traversal.max_depth = target->at.z;
-        if (!gp_traverse_source(ctx, source, &traversal, GP_FACES, no_face_hides, &look))
+        if (!gp_traverse_source(ctx, &ctx->sources[i], &traversal, GP_FACES, passes_face, &ray))
             return true;
     }
     return false;
@@ -167,73 +152,67 @@ bool gp_is_hidden(const gp_query_context *ctx, const gp_target *target, gp_occlu
         return true;
     if (!gp_pixels_hide(ctx, target) && !gp_points_hide(ctx, target))
         return false;
-    occluder->instance.object = NULL;
+    occluder->face.instance = NULL;
     return true;
 }
 
-/* A target that stands for anything behind the occluder, so it has the widest tolerance that
+/* Makes a target that stands for anything behind the occluder, so it has the widest tolerance that
  * anything can have. A face that is not flat may even have its own vertices behind one of its
- * pieces. */
-static gp_target stand_in(const gp_query_context *ctx, const gp_occluder *occluder) {
-    const gp_primitives *faces = &occluder->instance.mesh->primitives[GLPICK_DIMENSION_FACE];
-    const uint32_t face = gp_piece_primitive(faces, occluder->piece);
-    const gp_vec3 normal =
-        gp_triangle_normal(occluder->corners[0], occluder->corners[1], occluder->corners[2]);
+ * pieces. False if the occluder cannot be trusted over an area. */
+static bool make_stand_in(const gp_piece_view *occluder, gp_target *target) {
+    const gp_instance_view *instance = occluder->instance;
+    if (!instance || instance->mesh->has_holes)
+        return false;
+    const gp_query_context *ctx = instance->ctx;
+    const gp_piece face = gp_piece_numbers(occluder);
+    const gp_vec3 normal = gp_piece_normal(occluder);
     const double per_unit = gp_normal_length(&ctx->camera, normal);
-    gp_target target = {.surface_tolerance =
-                            ctx->traits.surface_tolerance + ctx->traits.error +
-                            ctx->traits.error_per_depth *
-                                gp_max(fabs(ctx->min_depth), fabs(ctx->max_depth))};
-    for (uint32_t i = gp_first_corner(faces, face); i < gp_first_corner(faces, face + 1); i++) {
-        const gp_vec3 own = gp_instance_vertex(&occluder->instance, gp_corner_vertex(faces, i));
-        target.surface_tolerance =
-            gp_max(fabs(gp_dot(normal, gp_sub(own, occluder->corners[0]))) / per_unit,
-                   target.surface_tolerance);
-    }
-    return target;
-}
-
-static bool can_hide_areas(const gp_occluder *occluder) {
-    if (!occluder->instance.object || occluder->instance.mesh->has_holes)
+    const double farthest = gp_max(fabs(ctx->min_depth), fabs(ctx->max_depth));
+    double tolerance =
+        ctx->traits.surface_tolerance + ctx->traits.error + ctx->traits.error_per_depth * farthest;
+    if (face.corner_count > MOST_OCCLUDER_CORNERS)
         return false;
-    const gp_primitives *faces = &occluder->instance.mesh->primitives[GLPICK_DIMENSION_FACE];
-    return gp_corner_count(faces, gp_piece_primitive(faces, occluder->piece)) <=
-           MOST_OCCLUDER_CORNERS;
-}
-
-bool gp_occluder_hides_aabb(const gp_query_context *ctx, const gp_occluder *occluder,
-                            const gp_affine *to_raster, gp_aabb aabb) {
-    if (!can_hide_areas(occluder))
-        return false;
-    gp_target target = stand_in(ctx, occluder);
-    for (int corner = 0; corner < 8; corner++) {
-        target.at = gp_apply(to_raster, gp_aabb_corner(aabb, corner));
-        target.pixel = gp_to_pixel(&ctx->camera, target.at);
-        if (!gp_face_hides(ctx, &occluder->instance, occluder->piece, occluder->corners, &target))
-            return false;
+    for (uint32_t i = face.first_corner; i < face.first_corner + face.corner_count; i++) {
+        const gp_vec3 own = gp_instance_vertex(
+            instance, gp_corner_vertex(&instance->mesh->primitives[GLPICK_DIMENSION_FACE], i));
+        tolerance =
+            gp_max(fabs(gp_dot(normal, gp_sub(own, occluder->corners[0]))) / per_unit, tolerance);
     }
+    *target = (gp_target){.surface_tolerance = tolerance};
     return true;
 }
 
-double gp_occluder_depth(const gp_query_context *ctx, const gp_occluder *occluder, gp_vec2 min,
-                         gp_vec2 max) {
-    const gp_camera *camera = &ctx->camera;
+bool gp_occluder_hides_aabb(const gp_piece_view *occluder, const gp_affine *to_raster,
+                            gp_aabb aabb) {
+    gp_target target;
+    bool hides = make_stand_in(occluder, &target);
+    for (int corner = 0; hides && corner < 8; corner++) {
+        target.at = gp_apply(to_raster, gp_aabb_corner(aabb, corner));
+        target.pixel = gp_to_pixel(&occluder->instance->ctx->camera, target.at);
+        hides = gp_face_hides(occluder, &target);
+    }
+    return hides;
+}
+
+double gp_occluder_depth(const gp_piece_view *occluder, gp_vec2 min, gp_vec2 max) {
+    const gp_camera *camera = &occluder->instance->ctx->camera;
     const gp_vec2 pixels[4] = {min, {max.x, min.y}, max, {min.x, max.y}};
     double depth = -HUGE_VAL;
     for (int i = 0; i < 4; i++) {
         gp_bary_point point;
-        if (!can_hide_areas(occluder) ||
-            !gp_intersect_triangle(camera, pixels[i], occluder->corners, &point))
+        if (!gp_intersect_triangle(camera, pixels[i], occluder->corners, &point))
             return HUGE_VAL;
         depth = gp_max(depth, point.at.z);
     }
-    gp_target target = stand_in(ctx, occluder);
+    gp_target target;
+    if (!make_stand_in(occluder, &target))
+        return HUGE_VAL;
     depth += BEHIND_OCCLUDER * camera->height_per_w * gp_camera_w(camera, depth) +
              4 * target.surface_tolerance;
     for (int i = 0; i < 4; i++) {
         target.pixel = pixels[i];
         target.at = gp_from_pixel(camera, pixels[i], depth);
-        if (!gp_face_hides(ctx, &occluder->instance, occluder->piece, occluder->corners, &target))
+        if (!gp_face_hides(occluder, &target))
             return HUGE_VAL;
     }
     return depth;

@@ -32,33 +32,36 @@ typedef struct gp_target {
 
 /* The face that hid the last target. The next is often behind it too. All zero is none. */
 typedef struct gp_occluder {
-    gp_instance_view instance; /* its object is NULL if no face hid the last target */
-    uint32_t piece;
-    gp_vec3 corners[3];
-    const gp_id_buffer
-        *hints; /* NULL, or IDs of the user's scene that say which face to try next */
+    gp_piece_view face;        /* its instance is NULL if no face hid the last target */
+    gp_instance_view instance; /* what `face` points to */
+    const gp_id_buffer *hints; /* NULL, or the scene's IDs, which say which face to try next */
 } gp_occluder;
 
-static inline gp_target gp_target_of(const gp_query_context *ctx, const gp_element *element,
+static inline gp_target gp_target_of(const gp_instance_view *instance, gp_vec3 at, unsigned kind,
                                      uint64_t key) {
-    return (gp_target){element->point.at,
-                       gp_to_pixel(&ctx->camera, element->point.at),
-                       element->object->style.surface_tolerance,
-                       element->object,
-                       element->instance,
-                       (glpick_element_kind)element->dimension,
+    return (gp_target){at,
+                       gp_to_pixel(&instance->ctx->camera, at),
+                       instance->object->style.surface_tolerance,
+                       instance->object,
+                       instance->number,
+                       (glpick_element_kind)kind,
                        key,
                        NULL};
 }
 
+/* How far behind a face of this object the target may lie and still show, in world units. */
+static inline double gp_tolerance(const gp_object *object, const gp_target *target) {
+    return gp_max(target->surface_tolerance, object->style.surface_tolerance) +
+           gp_max(gp_position_error(object, target->at.z),
+                  gp_position_error(target->object, target->at.z));
+}
+
 /* Whether one face's piece, which is not absent, hides the target. */
-bool gp_face_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
-                   const gp_vec3 corners[3], const gp_target *target);
+bool gp_face_hides(const gp_piece_view *face, const gp_target *target);
 /* Whether the face's whole plane would. */
-bool gp_plane_hides(const gp_query_context *ctx, const gp_instance_view *instance, uint32_t piece,
-                    const gp_vec3 corners[3], const gp_target *target);
+bool gp_plane_hides(const gp_piece_view *face, const gp_target *target);
 /* Whether a face is one of the target's own, which never hide it. */
-bool gp_is_own_face(const gp_instance_view *instance, uint32_t piece, const gp_target *target);
+bool gp_is_own_face(const gp_piece_view *piece, const gp_target *target);
 /* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE does. */
 bool gp_points_hide(const gp_query_context *ctx, const gp_target *target);
 /* Whether the pixels round it do, where a source's faces are known only from its IDs. */
@@ -68,19 +71,17 @@ bool gp_faces_hide(const gp_query_context *ctx, const gp_target *target, gp_occl
 /* Whether anything does. */
 bool gp_is_hidden(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder);
 /* Whether `occluder` hides all of an AABB, whatever is in it. */
-bool gp_occluder_hides_aabb(const gp_query_context *ctx, const gp_occluder *occluder,
-                            const gp_affine *to_raster, gp_aabb aabb);
+bool gp_occluder_hides_aabb(const gp_piece_view *occluder, const gp_affine *to_raster,
+                            gp_aabb aabb);
 
 /* A depth beyond which `occluder` hides everything in a window of pixels, or infinity. */
-double gp_occluder_depth(const gp_query_context *ctx, const gp_occluder *occluder, gp_vec2 min,
-                         gp_vec2 max);
+double gp_occluder_depth(const gp_piece_view *occluder, gp_vec2 min, gp_vec2 max);
 
 /* Moves an edge's point to its nearest visible one, and sets its distance. False if that is not
  * within `reach_px` of the pixel. A visible end is not enough: some length of the edge must show.
- * `segment` is the stretch to look at, and `corners` are the piece's. With no `occluder`, only
+ * `segment` is the stretch of the piece to look at. With no `occluder`, only
  * holes in its own face hide it. */
-bool gp_find_visible_point(const gp_query_context *ctx, const gp_instance_view *instance,
-                           const gp_vec3 corners[3], const gp_screen_segment *segment,
+bool gp_find_visible_point(const gp_piece_view *piece, const gp_screen_segment *segment,
                            gp_vec2 pixel, double reach_px, gp_occluder *occluder, gp_element *edge);
 
 #endif

@@ -17,7 +17,8 @@ static bool add_overhanging(const gp_region_query *query, const gp_key_run *run,
     for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
         const gp_primitives *list = &instance.mesh->primitives[dimension];
         for (uint32_t piece = 0; piece < list->piece_count; piece++) {
-            if (gp_region_holds_piece(query, &instance, (glpick_dimension)dimension, piece))
+            const gp_piece_view view = gp_view_piece(&instance, (glpick_dimension)dimension, piece);
+            if (gp_region_holds(query, &view, view.dimension, 0))
                 continue;
             if (!gp_set_push(&scene->allocator, overhanging, run->object, run->instance,
                              key_of(query, list, gp_piece_primitive(list, piece))))
@@ -78,10 +79,8 @@ static void choose_pieces(center_search *work, const gp_instance_view *instance)
                 group += group[left / 2].key <= key ? left / 2 : 0;
             if (group->piece != GLPICK_NONE)
                 continue;
-            gp_vec3 corners[3];
-            gp_instance_corners(instance, (glpick_dimension)dimension, piece, corners);
-            if (dimension == GLPICK_DIMENSION_FACE &&
-                gp_face_is_absent(work->query->ctx, instance, piece, corners))
+            const gp_piece_view view = gp_view_piece(instance, (glpick_dimension)dimension, piece);
+            if (gp_is_absent(&view))
                 continue;
             group->dimension = (glpick_dimension)dimension;
             group->piece = piece;
@@ -131,19 +130,9 @@ static bool center_is_selected(center_search *work, const gp_instance_view *inst
     const gp_region_query *query = work->query;
     const gp_query_context *ctx = query->ctx;
     const gp_vec3 at = gp_apply(&instance->to_raster, group->at);
-    const gp_target target = {at,
-                              gp_to_pixel(&ctx->camera, at),
-                              instance->object->style.surface_tolerance,
-                              instance->object,
-                              instance->number,
-                              query->kind,
-                              group->key,
-                              NULL};
-    gp_vec3 corners[3];
-    gp_instance_corners(instance, group->dimension, group->piece, corners);
-    gp_element element =
-        gp_element_of(instance, group->dimension, group->dimension, group->piece, 0);
-    element.point = gp_corner_point(corners, 0);
+    const gp_target target = gp_target_of(instance, at, query->kind, group->key);
+    const gp_piece_view piece = gp_view_piece(instance, group->dimension, group->piece);
+    const gp_element element = gp_element_of(&piece, piece.dimension, 0);
     return gp_in_view(instance->source, at) && gp_shape_has(query->shape, target.pixel) &&
            gp_element_answers(ctx, &query->conditions, &element) &&
            (query->through || !gp_is_hidden(ctx, &target, &work->occluder));

@@ -27,17 +27,17 @@ static bool holds_segment(const gp_region_shape *shape, gp_vec2 from, gp_vec2 to
     return (1 - inside) * gp_pixel_distance(from, to) <= GP_NEGLIGIBLE_SLACKS * shape->slack_px;
 }
 
-bool gp_region_holds(const gp_region_query *query, const gp_instance_view *instance,
-                     const gp_element *element, const gp_vec3 piece_corners[3]) {
+bool gp_region_holds(const gp_region_query *query, const gp_piece_view *piece,
+                     glpick_dimension dimension, uint32_t first_corner) {
     const gp_region_shape *shape = query->shape;
-    const uint32_t dimension = element->dimension;
+    const gp_decoded *decoded = piece->instance->object->decoded;
     gp_vec2 pixels[3], witness;
     for (uint32_t i = 0; i < 3; i++) {
-        const uint32_t corner = (element->corner + (i < dimension ? i : dimension)) % 3;
-        pixels[i] = gp_to_pixel(&query->ctx->camera, piece_corners[corner]);
-        if (!gp_in_view(instance->source, piece_corners[corner]) ||
+        const uint32_t corner = (first_corner + (i < dimension ? i : dimension)) % 3;
+        pixels[i] = gp_to_pixel(&query->ctx->camera, piece->corners[corner]);
+        if (!gp_in_view(piece->instance->source, piece->corners[corner]) ||
             !gp_shape_has(shape, pixels[i]) ||
-            gp_clipped_corners(instance, element->piece) >> corner & 1)
+            (decoded && decoded->primitives[piece->number].clipped >> corner & 1))
             return false;
     }
     /* Only a lasso can leave out something between points that it holds. */
@@ -46,14 +46,6 @@ bool gp_region_holds(const gp_region_query *query, const gp_instance_view *insta
     if (!is_edge_on(pixels, 3, shape->slack_px))
         return gp_shape_polygon(shape, pixels, 3, &witness) == GP_INSIDE;
     return holds_segment(shape, pixels[0], pixels[1]) && holds_segment(shape, pixels[1], pixels[2]);
-}
-
-bool gp_region_holds_piece(const gp_region_query *query, const gp_instance_view *instance,
-                           glpick_dimension dimension, uint32_t piece) {
-    gp_vec3 corners[3];
-    gp_instance_corners(instance, dimension, piece, corners);
-    return gp_region_holds(query, instance, &(gp_element){.dimension = dimension, .piece = piece},
-                           corners);
 }
 
 /* The point of a clipped polygon's plane that is under a pixel. */

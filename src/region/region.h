@@ -36,11 +36,8 @@ bool gp_select_elements(const gp_region_query *query, gp_key_set *found);
 bool gp_select_groups(const gp_region_query *query, gp_key_set *found);
 
 /* Whether all of one element of a piece is in view and in the region. */
-bool gp_region_holds(const gp_region_query *query, const gp_instance_view *instance,
-                     const gp_element *element, const gp_vec3 piece_corners[3]);
-/* The same for a whole piece. */
-bool gp_region_holds_piece(const gp_region_query *query, const gp_instance_view *instance,
-                           glpick_dimension dimension, uint32_t piece);
+bool gp_region_holds(const gp_region_query *query, const gp_piece_view *piece,
+                     glpick_dimension dimension, uint32_t first_corner);
 /* Whether some of a triangle's clipped polygon is in the region, and if so, a point that is.
  * Touching the region along a line is not enough, unless the triangle is seen edge on. */
 bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],

@@ -19,17 +19,16 @@ enum { GP_TILE_GRID = GP_TILE_PX + 4 };
 #define GP_FIBONACCI_HASH 0x9e3779b97f4a7c15u
 
 typedef struct gp_tile_piece {
-    gp_vec3 corners[3];
+    gp_piece_view view;
     gp_vec2 pixels[3]; /* of the corners, unless it is clipped */
     gp_bounds bounds;
     double min_depth;
-    uint32_t instance, number;
+    uint32_t instance;      /* its place in the tile's `instances` */
     uint32_t candidates[3]; /* for its corners' elements, or GLPICK_NONE */
-    uint8_t dimension;
-    bool clipped;  /* by a plane in depth */
-    bool behind;   /* one of its samples was hidden */
-    bool put_off;  /* as an occluder: see test_faces */
-    bool overlaps; /* false if it is here only for its face's centre */
+    bool clipped;           /* by a plane in depth */
+    bool behind;            /* one of its samples was hidden */
+    bool put_off;           /* as an occluder: see test_faces */
+    bool overlaps;          /* false if it is here only for its face's centre */
 } gp_tile_piece;
 
 /* A point of an element. If nothing hides it, the element is selected. */

@@ -17,15 +17,13 @@ static bool add_sample(gp_tile *tile, uint32_t piece, uint32_t candidate, gp_vec
     const gp_query_context *ctx = tile->query->ctx;
     const gp_vec2 pixel = gp_to_pixel(&ctx->camera, at);
     if (!gp_tile_has(tile, pixel) ||
-        !gp_in_depth(tile->instances.items[tile->pieces.items[piece].instance].source, at))
+        !gp_in_depth(tile->pieces.items[piece].view.instance->source, at))
         return true;
     return GP_PUSH(tile->allocator, tile->samples, (gp_sample){pixel, at.z, candidate, piece});
 }
 
 static bool add_point(gp_tile *tile, uint32_t number, uint32_t candidate, gp_bary_point point) {
-    const gp_tile_piece *piece = &tile->pieces.items[number];
-    return gp_is_in_hole(tile->query->ctx, &tile->instances.items[piece->instance],
-                         piece->dimension, piece->number, &point) ||
+    return gp_is_in_hole(&tile->pieces.items[number].view, &point) ||
            add_sample(tile, number, candidate, point.at);
 }
 
@@ -33,7 +31,7 @@ static bool add_point(gp_tile *tile, uint32_t number, uint32_t candidate, gp_bar
 static bool add_pixel(gp_tile *tile, uint32_t number, gp_vec2 pixel) {
     const gp_tile_piece *piece = &tile->pieces.items[number];
     gp_bary_point point;
-    return !gp_intersect_triangle(&tile->query->ctx->camera, pixel, piece->corners, &point) ||
+    return !gp_intersect_triangle(&tile->query->ctx->camera, pixel, piece->view.corners, &point) ||
            add_point(tile, number, piece->candidates[0], point);
 }
 
@@ -49,38 +47,39 @@ static bool center_counts(const gp_tile *tile, const gp_instance_view *instance,
         return true;
     for (uint32_t piece = gp_first_piece(faces, face); piece < gp_first_piece(faces, face + 1);
          piece++) {
-        gp_vec3 corners[3];
+        const gp_piece_view view = gp_view_piece(instance, GLPICK_DIMENSION_FACE, piece);
         gp_bary_point point;
-        gp_instance_corners(instance, GLPICK_DIMENSION_FACE, piece, corners);
-        if (gp_intersect_triangle(camera, gp_to_pixel(camera, center), corners, &point))
-            return !gp_is_in_hole(tile->query->ctx, instance, GLPICK_DIMENSION_FACE, piece, &point);
+        if (gp_intersect_triangle(camera, gp_to_pixel(camera, center), view.corners, &point))
+            return !gp_is_in_hole(&view, &point);
     }
     return wanted_anywhere;
 }
 
 static gp_bary_point middle_of(const gp_tile_piece *piece, glpick_dimension element_dimension,
                                uint32_t corner) {
-    gp_bary_point point = gp_corner_point(piece->corners, corner);
+    gp_bary_point point = gp_corner_point(piece->view.corners, corner);
     if (element_dimension == GLPICK_DIMENSION_LINE) {
-        const gp_bary_point end = gp_corner_point(piece->corners, gp_next_corner(corner));
+        const gp_bary_point end = gp_corner_point(piece->view.corners, gp_next_corner(corner));
         point = gp_mix_points(&point, &end, 0.5);
     } else if (element_dimension == GLPICK_DIMENSION_FACE) {
         point.weights[0] = point.weights[1] = point.weights[2] = 1.0 / 3;
-        point.at = gp_blend(piece->corners, point.weights);
+        point.at = gp_blend(piece->view.corners, point.weights);
     }
     return point;
 }
 
 static bool is_wholly_inside(const gp_tile *tile, const gp_tile_piece *piece,
                              const gp_element *element, uint64_t key) {
-    const gp_instance_view *instance = &tile->instances.items[piece->instance];
+    const gp_instance_view *instance = piece->view.instance;
     if (element->dimension != GLPICK_DIMENSION_FACE)
-        return gp_region_holds(tile->query, instance, element, piece->corners);
+        return gp_region_holds(tile->query, &piece->view, element->dimension, element->corner);
     const gp_primitives *faces = &instance->mesh->primitives[GLPICK_DIMENSION_FACE];
     for (uint32_t i = gp_first_piece(faces, (uint32_t)key);
-         i < gp_first_piece(faces, (uint32_t)key + 1); i++)
-        if (!gp_region_holds_piece(tile->query, instance, GLPICK_DIMENSION_FACE, i))
+         i < gp_first_piece(faces, (uint32_t)key + 1); i++) {
+        const gp_piece_view view = gp_view_piece(instance, GLPICK_DIMENSION_FACE, i);
+        if (!gp_region_holds(tile->query, &view, GLPICK_DIMENSION_FACE, 0))
             return false;
+    }
     return true;
 }
 
@@ -107,7 +106,7 @@ static bool add_candidate(gp_tile *tile, uint32_t number, const gp_piece *number
                           glpick_dimension element_dimension, uint32_t corner) {
     const gp_region_query *query = tile->query;
     gp_tile_piece *piece = &tile->pieces.items[number];
-    const gp_instance_view *instance = &tile->instances.items[piece->instance];
+    const gp_instance_view *instance = piece->view.instance;
     const uint64_t key = gp_piece_key(numbers, element_dimension, corner);
     const bool face = element_dimension == GLPICK_DIMENSION_FACE,
                is_triangle = face && numbers->corner_count == 3;
@@ -119,8 +118,7 @@ static bool add_candidate(gp_tile *tile, uint32_t number, const gp_piece *number
     /* A vertex or an edge in one face's hole may still show on another. */
     if (known && (face || !instance->mesh->has_holes))
         return true;
-    gp_element element =
-        gp_element_of(instance, element_dimension, piece->dimension, piece->number, corner);
+    gp_element element = gp_element_of(&piece->view, element_dimension, corner);
     element.point = middle_of(piece, element_dimension, corner);
     if (!known) {
         if (!gp_element_answers(query->ctx, &query->conditions, &element))
@@ -144,7 +142,7 @@ static bool add_candidate(gp_tile *tile, uint32_t number, const gp_piece *number
 
 static glpick_dimension element_dimension_in(const gp_tile *tile, const gp_tile_piece *piece) {
     const glpick_element_kind kind = tile->query->kind;
-    return (glpick_dimension)(kind <= GLPICK_ELEMENT_FACE ? kind : piece->dimension);
+    return (glpick_dimension)(kind <= GLPICK_ELEMENT_FACE ? kind : piece->view.dimension);
 }
 
 static bool add_candidates(gp_tile *tile) {
@@ -156,11 +154,11 @@ static bool add_candidates(gp_tile *tile) {
     tile->table.count = size;
     memset(tile->table.items, 0xff, size * sizeof *tile->table.items);
     for (uint32_t i = 0; i < tile->pieces.count; i++) {
-        const gp_tile_piece *piece = &tile->pieces.items[i];
+        gp_tile_piece *piece = &tile->pieces.items[i];
+        /* The instances have stopped moving now that all are gathered. */
+        piece->view.instance = &tile->instances.items[piece->instance];
         const glpick_dimension element_dimension = element_dimension_in(tile, piece);
-        const gp_piece numbers =
-            gp_piece_of(&tile->instances.items[piece->instance].mesh->primitives[piece->dimension],
-                        piece->number);
+        const gp_piece numbers = gp_piece_numbers(&piece->view);
         for (uint32_t corner = 0; corner < 3; corner++)
             if (gp_piece_has(&numbers, element_dimension, corner) &&
                 !add_candidate(tile, i, &numbers, element_dimension, corner))
@@ -171,26 +169,21 @@ static bool add_candidates(gp_tile *tile) {
 
 static bool stretch_shows(gp_tile *tile, const gp_tile_piece *piece, uint32_t corner,
                           const gp_screen_segment *stretch, gp_occluder *occluder) {
-    const gp_query_context *ctx = tile->query->ctx;
-    const gp_instance_view *instance = &tile->instances.items[piece->instance];
-    gp_element edge =
-        gp_element_of(instance, GLPICK_DIMENSION_LINE, piece->dimension, piece->number, corner);
+    gp_element edge = gp_element_of(&piece->view, GLPICK_DIMENSION_LINE, corner);
     const gp_vec2 *ends = stretch->pixels;
     const gp_vec2 middle = {(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2};
     const bool through = tile->query->through;
     return (through || gp_tile_may_show(tile, gp_bounds_of(ends[0], ends[1], middle),
                                         gp_min(stretch->ends[0].at.z, stretch->ends[1].at.z))) &&
-           gp_find_visible_point(ctx, instance, piece->corners, stretch, middle,
-                                 stretch->length_px + 1, through ? NULL : occluder, &edge);
+           gp_find_visible_point(&piece->view, stretch, middle, stretch->length_px + 1,
+                                 through ? NULL : occluder, &edge);
 }
 
 static bool edge_shows(gp_tile *tile, const gp_tile_piece *piece, uint32_t corner,
                        const gp_plane *planes, int plane_count, gp_occluder *occluder) {
     const gp_camera *camera = &tile->query->ctx->camera;
     gp_screen_segment segment, stretch;
-    if (!gp_clip_segment(camera, gp_corner_point(piece->corners, corner),
-                         gp_corner_point(piece->corners, gp_next_corner(corner)), planes,
-                         plane_count, &segment))
+    if (!gp_clip_side(&piece->view, corner, planes, plane_count, &segment))
         return false;
     /* An edge that only reaches the tile's side is the next tile's. */
     const bool clipped_to_point =
@@ -225,13 +218,13 @@ static bool sample_face(gp_tile *tile, uint32_t number, const gp_plane *planes, 
     const gp_region_query *query = tile->query;
     const gp_tile_piece *piece = &tile->pieces.items[number];
     const uint32_t candidate = piece->candidates[0];
-    const bool holes = tile->instances.items[piece->instance].mesh->has_holes;
+    const bool holes = piece->view.instance->mesh->has_holes;
     if (!query->through && !gp_tile_may_show(tile, piece->bounds, piece->min_depth))
         return true;
     gp_clipped_polygon polygon;
     gp_vec3 witness;
-    gp_clip_triangle(piece->corners, planes, plane_count, &polygon);
-    if (!gp_region_touches(query, piece->corners, &polygon, &witness))
+    gp_clip_triangle(piece->view.corners, planes, plane_count, &polygon);
+    if (!gp_region_touches(query, piece->view.corners, &polygon, &witness))
         return true;
     if (query->through && !holes) {
         tile->candidates.items[candidate].selected = true;
@@ -283,8 +276,8 @@ static bool look_closer(gp_tile *tile) {
     for (uint32_t i = 0; i < tile->pieces.count; i++) {
         const gp_tile_piece *piece = &tile->pieces.items[i];
         const glpick_dimension element_dimension = element_dimension_in(tile, piece);
-        if (source != tile->instances.items[piece->instance].source) {
-            source = tile->instances.items[piece->instance].source;
+        if (source != piece->view.instance->source) {
+            source = piece->view.instance->source;
             plane_count = gp_planes_round(
                 &ctx->camera, source,
                 (gp_vec2){tile->bounds.min.x - slack, tile->bounds.min.y - slack},
@@ -299,7 +292,7 @@ static bool look_closer(gp_tile *tile) {
                 continue;
             gp_candidate *edge = &tile->candidates.items[piece->candidates[corner]];
             edge->selected = edge_shows(tile, piece, corner, planes, plane_count, &occluder);
-            edge->open = !edge->selected && tile->instances.items[piece->instance].mesh->has_holes;
+            edge->open = !edge->selected && piece->view.instance->mesh->has_holes;
         }
     }
     return gp_tile_resolve(tile, true);

@@ -57,8 +57,8 @@ static uint32_t hash_of(gp_vec3 point) {
 
 /* A side's value changes sign when its ends are swapped, and when the face's winding does. */
 static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise) {
-    const uint32_t hashes[3] = {hash_of(face->corners[0]), hash_of(face->corners[1]),
-                                hash_of(face->corners[2])};
+    const uint32_t hashes[3] = {hash_of(face->view.corners[0]), hash_of(face->view.corners[1]),
+                                hash_of(face->view.corners[2])};
     for (uint32_t i = 0; i < 3; i++) {
         const uint32_t next = gp_next_corner(i),
                        value = (hashes[i] - hashes[next]) * hashes[i] * hashes[next];
@@ -74,11 +74,10 @@ static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise)
  * is absent. */
 static double exact_nearness(const gp_tile *tile, const gp_tile_piece *face, gp_vec2 pixel) {
     const gp_query_context *ctx = tile->query->ctx;
-    const gp_instance_view *instance = &tile->instances.items[face->instance];
+
     gp_bary_point point;
-    if (!gp_intersect_triangle(&ctx->camera, pixel, face->corners, &point) ||
-        !gp_in_depth(instance->source, point.at) ||
-        gp_is_in_hole(ctx, instance, GLPICK_DIMENSION_FACE, face->number, &point))
+    if (!gp_intersect_triangle(&ctx->camera, pixel, face->view.corners, &point) ||
+        !gp_in_depth(face->view.instance->source, point.at) || gp_is_in_hole(&face->view, &point))
         return -HUGE_VAL;
     return nearness_of(&ctx->camera, point.at.z);
 }
@@ -87,17 +86,17 @@ static void draw_face(gp_tile *tile, uint32_t number) {
     const gp_camera *camera = &tile->query->ctx->camera;
     const gp_tile_piece *face = &tile->pieces.items[number];
     const block under = block_of(tile, face->bounds, 0);
-    const bool plain = !face->clipped && !tile->instances.items[face->instance].mesh->has_holes;
+    const bool plain = !face->clipped && !face->view.instance->mesh->has_holes;
     const gp_vec2 *at = face->pixels;
     const gp_vec2 b = {at[1].x - at[0].x, at[1].y - at[0].y},
                   c = {at[2].x - at[0].x, at[2].y - at[0].y};
-    const double scale = 1 / gp_cross2(b, c), start = nearness_of(camera, face->corners[0].z);
-    const double to_b = nearness_of(camera, face->corners[1].z) - start,
-                 to_c = nearness_of(camera, face->corners[2].z) - start;
+    const double scale = 1 / gp_cross2(b, c), start = nearness_of(camera, face->view.corners[0].z);
+    const double to_b = nearness_of(camera, face->view.corners[1].z) - start,
+                 to_c = nearness_of(camera, face->view.corners[2].z) - start;
     if (plain)
         note_sides(tile, face, scale > 0);
     else
-        add_silhouette(tile, face->bounds, hash_of(face->corners[0]));
+        add_silhouette(tile, face->bounds, hash_of(face->view.corners[0]));
     for (int32_t y = under.rows.first; y < under.rows.end; y++)
         for (int32_t x = under.columns.first; x < under.columns.end; x++) {
             const gp_vec2 pixel = {tile->grid_x + x + 0.5, tile->grid_y + y + 0.5};
@@ -128,7 +127,7 @@ void gp_tile_draw(gp_tile *tile) {
         }
     memset(tile->silhouettes, 0, sizeof tile->silhouettes);
     for (uint32_t i = 0; i < tile->pieces.count; i++)
-        if (tile->pieces.items[i].dimension == GLPICK_DIMENSION_FACE &&
+        if (tile->pieces.items[i].view.dimension == GLPICK_DIMENSION_FACE &&
             tile->pieces.items[i].overlaps)
             draw_face(tile, i);
     for (int32_t y = 0; y < tile->grid_height; y++) {

@@ -108,17 +108,16 @@ static bool hides(const sample_bins *bins, const gp_tile_piece *face, const gp_s
     gp_target target = target_of(tile, sample);
     gp_vec3 ends[2] = {target.at};
     if (bins->near_sides) {
-        const gp_vec3 *own = tile->pieces.items[sample->piece].corners;
+        const gp_vec3 *own = tile->pieces.items[sample->piece].view.corners;
         ends[1] = gp_scale(gp_add(own[0], gp_add(own[1], own[2])), 1.0 / 3);
         /* If the two faces share a corner, the dip is measured from there, so that any dip counts
          * however long the face is. */
         for (int i = 0; i < 9; i++)
-            if (gp_equal(own[i / 3], face->corners[i % 3]))
+            if (gp_equal(own[i / 3], face->view.corners[i % 3]))
                 ends[0] = own[i / 3];
         target.ends = ends;
     }
-    return gp_face_hides(tile->query->ctx, &tile->instances.items[face->instance], face->number,
-                         face->corners, &target);
+    return gp_face_hides(&face->view, &target);
 }
 
 /* A face's three edge functions, which are positive inside it and a little beyond. For a face that
@@ -239,7 +238,7 @@ static void test_faces(sample_bins *bins) {
     gp_tile *tile = bins->tile;
     for (gp_tile_piece *face = tile->pieces.items; face != tile->pieces.items + tile->pieces.count;
          face++) {
-        const bool occludes = face->dimension == GLPICK_DIMENSION_FACE && face->overlaps;
+        const bool occludes = face->view.dimension == GLPICK_DIMENSION_FACE && face->overlaps;
         face->put_off = occludes && face->behind;
         if (occludes && !face->behind)
             test_face(bins, face);

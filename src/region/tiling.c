@@ -49,10 +49,9 @@ struct tile_worker {
 };
 
 /* Sets the bounds of what is left in view of a piece that a plane cuts. False if nothing is. */
-static bool bound_clipped(const gp_query_context *ctx, const gp_source *source,
-                          gp_tile_piece *piece) {
+static bool bound_clipped(const gp_query_context *ctx, gp_tile_piece *piece) {
     gp_clipped_polygon polygon;
-    gp_clip_to_view(source, piece->corners, &polygon);
+    gp_clip_to_view(&piece->view, &polygon);
     for (int i = 0; i < polygon.count; i++) {
         const gp_vec2 pixel = gp_to_pixel(&ctx->camera, polygon.corners[i].at);
         piece->bounds = i ? gp_bounds_of(piece->bounds.min, piece->bounds.max, pixel)
@@ -62,25 +61,22 @@ static bool bound_clipped(const gp_query_context *ctx, const gp_source *source,
 }
 
 /* Behind a solid face that covers the whole tile, nothing more need be gathered. */
-static void note_occluder(tile_worker *work, const gp_instance_view *instance,
-                          const gp_tile_piece *face) {
-    const gp_query_context *ctx = work->tile.query->ctx;
+static void note_occluder(tile_worker *work, const gp_tile_piece *face) {
     const gp_bounds reach = work->reach;
     if (work->tile.query->through || face->bounds.min.x > reach.min.x ||
         face->bounds.min.y > reach.min.y || face->bounds.max.x < reach.max.x ||
         face->bounds.max.y < reach.max.y)
         return;
-    const gp_occluder occluder = {
-        *instance, face->number, {face->corners[0], face->corners[1], face->corners[2]}, NULL};
+
     work->traversal.max_depth =
-        gp_min(work->traversal.max_depth, gp_occluder_depth(ctx, &occluder, reach.min, reach.max));
+        gp_min(work->traversal.max_depth, gp_occluder_depth(&face->view, reach.min, reach.max));
 }
 
 /* Projects a piece, and returns whether the tile needs it. */
 static bool place_piece(tile_worker *work, const gp_instance_view *instance, gp_tile_piece *piece) {
     const gp_query_context *ctx = work->tile.query->ctx;
-    const gp_vec3 *corners = piece->corners;
-    gp_instance_corners(instance, piece->dimension, piece->number, piece->corners);
+    const gp_vec3 *corners = piece->view.corners;
+
     piece->min_depth = gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z));
     piece->clipped = piece->behind = false;
     for (int i = 0; i < 3; i++) {
@@ -89,14 +85,14 @@ static bool place_piece(tile_worker *work, const gp_instance_view *instance, gp_
         piece->candidates[i] = GLPICK_NONE;
     }
     piece->bounds = gp_bounds_of(piece->pixels[0], piece->pixels[1], piece->pixels[2]);
-    piece->overlaps = (!piece->clipped || bound_clipped(ctx, instance->source, piece)) &&
+    piece->overlaps = (!piece->clipped || bound_clipped(ctx, piece)) &&
                       gp_bounds_overlap(piece->bounds, work->reach, 0);
-    if (piece->dimension != GLPICK_DIMENSION_FACE)
+    if (piece->view.dimension != GLPICK_DIMENSION_FACE)
         return piece->overlaps;
     if ((!piece->overlaps && instance->mesh->primitives[GLPICK_DIMENSION_FACE].size == 3) ||
-        gp_face_is_absent(ctx, instance, piece->number, corners))
+        gp_is_absent(&piece->view))
         return false;
-    note_occluder(work, instance, piece);
+    note_occluder(work, piece);
     return true;
 }
 
@@ -113,8 +109,7 @@ static bool gather(void *data, const gp_instance_view *instance, glpick_dimensio
     for (uint32_t i = 0; i < count && !work->out_of_memory; i++) {
         gp_tile_piece *piece = &tile->pieces.items[tile->pieces.count];
         piece->instance = (uint32_t)tile->instances.count - 1;
-        piece->number = pieces[i];
-        piece->dimension = (uint8_t)dimension;
+        piece->view = gp_view_piece(instance, dimension, pieces[i]);
         tile->pieces.count += place_piece(work, instance, piece);
     }
     return !work->out_of_memory && tile->pieces.count <= work->budget;
@@ -125,8 +120,8 @@ static bool add_selected(shared_state *state, const gp_tile *tile) {
     const glpick_element_kind kind = tile->query->kind;
     for (size_t i = 0; i < tile->pieces.count; i++) {
         const gp_tile_piece *piece = &tile->pieces.items[i];
-        const gp_instance_view *instance = &tile->instances.items[piece->instance];
-        const gp_primitives *list = &instance->mesh->primitives[piece->dimension];
+        const gp_instance_view *instance = piece->view.instance;
+        const gp_primitives *list = &instance->mesh->primitives[piece->view.dimension];
         for (int corner = 0; corner < 3; corner++) {
             if (piece->candidates[corner] == GLPICK_NONE)
                 continue;
@@ -134,7 +129,7 @@ static bool add_selected(shared_state *state, const gp_tile *tile) {
             const uint64_t key =
                 kind <= GLPICK_ELEMENT_FACE ? candidate->key
                 : kind == GLPICK_ELEMENT_GROUP
-                    ? gp_primitive_tag(list, gp_piece_primitive(list, piece->number))
+                    ? gp_primitive_tag(list, gp_piece_primitive(list, piece->view.number))
                     : 0;
             if (candidate->selected &&
                 !gp_set_push(allocator, state->found,
@@ -223,7 +218,11 @@ static bool select_in(tile_worker *work, tile_task task) {
                                              : SIZE_MAX;
     const glpick_element_kind kind = tile->query->kind;
     const unsigned dimensions = GP_ALL_DIMENSIONS & ~0u << (kind <= GLPICK_ELEMENT_FACE ? kind : 0);
-    if (gp_traverse(ctx, &work->traversal, dimensions, gather, work)) {
+    bool gathered = true;
+    for (int i = 0; gathered && i < ctx->source_count; i++)
+        gathered =
+            gp_traverse_bvhs(ctx, &ctx->sources[i], &work->traversal, dimensions, gather, work);
+    if (gathered) {
         bool too_large = false;
         if (tile->pieces.count && !gp_tile_decide(tile, &too_large))
             return false;

@@ -27,11 +27,11 @@ gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece) {
     return normal;
 }
 
-bool gp_sliver_is_culled(const gp_query_context *ctx, const gp_instance_view *instance,
-                         uint32_t piece, gp_vec3 corner) {
+bool gp_sliver_is_culled(const gp_piece_view *sliver) {
+    const gp_instance_view *instance = sliver->instance;
     const gp_affine to_local = gp_inverse(&instance->to_raster);
     const gp_plane plane =
-        gp_pull_back((gp_plane){gp_face_normal(instance->mesh, piece), 0}, &to_local);
-    const double facing = gp_facing(&ctx->camera, plane.normal, corner);
+        gp_pull_back((gp_plane){gp_face_normal(instance->mesh, sliver->number), 0}, &to_local);
+    const double facing = gp_facing(&instance->ctx->camera, plane.normal, sliver->corners[0]);
     return facing * gp_determinant(&instance->to_raster) * instance->culled_facing >= 0;
 }

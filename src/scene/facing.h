@@ -11,17 +11,21 @@
 /* The object-space normal, of any length, of the face that a piece belongs to. */
 gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece);
 /* A sliver still carries edges of its face, so it is culled by the whole face's normal. */
-bool gp_sliver_is_culled(const gp_query_context *ctx, const gp_instance_view *instance,
-                         uint32_t piece, gp_vec3 corner);
+bool gp_sliver_is_culled(const gp_piece_view *sliver);
 
-/* Whether a face's piece takes no part in the query: it is culled, or it is blended and the query
- * passes through such faces, or it is a degenerate triangle that joins two runs of a strip. */
-static inline bool gp_face_is_absent(const gp_query_context *ctx, const gp_instance_view *instance,
-                                     uint32_t piece, const gp_vec3 corners[3]) {
+/* Whether a piece takes no part in the query. That is a face that is culled, or is blended while
+ * the query passes through such faces, or is a degenerate triangle that joins two runs of a strip.
+ */
+static inline bool gp_is_absent(const gp_piece_view *piece) {
+    const gp_instance_view *instance = piece->instance;
+    const gp_vec3 *corners = piece->corners;
     const gp_mesh *mesh = instance->mesh;
     const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
-    if (ctx->pass_blended && mesh->has_blending) {
-        const glpick_material *material = gp_face_material(mesh, gp_piece_primitive(faces, piece));
+    if (piece->dimension != GLPICK_DIMENSION_FACE)
+        return false;
+    if (instance->ctx->pass_blended && mesh->has_blending) {
+        const glpick_material *material =
+            gp_face_material(mesh, gp_piece_primitive(faces, piece->number));
         if (material && material->blended)
             return true;
     }
@@ -34,8 +38,8 @@ static inline bool gp_face_is_absent(const gp_query_context *ctx, const gp_insta
     const gp_vec3 normal = gp_cross(a, b);
     if (faces->size != 3 &&
         gp_dot(normal, normal) <= GP_SLIVER_SINE * GP_SLIVER_SINE * gp_dot(a, a) * gp_dot(b, b))
-        return gp_sliver_is_culled(ctx, instance, piece, corners[0]);
-    return gp_facing(&ctx->camera, normal, corners[0]) * instance->culled_facing >= 0;
+        return gp_sliver_is_culled(piece);
+    return gp_facing(&instance->ctx->camera, normal, corners[0]) * instance->culled_facing >= 0;
 }
 
 #endif

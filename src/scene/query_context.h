@@ -42,6 +42,7 @@ typedef struct gp_query_context {
 
 /* One instance of an object, as the query's camera sees it. */
 typedef struct gp_instance_view {
+    const gp_query_context *ctx;
     const gp_source *source;
     const gp_object *object;
     const gp_mesh *mesh;
@@ -49,6 +50,14 @@ typedef struct gp_instance_view {
     gp_affine to_raster;
     double culled_facing; /* the sign of gp_facing that is culled, or 0 */
 } gp_instance_view;
+
+/* One piece of such an instance. */
+typedef struct gp_piece_view {
+    gp_vec3 corners[3]; /* in raster space; a point or a segment repeats its last */
+    const gp_instance_view *instance;
+    glpick_dimension dimension;
+    uint32_t number;
+} gp_piece_view;
 
 /* Fills in everything but the camera, which the caller has set. `flags` are a query's. */
 void gp_query_context_begin(gp_query_context *ctx, const glpick_scene *scene, uint64_t layers,
@@ -88,22 +97,31 @@ static inline bool gp_in_view(const gp_source *source, gp_vec3 point) {
     return gp_is_inside(source->planes, source->plane_count, point);
 }
 
-static inline void gp_clip_to_view(const gp_source *source, const gp_vec3 corners[3],
-                                   gp_clipped_polygon *polygon) {
-    gp_clip_triangle(corners, source->planes, source->plane_count, polygon);
+static inline void gp_clip_to_view(const gp_piece_view *face, gp_clipped_polygon *polygon) {
+    const gp_source *source = face->instance->source;
+    gp_clip_triangle(face->corners, source->planes, source->plane_count, polygon);
 }
 
 static inline gp_vec3 gp_instance_vertex(const gp_instance_view *instance, uint32_t vertex) {
     return gp_apply(&instance->to_raster, gp_mesh_position(instance->mesh, vertex));
 }
 
-/* A piece's corners in raster space. A point or a segment repeats its last. */
-static inline void gp_instance_corners(const gp_instance_view *instance, glpick_dimension dimension,
-                                       uint32_t piece, gp_vec3 corners[3]) {
+static inline gp_piece_view gp_view_piece(const gp_instance_view *instance,
+                                          glpick_dimension dimension, uint32_t number) {
     uint32_t vertices[3];
-    gp_piece_vertices(&instance->mesh->primitives[dimension], piece, vertices);
-    for (uint32_t i = 0; i < 3; i++)
-        corners[i] = i <= dimension ? gp_instance_vertex(instance, vertices[i]) : corners[i - 1];
+    gp_piece_vertices(&instance->mesh->primitives[dimension], number, vertices);
+    const gp_vec3 a = gp_instance_vertex(instance, vertices[0]);
+    const gp_vec3 b = dimension > 0 ? gp_instance_vertex(instance, vertices[1]) : a;
+    const gp_vec3 c = dimension > 1 ? gp_instance_vertex(instance, vertices[2]) : b;
+    return (gp_piece_view){{a, b, c}, instance, dimension, number};
+}
+
+static inline gp_piece gp_piece_numbers(const gp_piece_view *piece) {
+    return gp_piece_of(&piece->instance->mesh->primitives[piece->dimension], piece->number);
+}
+
+static inline gp_vec3 gp_piece_normal(const gp_piece_view *face) {
+    return gp_triangle_normal(face->corners[0], face->corners[1], face->corners[2]);
 }
 
 /* The world-space length of a normal that is given in raster space. A dot product with the normal,
