@@ -18,10 +18,11 @@ typedef struct gather_state {
 static bool may_own_pixel(const gather_state *work, gp_vec3 min, gp_vec3 max) {
     const gp_rectangle area = work->encoder.batch->area;
     const double reach = work->reach_px;
-    return gp_coverage_is_open(&work->encoder.coverage,
-                               (gp_screen_corner){min.x - area.x - reach, min.y - area.y - reach,
-                                                  gp_nearness(&work->encoder, min.z)},
-                               (gp_vec2){max.x - area.x + reach, max.y - area.y + reach});
+    const double nearness = gp_nearness(&work->encoder, gp_lifted(&work->encoder, min.z));
+    return gp_coverage_is_open(
+        &work->encoder.coverage,
+        (gp_screen_corner){min.x - area.x - reach, min.y - area.y - reach, nearness},
+        (gp_vec2){max.x - area.x + reach, max.y - area.y + reach});
 }
 
 static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) {

@@ -11,6 +11,16 @@ enum { GUARD_BAND_PX = (GP_PAGE_VIEWPORT - GP_PAGE) / 2 - 8 };
 /* The most that one piece makes: a clipped face's fan, and a dot for each vertex. */
 enum { MOST_TRIANGLES = GP_POLYGON_CORNERS + 3 };
 
+double gp_lifted(const gp_encoder *encoder, double depth) {
+    const gp_query_context *ctx = encoder->ctx;
+    if (encoder->content == GP_FACES || !(encoder->content & GP_FACES))
+        return depth;
+    const double lift =
+        LIFT_PX * gp_pixel_size(&ctx->camera, depth) + ctx->traits.surface_tolerance;
+    /* In perspective, nothing may be lifted as far as the eye. */
+    return ctx->camera.perspective ? gp_max(depth - lift, ctx->min_depth / 2) : depth - lift;
+}
+
 void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_context *ctx,
                       unsigned content) {
     const gp_camera *camera = &ctx->camera;
@@ -29,12 +39,13 @@ void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_conte
     /* The scene's range of depth differs in its last bits between a refitted BVH and a new one. So
      * the scale is a power of two and the origin is on a coarse grid, and depths round to the same
      * floats either way. Nearness stays clear of 1, where rounding would clamp it. */
+    const double min_depth = gp_lifted(encoder, ctx->min_depth);
     int exponent;
-    (void)frexp(camera->perspective ? ctx->min_depth
-                                    : gp_max(ctx->max_depth - ctx->min_depth, LEAST_DEPTH_RANGE),
+    (void)frexp(camera->perspective ? min_depth
+                                    : gp_max(ctx->max_depth - min_depth, LEAST_DEPTH_RANGE),
                 &exponent);
     const double grid = ldexp(1, exponent - 4);
-    encoder->depth_origin = floor(ctx->min_depth / grid) * grid;
+    encoder->depth_origin = floor(min_depth / grid) * grid;
     encoder->depth_scale = camera->perspective ? ldexp(1, exponent - 2) : ldexp(1, -exponent - 1);
     if (content & GP_VERTEX_DOTS)
         memset(encoder->dotted, 0, sizeof encoder->dotted);
@@ -74,16 +85,6 @@ static bool add_triangle(gp_encoder *encoder, const gp_screen_corner corners[3],
     return true;
 }
 
-/* The wireframe is drawn a little nearer, so that it wins over the surface that it lies on. */
-static double lifted(const gp_encoder *encoder, double depth) {
-    const gp_camera *camera = &encoder->ctx->camera;
-    if (!(encoder->content & GP_FACES))
-        return depth;
-    const double lift =
-        LIFT_PX * gp_pixel_size(camera, depth) + encoder->ctx->traits.surface_tolerance;
-    return gp_max(depth - lift, encoder->ctx->min_depth);
-}
-
 /* Adds a rectangle from one pixel to another, reaching `across` to each side. */
 static void add_rectangle(gp_encoder *encoder, glpick_dimension dimension, const gp_vec2 ends[2],
                           const double depths[2], gp_vec2 across) {
@@ -91,7 +92,7 @@ static void add_rectangle(gp_encoder *encoder, glpick_dimension dimension, const
     for (int i = 0; i < 4; i++) {
         const double side = i % 2 ? 1 : -1;
         const gp_vec2 pixel = {ends[i / 2].x + side * across.x, ends[i / 2].y + side * across.y};
-        corners[i] = corner_at(encoder, pixel, lifted(encoder, depths[i / 2]));
+        corners[i] = corner_at(encoder, pixel, gp_lifted(encoder, depths[i / 2]));
     }
     add_triangle(encoder, corners, dimension, true);
     add_triangle(encoder, corners + 1, dimension, true);
@@ -132,8 +133,9 @@ static void add_dots(gp_encoder *encoder, glpick_dimension dimension, const gp_v
             continue;
         *dotted = name;
         const gp_vec2 pixel = gp_to_pixel(&encoder->ctx->camera, corners[i]);
-        const gp_screen_corner at = corner_at(
-            encoder, (gp_vec2){(int32_t)pixel.x, (int32_t)pixel.y}, lifted(encoder, corners[i].z));
+        const gp_screen_corner at =
+            corner_at(encoder, (gp_vec2){(int32_t)pixel.x, (int32_t)pixel.y},
+                      gp_lifted(encoder, corners[i].z));
         const gp_screen_corner dot[3] = {
             at, {at.x + 1, at.y, at.nearness}, {at.x + 0.5, at.y + 1, at.nearness}};
         add_triangle(encoder, dot, dimension | (i + 1) << GP_ID_CORNER_SHIFT, true);

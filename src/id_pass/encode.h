@@ -32,6 +32,10 @@ void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_conte
 bool gp_encode_piece(gp_encoder *encoder, const gp_instance_view *instance,
                      glpick_dimension dimension, uint32_t piece);
 
+/* The depth at which a point, a line or a dot is drawn. Among faces it is a little nearer, so that
+ * it wins over the surface that it lies on. */
+double gp_lifted(const gp_encoder *encoder, double depth);
+
 /* The nearness of a depth: see gp_screen_corner. In perspective it is a multiple of 1 / depth,
  * which keeps its relative precision at any distance. In a parallel view it falls from about 0
  * across the scene's depth range. The depth that GL tests is its absolute value. */

@@ -206,6 +206,31 @@ static void points_and_lines_that_lie_on_a_face_come_back(void **state) {
     assert_primitive(BY_PIXELS(62, 50, ANY), 2, 0);
 }
 
+static void points_and_lines_on_the_scenes_nearest_face_come_back(void **state) {
+    (void)state;
+    for (int perspective = 0; perspective < 2; perspective++) {
+        fixture_clear();
+        fixture.view = perspective ? camera_p() : camera_o();
+        /* Under either camera, the pixel (50 + x, 50 - y) shows (x, y, -50). */
+        const double shift[] = {TRANSLATION(perspective ? 0 : 50, perspective ? 0 : 50, 0)};
+        ADD(GLPICK_QUADS, XYZ(SQUARE(40, -50), SQUARE(40, -90)), .transform = shift);
+        const glpick_object point = ADD(GLPICK_POINTS, XYZ(-20.5, 20.5, -50), .transform = shift);
+        const glpick_object line =
+            ADD(GLPICK_LINES, XYZ(10.5, -30, -50, 10.5, 30, -50), .transform = shift);
+        assert_primitive(BY_PIXELS(27, 27, ANY), point.index, 0);
+        assert_primitive(BY_PIXELS(62, 50, ANY), line.index, 0);
+    }
+}
+
+static void a_point_within_its_surface_tolerance_comes_back(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 20), RECT(0, 0, 5, 5, 2)));
+    ADD(GLPICK_POINTS, XYZ(O_AT(20.5, 80.5, 29), O_AT(60.5, 80.5, 31)),
+        .style = STYLE(.surface_tolerance = 10));
+    assert_primitive(BY_PIXELS(22, 82, ANY), 1, 0);
+    assert_primitive(BY_PIXELS(62, 82, ANY), 0, 0);
+}
+
 static void a_list_holds_only_what_came_back(void **state) {
     (void)state;
     ADD(GLPICK_QUADS, XYZ(RECT(20, 20, 52, 52, 10), RECT(30, 30, 50, 50, 20)));
@@ -418,6 +443,8 @@ int main(void) {
         SPY_TEST(an_element_with_no_pixel_answers_only_without_the_flag),
         SPY_TEST(points_and_lines_come_back_at_their_drawn_size),
         SPY_TEST(points_and_lines_that_lie_on_a_face_come_back),
+        SPY_TEST(points_and_lines_on_the_scenes_nearest_face_come_back),
+        SPY_TEST(a_point_within_its_surface_tolerance_comes_back),
         SPY_TEST(a_list_holds_only_what_came_back),
         SPY_TEST(copies_that_share_a_piece_number_are_told_apart),
         SPY_TEST(a_wide_radius_reaches_every_page),
