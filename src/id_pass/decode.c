@@ -18,6 +18,36 @@ glpick_status gp_check_ids(const glpick_scene *scene, const gp_id *ids, size_t c
     return GLPICK_OK;
 }
 
+typedef struct id_scan {
+    const gp_query_context *ctx;
+    const gp_source *source;
+    bool whole_faces;
+    gp_piece_fn visit;
+    void *data;
+    gp_instance_view instance;
+    gp_id recent[RECENT_IDS];
+} id_scan;
+
+static bool visit_id(id_scan *scan, gp_id id) {
+    uint32_t end = id.piece + 1;
+    if (scan->whole_faces && !gp_id_dot(&id) && gp_id_dimension(&id) == GLPICK_DIMENSION_FACE) {
+        const gp_mesh *mesh = scan->source->scene->objects.items[id.object - 1].mesh;
+        const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
+        const uint32_t face = gp_piece_primitive(faces, id.piece);
+        id.piece = gp_first_piece(faces, face);
+        end = gp_first_piece(faces, face + 1);
+    }
+    gp_id *recent = &scan->recent[id.piece % RECENT_IDS];
+    if (memcmp(recent, &id, sizeof id) == 0)
+        return true;
+    for (*recent = id; id.piece < end; id.piece++) {
+        const gp_piece_view piece = gp_decode(scan->ctx, scan->source, &id, &scan->instance);
+        if (!scan->visit(scan->data, &piece, gp_id_dot(&id)))
+            return false;
+    }
+    return true;
+}
+
 bool gp_scan_ids(const gp_query_context *ctx, const gp_source *source, const gp_id_buffer *buffer,
                  gp_vec2 center, const double *radius_px, unsigned dimensions, gp_piece_fn visit,
                  void *data) {
@@ -28,20 +58,15 @@ bool gp_scan_ids(const gp_query_context *ctx, const gp_source *source, const gp_
     const int32_t center_y = (int32_t)gp_clamp(center.y, 0, ctx->camera.height - 1);
     const double last_ring = gp_max(gp_max(center_x - area.x, area.x + area.width - 1 - center_x),
                                     gp_max(center_y - area.y, area.y + area.height - 1 - center_y));
-    gp_id recent[RECENT_IDS] = {{0}};
-    gp_instance_view instance = {0};
+    const bool dots = dimensions & GP_VERTEX_DOTS;
+    id_scan scan = {ctx, source, dots && source->pixels_only, .visit = visit, .data = data};
     for (int32_t ring = 0; ring <= gp_min(*radius_px, last_ring); ring++)
         for (int32_t y = center_y - ring; y <= center_y + ring; y++) {
             const int32_t stride = y == center_y - ring || y == center_y + ring ? 1 : 2 * ring;
             for (int32_t x = center_x - ring; x <= center_x + ring; x += stride) {
                 const gp_id *id = gp_owner_at(buffer, x, y);
-                if (!id || !(dimensions >> gp_id_dimension(id) & 1) ||
-                    (gp_id_dot(id) && !(dimensions & GP_VERTEX_DOTS)) ||
-                    memcmp(&recent[id->piece % RECENT_IDS], id, sizeof *id) == 0)
-                    continue;
-                recent[id->piece % RECENT_IDS] = *id;
-                const gp_piece_view piece = gp_decode(ctx, source, id, &instance);
-                if (!visit(data, &piece, gp_id_dot(id)))
+                if (id && dimensions >> gp_id_dimension(id) & 1 && (dots || !gp_id_dot(id)) &&
+                    !visit_id(&scan, *id))
                     return false;
             }
         }

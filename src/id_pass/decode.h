@@ -45,7 +45,9 @@ typedef bool (*gp_piece_fn)(void *data, const gp_piece_view *piece, uint32_t dot
 
 /* Decodes the IDs of a set of dimensions, in square rings from a pixel outward as far as
  * `*radius_px`, which `visit` may shrink. Most repeats are left out. False if `visit` ended the
- * scan. */
+ * scan. A search for elements adds GP_VERTEX_DOTS to the set, and gets the dots too. With pixels
+ * only, it also gets all the triangles of a quad or a polygon, since a thin one may own no pixel.
+ */
 bool gp_scan_ids(const gp_query_context *ctx, const gp_source *source, const gp_id_buffer *buffer,
                  gp_vec2 center, const double *radius_px, unsigned dimensions, gp_piece_fn visit,
                  void *data);

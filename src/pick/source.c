@@ -34,8 +34,7 @@ bool gp_traverse_source(const gp_query_context *ctx, const gp_source *source,
         dimensions & GP_VERTEX_DOTS ? dimensions : dimensions & (GP_POINTS | GP_LINES);
     for (int layer = 0; layer < GP_DIMENSIONS; layer++)
         if (!gp_scan_ids(ctx, source, &source->ids->layers[layer], traversal->center, &radius_px,
-                         layer == GLPICK_DIMENSION_FACE ? dimensions & GP_FACES : of_wireframe,
-                         visit, data))
+                         layer == GLPICK_DIMENSION_FACE ? dimensions : of_wireframe, visit, data))
             return false;
     return true;
 }

@@ -12,8 +12,8 @@
 #define GP_PIXEL_MARGIN_PX 3
 
 /* Visits the pieces of a set of dimensions that may be in reach. False if `visit` ended it. From
- * pixels alone, those are the pieces that own one in or near the window, in no order of depth, and
- * with GP_VERTEX_DOTS, the pieces of the dots too. */
+ * pixels alone, those are the pieces that own one in or near the window, in no order of depth:
+ * see gp_scan_ids. */
 bool gp_traverse_source(const gp_query_context *ctx, const gp_source *source,
                         const gp_traversal *traversal, unsigned dimensions, gp_piece_fn visit,
                         void *data);

@@ -231,6 +231,15 @@ static void a_point_within_its_surface_tolerance_comes_back(void **state) {
     assert_primitive(BY_PIXELS(62, 82, ANY), 0, 0);
 }
 
+/* The edge 0-3 belongs to the thin triangle that the diagonal 0-2 cuts off. */
+static void every_edge_of_a_face_that_came_back_may_answer(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(O(10, 20.2), O(50, 90), O(90, 20.2), O(50, 19.8)));
+    assert_edge(EXACT(30, 17, LINE), 0, 3);
+    assert_edge(BY_PIXELS(30, 17, LINE), 0, 3);
+    assert_int_equal(LIST_BY_PIXELS(30, 17, LINE), 1);
+}
+
 static void a_list_holds_only_what_came_back(void **state) {
     (void)state;
     ADD(GLPICK_QUADS, XYZ(RECT(20, 20, 52, 52, 10), RECT(30, 30, 50, 50, 20)));
@@ -445,6 +454,7 @@ int main(void) {
         SPY_TEST(points_and_lines_that_lie_on_a_face_come_back),
         SPY_TEST(points_and_lines_on_the_scenes_nearest_face_come_back),
         SPY_TEST(a_point_within_its_surface_tolerance_comes_back),
+        SPY_TEST(every_edge_of_a_face_that_came_back_may_answer),
         SPY_TEST(a_list_holds_only_what_came_back),
         SPY_TEST(copies_that_share_a_piece_number_are_told_apart),
         SPY_TEST(a_wide_radius_reaches_every_page),

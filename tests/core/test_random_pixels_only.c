@@ -68,23 +68,10 @@ static const ref_piece *sure_owner(double x, double y) {
     return in_viewport(x, y) && front.count == 1 && !front.background ? front.pieces[0] : NULL;
 }
 
-static bool has_corner(const ref_piece *piece, const ref_point *point) {
-    for (int i = 0; i < 3; i++)
-        if (piece->triangle[i].x == point->x && piece->triangle[i].y == point->y)
+static bool belongs_to_any(const ref_element *element, const number_list *faces) {
+    for (uint32_t i = 0; i < faces->count; i++)
+        if (ref_owns(trial.ref, &trial.ref->primitives.at[faces->at[i]], element))
             return true;
-    return false;
-}
-
-/* Whether a triangle that has this vertex or edge surely owns a pixel that is searched. */
-static bool surely_comes_back(const ref_element *element, const number_list *owners) {
-    const reference *ref = trial.ref;
-    for (uint32_t i = 0; i < owners->count; i++) {
-        const ref_piece *piece = &ref->pieces.at[owners->at[i]];
-        if (has_corner(piece, &ref_corner(ref, element, 0)->at) &&
-            has_corner(piece, &ref_corner(ref, element, element->corner_count - 1)->at) &&
-            ref_owns(ref, &ref->primitives.at[piece->face], element))
-            return true;
-    }
     return false;
 }
 
@@ -96,7 +83,7 @@ static const char *check_among_pixel_owners(const ref_query *query, const glpick
         for (int dx = -span; dx <= span; dx++) {
             const ref_piece *piece = sure_owner(query->x + dx, query->y + dy);
             if (piece)
-                PUSH(owners, (uint32_t)(piece - trial.ref->pieces.at));
+                PUSH(owners, piece->face);
         }
     reference lenient = *trial.ref;
     element_list *lists[] = {&lenient.vertices, &lenient.edges};
@@ -104,7 +91,7 @@ static const char *check_among_pixel_owners(const ref_query *query, const glpick
         ref_element *copy = test_allocate(lists[k]->count, sizeof *copy);
         for (uint32_t i = 0; i < lists[k]->count; i++) {
             copy[i] = lists[k]->at[i];
-            if (!surely_comes_back(&copy[i], &owners))
+            if (!belongs_to_any(&copy[i], &owners))
                 copy[i].drawn = both(copy[i].drawn, MAYBE);
         }
         lists[k]->at = copy;
