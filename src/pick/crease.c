@@ -43,7 +43,7 @@ static bool compare_faces(void *data, const uint32_t *pieces, uint32_t count) {
     return !search->sharp;
 }
 
-bool gp_is_crease(const gp_query_context *ctx, const gp_element *edge, double degrees) {
+bool gp_is_crease(const gp_element *edge, double degrees) {
     const gp_mesh *mesh = edge->object->mesh;
     const gp_piece piece = gp_element_piece(edge);
     const gp_affine to_world = gp_object_to_world(edge->object, edge->instance);
@@ -56,8 +56,8 @@ bool gp_is_crease(const gp_query_context *ctx, const gp_element *edge, double de
                          .to = gp_mesh_position(mesh, piece.vertices[gp_next_corner(edge->corner)]),
                          .most_cosine = cos(radians)};
     search.normal = world_normal(&search, edge->piece);
-    const gp_instance_view instance = gp_view_instance(ctx, edge->object, edge->instance);
-    gp_visit_neighbours(&instance, GLPICK_DIMENSION_FACE, gp_mix(search.from, search.to, 0.5),
-                        edge->point.at, compare_faces, &search);
+    /* A neighbour counts whether or not it owns a pixel, so this asks the BVH in every engine. */
+    gp_bvh_visit_point(&mesh->primitives[GLPICK_DIMENSION_FACE].bvh,
+                       gp_mix(search.from, search.to, 0.5), compare_faces, &search);
     return !search.found || (search.sharp && gp_largest(search.normal) > 0);
 }

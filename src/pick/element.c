@@ -72,7 +72,7 @@ bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *condit
         return false;
     if (conditions->crease_degrees > 0 && element->dimension == GLPICK_DIMENSION_LINE &&
         element->piece_dimension == GLPICK_DIMENSION_FACE &&
-        !gp_is_crease(ctx, element, conditions->crease_degrees))
+        !gp_is_crease(element, conditions->crease_degrees))
         return false;
     if (!conditions->filter)
         return true;

@@ -84,6 +84,6 @@ bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *condit
                         const gp_element *element);
 /* Whether a face's edge is a boundary, or its faces bend by this much. Faces are joined by their
  * positions, so that a seam of split vertices is no boundary. */
-bool gp_is_crease(const gp_query_context *ctx, const gp_element *edge, double degrees);
+bool gp_is_crease(const gp_element *edge, double degrees);
 
 #endif

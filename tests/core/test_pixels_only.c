@@ -311,6 +311,12 @@ static void a_crease_angle_keeps_sharp_and_boundary_edges(void **state) {
     assert_edge(BY_PIXELS(8, 40, LINE, .crease_degrees = 90), 0, 1);
 }
 
+static void a_neighbour_with_no_pixel_does_not_make_an_edge_a_crease(void **state) {
+    (void)state;
+    fixture_add_grid(GLPICK_TRIANGLES, 70, 30, 70);
+    assert_miss(BY_PIXELS(50, 50, LINE, .crease_degrees = 30));
+}
+
 static bool is_not_of_primitive_zero(void *context, const glpick_hit *candidate) {
     (void)context;
     return candidate->object.index != 0 || candidate->primitive != 0;
@@ -460,6 +466,7 @@ int main(void) {
         SPY_TEST(a_wide_radius_reaches_every_page),
         SPY_TEST(the_viewports_corners_answer_and_nothing_outside_does),
         SPY_TEST(a_crease_angle_keeps_sharp_and_boundary_edges),
+        SPY_TEST(a_neighbour_with_no_pixel_does_not_make_an_edge_a_crease),
         SPY_TEST(what_a_filter_refuses_gives_way_but_still_hides),
         SPY_TEST(a_cut_outs_hole_neither_answers_nor_hides),
         SPY_TEST(points_hide_what_is_behind_them_only_if_they_occlude),
