@@ -10,7 +10,7 @@ list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/)
 glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_library}
   DEFINE GP_PLAIN_C=$<BOOL:${GLPICK_PLAIN_C}> SOURCES
   version.c base/platform/system_gl.c base/platform/threads.c base/text.c base/vector.c
-  base/workers.c
+  base/pool.c base/workers.c
   geometry/bvh_build.c geometry/bvh_refit.c geometry/bvh_visit.c geometry/camera.c geometry/clip.c
   geometry/draw_modes.c geometry/intersect.c geometry/morton.c geometry/oriented_nodes.c
   geometry/screen_bounds.c geometry/sort.c geometry/traversal.c geometry/triangulate.c

@@ -57,8 +57,9 @@ void gp_struct_write(void *theirs, const void *ours, size_t our_size) {
         memset((char *)theirs + our_size, 0, size - our_size);
 }
 
-glpick_status gp_check_flags(uint32_t flags, uint32_t known, glpick_error *error) {
-    return flags & ~known
-               ? GP_FAIL_ARGUMENT(error, "the flags 0x%x do not apply to this call", flags & ~known)
-               : GLPICK_OK;
+glpick_status gp_check_flags(uint32_t flags, uint32_t known, const char *what,
+                             glpick_error *error) {
+    if (flags & ~known)
+        return GP_FAIL_ARGUMENT(error, "the flags 0x%x do not apply to %s", flags & ~known, what);
+    return GLPICK_OK;
 }

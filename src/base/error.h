@@ -8,6 +8,10 @@
 
 #define GP_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* -1, 0 or 1, as qsort wants. To sort by several keys, add their results with the weights
+ * ..., 4, 2, 1: the sum has the sign of the first that is not 0. */
+#define GP_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* Returns from the calling function if `call` fails. */
 #define GP_TRY(call)                                                                               \
     do {                                                                                           \
@@ -24,8 +28,13 @@ void gp_error_set(glpick_error *error, glpick_status status, const char *format,
 #define GP_FAIL_MEMORY(error) GP_FAIL(error, GLPICK_ERROR_MEMORY, "out of memory")
 #define GP_FAIL_ARGUMENT(error, ...) GP_FAIL(error, GLPICK_ERROR_ARGUMENT, __VA_ARGS__)
 
-/* Fails if a call was given flags that are not among the known ones. */
-glpick_status gp_check_flags(uint32_t flags, uint32_t known, glpick_error *error);
+/* Fails if `what` was given flags that are not among the known ones. */
+glpick_status gp_check_flags(uint32_t flags, uint32_t known, const char *what, glpick_error *error);
+/* Returns from the calling function unless an enum's value is from 0 to `last`. */
+#define GP_CHECK_ENUM(value, last, name, error)                                                    \
+    GP_TRY((unsigned)(value) <= (last)                                                             \
+               ? GLPICK_OK                                                                         \
+               : GP_FAIL_ARGUMENT(error, "unknown " name " %d", (int)(value)))
 
 /* Copies the caller's struct into `ours`, zeroing the fields that its release lacked. A newer
  * caller's extra fields must be zero, since ignoring them would change the meaning. */

@@ -36,18 +36,9 @@ struct glpick_drag {
     double *positions;
 };
 
-static glpick_status scene_status(const glpick_drag *drag, glpick_status status,
-                                  glpick_error *error) {
-    if (status < 0)
-        return GP_FAIL(error, status, "%s", glpick_scene_error(drag->scene));
-    return status;
-}
-
 static int compare_identity(const void *left, const void *right) {
     const moving_vertex *a = left, *b = right;
-    if (a->mesh_id != b->mesh_id)
-        return a->mesh_id < b->mesh_id ? -1 : 1;
-    return (a->at.vertex > b->at.vertex) - (a->at.vertex < b->at.vertex);
+    return 2 * GP_COMPARE(a->mesh_id, b->mesh_id) + GP_COMPARE(a->at.vertex, b->at.vertex);
 }
 
 /* A vertex of a shared mesh may be selected in several instances, but moves once. The grabbed
@@ -55,13 +46,10 @@ static int compare_identity(const void *left, const void *right) {
 static int compare_copies(const void *left, const void *right) {
     const moving_vertex *a = left, *b = right;
     const int identity = compare_identity(a, b);
-    if (identity)
-        return identity;
-    if (a->in_grabbed_instance != b->in_grabbed_instance)
-        return a->in_grabbed_instance ? -1 : 1;
-    if (a->at.object.index != b->at.object.index)
-        return a->at.object.index < b->at.object.index ? -1 : 1;
-    return (a->at.instance > b->at.instance) - (a->at.instance < b->at.instance);
+    return identity ? identity
+                    : 4 * GP_COMPARE(b->in_grabbed_instance, a->in_grabbed_instance) +
+                          2 * GP_COMPARE(a->at.object.index, b->at.object.index) +
+                          GP_COMPARE(a->at.instance, b->at.instance);
 }
 
 static bool same_instance(const glpick_dragged_vertex *a, const glpick_dragged_vertex *b) {
@@ -86,23 +74,16 @@ static glpick_status list_vertices(glpick_drag *drag, glpick_selection *vertices
     if (!drag->vertices || !drag->numbers || !drag->positions)
         return GP_FAIL_MEMORY(error);
 
-    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
-    glpick_element element;
     for (size_t i = 0; i < count; i++) {
-        moving_vertex *vertex = &drag->vertices[i];
+        glpick_element element;
+        gp_object *object;
         glpick_selection_get(vertices, i, &element);
-        if (i == 0 || element.object.index != vertex[-1].at.object.index)
-            GP_TRY(scene_status(drag, glpick_object_get_info(drag->scene, element.object, &info),
-                                error));
-        *vertex =
-            (moving_vertex){.mesh_id = info.mesh_id,
-                            .at = {element.object, element.instance, element.number, {0}},
-                            .in_grabbed_instance = element.object.index == hit->object.index &&
-                                                   element.instance == hit->instance};
-        GP_TRY(scene_status(drag,
-                            glpick_object_get_positions(drag->scene, element.object, element.number,
-                                                        1, vertex->at.start),
-                            error));
+        GP_TRY(gp_scene_find(drag->scene, element.object, &object, error));
+        drag->vertices[i] = (moving_vertex){object->mesh->id,
+                                            {element.object, element.instance, element.number, {0}},
+                                            element.object.index == hit->object.index &&
+                                                element.instance == hit->instance};
+        gp_vec3_store(drag->vertices[i].at.start, gp_mesh_position(object->mesh, element.number));
     }
     qsort(drag->vertices, count, sizeof *drag->vertices, compare_copies);
     for (size_t i = 0; i < count; i++)
@@ -160,17 +141,10 @@ static glpick_status begin(glpick_drag *drag, const glpick_view *view, const glp
 glpick_drag *glpick_drag_create(glpick_scene *scene, const glpick_view *view, const glpick_hit *hit,
                                 double x, double y, glpick_selection *selection,
                                 glpick_error *error) {
-    if (!scene) {
-        gp_error_set(error, GLPICK_ERROR_ARGUMENT, "the scene is NULL");
+    glpick_drag *drag = gp_scene_allocate(scene, sizeof *drag, error);
+    if (!drag)
         return NULL;
-    }
-    const gp_allocator allocator = scene->allocator;
-    glpick_drag *drag = gp_allocate(&allocator, 1, sizeof *drag);
-    if (!drag) {
-        gp_error_set(error, GLPICK_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
-    *drag = (glpick_drag){.allocator = allocator, .scene = scene, .press = {x, y}};
+    *drag = (glpick_drag){.allocator = scene->allocator, .scene = scene, .press = {x, y}};
     if (begin(drag, view, hit, selection, error) < 0) {
         glpick_drag_destroy(drag);
         return NULL;
@@ -211,8 +185,9 @@ static glpick_status write_offset(glpick_drag *drag, gp_vec3 offset, glpick_erro
         const glpick_move_desc move = {GLPICK_SIZED(glpick_move_desc),
                                        .position_type = GLPICK_DOUBLE, .positions = drag->positions,
                                        .vertices = drag->numbers, .count = count};
-        GP_TRY(scene_status(drag, glpick_object_move_vertices(drag->scene, head->object, &move),
-                            error));
+        const glpick_status status = glpick_object_move_vertices(drag->scene, head->object, &move);
+        if (status < 0)
+            return GP_FAIL(error, status, "%s", glpick_scene_error(drag->scene));
     }
     return GLPICK_OK;
 }
@@ -316,31 +291,25 @@ bool glpick_drag_get_vertex(const glpick_drag *drag, size_t index, glpick_dragge
     return true;
 }
 
-static bool any_moves(const glpick_drag *drag, uint64_t mesh_id, const uint32_t *vertices,
-                      size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const moving_vertex key = {.mesh_id = mesh_id, .at.vertex = vertices[i]};
-        if (bsearch(&key, drag->vertices, drag->count, sizeof key, compare_identity))
-            return true;
-    }
-    return false;
-}
-
 bool glpick_drag_filter(void *context, const glpick_hit *candidate) {
     const glpick_drag *drag = context;
-    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
-    if (!drag || !candidate || glpick_object_get_info(drag->scene, candidate->object, &info) < 0)
+    gp_object *object;
+    if (!drag || !candidate || gp_scene_find(drag->scene, candidate->object, &object, NULL) < 0)
         return false;
-    size_t count = candidate->vertex_count;
-    if (count <= GP_COUNT_OF(candidate->vertices))
-        return !any_moves(drag, info.mesh_id, candidate->vertices, count);
-
-    uint32_t *corners = gp_allocate(&drag->allocator, count, sizeof *corners);
-    const bool still =
-        corners &&
-        glpick_object_get_primitive(drag->scene, candidate->object, candidate->dimension,
-                                    candidate->primitive, corners, count, &count) == GLPICK_OK &&
-        !any_moves(drag, info.mesh_id, corners, candidate->vertex_count);
-    gp_free(&drag->allocator, corners);
-    return still;
+    /* A hit has room for a small face's vertices only. */
+    const gp_primitives *faces = &object->mesh->primitives[GLPICK_DIMENSION_FACE];
+    const bool large = candidate->vertex_count > GP_COUNT_OF(candidate->vertices);
+    if (large && (candidate->primitive >= faces->count ||
+                  candidate->vertex_count != gp_corner_count(faces, candidate->primitive)))
+        return false;
+    for (uint32_t i = 0; i < candidate->vertex_count; i++) {
+        const moving_vertex key = {
+            .mesh_id = object->mesh->id,
+            .at.vertex =
+                large ? gp_corner_vertex(faces, gp_first_corner(faces, candidate->primitive) + i)
+                      : candidate->vertices[i]};
+        if (bsearch(&key, drag->vertices, drag->count, sizeof key, compare_identity))
+            return false;
+    }
+    return true;
 }

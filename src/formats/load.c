@@ -109,8 +109,7 @@ glpick_status glpick_model_load(const char *path, const glpick_load_desc *desc,
     glpick_load_desc own = {0};
     if (desc)
         GP_TRY(GP_STRUCT_READ(glpick_load_desc, &own, desc, error));
-    if (own.flags & ~(uint32_t)GLPICK_LOAD_OUTSIDE_FOLDER)
-        return GP_FAIL_ARGUMENT(error, "glpick_load_desc.flags has unknown bits: %#x", own.flags);
+    GP_TRY(gp_check_flags(own.flags, GLPICK_LOAD_OUTSIDE_FOLDER, "loading", error));
     const gp_allocator allocator = {own.reallocate, own.reallocate_context};
     gp_job job = {.error = error,
                   .path = path,

@@ -12,9 +12,8 @@
 #define SLACK_SHARE 1e-9
 
 static glpick_status check_view(const glpick_view *view, glpick_error *error) {
-    const uint32_t known_flags = GLPICK_VIEW_ZERO_TO_ONE | GLPICK_VIEW_REVERSED_Z;
-    if (view->flags & ~known_flags)
-        return GP_FAIL_ARGUMENT(error, "unknown view flags 0x%x", view->flags & ~known_flags);
+    GP_TRY(gp_check_flags(view->flags, GLPICK_VIEW_ZERO_TO_ONE | GLPICK_VIEW_REVERSED_Z, "a view",
+                          error));
     for (int i = 2; i < 4; i++)
         if (view->viewport[i] < 0 || view->viewport[i] > GLPICK_MAX_VIEWPORT)
             return GP_FAIL_ARGUMENT(error, "the viewport is %dx%d; each side must be from 0 to %d",

@@ -13,8 +13,9 @@ typedef struct gp_backend {
     const char *remedy; /* what to install when it fails */
     bool has_es;
     glpick_gl_loader loader;
-    /* A context that is current on this thread, or NULL. */
-    void *(*create)(const glpick_headless_desc *desc, glpick_error *error);
+    size_t size; /* of a context's struct */
+    /* Fills a zeroed struct with a context that is current on this thread. */
+    glpick_status (*create)(void *context, const glpick_headless_desc *desc, glpick_error *error);
     glpick_status (*make_current)(void *context, glpick_error *error);
     /* Does nothing unless the context is current on this thread. */
     void (*release)(void *context);

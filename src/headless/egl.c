@@ -74,7 +74,6 @@ static void destroy(void *opaque) {
     egl_context *context = opaque;
     release(context);
     context->egl.destroy_context(context->display, context->handle);
-    free(context);
 }
 
 /* With a NULL device, it is on whatever Mesa's surfaceless platform finds. */
@@ -138,24 +137,14 @@ static glpick_status create_on_best_device(egl_context *context, glpick_profile 
     return status;
 }
 
-static glpick_status start(egl_context *context, const glpick_headless_desc *desc,
-                           glpick_error *error) {
+static glpick_status create(void *opaque, const glpick_headless_desc *desc, glpick_error *error) {
+    egl_context *context = opaque;
     GP_TRY(bind_functions(&context->egl, false, error));
     if (!desc->gpu)
         return create_on_best_device(context, desc->profile, error);
     EGLDeviceEXT device;
     GP_TRY(gp_egl_find_device(&context->egl, desc->gpu - 1, &device, error));
     return create_on_device(context, device, desc->profile, error);
-}
-
-static void *create(const glpick_headless_desc *desc, glpick_error *error) {
-    egl_context *context = calloc(1, sizeof *context);
-    const glpick_status status = context ? start(context, desc, error) : GP_FAIL_MEMORY(error);
-    if (status < 0) {
-        free(context);
-        return NULL;
-    }
-    return context;
 }
 
 glpick_status gp_egl_describe(const void *opaque, uint32_t number, glpick_gpu_info *info,
@@ -178,6 +167,7 @@ const gp_backend gp_egl_backend = {
     .remedy = "on Debian or Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri",
     .has_es = true,
     .loader = gp_egl_load,
+    .size = sizeof(egl_context),
     .create = create,
     .make_current = make_current,
     .release = release,

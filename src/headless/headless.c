@@ -37,10 +37,8 @@ static glpick_status read_desc(const glpick_headless_desc *desc, glpick_headless
     *wanted = (glpick_headless_desc){GLPICK_SIZED(glpick_headless_desc)};
     if (desc)
         GP_TRY(GP_STRUCT_READ(glpick_headless_desc, wanted, desc, error));
-    if ((unsigned)wanted->backend > GLPICK_BACKEND_WGL)
-        return GP_FAIL_ARGUMENT(error, "unknown backend %d", (int)wanted->backend);
-    if ((unsigned)wanted->profile > GLPICK_PROFILE_ES)
-        return GP_FAIL_ARGUMENT(error, "unknown profile %d", (int)wanted->profile);
+    GP_CHECK_ENUM(wanted->backend, GLPICK_BACKEND_WGL, "backend", error);
+    GP_CHECK_ENUM(wanted->profile, GLPICK_PROFILE_ES, "profile", error);
     return GLPICK_OK;
 }
 
@@ -59,12 +57,18 @@ static glpick_status read_gpu_variable(uint32_t *gpu, glpick_error *error) {
     return GLPICK_OK;
 }
 
+static bool try_backend(glpick_headless *headless, const gp_backend *backend,
+                        const glpick_headless_desc *wanted, glpick_error *error) {
+    free(headless->context);
+    *headless = (glpick_headless){backend, calloc(1, backend->size)};
+    return (headless->context ? backend->create(headless->context, wanted, error)
+                              : GP_FAIL_MEMORY(error)) >= 0;
+}
+
 static glpick_status start_on_gpu(glpick_headless *headless, const glpick_headless_desc *wanted,
                                   bool from_variable, glpick_error *error) {
     glpick_error failure;
-    headless->backend = &gp_egl_backend;
-    headless->context = gp_egl_backend.create(wanted, &failure);
-    if (headless->context)
+    if (try_backend(headless, &gp_egl_backend, wanted, &failure))
         return GLPICK_OK;
     const glpick_status status =
         failure.status == GLPICK_ERROR_UNSUPPORTED ? GLPICK_ERROR_GL : failure.status;
@@ -94,9 +98,7 @@ static glpick_status start_on_backend(glpick_headless *headless, const glpick_he
                            profile_name(wanted->profile), backend->name, objected);
         if (objected || (wanted->backend != GLPICK_BACKEND_AUTO && wanted->backend != backend->id))
             continue;
-        headless->backend = backend;
-        headless->context = backend->create(wanted, &failure);
-        if (headless->context)
+        if (try_backend(headless, backend, wanted, &failure))
             return GLPICK_OK;
         const size_t used = strlen(reasons);
         (void)snprintf(reasons + used, sizeof reasons - used, " %s: %.300s (%s).", backend->name,
@@ -123,18 +125,18 @@ static glpick_status start(glpick_headless *headless, const glpick_headless_desc
 
 glpick_headless *glpick_headless_create(const glpick_headless_desc *desc, glpick_error *error) {
     glpick_headless *headless = calloc(1, sizeof *headless);
-    const glpick_status status = headless ? start(headless, desc, error) : GP_FAIL_MEMORY(error);
-    if (status < 0) {
-        free(headless);
-        return NULL;
-    }
-    return headless;
+    if ((headless ? start(headless, desc, error) : GP_FAIL_MEMORY(error)) >= 0)
+        return headless;
+    free(headless ? headless->context : NULL);
+    free(headless);
+    return NULL;
 }
 
 void glpick_headless_destroy(glpick_headless *context) {
     if (!context)
         return;
     context->backend->destroy(context->context);
+    free(context->context);
     free(context);
 }
 

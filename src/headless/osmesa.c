@@ -4,8 +4,6 @@
 #include "base/platform/threads.h"
 #include "headless/backend.h"
 
-#include <stdlib.h>
-
 /* From GL/osmesa.h, which Mesa no longer has. */
 typedef void *OSMesaContext;
 enum {
@@ -53,17 +51,18 @@ static void destroy(void *opaque) {
     osmesa_context *context = opaque;
     release(context);
     context->destroy_context(context->handle);
-    free(context);
 }
 
-static glpick_status start(osmesa_context *context, glpick_profile profile, glpick_error *error) {
+static glpick_status create(void *opaque, const glpick_headless_desc *desc, glpick_error *error) {
+    osmesa_context *context = opaque;
     const gp_symbol symbols[] = {{"OSMesaCreateContextAttribs", &context->create_context},
                                  {"OSMesaDestroyContext", &context->destroy_context},
                                  {"OSMesaMakeCurrent", &context->make_current},
                                  {"OSMesaGetCurrentContext", &context->get_current_context}};
     GP_TRY(gp_library_bind(GP_LIBRARY_OSMESA, false, symbols, GP_COUNT_OF(symbols), error));
 
-    const int kind = profile == GLPICK_PROFILE_CORE ? OSMESA_CORE_PROFILE : OSMESA_COMPAT_PROFILE;
+    const int kind =
+        desc->profile == GLPICK_PROFILE_CORE ? OSMESA_CORE_PROFILE : OSMESA_COMPAT_PROFILE;
     const int attributes[] = {
         OSMESA_PROFILE, kind, OSMESA_CONTEXT_MAJOR_VERSION, 3, OSMESA_CONTEXT_MINOR_VERSION, 3, 0};
     gp_lock_acquire(&creation_lock);
@@ -73,21 +72,10 @@ static glpick_status start(osmesa_context *context, glpick_profile profile, glpi
     gp_library_ignore_leaks(false);
     gp_lock_release(&creation_lock);
     if (!context->handle)
-        return gp_fail_profile(profile, error);
+        return gp_fail_profile(desc->profile, error);
     if (status < 0)
         context->destroy_context(context->handle);
     return status;
-}
-
-static void *create(const glpick_headless_desc *desc, glpick_error *error) {
-    osmesa_context *context = calloc(1, sizeof *context);
-    const glpick_status status =
-        context ? start(context, desc->profile, error) : GP_FAIL_MEMORY(error);
-    if (status < 0) {
-        free(context);
-        return NULL;
-    }
-    return context;
 }
 
 const gp_backend gp_osmesa_backend = {.id = GLPICK_BACKEND_OSMESA,
@@ -95,6 +83,7 @@ const gp_backend gp_osmesa_backend = {.id = GLPICK_BACKEND_OSMESA,
                                       .name = "OSMesa",
                                       .remedy = "on Debian or Ubuntu: apt install libosmesa6",
                                       .loader = load,
+                                      .size = sizeof(osmesa_context),
                                       .create = create,
                                       .make_current = make_current,
                                       .release = release,

@@ -4,8 +4,6 @@
 #include "base/platform/hidden_window.h"
 #include "headless/backend.h"
 
-#include <stdlib.h>
-
 /* From WGL_ARB_create_context and WGL_ARB_create_context_profile. */
 enum {
     WGL_CONTEXT_MAJOR_VERSION = 0x2091,
@@ -55,7 +53,6 @@ static void destroy(void *opaque) {
         context->delete_context(context->handle);
     }
     gp_hidden_window_close(&context->window);
-    free(context);
 }
 
 /* The function that takes a version and a profile can be had only while a legacy context is
@@ -97,20 +94,15 @@ static glpick_status open_window(wgl_context *context, glpick_error *error) {
     return gp_hidden_window_open(&context->window, error);
 }
 
-static void *create(const glpick_headless_desc *desc, glpick_error *error) {
-    wgl_context *context = calloc(1, sizeof *context);
-    if ((context ? open_window(context, error) : GP_FAIL_MEMORY(error)) < 0) {
-        free(context);
-        return NULL;
-    }
+static glpick_status create(void *opaque, const glpick_headless_desc *desc, glpick_error *error) {
+    wgl_context *context = opaque;
+    GP_TRY(open_window(context, error));
     context->handle = create_handle(context, desc->profile);
     const glpick_status status =
         context->handle ? make_current(context, error) : gp_fail_profile(desc->profile, error);
-    if (status < 0) {
+    if (status < 0)
         destroy(context);
-        return NULL;
-    }
-    return context;
+    return status;
 }
 
 const gp_backend gp_wgl_backend = {
@@ -119,6 +111,7 @@ const gp_backend gp_wgl_backend = {
     .name = "WGL",
     .remedy = "on Windows: install the GPU's driver, or put Mesa's opengl32.dll by the program",
     .loader = load,
+    .size = sizeof(wgl_context),
     .create = create,
     .make_current = make_current,
     .release = release,

@@ -100,7 +100,7 @@ static glpick_status capture_draw(capturing *work, const gp_draw *draw,
         return GP_FAIL(error, GLPICK_ERROR_GL, "the driver has no room for %zu primitives", count);
     gp_host_pass *pass = work->pass;
     const bool done =
-        GP_RESERVE(pass->host->allocator, pass->primitives, pass->primitives.count + count);
+        GP_RESERVE(&pass->allocator, pass->primitives, pass->primitives.count + count);
     for (size_t i = 0; done && i < count; i++)
         pass->primitives.count +=
             gp_decode_record(&pass->projection, &pass->draws, &records[i], (gp_vec2){0, 0},

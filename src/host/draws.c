@@ -51,7 +51,8 @@ static glpick_status check_values(const gp_host *host, const glpick_host_draw *d
         if (!(desc->bounds[i] <= desc->bounds[3 + i]) || gp_first_not_finite(desc->bounds, 6) < 6)
             return GP_FAIL_ARGUMENT(error, "the bounds are NaN, infinite or out of order");
     return gp_check_flags(desc->flags,
-                          GLPICK_HOST_RESTART | GLPICK_HOST_CLOCKWISE | GLPICK_HOST_BLENDED, error);
+                          GLPICK_HOST_RESTART | GLPICK_HOST_CLOCKWISE | GLPICK_HOST_BLENDED,
+                          "a host draw", error);
 }
 
 /* What GL would answer with an error of its own. */

@@ -12,6 +12,7 @@ glpick_status gp_host_pass_begin(gp_host_pass *pass, gp_host *host, const gp_que
                                  const glpick_view *view, const glpick_host_draw *draws,
                                  size_t count) {
     pass->host = host;
+    pass->allocator = gp_pool_start(&pass->pool, *host->allocator);
     pass->ctx = ctx;
     pass->viewport_x = view->viewport[0];
     pass->viewport_y = view->viewport[1];
@@ -27,16 +28,10 @@ glpick_status gp_host_pass_begin(gp_host_pass *pass, gp_host *host, const gp_que
 void gp_host_pass_free(gp_host_pass *pass, bool has_context) {
     if (!pass->host)
         return;
-    const gp_allocator *allocator = pass->host->allocator;
     gp_window_free(&pass->window, pass->host->id_pass, has_context);
-    gp_draws_free(&pass->draws, allocator);
+    gp_draws_free(&pass->draws, pass->host->allocator);
     glpick_scene_destroy(pass->scene);
-    GP_RELEASE(allocator, pass->primitives);
-    GP_RELEASE(allocator, pass->objects);
-    gp_free(allocator, pass->facts);
-    gp_free(allocator, pass->positions);
-    gp_free(allocator, pass->vertex_numbers);
-    gp_free(allocator, pass->indices);
+    gp_pool_free_all(&pass->pool);
 }
 
 static size_t record_words(const gp_host *host) {
@@ -59,24 +54,12 @@ static glpick_status size_target(gp_host *host, int32_t width, int32_t height) {
         width = width > host->width ? width : host->width;
         height = height > host->height ? height : host->height;
     }
-    const GLint host_renderbuffer = gp_gl_integer(gl, GL_RENDERBUFFER_BINDING);
-    GLenum attachments[GP_RECORD_WORDS + 1];
-    for (GLuint i = 0; i <= words; i++) {
-        attachments[i] = i < words ? GL_COLOR_ATTACHMENT0 + i : GL_DEPTH_ATTACHMENT;
-        call->BindRenderbuffer(GL_RENDERBUFFER, host->renderbuffers[i]);
-        call->RenderbufferStorage(GL_RENDERBUFFER, i < words ? GL_RGBA32UI : GL_DEPTH_COMPONENT32F,
-                                  width, height);
-        call->FramebufferRenderbuffer(GL_FRAMEBUFFER, attachments[i], GL_RENDERBUFFER,
-                                      host->renderbuffers[i]);
-    }
-    call->BindRenderbuffer(GL_RENDERBUFFER, (GLuint)host_renderbuffer);
-    call->DrawBuffers((GLsizei)words, attachments);
-    const GLenum status = call->CheckFramebufferStatus(GL_FRAMEBUFFER);
+    GLenum attachments[GP_RECORD_WORDS];
+    for (GLuint i = 0; i < words; i++)
+        attachments[i] = GL_COLOR_ATTACHMENT0 + i;
     host->width = host->height = 0;
-    if (status != GL_FRAMEBUFFER_COMPLETE)
-        return GP_FAIL(host->error, GLPICK_ERROR_GL,
-                       "the driver refused a %dx%d framebuffer for host draws (status 0x%x)", width,
-                       height, status);
+    GP_TRY(gp_gl_size_target(gl, host->renderbuffers, words, width, height, host->error));
+    call->DrawBuffers((GLsizei)words, attachments);
     host->width = width;
     host->height = height;
     return GLPICK_OK;
@@ -158,7 +141,6 @@ static glpick_status check_viewport(const gp_host_pass *pass) {
 
 glpick_status gp_host_pass_draw(gp_host_pass *pass, gp_rectangle area, unsigned dimensions) {
     const gp_gl_table *call = &gp_host_gl(pass->host)->call;
-
     if (!pass->draws.list.count)
         return GLPICK_OK;
     gp_issuer issuer;

@@ -7,12 +7,15 @@
 #ifndef GP_HOST_PASS_H
 #define GP_HOST_PASS_H
 
+#include "base/pool.h"
 #include "host/records.h"
 #include "id_pass/readback.h"
 
 /* All zero is one with no draws. */
 typedef struct gp_host_pass {
     gp_host *host;
+    gp_pool pool;
+    gp_allocator allocator; /* the pool's, for `primitives` and the arrays after it */
     const gp_query_context *ctx;
     gp_projection projection;
     int32_t viewport_x, viewport_y;

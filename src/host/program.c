@@ -193,7 +193,6 @@ static glpick_status fill(glpick_host_program *program, const glpick_host_source
 
 glpick_status gp_program_create(gp_host *host, uint32_t gl_program,
                                 const glpick_host_sources *sources, glpick_host_program **program) {
-
     if (!program)
         return GP_FAIL_ARGUMENT(host->error, "the place for the program is NULL");
     GLint linked = 0;

@@ -47,7 +47,7 @@ static glpick_status decode_pixels(void *data, const gp_readback *readback, cons
             if (!gp_decode_record(&pass->projection, &pass->draws, &record,
                                   (gp_vec2){x + 0.5, y + 0.5}, &primitive))
                 continue;
-            if (!GP_PUSH(pass->host->allocator, pass->primitives, primitive))
+            if (!GP_PUSH(&pass->allocator, pass->primitives, primitive))
                 return GP_FAIL_MEMORY(error);
             id->object = (uint32_t)pass->primitives.count;
         }
@@ -142,7 +142,7 @@ static glpick_status add_object(building *work, size_t first, size_t end) {
     gp_host_pass *pass = work->pass;
     const gp_draw *draw = gp_draw_of(&pass->draws, in_order(work, first)->call);
     const gp_decoded decoded = describe(work, draw, in_order(work, first)->instance);
-    if (!GP_PUSH(pass->host->allocator, pass->objects, decoded))
+    if (!GP_PUSH(&pass->allocator, pass->objects, decoded))
         return GP_FAIL_MEMORY(pass->host->error);
     glpick_style style = draw->style;
     bool has_holes = decoded.discards;
@@ -219,13 +219,13 @@ static glpick_status add_objects(building *work) {
 }
 
 glpick_status gp_host_pass_add_source(gp_host_pass *pass, gp_query_context *ctx) {
-    const gp_allocator *allocator = pass->host->allocator;
+    const gp_allocator *allocator = &pass->allocator;
     GP_TRY(gp_window_collect(&pass->window, pass->host->id_pass, decode_pixels, pass,
                              pass->host->error));
     const size_t count = pass->primitives.count;
     pass->scene = glpick_scene_create(
         &(glpick_scene_desc){GLPICK_SIZED(glpick_scene_desc), ctx->scene->max_threads,
-                             allocator->reallocate, allocator->context});
+                             pass->pool.parent.reallocate, pass->pool.parent.context});
     pass->facts = gp_allocate(allocator, count, sizeof *pass->facts);
     pass->positions = gp_allocate(allocator, count, 3 * sizeof *pass->positions);
     pass->vertex_numbers = gp_allocate(allocator, count, 3 * sizeof *pass->vertex_numbers);
@@ -234,20 +234,15 @@ glpick_status gp_host_pass_add_source(gp_host_pass *pass, gp_query_context *ctx)
                      .order = gp_allocate(allocator, count, 7 * sizeof *work.order),
                      .tags = gp_allocate(allocator, count, sizeof *work.tags),
                      .ids = gp_allocate(allocator, count, sizeof *work.ids)};
-    glpick_status status = GLPICK_ERROR_MEMORY;
-    if (pass->scene && pass->facts && pass->positions && pass->vertex_numbers && pass->indices &&
-        work.order && work.tags && work.ids) {
-        work.keys = work.order + count;
-        work.spare = work.keys + 3 * count;
-        status = add_objects(&work);
-    } else {
-        (void)GP_FAIL_MEMORY(pass->host->error);
-    }
+    if (!pass->scene || !pass->facts || !pass->positions || !pass->vertex_numbers ||
+        !pass->indices || !work.order || !work.tags || !work.ids)
+        return GP_FAIL_MEMORY(pass->host->error);
+    work.keys = work.order + count;
+    work.spare = work.keys + 3 * count;
+    GP_TRY(add_objects(&work));
+    /* A large region needs this memory back before its search. */
     gp_free(allocator, work.order);
-    gp_free(allocator, work.tags);
-    gp_free(allocator, work.ids);
     GP_RELEASE(allocator, pass->primitives);
-    GP_TRY(status);
     gp_add_source(ctx, pass->scene)->ids = &pass->window;
     return GLPICK_OK;
 }

@@ -7,11 +7,8 @@
 
 static int compare_groups(const void *left, const void *right) {
     const gp_batch_group *a = left, *b = right;
-    if (a->object != b->object)
-        return a->object->order < b->object->order ? -1 : 1;
-    if (a->instance != b->instance)
-        return a->instance < b->instance ? -1 : 1;
-    return (int)a->dimension - (int)b->dimension;
+    return 4 * GP_COMPARE(a->object->order, b->object->order) +
+           2 * GP_COMPARE(a->instance, b->instance) + GP_COMPARE(a->dimension, b->dimension);
 }
 
 static bool use_mask(const gp_batch *batch, gp_draw_list *draw_list, const glpick_material *mask) {

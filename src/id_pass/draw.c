@@ -16,28 +16,6 @@ enum { TEXTURE_OVERHEAD_BYTES = 65536 };
  * this margin only allows for its floats. A coarser one may move them by a step of its own grid. */
 #define FINE_RASTER_MARGIN_PX 2e-4
 
-static glpick_status make_framebuffer(gp_id_pass *pass, glpick_error *error) {
-    static const GLenum FORMATS[2] = {GL_RGBA32UI, GL_DEPTH_COMPONENT32F};
-    static const GLenum ATTACHMENTS[2] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
-    const gp_gl_table *call = &pass->gl.call;
-    const GLint host_renderbuffer = gp_gl_integer(&pass->gl, GL_RENDERBUFFER_BINDING);
-    call->GenFramebuffers(1, &pass->framebuffer);
-    call->GenRenderbuffers(2, pass->renderbuffers);
-    call->BindFramebuffer(GL_FRAMEBUFFER, pass->framebuffer);
-    for (int i = 0; i < 2; i++) {
-        call->BindRenderbuffer(GL_RENDERBUFFER, pass->renderbuffers[i]);
-        call->RenderbufferStorage(GL_RENDERBUFFER, FORMATS[i], GP_PAGE, GP_PAGE);
-        call->FramebufferRenderbuffer(GL_FRAMEBUFFER, ATTACHMENTS[i], GL_RENDERBUFFER,
-                                      pass->renderbuffers[i]);
-    }
-    call->BindRenderbuffer(GL_RENDERBUFFER, (GLuint)host_renderbuffer);
-    const GLenum status = call->CheckFramebufferStatus(GL_FRAMEBUFFER);
-    if (status != GL_FRAMEBUFFER_COMPLETE)
-        return GP_FAIL(error, GLPICK_ERROR_GL,
-                       "the driver refused an RGBA32UI framebuffer (status 0x%x)", status);
-    return GLPICK_OK;
-}
-
 static glpick_status make_program(gp_id_pass *pass, int kind, glpick_error *error) {
     const gp_gl_table *call = &pass->gl.call;
     GP_TRY(gp_gl_program(&pass->gl, kind == MASKED ? "#define MASKED\n" : "", VERTEX_SHADER,
@@ -190,8 +168,10 @@ static void bind_target(const gp_id_pass *pass) {
 
 static glpick_status make_objects(gp_id_pass *pass, glpick_error *error) {
     pass->gl.call.GenBuffers(2, pass->buffers);
-    GP_TRY(make_framebuffer(pass, error));
+    pass->gl.call.GenFramebuffers(1, &pass->framebuffer);
+    pass->gl.call.GenRenderbuffers(2, pass->renderbuffers);
     bind_target(pass);
+    GP_TRY(gp_gl_size_target(&pass->gl, pass->renderbuffers, 1, GP_PAGE, GP_PAGE, error));
     return warm_up(pass, error);
 }
 

@@ -26,7 +26,6 @@ typedef struct edge_march {
 } edge_march;
 
 static bool shows_at(edge_march *march, gp_bary_point point) {
-
     march->occluded = false;
     if (gp_is_in_hole(march->piece, &point))
         return false;

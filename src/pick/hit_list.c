@@ -2,34 +2,24 @@
 
 #include <stdlib.h>
 
-static int compare(double a, double b) {
-    return (a > b) - (a < b);
-}
-
-static int compare_keys(const gp_listed *a, const gp_listed *b) {
-    if (a->element.object != b->element.object)
-        return a->element.object->order < b->element.object->order ? -1 : 1;
-    if (a->element.instance != b->element.instance)
-        return compare(a->element.instance, b->element.instance);
-    return a->group != b->group ? compare(a->group, b->group)
-                                : (a->key > b->key) - (a->key < b->key);
-}
-
-static int by_key(const void *a, const void *b) {
-    return compare_keys(a, b);
+static int by_key(const void *left, const void *right) {
+    const gp_listed *a = left, *b = right;
+    return 8 * GP_COMPARE(a->element.object->order, b->element.object->order) +
+           4 * GP_COMPARE(a->element.instance, b->element.instance) +
+           2 * GP_COMPARE(a->group, b->group) + GP_COMPARE(a->key, b->key);
 }
 
 static int by_drawing(const void *left, const void *right) {
     const gp_element *a = &((const gp_listed *)left)->element,
                      *b = &((const gp_listed *)right)->element;
     if (a->dimension != b->dimension)
-        return compare(a->dimension, b->dimension);
+        return GP_COMPARE(a->dimension, b->dimension);
     return (int)gp_drawn_before(b, a) - (int)gp_drawn_before(a, b);
 }
 
 static int by_depth(const void *a, const void *b) {
-    return compare(((const gp_listed *)a)->element.point.at.z,
-                   ((const gp_listed *)b)->element.point.at.z);
+    return GP_COMPARE(((const gp_listed *)a)->element.point.at.z,
+                      ((const gp_listed *)b)->element.point.at.z);
 }
 
 void gp_list_begin(gp_hit_list *list, const gp_query_context *ctx, bool bounds) {
@@ -49,7 +39,7 @@ void gp_list_finish(gp_hit_list *list, bool frontmost) {
     size_t kept = 1;
     for (size_t i = 1; i < list->entries.count; i++) {
         gp_listed *last = &entries[kept - 1];
-        if (compare_keys(last, &entries[i]))
+        if (by_key(last, &entries[i]))
             entries[kept++] = entries[i];
         else if ((frontmost ? gp_in_front_of : gp_nearer_than)(camera, &entries[i].element,
                                                                &last->element))

@@ -153,7 +153,7 @@ glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
     glpick_error *error = &picker->error;
     map_writer work = {.picker = picker, .ctx = &picker->ctx};
     GP_TRY(GP_STRUCT_READ(glpick_map_desc, &work.maps, maps, error));
-    GP_TRY(gp_check_flags(work.maps.flags, GLPICK_PASS_BLENDED, error));
+    GP_TRY(gp_check_flags(work.maps.flags, GLPICK_PASS_BLENDED, "maps", error));
     if (!picker->pass)
         return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "ID maps need a picker with a GL context");
     GP_TRY(gp_picker_look(picker, view, work.maps.layers, work.maps.flags));

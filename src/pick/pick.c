@@ -163,39 +163,24 @@ static glpick_status pick_now(glpick_picker *picker, const glpick_view *view,
     return status;
 }
 
-static glpick_status clear_hit(glpick_picker *picker, glpick_hit *hit) {
-    if (!picker)
-        return GLPICK_ERROR_ARGUMENT;
-    GP_TRY(gp_struct_check(hit, "glpick_hit", &picker->error));
-    hit->kind = GLPICK_MISS;
-    return GLPICK_OK;
-}
-
 glpick_status glpick_pick(glpick_picker *picker, const glpick_view *view, const glpick_query *query,
                           glpick_hit *hit) {
-    GP_TRY(clear_hit(picker, hit));
+    GP_TRY(gp_clear_hit(picker, hit));
     return pick_now(picker, view, query, NULL, hit);
 }
 
 glpick_status glpick_host_pick(glpick_picker *picker, const glpick_view *view,
                                const glpick_query *query, const glpick_host_draw *draws,
                                size_t draw_count, glpick_hit *hit) {
-    GP_TRY(clear_hit(picker, hit));
+    GP_TRY(gp_clear_hit(picker, hit));
     GP_TRY(gp_picker_check_host(picker));
     return pick_now(picker, view, query, &(draw_list){draws, draw_count}, hit);
 }
 
 glpick_status glpick_pick_all(glpick_picker *picker, const glpick_view *view,
                               const glpick_query *query, size_t *count) {
-    if (!picker)
-        return GLPICK_ERROR_ARGUMENT;
-    if (!count)
-        return GP_FAIL_ARGUMENT(&picker->error, "the place for the count is NULL");
-    const glpick_status status = pick_now(picker, view, query, NULL, NULL);
-    if (status < 0)
-        picker->list.entries.count = 0;
-    *count = picker->list.entries.count;
-    return status;
+    GP_TRY(gp_clear_list(picker, count));
+    return gp_count_list(picker, pick_now(picker, view, query, NULL, NULL), count);
 }
 
 static void end_request(glpick_picker *picker, gp_request **link, bool has_context) {
@@ -254,7 +239,7 @@ glpick_status glpick_host_pick_request(glpick_picker *picker, const glpick_view 
 }
 
 static glpick_status poll_request(glpick_picker *picker, gp_request *request, glpick_hit *hit) {
-    GP_TRY(clear_hit(picker, hit));
+    GP_TRY(gp_clear_hit(picker, hit));
     if (request->revision != picker->scene->revision)
         return GP_FAIL(&picker->error, GLPICK_ERROR_STALE,
                        "the scene has changed since the request");

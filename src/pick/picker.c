@@ -8,8 +8,7 @@ static glpick_status fill_picker(glpick_picker *picker, const glpick_picker_desc
     glpick_picker_desc read = {0};
     if (desc)
         GP_TRY(GP_STRUCT_READ(glpick_picker_desc, &read, desc, error));
-    if (read.flags & ~(uint32_t)GLPICK_PICKER_RESETS_STATE)
-        return GP_FAIL_ARGUMENT(error, "unknown picker flags 0x%x", read.flags);
+    GP_TRY(gp_check_flags(read.flags, GLPICK_PICKER_RESETS_STATE, "a picker", error));
     const int loaders =
         (read.loader != NULL) + (read.address_loader != NULL) + (read.context_loader != NULL);
     if (loaders > 1)
@@ -20,15 +19,9 @@ static glpick_status fill_picker(glpick_picker *picker, const glpick_picker_desc
 
 glpick_picker *glpick_picker_create_with(glpick_scene *scene, const glpick_picker_desc *desc,
                                          glpick_error *error) {
-    if (!scene) {
-        gp_error_set(error, GLPICK_ERROR_ARGUMENT, "the scene is NULL");
+    glpick_picker *picker = gp_scene_allocate(scene, sizeof *picker, error);
+    if (!picker)
         return NULL;
-    }
-    glpick_picker *picker = gp_allocate_zeroed(&scene->allocator, 1, sizeof *picker);
-    if (!picker) {
-        (void)GP_FAIL_MEMORY(error);
-        return NULL;
-    }
     picker->scene = scene;
     picker->allocator = &scene->allocator;
     if (fill_picker(picker, desc, error) < 0) {

@@ -42,4 +42,25 @@ glpick_status gp_read_query(glpick_picker *picker, const glpick_view *view,
                             const glpick_query *query, gp_search *search, gp_engine *engine);
 glpick_status gp_check_crease(double degrees, glpick_error *error);
 
+/* A public call starts with one of these two, so that a failure leaves a miss or an empty list. */
+static inline glpick_status gp_clear_hit(glpick_picker *picker, glpick_hit *hit) {
+    GP_TRY(picker ? gp_struct_check(hit, "glpick_hit", &picker->error) : GLPICK_ERROR_ARGUMENT);
+    hit->kind = GLPICK_MISS;
+    return GLPICK_OK;
+}
+
+static inline glpick_status gp_clear_list(glpick_picker *picker, size_t *count) {
+    if (!picker || !count)
+        return GP_FAIL_ARGUMENT(picker ? &picker->error : NULL, "the place for the count is NULL");
+    *count = picker->list.entries.count = 0;
+    return GLPICK_OK;
+}
+
+/* Ends a call that makes a list, and returns `status`. */
+static inline glpick_status gp_count_list(glpick_picker *picker, glpick_status status,
+                                          size_t *count) {
+    *count = picker->list.entries.count = status < 0 ? 0 : picker->list.entries.count;
+    return status;
+}
+
 #endif

@@ -21,8 +21,7 @@ static glpick_status check_query(const glpick_picker *picker, const glpick_query
     if (!(query->radius_px >= 0 && isfinite(query->radius_px)) &&
         query->radius_px != GLPICK_RADIUS_ZERO)
         return GP_FAIL_ARGUMENT(error, "the radius is negative, NaN or infinite");
-    if ((unsigned)query->engine > GLPICK_ENGINE_RAY)
-        return GP_FAIL_ARGUMENT(error, "unknown engine %d", (int)query->engine);
+    GP_CHECK_ENUM(query->engine, GLPICK_ENGINE_RAY, "engine", error);
     const bool pixels_only = query->flags & GLPICK_PIXELS_ONLY;
     if (pixels_only && query->engine == GLPICK_ENGINE_RAY)
         return GP_FAIL_ARGUMENT(
@@ -32,7 +31,7 @@ static glpick_status check_query(const glpick_picker *picker, const glpick_query
                        "the colour engine needs a picker with a GL context");
     GP_TRY(gp_check_crease(query->crease_degrees, error));
     return gp_check_flags(query->flags, GLPICK_PASS_BLENDED | GLPICK_SUBPIXEL | GLPICK_PIXELS_ONLY,
-                          error);
+                          "a pick", error);
 }
 
 glpick_status gp_read_query(glpick_picker *picker, const glpick_view *view,

@@ -15,9 +15,8 @@ static glpick_status begin(glpick_picker *picker, const glpick_ray *ray,
     glpick_ray_query read = {0};
     if (query)
         GP_TRY(GP_STRUCT_READ(glpick_ray_query, &read, query, &picker->error));
-    if ((unsigned)read.target > GLPICK_RAY_SPHERES)
-        return GP_FAIL_ARGUMENT(&picker->error, "unknown ray target %d", (int)read.target);
-    GP_TRY(gp_check_flags(read.flags, GLPICK_PASS_BLENDED, &picker->error));
+    GP_CHECK_ENUM(read.target, GLPICK_RAY_SPHERES, "ray target", &picker->error);
+    GP_TRY(gp_check_flags(read.flags, GLPICK_PASS_BLENDED, "a ray", &picker->error));
     GP_TRY(gp_camera_from_ray(&cast->ctx.camera, ray, &picker->error));
     GP_TRY(gp_scene_update(picker->scene, &picker->error));
     gp_query_context_begin(&cast->ctx, picker->scene, read.layers, read.flags);
@@ -110,10 +109,7 @@ static bool cast_at_bounds(ray_cast *cast) {
 
 glpick_status glpick_cast_ray(glpick_picker *picker, const glpick_ray *ray,
                               const glpick_ray_query *query, glpick_hit *hit) {
-    if (!picker)
-        return GLPICK_ERROR_ARGUMENT;
-    GP_TRY(gp_struct_check(hit, "glpick_hit", &picker->error));
-    hit->kind = GLPICK_MISS;
+    GP_TRY(gp_clear_hit(picker, hit));
     ray_cast cast;
     GP_TRY(begin(picker, ray, query, &cast));
     glpick_hit ours = {0};
@@ -130,11 +126,7 @@ glpick_status glpick_cast_ray(glpick_picker *picker, const glpick_ray *ray,
 
 glpick_status glpick_cast_ray_all(glpick_picker *picker, const glpick_ray *ray,
                                   const glpick_ray_query *query, size_t *count) {
-    if (!picker)
-        return GLPICK_ERROR_ARGUMENT;
-    if (!count)
-        return GP_FAIL_ARGUMENT(&picker->error, "the place for the count is NULL");
-    *count = picker->list.entries.count = 0;
+    GP_TRY(gp_clear_list(picker, count));
     ray_cast cast;
     GP_TRY(begin(picker, ray, query, &cast));
     glpick_status status;
@@ -152,8 +144,5 @@ glpick_status glpick_cast_ray_all(glpick_picker *picker, const glpick_ray *ray,
         status = cast_at_bounds(&cast) ? GLPICK_OK : GP_FAIL_MEMORY(&picker->error);
         gp_list_finish(cast.list, true);
     }
-    if (status < 0)
-        picker->list.entries.count = 0;
-    *count = picker->list.entries.count;
-    return status;
+    return gp_count_list(picker, status, count);
 }

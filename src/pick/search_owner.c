@@ -70,6 +70,13 @@ static bool try_pieces(void *data, const uint32_t *pieces, uint32_t count) {
     return true;
 }
 
+static bool try_decoded(void *data, const gp_piece_view *piece, uint32_t dot) {
+    const gp_element *element = ((owner_search *)data)->element;
+    (void)dot;
+    return piece->instance->object != element->object ||
+           piece->instance->number != element->instance || try_pieces(data, &piece->number, 1);
+}
+
 void gp_choose_owner(const gp_search *search, gp_element *element) {
     if (element->piece_dimension == element->dimension)
         return;
@@ -84,12 +91,16 @@ void gp_choose_owner(const gp_search *search, gp_element *element) {
     if (shows_beside(&choice, element, &piece))
         return;
     const gp_mesh *mesh = choice.instance.mesh;
+    const gp_source *source = choice.instance.source;
+    const gp_traversal ray = {.center = gp_to_pixel(&search->ctx->camera, element->point.at)};
     const gp_vec3 place = gp_mesh_position(mesh, piece.vertices[element->corner]);
     for (unsigned dimension = element->piece_dimension;
          dimension < GP_DIMENSIONS && !choice.owner.object; dimension++) {
         choice.dimension = (glpick_dimension)dimension;
-        gp_visit_neighbours(&choice.instance, choice.dimension, place, element->point.at,
-                            try_pieces, &choice);
+        if (source->pixels_only)
+            gp_traverse_source(search->ctx, source, &ray, 1u << dimension, try_decoded, &choice);
+        else
+            gp_bvh_visit_point(&mesh->primitives[dimension].bvh, place, try_pieces, &choice);
     }
     if (choice.owner.object)
         *element = choice.owner;

@@ -47,30 +47,6 @@ bool gp_traverse(const gp_query_context *ctx, const gp_traversal *traversal, uns
     return true;
 }
 
-typedef struct neighbour_visitor {
-    const gp_instance_view *instance;
-    gp_leaf_fn visit;
-    void *data;
-} neighbour_visitor;
-
-static bool visit_neighbour(void *data, const gp_piece_view *piece, uint32_t dot) {
-    const neighbour_visitor *visitor = data;
-    (void)dot;
-    return piece->instance->object != visitor->instance->object ||
-           piece->instance->number != visitor->instance->number ||
-           visitor->visit(visitor->data, &piece->number, 1);
-}
-
-void gp_visit_neighbours(const gp_instance_view *instance, glpick_dimension dimension,
-                         gp_vec3 local, gp_vec3 at, gp_leaf_fn visit, void *data) {
-    const gp_traversal ray = {.center = gp_to_pixel(&instance->ctx->camera, at)};
-    if (instance->source->pixels_only)
-        gp_traverse_source(instance->ctx, instance->source, &ray, 1u << dimension, visit_neighbour,
-                           &(neighbour_visitor){instance, visit, data});
-    else
-        gp_bvh_visit_point(&instance->mesh->primitives[dimension].bvh, local, visit, data);
-}
-
 /* A clipped corner is known exactly. Only pixels tell what a discard leaves, and where between two
  * corners a clip distance cuts, so there a point counts if its piece owns a pixel beside it. */
 static bool host_has_hole_at(const gp_piece_view *piece, const gp_bary_point *point) {

@@ -20,10 +20,6 @@ bool gp_traverse_source(const gp_query_context *ctx, const gp_source *source,
 /* The same for each source in turn. */
 bool gp_traverse(const gp_query_context *ctx, const gp_traversal *traversal, unsigned dimensions,
                  gp_piece_fn visit, void *data);
-/* Visits an instance's pieces of one dimension that may share a vertex or an edge. `local` is a
- * point of that element in the mesh's own space, and `at` is a visible one in raster space. */
-void gp_visit_neighbours(const gp_instance_view *instance, glpick_dimension dimension,
-                         gp_vec3 local, gp_vec3 at, gp_leaf_fn visit, void *data);
 
 /* Whether a point of a piece is cut away: by an alpha mask, or by a host's discard or clip
  * distance. */

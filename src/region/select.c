@@ -13,9 +13,8 @@ static glpick_status begin(glpick_picker *picker, const glpick_view *view,
     glpick_region read;
     GP_TRY(gp_selection_check(selection, picker->scene, op, error));
     GP_TRY(GP_STRUCT_READ(glpick_region, &read, region, error));
-    if ((unsigned)read.rule > GLPICK_INSIDE)
-        return GP_FAIL_ARGUMENT(error, "unknown rule %d", (int)read.rule);
-    GP_TRY(gp_check_flags(read.flags, GLPICK_THROUGH | GLPICK_PASS_BLENDED, error));
+    GP_CHECK_ENUM(read.rule, GLPICK_INSIDE, "rule", error);
+    GP_TRY(gp_check_flags(read.flags, GLPICK_THROUGH | GLPICK_PASS_BLENDED, "a region", error));
     GP_TRY(gp_check_crease(read.crease_degrees, error));
     GP_TRY(gp_picker_look(picker, view, read.layers, read.flags));
     *query =

@@ -25,8 +25,7 @@ enum { MOST_BANDS = 256, MOST_LASSO_POINTS = 1000000 };
 
 static glpick_status check_region(const glpick_region *region, glpick_error *error) {
     const size_t count = region->coordinate_count;
-    if ((unsigned)region->shape > GLPICK_LASSO)
-        return GP_FAIL_ARGUMENT(error, "unknown region shape %d", (int)region->shape);
+    GP_CHECK_ENUM(region->shape, GLPICK_LASSO, "region shape", error);
     if (region->shape == GLPICK_BOX && count != 4)
         return GP_FAIL_ARGUMENT(error, "a box takes 4 numbers, not %zu", count);
     if (region->shape == GLPICK_CIRCLE && count != 3)

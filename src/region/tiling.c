@@ -6,6 +6,8 @@
  * would not separate them, its budget is raised instead. */
 #include "region/tile.h"
 
+#include "base/pool.h"
+
 #include <assert.h>
 
 /* A tile with more pieces than this is split. One over GP_TILE_PX has the lower limit. */
@@ -116,7 +118,7 @@ static bool gather(void *data, const gp_instance_view *instance, glpick_dimensio
 }
 
 static bool add_selected(shared_state *state, const gp_tile *tile) {
-    const gp_allocator *allocator = state->shared.inner;
+    const gp_allocator *allocator = &tile->query->ctx->scene->allocator;
     const glpick_element_kind kind = tile->query->kind;
     for (size_t i = 0; i < tile->pieces.count; i++) {
         const gp_tile_piece *piece = &tile->pieces.items[i];
@@ -253,20 +255,6 @@ static bool run_task(void *data, size_t task, unsigned worker) {
     return select_as_worker(state, worker, state->tasks[task]);
 }
 
-static void free_worker(const gp_allocator *allocator, tile_worker *work) {
-    if (!work)
-        return;
-    gp_tile *tile = &work->tile;
-    GP_RELEASE(allocator, tile->instances);
-    GP_RELEASE(allocator, tile->pieces);
-    GP_RELEASE(allocator, tile->candidates);
-    GP_RELEASE(allocator, tile->table);
-    GP_RELEASE(allocator, tile->samples);
-    GP_RELEASE(allocator, tile->sorted_places);
-    GP_RELEASE(allocator, tile->sorted_numbers);
-    gp_free(allocator, work);
-}
-
 bool gp_select_elements(const gp_region_query *query, gp_key_set *found) {
     assert(!found->keys.count);
     const glpick_scene *scene = query->ctx->scene;
@@ -274,14 +262,15 @@ bool gp_select_elements(const gp_region_query *query, gp_key_set *found) {
     if (bounds.min.x >= bounds.max.x)
         return true;
     shared_state state = {.query = query, .found = found, .sort_at = SORT_FROM};
-    gp_share_allocator(&state.shared, &scene->allocator);
+    gp_pool pool;
+    const gp_allocator for_tiles = gp_pool_start(&pool, scene->allocator);
+    gp_share_allocator(&state.shared, &for_tiles);
     /* The user's filter is called on the calling thread alone. */
     const bool alone = query->conditions.filter;
     bool done = select_as_worker(&state, 0, (tile_task){bounds, TILE_PIECES, 0});
     done =
         done && gp_run_tasks(gp_worker_count(alone ? 1 : scene->max_threads, state.task_count / 4),
                              state.task_count, run_task, &state);
-    for (size_t i = 0; i < GP_MOST_THREADS; i++)
-        free_worker(&scene->allocator, state.workers[i]);
+    gp_pool_free_all(&pool);
     return done && gp_set_sort(&scene->allocator, found);
 }

@@ -180,9 +180,7 @@ glpick_status gp_check_draw(const glpick_mesh_desc *draw, glpick_error *error) {
     const uint32_t known_flags = GP_MESH_RESTARTS | GLPICK_MESH_BORROW | GLPICK_MESH_CORNER_UVS;
     if (!gp_draw_mode_of(draw->mode))
         return GP_FAIL_ARGUMENT(error, "unknown draw mode %d", (int)draw->mode);
-    if (draw->flags & ~known_flags)
-        return GP_FAIL_ARGUMENT(error, "unknown mesh flags 0x%x", draw->flags & ~known_flags);
-    return GLPICK_OK;
+    return gp_check_flags(draw->flags, known_flags, "a mesh", error);
 }
 
 glpick_status gp_assemble(const gp_allocator *allocator, const glpick_mesh_desc *draw,

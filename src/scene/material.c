@@ -5,8 +5,7 @@
 enum { LARGEST_MASK_SIDE = 65536 };
 
 static glpick_status check(const glpick_material_desc *desc, glpick_error *error) {
-    if (desc->flags & ~(uint32_t)GLPICK_MATERIAL_BLENDED)
-        return GP_FAIL_ARGUMENT(error, "unknown material flags 0x%x", desc->flags);
+    GP_TRY(gp_check_flags(desc->flags, GLPICK_MATERIAL_BLENDED, "a material", error));
     if ((unsigned)desc->wrap_u > GLPICK_WRAP_MIRROR || (unsigned)desc->wrap_v > GLPICK_WRAP_MIRROR)
         return GP_FAIL_ARGUMENT(error, "unknown wrap mode in the material");
     if (!(desc->cutoff >= 0))

@@ -29,8 +29,7 @@ static size_t bound_floats(const unsigned char *bytes, size_t stride, size_t cou
 
 glpick_status gp_check_positions(const void *positions, glpick_position_type type, size_t *stride,
                                  size_t count, gp_aabb *aabb, glpick_error *error) {
-    if ((unsigned)type > GLPICK_DOUBLE)
-        return GP_FAIL_ARGUMENT(error, "unknown position type %d", (int)type);
+    GP_CHECK_ENUM(type, GLPICK_DOUBLE, "position type", error);
     if (count > GLPICK_MAX_COUNT)
         return GP_FAIL(error, GLPICK_ERROR_LIMIT, "out of IDs: %zu vertices, and the limit is %u",
                        count, GLPICK_MAX_COUNT);

@@ -35,8 +35,7 @@ static bool note_faces(void *data, const uint32_t *items, uint32_t count) {
 }
 
 static int compare_numbers(const void *a, const void *b) {
-    const uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
+    return GP_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 static bool note_old_point(move_effects *found, uint32_t vertex) {

@@ -8,10 +8,8 @@ glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpi
     *style = (glpick_style){0};
     if (given)
         GP_TRY(GP_STRUCT_READ(glpick_style, style, given, error));
-    if (style->flags & ~known_flags)
-        return GP_FAIL_ARGUMENT(error, "unknown style flags 0x%x", style->flags & ~known_flags);
-    if ((unsigned)style->cull > GLPICK_CULL_FRONT)
-        return GP_FAIL_ARGUMENT(error, "unknown cull mode %d", (int)style->cull);
+    GP_TRY(gp_check_flags(style->flags, known_flags, "a style", error));
+    GP_CHECK_ENUM(style->cull, GLPICK_CULL_FRONT, "cull mode", error);
     if (!(style->point_size_px >= 0 && style->point_size_px <= GP_LARGEST_SIZE_PX))
         return GP_FAIL_ARGUMENT(error, "the point size is %g; it must be from 0 to %d pixels",
                                 style->point_size_px, GP_LARGEST_SIZE_PX);

@@ -74,6 +74,14 @@ static inline void gp_scene_outdate(glpick_scene *scene) {
     (void)gp_atomic_exchange(&scene->outdated, true);
 }
 
+/* A zeroed struct for a public call that creates something on a scene, which may be NULL. */
+static inline void *gp_scene_allocate(const glpick_scene *scene, size_t size, glpick_error *error) {
+    void *block = scene ? gp_allocate_zeroed(&scene->allocator, 1, size) : NULL;
+    if (!block)
+        (void)(scene ? GP_FAIL_MEMORY(error) : GP_FAIL_ARGUMENT(error, "the scene is NULL"));
+    return block;
+}
+
 /* Looks a handle up. */
 glpick_status gp_scene_find(const glpick_scene *scene, glpick_object handle, gp_object **object,
                             glpick_error *error);

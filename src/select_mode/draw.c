@@ -143,8 +143,7 @@ static glpick_status read_style(const glpick_style *given, glpick_style *style,
     *style = (glpick_style){0};
     if (given)
         GP_TRY(GP_STRUCT_READ(glpick_style, style, given, error));
-    if ((unsigned)style->cull > GLPICK_CULL_FRONT)
-        return GP_FAIL_ARGUMENT(error, "unknown cull mode %d", (int)style->cull);
+    GP_CHECK_ENUM(style->cull, GLPICK_CULL_FRONT, "cull mode", error);
     return GLPICK_OK;
 }
 

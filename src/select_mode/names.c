@@ -121,19 +121,15 @@ static uint32_t names_pushed(uint32_t flags) {
 }
 
 glpick_status gp_names_check(glpick_selector *selector, uint32_t flags) {
-    const uint32_t known_flags = GLPICK_NAME_INSTANCES | GLPICK_NAME_PRIMITIVES;
-    if (flags & ~known_flags)
-        return GP_FAIL_ARGUMENT(&selector->error, "unknown name flags 0x%x", flags & ~known_flags);
+    GP_TRY(gp_check_flags(flags, GLPICK_NAME_INSTANCES | GLPICK_NAME_PRIMITIVES, "names",
+                          &selector->error));
     return check_room(selector, names_pushed(flags));
 }
 
 static int in_drawing_order(const void *first, const void *second) {
     const gp_named_hit *a = first, *b = second;
-    if (a->instance != b->instance)
-        return a->instance < b->instance ? -1 : 1;
-    if (a->dimension != b->dimension)
-        return a->dimension < b->dimension ? -1 : 1;
-    return (a->primitive > b->primitive) - (a->primitive < b->primitive);
+    return 4 * GP_COMPARE(a->instance, b->instance) + 2 * GP_COMPARE(a->dimension, b->dimension) +
+           GP_COMPARE(a->primitive, b->primitive);
 }
 
 void gp_names_record_draw(glpick_selector *selector, uint32_t flags) {

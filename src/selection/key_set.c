@@ -1,5 +1,6 @@
 #include "selection/key_set.h"
 
+#include "base/error.h"
 #include "geometry/sort.h"
 
 #include <assert.h>
@@ -8,9 +9,7 @@
 
 static int compare_runs(const void *left, const void *right) {
     const gp_key_run *a = left, *b = right;
-    if (a->object != b->object)
-        return a->object < b->object ? -1 : 1;
-    return (a->instance > b->instance) - (a->instance < b->instance);
+    return 2 * GP_COMPARE(a->object, b->object) + GP_COMPARE(a->instance, b->instance);
 }
 
 void gp_set_free(const gp_allocator *allocator, gp_key_set *set) {
@@ -55,24 +54,25 @@ bool gp_set_sort(const gp_allocator *allocator, gp_key_set *set) {
 }
 
 /* A place in a sorted set. */
-typedef struct cursor {
+typedef struct set_place {
     const gp_key_set *set;
     size_t run, key;
-} cursor;
+} set_place;
 
-static bool at_end(const cursor *place) {
+static bool at_end(const set_place *place) {
     return place->key == place->set->keys.count;
 }
 
-static int compare_cursors(const cursor *a, const cursor *b) {
+/* -1, 0 or 1. */
+static int compare_places(const set_place *a, const set_place *b) {
     if (at_end(a) || at_end(b))
         return at_end(a) ? 1 : -1;
     const int order = compare_runs(&a->set->runs.items[a->run], &b->set->runs.items[b->run]);
     const uint64_t left = a->set->keys.items[a->key], right = b->set->keys.items[b->key];
-    return order ? order : (left > right) - (left < right);
+    return order ? GP_COMPARE(order, 0) : GP_COMPARE(left, right);
 }
 
-static void advance(cursor *place) {
+static void advance(set_place *place) {
     const gp_key_run *run = &place->set->runs.items[place->run];
     place->run += ++place->key == run->first + run->count;
 }
@@ -87,10 +87,10 @@ bool gp_set_combine(const gp_allocator *allocator, gp_key_set *set, glpick_set_o
                                     [GLPICK_INTERSECT] = {false, true, false}};
     assert(gp_set_is_sorted(set) && gp_set_is_sorted(other));
     gp_key_set result = {0};
-    cursor ours = {set, 0, 0}, theirs = {other, 0, 0};
+    set_place ours = {set, 0, 0}, theirs = {other, 0, 0};
     while (!at_end(&ours) || !at_end(&theirs)) {
-        const int order = compare_cursors(&ours, &theirs);
-        const cursor *first = order <= 0 ? &ours : &theirs;
+        const int order = compare_places(&ours, &theirs);
+        const set_place *first = order <= 0 ? &ours : &theirs;
         const gp_key_run *run = &first->set->runs.items[first->run];
         if (KEEPS[op][order + 1] && !gp_set_push(allocator, &result, run->object, run->instance,
                                                  first->set->keys.items[first->key])) {

@@ -45,17 +45,12 @@ static glpick_status begin(glpick_selection *selection) {
     return GLPICK_OK;
 }
 
-static glpick_status check_op(glpick_set_op op, glpick_error *error) {
-    return (unsigned)op > GLPICK_INTERSECT
-               ? GP_FAIL_ARGUMENT(error, "unknown set operation %d", (int)op)
-               : GLPICK_OK;
-}
-
 glpick_status gp_selection_check(glpick_selection *selection, const glpick_scene *scene,
                                  glpick_set_op op, glpick_error *error) {
     if (begin(selection) < 0 || selection->scene != scene)
         return GP_FAIL_ARGUMENT(error, "the selection is NULL, or of another scene");
-    return check_op(op, error);
+    GP_CHECK_ENUM(op, GLPICK_INTERSECT, "set operation", error);
+    return GLPICK_OK;
 }
 
 glpick_status gp_selection_take(glpick_selection *selection, glpick_set_op op, gp_key_set *set,
@@ -187,7 +182,7 @@ static glpick_status check_element(glpick_selection *selection, const glpick_ele
 glpick_status glpick_selection_edit(glpick_selection *selection, glpick_set_op op,
                                     const glpick_element *elements, size_t count) {
     GP_TRY(begin(selection));
-    GP_TRY(check_op(op, &selection->error));
+    GP_CHECK_ENUM(op, GLPICK_INTERSECT, "set operation", &selection->error);
     if (count && !elements)
         return GP_FAIL_ARGUMENT(&selection->error, "the elements are NULL");
     for (size_t i = 0; i < count; i++)
@@ -205,7 +200,7 @@ glpick_status glpick_selection_edit(glpick_selection *selection, glpick_set_op o
 glpick_status glpick_selection_combine(glpick_selection *selection, glpick_set_op op,
                                        glpick_selection *other) {
     GP_TRY(begin(selection));
-    GP_TRY(check_op(op, &selection->error));
+    GP_CHECK_ENUM(op, GLPICK_INTERSECT, "set operation", &selection->error);
     if (begin(other) < 0 || other->scene != selection->scene || other->kind != selection->kind)
         return GP_FAIL_ARGUMENT(&selection->error,
                                 "the other selection is NULL, or of another scene or kind");
@@ -244,8 +239,7 @@ glpick_status glpick_selection_connected(glpick_selection *selection) {
 glpick_status glpick_selection_convert(glpick_selection *selection, glpick_element_kind kind,
                                        bool touching) {
     GP_TRY(begin(selection));
-    if ((unsigned)kind > GLPICK_ELEMENT_OBJECT)
-        return GP_FAIL_ARGUMENT(&selection->error, "unknown element kind %d", (int)kind);
+    GP_CHECK_ENUM(kind, GLPICK_ELEMENT_OBJECT, "element kind", &selection->error);
     gp_key_set result = {0};
     const bool done =
         gp_set_convert(selection->scene, &selection->set, selection->kind, kind, touching, &result);

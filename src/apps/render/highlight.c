@@ -88,9 +88,7 @@ void highlight_release(highlight *selected, const GladGLContext *gl) {
 
 static int compare_instances(const void *left, const void *right) {
     const instance_highlight *a = left, *b = right;
-    if (a->object != b->object)
-        return a->object < b->object ? -1 : 1;
-    return (a->instance > b->instance) - (a->instance < b->instance);
+    return 2 * GP_COMPARE(a->object, b->object) + GP_COMPARE(a->instance, b->instance);
 }
 
 bool highlight_covers_instance(const highlight *selected, uint32_t object, uint32_t instance) {

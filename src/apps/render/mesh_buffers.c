@@ -341,8 +341,7 @@ static bool index_vertex_faces(mesh_buffers *mesh) {
 }
 
 static int compare_numbers(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    return GP_COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
 static bool move_faces(mesh_buffers *mesh, const GladGLContext *gl, const uint32_t *vertices,

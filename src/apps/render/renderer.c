@@ -7,9 +7,7 @@ typedef struct mesh_user {
 
 static int compare_users(const void *left, const void *right) {
     const mesh_user *a = left, *b = right;
-    if (a->mesh_id != b->mesh_id)
-        return a->mesh_id < b->mesh_id ? -1 : 1;
-    return (a->object > b->object) - (a->object < b->object);
+    return 2 * GP_COMPARE(a->mesh_id, b->mesh_id) + GP_COMPARE(a->object, b->object);
 }
 
 /* Objects that share a mesh share its buffers. */

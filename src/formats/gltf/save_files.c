@@ -156,8 +156,7 @@ static glpick_status save_resources(gp_gltf_saver *saver) {
 }
 
 static int compare_edits(const void *a, const void *b) {
-    const char *left = ((const gp_json_edit *)a)->value, *right = ((const gp_json_edit *)b)->value;
-    return (left > right) - (left < right);
+    return GP_COMPARE(((const gp_json_edit *)a)->value, ((const gp_json_edit *)b)->value);
 }
 
 static void copy_up_to(gp_output *output, const char **copied, const char *end) {

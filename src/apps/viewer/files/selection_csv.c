@@ -205,9 +205,7 @@ static bool read_rows(table *rows, glpick_error *error) {
 
 static int compare_clicks(const void *left, const void *right) {
     const click_row *a = left, *b = right;
-    if (a->click != b->click)
-        return a->click < b->click ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
+    return 2 * GP_COMPARE(a->click, b->click) + GP_COMPARE(a->line, b->line);
 }
 
 static bool fill_state(table *rows, glpick_error *error) {

@@ -14,9 +14,8 @@ bool seams_are_usual(const document *doc) {
 }
 
 static int compare_positions(const void *left, const void *right) {
-    const gp_vec3 apart = gp_sub(*(const gp_vec3 *)left, *(const gp_vec3 *)right);
-    const double first = apart.x != 0 ? apart.x : apart.y != 0 ? apart.y : apart.z;
-    return (first > 0) - (first < 0);
+    const gp_vec3 *a = left, *b = right;
+    return 4 * GP_COMPARE(a->x, b->x) + 2 * GP_COMPARE(a->y, b->y) + GP_COMPARE(a->z, b->z);
 }
 
 /* Searches the instance that the selection's element `*next` is in, and moves `*next` on to the
