@@ -108,9 +108,10 @@ gp_instance_view gp_view_instance(const gp_query_context *ctx, const gp_object *
                                   uint32_t number) {
     assert(number < object->instance_count);
     const gp_affine to_world = gp_object_to_world(object, number);
-    const gp_affine to_raster = gp_compose(&ctx->camera.to_raster, &to_world);
     gp_instance_view instance = {
-        ctx, gp_source_of(ctx, object), object, object->mesh, number, to_raster, 0};
+        ctx,    gp_source_of(ctx, object),
+        object, object->mesh,
+        number, .to_raster = gp_compose(&ctx->camera.to_raster, &to_world)};
     if (object->style.cull != GLPICK_CULL_NONE) {
         const bool mirrored = (gp_determinant(&instance.to_raster) < 0) != gp_is_clockwise(object);
         instance.culled_facing = mirrored == (object->style.cull == GLPICK_CULL_FRONT) ? 1 : -1;
