@@ -142,7 +142,7 @@ static bool add_candidate(gp_tile *tile, uint32_t number, const gp_piece *number
 
 static glpick_dimension element_dimension_in(const gp_tile *tile, const gp_tile_piece *piece) {
     const glpick_element_kind kind = tile->query->kind;
-    return (glpick_dimension)(kind <= GLPICK_ELEMENT_FACE ? kind : piece->view.dimension);
+    return kind <= GLPICK_ELEMENT_FACE ? (glpick_dimension)kind : piece->view.dimension;
 }
 
 static bool add_candidates(gp_tile *tile) {
