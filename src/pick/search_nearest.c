@@ -99,7 +99,7 @@ static bool consider_piece(void *data, const gp_piece_view *piece, uint32_t dot)
     gp_vec2 offsets[3];
     for (int corner = 0; corner < 3; corner++)
         offsets[corner] = gp_offset_from_ray(camera, state->search->cursor, corners[corner]);
-    for (uint32_t corner = 0; corner <= piece->dimension; corner++) {
+    for (uint32_t corner = 0; corner < 3 && corner <= piece->dimension; corner++) {
         const uint32_t end = dimension == GLPICK_DIMENSION_LINE ? gp_next_corner(corner) : corner;
         if (is_far(state, offsets[corner], offsets[end],
                    gp_camera_w(camera, gp_max(corners[corner].z, corners[end].z))) ||
