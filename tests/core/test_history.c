@@ -2,6 +2,7 @@
 #include "fixture.h"
 #include "scene_data.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -225,8 +226,8 @@ static void an_edited_scene_answers_exactly_as_a_new_one(void **state) {
             const comparison c = compare(edited, answers_of_a_new_scene(&h.scene));
             hits += c.hits;
             if ((c.ids || c.depths || c.picks) && failures++ < 12)
-                print_error("seed %u after %d edits: %zu IDs, %zu depths and %zu picks differ\n",
-                            seed, edit, c.ids, c.depths, c.picks);
+                printf("seed %u after %d edits: %zu IDs, %zu depths and %zu picks differ\n", seed,
+                       edit, c.ids, c.depths, c.picks);
         }
         fixture_clear();
         scene_data_free(&h.scene);

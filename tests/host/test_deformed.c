@@ -8,6 +8,7 @@
 #include "support/random.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,8 +78,8 @@ static int teardown(void **state) {
 /* The cap is rounded up, so that a short run on a slow driver may still use an allowance once. */
 static void expect_within_cap(allowance which, size_t answers) {
     const size_t cap = (answers * allowances[which].max_per_thousand + 999) / 1000;
-    print_message("%u of %zu %s; the cap is %zu\n", oracle.allowed[which], answers,
-                  allowances[which].what, cap);
+    printf("%u of %zu %s; the cap is %zu\n", oracle.allowed[which], answers, allowances[which].what,
+           cap);
     assert_true(oracle.allowed[which] <= cap);
 }
 

@@ -177,8 +177,8 @@ static void compare_regions(glpick_element_kind kind, glpick_region region) {
     }
     tally.elements += (unsigned)found.scene_count;
     if (!same && tally.differences++ < 20)
-        print_error("%s: kind %d, rule %d, flags %u selects %zu; the mesh %zu\n", tally.name, kind,
-                    region.rule, region.flags, found.count, found.scene_count);
+        printf("%s: kind %d, rule %d, flags %u selects %zu; the mesh %zu\n", tally.name, kind,
+               region.rule, region.flags, found.count, found.scene_count);
 }
 
 static void compare_answers(test_random *random) {
