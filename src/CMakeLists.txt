@@ -26,7 +26,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_list.c pick/maps.c
   pick/pick.c pick/picker.c pick/pixel_visibility.c pick/point_visibility.c pick/query.c
   pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c pick/search_nearest.c
-  pick/search_owner.c pick/source.c pick/visibility.c
+  pick/search_owner.c pick/shadow_ray.c pick/source.c pick/visibility.c
   selection/key_set.c selection/selection.c selection/topology.c
   region/groups.c region/overlap.c region/select.c region/shape.c region/tile_decide.c
   region/tile_depth.c region/tile_samples.c region/tiling.c
