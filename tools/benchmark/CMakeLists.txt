@@ -13,6 +13,13 @@ target_compile_definitions(bench_picks PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bench_picks PRIVATE bench_glad glpick::glpick_static glpick::headless_static m)
 glpick_warnings(bench_picks STRICT)
 
+if(GLPICK_FORMATS)
+  add_executable(bench_geometry geometry.c geometry_shapes.c subject.c timing.c torus.c)
+  target_compile_definitions(bench_geometry PRIVATE _XOPEN_SOURCE=700)
+  target_link_libraries(bench_geometry PRIVATE glpick::formats_static glpick::headless_static m)
+  glpick_warnings(bench_geometry STRICT)
+endif()
+
 foreach(version 4 3)
   find_path(GLPICK_embree${version}_INCLUDE_DIR embree${version}/rtcore.h)
   find_library(GLPICK_embree${version}_LIBRARY embree${version})
