@@ -14,7 +14,8 @@
 #include <assert.h>
 
 enum {
-    LEAST_ORIENTED_ITEMS = 64,        /* fewer are not worth an oriented node */
+    LEAST_ORIENTED_ITEMS = 4,         /* fewer are not worth an oriented node */
+    MANY_ITEMS = 64,                  /* fewer are oriented only among slivers, and only once */
     MOST_ORIENTED_DEPTH = 8,          /* oriented nodes, one within another */
     CROWDED = 32,                     /* a cell with more items gets a grid of its own */
     HALVING_DEPTH = GP_BVH_DEPTH - 20 /* from here on, splits are even, which bounds the depth */
@@ -25,6 +26,7 @@ typedef struct branch {
     gp_range items;
     uint32_t parent, child;
     int depth;
+    bool among_slivers; /* its parent had some */
 } branch;
 
 typedef struct builder {
@@ -82,17 +84,21 @@ static uint32_t split_into_children(builder *build, gp_range ranges[GP_BVH_WIDTH
     return child_count;
 }
 
-static bool add_node(builder *build, gp_range items, int depth);
+static bool add_node(builder *build, gp_range items, int depth, bool among_slivers);
 
-static bool wants_oriented_node(const builder *build, gp_range items, gp_affine *rotation) {
-    if (!build->morton.input->points || items.count < LEAST_ORIENTED_ITEMS ||
-        build->oriented_depth == MOST_ORIENTED_DEPTH)
-        return false;
+/* Sampling every small child would slow the build of an ordinary mesh down. */
+static gp_slivers sample_slivers(const builder *build, const branch *slot, gp_affine *rotation) {
+    const gp_range items = slot->items;
+    const bool worth_it =
+        items.count >= MANY_ITEMS ||
+        (slot->among_slivers && !build->oriented_depth && items.count >= LEAST_ORIENTED_ITEMS);
+    if (!build->morton.input->points || !worth_it || build->oriented_depth == MOST_ORIENTED_DEPTH)
+        return GP_NO_SLIVERS;
     uint32_t samples[GP_SLIVER_SAMPLES];
-    for (uint32_t i = 0; i < GP_SLIVER_SAMPLES; i++)
+    for (uint64_t i = 0; i < GP_SLIVER_SAMPLES; i++)
         samples[i] =
             (uint32_t)
-                build->morton.keys[items.first + (items.count - 1) / (GP_SLIVER_SAMPLES - 1) * i];
+                build->morton.keys[items.first + (items.count - 1) * i / (GP_SLIVER_SAMPLES - 1)];
     return gp_find_orientation(build->morton.input, samples, build->morton.rotation, rotation);
 }
 
@@ -106,7 +112,7 @@ static bool add_oriented_node(builder *build, gp_range items, const gp_affine *r
     build->morton.rotation = rotation;
     build->oriented_depth++;
     gp_morton_refine(&build->morton, items);
-    const bool done = add_node(build, items, depth);
+    const bool done = add_node(build, items, depth, true);
     build->oriented_depth--;
     build->morton.rotation = outer;
     return done;
@@ -116,23 +122,27 @@ static bool add_child(builder *build, const branch *slot) {
     const gp_range items = slot->items;
     gp_bvh_node *node = &build->nodes.items[slot->parent];
     gp_affine rotation;
+    const gp_slivers slivers = sample_slivers(build, slot, &rotation);
+    if (slivers == GP_PARALLEL_SLIVERS) {
+        node->index[slot->child] = (uint32_t)build->oriented_nodes.count;
+        node->leaf_size[slot->child] = GP_ORIENTED;
+        return add_oriented_node(build, items, &rotation, slot->depth);
+    }
     if (items.count <= GP_LEAF_ITEMS) {
         node->index[slot->child] = items.first;
         node->leaf_size[slot->child] = (uint8_t)items.count;
         return true;
     }
-    if (wants_oriented_node(build, items, &rotation)) {
-        node->index[slot->child] = (uint32_t)build->oriented_nodes.count;
-        node->leaf_size[slot->child] = GP_ORIENTED;
-        return add_oriented_node(build, items, &rotation, slot->depth);
-    }
+    const bool among_slivers =
+        slivers == GP_SOME_SLIVERS || (items.count < MANY_ITEMS && slot->among_slivers);
     if (!build->morton.rotation && items.count <= build->branch_items)
-        return GP_PUSH(build->allocator, build->branches, *slot);
+        return GP_PUSH(build->allocator, build->branches,
+                       (branch){items, slot->parent, slot->child, slot->depth, among_slivers});
     node->index[slot->child] = (uint32_t)build->nodes.count;
-    return add_node(build, items, slot->depth);
+    return add_node(build, items, slot->depth, among_slivers);
 }
 
-static bool add_node(builder *build, gp_range items, int depth) {
+static bool add_node(builder *build, gp_range items, int depth, bool among_slivers) {
     assert(items.count > 0 && depth < GP_BVH_DEPTH);
     gp_range ranges[GP_BVH_WIDTH] = {items};
     const uint32_t child_count = split_into_children(build, ranges, depth),
@@ -140,7 +150,7 @@ static bool add_node(builder *build, gp_range items, int depth) {
     if (!GP_PUSH(build->allocator, build->nodes, (gp_bvh_node){.child_count = child_count}))
         return false;
     for (uint32_t child = 0; child < child_count; child++)
-        if (!add_child(build, &(branch){ranges[child], index, child, depth + 1}))
+        if (!add_child(build, &(branch){ranges[child], index, child, depth + 1, among_slivers}))
             return false;
     return true;
 }
@@ -179,7 +189,7 @@ static bool build_branch(void *data, size_t task, unsigned worker) {
     const branch *slot = &state->top->branches.items[task];
     builder own = state->own[worker];
     own.nodes.count = own.oriented_nodes.count = 0;
-    bool done = add_node(&own, slot->items, slot->depth);
+    bool done = add_node(&own, slot->items, slot->depth, slot->among_slivers);
     state->own[worker] = own;
     gp_lock_acquire(&state->shared.lock);
     done = done && graft(state->top, &own, slot);
@@ -203,7 +213,7 @@ static bool build_branches(builder *top, unsigned workers) {
 static bool make_nodes(builder *build, uint32_t count, unsigned workers) {
     build->branch_items = workers > 1 ? GP_TASK_ITEMS : 0;
     const bool done = GP_RESERVE(build->allocator, build->nodes, (size_t)count / 10 + 1) &&
-                      add_node(build, (gp_range){0, count}, 0) &&
+                      add_node(build, (gp_range){0, count}, 0, count >= MANY_ITEMS) &&
                       (!build->branches.count || build_branches(build, workers));
     GP_RELEASE(build->allocator, build->branches);
     return done;

@@ -22,8 +22,14 @@ static gp_vec3 long_side(const gp_vec3 points[3], double *width) {
     return length > THIN * *width ? longest : (gp_vec3){0, 0, 0};
 }
 
-bool gp_find_orientation(const gp_bvh_input *input, const uint32_t samples[GP_SLIVER_SAMPLES],
-                         const gp_affine *current, gp_affine *rotation) {
+/* How wide a side makes its AABB. */
+static double width_in_aabb(gp_vec3 side, const gp_affine *rotation) {
+    const gp_vec3 size = gp_abs(rotation ? gp_apply_linear(rotation, side) : side);
+    return size.x + size.y + size.z - gp_largest(size);
+}
+
+gp_slivers gp_find_orientation(const gp_bvh_input *input, const uint32_t samples[GP_SLIVER_SAMPLES],
+                               const gp_affine *current, gp_affine *rotation) {
     gp_vec3 sides[GP_SLIVER_SAMPLES], sum = {0, 0, 0}, starts[GP_SLIVER_SAMPLES];
     gp_aabb centers = gp_aabb_empty();
     double widths = 0, lengths = 0;
@@ -33,7 +39,7 @@ bool gp_find_orientation(const gp_bvh_input *input, const uint32_t samples[GP_SL
         input->points(input->data, samples[i], points);
         sides[i] = long_side(points, &width);
         if (gp_largest(sides[i]) == 0)
-            return false;
+            return i ? GP_SOME_SLIVERS : GP_NO_SLIVERS;
         sum = gp_add(sum, gp_scale(sides[i], copysign(1, gp_dot(sides[i], sum))));
         starts[i] = points[0];
         centers = gp_aabb_with(centers,
@@ -43,24 +49,24 @@ bool gp_find_orientation(const gp_bvh_input *input, const uint32_t samples[GP_SL
     }
     /* Items that are short beside the distances between them are separated well by plain AABBs. */
     if (lengths / (double)GP_SLIVER_SAMPLES < gp_largest(gp_aabb_size(centers)) / 2)
-        return false;
+        return GP_SOME_SLIVERS;
     const gp_vec3 along = gp_unit(sum);
     double old_width = widths, new_width = widths;
     gp_vec3 across = {0, 0, 0};
     for (int i = 0; i < GP_SLIVER_SAMPLES; i++) {
-        old_width += gp_length(current ? gp_cross(sides[i], current->x.normal) : sides[i]);
+        old_width += width_in_aabb(sides[i], current);
         new_width += gp_length(gp_cross(sides[i], along));
         const gp_vec3 apart = gp_cross(along, gp_sub(starts[i], starts[0]));
         across = gp_dot(apart, apart) > gp_dot(across, across) ? apart : across;
     }
     if (!(old_width > GAIN * new_width))
-        return false;
+        return GP_SOME_SLIVERS;
     /* The second axis points from one sample to another, so that a flat fan gets flat AABBs. */
     if (!(gp_length(across) > COLLINEAR_SHARE * lengths))
         across = gp_axis_across(along);
     const gp_vec3 beside = gp_unit(gp_cross(across, along));
     *rotation = (gp_affine){{along, 0}, {beside, 0}, {gp_cross(along, beside), 0}};
-    return true;
+    return GP_PARALLEL_SLIVERS;
 }
 
 gp_aabb gp_oriented_aabb(const gp_bvh_input *input, const uint32_t *items, uint32_t count,

@@ -10,6 +10,8 @@
  * make SIMD of them. */
 #include "geometry/traversal.h"
 
+#include "geometry/oriented_nodes.h"
+
 #include <assert.h>
 
 /* A best-first search keeps this many entries in order, and past that goes depth first. */
@@ -45,12 +47,6 @@ static gp_affine centered(const traversal_state *state, const gp_affine *to_rast
                        gp_plane_add(to_raster->y, w, -state->traversal->center.y), to_raster->z};
 }
 
-static gp_affine oriented_to_raster(const traversal_state *state,
-                                    const gp_oriented_node *oriented) {
-    const gp_affine back = gp_inverse(&oriented->rotation);
-    return gp_compose(&state->to_raster, &back);
-}
-
 static inline void prefetch(const gp_bvh *bvh, uint32_t index, uint32_t leaf_size) {
     const char *start =
         leaf_size ? (const char *)(bvh->items + index) : (const char *)(bvh->nodes + index);
@@ -67,9 +63,15 @@ typedef struct slabs {
     size_t enter_side[3];
 } slabs;
 
-static void make_slabs(const traversal_state *state, const gp_affine *to_raster, slabs *ray) {
+/* What a ray's slabs are made from, along any axes. */
+typedef struct ray_shape {
+    gp_affine back; /* from raster space round the ray to the BVH's */
+    double slack, near_depth;
+} ray_shape;
+
+static ray_shape shape_ray(const traversal_state *state) {
     const gp_bvh *bvh = state->bvh;
-    const gp_affine map = centered(state, to_raster), back = gp_inverse(&map);
+    const gp_affine map = centered(state, &state->to_raster);
     const double middle =
         gp_plane_at(state->to_raster.z, gp_sub(gp_aabb_center(bvh->aabb), bvh->origin));
     const double depth_extent = gp_dot(gp_abs(state->to_raster.z.normal), gp_aabb_size(bvh->aabb));
@@ -79,8 +81,14 @@ static void make_slabs(const traversal_state *state, const gp_affine *to_raster,
     const double near_depth = gp_clamp(
         SLACK_DEPTH_RATIO * (fabs(state->to_raster.z.offset) + fabs(state->traversal->min_depth)),
         GP_LEAST_SLACK_DEPTH * depth, depth);
-    const double slack = RAY_SLACKS * gp_slack(state->camera, near_depth);
-    const gp_plane rows[3] = {back.x, back.y, back.z};
+    return (ray_shape){gp_inverse(&map), RAY_SLACKS * gp_slack(state->camera, near_depth),
+                       near_depth};
+}
+
+static void make_slabs(const gp_bvh *bvh, const ray_shape *shape, const gp_affine *back,
+                       slabs *ray) {
+    const double slack = shape->slack, near_depth = shape->near_depth;
+    const gp_plane rows[3] = {back->x, back->y, back->z};
     for (int axis = 0; axis < 3; axis++) {
         const gp_vec3 row = rows[axis].normal;
         const double start = rows[axis].offset;
@@ -122,11 +130,12 @@ typedef struct ray_entry {
     double depth;
 } ray_entry;
 
-static bool traverse_ray(const traversal_state *state, uint32_t root, const gp_affine *to_raster) {
+static bool traverse_ray(const traversal_state *state, const ray_shape *shape, uint32_t root,
+                         const gp_affine *back) {
     const gp_bvh *bvh = state->bvh;
     const gp_traversal *traversal = state->traversal;
     slabs ray;
-    make_slabs(state, to_raster, &ray);
+    make_slabs(bvh, shape, back, &ray);
     ray_entry stack[RAY_STACK];
     size_t height = 0;
     stack[height++] = (ray_entry){root, 0, -HUGE_VAL};
@@ -135,8 +144,9 @@ static bool traverse_ray(const traversal_state *state, uint32_t root, const gp_a
         if (next.depth > traversal->max_depth)
             continue;
         if (next.leaf_size == GP_ORIENTED) {
-            const gp_affine oriented = oriented_to_raster(state, &bvh->oriented_nodes[next.index]);
-            if (!traverse_ray(state, bvh->oriented_nodes[next.index].node, &oriented))
+            const gp_oriented_node *oriented = &bvh->oriented_nodes[next.index];
+            const gp_affine rotated = gp_compose(&oriented->rotation, &shape->back);
+            if (!traverse_ray(state, shape, oriented->node, &rotated))
                 return false;
         } else if (next.leaf_size) {
             if (!state->leaf(state->data, bvh->items + next.index, next.leaf_size))
@@ -180,7 +190,7 @@ static window_map make_window_map(const traversal_state *state, const gp_affine 
     gp_affine map = centered(state, to_raster);
     gp_vec2 half = {state->traversal->half_size.x + WINDOW_SLACKS * camera->slack_px,
                     state->traversal->half_size.y + WINDOW_SLACKS * camera->slack_px};
-    const double length = hypot(map.x.normal.x, map.y.normal.x);
+    const double length = sqrt(map.x.normal.x * map.x.normal.x + map.y.normal.x * map.y.normal.x);
     if (oriented && length > 0) {
         /* An oriented node's AABBs are long in x. The screen is rotated to match, so that their
          * bounds on it are thin too. */
@@ -283,7 +293,8 @@ static bool traverse_window(const traversal_state *state, uint32_t root,
         const uint32_t index = next.node->index[next.child],
                        leaf_size = next.node->leaf_size[next.child];
         if (leaf_size == GP_ORIENTED) {
-            const gp_affine oriented = oriented_to_raster(state, &bvh->oriented_nodes[index]);
+            const gp_affine oriented =
+                gp_from_oriented(&state->to_raster, &bvh->oriented_nodes[index]);
             if (!traverse_window(state, bvh->oriented_nodes[index].node, &oriented))
                 return false;
         } else if (!leaf_size) {
@@ -305,6 +316,8 @@ bool gp_bvh_traverse(const gp_bvh *bvh, const gp_camera *camera, const gp_affine
     state.to_raster.z.offset = gp_plane_at(to_raster->z, bvh->origin);
     const bool is_ray =
         traversal->half_size.x == 0 && traversal->half_size.y == 0 && traversal->reach_px == 0;
-    return is_ray ? traverse_ray(&state, 0, &state.to_raster)
-                  : traverse_window(&state, 0, &state.to_raster);
+    if (!is_ray)
+        return traverse_window(&state, 0, &state.to_raster);
+    const ray_shape shape = shape_ray(&state);
+    return traverse_ray(&state, &shape, 0, &shape.back);
 }
