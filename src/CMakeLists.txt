@@ -16,8 +16,8 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   geometry/screen_bounds.c geometry/sort.c geometry/traversal.c geometry/triangulate.c
   geometry/view.c
   scene/assemble.c scene/facing.c scene/material.c scene/mesh.c scene/mesh_build.c scene/mesh_move.c
-  scene/object_edit.c scene/object_read.c scene/query_context.c scene/scene.c scene/top_level.c
-  scene/traits.c scene/traverse.c
+  scene/object_edit.c scene/object_read.c scene/query_context.c scene/rounding.c scene/scene.c
+  scene/top_level.c scene/traits.c scene/traverse.c
   gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
   id_pass/batch_order.c id_pass/cache.c id_pass/coverage.c id_pass/cull.c id_pass/decode.c
   id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c id_pass/pages.c id_pass/readback.c
@@ -32,6 +32,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   region/tile_depth.c region/tile_samples.c region/tiling.c
   select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c
   drag/drag.c
+  scene/coincidence.c
 )
 if(EMSCRIPTEN)
   target_link_options(glpick_static INTERFACE -sMAX_WEBGL_VERSION=2)

@@ -10,12 +10,16 @@
 
 #include "base/vector.h"
 
+#include <float.h>
 #include <glpick/ray.h>
 
 /* What rounding may do to a double, as a share of it. The first allows for a few products, some 50
  * ulps. The second is for a depth, which may have come through an intersection. */
 #define GP_DOUBLE_ROUNDING 1e-14
 #define GP_DEPTH_ROUNDING 1e-12
+/* Rounding to floats moves each of two points by half an epsilon, and a product or two may have
+ * gone before. */
+#define GP_FLOAT_ROUNDING (2 * (double)FLT_EPSILON)
 /* gp_slack vanishes at the eye. For geometry that reaches that near, it is taken at this share of
  * the farthest depth, because the far corners' rounding still counts. */
 #define GP_LEAST_SLACK_DEPTH 1e-5
@@ -79,6 +83,10 @@ static inline double gp_pixel_distance(gp_vec2 a, gp_vec2 b) {
 /* A pixel's height in the world, at a depth. */
 static inline double gp_pixel_size(const gp_camera *camera, double depth) {
     return camera->height_per_w * gp_camera_w(camera, depth) / camera->height;
+}
+/* The view's height there. A ray has no view, and counts as one that is as high as it is long. */
+static inline double gp_view_height(const gp_camera *camera, double depth) {
+    return camera->height > 0 ? camera->height_per_w * gp_camera_w(camera, depth) : fabs(depth);
 }
 /* The half-space of the pixels with x * pixel.x + y * pixel.y + offset >= 0. */
 static inline gp_plane gp_screen_plane(const gp_camera *camera, double x, double y, double offset) {

@@ -1,5 +1,7 @@
 #include "pick/element.h"
 
+#include "scene/coincidence.h"
+
 glpick_kind gp_element_kind(const gp_element *element) {
     if (element->dimension != GLPICK_DIMENSION_FACE)
         return element->dimension == GLPICK_DIMENSION_POINT ? GLPICK_KIND_POINT : GLPICK_KIND_LINE;
@@ -29,6 +31,23 @@ bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_eleme
     const double tie = gp_depth_tie(camera, depth) + gp_position_error(a->object, depth) +
                        gp_position_error(b->object, depth);
     return fabs(gap) > tie ? gap > 0 : gp_drawn_before(a, b);
+}
+
+static gp_face_slab slab_at(const gp_query_context *ctx, const gp_element *face) {
+    gp_instance_view instance;
+    const gp_piece_view piece = gp_view_element(ctx, face, &instance);
+    return gp_slab_of(&piece, face->point.at);
+}
+
+bool gp_depths_tie(const gp_query_context *ctx, const gp_element *a, const gp_element *b) {
+    const double a_depth = a->point.at.z, b_depth = b->point.at.z;
+    if (fabs(a_depth - b_depth) <= gp_depth_tie(&ctx->camera, a_depth))
+        return true;
+    if (a->dimension != GLPICK_DIMENSION_FACE || b->dimension != GLPICK_DIMENSION_FACE)
+        return false;
+    const gp_face_slab slabs[2] = {slab_at(ctx, a), slab_at(ctx, b)};
+    return gp_slabs_coincide(&ctx->camera, gp_to_pixel(&ctx->camera, a->point.at), &slabs[0],
+                             a_depth, &slabs[1], b_depth);
 }
 
 bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b) {

@@ -22,6 +22,10 @@ static int by_depth(const void *a, const void *b) {
                       ((const gp_listed *)b)->element.point.at.z);
 }
 
+static bool is_in_front(const gp_query_context *ctx, const gp_element *a, const gp_element *b) {
+    return gp_depths_tie(ctx, a, b) ? gp_drawn_before(a, b) : a->point.at.z < b->point.at.z;
+}
+
 void gp_list_begin(gp_hit_list *list, const gp_query_context *ctx, bool bounds) {
     list->entries.count = 0;
     list->ctx = *ctx;
@@ -41,16 +45,16 @@ void gp_list_finish(gp_hit_list *list, bool frontmost) {
         gp_listed *last = &entries[kept - 1];
         if (by_key(last, &entries[i]))
             entries[kept++] = entries[i];
-        else if ((frontmost ? gp_in_front_of : gp_nearer_than)(camera, &entries[i].element,
-                                                               &last->element))
+        else if (frontmost ? is_in_front(&list->ctx, &entries[i].element, &last->element)
+                           : gp_nearer_than(camera, &entries[i].element, &last->element))
             *last = entries[i];
     }
     list->entries.count = kept;
     qsort(entries, kept, sizeof *entries, by_depth);
     /* Depths that differ only by rounding are a tie, which a comparison function cannot say. */
     for (size_t first = 0, end = 0; first < kept; first = end) {
-        const double depth = entries[first].element.point.at.z;
-        while (end < kept && entries[end].element.point.at.z <= depth + gp_depth_tie(camera, depth))
+        while (end < kept &&
+               gp_depths_tie(&list->ctx, &entries[first].element, &entries[end].element))
             end++;
         qsort(entries + first, end - first, sizeof *entries, by_drawing);
     }

@@ -1,5 +1,6 @@
 /* The face under the cursor, from an ID buffer or by a ray. */
 #include "pick/search.h"
+#include "scene/coincidence.h"
 
 /* A hit this near to its pixel's centre, in the camera's slack, is on it and keeps its exact
  * distance. */
@@ -11,36 +12,76 @@ typedef struct ray_search {
     gp_traversal traversal;
     double max_depth;
     gp_element front;
+    double second_depth;  /* of the nearest hit but one */
+    double nearest_depth; /* this and `slab` are of the nearest hit, for the second traversal */
+    gp_face_slab slab;
 } ray_search;
 
+static inline bool ray_hits(const gp_traversal *ray, const gp_piece_view *piece,
+                            gp_bary_point *point) {
+    return gp_intersect_triangle(&piece->instance->ctx->camera, ray->center, piece->corners,
+                                 point) &&
+           point->at.z >= ray->min_depth && point->at.z <= ray->max_depth && !gp_is_absent(piece) &&
+           !gp_is_in_hole(piece, point);
+}
+
 /* It takes whole leaves, since this is the inner loop of every ray. */
-static bool keep_front(void *data, const gp_instance_view *instance, glpick_dimension dimension,
-                       const uint32_t *pieces, uint32_t count) {
+static bool keep_nearest(void *data, const gp_instance_view *instance, glpick_dimension dimension,
+                         const uint32_t *pieces, uint32_t count) {
     ray_search *cast = data;
-    const gp_camera *camera = &instance->ctx->camera;
     for (uint32_t i = 0; i < count; i++) {
         const gp_piece_view piece = gp_view_piece(instance, dimension, pieces[i]);
         gp_bary_point point;
-        if (!gp_intersect_triangle(camera, cast->traversal.center, piece.corners, &point) ||
-            point.at.z < cast->traversal.min_depth || point.at.z > cast->traversal.max_depth)
+        if (!ray_hits(&cast->traversal, &piece, &point))
             continue;
-        gp_element face = gp_element_of(&piece, dimension, 0);
-        face.point = point;
-        if (!gp_in_front_of(camera, &face, &cast->front) || gp_is_absent(&piece) ||
-            gp_is_in_hole(&piece, &point))
+        const double depth = point.at.z;
+        cast->second_depth = gp_min(cast->second_depth, gp_max(depth, cast->nearest_depth));
+        if (depth >= cast->nearest_depth)
             continue;
-        cast->front = face;
-        cast->traversal.max_depth =
-            gp_min(cast->max_depth, point.at.z + gp_depth_tie(camera, point.at.z));
+        cast->front = gp_element_of(&piece, dimension, 0);
+        cast->front.point = point;
+        cast->nearest_depth = depth;
+        cast->traversal.max_depth = gp_min(
+            cast->max_depth, depth + gp_coincident_reach(&piece, cast->traversal.center, depth));
     }
     return true;
 }
 
+static bool keep_first_drawn(void *data, const gp_instance_view *instance,
+                             glpick_dimension dimension, const uint32_t *pieces, uint32_t count) {
+    ray_search *cast = data;
+    for (uint32_t i = 0; i < count; i++) {
+        gp_element face = {instance->object, instance->number, dimension, dimension,
+                           .piece = pieces[i]};
+        if (!gp_drawn_before(&face, &cast->front))
+            continue;
+        const gp_piece_view piece = gp_view_piece(instance, dimension, pieces[i]);
+        if (!ray_hits(&cast->traversal, &piece, &face.point))
+            continue;
+        const gp_face_slab slab = gp_slab_of(&piece, face.point.at);
+        if (gp_slabs_coincide(&instance->ctx->camera, cast->traversal.center, &cast->slab,
+                              cast->nearest_depth, &slab, face.point.at.z))
+            cast->front = face;
+    }
+    return true;
+}
+
+/* Coincidence is not transitive. So that the order of the traversal cannot matter, it is always
+ * judged against the nearest hit, in a second traversal that few rays need. */
 gp_element gp_front_face(const gp_query_context *ctx, gp_vec2 pixel) {
     const gp_source *source = &ctx->sources[GP_SCENE_SOURCE];
-    ray_search cast = {.traversal = gp_ray_traversal(ctx, source, pixel)};
+    ray_search cast;
+    cast.traversal = gp_ray_traversal(ctx, source, pixel);
     cast.max_depth = cast.traversal.max_depth;
-    gp_traverse_bvhs(ctx, source, &cast.traversal, GP_FACES, keep_front, &cast);
+    cast.front = (gp_element){0};
+    cast.nearest_depth = cast.second_depth = HUGE_VAL;
+    gp_traverse_bvhs(ctx, source, &cast.traversal, GP_FACES, keep_nearest, &cast);
+    if (cast.front.object && cast.second_depth <= cast.traversal.max_depth) {
+        gp_instance_view instance;
+        const gp_piece_view nearest = gp_view_element(ctx, &cast.front, &instance);
+        cast.slab = gp_slab_of(&nearest, cast.front.point.at);
+        gp_traverse_bvhs(ctx, source, &cast.traversal, GP_FACES, keep_first_drawn, &cast);
+    }
     return cast.front;
 }
 

@@ -11,12 +11,7 @@
 
 #include "pick/element.h"
 
-#include <float.h>
 #include <glpick/selection.h>
-
-/* Rounding to floats moves both the face and the point, each by half an epsilon, and a product
- * or two may have gone before. */
-#define GP_FLOAT_ROUNDING (2 * (double)FLT_EPSILON)
 
 /* A point of an element, whose visibility is asked. It must be in view. */
 typedef struct gp_target {

@@ -22,6 +22,7 @@ foreach(name alignments history memory picks random_picks scenes visibility)
   add_test(NAME ${name}.ray COMMAND test_${name} ray)
 endforeach()
 
+glpick_add_test(coincident SOURCES test_coincident.c LINK test_core_fixture)
 glpick_add_test(drivers GL SOURCES test_drivers.c mesa_leak.c LINK test_core_fixture)
 glpick_add_test(gl_state GL SOURCES test_gl_state.c hostile_state.c state_snapshot.c spy.c LINK test_core_fixture)
 glpick_test_on_newest_es(gl_state)

@@ -1,0 +1,13 @@
+/* How far rounding may have moved positions before the library got them. */
+#ifndef GP_SCENE_ROUNDING_H
+#define GP_SCENE_ROUNDING_H
+
+#include "scene/query_context.h"
+
+/* How far rounding may have moved a face and a point apart, along a raster-space normal. The result
+ * is scaled as a dot product with that normal is. The point is of an instance of `object`, which
+ * may be NULL. */
+double gp_rounding_across(const gp_piece_view *face, gp_vec3 normal, const gp_object *object,
+                          uint32_t instance, gp_vec3 point);
+
+#endif
