@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 
-#include <float.h>
 #include <string.h>
 
 /* The rounding of a point that is measured from the eye, as a share of the eye's coordinates. */
@@ -10,6 +9,10 @@
 /* Pixel positions coincide within this share of the viewport's height: far more than a projection
  * in doubles can be off, and far less than anyone can point at. */
 #define SLACK_SHARE 1e-9
+/* Two points tie if they differ by the rounding of coordinates of this many heights of the view, */
+#define TIE_HEIGHTS 2
+/* but unless they coincide, by no more than this share of the distance between them. */
+#define TIE_SHARE 1e-4
 
 static glpick_status check_view(const glpick_view *view, glpick_error *error) {
     GP_TRY(gp_check_flags(view->flags, GLPICK_VIEW_ZERO_TO_ONE | GLPICK_VIEW_REVERSED_Z, "a view",
@@ -127,6 +130,35 @@ glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpic
                                             : (gp_plane){{0, 0, 0}, 1}};
     find_margins(camera);
     return GLPICK_OK;
+}
+
+/* `apart` is their distance on screen in world units, if it counts that they coincide there. */
+static double tie_between(const gp_camera *camera, gp_vec3 a, gp_vec3 b, double apart) {
+    const double distance = gp_length(gp_apply_linear(&camera->to_world, gp_sub(a, b)));
+    const double rounding = TIE_HEIGHTS * GP_FLOAT_ROUNDING * camera->height_per_w *
+                            fabs(gp_camera_w(camera, gp_max(a.z, b.z)));
+    return GP_FLOAT_TURN * distance + (gp_min(apart, distance) <= rounding
+                                           ? rounding
+                                           : gp_min(rounding, TIE_SHARE * distance));
+}
+
+double gp_float_tie(const gp_camera *camera, gp_vec3 a, gp_vec3 b) {
+    return tie_between(camera, a, b, HUGE_VAL);
+}
+
+double gp_float_tie_px(const gp_camera *camera, gp_vec3 a, gp_vec3 b) {
+    const double pixel = fabs(gp_pixel_size(camera, gp_max(a.z, b.z)));
+    const double on_screen = gp_pixel_distance(gp_to_pixel(camera, a), gp_to_pixel(camera, b));
+    return gp_min(tie_between(camera, a, b, on_screen * pixel) / pixel, GP_MOST_ROUNDING_PX);
+}
+
+double gp_widest_tie_px(const gp_camera *camera, double depth_range) {
+    /* In perspective, two points are no farther apart in depth than the farther is deep. */
+    const double heights = (camera->perspective ? 1 : depth_range) / camera->height_per_w;
+    const double across = camera->width + camera->height;
+    return gp_min(GP_FLOAT_TURN * (heights * camera->height + across) +
+                      TIE_HEIGHTS * GP_FLOAT_ROUNDING * camera->height,
+                  GP_MOST_ROUNDING_PX);
 }
 
 void gp_screen_rectangle(const gp_camera *camera, gp_vec2 min, gp_vec2 max, gp_plane sides[4]) {

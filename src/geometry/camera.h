@@ -20,6 +20,11 @@
 /* Rounding to floats moves each of two points by half an epsilon, and a product or two may have
  * gone before. */
 #define GP_FLOAT_ROUNDING (2 * (double)FLT_EPSILON)
+/* How far, in radians, a few float matrices together may turn a direction. In floats the cosine of
+ * a quarter turn is -4.4e-8, and the sine of a whole one is 1.7e-7. */
+#define GP_FLOAT_TURN (6 * (double)FLT_EPSILON)
+/* Whatever rounding may have done, what is farther apart on screen than this is apart. */
+#define GP_MOST_ROUNDING_PX (1.0 / 16)
 /* gp_slack vanishes at the eye. For geometry that reaches that near, it is taken at this share of
  * the farthest depth, because the far corners' rounding still counts. */
 #define GP_LEAST_SLACK_DEPTH 1e-5
@@ -101,6 +106,16 @@ static inline double gp_slack(const gp_camera *camera, double depth) {
 static inline double gp_depth_tie(const gp_camera *camera, double depth) {
     return camera->depth_noise + GP_DEPTH_ROUNDING * fabs(depth);
 }
+
+/* How far apart, in world units, floats may have put two raster-space points that were meant to be
+ * equally deep, or equally far from the cursor. It shrinks with the distance between them, so the
+ * elements of a dense mesh are still told apart. */
+double gp_float_tie(const gp_camera *camera, gp_vec3 a, gp_vec3 b);
+/* The same on screen, which is at most GP_MOST_ROUNDING_PX. */
+double gp_float_tie_px(const gp_camera *camera, gp_vec3 a, gp_vec3 b);
+/* The most that gp_float_tie_px gives for points that are up to this far apart in depth, and near
+ * each other on screen. */
+double gp_widest_tie_px(const gp_camera *camera, double depth_range);
 
 /* The four half-spaces of a rectangle of pixels. */
 void gp_screen_rectangle(const gp_camera *camera, gp_vec2 min, gp_vec2 max, gp_plane sides[4]);

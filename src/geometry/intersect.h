@@ -21,6 +21,16 @@ static inline double gp_facing(const gp_camera *camera, gp_vec3 normal, gp_vec3 
     return camera->perspective ? gp_dot(normal, corner) : normal.z;
 }
 
+/* Whether a triangle is seen edge on, as far as a float matrix can tell. */
+static inline bool gp_is_edge_on(const gp_camera *camera, gp_vec3 normal,
+                                 const gp_vec3 corners[3]) {
+    const gp_vec3 in_world = gp_pull_back((gp_plane){normal, 0}, &camera->to_raster).normal;
+    const double nearest = gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z));
+    const double most = GP_FLOAT_TURN * gp_camera_w(camera, gp_max(nearest, 0));
+    const double facing = gp_facing(camera, normal, corners[0]);
+    return facing * facing <= most * most * gp_dot(in_world, in_world);
+}
+
 /* The depth at which the ray through a pixel intersects the plane through a point. */
 static inline double gp_plane_depth(const gp_camera *camera, gp_vec2 pixel, gp_vec3 normal,
                                     gp_vec3 point) {
@@ -61,6 +71,24 @@ static inline bool gp_intersect_triangle(const gp_camera *camera, gp_vec2 pixel,
         point->weights[i] = shares[i] * factor;
     point->at = gp_blend(corners, point->weights);
     return true;
+}
+
+/* A quick test that is false for most triangles that the ray through a pixel misses by more than
+ * `reach_px`, or that lie beyond a depth, and for no others. */
+static inline bool gp_may_pass_near(const gp_camera *camera, gp_vec2 pixel,
+                                    const gp_vec3 corners[3], double reach_px, double depth) {
+    const gp_vec2 a = gp_offset_from_ray(camera, pixel, corners[0]),
+                  b = gp_offset_from_ray(camera, pixel, corners[1]),
+                  c = gp_offset_from_ray(camera, pixel, corners[2]);
+    const gp_vec2 low = {gp_min(a.x, gp_min(b.x, c.x)), gp_min(a.y, gp_min(b.y, c.y))};
+    const gp_vec2 high = {gp_max(a.x, gp_max(b.x, c.x)), gp_max(a.y, gp_max(b.y, c.y))};
+    const double reach = reach_px * gp_camera_w(camera, depth);
+    const double u = gp_cross2(b, c), v = gp_cross2(c, a), w = gp_cross2(a, b);
+    const double side = copysign(1, u + v + w);
+    return (gp_max(gp_max(low.x, low.y), -gp_min(high.x, high.y)) < reach) &&
+           (gp_min(u * side, gp_min(v * side, w * side)) >
+            -reach * (high.x - low.x + high.y - low.y)) &&
+           (gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z)) < depth);
 }
 
 /* These two take the ray of gp_camera_from_ray. Each gives the first depth from `low` to `high` at

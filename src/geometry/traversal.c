@@ -81,7 +81,9 @@ static ray_shape shape_ray(const traversal_state *state) {
     const double near_depth = gp_clamp(
         SLACK_DEPTH_RATIO * (fabs(state->to_raster.z.offset) + fabs(state->traversal->min_depth)),
         GP_LEAST_SLACK_DEPTH * depth, depth);
-    return (ray_shape){gp_inverse(&map), RAY_SLACKS * gp_slack(state->camera, near_depth),
+    return (ray_shape){gp_inverse(&map),
+                       RAY_SLACKS * gp_slack(state->camera, near_depth) +
+                           state->traversal->ray_radius_px * gp_camera_w(state->camera, depth),
                        near_depth};
 }
 

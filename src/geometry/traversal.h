@@ -10,7 +10,8 @@ typedef struct gp_traversal {
     gp_vec2 center, half_size; /* the window, in pixels */
     double reach_px;           /* how far around it to look; with no size and no reach, a ray */
     double min_depth, max_depth;
-    bool nearest_first; /* nearest to the window on screen first, and not front to back */
+    double ray_radius_px; /* for a ray: how far beside it to look, which must be little */
+    bool nearest_first;   /* nearest to the window on screen first, and not front to back */
     /* Optional, and not used for a ray: whether to leave out an AABB that `to_raster` places. */
     bool (*skip)(void *data, const gp_affine *to_raster, gp_aabb aabb);
     void *skip_data;

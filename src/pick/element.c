@@ -28,8 +28,11 @@ bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_eleme
         return true;
     const double gap = b->point.at.z - a->point.at.z;
     const double depth = a->point.at.z;
-    const double tie = gp_depth_tie(camera, depth) + gp_position_error(a->object, depth) +
-                       gp_position_error(b->object, depth);
+    const double tie =
+        gp_depth_tie(camera, depth) + gp_position_error(a->object, depth) +
+        gp_position_error(b->object, depth) +
+        (a->dimension == GLPICK_DIMENSION_FACE ? 0
+                                               : gp_float_tie(camera, a->point.at, b->point.at));
     return fabs(gap) > tie ? gap > 0 : gp_drawn_before(a, b);
 }
 
@@ -44,7 +47,7 @@ bool gp_depths_tie(const gp_query_context *ctx, const gp_element *a, const gp_el
     if (fabs(a_depth - b_depth) <= gp_depth_tie(&ctx->camera, a_depth))
         return true;
     if (a->dimension != GLPICK_DIMENSION_FACE || b->dimension != GLPICK_DIMENSION_FACE)
-        return false;
+        return fabs(a_depth - b_depth) <= gp_float_tie(&ctx->camera, a->point.at, b->point.at);
     const gp_face_slab slabs[2] = {slab_at(ctx, a), slab_at(ctx, b)};
     return gp_slabs_coincide(&ctx->camera, gp_to_pixel(&ctx->camera, a->point.at), &slabs[0],
                              a_depth, &slabs[1], b_depth);
@@ -56,7 +59,9 @@ bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_eleme
     const double gap = b->distance_px - a->distance_px;
     const double tie = gp_slack(camera, a->point.at.z) / gp_camera_w(camera, a->point.at.z) +
                        (a->object->decoded || b->object->decoded ? GP_HOST_TIE_PX : 0);
-    return fabs(gap) > tie ? gap > 0 : gp_in_front_of(camera, a, b);
+    const bool tied = fabs(gap) <= tie + GP_MOST_ROUNDING_PX &&
+                      fabs(gap) <= tie + gp_float_tie_px(camera, a->point.at, b->point.at);
+    return tied ? gp_in_front_of(camera, a, b) : gap > 0;
 }
 
 bool gp_nearest_on_face(const gp_piece_view *face, gp_vec2 pixel, gp_bary_point *point) {

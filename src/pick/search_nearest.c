@@ -79,9 +79,10 @@ static void consider(nearest_search *state, const gp_piece_view *piece, uint64_t
     state->best = element;
     state->best_key = key;
     const double depth = element.point.at.z;
-    state->traversal.reach_px = element.distance_px +
-                                2 * gp_slack(camera, depth) / gp_camera_w(camera, depth) +
-                                (search->ctx->source_count > 1 ? GP_HOST_TIE_PX : 0);
+    state->traversal.reach_px =
+        element.distance_px + 2 * gp_slack(camera, depth) / gp_camera_w(camera, depth) +
+        gp_widest_tie_px(camera, search->ctx->max_depth - search->ctx->min_depth) +
+        (search->ctx->source_count > 1 ? GP_HOST_TIE_PX : 0);
 }
 
 /* A quick way to rule out most elements: their bounds on screen are out of reach. */

@@ -1,7 +1,10 @@
 #include "pick/visibility.h"
 
-/* In doubles, rounding counts as if coordinates were at most this many times the view's height. */
-#define VIEW_HEIGHTS 8
+#include "scene/rounding.h"
+
+/* A shadow widens by at most this share of the distance behind its face. So a face hides nothing of
+ * its neighbours, however small they are beside their rounding. */
+#define STEEPEST_WIDENING (1.0 / 256)
 /* An edge that leaves a plane at this slope, in radians, does not lie in it. */
 #define LEAST_DIP 1e-3
 /* How far behind an occluder, in heights of the view, is surely past its rounding. */
@@ -9,38 +12,32 @@
 /* A face with more corners is not worth trying against whole AABBs. */
 enum { MOST_OCCLUDER_CORNERS = 256 };
 
-/* How far from a face's plane float rounding may leave a point that was meant to lie on it.
- * `normal` is the plane's in raster space, and the result is scaled as a dot product with it is.
- *
- * Rounding grows with the size of the coordinates. Doubles may once have been floats, but not at
- * their present distance from the origin: survey data far from it has millimetre detail. So their
- * size counts only up to that of the mesh and of the view. */
-static double rounding_across(const gp_piece_view *face, gp_plane normal, gp_vec3 world_normal,
-                              double depth) {
+double gp_plane_tolerance(const gp_piece_view *face, gp_vec3 normal, const gp_target *target) {
     const gp_instance_view *instance = face->instance;
-    const gp_camera *camera = &instance->ctx->camera;
-    const gp_mesh *mesh = instance->mesh;
-    const double per_unit = gp_length(world_normal);
-    const double view_bound =
-        VIEW_HEIGHTS * camera->height_per_w * gp_camera_w(camera, depth) * per_unit;
-    uint32_t vertices[3];
-    gp_piece_vertices(&mesh->primitives[GLPICK_DIMENSION_FACE], face->number, vertices);
-    gp_vec3 magnitude = {0, 0, 0};
-    for (int i = 0; i < 3; i++)
-        magnitude = gp_upper(magnitude, gp_abs(gp_mesh_position(mesh, vertices[i])));
-    const gp_vec3 local_normal = gp_abs(gp_pull_back(normal, &instance->to_raster).normal);
-    double local = gp_dot(local_normal, magnitude);
-    if (mesh->position_type == GLPICK_DOUBLE)
-        local = gp_min(gp_min(local, view_bound),
-                       gp_length(local_normal) * gp_length(gp_aabb_size(mesh->aabb)));
-    const gp_object *object = instance->object;
-    const gp_vec3 shift =
-        object->instances
-            ? gp_apply(&object->transform, gp_translation(&object->instances[instance->number]))
-            : gp_translation(&object->transform);
-    const double placing = gp_min(gp_dot(gp_abs(world_normal), gp_abs(shift)),
-                                  gp_min(view_bound, instance->source->size * per_unit));
-    return GP_FLOAT_ROUNDING * (local + placing) + gp_depth_tie(camera, depth) * per_unit;
+    return gp_tolerance(instance->object, target) *
+               gp_normal_length(&instance->ctx->camera, normal) +
+           gp_rounding_across(face, normal, target->object, target->instance, target->at);
+}
+
+/* `gap` is how far the target is behind the face, in world units. */
+static double reach_at(const gp_piece_view *face, double depth, double gap,
+                       const gp_target *target) {
+    const gp_query_context *ctx = face->instance->ctx;
+    const gp_camera *camera = &ctx->camera;
+    const double gap_px = gap / gp_pixel_size(camera, target->at.z);
+    double rounding = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        const gp_plane side =
+            gp_screen_plane(camera, !axis, axis, axis ? -target->pixel.y : -target->pixel.x);
+        rounding = gp_max(rounding, gp_rounding_across(face, side.normal, target->object,
+                                                       target->instance, target->at));
+    }
+    return gp_min(GP_FLOAT_TURN * gap_px + rounding / gp_camera_w(camera, depth),
+                  gp_min(STEEPEST_WIDENING * gap_px, ctx->shadow_px));
+}
+
+double gp_shadow_reach(const gp_piece_view *face, double depth, const gp_target *target) {
+    return depth < target->at.z ? reach_at(face, depth, target->at.z - depth, target) : 0;
 }
 
 bool gp_is_own_face(const gp_piece_view *piece, const gp_target *target) {
@@ -68,7 +65,7 @@ bool gp_is_own_face(const gp_piece_view *piece, const gp_target *target) {
 /* An edge that starts on a face's plane and goes behind it is hidden from its very start. The
  * tolerance would otherwise leave a stub of every hidden edge showing at the silhouette. */
 static bool dips_behind(const gp_camera *camera, const gp_vec3 corners[3], gp_vec3 away,
-                        double tolerance, double per_unit, const gp_vec3 ends[2]) {
+                        double tolerance, const gp_vec3 ends[2]) {
     for (int i = 0; i < 2; i++) {
         const gp_vec3 start = ends[i], end = ends[1 - i];
         if (fabs(gp_dot(away, gp_sub(start, corners[0]))) > tolerance)
@@ -77,7 +74,7 @@ static bool dips_behind(const gp_camera *camera, const gp_vec3 corners[3], gp_ve
                             gp_equal(start, corners[2]);
         const double length = gp_length(gp_apply_linear(&camera->to_world, gp_sub(end, start)));
         if (gp_dot(away, gp_sub(end, corners[0])) >
-            tolerance + (shared ? 0 : LEAST_DIP * length * per_unit))
+            tolerance + (shared ? 0 : LEAST_DIP * length * gp_normal_length(camera, away)))
             return true;
     }
     return false;
@@ -87,24 +84,73 @@ bool gp_plane_hides(const gp_piece_view *face, const gp_target *target) {
     const gp_camera *camera = &face->instance->ctx->camera;
     const gp_object *object = face->instance->object;
     const gp_vec3 *corners = face->corners, normal = gp_piece_normal(face);
-    const gp_plane away = {gp_scale(normal, copysign(1, gp_facing(camera, normal, corners[0]))), 0};
-    const gp_vec3 world_normal = gp_pull_back(away, &camera->to_raster).normal;
-    const double per_unit = gp_length(world_normal);
-    const double tolerance = gp_tolerance(object, target) * per_unit +
-                             rounding_across(face, away, world_normal, target->at.z);
+    const gp_vec3 away = gp_scale(normal, copysign(1, gp_facing(camera, normal, corners[0])));
+    const double tolerance = gp_plane_tolerance(face, away, target);
     const bool on_surface = target->surface_tolerance > 0 || object->style.surface_tolerance > 0;
-    return gp_dot(away.normal, gp_sub(target->at, corners[0])) > tolerance ||
+    return gp_dot(away, gp_sub(target->at, corners[0])) > tolerance ||
            (target->ends && !on_surface &&
-            dips_behind(camera, corners, away.normal, tolerance, per_unit, target->ends));
+            dips_behind(camera, corners, away, tolerance, target->ends));
+}
+
+/* The reach for an edge that runs along a side of a face, or else 0. The edge's length stands for
+ * its distance behind the face, since the shadow's narrow start would leave a stub showing. `from`
+ * and `run` are the side, relative to the target's ray. */
+static double reach_along(const gp_piece_view *face, double depth, const gp_target *target,
+                          gp_vec2 from, gp_vec2 run) {
+    const gp_camera *camera = &face->instance->ctx->camera;
+    const gp_vec3 *ends = target->ends;
+    const double length = gp_length(gp_apply_linear(&camera->to_world, gp_sub(ends[1], ends[0])));
+    const double reach_px = reach_at(face, depth, length, target);
+    for (int i = 0; i < 2; i++) {
+        const gp_vec2 offset = gp_offset_from_ray(camera, target->pixel, ends[i]);
+        if (fabs(gp_cross2(run, (gp_vec2){offset.x - from.x, offset.y - from.y})) >
+            reach_px * fabs(gp_camera_w(camera, ends[i].z)) * hypot(run.x, run.y))
+            return 0;
+    }
+    return reach_px;
+}
+
+/* Whether the target's ray passes within the shadow's reach of a face that it misses. If so,
+ * `point` is where on the face's boundary. A face that is seen edge on has no shadow to widen. */
+static bool passes_beside(const gp_piece_view *face, const gp_target *target,
+                          gp_bary_point *point) {
+    const gp_query_context *ctx = face->instance->ctx;
+    const gp_camera *camera = &ctx->camera;
+    const gp_vec3 *corners = face->corners;
+    for (uint32_t side = 0; side < 3; side++) {
+        const gp_bary_point start = gp_corner_point(corners, side),
+                            end = gp_corner_point(corners, gp_next_corner(side));
+        const gp_vec2 from = gp_offset_from_ray(camera, target->pixel, start.at),
+                      to = gp_offset_from_ray(camera, target->pixel, end.at);
+        const gp_vec2 run = {to.x - from.x, to.y - from.y};
+        const double along = gp_clamp(
+            -(from.x * run.x + from.y * run.y) / (run.x * run.x + run.y * run.y + DBL_MIN), 0, 1);
+        *point = gp_mix_points(&start, &end, along);
+        const double depth = point->at.z;
+        const double beside_px =
+            gp_pixel_distance(from, (gp_vec2){-along * run.x, -along * run.y}) /
+            gp_camera_w(camera, depth);
+        if (beside_px >= 0 && beside_px < ctx->shadow_px &&
+            (beside_px < gp_shadow_reach(face, depth, target) ||
+             (target->ends && along > 0 && along < 1 && depth < target->at.z &&
+              beside_px < reach_along(face, depth, target, from, run))))
+            return !gp_is_edge_on(camera, gp_piece_normal(face), corners);
+    }
+    return false;
 }
 
 bool gp_face_hides(const gp_piece_view *face, const gp_target *target) {
-    const gp_camera *camera = &face->instance->ctx->camera;
+    const gp_query_context *ctx = face->instance->ctx;
+    const gp_camera *camera = &ctx->camera;
     gp_bary_point point;
-    return gp_intersect_triangle(camera, target->pixel, face->corners, &point) &&
-           point.at.z <= target->at.z + gp_depth_tie(camera, point.at.z) &&
-           gp_in_depth(face->instance->source, point.at) && gp_plane_hides(face, target) &&
-           !gp_is_own_face(face, target) && !gp_is_in_hole(face, &point);
+    const bool in_shadow = gp_intersect_triangle(camera, target->pixel, face->corners, &point)
+                               ? point.at.z <= target->at.z + gp_depth_tie(camera, point.at.z)
+                               : gp_may_pass_near(camera, target->pixel, face->corners,
+                                                  ctx->shadow_px, target->at.z) &&
+                                     passes_beside(face, target, &point);
+    return in_shadow && gp_in_depth(face->instance->source, point.at) &&
+           gp_plane_hides(face, target) && !gp_is_own_face(face, target) &&
+           !gp_is_in_hole(face, &point);
 }
 
 /* Makes a target that stands for anything behind the occluder, so it has the widest tolerance that
@@ -119,8 +165,8 @@ static bool make_stand_in(const gp_piece_view *occluder, gp_target *target) {
     const gp_vec3 normal = gp_piece_normal(occluder);
     const double per_unit = gp_normal_length(&ctx->camera, normal);
     const double farthest = gp_max(fabs(ctx->min_depth), fabs(ctx->max_depth));
-    double tolerance =
-        ctx->traits.surface_tolerance + ctx->traits.error + ctx->traits.error_per_depth * farthest;
+    double tolerance = ctx->traits.surface_tolerance + ctx->traits.error +
+                       ctx->traits.error_per_depth * farthest + ctx->rounding;
     if (face.corner_count > MOST_OCCLUDER_CORNERS)
         return false;
     for (uint32_t i = face.first_corner; i < face.first_corner + face.corner_count; i++) {

@@ -3,8 +3,10 @@
  * It is a shadow ray from the point to the eye. A face that the ray passes through hides the point
  * unless the point is the face's own, or lies in its plane as far as rounding can tell. The
  * distance is measured along the face's normal and not in depth, so there is no depth bias to tune,
- * and a surface seen at a grazing angle does not hide what lies on it. The face that hid the last
- * point is tried first, then the one that the ID pass found at the pixel, and only then the BVHs.
+ * and a surface seen at a grazing angle does not hide what lies on it. Sideways, a shadow widens
+ * with the distance behind its face, as far as rounding may have moved the point out of it. The
+ * face that hid the last point is tried first, then the one that the ID pass found at the pixel,
+ * and only then the BVHs.
  */
 #ifndef GP_PICK_VISIBILITY_H
 #define GP_PICK_VISIBILITY_H
@@ -50,6 +52,14 @@ static inline double gp_tolerance(const gp_object *object, const gp_target *targ
            gp_max(gp_position_error(object, target->at.z),
                   gp_position_error(target->object, target->at.z));
 }
+
+/* How far behind a face's plane the target may lie and still show. `normal` is the plane's in
+ * raster space, and the result is scaled as a dot product with it is. */
+double gp_plane_tolerance(const gp_piece_view *face, gp_vec3 normal, const gp_target *target);
+/* How far beside a face, in pixels, it still hides the target. `depth` is that of the face's
+ * boundary there. The result is at most the query's `shadow_px`. An edge that runs along the
+ * boundary is reached as if it lay its own length behind. */
+double gp_shadow_reach(const gp_piece_view *face, double depth, const gp_target *target);
 
 /* Whether one face's piece, which is not absent, hides the target. */
 bool gp_face_hides(const gp_piece_view *face, const gp_target *target);

@@ -13,7 +13,7 @@
 #define GP_TILE_PX 64
 /* The depth buffer's stride: a tile, its border, and room for the silhouettes' differences. */
 enum { GP_TILE_GRID = GP_TILE_PX + 4 };
-/* A margin of this many times slack_px is wider than gp_face_hides looks beside a face. */
+/* A margin of this many times slack_px is wider than gp_intersect_triangle looks beside a face. */
 #define GP_OCCLUDER_SLACKS 64
 /* 2^64 over the golden ratio. The high half of a product with it is a good hash. */
 #define GP_FIBONACCI_HASH 0x9e3779b97f4a7c15u

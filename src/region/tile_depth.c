@@ -18,6 +18,8 @@
 /* An element is taken to be nearer by this share of its depth, so that the rounding of the surface
  * that it lies on does not rule it out. */
 #define DEPTH_LIFT 1e-6
+/* It is lifted by this many times the scene's rounding too, for both it and the surface. */
+#define ROUNDINGS_LIFT 2
 
 /* Linear on screen, and greater for what is nearer. */
 static double nearness_of(const gp_camera *camera, double depth) {
@@ -143,7 +145,7 @@ bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth) {
     if (!tile->has_border)
         return true;
     const gp_query_context *ctx = tile->query->ctx;
-    const double lifted = depth - DEPTH_LIFT * fabs(depth);
+    const double lifted = depth - DEPTH_LIFT * fabs(depth) - ROUNDINGS_LIFT * ctx->rounding;
     const double nearness = nearness_of(&ctx->camera, gp_max(lifted, ctx->min_depth));
     const block around = block_of(tile, bounds, 1);
     bool shows = ctx->traits.surface_tolerance > 0;

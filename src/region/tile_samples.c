@@ -59,7 +59,7 @@ static bool bin_samples(gp_tile *tile, sample_bins *bins) {
     bins->margin_px =
         FLOAT_MARGIN_PX +
         FLOAT_MARGIN_SHARE * (bounds.max.x - bounds.min.x + bounds.max.y - bounds.min.y) +
-        GP_OCCLUDER_SLACKS * tile->query->ctx->camera.slack_px;
+        GP_OCCLUDER_SLACKS * tile->query->ctx->camera.slack_px + tile->query->ctx->shadow_px;
     bins->origin = bounds.min;
     bins->scale = (gp_vec2){bins->columns / (bounds.max.x - bounds.min.x + LEAST_EXTENT_PX),
                             bins->rows / (bounds.max.y - bounds.min.y + LEAST_EXTENT_PX)};

@@ -209,7 +209,8 @@ static bool select_in(tile_worker *work, tile_task task) {
                        tile->query->rule != GLPICK_CENTER &&
                        tile->query->kind != GLPICK_ELEMENT_VERTEX;
     tile->instances.count = tile->pieces.count = 0;
-    const double margin = tile->has_border + GP_OCCLUDER_SLACKS * ctx->camera.slack_px;
+    const double margin =
+        tile->has_border + GP_OCCLUDER_SLACKS * ctx->camera.slack_px + ctx->shadow_px;
     work->reach = (gp_bounds){{bounds.min.x - margin, bounds.min.y - margin},
                               {bounds.max.x + margin, bounds.max.y + margin}};
     work->traversal =

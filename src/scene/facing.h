@@ -39,7 +39,9 @@ static inline bool gp_is_absent(const gp_piece_view *piece) {
     if (faces->size != 3 &&
         gp_dot(normal, normal) <= GP_SLIVER_SINE * GP_SLIVER_SINE * gp_dot(a, a) * gp_dot(b, b))
         return gp_sliver_is_culled(piece);
-    return gp_facing(&instance->ctx->camera, normal, corners[0]) * instance->culled_facing >= 0;
+    const gp_camera *camera = &instance->ctx->camera;
+    return gp_facing(camera, normal, corners[0]) * instance->culled_facing >= 0 ||
+           gp_is_edge_on(camera, normal, corners);
 }
 
 #endif

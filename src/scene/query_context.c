@@ -10,6 +10,8 @@
 /* The depth range reaches this many depth ties beyond the scene's AABB, so that rounding cannot put
  * a hit on the AABB's side out of range. */
 #define RANGE_MARGIN_TIES 16
+/* A face's rounding adds up over this many terms, each as large as the scene's coordinates. */
+#define ROUNDING_TERMS 4
 
 /* Moves a plane out by what rounding may do, so that what lies exactly on it is kept. */
 static void add_plane(const gp_camera *camera, gp_source *source, gp_plane plane) {
@@ -54,6 +56,17 @@ static void widen_depth_range(gp_query_context *ctx, gp_source *source, gp_aabb 
     ctx->max_depth = gp_max(ctx->max_depth, gp_min(farthest, aabb.max.z + margin));
 }
 
+static void widen_shadows(gp_query_context *ctx, gp_aabb world) {
+    const gp_camera *camera = &ctx->camera;
+    if (camera->height == 0 || !(ctx->min_depth <= ctx->max_depth))
+        return;
+    const double magnitude = gp_length(gp_upper(gp_abs(world.min), gp_abs(world.max)));
+    const double rounding = ROUNDING_TERMS * GP_FLOAT_ROUNDING * magnitude;
+    const double reach_px = gp_widest_tie_px(camera, ctx->max_depth - ctx->min_depth) +
+                            rounding / gp_pixel_size(camera, ctx->min_depth);
+    ctx->shadow_px = gp_clamp(reach_px, ctx->shadow_px, GP_MOST_ROUNDING_PX);
+}
+
 static bool keeps_aabb(gp_plane plane, gp_aabb aabb) {
     return gp_plane_at(plane, gp_aabb_center(aabb)) >
            gp_dot(gp_abs(plane.normal), gp_aabb_size(aabb)) * GENEROUS_HALF;
@@ -74,6 +87,8 @@ gp_source *gp_add_source(gp_query_context *ctx, const glpick_scene *scene) {
     if (!gp_aabb_is_empty(world)) {
         source->size = gp_length(gp_aabb_size(world));
         widen_depth_range(ctx, source, world);
+        ctx->rounding = gp_max(ctx->rounding, GP_FLOAT_ROUNDING * source->size);
+        widen_shadows(ctx, world);
     }
     for (int i = 0; i < scene->clip_plane_count; i++)
         add_plane(camera, source, gp_pull_back(scene->clip_planes[i], &camera->to_world));
@@ -100,6 +115,7 @@ void gp_query_context_begin(gp_query_context *ctx, const glpick_scene *scene, ui
     ctx->source_count = 0;
     ctx->min_depth = HUGE_VAL;
     ctx->max_depth = -HUGE_VAL;
+    ctx->rounding = ctx->shadow_px = 0;
     ctx->traits = (gp_scene_traits){0};
     gp_add_source(ctx, scene);
 }

@@ -35,8 +35,11 @@ typedef struct gp_query_context {
     bool pass_blended;
     gp_source sources[GP_MOST_SOURCES];
     int source_count;
-    /* These two hold for all sources together. */
+    /* These hold for all sources together. */
     double min_depth, max_depth;
+    double rounding;  /* in world units, the most that gp_rounding_across adds for what a point
+                         belongs to */
+    double shadow_px; /* no face hides anything farther than this beside it: see gp_shadow_reach */
     gp_scene_traits traits;
 } gp_query_context;
 

@@ -17,7 +17,7 @@ typedef struct vertex_stream {
     uint32_t vertex_count, length, face_count;
 } vertex_stream;
 
-static void random_rotation(test_random *random, double matrix[16]) {
+void random_rotation(test_random *random, double matrix[16]) {
     matrix_multiply(NULL, NULL, matrix);
     for (int a = 0; a < 3; a++) {
         const double angle = random_between(random, 0, TAU);

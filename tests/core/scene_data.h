@@ -18,6 +18,7 @@ void scene_data_free(scene_data *scene);
 /* A random draw in this mode. Its index type, stride, range, base vertex and restarts are random
  * too. */
 glpick_mesh_desc random_draw(scene_data *scene, test_random *random, glpick_draw_mode mode);
+void random_rotation(test_random *random, double matrix[16]);
 /* A random affine matrix that rotates, scales and translates, and may mirror. */
 void random_matrix(test_random *random, double matrix[16]);
 /* A few objects, the first in this mode. */

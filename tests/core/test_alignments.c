@@ -30,6 +30,33 @@ static void the_outline_of_a_face_hides(void **state) {
     }
 }
 
+/* The camera looks along Y through a quarter turn in floats, whose cosine is not quite 0. */
+static void a_cube_seen_through_a_float_quarter_turn_shows_only_its_front(void **state) {
+    (void)state;
+    const double cosine = cosf((float)acos(0));
+    memcpy(fixture.view.view, (double[]){1, 0, 0, 0, 0, cosine, -1, 0, 0, 1, cosine, 0, 0, 0, 0, 1},
+           sizeof fixture.view.view);
+    ADD(GLPICK_QUADS, CUBE,
+        .transform = (double[]){20, 0, 0, 0, 0, 0, 20, 0, 0, -15, 0, 0, 50, 0, 50, 1});
+    for (int y = 24; y < 76; y++)
+        for (int x = 24; x < 76; x += 3) {
+            const glpick_hit hit = PICK(x, y, POINT | LINE, .radius_px = 25);
+            assert_near(hit.depth, 60, 1e-4);
+            assert_true(hit.vertices[0] < 4 && hit.vertices[hit.vertex_count - 1] < 4);
+        }
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE), 4);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE), 1);
+}
+
+static void a_point_a_thousandth_of_a_pixel_beside_a_face_shows(void **state) {
+    (void)state;
+    ADD(GLPICK_POINTS, XYZ(O_AT(50.001, 50, 90)));
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 50, 100, 10)));
+    assert_primitive(PICK(50, 50, POINT), 0, 0);
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, BOX(40, 40, 60, 60)), 1);
+}
+
 static bool is_a_line_primitive(void *context, const glpick_hit *candidate) {
     (void)context;
     return candidate->dimension == GLPICK_DIMENSION_LINE;
@@ -234,6 +261,8 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(a_millimetre_hides_far_from_the_origin_in_a_wide_view),
         FIXTURE_TEST(setting_what_is_already_so_is_no_change),
         FIXTURE_TEST(the_outline_of_a_face_hides),
+        FIXTURE_TEST(a_cube_seen_through_a_float_quarter_turn_shows_only_its_front),
+        FIXTURE_TEST(a_point_a_thousandth_of_a_pixel_beside_a_face_shows),
         FIXTURE_TEST(a_visible_end_does_not_make_an_edge_visible),
         FIXTURE_TEST(a_face_seen_edge_on_has_edges_and_hides_nothing_beside_it),
         FIXTURE_TEST(a_segment_seen_end_on_or_of_no_length_is_picked),
