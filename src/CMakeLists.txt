@@ -11,13 +11,15 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   DEFINE GP_PLAIN_C=$<BOOL:${GLPICK_PLAIN_C}> SOURCES
   version.c base/platform/system_gl.c base/platform/threads.c base/text.c base/vector.c
   base/pool.c base/workers.c
-  geometry/bvh_build.c geometry/bvh_refit.c geometry/bvh_visit.c geometry/camera.c geometry/clip.c
+  geometry/bvh_build.c geometry/bvh_edit.c geometry/bvh_refit.c geometry/bvh_visit.c
+  geometry/camera.c geometry/clip.c
   geometry/draw_modes.c geometry/intersect.c geometry/morton.c geometry/oriented_nodes.c
   geometry/screen_bounds.c geometry/sort.c geometry/traversal.c geometry/triangulate.c
   geometry/view.c
-  scene/assemble.c scene/facing.c scene/material.c scene/mesh.c scene/mesh_build.c scene/mesh_move.c
-  scene/object_edit.c scene/object_read.c scene/query_context.c scene/rounding.c scene/scene.c
-  scene/top_level.c scene/traits.c scene/traverse.c
+  scene/adjacency.c scene/assemble.c scene/facing.c scene/large_faces.c scene/material.c
+  scene/mesh.c scene/mesh_build.c scene/mesh_move.c scene/object_edit.c scene/object_read.c
+  scene/query_context.c scene/rounding.c scene/scene.c scene/summary.c scene/top_level.c
+  scene/traverse.c
   gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
   id_pass/batch_order.c id_pass/cache.c id_pass/coverage.c id_pass/cull.c id_pass/decode.c
   id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c id_pass/pages.c id_pass/readback.c

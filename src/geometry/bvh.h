@@ -1,6 +1,6 @@
 /* A four-wide bounding volume hierarchy (BVH) over numbered items: a mesh's pieces, or a scene's
- * instances. bvh_build.c builds it, bvh_refit.c follows moves, and traversal.c and bvh_visit.c
- * search it. */
+ * instances. bvh_build.c builds it, bvh_refit.c and bvh_edit.c follow changes, and traversal.c and
+ * bvh_visit.c search it. */
 #ifndef GP_GEOMETRY_BVH_H
 #define GP_GEOMETRY_BVH_H
 
@@ -35,8 +35,8 @@ typedef struct gp_oriented_node {
 
 /* All zero is an empty BVH. */
 typedef struct gp_bvh {
-    gp_bvh_node *nodes; /* the root first, and every node before its children */
-    uint32_t *items;
+    gp_bvh_node *nodes; /* the root first; edits leave the rest in any order, and some unused */
+    uint32_t *items;    /* edits leave places here that no leaf has, so read it through leaves */
     gp_oriented_node *oriented_nodes;
     uint32_t node_count, item_count;
     gp_vec3 origin; /* among the items, so that floats keep their detail far from zero */
@@ -44,7 +44,8 @@ typedef struct gp_bvh {
     /* The sum of the squared diagonals of all children's AABBs, now and just after the build. It
      * estimates the work of a traversal, as the surface area heuristic does. */
     double cost, built_cost;
-    size_t refits; /* since `cost` was measured */
+    size_t refits;       /* since `cost` was measured */
+    uint32_t insertions; /* since the build; each adds to `item_count` */
 } gp_bvh;
 
 /* How the BVH learns about its items. */
@@ -78,11 +79,8 @@ bool gp_bvh_build(gp_bvh *bvh, const gp_allocator *allocator, const gp_bvh_input
                   uint32_t first, uint32_t count, const gp_aabb *domain);
 void gp_bvh_free(gp_bvh *bvh, const gp_allocator *allocator);
 
-/* Refits the leaves whose AABBs contain `old_aabb`, which is where a moved item was, or with NULL,
- * all leaves. If the input has `points`, `old_aabb` must be a single point. */
-void gp_bvh_refit(gp_bvh *bvh, const gp_bvh_input *input, const gp_aabb *old_aabb);
-/* Whether refits have loosened the BVH so far that a new one would repay its build. */
-bool gp_bvh_needs_rebuild(gp_bvh *bvh);
+/* Recomputes every AABB. */
+void gp_bvh_refit(gp_bvh *bvh, const gp_bvh_input *input);
 
 /* Visits the leaves that are not wholly outside one of the half-spaces, of which there are at most
  * GP_BVH_PLANES. False if `leaf` ended the traversal. */

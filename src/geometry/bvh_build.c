@@ -270,7 +270,7 @@ bool gp_bvh_build(gp_bvh *bvh, const gp_allocator *allocator, const gp_bvh_input
     bvh->oriented_nodes = build.oriented_nodes.items;
     bvh->nodes = shrink(allocator, build.nodes.items, build.nodes.count, sizeof(gp_bvh_node));
     bvh->node_count = (uint32_t)build.nodes.count;
-    gp_bvh_refit(bvh, input, NULL);
+    gp_bvh_refit(bvh, input);
     bvh->built_cost = bvh->cost;
     return true;
 }

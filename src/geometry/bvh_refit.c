@@ -1,12 +1,7 @@
-/* Refitting: after items move, the BVH keeps its structure and its AABBs are recomputed from the
- * leaves up. There are no parent links and no map from items to leaves. A refit for one item
- * descends into every child whose AABB contains the item's old one, and that includes its leaf.
- *
- * Refits loosen a BVH, so it tracks its cost, and asks for a rebuild once that has grown too
- * far. */
+#include "geometry/bvh_refit.h"
+
 #include "geometry/oriented_nodes.h"
 
-#include <assert.h>
 #include <float.h>
 
 /* Half a float's range, so that an AABB's size fits a float too. */
@@ -15,6 +10,8 @@
 #define REBUILD_COST_RATIO 3
 /* Measuring the cost is a pass over the nodes, so it waits for one refit for this many items. */
 enum { ITEMS_PER_REFIT = 64 };
+/* It also needs a rebuild after this many insertions, plus one for every two items of its build. */
+enum { FEW_INSERTIONS = 64 };
 
 /* Rounds down. The value is first lowered by more than the conversion can raise it. */
 static float float_below(double value) {
@@ -22,10 +19,25 @@ static float float_below(double value) {
     return (float)(value - fabs(value) * (double)FLT_EPSILON);
 }
 
+static gp_vec3 floats_below(gp_vec3 point) {
+    return (gp_vec3){float_below(point.x), float_below(point.y), float_below(point.z)};
+}
+
+gp_aabb gp_round_outward(gp_aabb aabb) {
+    return (gp_aabb){floats_below(aabb.min), gp_scale(floats_below(gp_scale(aabb.max, -1)), -1)};
+}
+
+gp_aabb gp_node_aabb(const gp_bvh_node *node) {
+    gp_aabb aabb = gp_aabb_empty();
+    for (uint32_t child = 0; child < node->child_count; child++)
+        aabb = gp_aabb_join(aabb, gp_child_aabb(node, child));
+    return aabb;
+}
+
 /* Running totals over the AABBs that have been refitted. */
 typedef struct totals {
     gp_aabb aabb;
-    double cost;      /* only in a refit of everything */
+    double cost;
     uint32_t fetched; /* the end of the items that have been prefetched */
 } totals;
 
@@ -33,7 +45,6 @@ typedef struct refit_state {
     const gp_bvh *bvh;
     const gp_bvh_input *input;
     const gp_affine *rotation; /* of the enclosing oriented node, or NULL */
-    const gp_aabb *old_aabb;   /* relative to the BVH's origin; NULL refits everything */
     totals *sum;
 } refit_state;
 
@@ -41,7 +52,7 @@ typedef struct refit_state {
  * are prefetched. */
 static void fetch_ahead(const refit_state *work, uint32_t first) {
     enum { AHEAD = 64 };
-    if (work->old_aabb || !work->input->prefetch || first + GP_LEAF_ITEMS < work->sum->fetched)
+    if (!work->input->prefetch || first + GP_LEAF_ITEMS < work->sum->fetched)
         return;
     const uint32_t left = work->bvh->item_count - first, count = left < AHEAD ? left : AHEAD;
     work->input->prefetch(work->input->data, work->bvh->items + first, count);
@@ -59,7 +70,7 @@ static void fit_items(const refit_state *work, gp_bvh_node *node, uint32_t child
         fetch_ahead(work, first);
         aabb = work->input->bound(work->input->data, bvh->items + first, count);
         work->sum->aabb = gp_aabb_join(work->sum->aabb, aabb);
-        aabb = (gp_aabb){gp_sub(aabb.min, bvh->origin), gp_sub(aabb.max, bvh->origin)};
+        aabb = gp_relative_aabb(bvh, aabb);
     }
     double low[3], high[3];
     gp_vec3_store(low, aabb.min);
@@ -83,24 +94,10 @@ static void fit_child(gp_bvh_node *node, uint32_t child, const gp_bvh_node *belo
     }
 }
 
-static bool holds(gp_aabb outer, gp_aabb inner) {
-    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
-           outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
-}
-
-static bool holds_old_aabb(const refit_state *work, gp_aabb aabb) {
-    if (!work->rotation)
-        return holds(aabb, *work->old_aabb);
-    const gp_vec3 point = gp_apply_linear(work->rotation, work->old_aabb->min);
-    return holds(aabb, (gp_aabb){point, point});
-}
-
 static double cost_of(const gp_bvh_node *node) {
     double cost = 0;
-    for (uint32_t child = 0; child < node->child_count; child++) {
-        const gp_vec3 size = gp_aabb_size(gp_child_aabb(node, child));
-        cost += size.x >= 0 ? gp_dot(size, size) : 0;
-    }
+    for (uint32_t child = 0; child < node->child_count; child++)
+        cost += gp_aabb_cost(gp_child_aabb(node, child));
     return cost;
 }
 
@@ -109,8 +106,6 @@ static void refit_node(const refit_state *work, gp_bvh_node *node, bool descend)
     gp_bvh_node *nodes = work->bvh->nodes;
     for (uint32_t child = 0; child < node->child_count; child++) {
         const uint32_t index = node->index[child];
-        if (work->old_aabb && !holds_old_aabb(work, gp_child_aabb(node, child)))
-            continue;
         if (node->leaf_size[child] == GP_ORIENTED) {
             const gp_oriented_node *oriented = &work->bvh->oriented_nodes[index];
             refit_state within = *work;
@@ -125,8 +120,7 @@ static void refit_node(const refit_state *work, gp_bvh_node *node, bool descend)
             fit_child(node, child, &nodes[index]);
         }
     }
-    if (!work->old_aabb)
-        work->sum->cost += cost_of(node);
+    work->sum->cost += cost_of(node);
 }
 
 enum { TOP_NODES = 128 };
@@ -151,10 +145,12 @@ static bool refit_branch(void *data, size_t task, unsigned worker) {
     return true;
 }
 
-static void refit_all(gp_bvh *bvh, const gp_bvh_input *input) {
+void gp_bvh_refit(gp_bvh *bvh, const gp_bvh_input *input) {
+    if (!bvh->node_count)
+        return;
     totals sum = {.aabb = gp_aabb_empty()};
     top_nodes top;
-    top.all = (refit_state){bvh, input, NULL, NULL, &sum};
+    top.all = (refit_state){bvh, input, NULL, &sum};
     top.nodes[0] = 0;
     top.first_branch = 0;
     top.count = 1;
@@ -177,26 +173,46 @@ static void refit_all(gp_bvh *bvh, const gp_bvh_input *input) {
     bvh->refits = 0;
 }
 
-void gp_bvh_refit(gp_bvh *bvh, const gp_bvh_input *input, const gp_aabb *old_aabb) {
-    if (!bvh->node_count)
-        return;
-    if (!old_aabb) {
-        refit_all(bvh, input);
-        return;
-    }
-    assert(!input->points || gp_equal(old_aabb->min, old_aabb->max));
-    const gp_aabb relative = {gp_sub(old_aabb->min, bvh->origin),
-                              gp_sub(old_aabb->max, bvh->origin)};
-    totals sum = {.aabb = bvh->aabb};
-    refit_node(&(refit_state){bvh, input, NULL, &relative, &sum}, bvh->nodes, true);
-    bvh->refits++;
+static bool child_holds(const gp_bvh_node *node, uint32_t child, gp_vec3 point) {
+    const gp_aabb aabb = gp_child_aabb(node, child);
+    return aabb.min.x <= point.x && aabb.min.y <= point.y && aabb.min.z <= point.z &&
+           aabb.max.x >= point.x && aabb.max.y >= point.y && aabb.max.z >= point.z;
+}
 
-    /* The exact AABB can only have grown above. The root's rounded one lets it shrink again. */
-    gp_bvh_node top;
-    fit_child(&top, 0, bvh->nodes);
-    const gp_aabb rounded = gp_child_aabb(&top, 0);
-    bvh->aabb = (gp_aabb){gp_upper(sum.aabb.min, gp_add(rounded.min, bvh->origin)),
-                          gp_lower(sum.aabb.max, gp_add(rounded.max, bvh->origin))};
+/* `point` is relative to the BVH's origin. */
+static bool refit_at(const refit_state *work, gp_bvh_node *node, gp_vec3 point, size_t *budget) {
+    bool done = true;
+    for (uint32_t child = 0; done && child < node->child_count; child++) {
+        const uint32_t index = node->index[child];
+        if (!child_holds(node, child, point))
+            continue;
+        if (!*budget || node->leaf_size[child] == GP_ORIENTED)
+            return false;
+        --*budget;
+        if (node->leaf_size[child]) {
+            fit_items(work, node, child, index, node->leaf_size[child]);
+        } else {
+            done = refit_at(work, &work->bvh->nodes[index], point, budget);
+            fit_child(node, child, &work->bvh->nodes[index]);
+        }
+    }
+    return done;
+}
+
+bool gp_bvh_refit_at(gp_bvh *bvh, const gp_bvh_input *input, gp_vec3 point, size_t *budget) {
+    totals sum = {.aabb = gp_aabb_empty(), .fetched = UINT32_MAX};
+    const bool done = refit_at(&(refit_state){bvh, input, NULL, &sum}, bvh->nodes,
+                               gp_sub(point, bvh->origin), budget);
+    gp_bvh_end_refit(bvh, sum.aabb, 1);
+    return done;
+}
+
+/* The exact AABB can only grow here. The root's rounded one lets it shrink again. */
+void gp_bvh_end_refit(gp_bvh *bvh, gp_aabb moved, size_t refits) {
+    const gp_aabb grown = gp_aabb_join(bvh->aabb, moved), rounded = gp_node_aabb(bvh->nodes);
+    bvh->aabb = (gp_aabb){gp_upper(grown.min, gp_add(rounded.min, bvh->origin)),
+                          gp_lower(grown.max, gp_add(rounded.max, bvh->origin))};
+    bvh->refits += refits;
 }
 
 bool gp_bvh_needs_rebuild(gp_bvh *bvh) {
@@ -206,5 +222,6 @@ bool gp_bvh_needs_rebuild(gp_bvh *bvh) {
         for (uint32_t i = 0; i < bvh->node_count; i++)
             bvh->cost += cost_of(&bvh->nodes[i]);
     }
-    return !bvh->refits && bvh->cost > REBUILD_COST_RATIO * bvh->built_cost;
+    return bvh->insertions > FEW_INSERTIONS + (bvh->item_count - bvh->insertions) / 2 ||
+           (!bvh->refits && bvh->cost > REBUILD_COST_RATIO * bvh->built_cost);
 }

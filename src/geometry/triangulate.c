@@ -203,7 +203,7 @@ static void clip_ears(ring *polygon) {
     uint32_t left_at_search = UINT32_MAX, left_at_refit = polygon->left;
     while (polygon->left > 2) {
         if (polygon->left < left_at_refit / 2) {
-            gp_bvh_refit(&polygon->reflex_bvh, &input, NULL);
+            gp_bvh_refit(&polygon->reflex_bvh, &input);
             left_at_refit = polygon->left;
         }
         if (polygon->queue_length) {

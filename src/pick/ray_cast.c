@@ -101,10 +101,8 @@ static bool cast_at_bounds(ray_cast *cast) {
     const gp_source *source = &ctx->sources[GP_SCENE_SOURCE];
     for (int i = 0; i < source->depth_plane_count; i++)
         gp_clip_ray(&ctx->camera, (gp_vec2){0, 0}, source->planes[i], &range[0], &range[1]);
-    const gp_bvh *static_bvh = &ctx->scene->top_level.static_bvh,
-                 *dynamic_bvh = &ctx->scene->top_level.dynamic_bvh;
-    return (!static_bvh->node_count || try_node(cast, static_bvh, static_bvh->nodes, range)) &&
-           (!dynamic_bvh->node_count || try_node(cast, dynamic_bvh, dynamic_bvh->nodes, range));
+    const gp_bvh *bvh = &ctx->scene->top_level.bvh;
+    return !bvh->node_count || try_node(cast, bvh, bvh->nodes, range);
 }
 
 glpick_status glpick_cast_ray(glpick_picker *picker, const glpick_ray *ray,

@@ -140,11 +140,8 @@ void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh) {
         gp_free(allocator, list->owned_corners);
         gp_free(allocator, list->offsets);
         gp_free(allocator, list->tags);
-        gp_free(allocator, list->flipped);
-        gp_free(allocator, list->triangles);
-        gp_free(allocator, list->piece_faces);
-        gp_bvh_free(&list->bvh, allocator);
     }
+    gp_mesh_unbuild(allocator, mesh);
     for (size_t i = 0; i < mesh->material_count; i++)
         glpick_material_release(mesh->materials[i]);
     gp_free(allocator, mesh->materials);

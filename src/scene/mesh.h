@@ -28,6 +28,8 @@ typedef struct gp_primitives {
     uint32_t *triangles;   /* mixed sizes: each piece's three corner numbers in its face */
     uint32_t *piece_faces; /* mixed sizes: each piece's face */
     gp_bvh bvh;
+    struct gp_adjacency *adjacency; /* NULL until moves need it */
+    size_t wasted_search;           /* the AABBs that they have entered for want of it */
 } gp_primitives;
 
 typedef struct gp_mesh {
@@ -37,7 +39,8 @@ typedef struct gp_mesh {
     glpick_position_type position_type;
     uint32_t vertex_count;
     gp_primitives primitives[GP_DIMENSIONS];
-    gp_aabb aabb;      /* around all its primitives */
+    GP_ARRAY(struct gp_large_face) large_faces; /* in order of number */
+    gp_aabb aabb;                               /* around all its primitives */
     bool all_polygons; /* drawn as GLPICK_POLYGON, so that three corners are a polygon too */
     bool is_strip;     /* then a triangle with two corners in one place only joins two runs */
     bool corner_uvs;

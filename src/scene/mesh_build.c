@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "geometry/triangulate.h"
+#include "scene/adjacency.h"
+#include "scene/large_faces.h"
 
 static inline gp_aabb aabb_from_floats(gp_float4 low, gp_float4 high) {
     return (gp_aabb){{GP_LANE(low, 0), GP_LANE(low, 1), GP_LANE(low, 2)},
@@ -71,26 +73,10 @@ bool gp_mesh_own_positions(const gp_allocator *allocator, gp_mesh *mesh) {
     return true;
 }
 
-gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face) {
-    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
-    const uint32_t first = gp_first_corner(faces, face), count = gp_corner_count(faces, face);
-    const gp_vec3 start = gp_mesh_position(mesh, gp_corner_vertex(faces, first));
-    gp_vec3 sum = {0, 0, 0};
-    for (uint32_t i = 1; i < count; i++)
-        sum =
-            gp_add(sum, gp_sub(gp_mesh_position(mesh, gp_corner_vertex(faces, first + i)), start));
-    return gp_add(start, gp_scale(sum, 1.0 / count));
-}
-
-typedef struct mesh_list {
-    const gp_mesh *mesh;
-    const gp_primitives *list;
-} mesh_list;
-
 /* Most meshes are indexed triangles of floats, and most of a BVH's build time is spent finding
  * their centres and AABBs. So they have SIMD versions of both. */
 
-static inline gp_float4 float_corner(const mesh_list *pieces, size_t place) {
+static inline gp_float4 float_corner(const gp_mesh_list *pieces, size_t place) {
     const uint32_t vertex = pieces->list->corners[place];
     const unsigned char *bytes = pieces->mesh->positions + vertex * pieces->mesh->stride;
     float last[4] = {0};
@@ -102,7 +88,7 @@ static inline gp_float4 float_corner(const mesh_list *pieces, size_t place) {
 
 static void float_triangle_centers(const void *data, uint32_t first, uint32_t count,
                                    gp_float4 *centers) {
-    const mesh_list pieces = *(const mesh_list *)data;
+    const gp_mesh_list pieces = *(const gp_mesh_list *)data;
     for (size_t i = 0, place = 3 * (size_t)first; i < count; i++, place += 3) {
         const gp_float4 a = float_corner(&pieces, place), b = float_corner(&pieces, place + 1),
                         c = float_corner(&pieces, place + 2);
@@ -112,7 +98,7 @@ static void float_triangle_centers(const void *data, uint32_t first, uint32_t co
 }
 
 static gp_aabb bound_float_triangles(const void *data, const uint32_t *items, uint32_t count) {
-    const mesh_list *pieces = data;
+    const gp_mesh_list *pieces = data;
     gp_float4 low = float_corner(pieces, 3 * (size_t)items[0]), high = low;
     for (uint32_t i = 0; i < count; i++)
         for (size_t corner = 0; corner < 3; corner++) {
@@ -124,7 +110,7 @@ static gp_aabb bound_float_triangles(const void *data, const uint32_t *items, ui
 }
 
 static void prefetch_triangles(const void *data, const uint32_t *items, uint32_t count) {
-    const mesh_list *pieces = data;
+    const gp_mesh_list *pieces = data;
     for (uint32_t i = 0; i < count; i++)
         for (size_t corner = 0; corner < 3; corner++)
             gp_prefetch(pieces->mesh->positions +
@@ -133,7 +119,7 @@ static void prefetch_triangles(const void *data, const uint32_t *items, uint32_t
 }
 
 static int piece_points(const void *data, uint32_t item, gp_vec3 points[GP_ITEM_POINTS]) {
-    const mesh_list *pieces = data;
+    const gp_mesh_list *pieces = data;
     uint32_t vertices[3];
     gp_piece_vertices(pieces->list, item, vertices);
     for (int corner = 0; corner < 3; corner++)
@@ -157,7 +143,7 @@ static gp_aabb bound_pieces(const void *data, const uint32_t *items, uint32_t co
 }
 
 static gp_aabb bound_points(const void *data, const uint32_t *items, uint32_t count) {
-    const mesh_list *pieces = data;
+    const gp_mesh_list *pieces = data;
     gp_aabb aabb = gp_aabb_empty();
     for (uint32_t i = 0; i < count; i++)
         aabb = gp_aabb_with(
@@ -165,7 +151,7 @@ static gp_aabb bound_points(const void *data, const uint32_t *items, uint32_t co
     return aabb;
 }
 
-static gp_bvh_input input_of(const mesh_list *pieces) {
+gp_bvh_input gp_piece_input(const gp_mesh_list *pieces) {
     gp_bvh_input input = {
         .bound = bound_points, .data = pieces, .max_threads = pieces->mesh->max_threads};
     if (pieces->list->size == 1)
@@ -182,18 +168,7 @@ static gp_bvh_input input_of(const mesh_list *pieces) {
     return input;
 }
 
-static bool build_bvh(const gp_allocator *allocator, gp_mesh *mesh, gp_primitives *list,
-                      const gp_aabb *domain) {
-    const gp_bvh_input input = input_of(&(mesh_list){mesh, list});
-    return gp_bvh_build(&list->bvh, allocator, &input, 0, list->piece_count, domain);
-}
-
-static void refit_bvh(gp_mesh *mesh, gp_primitives *list, const gp_aabb *old_aabb) {
-    const gp_bvh_input input = input_of(&(mesh_list){mesh, list});
-    gp_bvh_refit(&list->bvh, &input, old_aabb);
-}
-
-static void join_aabbs(gp_mesh *mesh) {
+void gp_mesh_join_aabbs(gp_mesh *mesh) {
     mesh->aabb = gp_aabb_empty();
     for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
         if (mesh->primitives[dimension].count)
@@ -217,9 +192,8 @@ static bool triangulate_face(const gp_allocator *allocator, const gp_mesh *mesh,
     return true;
 }
 
-/* Triangulates the listed faces, or with NULL, all of them. A failure changes none. */
-static bool triangulate_faces(const gp_allocator *allocator, gp_mesh *mesh, const uint32_t *faces,
-                              size_t count) {
+bool gp_mesh_triangulate(const gp_allocator *allocator, gp_mesh *mesh, const uint32_t *faces,
+                         size_t count, size_t *recut_count) {
     gp_primitives *list = &mesh->primitives[GLPICK_DIMENSION_FACE];
     if (list->size == 3 || !count)
         return true;
@@ -238,8 +212,10 @@ static bool triangulate_faces(const gp_allocator *allocator, gp_mesh *mesh, cons
     for (size_t i = 0, used = 0; done && !list->size && i < count; i++) {
         const uint32_t face = faces ? faces[i] : (uint32_t)i;
         const size_t size = 3 * (size_t)(gp_corner_count(list, face) - 2);
-        memcpy(list->triangles + 3 * (size_t)gp_first_piece(list, face), fresh + used,
-               size * sizeof *fresh);
+        uint32_t *old = list->triangles + 3 * (size_t)gp_first_piece(list, face);
+        for (size_t k = 0; recut_count && k < size; k += 3)
+            *recut_count += memcmp(old + k, fresh + used + k, 3 * sizeof *old) != 0;
+        memcpy(old, fresh + used, size * sizeof *old);
         used += size;
     }
     GP_RELEASE(allocator, corners);
@@ -265,29 +241,26 @@ static bool allocate_triangles(const gp_allocator *allocator, gp_primitives *fac
 bool gp_mesh_build(const gp_allocator *allocator, gp_mesh *mesh, const gp_aabb *domain) {
     gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
     if (!allocate_triangles(allocator, faces) ||
-        !triangulate_faces(allocator, mesh, NULL, faces->count))
+        !gp_mesh_triangulate(allocator, mesh, NULL, faces->count, NULL) ||
+        !gp_large_faces_create(allocator, mesh))
         return false;
-    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
-        if (!build_bvh(allocator, mesh, &mesh->primitives[dimension], domain))
+    for (gp_primitives *list = mesh->primitives; list != mesh->primitives + GP_DIMENSIONS; list++) {
+        const gp_mesh_list pieces = {mesh, list};
+        const gp_bvh_input input = gp_piece_input(&pieces);
+        if (!gp_bvh_build(&list->bvh, allocator, &input, 0, list->piece_count, domain))
             return false;
-    join_aabbs(mesh);
+    }
+    gp_mesh_join_aabbs(mesh);
     return true;
 }
 
-bool gp_mesh_refit(const gp_allocator *allocator, gp_mesh *mesh, const gp_mesh_change *change) {
-    gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
-    if (!triangulate_faces(allocator, mesh, change ? change->faces : NULL,
-                           change ? change->face_count : faces->count))
-        return false;
+void gp_mesh_unbuild(const gp_allocator *allocator, gp_mesh *mesh) {
     for (gp_primitives *list = mesh->primitives; list != mesh->primitives + GP_DIMENSIONS; list++) {
-        if (!change)
-            refit_bvh(mesh, list, NULL);
-        for (size_t i = 0; change && i < change->old_point_count; i++)
-            refit_bvh(mesh, list, &(gp_aabb){change->old_points[i], change->old_points[i]});
-        /* A loose BVH is only slow, so it stays if there is no memory to rebuild it. */
-        if (gp_bvh_needs_rebuild(&list->bvh))
-            (void)build_bvh(allocator, mesh, list, &list->bvh.aabb);
+        gp_free(allocator, list->flipped);
+        gp_free(allocator, list->triangles);
+        gp_free(allocator, list->piece_faces);
+        gp_bvh_free(&list->bvh, allocator);
+        gp_adjacency_free(allocator, list->adjacency);
     }
-    join_aabbs(mesh);
-    return true;
+    gp_large_faces_free(allocator, mesh);
 }

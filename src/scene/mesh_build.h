@@ -11,17 +11,24 @@ glpick_status gp_check_positions(const void *positions, glpick_position_type typ
 bool gp_mesh_own_positions(const gp_allocator *allocator, gp_mesh *mesh);
 /* Triangulates the faces and builds the BVHs. `domain` holds all vertices. */
 bool gp_mesh_build(const gp_allocator *allocator, gp_mesh *mesh, const gp_aabb *domain);
+/* Frees all that was derived. */
+void gp_mesh_unbuild(const gp_allocator *allocator, gp_mesh *mesh);
 
-/* What a move of a few vertices touched. */
-typedef struct gp_mesh_change {
-    const uint32_t *faces; /* those that may need new triangles */
-    size_t face_count;
-    const gp_vec3 *old_points; /* where a corner of each changed piece was */
-    size_t old_point_count;
-} gp_mesh_change;
+/* The steps that a move repeats. */
 
-/* Brings the triangles and BVHs up to date after a move. NULL means that anything may have moved.
- * False, with both unchanged, if memory runs out. */
-bool gp_mesh_refit(const gp_allocator *allocator, gp_mesh *mesh, const gp_mesh_change *change);
+/* Triangulates the listed faces, or with NULL, the first `count`. `recut_count` is NULL, or grows
+ * by the triangles of polygons that change. False, with none changed, if memory runs out. */
+bool gp_mesh_triangulate(const gp_allocator *allocator, gp_mesh *mesh, const uint32_t *faces,
+                         size_t count, size_t *recut_count);
+
+typedef struct gp_mesh_list {
+    const gp_mesh *mesh;
+    const gp_primitives *list;
+} gp_mesh_list;
+
+/* How a BVH learns about a list's pieces. `pieces` must outlive the result. */
+gp_bvh_input gp_piece_input(const gp_mesh_list *pieces);
+/* Sets the mesh's AABB from those of its BVHs. */
+void gp_mesh_join_aabbs(gp_mesh *mesh);
 
 #endif

@@ -1,74 +1,138 @@
-/* Moves vertices. The BVH finds the pieces at a vertex, so no adjacency is stored. */
+/* Moves vertices, and brings what depends on them up to date. Each list's BVH follows in one of
+ * three ways. An ordinary one is refitted at the old positions. One where that has proved slow gets
+ * an adjacency table, and is edited piece by piece. And any is refitted whole if much has moved, or
+ * if there is no memory for the other two. */
 #include "base/error.h"
+#include "geometry/bvh_refit.h"
+#include "scene/adjacency.h"
+#include "scene/large_faces.h"
 #include "scene/mesh_build.h"
 
-#include <stdlib.h>
+/* A move of more than ALWAYS_FEW vertices plus one in WHOLE_PASS_SHARE is a pass over the mesh. */
+enum { WHOLE_PASS_SHARE = 32, ALWAYS_FEW = 16 };
+/* Searches by position may enter one AABB more than usual for this many pieces. By then they have
+ * taken about as long as making a table does. */
+enum { PIECES_PER_WASTED_AABB = 8 };
 
-/* A move is refitted piece by piece if it has at most ALWAYS_FEW vertices plus one in
- * WHOLE_PASS_SHARE, and the faces that it touches have few corners. Otherwise one pass over
- * everything is quicker. */
-enum { WHOLE_PASS_SHARE = 32, ALWAYS_FEW = 16, MOST_POINTS_PER_VERTEX = 16 };
+typedef GP_ARRAY(gp_vec3) point_list;
 
-typedef struct move_effects {
+typedef struct mover {
     const gp_allocator *allocator;
-    const gp_mesh *mesh;
-    uint32_t vertex;
-    GP_ARRAY(uint32_t) faces;
-    GP_ARRAY(gp_vec3) old_points;
-} move_effects;
+    gp_mesh *mesh;
+    const glpick_move_desc *move;
+    bool few;
+    point_list old_positions; /* of the moved vertices */
+
+    /* For quads and polygons, all of whose pieces may change when one corner moves. */
+    bool few_faces;
+    gp_number_list faces;
+    point_list old_corners; /* one of each piece of those faces */
+    size_t recut_count;     /* the pieces that have got other corners */
+} mover;
 
 static uint32_t moved_vertex(const glpick_move_desc *move, size_t i) {
     return move->vertices ? move->vertices[i] : (uint32_t)i;
 }
 
-static bool note_faces(void *data, const uint32_t *items, uint32_t count) {
-    move_effects *found = data;
-    for (uint32_t i = 0; i < count; i++) {
-        const gp_piece piece =
-            gp_piece_of(&found->mesh->primitives[GLPICK_DIMENSION_FACE], items[i]);
-        for (int corner = 0; corner < 3; corner++)
-            if (piece.vertices[corner] == found->vertex && piece.corner_count > 3 &&
-                !GP_PUSH(found->allocator, found->faces, piece.primitive))
+static bool has_polygons(const gp_primitives *list) {
+    return list->count && (!list->size || list->size == 4);
+}
+
+static size_t search_budget(const gp_primitives *list) {
+    return GP_USUAL_SEARCH + list->piece_count / PIECES_PER_WASTED_AABB - list->wasted_search;
+}
+
+static void end_search(gp_primitives *list, size_t budget_left) {
+    const size_t spent = search_budget(list) - budget_left;
+    list->wasted_search += spent > GP_USUAL_SEARCH ? spent - GP_USUAL_SEARCH : 0;
+}
+
+/* This and the next are false if one pass over the list is quicker, or memory runs out. */
+static bool find_primitives(const mover *work, gp_primitives *list, gp_number_list *found) {
+    for (size_t i = 0; i < work->move->count; i++) {
+        const uint32_t vertex = moved_vertex(work->move, i);
+        size_t budget = search_budget(list);
+        if (!gp_primitives_at(work->allocator, work->mesh, list, vertex, &budget, found) &&
+            !(gp_adjacency_create(work->allocator, work->mesh, list) &&
+              gp_primitives_at(work->allocator, work->mesh, list, vertex, &budget, found)))
+            return false;
+        end_search(list, budget);
+        if (gp_bvh_are_many(found->count, list->piece_count))
+            return false;
+    }
+    gp_sort_numbers(found);
+    return true;
+}
+
+static bool list_pieces(const mover *work, const gp_primitives *list,
+                        const gp_number_list *primitives, gp_number_list *pieces) {
+    for (size_t i = 0; i < primitives->count; i++) {
+        const uint32_t first = gp_first_piece(list, primitives->items[i]),
+                       end = gp_first_piece(list, primitives->items[i] + 1);
+        if (gp_bvh_are_many(pieces->count + (end - first), list->piece_count))
+            return false;
+        for (uint32_t piece = first; piece < end; piece++)
+            if (!GP_PUSH(work->allocator, *pieces, piece))
                 return false;
     }
     return true;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return GP_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+static bool find_faces(mover *work, gp_primitives *faces) {
+    gp_number_list pieces = {0};
+    bool done = find_primitives(work, faces, &work->faces) &&
+                list_pieces(work, faces, &work->faces, &pieces);
+    /* The middle corner is not the hub of a fan, where a search would be slow. */
+    for (size_t i = 0; done && i < pieces.count; i++)
+        done =
+            GP_PUSH(work->allocator, work->old_corners,
+                    gp_mesh_position(work->mesh, gp_piece_of(faces, pieces.items[i]).vertices[1]));
+    GP_RELEASE(work->allocator, pieces);
+    return done;
 }
 
-static bool note_old_point(move_effects *found, uint32_t vertex) {
-    return GP_PUSH(found->allocator, found->old_points, gp_mesh_position(found->mesh, vertex));
+static bool refit_by_position(const mover *work, gp_primitives *list, const gp_bvh_input *input) {
+    const point_list *points = has_polygons(list) ? &work->old_corners : &work->old_positions;
+    bool done = !list->adjacency;
+    for (size_t i = 0; done && i < points->count; i++) {
+        size_t budget = search_budget(list);
+        done = gp_bvh_refit_at(&list->bvh, input, points->items[i], &budget);
+        end_search(list, budget);
+    }
+    return done;
 }
 
-/* Lists the faces that may need new triangles, and the old positions at which to refit: those of
- * the moved vertices, and of every corner of those faces. */
-static bool find_touched(move_effects *found, const glpick_move_desc *move) {
-    const gp_primitives *list = &found->mesh->primitives[GLPICK_DIMENSION_FACE];
-    for (size_t i = 0; i < move->count; i++) {
-        found->vertex = moved_vertex(move, i);
-        if (!note_old_point(found, found->vertex))
-            return false;
-        if (list->size != 3 &&
-            !gp_bvh_visit_point(&list->bvh, found->old_points.items[i], note_faces, found))
-            return false;
-    }
-    const size_t listed = found->faces.count;
-    uint32_t *faces = found->faces.items;
-    if (listed)
-        qsort(faces, listed, sizeof *faces, compare_numbers);
-    found->faces.count = 0;
-    for (size_t i = 0; i < listed; i++) {
-        if (found->faces.count && faces[i] == faces[found->faces.count - 1])
-            continue;
-        const uint32_t face = faces[found->faces.count++] = faces[i];
-        for (uint32_t corner = 0; corner < gp_corner_count(list, face); corner++)
-            if (!note_old_point(found,
-                                gp_corner_vertex(list, gp_first_corner(list, face) + corner)))
-                return false;
-    }
-    return true;
+/* Sets `*stuck` if the BVH itself could not take the edit. */
+static bool edit_by_table(const mover *work, gp_primitives *list, const gp_bvh_input *input,
+                          bool *stuck) {
+    gp_number_list primitives = {0}, pieces = {0};
+    const bool few = gp_adjacency_create(work->allocator, work->mesh, list) &&
+                     find_primitives(work, list, &primitives) &&
+                     list_pieces(work, list, &primitives, &pieces);
+    *stuck = few && !gp_bvh_edit(&list->bvh, &list->adjacency->links, work->allocator, input,
+                                 list->piece_count, pieces.items, pieces.count);
+    GP_RELEASE(work->allocator, primitives);
+    GP_RELEASE(work->allocator, pieces);
+    return few && !*stuck;
+}
+
+static void follow_move(const mover *work, gp_primitives *list) {
+    const gp_mesh_list pieces = {work->mesh, list};
+    const gp_bvh_input input = gp_piece_input(&pieces);
+    const bool polygons = has_polygons(list);
+    bool rebuild = polygons && gp_bvh_are_many(work->recut_count, list->piece_count);
+    const bool followed =
+        (polygons ? work->few_faces : work->few) &&
+        (refit_by_position(work, list, &input) || edit_by_table(work, list, &input, &rebuild));
+    if (!followed)
+        gp_bvh_refit(&list->bvh, &input);
+    rebuild = rebuild || gp_bvh_needs_rebuild(&list->bvh);
+    if (list->adjacency && (rebuild || !followed))
+        gp_bvh_unlink(&list->adjacency->links, work->allocator);
+    /* A loose BVH is only slow, so it stays if there is no memory to rebuild it. */
+    if (rebuild)
+        (void)gp_bvh_build(&list->bvh, work->allocator, &input, 0, list->piece_count,
+                           &list->bvh.aabb);
 }
 
 static void write_position(gp_mesh *mesh, uint32_t vertex, gp_vec3 position) {
@@ -80,25 +144,39 @@ static void write_position(gp_mesh *mesh, uint32_t vertex, gp_vec3 position) {
         memcpy(bytes, rounded, sizeof rounded);
 }
 
-static bool apply(const gp_allocator *allocator, gp_mesh *mesh, const glpick_move_desc *move,
-                  size_t stride, const gp_mesh_change *change) {
-    /* Only triangulation can fail, so the old positions are saved only if there are polygons. */
-    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
-    const size_t saved_count = faces->count && faces->size != 3 ? move->count : 0;
-    gp_vec3 *saved = gp_allocate(allocator, saved_count, sizeof *saved);
-    if (!saved)
+/* False, with the mesh as it was, if memory runs out. */
+static bool apply(mover *work, size_t stride) {
+    gp_mesh *mesh = work->mesh;
+    const glpick_move_desc *move = work->move;
+    gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
+    /* A whole pass needs the old positions only to put them back, if triangulation fails. */
+    const size_t saved = work->few || has_polygons(faces) ? move->count : 0;
+    if (!gp_mesh_own_positions(work->allocator, mesh) ||
+        !GP_RESERVE(work->allocator, work->old_positions, saved))
         return false;
-    for (size_t i = 0; i < saved_count; i++)
-        saved[i] = gp_mesh_position(mesh, moved_vertex(move, i));
+    for (size_t i = 0; i < saved; i++)
+        work->old_positions.items[i] = gp_mesh_position(mesh, moved_vertex(move, i));
+    work->old_positions.count = saved;
+    work->few_faces = work->few && has_polygons(faces) && find_faces(work, faces);
+
     const unsigned char *positions = move->positions;
     for (size_t i = 0; i < move->count; i++)
         write_position(mesh, moved_vertex(move, i),
                        gp_read_position(positions + i * stride, move->position_type));
-    const bool done = gp_mesh_refit(allocator, mesh, change);
-    for (size_t i = 0; !done && i < saved_count; i++)
-        write_position(mesh, moved_vertex(move, i), saved[i]);
-    gp_free(allocator, saved);
-    return done;
+    const uint32_t *changed = work->few_faces ? work->faces.items : NULL;
+    const size_t changed_count = work->few_faces ? work->faces.count : faces->count;
+    if (!gp_mesh_triangulate(work->allocator, mesh, changed, changed_count, &work->recut_count)) {
+        for (size_t i = 0; i < saved; i++)
+            write_position(mesh, moved_vertex(move, i), work->old_positions.items[i]);
+        return false;
+    }
+    if (changed_count)
+        gp_large_faces_refit(work->allocator, mesh, changed, changed_count);
+    for (gp_primitives *list = mesh->primitives; list != mesh->primitives + GP_DIMENSIONS; list++)
+        if (list->count)
+            follow_move(work, list);
+    gp_mesh_join_aabbs(mesh);
+    return true;
 }
 
 glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
@@ -111,16 +189,14 @@ glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
         if (moved_vertex(move, i) >= mesh->vertex_count)
             return GP_FAIL_ARGUMENT(error, "vertex %u is out of range: the mesh has %u vertices",
                                     moved_vertex(move, i), mesh->vertex_count);
-    const size_t most_vertices = ALWAYS_FEW + mesh->vertex_count / WHOLE_PASS_SHARE;
-    move_effects found = {.allocator = allocator, .mesh = mesh};
-    bool few = move->count <= most_vertices;
-    bool done = gp_mesh_own_positions(allocator, mesh) && (!few || find_touched(&found, move));
-    few = few && found.old_points.count <= MOST_POINTS_PER_VERTEX * most_vertices;
-    const gp_mesh_change change = {found.faces.items, found.faces.count, found.old_points.items,
-                                   found.old_points.count};
-    done = done && apply(allocator, mesh, move, stride, few ? &change : NULL);
-    GP_RELEASE(allocator, found.faces);
-    GP_RELEASE(allocator, found.old_points);
+    mover work = {.allocator = allocator,
+                  .mesh = mesh,
+                  .move = move,
+                  .few = move->count <= ALWAYS_FEW + mesh->vertex_count / WHOLE_PASS_SHARE};
+    const bool done = apply(&work, stride);
+    GP_RELEASE(allocator, work.old_positions);
+    GP_RELEASE(allocator, work.faces);
+    GP_RELEASE(allocator, work.old_corners);
     if (!done)
         return GP_FAIL_MEMORY(error);
     mesh->revision++;

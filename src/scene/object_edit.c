@@ -79,19 +79,18 @@ static glpick_status take_mesh(glpick_scene *scene, const glpick_mesh_desc *desc
     return GLPICK_OK;
 }
 
-/* Takes the lowest free slot, so that after a load has been undone, object numbers still follow the
- * order of adding. */
-static gp_object *take_slot(glpick_scene *scene) {
-    if (!scene->free_count) {
-        const uint32_t index = (uint32_t)scene->objects.count++;
-        scene->objects.items[index].handle = (glpick_object){index, 0};
-        scene->lowest_free = scene->objects.count;
-        return &scene->objects.items[index];
-    }
-    while (scene->objects.items[scene->lowest_free].mesh)
-        scene->lowest_free++;
-    scene->free_count--;
-    return &scene->objects.items[scene->lowest_free];
+/* Puts an object into the ring of `other`, which may be itself. */
+static void join_sharers(glpick_scene *scene, uint32_t index, uint32_t other) {
+    gp_object *objects = scene->objects.items;
+    const uint32_t next = other == index ? index : objects[other].next_sharer;
+    objects[index].previous_sharer = other;
+    objects[index].next_sharer = next;
+    objects[other].next_sharer = objects[next].previous_sharer = index;
+}
+
+static void leave_sharers(glpick_scene *scene, const gp_object *object) {
+    scene->objects.items[object->previous_sharer].next_sharer = object->next_sharer;
+    scene->objects.items[object->next_sharer].previous_sharer = object->previous_sharer;
 }
 
 glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc,
@@ -103,10 +102,14 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
     GP_TRY(GP_STRUCT_READ(glpick_mesh_desc, &read, desc, &scene->error));
     GP_TRY(gp_style_read(read.style, &added.style, &scene->error));
     GP_TRY(read_transform(scene, read.transform, &added.transform));
-    if (scene->objects.count - scene->free_count >= GLPICK_MAX_COUNT)
+    /* The lowest free slot is taken, so that after a load has been undone, object numbers still
+     * follow the order of adding. */
+    const uint32_t index = gp_first_free_slot(scene);
+    if (index >= GLPICK_MAX_COUNT)
         return GP_FAIL(&scene->error, GLPICK_ERROR_LIMIT, "out of IDs: the scene has %u objects",
                        GLPICK_MAX_COUNT);
-    if (!GP_RESERVE(&scene->allocator, scene->objects, scene->objects.count + 1))
+    if (!GP_RESERVE(&scene->allocator, scene->objects, scene->objects.count + 1) ||
+        !gp_summary_reserve(scene))
         return GP_FAIL_MEMORY(&scene->error);
     GP_TRY(read_instances(scene, read.instances, read.instance_count, &added));
     const glpick_status status = take_mesh(scene, &read, &added.mesh);
@@ -114,12 +117,18 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
         gp_free(&scene->allocator, added.instances);
         return status;
     }
-    gp_object *slot = take_slot(scene);
-    added.handle = (glpick_object){slot->handle.index, slot->handle.generation % UINT32_MAX + 1};
+    gp_object *slot = &scene->objects.items[index];
+    if (index == scene->objects.count)
+        scene->objects.items[scene->objects.count++] = (gp_object){0};
+    added.handle = (glpick_object){index, slot->handle.generation % UINT32_MAX + 1};
     added.order = ++scene->revision;
+    added.last_removal = slot->last_removal;
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        added.dimensions |= (added.mesh->primitives[dimension].count ? 1u : 0u) << dimension;
     *slot = added;
+    join_sharers(scene, index, read.share_mesh.generation ? read.share_mesh.index : index);
     gp_top_level_add(scene, slot);
-    gp_traits_add(scene, slot);
+    gp_summary_update(scene, index);
     if (object)
         *object = slot->handle;
     return GLPICK_OK;
@@ -129,14 +138,11 @@ glpick_status glpick_scene_remove(glpick_scene *scene, glpick_object object) {
     gp_object *found;
     GP_TRY(gp_object_of(scene, object, &found));
     gp_top_level_remove(scene, found);
-    gp_traits_remove(scene, found);
+    leave_sharers(scene, found);
     gp_mesh_release(&scene->allocator, found->mesh);
     gp_free(&scene->allocator, found->instances);
-    *found = (gp_object){.handle = object};
-    if (object.index < scene->lowest_free)
-        scene->lowest_free = object.index;
-    if (++scene->free_count == scene->objects.count)
-        scene->traits = (gp_scene_traits){0};
+    *found = (gp_object){.handle = object, .last_removal = found->last_removal};
+    gp_summary_update(scene, object.index);
     scene->revision++;
     return GLPICK_OK;
 }
@@ -150,7 +156,7 @@ glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object obj
     /* Hosts set every transform in every frame. An unchanged one must not empty the hover cache. */
     if (gp_affine_equal(&read, &found->transform))
         return GLPICK_OK;
-    gp_top_level_will_move(scene, found, 0, found->instance_count);
+    gp_top_level_move(scene, found, 0, found->instance_count);
     found->transform = read;
     scene->revision++;
     return GLPICK_OK;
@@ -181,14 +187,16 @@ glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object obj
         return GLPICK_OK;
     }
     if (same_count)
-        gp_top_level_will_move(scene, found, 0, found->instance_count);
+        gp_top_level_move(scene, found, 0, found->instance_count);
     else
         gp_top_level_remove(scene, found);
     gp_free(&scene->allocator, found->instances);
     found->instances = read.instances;
     found->instance_count = read.instance_count;
-    if (!same_count)
+    if (!same_count) {
         gp_top_level_add(scene, found);
+        gp_summary_update(scene, object.index);
+    }
     scene->revision++;
     return GLPICK_OK;
 }
@@ -204,7 +212,7 @@ glpick_status glpick_object_set_instance(glpick_scene *scene, glpick_object obje
     GP_TRY(read_instance(scene, matrix, instance, &read));
     if (gp_affine_equal(&read, &found->instances[instance]))
         return GLPICK_OK;
-    gp_top_level_will_move(scene, found, instance, 1);
+    gp_top_level_move(scene, found, instance, 1);
     found->instances[instance] = read;
     scene->revision++;
     return GLPICK_OK;
@@ -218,9 +226,8 @@ glpick_status glpick_object_set_style(glpick_scene *scene, glpick_object object,
     GP_TRY(gp_style_read(style, &read, &scene->error));
     if (same_style(&read, &found->style))
         return GLPICK_OK;
-    gp_traits_remove(scene, found);
     found->style = read;
-    gp_traits_add(scene, found);
+    gp_summary_update(scene, object.index);
     scene->revision++;
     return GLPICK_OK;
 }
@@ -234,6 +241,16 @@ glpick_status glpick_object_set_flags(glpick_scene *scene, glpick_object object,
     return glpick_object_set_style(scene, object, &style);
 }
 
+/* Notes that a mesh's AABB has changed, for every object that has it. Once is enough until a query
+ * catches up, so this ends at an object that is already noted. */
+static void reshape_sharers(glpick_scene *scene, gp_object *object) {
+    for (; object->reshaped_at <= scene->catch_ups;
+         object = &scene->objects.items[object->next_sharer]) {
+        object->reshaped_at = scene->catch_ups + 1;
+        gp_top_level_move(scene, object, 0, object->instance_count);
+    }
+}
+
 glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object object,
                                           const glpick_move_desc *move) {
     gp_object *found;
@@ -242,12 +259,9 @@ glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object obj
     GP_TRY(GP_STRUCT_READ(glpick_move_desc, &read, move, &scene->error));
     gp_mesh *mesh = found->mesh;
     const gp_aabb before = mesh->aabb;
-    const bool single = mesh->users == 1 && found->instance_count == 1;
-    if (single)
-        gp_top_level_will_move(scene, found, 0, 1);
     GP_TRY(gp_mesh_move(&scene->allocator, mesh, &read, &scene->error));
-    if (!single && !(gp_equal(before.min, mesh->aabb.min) && gp_equal(before.max, mesh->aabb.max)))
-        gp_top_level_will_move_all(scene);
+    if (!gp_equal(before.min, mesh->aabb.min) || !gp_equal(before.max, mesh->aabb.max))
+        reshape_sharers(scene, found);
     scene->revision++;
     return GLPICK_OK;
 }

@@ -26,12 +26,7 @@ static void add_plane(const gp_camera *camera, gp_source *source, gp_plane plane
 }
 
 static gp_aabb scene_aabb(const glpick_scene *scene) {
-    const gp_bvh *bvhs[2] = {&scene->top_level.static_bvh, &scene->top_level.dynamic_bvh};
-    gp_aabb aabb = gp_aabb_empty();
-    for (int i = 0; i < 2; i++)
-        if (bvhs[i]->node_count)
-            aabb = gp_aabb_join(aabb, bvhs[i]->aabb);
-    return aabb;
+    return scene->top_level.bvh.node_count ? scene->top_level.bvh.aabb : gp_aabb_empty();
 }
 
 static void widen_depth_range(gp_query_context *ctx, gp_source *source, gp_aabb world) {

@@ -25,6 +25,7 @@ void glpick_scene_destroy(glpick_scene *scene) {
         gp_free(&allocator, scene->objects.items[i].instances);
     }
     GP_RELEASE(&allocator, scene->objects);
+    gp_free(&allocator, scene->summaries);
     gp_top_level_free(scene);
     gp_scene_release(scene);
 }
@@ -39,7 +40,7 @@ glpick_status gp_scene_update(glpick_scene *scene, glpick_error *error) {
     if (!gp_atomic_load(&scene->outdated))
         return GLPICK_OK;
     gp_lock_acquire(&scene->updating);
-    gp_traits_update(scene);
+    scene->catch_ups++;
     const bool done = !gp_atomic_load(&scene->outdated) || gp_top_level_update(scene);
     (void)gp_atomic_exchange(&scene->outdated, !done);
     gp_lock_release(&scene->updating);
@@ -52,13 +53,6 @@ const char *glpick_scene_error(const glpick_scene *scene) {
 
 uint64_t glpick_scene_revision(const glpick_scene *scene) {
     return scene ? scene->revision : 0;
-}
-
-uint32_t glpick_scene_object_count(const glpick_scene *scene) {
-    size_t count = scene ? scene->objects.count : 0;
-    while (count && !scene->objects.items[count - 1].mesh)
-        count--;
-    return (uint32_t)count;
 }
 
 glpick_object glpick_scene_object(const glpick_scene *scene, uint32_t index) {

@@ -3,6 +3,7 @@
 #define GP_SCENE_SCENE_H
 
 #include "base/error.h"
+#include "geometry/bvh_edit.h"
 #include "scene/decoded.h"
 #include "scene/mesh.h"
 
@@ -17,8 +18,12 @@ typedef struct gp_object {
     gp_affine transform;
     gp_affine *instances; /* NULL for one identity */
     uint32_t instance_count;
-    uint32_t first_instance;   /* its place in the top level's `instances` */
-    const gp_decoded *decoded; /* NULL in the user's scene */
+    uint32_t first_instance;               /* its place in the top level's `instances` */
+    const gp_decoded *decoded;             /* NULL in the user's scene */
+    uint32_t next_sharer, previous_sharer; /* a ring of the objects that have its mesh */
+    unsigned dimensions;                   /* the set that its mesh has */
+    uint64_t last_removal; /* the scene's revision when this slot last lost instances */
+    uint64_t reshaped_at;  /* see reshape_sharers */
 } gp_object;
 
 /* One instance of one object. `object` is GLPICK_NONE once that is gone. */
@@ -26,21 +31,21 @@ typedef struct gp_instance {
     uint32_t object, instance;
 } gp_instance;
 
-/* The top-level BVH is in two parts, so that adding an object need not rebuild over all the others.
- * The static part holds the first instances, and the dynamic part those that were added since it
- * was built. Edits only record what changed, and the next query refits or rebuilds. */
+/* Edits only record what changed, and the next query brings the BVH up to date. */
 typedef struct gp_top_level {
     GP_ARRAY(gp_instance) instances;
     size_t dead_count;
-    gp_bvh static_bvh, dynamic_bvh;
-    GP_ARRAY(gp_aabb) old_aabbs; /* where instances were before they moved */
-    bool all_moved;
+    gp_bvh bvh;
+    gp_bvh_links links;
+    size_t known_count;         /* the BVH has not heard of the instances from here on */
+    GP_ARRAY(uint32_t) changed; /* the instances that have moved or gone */
+    bool all_changed;
 } gp_top_level;
 
 /* The largest value that any object has, which tells a query how far to look and what it can
  * skip. */
 typedef struct gp_scene_traits {
-    unsigned dimensions; /* a set; it may keep one that only removed objects had */
+    unsigned dimensions; /* a set */
     double point_size_px, line_width_px, surface_tolerance;
     double occluding_point_size_px; /* 0 if no points occlude */
     double error, error_per_depth;  /* see gp_decoded */
@@ -50,18 +55,18 @@ struct glpick_scene {
     gp_allocator allocator;
     uint32_t max_threads;
     GP_ARRAY(gp_object) objects;
-    size_t free_count, lowest_free; /* no slot below `lowest_free` is free */
+    struct gp_summary *summaries; /* see summary.c */
+    size_t summary_leaves;
     gp_top_level top_level;
     gp_scene_traits traits;
-    bool traits_may_shrink;
     gp_atomic outdated; /* an edit has left work for gp_scene_update */
     gp_lock updating;
     gp_plane clip_planes[GLPICK_MAX_CLIP_PLANES];
     int clip_plane_count;
     uint64_t revision;
-    uint64_t removals; /* grows when an object or an instance goes */
-    uint64_t last_id;  /* of meshes and materials */
-    size_t users;      /* itself until it is destroyed, and each of its materials */
+    uint64_t catch_ups; /* how often a query has done work that edits had put off */
+    uint64_t last_id;   /* of meshes and materials */
+    size_t users;       /* itself until it is destroyed, and each of its materials */
     glpick_error error;
 };
 
@@ -99,6 +104,11 @@ static inline gp_affine gp_object_to_world(const gp_object *object, uint32_t ins
                              : object->transform;
 }
 
+static inline gp_aabb gp_instance_aabb(const gp_object *object, uint32_t instance) {
+    const gp_affine to_world = gp_object_to_world(object, instance);
+    return gp_apply_aabb(&to_world, object->mesh->aabb);
+}
+
 static inline bool gp_is_pickable(const gp_object *object) {
     return !(object->style.flags & (GLPICK_HIDDEN | GLPICK_UNPICKABLE));
 }
@@ -120,21 +130,25 @@ static inline double gp_position_error(const gp_object *object, double depth) {
 /* The traits of primitives of a set of dimensions, drawn in a style. */
 gp_scene_traits gp_style_traits(const glpick_style *style, unsigned dimensions);
 void gp_traits_join(gp_scene_traits *traits, gp_scene_traits other);
-/* Call the first after an object is added or gets a style, and the second before it is removed or
- * loses one. */
-void gp_traits_add(glpick_scene *scene, const gp_object *object);
-void gp_traits_remove(glpick_scene *scene, const gp_object *object);
-/* Recomputes the traits, if they may have shrunk. */
-void gp_traits_update(glpick_scene *scene);
+
+/* Makes room to sum up one more slot of `objects`. False if memory runs out. */
+bool gp_summary_reserve(glpick_scene *scene);
+/* Call after a slot's object comes or goes, or gets a style or a new number of instances. */
+void gp_summary_update(glpick_scene *scene, uint32_t slot);
+/* Call when only its place or its shape changes. */
+void gp_summary_moved(glpick_scene *scene, uint32_t slot);
+/* The lowest slot with no object, which may be the one past the end. */
+uint32_t gp_first_free_slot(const glpick_scene *scene);
+/* The first slot from `from` on that has lost instances since a revision, or GLPICK_NONE. */
+uint32_t gp_next_removal(const glpick_scene *scene, uint32_t from, uint64_t revision);
 
 /* Makes room, so that gp_top_level_add cannot fail. */
 glpick_status gp_top_level_reserve(glpick_scene *scene, size_t instance_count);
 void gp_top_level_add(glpick_scene *scene, gp_object *object);
-void gp_top_level_remove(glpick_scene *scene, const gp_object *object);
-/* Call before some of an object's instances move or change shape. */
-void gp_top_level_will_move(glpick_scene *scene, const gp_object *object, uint32_t first,
-                            uint32_t count);
-void gp_top_level_will_move_all(glpick_scene *scene);
+void gp_top_level_remove(glpick_scene *scene, gp_object *object);
+/* Call when some of an object's instances move or change shape. */
+void gp_top_level_move(glpick_scene *scene, const gp_object *object, uint32_t first,
+                       uint32_t count);
 /* False if memory runs out. */
 bool gp_top_level_update(glpick_scene *scene);
 void gp_top_level_free(glpick_scene *scene);

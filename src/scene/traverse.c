@@ -71,10 +71,7 @@ bool gp_traverse_instances(const gp_query_context *ctx, const gp_source *source,
     const gp_camera *camera = &ctx->camera;
     if (top_level->instances.count == 1)
         return visit(data, &(uint32_t){0}, 1);
-    return gp_bvh_traverse(&top_level->static_bvh, camera, &camera->to_raster, traversal, visit,
-                           data) &&
-           gp_bvh_traverse(&top_level->dynamic_bvh, camera, &camera->to_raster, traversal, visit,
-                           data);
+    return gp_bvh_traverse(&top_level->bvh, camera, &camera->to_raster, traversal, visit, data);
 }
 
 bool gp_traverse_bvhs(const gp_query_context *ctx, const gp_source *source,

@@ -9,7 +9,7 @@ struct glpick_selection {
     glpick_scene *scene;
     glpick_element_kind kind;
     gp_key_set set;
-    uint64_t revision, removals; /* the scene's, when the set was last brought up to date */
+    uint64_t revision; /* the scene's, when the set was last brought up to date */
     glpick_error error;
 };
 
@@ -18,7 +18,7 @@ struct glpick_selection {
 static void follow_scene(glpick_selection *selection) {
     const glpick_scene *scene = selection->scene;
     gp_key_set *set = &selection->set;
-    if (selection->removals != scene->removals) {
+    if (gp_next_removal(scene, 0, selection->revision) != GLPICK_NONE) {
         size_t runs = 0, keys = 0;
         for (size_t i = 0; i < set->runs.count; i++) {
             const gp_key_run run = set->runs.items[i];
@@ -35,7 +35,6 @@ static void follow_scene(glpick_selection *selection) {
         set->keys.count = keys;
     }
     selection->revision = scene->revision;
-    selection->removals = scene->removals;
 }
 
 static glpick_status begin(glpick_selection *selection) {

@@ -1,0 +1,309 @@
+/* Long runs of small edits, on the shapes and in the orders that make the library change its
+ * methods. Each test keeps its own record of the scene, and works the answers out from that. */
+#include "fixture.h"
+
+#include "support/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TAU 6.283185307179586
+
+enum { VERTICES = 1200, MOST_INDICES = 3 * VERTICES };
+
+/* In the pixels of camera_o(). */
+static double places[VERTICES][2];
+static uint32_t indices[MOST_INDICES];
+
+static void scatter(test_random *random, double place[2]) {
+    place[0] = random_between(random, 5, 95);
+    place[1] = random_between(random, 5, 95);
+}
+
+static bool is_in_box(const double place[2], const double box[4]) {
+    return place[0] >= box[0] && place[1] >= box[1] && place[0] < box[2] && place[1] < box[3];
+}
+
+static size_t select_through(glpick_element_kind kind, const double box[4]) {
+    return SELECT(kind, .coordinates = box, .coordinate_count = 4, .rule = GLPICK_CENTER,
+                  .flags = GLPICK_THROUGH);
+}
+
+typedef struct shape {
+    glpick_draw_mode mode;
+    uint32_t corners; /* of each primitive */
+    /* Fills `places` and `indices`, and returns how many of those there are. */
+    uint32_t (*make)(void);
+} shape;
+
+static uint32_t make_heap(void) {
+    for (uint32_t i = 0; i < VERTICES; i++) {
+        places[i][0] = places[i][1] = 50;
+        indices[i] = i;
+    }
+    return VERTICES;
+}
+
+static uint32_t make_rings(void) {
+    for (uint32_t i = 0; i < VERTICES; i++) {
+        const uint32_t ring = i / 100;
+        places[i][0] = 10 + 7 * ring + 3 * cos(TAU * i / 100);
+        places[i][1] = 50 + 30 * sin(TAU * i / 100);
+        indices[i] = i;
+    }
+    return VERTICES;
+}
+
+static uint32_t make_fan(void) {
+    for (uint32_t i = 0; i < VERTICES; i++) {
+        places[i][0] = 50 + (i ? 40 * cos(TAU * i / VERTICES) : 0);
+        places[i][1] = 50 + (i ? 40 * sin(TAU * i / VERTICES) : 0);
+        memcpy(indices + 3 * i, (uint32_t[]){0, i + 1, i + 2}, sizeof(uint32_t[3]));
+    }
+    return 3 * (VERTICES - 2);
+}
+
+/* A slanted band of long thin quads. */
+static uint32_t make_slivers(void) {
+    for (uint32_t i = 0; i < VERTICES; i++) {
+        const uint32_t rung = i / 2, first = 2 * (i / 4);
+        places[i][0] = 10 + 0.03 * rung + 60 * (i % 2);
+        places[i][1] = 30 - 0.03 * rung + 60 * (i % 2);
+        indices[i] = first + (uint32_t[]){0, 1, 3, 2}[i % 4];
+        indices[VERTICES + i] = indices[i] + VERTICES / 2 - 2;
+    }
+    return 2 * VERTICES;
+}
+
+static glpick_object add_shape(const shape *kind, uint32_t index_count) {
+    static double positions[VERTICES][3];
+    static uint32_t sizes[VERTICES];
+    for (uint32_t i = 0; i < VERTICES; i++) {
+        memcpy(positions[i], (double[]){O(places[i][0], places[i][1])}, sizeof *positions);
+        sizes[i] = kind->corners;
+    }
+    return ADD(kind->mode, .position_type = GLPICK_DOUBLE, .positions = positions,
+               .vertex_count = VERTICES, .indices = indices, .index_count = index_count,
+               .face_sizes = sizes, .face_count = index_count / kind->corners);
+}
+
+/* Moves a run of vertices a little, or together to anywhere, or onto vertex 0. */
+static void move_some(test_random *random, glpick_object object) {
+    enum { MOST = 60 };
+    double positions[MOST][3], target[2];
+    uint32_t vertices[MOST];
+    const uint32_t count = 1 + random_below(random, random_chance(random, 0.05) ? MOST : 4);
+    const uint32_t first = random_below(random, VERTICES), manner = random_below(random, 8);
+    scatter(random, target);
+    for (uint32_t i = 0; i < count; i++) {
+        double *place = places[vertices[i] = (first + i) % VERTICES];
+        for (int axis = 0; axis < 2; axis++)
+            place[axis] = manner ? (manner < 4 ? place[axis] : target[axis]) +
+                                       random_between(random, -0.3, 0.3)
+                                 : places[0][axis];
+        memcpy(positions[i], (double[]){O(place[0], place[1])}, sizeof *positions);
+    }
+    assert_ok(glpick_object_move_vertices(
+        fixture.scene, object,
+        &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .position_type = GLPICK_DOUBLE,
+                            .positions = positions, .vertices = vertices, .count = count}));
+}
+
+static void check_bounds(glpick_object object) {
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    assert_ok(glpick_object_get_info(fixture.scene, object, &info));
+    for (int axis = 0; axis < 2; axis++) {
+        double low = HUGE_VAL, high = -HUGE_VAL;
+        for (uint32_t i = 0; i < VERTICES; i++) {
+            const double position[3] = {O(places[i][0], places[i][1])};
+            low = fmin(low, position[axis]);
+            high = fmax(high, position[axis]);
+        }
+        assert_true(info.local_min[axis] <= low && info.local_max[axis] >= high);
+        assert_near(info.local_min[axis], low, 1e-4);
+        assert_near(info.local_max[axis], high, 1e-4);
+    }
+}
+
+/* A box must find every vertex, and every face's centre, where it now is. */
+static void check_box(const shape *kind, uint32_t index_count, const double box[4]) {
+    size_t vertices = 0, faces = 0;
+    for (uint32_t i = 0; i < VERTICES; i++)
+        vertices += is_in_box(places[i], box);
+    assert_int_equal(select_through(GLPICK_ELEMENT_VERTEX, box), vertices);
+    for (uint32_t first = 0; kind->corners > 2 && first < index_count; first += kind->corners) {
+        double center[2] = {0, 0};
+        for (uint32_t i = 0; i < 2 * kind->corners; i++)
+            center[i % 2] += places[indices[first + i / 2]][i % 2] / kind->corners;
+        faces += is_in_box(center, box);
+    }
+    assert_int_equal(select_through(GLPICK_ELEMENT_FACE, box), faces);
+}
+
+/* Every piece must be found, so the faces under a pixel are those of a mesh that was never moved.
+ */
+static void check_against_a_new_mesh(const shape *kind, uint32_t index_count, test_random *random) {
+    const glpick_object fresh = add_shape(kind, index_count);
+    for (int i = 0; i < 10; i++) {
+        double at[2];
+        scatter(random, at);
+        const size_t count = PICK_ALL(at[0], at[1], GLPICK_PICK_FACE);
+        assert_int_equal(count % 2, 0);
+        for (size_t k = 0; k < count / 2; k++) {
+            const glpick_hit moved = fixture_listed(k), twin = fixture_listed(count / 2 + k);
+            assert_int_equal(twin.object.index, fresh.index);
+            assert_int_equal(moved.primitive, twin.primitive);
+            assert_memory_equal(moved.weight_corners, twin.weight_corners, sizeof(uint32_t[3]));
+            assert_int_equal(moved.nearest_vertex, twin.nearest_vertex);
+        }
+    }
+    assert_ok(glpick_scene_remove(fixture.scene, fresh));
+}
+
+static void moved_vertices_are_found_where_they_now_are(void **state) {
+    (void)state;
+    static const shape SHAPES[] = {
+        {GLPICK_POINTS, 1, make_heap},    {GLPICK_LINES, 2, make_heap},
+        {GLPICK_TRIANGLES, 3, make_heap}, {GLPICK_QUADS, 4, make_heap},
+        {GLPICK_FACE_LIST, 6, make_heap}, {GLPICK_POINTS, 1, make_rings},
+        {GLPICK_QUADS, 4, make_rings},    {GLPICK_FACE_LIST, 100, make_rings},
+        {GLPICK_TRIANGLES, 3, make_fan},  {GLPICK_QUADS, 4, make_slivers}};
+    for (uint32_t seed = 0; seed < fixture_rounds(COUNT_OF(SHAPES)); seed++) {
+        const shape *kind = &SHAPES[seed % COUNT_OF(SHAPES)];
+        test_random random = {seed};
+        const uint32_t index_count = kind->make();
+        const glpick_object object = add_shape(kind, index_count);
+        for (int step = 1; step <= 400; step++) {
+            move_some(&random, object);
+            check_bounds(object);
+            if (step % 10 && step > 20)
+                continue;
+            const double *near = places[random_below(&random, VERTICES)];
+            check_box(
+                kind, index_count,
+                (double[]){near[0] - 4.321, near[1] - 3.217, near[0] + 2.173, near[1] + 1.732});
+            if (step % 50 == 0)
+                check_against_a_new_mesh(kind, index_count, &random);
+        }
+        fixture_clear();
+    }
+}
+
+/* One point, or with two instances, two that are a pixel apart. */
+typedef struct marker {
+    glpick_object handle; /* its generation is 0 in a free slot */
+    double place[2];
+    uint32_t instance_count, mesh;
+    bool hidden;
+} marker;
+
+enum { SLOTS = 700, MESHES = 40 };
+
+typedef struct markers {
+    test_random random;
+    marker slots[SLOTS];
+    double shifts[MESHES]; /* of each mesh's vertex, in x */
+} markers;
+
+static void add_marker(markers *all, const double place[2]) {
+    marker *added = all->slots;
+    while (added < all->slots + SLOTS && added->handle.generation)
+        added++;
+    if (added == all->slots + SLOTS)
+        return;
+    *added = (marker){{0, 0}, {place[0], place[1]}, 1, random_below(&all->random, MESHES), false};
+    glpick_object sharer = {0, 0};
+    for (const marker *other = all->slots; other < all->slots + SLOTS; other++)
+        if (other->handle.generation && other->mesh == added->mesh)
+            sharer = other->handle;
+    added->handle = ADD(GLPICK_POINTS, XYZ(O(all->shifts[added->mesh], 0)), .share_mesh = sharer,
+                        .transform = (double[]){TRANSLATION(place[0], -place[1], 0)});
+    assert_int_equal(added->handle.index, added - all->slots);
+}
+
+static void edit_marker(markers *all, marker *chosen, uint32_t manner) {
+    glpick_scene *scene = fixture.scene;
+    if (manner == 0) {
+        scatter(&all->random, chosen->place);
+        assert_ok(glpick_object_set_transform(
+            scene, chosen->handle,
+            (double[]){TRANSLATION(chosen->place[0], -chosen->place[1], 0)}));
+    } else if (manner == 1) {
+        chosen->instance_count = random_below(&all->random, 3);
+        assert_ok(glpick_object_set_instances(scene, chosen->handle,
+                                              (double[]){SCALING(1, 1, 1), TRANSLATION(1, 0, 0)},
+                                              chosen->instance_count));
+    } else if (manner == 2) {
+        chosen->hidden = !chosen->hidden;
+        assert_ok(glpick_object_set_flags(scene, chosen->handle, GLPICK_HIDDEN, chosen->hidden));
+    } else if (manner == 3) {
+        all->shifts[chosen->mesh] = random_between(&all->random, -3, 3);
+        assert_ok(glpick_object_move_vertices(
+            scene, chosen->handle,
+            &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .position_type = GLPICK_DOUBLE,
+                                .positions = (double[]){O(all->shifts[chosen->mesh], 0)},
+                                .count = 1}));
+    } else {
+        assert_ok(glpick_scene_remove(scene, chosen->handle));
+        chosen->handle.generation = 0;
+    }
+}
+
+static void check_markers(const markers *all, const double box[4], bool with_bounds) {
+    size_t inside = 0, end = 0;
+    double left = HUGE_VAL, right = -HUGE_VAL, min[3], max[3];
+    for (size_t slot = 0; slot < SLOTS; slot++) {
+        const marker *one = &all->slots[slot];
+        end = one->handle.generation ? slot + 1 : end;
+        for (uint32_t i = 0; one->handle.generation && !one->hidden && i < one->instance_count;
+             i++) {
+            const double place[2] = {one->place[0] + all->shifts[one->mesh] + i, one->place[1]};
+            inside += is_in_box(place, box);
+            left = fmin(left, place[0]);
+            right = fmax(right, place[0]);
+        }
+    }
+    assert_int_equal(glpick_scene_object_count(fixture.scene), end);
+    if (!with_bounds) {
+        assert_int_equal(select_through(GLPICK_ELEMENT_VERTEX, box), inside);
+        return;
+    }
+    assert_int_equal(glpick_scene_bounds(fixture.scene, min, max), left <= right);
+    if (left <= right) {
+        assert_near(min[0], left, 1e-5);
+        assert_near(max[0], right, 1e-5);
+    }
+}
+
+/* The scene fills, along a line, in one place or at random, and then nearly empties. */
+static void objects_are_found_however_they_come_and_go(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < fixture_rounds(3); seed++) {
+        static markers all;
+        all = (markers){.random = {seed}};
+        for (int step = 0; step < 6000; step++) {
+            double place[2] = {seed % 3 ? 5 + step * 0.015 : 50, 50};
+            if (seed % 3 == 2)
+                scatter(&all.random, place);
+            marker *chosen = &all.slots[random_below(&all.random, SLOTS)];
+            if (random_chance(&all.random, step < 2500 ? 0.4 : 0.02))
+                add_marker(&all, place);
+            else if (chosen->handle.generation)
+                edit_marker(&all, chosen, random_below(&all.random, step < 2500 ? 5 : 12));
+            const double x = chosen->place[0], y = chosen->place[1];
+            if (step % 1000 < 700 && random_chance(&all.random, 0.5))
+                check_markers(&all, (double[]){x - 3.14159, y - 2.71828, x + 4.6692, y + 1.41421},
+                              step % 3 == 0);
+        }
+        fixture_clear();
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(moved_vertices_are_found_where_they_now_are),
+        FIXTURE_TEST(objects_are_found_however_they_come_and_go),
+    };
+    return RUN_WITHOUT_GL(tests);
+}
