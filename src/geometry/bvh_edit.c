@@ -259,18 +259,25 @@ static void add_child(const editor *edit, uint32_t number, entry added) {
 
 /* The child whose cost an AABB adds least to. Of those that already hold it, the smallest. */
 static uint32_t least_enlarged(const gp_bvh_node *node, gp_aabb aabb) {
-    uint32_t best = 0;
-    double least_growth = HUGE_VAL, least_cost = HUGE_VAL;
-    for (uint32_t child = 0; child < node->child_count; child++) {
-        const gp_aabb old = gp_child_aabb(node, child);
-        const double cost = gp_aabb_cost(old),
-                     growth = gp_aabb_cost(gp_aabb_join(old, aabb)) - cost;
-        if (growth < least_growth || (growth == least_growth && cost < least_cost)) {
-            best = child;
-            least_growth = growth;
-            least_cost = cost;
+    double low[3], high[3], costs[GP_BVH_WIDTH] = {0}, growths[GP_BVH_WIDTH] = {0};
+    gp_vec3_store(low, aabb.min);
+    gp_vec3_store(high, aabb.max);
+    for (int axis = 0; axis < 3; axis++) {
+        GP_KEEP_LOOP
+        for (int child = 0; child < GP_BVH_WIDTH; child++) {
+            const double from = node->bounds[0][axis][child], to = node->bounds[1][axis][child];
+            const double size = gp_max(to - from, 0),
+                         grown = gp_max(to, high[axis]) - gp_min(from, low[axis]);
+            costs[child] += size * size;
+            growths[child] += grown * grown - size * size;
         }
     }
+    uint32_t best = 0;
+    for (uint32_t child = 1; child < node->child_count; child++)
+        best = (growths[child] < growths[best]) |
+                       ((growths[child] == growths[best]) & (costs[child] < costs[best]))
+                   ? child
+                   : best;
     return best;
 }
 

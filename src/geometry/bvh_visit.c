@@ -9,16 +9,25 @@
  * plane is moved out by as much, so that what lies exactly on it is still found. */
 #define SHIFT_ROUNDING (16 * DBL_EPSILON)
 
-static bool is_outside(gp_aabb aabb, const gp_plane *planes, int plane_count) {
-    for (int i = 0; i < plane_count; i++) {
-        const gp_vec3 normal = planes[i].normal;
-        const gp_vec3 farthest = {normal.x < 0 ? aabb.min.x : aabb.max.x,
-                                  normal.y < 0 ? aabb.min.y : aabb.max.y,
-                                  normal.z < 0 ? aabb.min.z : aabb.max.z};
-        if (gp_plane_at(planes[i], farthest) < 0)
-            return true;
+/* A bit for each child that is not empty and is outside no plane. The loop over the children has a
+ * fixed length and no branches, so that compilers make SIMD of it. */
+static unsigned children_inside(const gp_bvh_node *node, const gp_plane *planes, int plane_count) {
+    double least[GP_BVH_WIDTH] = {0};
+    for (const gp_plane *plane = planes; plane != planes + plane_count; plane++) {
+        const float *x = node->bounds[!(plane->normal.x < 0)][0],
+                    *y = node->bounds[!(plane->normal.y < 0)][1],
+                    *z = node->bounds[!(plane->normal.z < 0)][2];
+        GP_KEEP_LOOP
+        for (int child = 0; child < GP_BVH_WIDTH; child++)
+            least[child] =
+                gp_min(gp_plane_at(*plane, (gp_vec3){x[child], y[child], z[child]}), least[child]);
     }
-    return aabb.min.x > aabb.max.x;
+    unsigned inside = 0;
+    for (uint32_t child = 0; child < node->child_count; child++)
+        inside |= (unsigned)((least[child] >= 0) &
+                             (node->bounds[0][0][child] <= node->bounds[1][0][child]))
+                  << child;
+    return inside;
 }
 
 typedef struct visitor {
@@ -35,10 +44,10 @@ static bool visit_oriented_node(const visitor *visit, const gp_oriented_node *or
 static bool visit_node(const visitor *visit, const gp_plane *planes, const gp_bvh_node *node) {
     const gp_bvh *bvh = visit->bvh;
     bool going = true;
-    for (uint32_t child = 0; child < node->child_count && going; child++) {
+    for (unsigned left = children_inside(node, planes, visit->plane_count); left && going;
+         left &= left - 1) {
+        const int child = gp_lowest_bit(left);
         const uint32_t index = node->index[child], leaf_size = node->leaf_size[child];
-        if (is_outside(gp_child_aabb(node, child), planes, visit->plane_count))
-            continue;
         if (leaf_size == GP_ORIENTED)
             going = visit_oriented_node(visit, &bvh->oriented_nodes[index]);
         else

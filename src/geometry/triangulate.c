@@ -32,6 +32,7 @@ typedef struct corner {
     double x, y;
     uint32_t previous, next;
     bool clipped, queued;
+    bool waits; /* it goes to the back of the queue once more */
 } corner;
 
 /* The polygon, laid flat and counter-clockwise, as its ears come off. */
@@ -191,10 +192,16 @@ static void enqueue_all(ring *polygon) {
         }
 }
 
+/* In a large polygon, an ear's neighbours wait for the next round. Each round then halves a smooth
+ * stretch of the outline, and only the last few triangles are long. */
 static void clip_and_requeue(ring *polygon, uint32_t i) {
+    const uint32_t neighbours[2] = {polygon->corners[i].previous, polygon->corners[i].next};
     clip(polygon, i);
-    enqueue(polygon, polygon->corners[i].previous);
-    enqueue(polygon, polygon->corners[i].next);
+    for (int side = 0; side < 2; side++) {
+        corner *neighbour = &polygon->corners[neighbours[side]];
+        neighbour->waits = neighbour->queued && polygon->count > SMALL_POLYGON;
+        enqueue(polygon, neighbours[side]);
+    }
 }
 
 static void clip_ears(ring *polygon) {
@@ -210,8 +217,11 @@ static void clip_ears(ring *polygon) {
             const uint32_t i = polygon->queue[polygon->queue_start];
             polygon->queue_start = (polygon->queue_start + 1) % polygon->count;
             polygon->queue_length--;
-            polygon->corners[i].queued = false;
-            if (is_ear(polygon, i))
+            const bool waits = polygon->corners[i].waits;
+            polygon->corners[i].queued = polygon->corners[i].waits = false;
+            if (waits)
+                enqueue(polygon, i);
+            else if (is_ear(polygon, i))
                 clip_and_requeue(polygon, i);
         } else if (polygon->left < left_at_search && searches >= polygon->left) {
             searches -= polygon->left;

@@ -182,6 +182,26 @@ static void a_hundred_thousand_corners_are_covered(void **state) {
     check_from(777, true, NULL, true);
 }
 
+/* Halving the outline again and again adds one circumference each time. A fan adds far more. */
+static void a_large_smooth_outline_gets_short_diagonals(void **state) {
+    (void)state;
+    enum { CORNER_COUNT = 4096 };
+    static uint32_t triangles[CORNER_COUNT - 2][3];
+    for (corner(0.5, 0); corner_count < CORNER_COUNT;)
+        corner(cos(TAU * corner_count / (double)CORNER_COUNT),
+               sin(TAU * corner_count / (double)CORNER_COUNT));
+    const glpick_object face = ADD(GLPICK_POLYGON, .position_type = GLPICK_DOUBLE,
+                                   .positions = outline, .vertex_count = CORNER_COUNT);
+    assert_ok(glpick_object_get_triangles(fixture.scene, face, 0, *triangles,
+                                          3 * COUNT_OF(triangles), NULL));
+    double length = 0;
+    for (size_t i = 0; i < COUNT_OF(triangles); i++) {
+        const double *from = outline[triangles[i][0]], *to = outline[triangles[i][2]];
+        length += hypot(to[0] - from[0], to[1] - from[1]);
+    }
+    assert_that(length < 2 * TAU * log2(CORNER_COUNT), "the diagonals are %g long", length);
+}
+
 static void faces_that_cross_themselves_or_have_no_area_still_get_triangles(void **state) {
     (void)state;
     CORNERS(0, 0, 2, 2, 2, 0, 0, 2);
@@ -207,6 +227,7 @@ int main(void) {
         OUTLINE_TEST(parts_that_touch_at_a_corner_are_both_covered),
         OUTLINE_TEST(combs_spirals_and_stars_are_covered),
         OUTLINE_TEST(a_hundred_thousand_corners_are_covered),
+        OUTLINE_TEST(a_large_smooth_outline_gets_short_diagonals),
         OUTLINE_TEST(faces_that_cross_themselves_or_have_no_area_still_get_triangles),
     };
     return RUN_WITHOUT_GL(tests);
