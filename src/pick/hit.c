@@ -1,6 +1,12 @@
 /* Fills the public record of an element. */
 #include "pick/element.h"
 
+#include "geometry/traversal.h"
+#include "scene/large_faces.h"
+
+/* The search of a large face looks a little past the best so far, so that rounding loses no tie. */
+#define REACH_MARGIN (1 + 1e-9)
+
 /* Works on any two points, in pixels or in the world, and gives the squared distance. */
 static double to_segment(gp_vec3 from, gp_vec3 to) {
     const gp_vec3 along = gp_sub(to, from);
@@ -10,61 +16,117 @@ static double to_segment(gp_vec3 from, gp_vec3 to) {
     return gp_dot(nearest, nearest);
 }
 
-typedef struct hit_place {
-    const gp_query_context *ctx;
+/* The nearest so far of a face's corners or sides. A tie goes to the first in the face. */
+typedef struct nearest {
+    double distance_squared;
+    uint32_t corner;
+} nearest;
+
+typedef struct outline_search {
+    const gp_camera *camera;
+    const gp_mesh *mesh;
+    const gp_piece *piece;
+    gp_affine to_raster;
     gp_vec3 point;
-    gp_vec2 pixel;
-} hit_place;
+    gp_traversal traversal; /* round the hit's pixel; nothing before `min_depth` is on screen */
+    nearest vertex, edge;
+} outline_search;
 
 /* A point's offset from the hit: on screen, or for a ray cast, in the world. */
-static gp_vec3 offset_of(const hit_place *from, gp_vec3 point) {
-    const gp_camera *camera = &from->ctx->camera;
-    if (camera->width == 0)
-        return gp_sub(point, from->point);
-    const gp_vec2 pixel = gp_to_pixel(camera, point);
-    return (gp_vec3){pixel.x - from->pixel.x, pixel.y - from->pixel.y, 0};
+static gp_vec3 offset_of(const outline_search *search, gp_vec3 point) {
+    if (search->camera->width == 0)
+        return gp_sub(point, search->point);
+    const gp_vec2 pixel = gp_to_pixel(search->camera, point), center = search->traversal.center;
+    return (gp_vec3){pixel.x - center.x, pixel.y - center.y, 0};
+}
+
+/* The corner after the last is the first. */
+static uint32_t vertex_at(const outline_search *search, uint32_t corner) {
+    return gp_corner_vertex(&search->mesh->primitives[GLPICK_DIMENSION_FACE],
+                            search->piece->first_corner +
+                                (corner < search->piece->corner_count ? corner : 0));
+}
+
+typedef struct outline_corner {
+    uint32_t number, vertex;
+    gp_vec3 point, offset;
+} outline_corner;
+
+static inline outline_corner corner_at(const outline_search *search, uint32_t number) {
+    const uint32_t vertex = vertex_at(search, number);
+    const gp_vec3 point = gp_apply(&search->to_raster, gp_mesh_position(search->mesh, vertex));
+    return (outline_corner){number, vertex, point, offset_of(search, point)};
+}
+
+static void offer(nearest *best, double distance_squared, uint32_t corner) {
+    if (distance_squared < best->distance_squared ||
+        (distance_squared == best->distance_squared && corner < best->corner))
+        *best = (nearest){distance_squared, corner};
+}
+
+static inline void try_side(outline_search *search, const outline_corner *from,
+                            const outline_corner *to) {
+    const double least_depth = search->traversal.min_depth;
+    const bool from_seen = from->point.z >= least_depth, to_seen = to->point.z >= least_depth;
+    if (from_seen)
+        offer(&search->vertex, gp_dot(from->offset, from->offset), from->number);
+    if (from->vertex == to->vertex || !(from_seen || to_seen))
+        return;
+    gp_vec3 start = from->offset, end = to->offset;
+    if (from_seen != to_seen) {
+        start = from_seen ? start : end;
+        end = offset_of(search,
+                        gp_mix(from->point, to->point,
+                               (least_depth - from->point.z) / (to->point.z - from->point.z)));
+    }
+    offer(&search->edge, to_segment(start, end), from->number);
+}
+
+/* The reach bounds distances on screen, and a ray cast's distances in the world are never less. */
+static bool try_sides(void *data, const uint32_t *sides, uint32_t count) {
+    outline_search *search = data;
+    for (uint32_t i = 0; i < count; i++) {
+        const outline_corner from = corner_at(search, sides[i]),
+                             to = corner_at(search, sides[i] + 1);
+        try_side(search, &from, &to);
+    }
+    search->traversal.reach_px =
+        REACH_MARGIN * sqrt(gp_max(search->vertex.distance_squared, search->edge.distance_squared));
+    return true;
 }
 
 static void find_nearest_vertex_and_edge(const gp_query_context *ctx, const gp_element *element,
                                          const gp_piece *piece, const gp_affine *to_world,
                                          glpick_hit *hit) {
     const gp_camera *camera = &ctx->camera;
-    const gp_mesh *mesh = element->object->mesh;
-    const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
-    const gp_affine to_raster = gp_compose(&camera->to_raster, to_world);
-    const hit_place from = {ctx, element->point.at, gp_to_pixel(camera, element->point.at)};
-    /* What is nearer than this has no place on screen. */
-    const double least_depth = camera->perspective ? ctx->min_depth / 2 : -HUGE_VAL;
-    double vertex_best = HUGE_VAL, edge_best = HUGE_VAL;
-    uint32_t vertex = gp_corner_vertex(faces, piece->first_corner);
-    gp_vec3 point = gp_apply(&to_raster, gp_mesh_position(mesh, vertex));
-    gp_vec3 offset = offset_of(&from, point);
-    hit->nearest_vertex = hit->nearest_edge[0] = hit->nearest_edge[1] = vertex;
-    for (uint32_t i = 1; i <= piece->corner_count; i++) {
-        const uint32_t next =
-            gp_corner_vertex(faces, piece->first_corner + (i < piece->corner_count ? i : 0));
-        const gp_vec3 next_point = gp_apply(&to_raster, gp_mesh_position(mesh, next));
-        const gp_vec3 next_offset = offset_of(&from, next_point);
-        const bool seen = point.z >= least_depth, next_seen = next_point.z >= least_depth;
-        if (seen && gp_dot(offset, offset) < vertex_best) {
-            vertex_best = gp_dot(offset, offset);
-            hit->nearest_vertex = vertex;
+    outline_search search = {camera,
+                             element->object->mesh,
+                             piece,
+                             gp_compose(&camera->to_raster, to_world),
+                             element->point.at,
+                             {.center = gp_to_pixel(camera, element->point.at),
+                              .reach_px = HUGE_VAL,
+                              .min_depth = camera->perspective ? ctx->min_depth / 2 : -HUGE_VAL,
+                              .max_depth = HUGE_VAL,
+                              .nearest_first = true},
+                             {HUGE_VAL, 0},
+                             {HUGE_VAL, 0}};
+    const gp_large_face *large = gp_large_face_of(search.mesh, piece->primitive);
+    if (large) {
+        gp_bvh_traverse(&large->sides, camera, &search.to_raster, &search.traversal, try_sides,
+                        &search);
+    } else {
+        outline_corner from = corner_at(&search, 0);
+        for (uint32_t i = 1; i <= piece->corner_count; i++) {
+            const outline_corner to = corner_at(&search, i);
+            try_side(&search, &from, &to);
+            from = to;
         }
-        double distance = seen && next_seen ? to_segment(offset, next_offset) : HUGE_VAL;
-        if (seen != next_seen) {
-            const gp_vec3 cut =
-                gp_mix(point, next_point, (least_depth - point.z) / (next_point.z - point.z));
-            distance = to_segment(seen ? offset : next_offset, offset_of(&from, cut));
-        }
-        if (distance < edge_best && vertex != next) {
-            edge_best = distance;
-            hit->nearest_edge[0] = vertex;
-            hit->nearest_edge[1] = next;
-        }
-        vertex = next;
-        point = next_point;
-        offset = next_offset;
     }
+    const bool has_edge = search.edge.distance_squared < HUGE_VAL;
+    hit->nearest_vertex = vertex_at(&search, search.vertex.corner);
+    hit->nearest_edge[0] = vertex_at(&search, search.edge.corner);
+    hit->nearest_edge[1] = vertex_at(&search, search.edge.corner + has_edge);
 }
 
 static void describe_face(const gp_element *element, const gp_piece *piece, const gp_vec3 local[3],
