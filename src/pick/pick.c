@@ -4,14 +4,15 @@
 #include "host/pass.h"
 #include "pick/picker.h"
 
+#include <stdlib.h>
+
 typedef struct draw_list {
     const glpick_host_draw *items;
     size_t count;
 } draw_list;
 
 typedef struct gp_request {
-    struct gp_request *next;
-    uint64_t ticket, revision;
+    uint64_t revision;
     gp_engine engine;
     gp_query_context ctx;
     gp_search search;
@@ -183,16 +184,31 @@ glpick_status glpick_pick_all(glpick_picker *picker, const glpick_view *view,
     return gp_count_list(picker, pick_now(picker, view, query, NULL, NULL), count);
 }
 
-static void end_request(glpick_picker *picker, gp_request **link, bool has_context) {
-    gp_request *request = *link;
-    *link = request->next;
-    release(picker, request, has_context);
+static void free_request(glpick_picker *picker, gp_request *request, bool has_context) {
+    if (request)
+        release(picker, request, has_context);
     gp_free(picker->allocator, request);
 }
 
+/* Ended tickets are dropped once they are half of the list. */
+static void end_ticket(glpick_picker *picker, gp_ticket *ended) {
+    free_request(picker, ended->request, true);
+    ended->request = NULL;
+    if (2 * ++picker->ended_tickets < picker->tickets.count)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < picker->tickets.count; i++)
+        if (picker->tickets.items[i].request)
+            picker->tickets.items[kept++] = picker->tickets.items[i];
+    picker->tickets.count = kept;
+    picker->ended_tickets = 0;
+}
+
 void gp_requests_free(glpick_picker *picker, bool has_context) {
-    while (picker->requests)
-        end_request(picker, &picker->requests, has_context);
+    for (size_t i = 0; i < picker->tickets.count; i++)
+        free_request(picker, picker->tickets.items[i].request, has_context);
+    GP_RELEASE(picker->allocator, picker->tickets);
+    picker->ended_tickets = 0;
 }
 
 static glpick_status set_fence(glpick_picker *picker, gp_request *request) {
@@ -211,18 +227,20 @@ static glpick_status pick_later(glpick_picker *picker, const glpick_view *view,
     gp_search search;
     gp_engine engine;
     GP_TRY(gp_read_query(picker, view, query, &search, &engine));
+    if (!GP_RESERVE(picker->allocator, picker->tickets, picker->tickets.count + 1))
+        return GP_FAIL_MEMORY(&picker->error);
     gp_request *request = gp_allocate(picker->allocator, 1, sizeof *request);
     if (!request)
         return GP_FAIL_MEMORY(&picker->error);
     glpick_status status = submit(picker, &search, engine, draws, request);
     if (status == GLPICK_OK && request->search.window)
         status = set_fence(picker, request);
-    request->next = picker->requests;
-    picker->requests = request;
-    if (status < 0)
-        end_request(picker, &picker->requests, true);
-    else
-        *ticket = request->ticket = ++picker->last_ticket;
+    if (status < 0) {
+        free_request(picker, request, true);
+        return status;
+    }
+    *ticket = ++picker->last_ticket;
+    picker->tickets.items[picker->tickets.count++] = (gp_ticket){*ticket, request};
     return status;
 }
 
@@ -254,28 +272,34 @@ static glpick_status poll_request(glpick_picker *picker, gp_request *request, gl
     return resolve(picker, request, hit);
 }
 
-static glpick_status find_request(glpick_picker *picker, uint64_t ticket, gp_request ***link) {
+static int compare_ticket(const void *number, const void *ticket) {
+    return GP_COMPARE(*(const uint64_t *)number, ((const gp_ticket *)ticket)->number);
+}
+
+static glpick_status find_ticket(glpick_picker *picker, uint64_t number, gp_ticket **found) {
     if (!picker)
         return GLPICK_ERROR_ARGUMENT;
-    for (*link = &picker->requests; **link; *link = &(**link)->next)
-        if ((**link)->ticket == ticket)
-            return GLPICK_OK;
+    *found = picker->tickets.count ? bsearch(&number, picker->tickets.items, picker->tickets.count,
+                                             sizeof(gp_ticket), compare_ticket)
+                                   : NULL;
+    if (*found && (*found)->request)
+        return GLPICK_OK;
     return GP_FAIL_ARGUMENT(&picker->error, "ticket %llu was never given, or has ended",
-                            (unsigned long long)ticket);
+                            (unsigned long long)number);
 }
 
 glpick_status glpick_pick_poll(glpick_picker *picker, uint64_t ticket, glpick_hit *hit) {
-    gp_request **link;
-    GP_TRY(find_request(picker, ticket, &link));
-    const glpick_status status = poll_request(picker, *link, hit);
+    gp_ticket *found;
+    GP_TRY(find_ticket(picker, ticket, &found));
+    const glpick_status status = poll_request(picker, found->request, hit);
     if (status != GLPICK_PENDING)
-        end_request(picker, link, true);
+        end_ticket(picker, found);
     return status;
 }
 
 glpick_status glpick_pick_cancel(glpick_picker *picker, uint64_t ticket) {
-    gp_request **link;
-    GP_TRY(find_request(picker, ticket, &link));
-    end_request(picker, link, true);
+    gp_ticket *found;
+    GP_TRY(find_ticket(picker, ticket, &found));
+    end_ticket(picker, found);
     return GLPICK_OK;
 }

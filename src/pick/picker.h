@@ -5,6 +5,11 @@
 #include "host/host.h"
 #include "pick/hit_list.h"
 
+typedef struct gp_ticket {
+    uint64_t number;
+    struct gp_request *request; /* NULL once it has ended */
+} gp_ticket;
+
 struct glpick_picker {
     glpick_scene *scene;
     const gp_allocator *allocator;
@@ -21,7 +26,8 @@ struct glpick_picker {
 
     gp_hit_list list;
     GP_ARRAY(glpick_element) host_elements; /* of the last region */
-    struct gp_request *requests;
+    GP_ARRAY(gp_ticket) tickets;            /* in order of number */
+    size_t ended_tickets;
     uint64_t last_ticket;
     glpick_error error;
 };
