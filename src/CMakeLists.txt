@@ -29,7 +29,8 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   pick/pick.c pick/picker.c pick/pixel_visibility.c pick/point_visibility.c pick/query.c
   pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c pick/search_nearest.c
   pick/search_owner.c pick/shadow_ray.c pick/source.c pick/visibility.c
-  selection/key_set.c selection/selection.c selection/topology.c
+  selection/element_check.c selection/key_set.c selection/key_tree.c selection/selection.c
+  selection/store.c selection/topology.c
   region/groups.c region/overlap.c region/select.c region/shape.c region/tile_decide.c
   region/tile_depth.c region/tile_samples.c region/tiling.c
   select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c

@@ -32,6 +32,12 @@ typedef struct gp_primitives {
     size_t wasted_search;           /* the AABBs that they have entered for want of it */
 } gp_primitives;
 
+/* All of a mesh's edges or groups: see selection/element_check.c. */
+typedef struct gp_key_list {
+    uint64_t *keys; /* sorted; NULL until they are needed */
+    size_t count, wasted_search;
+} gp_key_list;
+
 typedef struct gp_mesh {
     const unsigned char *positions;
     unsigned char *owned_positions;
@@ -50,6 +56,7 @@ typedef struct gp_mesh {
     size_t material_count;
     uint32_t *face_materials;
     uint32_t max_threads; /* its scene's */
+    gp_key_list edges, groups;
     size_t users;
     uint64_t id, revision;
 } gp_mesh;

@@ -1,12 +1,19 @@
-/* Conversion between kinds of element is one pass over a mesh's primitives, and invert, grow and
- * shrink are made of conversions and set operations.
+/* Conversion between kinds of element looks at each primitive that may be selected: those at the
+ * selected vertices if these are few, or else all of the mesh's. Invert, grow and shrink are made
+ * of conversions and set operations.
  *
  * Connected elements are found by union-find over the vertices, with path halving. Each primitive
  * joins its vertices. One extra vertex is joined to all selected ones, so its component is the
  * answer. */
 #include "selection/topology.h"
 
+#include "scene/adjacency.h"
+
 #include <assert.h>
+
+/* Looking the primitives at one vertex up takes as long as a pass over this many. Reading one leaf
+ * of a BVH takes as long as a pass over PRIMITIVES_PER_LEAF. */
+enum { PRIMITIVES_PER_LOOKUP = 256, PRIMITIVES_PER_LEAF = 16 };
 
 typedef struct conversion {
     const gp_allocator *allocator;
@@ -14,7 +21,7 @@ typedef struct conversion {
     const gp_key_run *run;
     glpick_element_kind from, to;
     bool touching;
-    uint8_t *selected; /* a flag for each face if `from` is faces, else for each vertex */
+    uint8_t *selected; /* in a pass over the mesh, a flag for each vertex of the run's elements */
     gp_key_set *result;
 } conversion;
 
@@ -43,23 +50,29 @@ static bool emit(const conversion *work, uint64_t key) {
     return gp_set_push(work->allocator, work->result, work->run->object, work->run->instance, key);
 }
 
+static bool has_vertex(const conversion *work, uint32_t vertex) {
+    return work->selected ? work->selected[vertex] : gp_key_run_has(work->set, work->run, vertex);
+}
+
+static bool has_edge(const conversion *work, uint32_t from, uint32_t to) {
+    return (!work->selected || work->selected[from]) &&
+           gp_key_run_has(work->set, work->run, gp_edge_key(from, to));
+}
+
 /* Whether the primitive is selected: by its vertices or edges, as itself, or through its group or
- * object. */
+ * object. Of faces, only the selected ones come here. */
 static bool is_selected(const conversion *work, const primitive *prim) {
-    if (work->from == GLPICK_ELEMENT_OBJECT)
+    if (work->from == GLPICK_ELEMENT_OBJECT || work->from == GLPICK_ELEMENT_FACE)
         return true;
     if (work->from == GLPICK_ELEMENT_GROUP)
         return gp_key_run_has(work->set, work->run, gp_primitive_tag(prim->list, prim->number));
-    if (work->from == GLPICK_ELEMENT_FACE)
-        return prim->dimension == GLPICK_DIMENSION_FACE && work->selected[prim->number];
     const bool edges = work->from == GLPICK_ELEMENT_EDGE;
     bool any = false, all = true;
     for (uint32_t i = 0; i < (edges ? side_count(prim) : prim->count); i++) {
         const uint32_t from = vertex_of(prim, i), to = vertex_of(prim, i + 1);
         if (edges && from == to)
             continue;
-        const bool held = work->selected[from] &&
-                          (!edges || gp_key_run_has(work->set, work->run, gp_edge_key(from, to)));
+        const bool held = edges ? has_edge(work, from, to) : has_vertex(work, from);
         any |= held;
         all &= held;
     }
@@ -80,11 +93,59 @@ static bool convert_primitive(const conversion *work, const primitive *prim) {
     for (uint32_t i = 0; work->to == GLPICK_ELEMENT_EDGE && i < side_count(prim); i++) {
         const uint32_t from = vertex_of(prim, i), to = vertex_of(prim, i + 1);
         const bool wanted =
-            !by_ends || work->selected[from] + work->selected[to] >= (work->touching ? 1 : 2);
+            !by_ends || has_vertex(work, from) + has_vertex(work, to) >= (work->touching ? 1 : 2);
         if (wanted && from != to && !emit(work, gp_edge_key(from, to)))
             return false;
     }
     return true;
+}
+
+static bool convert_numbered(const conversion *work, const gp_mesh *mesh, unsigned dimension,
+                             uint32_t number) {
+    const primitive prim = primitive_of(mesh, dimension, number);
+    return convert_primitive(work, &prim);
+}
+
+/* Lists the primitives at the run's vertices, or at one end of each of its edges. False if a pass
+ * over all is quicker, or memory runs out. */
+static bool find_nearby(const conversion *work, const gp_mesh *mesh, const gp_primitives *list,
+                        gp_number_list *found) {
+    size_t budget = list->piece_count / PRIMITIVES_PER_LEAF;
+    bool done =
+        work->from < GLPICK_ELEMENT_FACE && work->run->count <= list->count / PRIMITIVES_PER_LOOKUP;
+    for (size_t i = 0; done && i < work->run->count; i++)
+        done =
+            gp_primitives_at(work->allocator, mesh, list,
+                             (uint32_t)work->set->keys.items[work->run->first + i], &budget, found);
+    if (done)
+        gp_sort_numbers(found);
+    return done;
+}
+
+/* Flags are quicker than a search of the run, but only a long pass repays clearing them. */
+static bool flag_vertices(conversion *work, const gp_mesh *mesh, const gp_primitives *list) {
+    if (work->selected || work->from > GLPICK_ELEMENT_EDGE ||
+        list->count < mesh->vertex_count / PRIMITIVES_PER_LOOKUP)
+        return true;
+    work->selected = gp_allocate_zeroed(work->allocator, mesh->vertex_count, 1);
+    for (size_t i = 0; work->selected && i < work->run->count; i++) {
+        const uint64_t key = work->set->keys.items[work->run->first + i];
+        work->selected[(uint32_t)key] = 1;
+        if (work->from == GLPICK_ELEMENT_EDGE)
+            work->selected[key >> 32] = 1;
+    }
+    return work->selected;
+}
+
+static bool convert_list(conversion *work, const gp_mesh *mesh, unsigned dimension) {
+    const gp_primitives *list = &mesh->primitives[dimension];
+    gp_number_list nearby = {0};
+    const bool few = find_nearby(work, mesh, list, &nearby);
+    bool done = few || flag_vertices(work, mesh, list);
+    for (size_t i = 0; done && i < (few ? nearby.count : list->count); i++)
+        done = convert_numbered(work, mesh, dimension, few ? nearby.items[i] : (uint32_t)i);
+    GP_RELEASE(work->allocator, nearby);
+    return done;
 }
 
 static bool convert_run(conversion *work, const gp_mesh *mesh) {
@@ -97,23 +158,14 @@ static bool convert_run(conversion *work, const gp_mesh *mesh) {
                 return false;
         return true;
     }
-    const size_t flag_count = work->from == GLPICK_ELEMENT_FACE
-                                  ? mesh->primitives[GLPICK_DIMENSION_FACE].count
-                              : work->from < GLPICK_ELEMENT_FACE ? mesh->vertex_count
-                                                                 : 0;
-    work->selected = gp_allocate_zeroed(work->allocator, flag_count, 1);
-    bool done = work->selected;
-    for (size_t i = 0; done && flag_count && i < work->run->count; i++) {
-        work->selected[(uint32_t)keys[i]] = 1;
-        if (work->from == GLPICK_ELEMENT_EDGE)
-            work->selected[keys[i] >> 32] = 1;
-    }
-    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
-        for (uint32_t number = 0; done && number < mesh->primitives[dimension].count; number++) {
-            const primitive prim = primitive_of(mesh, dimension, number);
-            done = convert_primitive(work, &prim);
-        }
+    const bool faces = work->from == GLPICK_ELEMENT_FACE;
+    bool done = true;
+    for (size_t i = 0; faces && done && i < work->run->count; i++)
+        done = convert_numbered(work, mesh, GLPICK_DIMENSION_FACE, (uint32_t)keys[i]);
+    for (unsigned dimension = 0; !faces && done && dimension < GP_DIMENSIONS; dimension++)
+        done = convert_list(work, mesh, dimension);
     gp_free(work->allocator, work->selected);
+    work->selected = NULL;
     return done;
 }
 
@@ -131,16 +183,6 @@ bool gp_set_convert(const glpick_scene *scene, const gp_key_set *set, glpick_ele
     return gp_set_sort(&scene->allocator, result);
 }
 
-/* The elements of `instances` that are not in the set. Frees `instances`. */
-static bool complement(const glpick_scene *scene, gp_key_set *instances, bool ready,
-                       const gp_key_set *set, glpick_element_kind kind, gp_key_set *result) {
-    const bool done =
-        ready && gp_set_convert(scene, instances, GLPICK_ELEMENT_OBJECT, kind, false, result) &&
-        gp_set_combine(&scene->allocator, result, GLPICK_SUBTRACT, set);
-    gp_set_free(&scene->allocator, instances);
-    return done;
-}
-
 bool gp_set_invert(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
                    gp_key_set *result) {
     gp_key_set instances = {0};
@@ -151,7 +193,11 @@ bool gp_set_invert(const glpick_scene *scene, const gp_key_set *set, glpick_elem
              ready && object->mesh && gp_is_pickable(object) && i < object->instance_count; i++)
             ready = gp_set_push(&scene->allocator, &instances, index, i, 0);
     }
-    return complement(scene, &instances, ready, set, kind, result);
+    const bool done =
+        ready && gp_set_convert(scene, &instances, GLPICK_ELEMENT_OBJECT, kind, false, result) &&
+        gp_set_combine(&scene->allocator, result, GLPICK_SUBTRACT, set);
+    gp_set_free(&scene->allocator, &instances);
+    return done;
 }
 
 bool gp_set_grow(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
@@ -169,9 +215,9 @@ bool gp_set_grow(const glpick_scene *scene, const gp_key_set *set, glpick_elemen
 bool gp_set_shrink(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
                    gp_key_set *result) {
     const gp_allocator *allocator = &scene->allocator;
-    gp_key_set instances = {0}, outside = {0}, rim = {0};
-    const bool ready = gp_set_convert(scene, set, kind, GLPICK_ELEMENT_OBJECT, true, &instances);
-    const bool done = complement(scene, &instances, ready, set, kind, &outside) &&
+    gp_key_set outside = {0}, rim = {0};
+    const bool done = gp_set_grow(scene, set, kind, &outside) &&
+                      gp_set_combine(allocator, &outside, GLPICK_SUBTRACT, set) &&
                       gp_set_grow(scene, &outside, kind, &rim) &&
                       gp_set_combine(allocator, result, GLPICK_ADD, set) &&
                       gp_set_combine(allocator, result, GLPICK_SUBTRACT, &rim);

@@ -1,5 +1,5 @@
-/* Operations on sorted sets of elements that follow the meshes' connections. Each is a few passes
- * over the meshes that the set touches, so no adjacency is stored.
+/* Operations on sorted sets of elements that follow the meshes' connections. Each is at most a
+ * few passes over the meshes that the set touches.
  *
  * All are false if memory runs out. `result` starts empty, and is the caller's to free. */
 #ifndef GP_SELECTION_TOPOLOGY_H

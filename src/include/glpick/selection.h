@@ -85,8 +85,8 @@ GLPICK_API bool glpick_selection_contains(glpick_selection *selection,
                                           const glpick_element *element);
 
 /* Combines a list of elements into the selection; GLPICK_REPLACE with none clears it. An element
- * that the scene does not have is an error. Each call takes a pass over the selection, so give many
- * elements at once. */
+ * that the scene does not have is an error. Elements may be given one at a time, however large the
+ * selection is. */
 GLPICK_API glpick_status glpick_selection_edit(glpick_selection *selection, glpick_set_op op,
                                                const glpick_element *elements, size_t count);
 /* Combines another selection of the same kind and scene into this one. */
