@@ -13,7 +13,8 @@
  * fixed length and no branches, so that compilers make SIMD of it. */
 static unsigned children_inside(const gp_bvh_node *node, const gp_plane *planes, int plane_count) {
     double least[GP_BVH_WIDTH] = {0};
-    for (const gp_plane *plane = planes; plane != planes + plane_count; plane++) {
+    for (int i = 0; i < plane_count; i++) {
+        const gp_plane *plane = &planes[i];
         const float *x = node->bounds[!(plane->normal.x < 0)][0],
                     *y = node->bounds[!(plane->normal.y < 0)][1],
                     *z = node->bounds[!(plane->normal.z < 0)][2];

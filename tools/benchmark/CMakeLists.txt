@@ -7,6 +7,11 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+add_executable(bench_edits edits.c)
+target_compile_definitions(bench_edits PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(bench_edits PRIVATE glpick::glpick_static m)
+glpick_warnings(bench_edits STRICT)
+
 glpick_generate_glad(bench_glad API gl:compatibility=3.3)
 add_executable(bench_picks main.c ours.c peer_gl.c shapes.c subject.c timing.c torus.c)
 target_compile_definitions(bench_picks PRIVATE _XOPEN_SOURCE=700)
