@@ -10,7 +10,7 @@ glpick_add_library(glpick_formats formats USES glpick LINK ${math_library} ${jan
   SOURCES
   ../base/atomic_file.c ../base/number.c ../base/pool.c ../base/text.c ../base/utf8.c ../base/vector.c
   ../base/platform/c_locale.c ../base/platform/files_${system_kind}.c ../base/platform/paths.c
-  job.c number.c lexer.c keys.c files.c output.c
+  job.c number.c lexer.c precision.c keys.c files.c output.c
   model.c builder.c image.c image_check.c stb.c load.c add.c
   obj.c mtl.c ply.c ply_header.c stl.c weld.c off.c triangles.c
   gltf/json_text.c gltf/document.c gltf/uri.c gltf/accessor.c

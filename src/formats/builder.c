@@ -106,6 +106,7 @@ static glpick_mesh_desc describe(const gp_builder *mesh, glpick_model *model) {
         .face_tags = KEEP(model, mesh->tags[GLPICK_DIMENSION_FACE]),
         .uvs = KEEP(model, mesh->uvs),
         .face_materials = KEEP(model, mesh->face_materials)};
+    gp_precision_describe(&mesh->precision, &desc);
     const gp_numbers *indices = &mesh->points;
     if (mesh->face_count) {
         indices = &mesh->corners;

@@ -3,6 +3,7 @@
 #define GP_FORMATS_BUILDER_H
 
 #include "formats/model.h"
+#include "formats/precision.h"
 
 typedef GP_ARRAY(uint32_t) gp_numbers;
 typedef GP_ARRAY(uint8_t) gp_colors;
@@ -13,6 +14,7 @@ typedef struct gp_builder {
     GP_ARRAY(double) doubles; /* the positions are in one of these two */
     GP_ARRAY(float) floats;
     size_t vertex_count;
+    gp_precision precision; /* of the positions, if they were text */
     gp_numbers corners;
     gp_numbers face_sizes; /* empty while all faces are triangles */
     size_t face_count;

@@ -33,7 +33,7 @@ static glpick_status read_vertex(obj_reader *obj) {
     double position[3], extra[4];
     for (size_t axis = 0; axis < 3; axis++) {
         gp_field field;
-        GP_TRY(gp_read_coordinate(&obj->lexer, &position[axis], &field));
+        GP_TRY(gp_read_coordinate(obj->reader, &obj->lexer, &position[axis], &field));
         if (obj->reader->patch)
             GP_TRY(gp_patch_coordinate(obj->reader->patch, vertex, axis, field, 1));
     }

@@ -91,7 +91,7 @@ static glpick_status read_counts(off_reader *off) {
 
 static glpick_status read_coordinate(off_reader *off, double *value, gp_field *field) {
     if (!off->job->binary)
-        return gp_read_coordinate(&off->lexer, value, field);
+        return gp_read_coordinate(off->reader, &off->lexer, value, field);
     *field = (gp_field){{off->lexer.at, 4}, GP_FLOAT32, GP_BIG_ENDIAN};
     return read_binary(off, GP_FLOAT32, value, 1);
 }

@@ -100,6 +100,8 @@ static glpick_status read_record(ply_reader *ply) {
         }
         const char *at = ply->lexer.at;
         GP_TRY(read_value(ply, property->type, &ply->values[property->role], &at));
+        if (is_text && property->role <= GP_PLY_Z)
+            gp_precision_note(&ply->mesh->precision, at);
         if (ply->reader->patch && property->role <= GP_PLY_Z) {
             const gp_field field = {
                 {at, (size_t)(ply->lexer.at - at)}, property->type, ply->header.encoding};

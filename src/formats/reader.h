@@ -53,13 +53,15 @@ glpick_status gp_restore_triangle_rows(gp_job *job, const glpick_model *model, g
     GP_CORRUPT(job, at, "a coordinate is %g: it must be finite, and at most 1e30 in size", value)
 
 /* Reads the next word of this line as a coordinate. */
-static inline glpick_status gp_read_coordinate(gp_lexer *lexer, double *value, gp_field *field) {
+static inline glpick_status gp_read_coordinate(gp_reader *reader, gp_lexer *lexer, double *value,
+                                               gp_field *field) {
     gp_lexer_more(lexer);
     const char *start = lexer->at;
     if (!gp_lexer_real(lexer, value))
         return GP_EXPECTED(lexer, "a coordinate");
     if (!gp_is_coordinate(*value))
         return GP_BAD_COORDINATE(lexer->job, start, *value);
+    gp_precision_note(&reader->mesh.precision, start);
     *field = (gp_field){{start, (size_t)(lexer->at - start)}, GP_FLOAT64, GP_TEXT};
     return GLPICK_OK;
 }

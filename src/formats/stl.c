@@ -194,7 +194,8 @@ static glpick_status read_text_facet(stl_reader *stl, gp_lexer *lexer) {
         if (!accept_next(lexer, "vertex"))
             return GP_EXPECTED(lexer, "\"vertex\"");
         for (size_t axis = 0; axis < 3; axis++)
-            GP_TRY(gp_read_coordinate(lexer, &stl->batch[9 * stl->batch_size + 3 * corner + axis],
+            GP_TRY(gp_read_coordinate(stl->reader, lexer,
+                                      &stl->batch[9 * stl->batch_size + 3 * corner + axis],
                                       &facet.fields[1 + corner][axis]));
     }
     if (!accept_end(lexer, "endloop"))

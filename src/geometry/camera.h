@@ -23,6 +23,9 @@
 /* How far, in radians, a few float matrices together may turn a direction. In floats the cosine of
  * a quarter turn is -4.4e-8, and the sine of a whole one is 1.7e-7. */
 #define GP_FLOAT_TURN (6 * (double)FLT_EPSILON)
+/* A face or a segment that is this near to the line of sight, in radians, is seen edge on or end
+ * on. It allows for that turn, and for corners that were rounded to six or seven digits. */
+#define GP_EDGE_ON_RADIANS 5e-6
 /* Whatever rounding may have done, what is farther apart on screen than this is apart. */
 #define GP_MOST_ROUNDING_PX (1.0 / 16)
 /* gp_slack vanishes at the eye. For geometry that reaches that near, it is taken at this share of

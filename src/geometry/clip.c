@@ -63,10 +63,9 @@ bool gp_clip_segment(const gp_camera *camera, gp_bary_point from, gp_bary_point 
     *segment = (gp_screen_segment){
         {from, to}, {gp_to_pixel(camera, from.at), gp_to_pixel(camera, to.at)}, 0};
     segment->length_px = gp_pixel_distance(segment->pixels[0], segment->pixels[1]);
-    /* A segment that is seen end on stays so through a float matrix. */
     if (segment->length_px <= GP_MOST_ROUNDING_PX &&
         segment->length_px <=
-            camera->slack_px + GP_FLOAT_TURN * fabs(to.at.z - from.at.z) /
+            camera->slack_px + GP_EDGE_ON_RADIANS * fabs(to.at.z - from.at.z) /
                                    gp_pixel_size(camera, gp_max(from.at.z, to.at.z)))
         segment->length_px = 0;
     return isfinite(segment->length_px);

@@ -21,12 +21,12 @@ static inline double gp_facing(const gp_camera *camera, gp_vec3 normal, gp_vec3 
     return camera->perspective ? gp_dot(normal, corner) : normal.z;
 }
 
-/* Whether a triangle is seen edge on, as far as a float matrix can tell. */
+/* Whether a triangle is seen edge on, as far as rounding lets one tell. */
 static inline bool gp_is_edge_on(const gp_camera *camera, gp_vec3 normal,
                                  const gp_vec3 corners[3]) {
     const gp_vec3 in_world = gp_pull_back((gp_plane){normal, 0}, &camera->to_raster).normal;
     const double nearest = gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z));
-    const double most = GP_FLOAT_TURN * gp_camera_w(camera, gp_max(nearest, 0));
+    const double most = GP_EDGE_ON_RADIANS * gp_camera_w(camera, gp_max(nearest, 0));
     const double facing = gp_facing(camera, normal, corners[0]);
     return facing * facing <= most * most * gp_dot(in_world, in_world);
 }

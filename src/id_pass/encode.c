@@ -15,8 +15,8 @@ double gp_lifted(const gp_encoder *encoder, double depth) {
     const gp_query_context *ctx = encoder->ctx;
     if (encoder->content == GP_FACES || !(encoder->content & GP_FACES))
         return depth;
-    const double lift =
-        LIFT_PX * gp_pixel_size(&ctx->camera, depth) + ctx->traits.surface_tolerance;
+    const double lift = LIFT_PX * gp_pixel_size(&ctx->camera, depth) +
+                        ctx->traits.surface_tolerance + 2 * ctx->traits.rounding;
     /* In perspective, nothing may be lifted as far as the eye. */
     return ctx->camera.perspective ? gp_max(depth - lift, ctx->min_depth / 2) : depth - lift;
 }

@@ -20,8 +20,8 @@ double gp_most_rounding(const gp_instance_view *instance) {
                               gp_abs(to_world.z.normal)),
                        magnitude);
     }
-    return GP_FLOAT_ROUNDING * size + gp_depth_tie(&ctx->camera, depth) + ctx->traits.error +
-           ctx->traits.error_per_depth * depth;
+    return GP_FLOAT_ROUNDING * size + 2 * ctx->traits.rounding + gp_depth_tie(&ctx->camera, depth) +
+           ctx->traits.error + ctx->traits.error_per_depth * depth;
 }
 
 double gp_coincident_reach(const gp_piece_view *face, gp_vec2 pixel, double depth) {
@@ -46,8 +46,9 @@ gp_face_slab gp_slab_of(const gp_piece_view *face, gp_vec3 point) {
         return slab;
     slab.world_normal = gp_scale(across, 1 / twice_area);
     slab.normal = gp_pull_back((gp_plane){slab.world_normal, 0}, &camera->to_world).normal;
-    slab.thickness = gp_rounding_across(face, slab.normal, NULL, 0, point) +
-                     gp_position_error(instance->object, point.z);
+    slab.thickness =
+        gp_rounding_across(face, slab.normal, instance->object, instance->number, point) +
+        gp_position_error(instance->object, point.z);
     /* Lifting a corner turns the plane by the lift over that corner's altitude. */
     slab.tilt = slab.thickness * (gp_length(sides[0]) + gp_length(sides[1]) + gp_length(sides[2])) /
                 twice_area;

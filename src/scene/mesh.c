@@ -94,6 +94,21 @@ static glpick_status take_materials(const gp_allocator *allocator, const glpick_
     return GLPICK_OK;
 }
 
+static glpick_status read_precision(const glpick_mesh_desc *desc, gp_aabb domain,
+                                    gp_mesh_precision *precision, glpick_error *error) {
+    if (!(desc->position_step >= 0 && desc->position_step <= GP_MAX_COORDINATE))
+        return GP_FAIL_ARGUMENT(error, "position_step is negative, NaN or above 1e30");
+    const double largest =
+        gp_aabb_is_empty(domain) ? 0 : gp_max(gp_largest(domain.min), gp_largest(domain.max));
+    precision->least = precision->most = desc->position_step / 2;
+    if (desc->position_digits && largest > 0) {
+        precision->decade = pow(10, floor(log10(largest)));
+        precision->most =
+            gp_max(precision->least, precision->decade * pow(10, 1.0 - desc->position_digits) / 2);
+    }
+    return GLPICK_OK;
+}
+
 static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc *desc,
                           gp_mesh *mesh, glpick_error *error) {
     GP_TRY(gp_check_draw(desc, error));
@@ -102,6 +117,7 @@ static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc 
     mesh->stride = desc->position_stride;
     GP_TRY(gp_check_positions(desc->positions, desc->position_type, &mesh->stride,
                               desc->vertex_count, &domain, error));
+    GP_TRY(read_precision(desc, domain, &mesh->precision, error));
     mesh->positions = desc->positions;
     mesh->position_type = desc->position_type;
     mesh->vertex_count = (uint32_t)desc->vertex_count;

@@ -38,12 +38,20 @@ typedef struct gp_key_list {
     size_t count, wasted_search;
 } gp_key_list;
 
+/* How a mesh's positions were rounded, each as the most that a coordinate may be off. */
+typedef struct gp_mesh_precision {
+    double least;  /* half the step, which holds for any coordinate */
+    double most;   /* for the largest coordinates, and 0 if the positions are exact */
+    double decade; /* the power of ten that those reach; with each lower one, the error falls too */
+} gp_mesh_precision;
+
 typedef struct gp_mesh {
     const unsigned char *positions;
     unsigned char *owned_positions;
     size_t stride;
     glpick_position_type position_type;
     uint32_t vertex_count;
+    gp_mesh_precision precision;
     gp_primitives primitives[GP_DIMENSIONS];
     GP_ARRAY(struct gp_large_face) large_faces; /* in order of number */
     gp_aabb aabb;                               /* around all its primitives */

@@ -1,6 +1,6 @@
 /* Adding, changing and removing objects. Each call checks everything before it changes anything. */
 #include "scene/material.h"
-#include "scene/scene.h"
+#include "scene/rounding.h"
 
 glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpick_error *error) {
     const uint32_t known_flags =
@@ -129,6 +129,7 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
     join_sharers(scene, index, read.share_mesh.generation ? read.share_mesh.index : index);
     gp_top_level_add(scene, slot);
     gp_summary_update(scene, index);
+    gp_rounding_update(scene, slot);
     if (object)
         *object = slot->handle;
     return GLPICK_OK;
@@ -158,6 +159,7 @@ glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object obj
         return GLPICK_OK;
     gp_top_level_move(scene, found, 0, found->instance_count);
     found->transform = read;
+    gp_rounding_update(scene, found);
     scene->revision++;
     return GLPICK_OK;
 }
@@ -197,6 +199,7 @@ glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object obj
         gp_top_level_add(scene, found);
         gp_summary_update(scene, object.index);
     }
+    gp_rounding_update(scene, found);
     scene->revision++;
     return GLPICK_OK;
 }
@@ -213,7 +216,9 @@ glpick_status glpick_object_set_instance(glpick_scene *scene, glpick_object obje
     if (gp_affine_equal(&read, &found->instances[instance]))
         return GLPICK_OK;
     gp_top_level_move(scene, found, instance, 1);
+    const double rounding = gp_instance_rounding(found, instance);
     found->instances[instance] = read;
+    gp_rounding_follow(scene, found, instance, rounding);
     scene->revision++;
     return GLPICK_OK;
 }

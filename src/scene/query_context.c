@@ -56,7 +56,8 @@ static void widen_shadows(gp_query_context *ctx, gp_aabb world) {
     if (camera->height == 0 || !(ctx->min_depth <= ctx->max_depth))
         return;
     const double magnitude = gp_length(gp_upper(gp_abs(world.min), gp_abs(world.max)));
-    const double rounding = ROUNDING_TERMS * GP_FLOAT_ROUNDING * magnitude;
+    const double rounding =
+        ROUNDING_TERMS * GP_FLOAT_ROUNDING * magnitude + 2 * ctx->traits.rounding;
     const double reach_px = gp_widest_tie_px(camera, ctx->max_depth - ctx->min_depth) +
                             rounding / gp_pixel_size(camera, ctx->min_depth);
     ctx->shadow_px = gp_clamp(reach_px, ctx->shadow_px, GP_MOST_ROUNDING_PX);
@@ -76,13 +77,15 @@ gp_source *gp_add_source(gp_query_context *ctx, const glpick_scene *scene) {
     source->pixels_only = source->cuts_in_depth = false;
     source->size = 0;
     source->plane_count = 0;
+    gp_traits_join(&ctx->traits, scene->traits);
     add_plane(camera, source, camera->near_plane);
     add_plane(camera, source, camera->far_plane);
     const gp_aabb world = scene_aabb(scene);
     if (!gp_aabb_is_empty(world)) {
         source->size = gp_length(gp_aabb_size(world));
         widen_depth_range(ctx, source, world);
-        ctx->rounding = gp_max(ctx->rounding, GP_FLOAT_ROUNDING * source->size);
+        ctx->rounding =
+            gp_max(ctx->rounding, GP_FLOAT_ROUNDING * source->size + 2 * ctx->traits.rounding);
         widen_shadows(ctx, world);
     }
     for (int i = 0; i < scene->clip_plane_count; i++)
@@ -98,7 +101,6 @@ gp_source *gp_add_source(gp_query_context *ctx, const glpick_scene *scene) {
                             source->planes + source->plane_count);
         source->plane_count += 4;
     }
-    gp_traits_join(&ctx->traits, scene->traits);
     return source;
 }
 

@@ -10,4 +10,12 @@
 double gp_rounding_across(const gp_piece_view *face, gp_vec3 normal, const gp_object *object,
                           uint32_t instance, gp_vec3 point);
 
+/* At least as far as an instance's stated precision lets a point be off, in world units. A rigid
+ * move does not change it. */
+double gp_instance_rounding(const gp_object *object, uint32_t instance);
+/* Brings an object's `rounding`, and the scene's, up to date with all of its instances. */
+void gp_rounding_update(glpick_scene *scene, gp_object *object);
+/* The same when only one instance has changed, whose rounding was `before`. */
+void gp_rounding_follow(glpick_scene *scene, gp_object *object, uint32_t instance, double before);
+
 #endif

@@ -22,8 +22,10 @@ typedef struct gp_object {
     const gp_decoded *decoded;             /* NULL in the user's scene */
     uint32_t next_sharer, previous_sharer; /* a ring of the objects that have its mesh */
     unsigned dimensions;                   /* the set that its mesh has */
-    uint64_t last_removal; /* the scene's revision when this slot last lost instances */
-    uint64_t reshaped_at;  /* see reshape_sharers */
+    uint64_t last_removal;       /* the scene's revision when this slot last lost instances */
+    uint64_t reshaped_at;        /* see reshape_sharers */
+    double rounding;             /* its part in the trait of that name */
+    uint32_t most_rounded_count; /* how many of its instances have that much */
 } gp_object;
 
 /* One instance of one object. `object` is GLPICK_NONE once that is gone. */
@@ -49,6 +51,8 @@ typedef struct gp_scene_traits {
     double point_size_px, line_width_px, surface_tolerance;
     double occluding_point_size_px; /* 0 if no points occlude */
     double error, error_per_depth;  /* see gp_decoded */
+    double
+        rounding; /* at least as far as its stated precision lets a point be off, in world units */
 } gp_scene_traits;
 
 struct glpick_scene {

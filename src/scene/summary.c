@@ -25,8 +25,7 @@ gp_scene_traits gp_style_traits(const glpick_style *style, unsigned dimensions) 
                              style->line_width_px,
                              style->surface_tolerance,
                              occludes ? style->point_size_px : 0,
-                             0,
-                             0};
+                             .error = 0};
 }
 
 void gp_traits_join(gp_scene_traits *traits, gp_scene_traits other) {
@@ -37,7 +36,8 @@ void gp_traits_join(gp_scene_traits *traits, gp_scene_traits other) {
                           gp_max(traits->surface_tolerance, other.surface_tolerance),
                           gp_max(traits->occluding_point_size_px, other.occluding_point_size_px),
                           gp_max(traits->error, other.error),
-                          gp_max(traits->error_per_depth, other.error_per_depth)};
+                          gp_max(traits->error_per_depth, other.error_per_depth),
+                          gp_max(traits->rounding, other.rounding)};
 }
 
 static void join(gp_summary *sum, const gp_summary *other) {
@@ -79,6 +79,7 @@ static void sum_up(glpick_scene *scene, size_t node) {
                                  .last_removal = object->last_removal,
                                  .first_free = object->mesh ? GLPICK_NONE : slot,
                                  .used_end = object->mesh ? slot + 1 : 0});
+        sum.traits.rounding = gp_max(sum.traits.rounding, object->rounding);
     }
     scene->summaries[node] = sum;
 }

@@ -33,6 +33,13 @@ class Loading(Case):
         glpick.expect(52, 47, {"name": "tri", "instance": 1, "position": [52.5, 52.5, -10],
                                "local_position": [0.25, 0.25, 0]})
 
+    def test_a_stated_precision_shows_a_point_that_rounding_sank_into_a_slope(self):
+        slope = draw("triangles", [], positions=[[10, 10, -10], [90, 10, -30], [10, 90, -10]])
+        for precision, name in (({}, "triangles"), ({"position_step": 0.1}, "points"),
+                                ({"position_digits": 3}, "points")):
+            point = draw("points", [], positions=[[30.3, 30.5, -15.1]], **precision)
+            self.batch(FLAT, slope, point).expect(30, 69, {"name": name})
+
     def test_a_fault_is_named_with_its_place(self):
         for change, *mentions in (
                 ({"mode": "triangel"}, "mode", "triangel", "triangle_strip"),

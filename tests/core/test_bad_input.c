@@ -66,6 +66,8 @@ static void bad_draws_are_refused(void **state) {
     MESH_REFUSED("flags", GLPICK_TRIANGLES, TRIANGLE, .flags = 1 << 20);
     MESH_REFUSED("NULL", GLPICK_TRIANGLES, .vertex_count = 3);
     MESH_REFUSED("stride", GLPICK_TRIANGLES, TRIANGLE, .position_stride = 8);
+    MESH_REFUSED("position_step", GLPICK_TRIANGLES, TRIANGLE, .position_step = -1);
+    MESH_REFUSED("position_step", GLPICK_TRIANGLES, TRIANGLE, .position_step = NAN);
     MESH_REFUSED("position 1", GLPICK_POINTS, XYZ(0, 0, 0, 0, NAN, 0));
     MESH_REFUSED("position 0", GLPICK_POINTS, XYZ(0, 0, -INFINITY));
     MESH_REFUSED("position 0", GLPICK_POINTS, XYZ(1e31, 0, 0));

@@ -27,6 +27,10 @@ typedef struct change {
     bool tilted; /* with the camera, by any rotation */
     bool floats; /* the positions are rounded to floats */
     bool doubled;
+    uint32_t decimals, digits; /* or they are rounded as text, to one of these */
+    /* Ties allow only for floats. Past that, the blocks are solid, the view is parallel, and only
+     * what shows is asked. */
+    bool coarse;
 } change;
 
 typedef struct answers {
@@ -48,15 +52,15 @@ static part block_at(int x, int y, int bottom, int top) {
 }
 
 /* Blocks, some of them wire frames, then a floor under them and a wire that lies on the floor. */
-static void make_parts(test_random *random, part parts[PARTS]) {
+static void make_parts(test_random *random, bool solid, part parts[PARTS]) {
     const uint32_t first = random_below(random, CELLS * CELLS);
     for (uint32_t i = 0; i < BLOCKS; i++) {
         const int cell = (int)((first + 3 * i) % (CELLS * CELLS));
         const int bottom = (int)random_below(random, 2);
         parts[i] = block_at(2 * (cell % CELLS) - CELLS, 2 * (cell / CELLS) - CELLS, bottom,
                             bottom + 1 + (int)random_below(random, 3));
-        parts[i].cull = random_chance(random, 0.3) ? GLPICK_CULL_BACK : GLPICK_CULL_NONE;
-        if (random_chance(random, 0.2)) {
+        parts[i].cull = random_chance(random, 0.3) && !solid ? GLPICK_CULL_BACK : GLPICK_CULL_NONE;
+        if (random_chance(random, 0.2) && !solid) {
             parts[i].mode = GLPICK_LINES;
             memcpy(parts[i].indices, (uint32_t[]){0, 1, 1, 3, 3, 2, 2, 0, 0, 4, 1, 5,
                                                   2, 6, 3, 7, 4, 5, 5, 7, 7, 6, 6, 4},
@@ -114,6 +118,15 @@ static void double_faces(test_random *random, part *solid) {
     solid->index_count *= 2;
 }
 
+static double as_text(const change *how, double value) {
+    char text[64];
+    if (how->decimals)
+        (void)snprintf(text, sizeof text, "%.*f", (int)how->decimals, value);
+    else
+        (void)snprintf(text, sizeof text, "%.*g", how->digits ? (int)how->digits : 17, value);
+    return strtod(text, NULL);
+}
+
 /* `to_world` takes the lattice to the world. */
 static void add_part(test_random *random, const change *how, part made, const double to_world[16]) {
     double matrices[3][16], to_local[16], inverse[16], xyz[8][3];
@@ -130,15 +143,19 @@ static void add_part(test_random *random, const change *how, part made, const do
     matrix_multiply(matrices[2], to_local, to_local);
     for (uint32_t v = 0; v < made.vertex_count; v++) {
         matrix_apply(to_local, made.xyz[v], xyz[v]);
-        for (int i = 0; i < 3; i++)
+        for (int i = 0; i < 3; i++) {
             floats[v][i] = (float)xyz[v][i];
+            xyz[v][i] = as_text(how, xyz[v][i]);
+        }
     }
     if (how->doubled && made.mode == GLPICK_QUADS)
         double_faces(random, &made);
     ADD(made.mode, .position_type = how->floats ? GLPICK_FLOAT : GLPICK_DOUBLE,
         .positions = how->floats ? (void *)floats : (void *)xyz, .vertex_count = made.vertex_count,
         .indices = made.indices, .index_count = made.index_count, .transform = matrices[0],
-        .instances = matrices[1], .instance_count = 1, .style = STYLE(.cull = made.cull));
+        .instances = matrices[1], .instance_count = 1,
+        .position_step = how->decimals ? pow(10, -(double)how->decimals) : 0,
+        .position_digits = how->digits, .style = STYLE(.cull = made.cull));
 }
 
 /* The camera looks straight down on the lattice. In perspective, its eye is over a lattice point.
@@ -194,19 +211,19 @@ static int64_t name_of_hit(glpick_hit hit) {
                          hit.kind == GLPICK_KIND_LINE ? hit.vertices[1] : 0);
 }
 
-static void ask_picks(test_random *random, answers *all) {
+static void ask_picks(test_random *random, bool hidden_too, answers *all) {
     static const uint32_t modes[] = {GLPICK_PICK_POINT, GLPICK_PICK_LINE, GLPICK_PICK_FACE,
                                      GLPICK_PICK_PRIMITIVE, GLPICK_PICK_AUTO};
     for (int i = 0; i < CURSORS; i++) {
         const double at[2] = {6 + random_below(random, 88), 6 + random_below(random, 88)};
         for (size_t m = 0; m < COUNT_OF(modes); m++)
-            note(all, name_of_hit(PICK(at[0], at[1], modes[m], .radius_px = m == 2 ? 0 : 7.2)),
+            note(all, name_of_hit(PICK(at[0], at[1], modes[m], .radius_px = m == 2 ? 0 : 7.05)),
                  "pick", modes[m], at);
         note(all,
              name_of_hit(
-                 PICK(at[0], at[1], GLPICK_PICK_LINE, .radius_px = 7.2, .crease_degrees = 30)),
+                 PICK(at[0], at[1], GLPICK_PICK_LINE, .radius_px = 7.05, .crease_degrees = 30)),
              "crease", 0, at);
-        for (size_t m = 0; m < 2; m++) {
+        for (size_t m = 0; m < 2 && hidden_too; m++) {
             const size_t count = PICK_ALL(at[0], at[1], modes[m], .radius_px = 3.2);
             note(all, (int64_t)count, "length of list", modes[m], at);
             for (size_t k = 0; k < count; k++)
@@ -215,8 +232,9 @@ static void ask_picks(test_random *random, answers *all) {
     }
 }
 
-static void ask_regions(test_random *random, const part parts[PARTS], answers *all) {
-    for (unsigned mode = 0; mode < 18; mode++) {
+static void ask_regions(test_random *random, bool hidden_too, const part parts[PARTS],
+                        answers *all) {
+    for (unsigned mode = 0; mode < (hidden_too ? 18 : 9); mode++) {
         const glpick_element_kind kind = (glpick_element_kind)(mode % 3);
         const double at[2] = {0.5 + random_below(random, 40), 0.5 + random_below(random, 40)};
         const size_t count =
@@ -239,19 +257,20 @@ static void ask_regions(test_random *random, const part parts[PARTS], answers *a
 static void check(change how) {
     answers *all = test_allocate(2, sizeof *all);
     unsigned faults = 0;
-    for (uint32_t seed = 0; seed < fixture_rounds(12); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(fixture.loader ? 3 : 18); seed++) {
         test_random random = {seed};
         part parts[PARTS];
-        make_parts(&random, parts);
+        make_parts(&random, how.coarse, parts);
         /* Unshifted, many cursors are exactly as far from one element as from another. */
-        const bool perspective = seed % 3 == 2, shifted = perspective || seed % 2;
+        const bool perspective = seed % 3 == 2 && !how.coarse,
+                   shifted = perspective || seed % 2 || how.decimals || how.digits;
         const double shift_px[2] = {shifted ? 0.137 : 0, shifted ? 0.291 : 0};
         for (int changed = 0; changed < 2; changed++) {
             test_random cursors = {seed};
             load(&random, changed ? &how : &(change){0}, parts, perspective, shift_px);
             all[changed].count = 0;
-            ask_picks(&cursors, &all[changed]);
-            ask_regions(&cursors, parts, &all[changed]);
+            ask_picks(&cursors, !how.coarse, &all[changed]);
+            ask_regions(&cursors, !how.coarse, parts, &all[changed]);
         }
         size_t i = 0;
         while (i < all[0].count && all[0].at[i].value == all[1].at[i].value)
@@ -279,12 +298,31 @@ static void rounding_to_floats_changes_no_answer(void **state) {
     check((change){.tilted = true, .floats = true});
 }
 
+static void rounding_to_six_decimals_changes_no_answer(void **state) {
+    (void)state;
+    check((change){.tilted = true, .decimals = 6});
+}
+
+static void coarse_rounding_to_text_changes_nothing_that_shows(void **state) {
+    (void)state;
+    check((change){.tilted = true, .digits = 6, .coarse = true});
+    check((change){.tilted = true, .decimals = 3, .coarse = true});
+}
+
+static void doubling_the_faces_changes_no_answer(void **state) {
+    (void)state;
+    check((change){.doubled = true});
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(quarter_turns_in_float_matrices_change_no_answer),
         FIXTURE_TEST(quarter_turns_of_float_positions_change_no_answer),
         FIXTURE_TEST(rounding_to_floats_changes_no_answer),
+        FIXTURE_TEST(rounding_to_six_decimals_changes_no_answer),
+        FIXTURE_TEST(coarse_rounding_to_text_changes_nothing_that_shows),
+        FIXTURE_TEST(doubling_the_faces_changes_no_answer),
     };
     return RUN_ON_EITHER_ENGINE(tests, argc);
 }

@@ -302,6 +302,24 @@ static void surface_tolerance_shows_a_curve_just_under_a_surface(void **state) {
     }
 }
 
+/* The point is 0.004 under the slope. Its step allows 0.0075 at full size, and less when shrunk. */
+static void a_stated_precision_follows_the_transform_and_the_instances(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(O_AT(0, 0, 10), O_AT(0, 100, 10), O_AT(100, 100, 60), O_AT(100, 0, 60)));
+    const double small[] = {0.1, 0, 0, 0, 0, 0.1, 0, 0, 0, 0, 0.1, 0, O_AT(50, 50, 35.004), 1},
+                 full[] = {TRANSLATION(50, 50, -35.004)};
+    const glpick_object point =
+        ADD(GLPICK_POINTS, XYZ(0, 0, 0), .position_step = 0.01, .transform = small);
+    assert_miss(PICK(50, 50, POINT));
+    assert_ok(glpick_object_set_transform(fixture.scene, point, full));
+    assert_primitive(PICK(50, 50, POINT), 1, 0);
+    assert_ok(glpick_object_set_transform(fixture.scene, point, NULL));
+    assert_ok(glpick_object_set_instances(fixture.scene, point, small, 1));
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, BOX(40, 40, 60, 60)), 0);
+    assert_ok(glpick_object_set_instance(fixture.scene, point, 0, full));
+    assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, BOX(40, 40, 60, 60)), 1);
+}
+
 static void points_hide_as_discs_only_when_asked(void **state) {
     (void)state;
     const glpick_object scan =
@@ -449,6 +467,7 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(what_a_filter_refuses_still_hides),
         FIXTURE_TEST(a_filter_passes_the_pick_to_the_next_nearest),
         FIXTURE_TEST(surface_tolerance_shows_a_curve_just_under_a_surface),
+        FIXTURE_TEST(a_stated_precision_follows_the_transform_and_the_instances),
         FIXTURE_TEST(points_hide_as_discs_only_when_asked),
         FIXTURE_TEST(lines_and_points_hide_nothing),
         FIXTURE_TEST(crease_keeps_sharp_edges_boundaries_and_lines),

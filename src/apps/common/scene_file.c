@@ -12,9 +12,10 @@ enum { SCENE_FILE_VERSION = 1 };
 
 static const char *const scene_keys[] = {"version", "objects", "clip_planes", NULL};
 static const char *const file_keys[] = {COMMON_KEYS, "file", NULL};
-static const char *const draw_keys[] = {COMMON_KEYS, "mode",        "positions", "indices", "first",
-                                        "count",     "base_vertex", "restart",   "faces",   "lines",
-                                        "points",    "tags",        "groups",    NULL};
+static const char *const draw_keys[] = {COMMON_KEYS, "mode",          "positions",       "indices",
+                                        "first",     "count",         "base_vertex",     "restart",
+                                        "faces",     "lines",         "points",          "tags",
+                                        "groups",    "position_step", "position_digits", NULL};
 
 static const named_value cull_names[] = {{"none", GLPICK_CULL_NONE},
                                          {"back", GLPICK_CULL_BACK},

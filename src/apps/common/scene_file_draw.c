@@ -181,6 +181,17 @@ static bool read_group_names(loader *load, const json_t *names, document_object 
     return true;
 }
 
+static bool read_precision(const json_t *entry, glpick_mesh_desc *desc, glpick_error *error) {
+    const json_t *step = json_object_get(entry, "position_step");
+    int64_t digits = 0;
+    if (step && !json_read_number(step, &desc->position_step, error))
+        return FAIL_AT(error, "position_step");
+    if (!read_optional(entry, "position_digits", 0, UINT32_MAX, &digits, error))
+        return false;
+    desc->position_digits = (uint32_t)digits;
+    return true;
+}
+
 bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_placement_desc *placement,
                          glpick_error *error) {
     glpick_mesh_desc desc = {GLPICK_SIZED(glpick_mesh_desc),
@@ -199,7 +210,7 @@ bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_placeme
     glpick_scene *scene = load->doc->scene;
     glpick_object handle;
     if (!(is_face_list ? read_face_list : read_gl_draw)(load, entry, &desc, error) ||
-        !read_loose_primitives(load, entry, &desc, error) ||
+        !read_loose_primitives(load, entry, &desc, error) || !read_precision(entry, &desc, error) ||
         (tags && !read_tags(load, tags, &desc, error)) ||
         !scene_succeeded(scene, glpick_scene_add(scene, &desc, &handle), error))
         return false;

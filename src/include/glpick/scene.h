@@ -174,6 +174,14 @@ typedef struct glpick_mesh_desc {
     /* If set, the new object shares this one's mesh, and only `transform`, the instances and
      * `style` are read. Moving a vertex then moves it in both. */
     glpick_object share_mesh;
+
+    /* How the positions were rounded, as in a text file: to multiples of a step (0.001 for "%.3f"),
+     * to a number of significant digits (6 for "%g"), or to the coarser of the two. A face then
+     * does not hide what that rounding may have sunk into it. 0 means that they were not rounded
+     * so. */
+    double position_step;
+    uint32_t position_digits;
+    uint32_t reserved2;
 } glpick_mesh_desc;
 
 /* What a surface lets through. A texel whose alpha / 255 is below `cutoff` is a hole, which
