@@ -35,7 +35,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   region/tile_depth.c region/tile_samples.c region/tiling.c
   select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c
   drag/drag.c
-  scene/coincidence.c
+  scene/coincidence.c scene/edge_faces.c
 )
 if(EMSCRIPTEN)
   target_link_options(glpick_static INTERFACE -sMAX_WEBGL_VERSION=2)

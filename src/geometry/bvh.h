@@ -89,6 +89,8 @@ bool gp_bvh_visit(const gp_bvh *bvh, const gp_plane *planes, int plane_count, gp
                   void *data);
 /* The same for the leaves whose AABBs hold a point. */
 bool gp_bvh_visit_point(const gp_bvh *bvh, gp_vec3 point, gp_leaf_fn leaf, void *data);
+/* And for those that hold two. */
+bool gp_bvh_visit_segment(const gp_bvh *bvh, gp_vec3 from, gp_vec3 to, gp_leaf_fn leaf, void *data);
 
 /* One child's AABB, relative to the BVH's origin. */
 static inline gp_aabb gp_child_aabb(const gp_bvh_node *node, uint32_t child) {

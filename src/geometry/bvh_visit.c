@@ -81,8 +81,55 @@ bool gp_bvh_visit(const gp_bvh *bvh, const gp_plane *planes, int plane_count, gp
     return visit_node(&(visitor){bvh, shifted, plane_count, leaf, data}, shifted, bvh->nodes);
 }
 
+typedef struct segment_visitor {
+    const gp_bvh *bvh;
+    gp_vec3 from, to; /* relative to the BVH's origin */
+    double margin;
+    gp_leaf_fn leaf;
+    void *data;
+} segment_visitor;
+
+/* An AABB holds both ends if it reaches below their minimum and above their maximum. */
+static gp_aabb least_aabb(const segment_visitor *visit, const gp_affine *rotation) {
+    const gp_vec3 from = rotation ? gp_apply_linear(rotation, visit->from) : visit->from,
+                  to = rotation ? gp_apply_linear(rotation, visit->to) : visit->to;
+    const gp_vec3 margin = {visit->margin, visit->margin, visit->margin};
+    return (gp_aabb){gp_add(gp_lower(from, to), margin), gp_sub(gp_upper(from, to), margin)};
+}
+
+static bool visit_holders(const segment_visitor *visit, const gp_aabb *least,
+                          const gp_bvh_node *node) {
+    const gp_bvh *bvh = visit->bvh;
+    bool going = true;
+    for (uint32_t child = 0; child < node->child_count && going; child++) {
+        const uint32_t index = node->index[child], leaf_size = node->leaf_size[child];
+        const gp_aabb aabb = gp_child_aabb(node, child);
+        const gp_vec3 short_by =
+            gp_upper(gp_sub(aabb.min, least->min), gp_sub(least->max, aabb.max));
+        if (gp_max(short_by.x, gp_max(short_by.y, short_by.z)) > 0)
+            continue;
+        if (leaf_size == GP_ORIENTED) {
+            const gp_oriented_node *oriented = &bvh->oriented_nodes[index];
+            const gp_aabb rotated = least_aabb(visit, &oriented->rotation);
+            going = visit_holders(visit, &rotated, &bvh->nodes[oriented->node]);
+        } else {
+            going = leaf_size ? visit->leaf(visit->data, bvh->items + index, leaf_size)
+                              : visit_holders(visit, least, &bvh->nodes[index]);
+        }
+    }
+    return going;
+}
+
+bool gp_bvh_visit_segment(const gp_bvh *bvh, gp_vec3 from, gp_vec3 to, gp_leaf_fn leaf,
+                          void *data) {
+    const double terms = gp_largest(bvh->origin) + gp_max(gp_largest(from), gp_largest(to));
+    const segment_visitor visit = {
+        bvh, gp_sub(from, bvh->origin), gp_sub(to, bvh->origin), SHIFT_ROUNDING * terms, leaf,
+        data};
+    const gp_aabb least = least_aabb(&visit, NULL);
+    return !bvh->node_count || visit_holders(&visit, &least, bvh->nodes);
+}
+
 bool gp_bvh_visit_point(const gp_bvh *bvh, gp_vec3 point, gp_leaf_fn leaf, void *data) {
-    const gp_plane sides[] = {{{1, 0, 0}, -point.x}, {{-1, 0, 0}, point.x}, {{0, 1, 0}, -point.y},
-                              {{0, -1, 0}, point.y}, {{0, 0, 1}, -point.z}, {{0, 0, -1}, point.z}};
-    return gp_bvh_visit(bvh, sides, 6, leaf, data);
+    return gp_bvh_visit_segment(bvh, point, point, leaf, data);
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "geometry/draw_modes.h"
 #include "scene/assemble.h"
+#include "scene/edge_faces.h"
 #include "scene/material.h"
 #include "scene/mesh_build.h"
 
@@ -131,7 +132,9 @@ static glpick_status fill(const gp_allocator *allocator, const glpick_mesh_desc 
     GP_TRY(take_materials(allocator, desc, mesh, error));
     if (!(desc->flags & GLPICK_MESH_BORROW) && !gp_mesh_own_positions(allocator, mesh))
         return GP_FAIL_MEMORY(error);
-    return gp_mesh_build(allocator, mesh, &domain) ? GLPICK_OK : GP_FAIL_MEMORY(error);
+    return gp_mesh_build(allocator, mesh, &domain) && gp_edge_cache_create(allocator, mesh)
+               ? GLPICK_OK
+               : GP_FAIL_MEMORY(error);
 }
 
 glpick_status gp_mesh_create(const gp_allocator *allocator, uint32_t max_threads,
@@ -162,6 +165,7 @@ void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh) {
         glpick_material_release(mesh->materials[i]);
     gp_free(allocator, mesh->materials);
     gp_free(allocator, mesh->face_materials);
+    gp_free(allocator, mesh->edge_cache);
     gp_free(allocator, mesh->uvs);
     gp_free(allocator, mesh->owned_positions);
     gp_free(allocator, mesh);

@@ -63,8 +63,9 @@ typedef struct gp_mesh {
     glpick_material **materials;
     size_t material_count;
     uint32_t *face_materials;
-    uint32_t max_threads; /* its scene's */
     gp_key_list edges, groups;
+    struct gp_edge_cache *edge_cache; /* may be NULL: see edge_faces.c */
+    uint32_t max_threads;             /* its scene's */
     size_t users;
     uint64_t id, revision;
 } gp_mesh;

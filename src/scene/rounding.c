@@ -114,6 +114,22 @@ double gp_rounding_across(const gp_piece_view *face, gp_vec3 normal, const gp_ob
            gp_depth_tie(camera, point.z) * per_unit;
 }
 
+/* Lifting a corner turns the plane by the lift over that corner's altitude. */
+double gp_rounding_tilt(const gp_mesh *mesh, uint32_t piece) {
+    uint32_t vertices[3];
+    gp_piece_vertices(&mesh->primitives[GLPICK_DIMENSION_FACE], piece, vertices);
+    const gp_vec3 a = gp_mesh_position(mesh, vertices[0]), b = gp_mesh_position(mesh, vertices[1]),
+                  c = gp_mesh_position(mesh, vertices[2]);
+    const gp_vec3 across = gp_triangle_normal(a, b, c), normal = gp_abs(gp_unit(across));
+    const gp_vec3 magnitude = gp_upper(gp_abs(a), gp_upper(gp_abs(b), gp_abs(c)));
+    double size = gp_dot(normal, magnitude);
+    if (mesh->position_type == GLPICK_DOUBLE)
+        size = gp_min(size, gp_aabb_diagonal(mesh->aabb));
+    const double lift = GP_FLOAT_ROUNDING / 2 * size + stated_across(mesh, normal, magnitude);
+    return lift * (gp_distance(a, b) + gp_distance(b, c) + gp_distance(c, a)) /
+           (gp_length(across) + DBL_MIN);
+}
+
 /* The largest row sum of the Gram matrix bounds the square of the stretch. That of a cube's
  * diagonal is then rounded up to a power of two. */
 double gp_instance_rounding(const gp_object *object, uint32_t instance) {

@@ -10,6 +10,9 @@
 double gp_rounding_across(const gp_piece_view *face, gp_vec3 normal, const gp_object *object,
                           uint32_t instance, gp_vec3 point);
 
+/* How far, in radians, the rounding of its corners may have turned one of a mesh's triangles. */
+double gp_rounding_tilt(const gp_mesh *mesh, uint32_t piece);
+
 /* At least as far as an instance's stated precision lets a point be off, in world units. A rigid
  * move does not change it. */
 double gp_instance_rounding(const gp_object *object, uint32_t instance);

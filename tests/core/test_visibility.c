@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define FACE GLPICK_PICK_FACE
 #define POINT GLPICK_PICK_POINT
@@ -379,6 +380,88 @@ static void a_flat_edge_is_no_crease_when_its_faces_are_wound_opposite_ways(void
     assert_miss(PICK(50, 50, LINE, .crease_degrees = 30));
 }
 
+/* A square of two triangles, many times over. Copies start at any corner, run either way, and may
+ * have vertices of their own. */
+static glpick_object add_stacked_square(uint32_t copies, bool split) {
+    static const double square[4][3] = {{O(10, 10)}, {O(10, 90)}, {O(90, 90)}, {O(90, 10)}};
+    const uint32_t count = 6 * copies;
+    double(*xyz)[3] = test_allocate(count, sizeof *xyz);
+    uint32_t *indices = test_allocate(count, sizeof *indices);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t copy = i / 6, corner = (copy / 2 + (copy % 2 + 1) * i) % 3;
+        indices[i] = corner ? corner + i / 3 % 2 : 0;
+        for (int axis = 0; axis < 3; axis++)
+            xyz[i][axis] = square[split ? indices[i] : i % 4][axis];
+    }
+    const glpick_object object = ADD(
+        GLPICK_TRIANGLES, .position_type = GLPICK_DOUBLE, .positions = xyz, .vertex_count = count,
+        .indices = split ? NULL : indices, .index_count = split ? 0 : count);
+    free(xyz);
+    free(indices);
+    return object;
+}
+
+static void a_face_and_its_copies_are_one_face_for_creases(void **state) {
+    (void)state;
+    for (uint32_t copies = 2; copies < 1000; copies *= 13)
+        for (int split = 0; split < 2; split++) {
+            fixture_clear();
+            add_stacked_square(copies, split);
+            assert_miss(PICK(50, 50, LINE, .crease_degrees = 30));
+            assert_edge(PICK(10, 50, LINE, .crease_degrees = 30), 0, 1);
+            assert_int_equal(SELECT(GLPICK_ELEMENT_EDGE, EVERYWHERE, .crease_degrees = 30),
+                             split ? 4 * copies : 4);
+        }
+}
+
+static void a_crease_of_stacked_faces_follows_a_moved_vertex(void **state) {
+    (void)state;
+    const glpick_object stack = add_stacked_square(400, true);
+    assert_miss(PICK(50, 50, LINE, .crease_degrees = 30));
+    assert_ok(glpick_object_move_vertices(
+        fixture.scene, stack,
+        &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .position_type = GLPICK_DOUBLE,
+                            .positions = (double[]){O_AT(10, 90, 90)},
+                            .vertices = &(uint32_t){6 * 300 + 1}, .count = 1}));
+    assert_int_equal(PICK(50, 50, LINE, .crease_degrees = 30).kind, GLPICK_KIND_LINE);
+}
+
+/* The pages of a book. Two that lie together bend by 180 degrees, and only one pair is within 0.02.
+ */
+static void one_face_among_hundreds_at_an_edge_makes_it_a_crease(void **state) {
+    (void)state;
+    enum { PAGES = 600 };
+    static double xyz[PAGES + 2][3] = {{O_AT(50, 10, 50)}, {O_AT(50, 90, 50)}};
+    static uint32_t indices[PAGES][3];
+    for (uint32_t i = 0; i < PAGES; i++) {
+        const double angle = acos(-1) / 180 * (i == PAGES / 2 ? 0.01 : 20.0 * i / PAGES);
+        xyz[i + 2][0] = 50 + 30 * cos(angle);
+        xyz[i + 2][1] = 50;
+        xyz[i + 2][2] = -50 - 30 * sin(angle);
+        indices[i][1] = 1;
+        indices[i][2] = i + 2;
+    }
+    ADD(GLPICK_TRIANGLES, .position_type = GLPICK_DOUBLE, .positions = xyz,
+        .vertex_count = PAGES + 2, .indices = indices, .index_count = 3 * PAGES);
+    assert_edge(PICK(48, 50, LINE, .crease_degrees = 179.985), 0, 1);
+    assert_miss(PICK(48, 50, LINE, .crease_degrees = 179.995));
+}
+
+static void a_right_angle_that_was_rounded_passes_a_limit_of_ninety_degrees(void **state) {
+    (void)state;
+    for (int i = 0; i < 8; i++) {
+        const double angle = 0.3 + 0.1 * i, x = round(3e3 * cos(angle)) / 100,
+                     y = round(3e3 * sin(angle)) / 100;
+        const double x2 = round(2e3 * sin(angle)) / 100, y2 = round(2e3 * cos(angle)) / 100;
+        fixture_clear();
+        ADD(GLPICK_TRIANGLES,
+            XYZ(O(50, 10), O(50, 90), O_AT(50 + x, 50, 10 + y), O_AT(50 - x2, 50, 10 + y2)),
+            INDICES(0, 1, 2, 1, 0, 3), .position_step = 0.01);
+        assert_edge(PICK(50, 50, LINE, .radius_px = 1, .crease_degrees = 90), 0, 1);
+        assert_miss(PICK(50, 50, LINE, .radius_px = 1, .crease_degrees = 90.2));
+    }
+}
+
 static void a_vertex_names_a_visible_primitive(void **state) {
     (void)state;
     ADD(GLPICK_TRIANGLES, XYZ(O(50, 50), O_AT(45, 70, 20), O_AT(55, 70, 20), O(20, 90), O(80, 90)),
@@ -472,6 +555,10 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(lines_and_points_hide_nothing),
         FIXTURE_TEST(crease_keeps_sharp_edges_boundaries_and_lines),
         FIXTURE_TEST(a_flat_edge_is_no_crease_when_its_faces_are_wound_opposite_ways),
+        FIXTURE_TEST(a_face_and_its_copies_are_one_face_for_creases),
+        FIXTURE_TEST(a_crease_of_stacked_faces_follows_a_moved_vertex),
+        FIXTURE_TEST(one_face_among_hundreds_at_an_edge_makes_it_a_crease),
+        FIXTURE_TEST(a_right_angle_that_was_rounded_passes_a_limit_of_ninety_degrees),
         FIXTURE_TEST(a_vertex_names_a_visible_primitive),
         FIXTURE_TEST(an_edge_is_listed_where_it_leaves_a_hole),
         FIXTURE_TEST(a_nearer_neighbour_hides_a_point_unless_a_farther_one_continues_the_slope),
