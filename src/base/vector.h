@@ -181,6 +181,12 @@ static inline gp_vec3 gp_apply_linear(const gp_affine *map, gp_vec3 direction) {
 static inline gp_vec3 gp_translation(const gp_affine *map) {
     return (gp_vec3){map->x.offset, map->y.offset, map->z.offset};
 }
+/* The map with no translation and no negative number. It takes the half size of a box to that of
+ * the AABB round the box's image. */
+static inline gp_affine gp_abs_linear(const gp_affine *map) {
+    return (gp_affine){
+        {gp_abs(map->x.normal), 0}, {gp_abs(map->y.normal), 0}, {gp_abs(map->z.normal), 0}};
+}
 /* The same function, of the points that go into `map`. */
 static inline gp_plane gp_pull_back(gp_plane plane, const gp_affine *map) {
     gp_plane pulled = {{0, 0, 0}, plane.offset};

@@ -105,7 +105,7 @@ glpick_status gp_camera_read(gp_camera *camera, const glpick_view *view, glpick_
     return camera->width > 0 ? GLPICK_OK : GP_FAIL_ARGUMENT(error, "the viewport has no pixels");
 }
 
-glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error) {
+glpick_status gp_check_ray(const glpick_ray *ray, glpick_error *error) {
     if (!ray)
         return GP_FAIL_ARGUMENT(error, "the ray is NULL");
     const gp_vec3 origin = gp_vec3_load(ray->origin), direction = gp_vec3_load(ray->direction);
@@ -115,7 +115,12 @@ glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpic
         return GP_FAIL_ARGUMENT(error, "the ray's direction has zero length");
     if (!(ray->length >= 0))
         return GP_FAIL_ARGUMENT(error, "the ray's length is negative or NaN");
-    const gp_vec3 ahead = gp_unit(gp_scale(direction, 1 / gp_largest(direction)));
+    return GLPICK_OK;
+}
+
+glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error) {
+    GP_TRY(gp_check_ray(ray, error));
+    const gp_vec3 origin = gp_vec3_load(ray->origin), ahead = gp_ray_direction(ray);
     const gp_vec3 down = gp_unit(gp_cross(ahead, gp_axis_across(ahead))),
                   right = gp_cross(down, ahead);
     const bool ends = ray->length > 0 && isfinite(ray->length);

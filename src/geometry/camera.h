@@ -63,6 +63,12 @@ typedef struct gp_camera {
 glpick_status gp_camera_from_view(gp_camera *camera, const glpick_view *view, glpick_error *error);
 /* The same for a caller's struct, except that a viewport with no pixels is an error. */
 glpick_status gp_camera_read(gp_camera *camera, const glpick_view *view, glpick_error *error);
+glpick_status gp_check_ray(const glpick_ray *ray, glpick_error *error);
+/* Of length 1. It is scaled first, since its square may underflow. */
+static inline gp_vec3 gp_ray_direction(const glpick_ray *ray) {
+    const gp_vec3 direction = gp_vec3_load(ray->direction);
+    return gp_unit(gp_scale(direction, 1 / gp_largest(direction)));
+}
 /* A parallel camera that looks along the ray at pixel (0, 0), with one world unit to a pixel. */
 glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error);
 

@@ -79,7 +79,9 @@ static inline bool gp_clip_side(const gp_piece_view *piece, uint32_t corner, con
 
 /* Fills every field but `struct_size`. */
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit);
-/* The same for a bounding volume, of which only the instance and the point are set. */
+/* For an element of the user's scene, all but the window depth and the nearest vertex and edge. */
+void gp_describe_element(const gp_element *element, glpick_hit *hit);
+/* The hit of a bounding volume, of which only the instance and the point are set. */
 void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit);
 /* Whether the element is pickable, sharp enough, and passes the filter. */
 bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *conditions,

@@ -193,24 +193,20 @@ void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick
     gp_vec3_store(hit->local_position, gp_apply(&to_local, world));
 }
 
-void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit) {
-    const gp_camera *camera = &ctx->camera;
+void gp_describe_element(const gp_element *element, glpick_hit *hit) {
     const gp_object *object = element->object;
     const gp_piece piece = gp_element_piece(element);
     const gp_affine to_world = gp_object_to_world(object, element->instance);
-    const gp_vec3 at = element->point.at;
     start_hit(element, gp_element_kind(element), hit);
     hit->primitive = piece.primitive;
     hit->dimension = element->piece_dimension;
     hit->tag = gp_primitive_tag(&object->mesh->primitives[hit->dimension], piece.primitive);
-    hit->window_depth = gp_plane_at(camera->window_depth, at) / gp_camera_w(camera, at.z);
     gp_vec3 corners[3], local;
     for (int i = 0; i < 3; i++)
         corners[i] = gp_mesh_position(object->mesh, piece.vertices[i]);
     if (element->dimension == GLPICK_DIMENSION_FACE) {
         local = gp_blend(corners, element->point.weights);
         describe_face(element, &piece, corners, &to_world, hit);
-        find_nearest_vertex_and_edge(ctx, element, &piece, &to_world, hit);
     } else {
         const uint32_t from = element->corner, to = gp_next_corner(from);
         const bool edge = element->dimension == GLPICK_DIMENSION_LINE;
@@ -221,6 +217,19 @@ void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpi
     }
     gp_vec3_store(hit->local_position, local);
     gp_vec3_store(hit->position, gp_apply(&to_world, local));
+}
+
+void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit) {
+    const gp_camera *camera = &ctx->camera;
+    const gp_object *object = element->object;
+    const gp_vec3 at = element->point.at;
+    gp_describe_element(element, hit);
+    hit->window_depth = gp_plane_at(camera->window_depth, at) / gp_camera_w(camera, at.z);
+    if (element->dimension == GLPICK_DIMENSION_FACE) {
+        const gp_piece piece = gp_element_piece(element);
+        const gp_affine to_world = gp_object_to_world(object, element->instance);
+        find_nearest_vertex_and_edge(ctx, element, &piece, &to_world, hit);
+    }
     if (object->decoded)
         renumber(object->decoded, hit);
 }

@@ -5,6 +5,7 @@
 
 #include "id_pass/cache.h"
 #include "pick/visibility.h"
+#include "scene/coincidence.h"
 
 /* A checked query, in the viewport's pixels. */
 typedef struct gp_search {
@@ -22,6 +23,7 @@ typedef struct gp_search {
     const gp_id_window *window;
     gp_id_cache *cache;
     gp_id_pass *pass;
+    const gp_element *front; /* NULL, or what gp_front_face has given at the cursor */
     glpick_error *error;
 } gp_search;
 
@@ -56,6 +58,31 @@ glpick_status gp_search_ids(const gp_search *search, unsigned content, int32_t x
 
 /* The scene's first face along the ray through a pixel, whether or not it may answer. */
 gp_element gp_front_face(const gp_query_context *ctx, gp_vec2 pixel);
+
+/* The same in steps, for a caller with a traversal of its own. That must try, once and in any
+ * order, each face that the ray may hit within the depths of `traversal`, which shrink as it goes.
+ */
+typedef struct gp_front_search {
+    gp_traversal traversal;
+    double max_depth;
+    gp_element front;
+    double second_depth;  /* of the nearest hit but one */
+    double nearest_depth; /* this and `slab` are of the nearest hit, for the second traversal */
+    gp_face_slab slab;
+} gp_front_search;
+
+static inline void gp_front_search_begin(gp_front_search *cast, const gp_query_context *ctx,
+                                         gp_vec2 pixel) {
+    cast->traversal = gp_ray_traversal(ctx, &ctx->sources[GP_SCENE_SOURCE], pixel);
+    cast->max_depth = cast->traversal.max_depth;
+    cast->front = (gp_element){0};
+    cast->nearest_depth = cast->second_depth = HUGE_VAL;
+}
+/* True if the face is the nearest so far. */
+bool gp_front_search_try(gp_front_search *cast, const gp_piece_view *face);
+/* Leaves the answer in `front`. */
+void gp_front_search_end(gp_front_search *cast, const gp_query_context *ctx);
+
 /* The front face at the nearest pixel within the radius where that face may answer. */
 glpick_status gp_search_face(const gp_search *search, gp_element *face);
 

@@ -1,21 +1,11 @@
 /* The face under the cursor, from an ID buffer or by a ray. */
 #include "pick/search.h"
-#include "scene/coincidence.h"
 
 /* A hit this near to its pixel's centre, in the camera's slack, is on it and keeps its exact
  * distance. */
 #define ON_SAMPLE_SLACKS 4
 /* A smaller area is quicker to look at than to test for being empty. */
 enum { LEAST_TESTED_PIXELS = 16 };
-
-typedef struct ray_search {
-    gp_traversal traversal;
-    double max_depth;
-    gp_element front;
-    double second_depth;  /* of the nearest hit but one */
-    double nearest_depth; /* this and `slab` are of the nearest hit, for the second traversal */
-    gp_face_slab slab;
-} ray_search;
 
 static inline bool ray_hits(const gp_traversal *ray, const gp_piece_view *piece,
                             gp_bary_point *point) {
@@ -25,31 +15,41 @@ static inline bool ray_hits(const gp_traversal *ray, const gp_piece_view *piece,
            !gp_is_in_hole(piece, point);
 }
 
+static inline bool try_face(gp_front_search *cast, const gp_piece_view *piece) {
+    gp_bary_point point;
+    if (!ray_hits(&cast->traversal, piece, &point))
+        return false;
+    const double depth = point.at.z;
+    gp_element face = gp_element_of(piece, GLPICK_DIMENSION_FACE, 0);
+    face.point = point;
+    cast->second_depth = gp_min(cast->second_depth, gp_max(depth, cast->nearest_depth));
+    if (depth > cast->nearest_depth ||
+        (depth == cast->nearest_depth && !gp_drawn_before(&face, &cast->front)))
+        return false;
+    cast->front = face;
+    cast->nearest_depth = depth;
+    cast->traversal.max_depth =
+        gp_min(cast->max_depth, depth + gp_coincident_reach(piece, cast->traversal.center, depth));
+    return true;
+}
+
+bool gp_front_search_try(gp_front_search *cast, const gp_piece_view *face) {
+    return try_face(cast, face);
+}
+
 /* It takes whole leaves, since this is the inner loop of every ray. */
 static bool keep_nearest(void *data, const gp_instance_view *instance, glpick_dimension dimension,
                          const uint32_t *pieces, uint32_t count) {
-    ray_search *cast = data;
     for (uint32_t i = 0; i < count; i++) {
         const gp_piece_view piece = gp_view_piece(instance, dimension, pieces[i]);
-        gp_bary_point point;
-        if (!ray_hits(&cast->traversal, &piece, &point))
-            continue;
-        const double depth = point.at.z;
-        cast->second_depth = gp_min(cast->second_depth, gp_max(depth, cast->nearest_depth));
-        if (depth >= cast->nearest_depth)
-            continue;
-        cast->front = gp_element_of(&piece, dimension, 0);
-        cast->front.point = point;
-        cast->nearest_depth = depth;
-        cast->traversal.max_depth = gp_min(
-            cast->max_depth, depth + gp_coincident_reach(&piece, cast->traversal.center, depth));
+        (void)try_face(data, &piece);
     }
     return true;
 }
 
 static bool keep_first_drawn(void *data, const gp_instance_view *instance,
                              glpick_dimension dimension, const uint32_t *pieces, uint32_t count) {
-    ray_search *cast = data;
+    gp_front_search *cast = data;
     for (uint32_t i = 0; i < count; i++) {
         gp_element face = {instance->object, instance->number, dimension, dimension,
                            .piece = pieces[i]};
@@ -68,20 +68,22 @@ static bool keep_first_drawn(void *data, const gp_instance_view *instance,
 
 /* Coincidence is not transitive. So that the order of the traversal cannot matter, it is always
  * judged against the nearest hit, in a second traversal that few rays need. */
-gp_element gp_front_face(const gp_query_context *ctx, gp_vec2 pixel) {
-    const gp_source *source = &ctx->sources[GP_SCENE_SOURCE];
-    ray_search cast;
-    cast.traversal = gp_ray_traversal(ctx, source, pixel);
-    cast.max_depth = cast.traversal.max_depth;
-    cast.front = (gp_element){0};
-    cast.nearest_depth = cast.second_depth = HUGE_VAL;
-    gp_traverse_bvhs(ctx, source, &cast.traversal, GP_FACES, keep_nearest, &cast);
-    if (cast.front.object && cast.second_depth <= cast.traversal.max_depth) {
+void gp_front_search_end(gp_front_search *cast, const gp_query_context *ctx) {
+    if (cast->second_depth <= cast->traversal.max_depth && cast->front.object) {
         gp_instance_view instance;
-        const gp_piece_view nearest = gp_view_element(ctx, &cast.front, &instance);
-        cast.slab = gp_slab_of(&nearest, cast.front.point.at);
-        gp_traverse_bvhs(ctx, source, &cast.traversal, GP_FACES, keep_first_drawn, &cast);
+        const gp_piece_view nearest = gp_view_element(ctx, &cast->front, &instance);
+        cast->slab = gp_slab_of(&nearest, cast->front.point.at);
+        gp_traverse_bvhs(ctx, &ctx->sources[GP_SCENE_SOURCE], &cast->traversal, GP_FACES,
+                         keep_first_drawn, cast);
     }
+}
+
+gp_element gp_front_face(const gp_query_context *ctx, gp_vec2 pixel) {
+    gp_front_search cast;
+    gp_front_search_begin(&cast, ctx, pixel);
+    gp_traverse_bvhs(ctx, &ctx->sources[GP_SCENE_SOURCE], &cast.traversal, GP_FACES, keep_nearest,
+                     &cast);
+    gp_front_search_end(&cast, ctx);
     return cast.front;
 }
 
@@ -116,6 +118,8 @@ static glpick_status find_front_face(const gp_search *search, gp_vec2 pixel, gp_
         GP_TRY(gp_search_ids(search, GP_FACES, (int32_t)pixel.x, (int32_t)pixel.y, &ids));
         if (ids)
             decode_face(ctx, &ctx->sources[GP_SCENE_SOURCE], ids, pixel, front);
+        else if (search->front && pixel.x == search->cursor.x && pixel.y == search->cursor.y)
+            *front = *search->front;
         else
             *front = gp_front_face(ctx, pixel);
     }

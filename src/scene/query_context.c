@@ -35,7 +35,7 @@ static void widen_depth_range(gp_query_context *ctx, gp_source *source, gp_aabb 
     const double margin =
         RANGE_MARGIN_TIES * gp_depth_tie(camera, gp_max(fabs(aabb.min.z), fabs(aabb.max.z)));
     double nearest = HUGE_VAL, farthest = -HUGE_VAL;
-    for (int corner = 0; corner < 4; corner++) {
+    for (int corner = 0; corner < (camera->width > 0 ? 4 : 1); corner++) {
         const gp_vec2 pixel = {corner & 1 ? camera->width : 0, corner & 2 ? camera->height : 0};
         double low = -HUGE_VAL, high = HUGE_VAL;
         gp_clip_ray(camera, pixel, source->planes[0], &low, &high);
@@ -91,8 +91,8 @@ gp_source *gp_add_source(gp_query_context *ctx, const glpick_scene *scene) {
     for (int i = 0; i < scene->clip_plane_count; i++)
         add_plane(camera, source, gp_pull_back(scene->clip_planes[i], &camera->to_world));
     source->depth_plane_count = source->plane_count;
-    for (int i = 0; i < source->plane_count; i++)
-        source->cuts_in_depth |=
+    for (int i = 0; i < source->plane_count && !source->cuts_in_depth; i++)
+        source->cuts_in_depth =
             !keeps_aabb(gp_pull_back(source->planes[i], &camera->to_raster), world);
     if (camera->width > 0) {
         const double slack = camera->slack_px;

@@ -79,8 +79,12 @@ static inline const gp_source *gp_source_of(const gp_query_context *ctx, const g
     return &ctx->sources[object->decoded ? GP_HOST_SOURCE : GP_SCENE_SOURCE];
 }
 
+static inline bool gp_is_on_layers(const glpick_style *style, uint64_t layers) {
+    return !(style->flags & GLPICK_HIDDEN) && style->layers & layers;
+}
+
 static inline bool gp_query_sees(const gp_query_context *ctx, const glpick_style *style) {
-    return !(style->flags & GLPICK_HIDDEN) && style->layers & ctx->layers;
+    return gp_is_on_layers(style, ctx->layers);
 }
 
 static inline bool gp_is_inside(const gp_plane *planes, int count, gp_vec3 point) {

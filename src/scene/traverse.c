@@ -1,22 +1,5 @@
 #include "scene/traverse.h"
 
-gp_traversal gp_window_traversal(const gp_query_context *ctx, gp_vec2 center, gp_vec2 half_size,
-                                 double reach_px) {
-    return (gp_traversal){.center = center,
-                          .half_size = half_size,
-                          .reach_px = reach_px,
-                          .min_depth = ctx->min_depth,
-                          .max_depth = ctx->max_depth};
-}
-
-gp_traversal gp_ray_traversal(const gp_query_context *ctx, const gp_source *source, gp_vec2 pixel) {
-    gp_traversal traversal = gp_window_traversal(ctx, pixel, (gp_vec2){0, 0}, 0);
-    for (int i = 0; source->cuts_in_depth && i < source->depth_plane_count; i++)
-        gp_clip_ray(&ctx->camera, pixel, source->planes[i], &traversal.min_depth,
-                    &traversal.max_depth);
-    return traversal;
-}
-
 typedef struct scene_traversal {
     const gp_query_context *ctx;
     const gp_source *source;

@@ -11,10 +11,23 @@ typedef bool (*gp_pieces_fn)(void *data, const gp_instance_view *instance,
                              glpick_dimension dimension, const uint32_t *pieces, uint32_t count);
 
 /* A traversal of everything in view that is within reach of a window of pixels. */
-gp_traversal gp_window_traversal(const gp_query_context *ctx, gp_vec2 center, gp_vec2 half_size,
-                                 double reach_px);
+static inline gp_traversal gp_window_traversal(const gp_query_context *ctx, gp_vec2 center,
+                                               gp_vec2 half_size, double reach_px) {
+    return (gp_traversal){.center = center,
+                          .half_size = half_size,
+                          .reach_px = reach_px,
+                          .min_depth = ctx->min_depth,
+                          .max_depth = ctx->max_depth};
+}
+
 /* A traversal along the ray through a pixel, as far as that is in the source's volume. */
-gp_traversal gp_ray_traversal(const gp_query_context *ctx, const gp_source *source, gp_vec2 pixel);
+static inline gp_traversal gp_ray_traversal(const gp_query_context *ctx, const gp_source *source,
+                                            gp_vec2 pixel) {
+    double low = ctx->min_depth, high = ctx->max_depth;
+    for (int i = 0; source->cuts_in_depth && i < source->depth_plane_count; i++)
+        gp_clip_ray(&ctx->camera, pixel, source->planes[i], &low, &high);
+    return (gp_traversal){.center = pixel, .min_depth = low, .max_depth = high};
+}
 
 /* Visits the entries of the top-level BVH that may be in reach, including removed instances and
  * those that the query does not see. */
