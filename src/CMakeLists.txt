@@ -12,23 +12,23 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   version.c base/platform/system_gl.c base/platform/threads.c base/text.c base/vector.c
   base/pool.c base/workers.c
   geometry/bvh_build.c geometry/bvh_edit.c geometry/bvh_refit.c geometry/bvh_visit.c
-  geometry/camera.c geometry/clip.c
-  geometry/draw_modes.c geometry/intersect.c geometry/morton.c geometry/oriented_nodes.c
-  geometry/screen_bounds.c geometry/sort.c geometry/traversal.c geometry/triangulate.c
-  geometry/view.c
+  geometry/camera.c geometry/clip.c geometry/draw_modes.c geometry/intersect.c geometry/morton.c
+  geometry/oriented_nodes.c geometry/ray_walk.c geometry/screen_bounds.c geometry/sort.c
+  geometry/traversal.c geometry/triangulate.c geometry/view.c
   scene/adjacency.c scene/assemble.c scene/facing.c scene/large_faces.c scene/material.c
   scene/mesh.c scene/mesh_build.c scene/mesh_move.c scene/object_edit.c scene/object_read.c
   scene/query_context.c scene/rounding.c scene/scene.c scene/summary.c scene/top_level.c
-  scene/traverse.c
+  scene/traverse.c scene/triangle_filter.c
   gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
   id_pass/batch_order.c id_pass/cache.c id_pass/coverage.c id_pass/cull.c id_pass/decode.c
   id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c id_pass/pages.c id_pass/readback.c
   host/capture.c host/draws.c host/glsl.c host/host.c host/issue.c host/pass.c host/program.c
   host/records.c host/source.c host/stages.c host/uniforms.c host/varyings.c
-  pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_list.c pick/maps.c
-  pick/pick.c pick/picker.c pick/pixel_visibility.c pick/point_visibility.c pick/query.c
-  pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c pick/search_nearest.c
-  pick/search_owner.c pick/shadow_ray.c pick/source.c pick/visibility.c
+  pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_arrays.c pick/hit_list.c
+  pick/many.c pick/maps.c pick/pick.c pick/picker.c pick/pixel_visibility.c pick/point_visibility.c
+  pick/query.c pick/ray_batch.c pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c
+  pick/search_nearest.c pick/search_owner.c pick/shadow_ray.c pick/source.c pick/visibility.c
+  pick/window_scan.c
   selection/element_check.c selection/key_set.c selection/key_tree.c selection/selection.c
   selection/store.c selection/topology.c
   region/groups.c region/overlap.c region/select.c region/shape.c region/tile_decide.c

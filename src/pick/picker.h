@@ -47,6 +47,23 @@ typedef enum gp_engine { GP_RAY_ENGINE, GP_EXACT_ENGINE, GP_PIXEL_ENGINE } gp_en
 glpick_status gp_read_query(glpick_picker *picker, const glpick_view *view,
                             const glpick_query *query, gp_search *search, gp_engine *engine);
 glpick_status gp_check_crease(double degrees, glpick_error *error);
+/* Moves a search to finite cursor coordinates, or without `subpixel`, to their pixel's centre. */
+static inline void gp_place_cursor(gp_search *search, double x, double y, bool subpixel) {
+    const gp_camera *camera = &search->ctx->camera;
+    const gp_vec2 at = gp_cursor_to_pixel(camera, x, y);
+    search->in_viewport = at.x >= 0 && at.y >= 0 && at.x < camera->width && at.y < camera->height;
+    if (!search->in_viewport)
+        return;
+    search->x = (int32_t)at.x;
+    search->y = (int32_t)at.y;
+    search->cursor = subpixel ? at : (gp_vec2){search->x + 0.5, search->y + 0.5};
+}
+
+/* Checks a caller's ray query, which may be NULL, and brings the scene up to date. */
+glpick_status gp_read_ray_query(glpick_picker *picker, const glpick_ray_query *query,
+                                glpick_ray_query *read);
+/* Fills `hit` with the nearest bounding volume along a context's ray, if there is one. */
+void gp_cast_at_bounds(const gp_query_context *ctx, const glpick_ray_query *query, glpick_hit *hit);
 
 /* A public call starts with one of these two, so that a failure leaves a miss or an empty list. */
 static inline glpick_status gp_clear_hit(glpick_picker *picker, glpick_hit *hit) {

@@ -44,12 +44,9 @@ glpick_status gp_read_query(glpick_picker *picker, const glpick_view *view,
               : read.flags & GLPICK_PIXELS_ONLY                 ? GP_PIXEL_ENGINE
                                                                 : GP_EXACT_ENGINE;
     const gp_camera *camera = &picker->ctx.camera;
-    const gp_vec2 at = gp_cursor_to_pixel(camera, read.x, read.y);
     const bool primitives = read.mode == GLPICK_PICK_PRIMITIVE || read.mode > GLPICK_PICK_AUTO;
     const double radius_px = gp_clamp(read.radius_px, 0, camera->width + camera->height);
     *search = (gp_search){.ctx = &picker->ctx,
-                          .in_viewport = at.x >= 0 && at.y >= 0 && at.x < camera->width &&
-                                         at.y < camera->height,
                           .mode = read.mode,
                           .kinds = primitives ? GLPICK_PICK_AUTO : read.mode,
                           .primitives = primitives,
@@ -57,12 +54,7 @@ glpick_status gp_read_query(glpick_picker *picker, const glpick_view *view,
                           .face_radius_px = radius_px,
                           .conditions = {read.crease_degrees, read.filter, read.filter_context},
                           .error = &picker->error};
-    if (search->in_viewport) {
-        search->x = (int32_t)at.x;
-        search->y = (int32_t)at.y;
-        search->cursor = read.flags & GLPICK_SUBPIXEL && *engine == GP_RAY_ENGINE
-                             ? at
-                             : (gp_vec2){search->x + 0.5, search->y + 0.5};
-    }
+    gp_place_cursor(search, read.x, read.y,
+                    read.flags & GLPICK_SUBPIXEL && *engine == GP_RAY_ENGINE);
     return GLPICK_OK;
 }

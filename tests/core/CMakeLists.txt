@@ -12,7 +12,7 @@ target_compile_definitions(test_core_fixture PRIVATE TEST_MESHES="${GLPICK_TEST_
 glpick_warnings(test_core_fixture)
 
 # These need no GL.
-foreach(name bad_input edits index_types random_regions rays select_mode selections triangulation)
+foreach(name bad_input edits index_types many random_regions rays select_mode selections triangulation)
   glpick_add_test(${name} SOURCES test_${name}.c LINK test_core_fixture)
 endforeach()
 

@@ -1,4 +1,5 @@
-/* Builds, edits, regions and maps that are large enough to be shared among threads. */
+/* Builds, edits, regions, maps and arrays of picks that are large enough to be shared among
+ * threads. */
 #include "fixture.h"
 
 #include <math.h>
@@ -6,6 +7,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CELLS = 200, CELL_PX = 3, SIDE_PX = CELLS * CELL_PX, THREADS = 5 };
 enum { BUNDLES_ACROSS = 20, STRANDS = 200, SLIVERS = BUNDLES_ACROSS * BUNDLES_ACROSS * STRANDS };
@@ -72,7 +74,44 @@ static void check_map(bool flipped) {
         }
 }
 
+/* A pixel of each cell, off its centre, and the ray through it. */
+static void check_many(bool flipped, glpick_filter_fn filter) {
+    enum { COUNT = CELLS * CELLS, EDGE_PICKS = 3 * CELLS };
+    static double xy[COUNT][2], origins[COUNT][3];
+    static int32_t found[3][COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const int row = i / CELLS, column = i % CELLS;
+        xy[i][0] = CELL_PX * column;
+        xy[i][1] = CELL_PX * (flipped ? CELLS - 1 - row : row) + 1;
+        origins[i][0] = (xy[i][0] + 0.5) * 100 / SIDE_PX;
+        origins[i][1] = 100 - (xy[i][1] + 0.5) * 100 / SIDE_PX;
+    }
+    memset(found, 0, sizeof found);
+    glpick_hit_arrays hits = {GLPICK_SIZED(glpick_hit_arrays), .primitives = found[0]};
+    assert_ok(glpick_pick_many(fixture.picker, &fixture.view,
+                               QUERY(0, 0, GLPICK_PICK_FACE, .filter = filter), xy[0], COUNT,
+                               &hits));
+    hits.primitives = found[1];
+    assert_ok(glpick_cast_rays(
+        fixture.picker,
+        &(glpick_ray_arrays){GLPICK_SIZED(glpick_ray_arrays), .flags = GLPICK_ONE_DIRECTION,
+                             .count = COUNT, .origins = origins[0],
+                             .directions = (double[]){0, 0, -1}},
+        &(glpick_ray_query){GLPICK_SIZED(glpick_ray_query), .filter = filter}, &hits));
+    for (int i = 0; i < COUNT; i++)
+        assert_that(found[0][i] == i && found[1][i] == i, "cell %d is wrong", i);
+
+    /* The nearest edge is the cell's left one. */
+    hits = (glpick_hit_arrays){GLPICK_SIZED(glpick_hit_arrays), .vertices = found[2]};
+    assert_ok(glpick_pick_many(fixture.picker, &fixture.view,
+                               QUERY(0, 0, GLPICK_PICK_LINE, .filter = filter), xy[0], EDGE_PICKS,
+                               &hits));
+    for (int i = 0; i < EDGE_PICKS; i++)
+        assert_int_equal(found[2][4 * i] + found[2][4 * i + 1], 2 * (i + i / CELLS) + CELLS + 1);
+}
+
 static void check_grid(bool flipped) {
+    check_many(flipped, NULL);
     if (fixture.loader)
         check_map(flipped);
     assert_int_equal(SELECT(GLPICK_ELEMENT_FACE, BOX(31, 1, 449, SIDE_PX - 1)), 140 * CELLS);
@@ -188,6 +227,7 @@ static void filters_run_on_the_calling_thread(void **state) {
     assert_int_equal(
         SELECT(GLPICK_ELEMENT_FACE, BOX(0, 0, SIDE_PX, SIDE_PX), .filter = on_calling_thread),
         CELLS * CELLS);
+    check_many(false, on_calling_thread);
     close_scene();
 }
 

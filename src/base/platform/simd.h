@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+#if GP_GNU_C && defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 /* GP_LANE is one of the four numbers. A comparison gives -1 where it holds, and 0 elsewhere. */
 #if GP_GNU_C
 typedef float gp_float4 __attribute__((vector_size(16)));
@@ -36,7 +40,9 @@ typedef struct gp_int4 {
 GP_LANEWISE(gp_float4, gp_float4, gp_add4, +, +)
 GP_LANEWISE(gp_float4, gp_float4, gp_sub4, +, -)
 GP_LANEWISE(gp_float4, gp_float4, gp_mul4, +, *)
+GP_LANEWISE(gp_float4, gp_float4, gp_div4, +, /)
 GP_LANEWISE(gp_int4, gp_float4, gp_at_least4, -, >=)
+GP_LANEWISE(gp_int4, gp_float4, gp_below4, -, <)
 GP_LANEWISE(gp_int4, gp_int4, gp_differ4, -, !=)
 GP_LANEWISE(gp_int4, gp_int4, gp_and4, +, &)
 GP_LANEWISE(gp_int4, gp_int4, gp_or4, +, |)
@@ -89,6 +95,51 @@ static inline gp_float4 gp_max4(gp_float4 a, gp_float4 b) {
     for (int i = 0; i < 4; i++)
         GP_LANE(b, i) = GP_LANE(a, i) > GP_LANE(b, i) ? GP_LANE(a, i) : GP_LANE(b, i);
     return b;
+#endif
+}
+
+/* The same bits, as the other type. */
+static inline gp_int4 gp_bits_of(gp_float4 a) {
+    return gp_load_ints(&a);
+}
+static inline gp_float4 gp_from_bits(gp_int4 a) {
+    return gp_load_floats(&a);
+}
+
+static inline gp_float4 gp_abs4(gp_float4 a) {
+    return gp_from_bits(gp_and4(gp_bits_of(a), gp_splat_int(INT32_MAX)));
+}
+
+/* Lanes `i` and `j` of `a`, then lanes `k` and `l` of `b`. The lanes must be constants. */
+#if GP_GNU_C && defined(__SSE2__)
+#define GP_SHUFFLE(a, i, j, b, k, l) _mm_shuffle_ps(a, b, _MM_SHUFFLE(l, k, j, i))
+#else
+#define GP_SHUFFLE(a, i, j, b, k, l)                                                               \
+    gp_floats(GP_LANE(a, i), GP_LANE(a, j), GP_LANE(b, k), GP_LANE(b, l))
+#endif
+
+/* A sorting network, which puts the largest first. None may be NaN. */
+static inline gp_float4 gp_sort4(gp_float4 a) {
+    for (int stage = 0; stage < 2; stage++) {
+        const gp_float4 b = GP_SHUFFLE(a, 1, 0, a, 3, 2), high = gp_max4(a, b), low = gp_min4(a, b);
+        a = GP_SHUFFLE(high, 0, 2, low, 0, 2);
+    }
+    const gp_float4 b = GP_SHUFFLE(a, 0, 2, a, 1, 3), high = gp_max4(a, b), low = gp_min4(a, b);
+    return GP_SHUFFLE(high, 0, 1, low, 2, 3);
+}
+
+/* Two floats from one place, then two from another. They need no alignment. */
+static inline gp_float4 gp_load_pairs(const void *first, const void *second) {
+#if GP_GNU_C && defined(__SSE2__)
+    double pairs[2];
+    memcpy(&pairs[0], first, sizeof *pairs);
+    memcpy(&pairs[1], second, sizeof *pairs);
+    return _mm_castpd_ps(_mm_setr_pd(pairs[0], pairs[1]));
+#else
+    float lanes[4];
+    memcpy(lanes, first, 2 * sizeof *lanes);
+    memcpy(lanes + 2, second, 2 * sizeof *lanes);
+    return gp_load_floats(lanes);
 #endif
 }
 

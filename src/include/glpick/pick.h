@@ -139,6 +139,29 @@ typedef struct glpick_query {
     void *filter_context;
 } glpick_query;
 
+/* Where glpick_pick_many and glpick_cast_rays put their answers. Each array that is not NULL gets
+ * one field of glpick_hit for every pixel or ray, in their order and with no gaps. Ask only for
+ * what you need, since the rest is not worked out. GLPICK_NONE is -1 here. A miss has a kind of
+ * GLPICK_MISS and an infinite depth; its other integers are -1, and its other doubles NaN. */
+typedef struct glpick_hit_arrays {
+    uint32_t struct_size;
+    uint32_t reserved;
+    int32_t *kinds;   /* glpick_kind */
+    int32_t *objects; /* the `index` of the object's handle */
+    int32_t *instances;
+    int32_t *primitives;
+    int32_t *dimensions;
+    int32_t *tags;
+    int32_t *vertices; /* four for each hit */
+    double *positions; /* three */
+    double *depths;
+    double *distances_px;
+    double *normals;         /* three */
+    double *uvs;             /* two */
+    double *weights;         /* three */
+    int32_t *weight_corners; /* three */
+} glpick_hit_arrays;
+
 /* Whole-viewport maps, top row first. Either pointer may be NULL. */
 typedef struct glpick_map_desc {
     uint32_t struct_size;
@@ -186,6 +209,14 @@ GLPICK_API glpick_status glpick_pick_all(glpick_picker *picker, const glpick_vie
 /* One hit of the last list. GLPICK_ERROR_STALE if the scene has changed since. */
 GLPICK_API glpick_status glpick_picker_get_hit(glpick_picker *picker, size_t index,
                                                glpick_hit *hit);
+
+/* What glpick_pick gives with the ray engine at each of `count` places, so it needs no GL. `xy` has
+ * an x and a y for each, which stand in for the query's. Set GLPICK_SUBPIXEL to sample exactly
+ * there. Faces alone are quickest. The work is shared among the scene's threads, unless the query
+ * has a filter. After a failure, the arrays' contents mean nothing. */
+GLPICK_API glpick_status glpick_pick_many(glpick_picker *picker, const glpick_view *view,
+                                          const glpick_query *query, const double *xy, size_t count,
+                                          const glpick_hit_arrays *hits);
 
 /* Starts a pick and returns without waiting for the GPU. The view and the query are copied. Any
  * number may be in flight; each must be collected or cancelled, or dies with the picker. */

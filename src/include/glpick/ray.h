@@ -31,6 +31,21 @@ typedef struct glpick_ray_query {
     void *filter_context;
 } glpick_ray_query;
 
+enum glpick_ray_arrays_flags {
+    GLPICK_ONE_ORIGIN = 1,   /* `origins` has just one, which all the rays share */
+    GLPICK_ONE_DIRECTION = 2 /* the same for `directions` */
+};
+
+/* Many rays, with an array for each field of glpick_ray. */
+typedef struct glpick_ray_arrays {
+    uint32_t struct_size;
+    uint32_t flags; /* glpick_ray_arrays_flags */
+    size_t count;
+    const double *origins;    /* three for each ray */
+    const double *directions; /* three */
+    const double *lengths;    /* NULL means that no ray has an end */
+} glpick_ray_arrays;
+
 /* The ray through cursor coordinates (x, y) as given, from the near plane to the far plane. Its
  * direction has length 1. Add half a pixel to go through a pixel's centre. */
 GLPICK_API glpick_status glpick_cursor_ray(const glpick_view *view, double x, double y,
@@ -54,6 +69,12 @@ GLPICK_API glpick_status glpick_ray_triangle(const glpick_ray *ray, const double
  * `query` may be NULL. */
 GLPICK_API glpick_status glpick_cast_ray(glpick_picker *picker, const glpick_ray *ray,
                                          const glpick_ray_query *query, glpick_hit *hit);
+/* What glpick_cast_ray gives for each of many rays. The work is shared among the scene's threads,
+ * unless the query has a filter. The error for bad rays names the first of them. After a failure,
+ * the arrays' contents mean nothing. */
+GLPICK_API glpick_status glpick_cast_rays(glpick_picker *picker, const glpick_ray_arrays *rays,
+                                          const glpick_ray_query *query,
+                                          const glpick_hit_arrays *hits);
 /* Every hit along the ray, in order. Read them with glpick_picker_get_hit. */
 GLPICK_API glpick_status glpick_cast_ray_all(glpick_picker *picker, const glpick_ray *ray,
                                              const glpick_ray_query *query, size_t *count);
