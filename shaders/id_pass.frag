@@ -1,8 +1,13 @@
 // Writes the ID as the colour. Depth is written here because the fixed mapping from clip space
 // would throw away a float's precision near zero.
+#ifdef INDICES
+flat in uint id;
+layout(location = 0) out uint color;
+#else
 flat in uvec4 id;
-in float depth;
 layout(location = 0) out uvec4 color;
+#endif
+in float depth;
 
 #ifdef MASKED
 in vec3 uv;

@@ -20,8 +20,9 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   scene/query_context.c scene/rounding.c scene/scene.c scene/summary.c scene/top_level.c
   scene/traverse.c scene/triangle_filter.c
   gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
-  id_pass/batch_order.c id_pass/cache.c id_pass/coverage.c id_pass/cull.c id_pass/decode.c
-  id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c id_pass/pages.c id_pass/readback.c
+  id_pass/batch_order.c id_pass/cache.c id_pass/contest.c id_pass/copies.c id_pass/coverage.c
+  id_pass/cull.c id_pass/decode.c id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c
+  id_pass/pages.c id_pass/readback.c
   host/capture.c host/draws.c host/glsl.c host/host.c host/issue.c host/pass.c host/program.c
   host/records.c host/source.c host/stages.c host/uniforms.c host/varyings.c
   pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_arrays.c pick/hit_list.c

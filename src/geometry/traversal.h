@@ -12,6 +12,8 @@ typedef struct gp_traversal {
     double min_depth, max_depth;
     double ray_radius_px; /* for a ray: how far beside it to look, which must be little */
     bool nearest_first;   /* nearest to the window on screen first, and not front to back */
+    /* Leaves may be visited a few leaves late, while their vertices are fetched from memory. */
+    bool pipelined;
     /* Optional, and not used for a ray: whether to leave out an AABB that `to_raster` places. */
     bool (*skip)(void *data, const gp_affine *to_raster, gp_aabb aabb);
     void *skip_data;

@@ -46,12 +46,12 @@ glpick_status gp_gl_program(const gp_gl *gl, const char *defines, const char *ve
 }
 
 glpick_status gp_gl_size_target(const gp_gl *gl, const GLuint *renderbuffers, GLuint colors,
-                                GLsizei width, GLsizei height, glpick_error *error) {
+                                GLenum format, GLsizei width, GLsizei height, glpick_error *error) {
     const gp_gl_table *call = &gl->call;
     const GLint host_renderbuffer = gp_gl_integer(gl, GL_RENDERBUFFER_BINDING);
     for (GLuint i = 0; i <= colors; i++) {
         call->BindRenderbuffer(GL_RENDERBUFFER, renderbuffers[i]);
-        call->RenderbufferStorage(GL_RENDERBUFFER, i < colors ? GL_RGBA32UI : GL_DEPTH_COMPONENT32F,
+        call->RenderbufferStorage(GL_RENDERBUFFER, i < colors ? format : GL_DEPTH_COMPONENT32F,
                                   width, height);
         call->FramebufferRenderbuffer(GL_FRAMEBUFFER,
                                       i < colors ? GL_COLOR_ATTACHMENT0 + i : GL_DEPTH_ATTACHMENT,
@@ -61,7 +61,7 @@ glpick_status gp_gl_size_target(const gp_gl *gl, const GLuint *renderbuffers, GL
     const GLenum status = call->CheckFramebufferStatus(GL_FRAMEBUFFER);
     if (status != GL_FRAMEBUFFER_COMPLETE)
         return GP_FAIL(error, GLPICK_ERROR_GL,
-                       "the driver refused a %dx%d RGBA32UI framebuffer (status 0x%x)", width,
-                       height, status);
+                       "the driver refused a %dx%d %s framebuffer (status 0x%x)", width, height,
+                       format == GL_R32UI ? "R32UI" : "RGBA32UI", status);
     return GLPICK_OK;
 }

@@ -117,7 +117,7 @@ void gp_gl_unmap(const gp_gl *gl, const gp_allocator *allocator, void *mapped);
 /* Gives the bound framebuffer integer colour attachments and then one of depth, all of this size.
  */
 glpick_status gp_gl_size_target(const gp_gl *gl, const GLuint *renderbuffers, GLuint colors,
-                                GLsizei width, GLsizei height, glpick_error *error);
+                                GLenum format, GLsizei width, GLsizei height, glpick_error *error);
 
 /* Links two stages, each with the context's version line and `defines` put in front. */
 glpick_status gp_gl_program(const gp_gl *gl, const char *defines, const char *vertex,

@@ -117,7 +117,8 @@ glpick_status gp_host_pass_capture(gp_host_pass *pass, gp_rectangle area, bool w
     capturing work = {.pass = pass};
     GP_TRY(gp_issuer_begin(&work.issuer, host, &pass->draws, &pass->ctx->camera));
     /* Nothing is drawn into it, but GL wants a complete one. */
-    work.issuer.gl->call.BindFramebuffer(GL_FRAMEBUFFER, host->id_pass->framebuffer);
+    work.issuer.gl->call.BindFramebuffer(GL_FRAMEBUFFER,
+                                         host->id_pass->targets[GP_WHOLE_IDS].framebuffer);
     take_feedback(&work);
     glpick_status status = GLPICK_OK;
     for (size_t i = 0; status == GLPICK_OK && i < pass->draws.list.count; i++) {

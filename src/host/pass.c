@@ -58,7 +58,8 @@ static glpick_status size_target(gp_host *host, int32_t width, int32_t height) {
     for (GLuint i = 0; i < words; i++)
         attachments[i] = GL_COLOR_ATTACHMENT0 + i;
     host->width = host->height = 0;
-    GP_TRY(gp_gl_size_target(gl, host->renderbuffers, words, width, height, host->error));
+    GP_TRY(
+        gp_gl_size_target(gl, host->renderbuffers, words, GL_RGBA32UI, width, height, host->error));
     call->DrawBuffers((GLsizei)words, attachments);
     host->width = width;
     host->height = height;

@@ -1,11 +1,14 @@
 /* Traverses the BVHs for an ID pass, front to back, and skips each AABB that holds no pixel centre
  * or lies behind what has been gathered (see coverage.h). */
+#include "id_pass/contest.h"
 #include "id_pass/encode.h"
 
 #include <assert.h>
 
 /* An AABB this many times the size of the window is worth finding its entry depth there. */
 #define LARGE_AABB 16.0
+/* In a window of this many pixels, a few leaves that are visited late hardly weaken the culling. */
+enum { LARGE_WINDOW_PIXELS = 4096 };
 
 typedef struct gather_state {
     gp_encoder encoder;
@@ -16,13 +19,13 @@ typedef struct gather_state {
 } gather_state;
 
 static bool may_own_pixel(const gather_state *work, gp_vec3 min, gp_vec3 max) {
-    const gp_rectangle area = work->encoder.batch->area;
+    const gp_batch *batch = work->encoder.batch;
     const double reach = work->reach_px;
-    const double nearness = gp_nearness(&work->encoder, gp_lifted(&work->encoder, min.z));
     return gp_coverage_is_open(
         &work->encoder.coverage,
-        (gp_screen_corner){min.x - area.x - reach, min.y - area.y - reach, nearness},
-        (gp_vec2){max.x - area.x + reach, max.y - area.y + reach});
+        (gp_vec2){min.x - batch->page_x - reach, min.y - batch->page_y - reach},
+        (gp_vec2){max.x - batch->page_x + reach, max.y - batch->page_y + reach},
+        gp_nearness(&work->encoder, gp_lifted(&work->encoder, min.z)));
 }
 
 static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) {
@@ -46,54 +49,32 @@ static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) 
     return !may_own_pixel(work, min, max);
 }
 
-/* Makes the batch's last group the one for these pieces. */
-static bool open_group(gp_batch *batch, const gp_instance_view *instance,
-                       glpick_dimension dimension) {
-    const gp_batch_group group = {instance->object, instance->number, dimension,
-                                  batch->triangles.count, 0};
-    if (batch->groups.count) {
-        const gp_batch_group *last = &batch->groups.items[batch->groups.count - 1];
-        if (last->object == group.object && last->instance == group.instance &&
-            last->dimension == dimension)
-            return true;
-        batch->groups.count -= !last->count;
-    }
-    return GP_PUSH(batch->allocator, batch->groups, group);
-}
-
 static bool gather_leaf(void *data, const gp_instance_view *instance, glpick_dimension dimension,
                         const uint32_t *pieces, uint32_t count) {
     gather_state *work = data;
-    gp_batch *batch = work->encoder.batch;
     if (count > work->budget)
         return false;
     work->budget -= count;
-    work->out_of_memory = !open_group(batch, instance, dimension);
-    for (uint32_t i = 0; i < count && !work->out_of_memory; i++)
-        work->out_of_memory = !gp_encode_piece(&work->encoder, instance, dimension, pieces[i]);
-    if (work->out_of_memory)
-        return false;
-    gp_batch_group *group = &batch->groups.items[batch->groups.count - 1];
-    group->count = batch->triangles.count - group->first;
-    return true;
+    work->out_of_memory = !gp_encode_pieces(&work->encoder, instance, dimension, pieces, count);
+    return !work->out_of_memory;
 }
 
 glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_rectangle area,
                               unsigned content, size_t budget, bool *complete,
                               glpick_error *error) {
     assert(ctx->source_count == 1 && area.width <= GP_PAGE && area.height <= GP_PAGE);
+    batch->scene = ctx->scene;
+    batch->content = content;
     batch->area = area;
     batch->page_x = content == GP_FACES ? area.x - area.x % GP_PAGE : area.x;
     batch->page_y = content == GP_FACES ? area.y - area.y % GP_PAGE : area.y;
     batch->greater_is_nearer = ctx->camera.perspective;
     batch->groups.count = batch->triangles.count = batch->triangle_uvs.count = 0;
-    if (!GP_RESERVE(batch->allocator, batch->coverage, gp_area(area)))
-        return GP_FAIL_MEMORY(error);
 
     const gp_scene_traits *traits = &ctx->scene->traits;
     const double wire_reach = gp_max(1, gp_max(traits->point_size_px, traits->line_width_px)) / 2;
     gather_state work;
-    gp_encoder_begin(&work.encoder, batch, ctx, content);
+    gp_encoder_begin(&work.encoder, batch, ctx);
     work.reach_px = batch->margin_px + GP_SNAP_PX + (content == GP_FACES ? 0 : wire_reach);
     work.budget = budget;
     work.out_of_memory = false;
@@ -101,16 +82,32 @@ glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_r
         ctx, (gp_vec2){area.x + area.width / 2.0, area.y + area.height / 2.0},
         (gp_vec2){(area.width - 1) / 2.0 + work.reach_px, (area.height - 1) / 2.0 + work.reach_px},
         0);
+    work.traversal.pipelined = gp_area(area) >= LARGE_WINDOW_PIXELS;
     work.traversal.skip = owns_no_pixel;
     work.traversal.skip_data = &work;
     *complete = gp_traverse_bvhs(ctx, &ctx->sources[GP_SCENE_SOURCE], &work.traversal,
                                  content & GP_ALL_DIMENSIONS, gather_leaf, &work);
+    const gp_span columns = work.encoder.columns, rows = work.encoder.rows;
+    batch->covered = batch->triangles.count
+                         ? (gp_rectangle){area.x + columns.first, area.y + rows.first,
+                                          columns.end - columns.first, rows.end - rows.first}
+                         : (gp_rectangle){area.x, area.y, 0, 0};
+    if (*complete && content == GP_FACES && work.encoder.coverage.is_contested)
+        work.out_of_memory = !gp_settle_contests(batch, ctx, &work.encoder.coverage);
     return work.out_of_memory ? GP_FAIL_MEMORY(error) : GLPICK_OK;
 }
 
 void gp_batch_free(gp_batch *batch) {
-    GP_RELEASE(batch->allocator, batch->coverage);
     GP_RELEASE(batch->allocator, batch->groups);
     GP_RELEASE(batch->allocator, batch->triangles);
+    GP_RELEASE(batch->allocator, batch->corners);
     GP_RELEASE(batch->allocator, batch->triangle_uvs);
+}
+
+void gp_gather_memory_free(const gp_allocator *allocator, gp_gather_memory *memory) {
+    GP_RELEASE(allocator, memory->coverage);
+    GP_RELEASE(allocator, memory->buckets);
+    GP_RELEASE(allocator, memory->links);
+    GP_RELEASE(allocator, memory->contenders);
+    GP_RELEASE(allocator, memory->contests);
 }

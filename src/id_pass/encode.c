@@ -1,6 +1,7 @@
 #include "id_pass/encode.h"
 
-#include <assert.h>
+#include "id_pass/copies.h"
+#include "scene/coincidence.h"
 
 /* Beyond this far from the page, triangles are clipped here, where it costs no precision. */
 enum { GUARD_BAND_PX = (GP_PAGE_VIEWPORT - GP_PAGE) / 2 - 8 };
@@ -8,12 +9,12 @@ enum { GUARD_BAND_PX = (GP_PAGE_VIEWPORT - GP_PAGE) / 2 - 8 };
 #define LIFT_PX 2
 /* Keeps the scale finite for a flat scene that faces a parallel camera. */
 #define LEAST_DEPTH_RANGE 1e-100
-/* The most that one piece makes: a clipped face's fan, and a dot for each vertex. */
-enum { MOST_TRIANGLES = GP_POLYGON_CORNERS + 3 };
+/* Keeps the doubt that rounding adds to a nearness within a float's range. */
+#define MOST_DOUBT 1e15
 
 double gp_lifted(const gp_encoder *encoder, double depth) {
     const gp_query_context *ctx = encoder->ctx;
-    if (encoder->content == GP_FACES || !(encoder->content & GP_FACES))
+    if (encoder->batch->content == GP_FACES || !(encoder->batch->content & GP_FACES))
         return depth;
     const double lift = LIFT_PX * gp_pixel_size(&ctx->camera, depth) +
                         ctx->traits.surface_tolerance + 2 * ctx->traits.rounding;
@@ -21,16 +22,21 @@ double gp_lifted(const gp_encoder *encoder, double depth) {
     return ctx->camera.perspective ? gp_max(depth - lift, ctx->min_depth / 2) : depth - lift;
 }
 
-void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_context *ctx,
-                      unsigned content) {
+void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_context *ctx) {
     const gp_camera *camera = &ctx->camera;
+    const gp_rectangle area = batch->area;
     encoder->batch = batch;
     encoder->ctx = ctx;
-    encoder->content = content;
-    encoder->coverage = (gp_coverage){batch->coverage.items, batch->area.width, batch->area.height,
-                                      batch->margin_px};
-    for (size_t i = 0, count = gp_area(batch->area); i < count; i++)
-        batch->coverage.items[i] = -1;
+    encoder->coverage.rows = NULL;
+    encoder->coverage.window =
+        (gp_rectangle){area.x - batch->page_x, area.y - batch->page_y, area.width, area.height};
+    encoder->coverage.margin_px = (float)batch->margin_px;
+    encoder->coverage.is_contested = false;
+    encoder->has_copies = encoder->out_of_memory = false;
+    encoder->columns = encoder->rows = (gp_span){GP_PAGE, 0};
+    encoder->pack = (gp_triangle_pack){0};
+    encoder->waiting = 0;
+    batch->memory->links.count = 0;
     encoder->plane_count = gp_planes_round(
         camera, &ctx->sources[GP_SCENE_SOURCE],
         (gp_vec2){batch->page_x - GUARD_BAND_PX, batch->page_y - GUARD_BAND_PX},
@@ -38,16 +44,16 @@ void gp_encoder_begin(gp_encoder *encoder, gp_batch *batch, const gp_query_conte
         encoder->planes);
     /* The scene's range of depth differs in its last bits between a refitted BVH and a new one. So
      * the scale is a power of two and the origin is on a coarse grid, and depths round to the same
-     * floats either way. Nearness stays clear of 1, where rounding would clamp it. */
+     * floats either way. Nearness stays clear of 0 and 1, which are left for patches. */
     const double min_depth = gp_lifted(encoder, ctx->min_depth);
     int exponent;
     (void)frexp(camera->perspective ? min_depth
                                     : gp_max(ctx->max_depth - min_depth, LEAST_DEPTH_RANGE),
                 &exponent);
     const double grid = ldexp(1, exponent - 4);
-    encoder->depth_origin = floor(min_depth / grid) * grid;
+    encoder->depth_origin = (floor(min_depth / grid) - 1) * grid;
     encoder->depth_scale = camera->perspective ? ldexp(1, exponent - 2) : ldexp(1, -exponent - 1);
-    if (content & GP_VERTEX_DOTS)
+    if (batch->content & GP_VERTEX_DOTS)
         memset(encoder->dotted, 0, sizeof encoder->dotted);
 }
 
@@ -57,45 +63,97 @@ static double snap(double place) {
     return shifted - shift;
 }
 
-static gp_screen_corner corner_at(const gp_encoder *encoder, gp_vec2 pixel, double depth) {
-    const gp_rectangle area = encoder->batch->area;
-    return (gp_screen_corner){snap(pixel.x) - area.x, snap(pixel.y) - area.y,
-                              gp_nearness(encoder, depth)};
+static inline gp_batch_corner corner_at(const gp_encoder *encoder, gp_vec2 pixel, double depth) {
+    const gp_batch *batch = encoder->batch;
+    return (gp_batch_corner){(float)(snap(pixel.x) - batch->page_x),
+                             (float)(snap(pixel.y) - batch->page_y),
+                             (float)gp_nearness(encoder, depth), 0};
 }
 
-/* Adds a triangle if it may own a pixel, and says whether it did. */
-static bool add_triangle(gp_encoder *encoder, const gp_screen_corner corners[3], uint32_t detail,
-                         bool solid) {
+/* Its corners are in place already. */
+static inline void keep_triangle(gp_encoder *encoder, int lane) {
     gp_batch *batch = encoder->batch;
-    if (!gp_coverage_add(&encoder->coverage, corners, solid))
-        return false;
-    assert(batch->triangles.count < batch->triangles.capacity);
-    gp_batch_triangle *triangle = &batch->triangles.items[batch->triangles.count++];
-    const double left = batch->area.x - batch->page_x - (double)GP_PAGE / 2,
-                 top = batch->area.y - batch->page_y - (double)GP_PAGE / 2,
-                 scale = 2 / (double)GP_PAGE_VIEWPORT;
-    for (int i = 0; i < 3; i++) {
-        triangle->corners[i][0] = (float)((corners[i].x + left) * scale);
-        triangle->corners[i][1] = (float)((corners[i].y + top) * -scale);
-        triangle->corners[i][2] = (float)fabs(corners[i].nearness);
+    const gp_triangle_pack *pack = &encoder->pack;
+    const gp_pack_entry *entry = &encoder->entries[lane];
+    const gp_span rows = {pack->rows[0][lane], pack->rows[1][lane]},
+                  columns = {pack->columns[0][lane], pack->columns[1][lane]};
+    batch->triangles.items[batch->triangles.count++] =
+        (gp_batch_triangle){gp_encode_id(encoder->instance, entry->piece, entry->detail),
+                            entry->masked ? (uint32_t)batch->triangle_uvs.count : GLPICK_NONE,
+                            pack->doubt[lane],
+                            (uint8_t)rows.first,
+                            (uint8_t)(rows.end - 1),
+                            (uint8_t)columns.first,
+                            (uint8_t)(columns.end - 1)};
+    for (int i = 0; entry->masked && i < 3; i++)
+        encoder->out_of_memory |= !GP_PUSH(batch->allocator, batch->triangle_uvs, entry->uvs[i]);
+    gp_widen_span(&encoder->columns, columns);
+    gp_widen_span(&encoder->rows, rows);
+}
+
+static bool is_merged(gp_encoder *encoder, int lane, const gp_batch_corner corners[3]) {
+    const gp_pack_entry *entry = &encoder->entries[lane];
+    bool found = false;
+    if (encoder->batch->content == GP_FACES && !entry->masked)
+        encoder->out_of_memory |=
+            !gp_merge_copy(encoder->batch, encoder->instance, entry->piece, corners, &found);
+    encoder->has_copies |= found;
+    return found;
+}
+
+/* Keeps those of the waiting triangles that may own a pixel. A copy contests every pixel that it
+ * may own, so until one has been met, only a triangle that contests is looked up. */
+static void cull_pack(gp_encoder *encoder) {
+    gp_batch *batch = encoder->batch;
+    const gp_triangle_pack *pack = &encoder->pack;
+    unsigned lanes = gp_pack_set_up(&encoder->coverage, encoder->rounding, &encoder->pack) &
+                     ((1u << encoder->waiting) - 1);
+    encoder->waiting = 0;
+    encoder->out_of_memory |= !gp_batch_reserve(batch, GP_PACK);
+    for (; lanes && !encoder->out_of_memory; lanes &= lanes - 1) {
+        const int lane = gp_lowest_bit(lanes);
+        gp_batch_corner *corners = batch->corners.items + 3 * batch->triangles.count;
+        GP_UNROLL
+        for (int i = 0; i < 3; i++)
+            corners[i] =
+                (gp_batch_corner){pack->x[i][lane], pack->y[i][lane], pack->nearness[i][lane],
+                                  (uint32_t)batch->triangles.count + 1};
+        const bool look_first = encoder->has_copies;
+        if (look_first && is_merged(encoder, lane, corners))
+            continue;
+        const gp_claim claim =
+            gp_coverage_add(&encoder->coverage, pack, lane, !encoder->entries[lane].masked);
+        if (claim == GP_MAY_OWN ||
+            (claim == GP_CONTESTS && (look_first || !is_merged(encoder, lane, corners))))
+            keep_triangle(encoder, lane);
     }
-    triangle->piece = encoder->piece;
-    triangle->detail = detail;
-    triangle->uvs = GLPICK_NONE;
-    return true;
+}
+
+/* `uvs` is NULL for a triangle with no mask. */
+static inline void add_triangle(gp_encoder *encoder, const gp_batch_corner corners[3],
+                                uint32_t detail, const gp_batch_uv uvs[3]) {
+    gp_pack_entry *entry = &encoder->entries[encoder->waiting];
+    entry->piece = encoder->piece;
+    entry->detail = detail;
+    entry->masked = uvs;
+    if (uvs)
+        memcpy(entry->uvs, uvs, sizeof entry->uvs);
+    encoder->waiting += gp_pack_triangle(&encoder->pack, encoder->waiting, corners);
+    if (encoder->waiting == GP_PACK)
+        cull_pack(encoder);
 }
 
 /* Adds a rectangle from one pixel to another, reaching `across` to each side. */
 static void add_rectangle(gp_encoder *encoder, glpick_dimension dimension, const gp_vec2 ends[2],
                           const double depths[2], gp_vec2 across) {
-    gp_screen_corner corners[4];
+    gp_batch_corner corners[4];
     for (int i = 0; i < 4; i++) {
         const double side = i % 2 ? 1 : -1;
         const gp_vec2 pixel = {ends[i / 2].x + side * across.x, ends[i / 2].y + side * across.y};
         corners[i] = corner_at(encoder, pixel, gp_lifted(encoder, depths[i / 2]));
     }
-    add_triangle(encoder, corners, dimension, true);
-    add_triangle(encoder, corners + 1, dimension, true);
+    add_triangle(encoder, corners, dimension, NULL);
+    add_triangle(encoder, corners + 1, dimension, NULL);
 }
 
 static void add_point(gp_encoder *encoder, gp_vec3 point) {
@@ -133,90 +191,132 @@ static void add_dots(gp_encoder *encoder, glpick_dimension dimension, const gp_v
             continue;
         *dotted = name;
         const gp_vec2 pixel = gp_to_pixel(&encoder->ctx->camera, corners[i]);
-        const gp_screen_corner at =
-            corner_at(encoder, (gp_vec2){(int32_t)pixel.x, (int32_t)pixel.y},
-                      gp_lifted(encoder, corners[i].z));
-        const gp_screen_corner dot[3] = {
-            at, {at.x + 1, at.y, at.nearness}, {at.x + 0.5, at.y + 1, at.nearness}};
-        add_triangle(encoder, dot, dimension | (i + 1) << GP_ID_CORNER_SHIFT, true);
+        const gp_batch_corner at = corner_at(encoder, (gp_vec2){(int32_t)pixel.x, (int32_t)pixel.y},
+                                             gp_lifted(encoder, corners[i].z));
+        const gp_batch_corner dot[3] = {
+            at, {at.x + 1, at.y, at.nearness, 0}, {at.x + 0.5f, at.y + 1, at.nearness, 0}};
+        add_triangle(encoder, dot, dimension | (i + 1) << GP_ID_CORNER_SHIFT, NULL);
     }
 }
 
-static void add_uv(gp_encoder *encoder, const gp_bary_point *point) {
-    gp_batch *batch = encoder->batch;
+static gp_batch_uv uv_at(const gp_encoder *encoder, const gp_bary_point *point) {
     const gp_mesh *mesh = encoder->instance->mesh;
     const gp_piece piece = gp_piece_of(&mesh->primitives[GLPICK_DIMENSION_FACE], encoder->piece);
     double uv[2];
     gp_piece_uv_at(mesh, &piece, point->weights, uv);
-    const double weight = batch->greater_is_nearer ? gp_nearness(encoder, point->at.z) : 1;
-    batch->triangle_uvs.items[batch->triangle_uvs.count++] =
-        (gp_batch_uv){(float)(uv[0] * weight), (float)(uv[1] * weight), (float)weight};
+    const double weight = encoder->batch->greater_is_nearer ? gp_nearness(encoder, point->at.z) : 1;
+    return (gp_batch_uv){(float)(uv[0] * weight), (float)(uv[1] * weight), (float)weight};
 }
 
-static bool add_clipped_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
-    gp_batch *batch = encoder->batch;
+static void add_clipped_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
     const bool masked = gp_piece_mask(encoder->instance->mesh, encoder->piece);
-    if (masked && !GP_RESERVE(batch->allocator, batch->triangle_uvs,
-                              batch->triangle_uvs.count + (size_t)3 * MOST_TRIANGLES))
-        return false;
     gp_clipped_polygon polygon;
     gp_clip_triangle(corners, encoder->planes, encoder->plane_count, &polygon);
-    for (int i = 1; i + 1 < polygon.count; i++) {
-        const gp_bary_point *points[3] = {&polygon.corners[0], &polygon.corners[i],
-                                          &polygon.corners[i + 1]};
-        gp_screen_corner placed[3];
-        for (int j = 0; j < 3; j++)
-            placed[j] = corner_at(encoder, gp_to_pixel(&encoder->ctx->camera, points[j]->at),
-                                  points[j]->at.z);
-        if (!add_triangle(encoder, placed, GLPICK_DIMENSION_FACE, !masked) || !masked)
+    gp_batch_corner fan[3];
+    gp_batch_uv uvs[3] = {0};
+    for (int i = 0; i < polygon.count; i++) {
+        const gp_bary_point *point = &polygon.corners[i];
+        const int place = i < 2 ? i : 2;
+        fan[place] = corner_at(encoder, gp_to_pixel(&encoder->ctx->camera, point->at), point->at.z);
+        if (masked)
+            uvs[place] = uv_at(encoder, point);
+        if (i < 2)
             continue;
-        batch->triangles.items[batch->triangles.count - 1].uvs =
-            (uint32_t)batch->triangle_uvs.count;
-        for (int j = 0; j < 3; j++)
-            add_uv(encoder, points[j]);
+        add_triangle(encoder, fan, GLPICK_DIMENSION_FACE, masked ? uvs : NULL);
+        fan[1] = fan[2];
+        uvs[1] = uvs[2];
     }
-    return true;
 }
 
-static bool add_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
+static inline void add_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
     const gp_query_context *ctx = encoder->ctx;
-    gp_screen_corner placed[3];
+    gp_batch_corner placed[3];
     bool whole = !encoder->instance->mesh->has_holes;
+    GP_UNROLL
     for (int i = 0; i < 3; i++) {
         placed[i] = corner_at(encoder, gp_to_pixel(&ctx->camera, corners[i]), corners[i].z);
-        whole &= gp_max(fabs(placed[i].x), fabs(placed[i].y)) < GUARD_BAND_PX - 1;
+        whole &= fabsf(placed[i].x) + fabsf(placed[i].y) < GUARD_BAND_PX - 1;
         whole &= gp_in_depth(encoder->instance->source, corners[i]);
     }
-    if (!whole)
-        return add_clipped_face(encoder, corners);
-    add_triangle(encoder, placed, GLPICK_DIMENSION_FACE, true);
-    return true;
+    if (whole)
+        add_triangle(encoder, placed, GLPICK_DIMENSION_FACE, NULL);
+    else
+        add_clipped_face(encoder, corners);
 }
 
-bool gp_encode_piece(gp_encoder *encoder, const gp_instance_view *instance,
-                     glpick_dimension dimension, uint32_t piece) {
-    gp_batch *batch = encoder->batch;
-    if (!GP_RESERVE(batch->allocator, batch->triangles, batch->triangles.count + MOST_TRIANGLES))
-        return false;
-    encoder->instance = instance;
-    encoder->piece = piece;
-    const gp_piece_view view = gp_view_piece(instance, dimension, piece);
-    const gp_vec3 *corners = view.corners;
-    if (gp_is_absent(&view))
-        return true;
-    if (dimension == GLPICK_DIMENSION_FACE && !add_face(encoder, corners))
-        return false;
+static void add_wireframe(gp_encoder *encoder, glpick_dimension dimension,
+                          const gp_vec3 corners[3]) {
+    const gp_object *object = encoder->instance->object;
+    const unsigned content = encoder->batch->content;
     /* Points that occlude are drawn even if they cannot be picked. ID maps do not want them, and
      * draw their wireframe without faces. */
-    const bool occludes = dimension == GLPICK_DIMENSION_POINT && encoder->content & GP_FACES &&
-                          instance->object->style.flags & GLPICK_POINTS_OCCLUDE;
-    if (!gp_is_pickable(instance->object) && !occludes)
-        return true;
+    const bool occludes = dimension == GLPICK_DIMENSION_POINT && content & GP_FACES &&
+                          object->style.flags & GLPICK_POINTS_OCCLUDE;
+    if (!gp_is_pickable(object) && !occludes)
+        return;
     if (dimension == GLPICK_DIMENSION_LINE)
         add_line(encoder, corners);
     if (dimension == GLPICK_DIMENSION_POINT)
         add_point(encoder, corners[0]);
-    else if (encoder->content & GP_VERTEX_DOTS)
+    else if (content & GP_VERTEX_DOTS)
         add_dots(encoder, dimension, corners);
-    return true;
+}
+
+/* Moving a plane along its normal changes its nearness by more, the steeper it is on screen. */
+static gp_rounding_doubt rounding_of(const gp_encoder *encoder, const gp_instance_view *instance) {
+    const gp_camera *camera = &encoder->ctx->camera;
+    const double rounding = gp_most_rounding(instance), scale = encoder->depth_scale;
+    const double unit_px =
+        gp_max(gp_length(camera->to_raster.x.normal), gp_length(camera->to_raster.y.normal)) +
+        (camera->perspective ? gp_max(camera->width, camera->height) : 0);
+    const double level = camera->perspective ? rounding / scale : rounding * scale;
+    return (gp_rounding_doubt){
+        (float)gp_min(level, MOST_DOUBT),
+        (float)gp_min(unit_px * (camera->perspective ? level : rounding), MOST_DOUBT),
+        camera->perspective};
+}
+
+/* Makes the batch's last group the one for these pieces. */
+static bool open_group(gp_encoder *encoder, const gp_instance_view *instance,
+                       glpick_dimension dimension) {
+    gp_batch *batch = encoder->batch;
+    const gp_batch_group group = {instance->object->order, instance->number, dimension,
+                                  batch->triangles.count, 0};
+    if (batch->groups.count) {
+        const gp_batch_group *last = &batch->groups.items[batch->groups.count - 1];
+        if (last->order == group.order && last->instance == group.instance &&
+            last->dimension == dimension)
+            return true;
+        batch->groups.count -= last->first == group.first;
+    }
+    encoder->rounding =
+        batch->content == GP_FACES ? rounding_of(encoder, instance) : (gp_rounding_doubt){0};
+    return GP_PUSH(batch->allocator, batch->groups, group);
+}
+
+bool gp_encode_pieces(gp_encoder *encoder, const gp_instance_view *instance,
+                      glpick_dimension dimension, const uint32_t *pieces, uint32_t count) {
+    gp_batch *batch = encoder->batch;
+    if (!encoder->coverage.rows) {
+        if (!GP_RESERVE(batch->allocator, batch->memory->coverage, gp_coverage_size(batch->area)))
+            return false;
+        encoder->coverage.rows = batch->memory->coverage.items;
+        gp_coverage_clear(&encoder->coverage);
+    }
+    if (!open_group(encoder, instance, dimension))
+        return false;
+    encoder->instance = instance;
+    for (uint32_t i = 0; i < count; i++) {
+        encoder->piece = pieces[i];
+        const gp_piece_view view = gp_view_piece(instance, dimension, pieces[i]);
+        if (gp_is_absent(&view))
+            continue;
+        if (dimension == GLPICK_DIMENSION_FACE)
+            add_face(encoder, view.corners);
+        if (batch->content != GP_FACES)
+            add_wireframe(encoder, dimension, view.corners);
+    }
+    if (encoder->waiting)
+        cull_pack(encoder);
+    return !encoder->out_of_memory;
 }

@@ -27,6 +27,10 @@ typedef struct gp_rectangle {
     int32_t x, y, width, height;
 } gp_rectangle;
 
+/* The side of a page, which is the size of the offscreen framebuffer. */
+enum { GP_PAGE = 256 };
+#define GP_FIRST_PAGE ((gp_rectangle){0, 0, GP_PAGE, GP_PAGE})
+
 typedef struct gp_id_buffer {
     gp_rectangle area;
     gp_id *pixels; /* the bottom row first, as GL reads them */

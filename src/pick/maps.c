@@ -6,59 +6,98 @@
 #define THIN_PX 2
 
 typedef struct map_writer {
-    glpick_picker *picker;
     const gp_query_context *ctx;
     glpick_map_desc maps;
+} map_writer;
 
-    gp_id last; /* neighbouring pixels mostly share a piece, so what follows is kept for it */
-    int32_t numbers[4];
+/* What is kept from one pixel to the next, since neighbours mostly share a piece. */
+typedef struct last_piece {
+    uint32_t index; /* in the page */
     gp_instance_view instance;
     gp_piece_view piece;
-    gp_occluder occluder;
-} map_writer;
+} last_piece;
 
 static const int32_t BACKGROUND[4] = {-1, -1, -1, -1};
 
-static glpick_status decode(map_writer *work, const gp_id *id, bool with_corners) {
-    if (id->piece == work->last.piece && id->object == work->last.object &&
-        id->instance == work->last.instance && id->detail == work->last.detail)
-        return GLPICK_OK;
-    const gp_object *object = gp_id_object(work->ctx->scene, id);
-    if (!object)
-        return gp_fail_id(id, &work->picker->error);
-    const glpick_dimension dimension = gp_id_dimension(id);
-    const int32_t numbers[4] = {
-        (int32_t)id->object - 1, (int32_t)id->instance,
-        (int32_t)gp_piece_primitive(&object->mesh->primitives[dimension], id->piece),
-        (int32_t)dimension};
-    memcpy(work->numbers, gp_is_pickable(object) ? numbers : BACKGROUND, sizeof numbers);
-    work->last = *id;
-    if (with_corners)
-        work->piece =
-            gp_decode(work->ctx, &work->ctx->sources[GP_SCENE_SOURCE], id, &work->instance);
-    return GLPICK_OK;
+static const gp_piece_view *decode(const gp_query_context *ctx, const gp_drawn_page *page,
+                                   uint32_t index, last_piece *last) {
+    if (index != last->index)
+        last->piece = gp_decode(ctx, &ctx->sources[GP_SCENE_SOURCE], &page->triangles[index - 1].id,
+                                &last->instance);
+    last->index = index;
+    return &last->piece;
 }
 
-static void write_pixel(const map_writer *work, int32_t x, int32_t y, const int32_t numbers[4],
-                        double depth) {
-    const size_t place = (size_t)y * (size_t)work->ctx->camera.width + (size_t)x;
-    if (work->maps.ids)
-        memcpy(work->maps.ids + 4 * place, numbers, 4 * sizeof *numbers);
-    if (work->maps.depths)
-        work->maps.depths[place] = (float)depth;
+static size_t place_of(const map_writer *work, int32_t x, int32_t y) {
+    return (size_t)y * (size_t)work->ctx->camera.width + (size_t)x;
 }
 
-static glpick_status write_face(map_writer *work, int32_t x, int32_t y, const gp_id *id) {
-    if (!id->object) {
-        write_pixel(work, x, y, BACKGROUND, HUGE_VAL);
-        return GLPICK_OK;
+static bool has_row(gp_rectangle area, int32_t y) {
+    return y >= area.y && y < area.y + area.height;
+}
+
+static void write_face_depths(const map_writer *work, const gp_drawn_page *page) {
+    const gp_rectangle area = page->area, covered = page->covered;
+    last_piece last = {0};
+    for (int32_t y = area.y; y < area.y + area.height; y++) {
+        float *depths = work->maps.depths + place_of(work, 0, y);
+        for (int32_t x = area.x; x < area.x + area.width; x++)
+            depths[x] = HUGE_VALF;
+        for (int32_t i = 0; has_row(covered, y) && i < covered.width; i++) {
+            const uint32_t index = gp_covered_row(page, y)[i] - page->base;
+            if (!index)
+                continue;
+            const gp_piece_view *face = decode(work->ctx, page, index, &last);
+            gp_bary_point point;
+            if (!gp_nearest_on_face(face, (gp_vec2){covered.x + i + 0.5, y + 0.5}, &point))
+                point.at = face->corners[0];
+            depths[covered.x + i] = (float)point.at.z;
+        }
     }
-    GP_TRY(decode(work, id, work->maps.depths));
-    gp_bary_point point;
-    point.at.z = 0;
-    if (work->maps.depths && !gp_nearest_on_face(&work->piece, (gp_vec2){x + 0.5, y + 0.5}, &point))
-        point.at.z = work->piece.corners[0].z;
-    write_pixel(work, x, y, work->numbers, point.at.z);
+}
+
+/* Turns each triangle's ID into the four numbers that the map has for it. */
+static void number_faces(const glpick_scene *scene, const gp_drawn_page *page) {
+    for (size_t i = 0; i < page->triangle_count; i++) {
+        gp_id *id = &page->triangles[i].id;
+        const gp_object *object = &scene->objects.items[id->object - 1];
+        id->object--;
+        id->piece = gp_piece_primitive(&object->mesh->primitives[GLPICK_DIMENSION_FACE], id->piece);
+        if (!gp_is_pickable(object))
+            memcpy(id, BACKGROUND, sizeof *id);
+    }
+}
+
+static void write_face_ids(const map_writer *work, const gp_drawn_page *page) {
+    const gp_rectangle area = page->area, covered = page->covered;
+    const gp_batch_triangle *triangles = page->triangles;
+    const uint32_t base = page->base;
+    number_faces(work->ctx->scene, page);
+    for (int32_t y = area.y; y < area.y + area.height; y++) {
+        int32_t *out = work->maps.ids + 4 * place_of(work, area.x, y);
+        const int32_t *end = out + 4 * (size_t)area.width;
+        if (has_row(covered, y)) {
+            const uint32_t *pixels = gp_covered_row(page, y);
+            for (int32_t x = area.x; x < covered.x; x++, out += 4)
+                gp_stream_ints(out, gp_load_ints(BACKGROUND));
+            for (int32_t i = 0; i < covered.width; i++, out += 4) {
+                const uint32_t index = pixels[i] - base;
+                gp_stream_ints(
+                    out, gp_load_ints(index ? (const void *)&triangles[index - 1].id : BACKGROUND));
+            }
+        }
+        for (; out != end; out += 4)
+            gp_stream_ints(out, gp_load_ints(BACKGROUND));
+    }
+    gp_end_streaming();
+}
+
+static glpick_status write_faces(void *data, const gp_drawn_page *page) {
+    const map_writer *work = data;
+    if (work->maps.depths)
+        write_face_depths(work, page);
+    if (work->maps.ids)
+        write_face_ids(work, page);
     return GLPICK_OK;
 }
 
@@ -98,23 +137,21 @@ static glpick_status find_other_wire(const gp_search *at_pixel, gp_element *wire
 
 /* Lines and points are drawn apart from the faces, and shown where geometry says that they are
  * visible: a depth test would break up a line that lies on a surface. */
-static glpick_status write_wire(map_writer *work, int32_t x, int32_t y, const gp_id *id) {
+static glpick_status write_wire(const map_writer *work, int32_t x, int32_t y,
+                                const gp_piece_view *drawn, gp_occluder *occluder) {
     const gp_query_context *ctx = work->ctx;
     const gp_scene_traits *traits = &ctx->scene->traits;
-    if (!id->object)
-        return GLPICK_OK;
-    GP_TRY(decode(work, id, true));
-    const glpick_dimension dimension = gp_id_dimension(id);
-    gp_element wire = gp_element_of(&work->piece, dimension, 0);
+    const glpick_dimension dimension = drawn->dimension;
+    gp_element wire = gp_element_of(drawn, dimension, 0);
     const gp_search at_pixel = {
         .ctx = ctx, .cursor = {x + 0.5, y + 0.5}, .kinds = GLPICK_PICK_AUTO, .primitives = true};
     gp_screen_segment segment;
-    (void)gp_measure(&at_pixel, &work->piece, &wire, &segment);
+    (void)gp_measure(&at_pixel, drawn, &wire, &segment);
     const gp_piece piece = gp_element_piece(&wire);
     const gp_target target =
-        gp_target_of(&work->instance, wire.point.at, dimension, gp_piece_key(&piece, dimension, 0));
+        gp_target_of(drawn->instance, wire.point.at, dimension, gp_piece_key(&piece, dimension, 0));
 
-    if (gp_faces_hide(ctx, &target, &work->occluder)) {
+    if (gp_faces_hide(ctx, &target, occluder)) {
         wire.object = NULL;
         if (gp_max(traits->point_size_px, traits->line_width_px) > THIN_PX)
             GP_TRY(find_other_wire(&at_pixel, &wire));
@@ -123,26 +160,25 @@ static glpick_status write_wire(map_writer *work, int32_t x, int32_t y, const gp
         return GLPICK_OK;
     const int32_t numbers[4] = {(int32_t)wire.object->handle.index, (int32_t)wire.instance,
                                 (int32_t)wire.piece, (int32_t)wire.piece_dimension};
-    write_pixel(work, x, y, numbers, wire.point.at.z);
+    if (work->maps.ids)
+        memcpy(work->maps.ids + 4 * place_of(work, x, y), numbers, sizeof numbers);
+    if (work->maps.depths)
+        work->maps.depths[place_of(work, x, y)] = (float)wire.point.at.z;
     return GLPICK_OK;
 }
 
-static glpick_status write_faces(void *data, const gp_id_buffer *page) {
-    static const gp_id NOTHING = {0};
-    const gp_rectangle area = page->area;
-    for (int32_t y = area.y; y < area.y + area.height; y++) {
-        const gp_id *id = page->pixels ? gp_id_at(page, area.x, y) : &NOTHING;
-        for (int32_t x = area.x; x < area.x + area.width; x++, id += page->pixels != NULL)
-            GP_TRY(write_face(data, x, y, id));
-    }
-    return GLPICK_OK;
-}
-
-static glpick_status write_wireframe(void *data, const gp_id_buffer *page) {
-    const gp_rectangle area = page->area;
-    for (int32_t y = area.y; page->pixels && y < area.y + area.height; y++)
-        for (int32_t x = area.x; x < area.x + area.width; x++)
-            GP_TRY(write_wire(data, x, y, gp_id_at(page, x, y)));
+static glpick_status write_wireframe(void *data, const gp_drawn_page *page) {
+    const map_writer *work = data;
+    const gp_rectangle covered = page->covered;
+    last_piece last = {0};
+    gp_occluder occluder = {0};
+    for (int32_t y = covered.y; y < covered.y + covered.height; y++)
+        for (int32_t i = 0; i < covered.width; i++) {
+            const uint32_t index = gp_covered_row(page, y)[i] - page->base;
+            if (index)
+                GP_TRY(write_wire(work, covered.x + i, y, decode(work->ctx, page, index, &last),
+                                  &occluder));
+        }
     return GLPICK_OK;
 }
 
@@ -151,7 +187,7 @@ glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
     if (!picker)
         return GLPICK_ERROR_ARGUMENT;
     glpick_error *error = &picker->error;
-    map_writer work = {.picker = picker, .ctx = &picker->ctx};
+    map_writer work = {.ctx = &picker->ctx};
     GP_TRY(GP_STRUCT_READ(glpick_map_desc, &work.maps, maps, error));
     GP_TRY(gp_check_flags(work.maps.flags, GLPICK_PASS_BLENDED, "maps", error));
     if (!picker->pass)

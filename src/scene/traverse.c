@@ -1,5 +1,14 @@
 #include "scene/traverse.h"
 
+/* A pipelined traversal prefetches a leaf's indices when it is found, its vertices when it is half
+ * way through a queue of this length, and visits it at the end. */
+enum { QUEUED_LEAVES = 4, LEAST_PIPELINED_PIECES = 1 << 15 };
+
+typedef struct leaf {
+    const uint32_t *pieces;
+    uint32_t count;
+} leaf;
+
 typedef struct scene_traversal {
     const gp_query_context *ctx;
     const gp_source *source;
@@ -9,21 +18,55 @@ typedef struct scene_traversal {
     void *data;
     gp_instance_view instance;
     glpick_dimension dimension;
+    leaf queue[QUEUED_LEAVES];
+    size_t found; /* how many leaves have joined the queue */
 } scene_traversal;
 
-static bool visit_pieces(void *data, const uint32_t *pieces, uint32_t count) {
-    const scene_traversal *state = data;
-    /* A large mesh's vertices are rarely in the cache. Prefetching lets the leaf's misses
-     * overlap. */
+/* A large mesh is rarely in the cache. Prefetching lets the leaf's misses overlap. */
+static inline void prefetch_leaf(const scene_traversal *state, leaf of, bool vertices) {
     const gp_mesh *mesh = state->instance.mesh;
     const gp_primitives *list = &mesh->primitives[state->dimension];
-    for (uint32_t i = 0; list->corners && list->size && i < count; i++) {
+    for (uint32_t i = 0; list->corners && list->size && i < of.count; i++) {
         const uint32_t *corners =
-            list->corners + (size_t)gp_piece_primitive(list, pieces[i]) * list->size;
+            list->corners + (size_t)gp_piece_primitive(list, of.pieces[i]) * list->size;
+        if (!vertices) {
+            gp_prefetch(corners);
+            continue;
+        }
         gp_prefetch(mesh->positions + corners[0] * mesh->stride);
         gp_prefetch(mesh->positions + corners[list->size - 1] * mesh->stride);
     }
+}
+
+static bool visit_pieces(void *data, const uint32_t *pieces, uint32_t count) {
+    const scene_traversal *state = data;
+    prefetch_leaf(state, (leaf){pieces, count}, true);
     return state->visit(state->data, &state->instance, state->dimension, pieces, count);
+}
+
+static bool queue_pieces(void *data, const uint32_t *pieces, uint32_t count) {
+    scene_traversal *state = data;
+    const size_t place = state->found++;
+    const leaf oldest = state->queue[place % QUEUED_LEAVES];
+    state->queue[place % QUEUED_LEAVES] = (leaf){pieces, count};
+    prefetch_leaf(state, state->queue[place % QUEUED_LEAVES], false);
+    prefetch_leaf(state, state->queue[(place + QUEUED_LEAVES / 2) % QUEUED_LEAVES], true);
+    return !oldest.count || state->visit(state->data, &state->instance, state->dimension,
+                                         oldest.pieces, oldest.count);
+}
+
+static bool traverse_mesh(scene_traversal *state) {
+    const gp_bvh *bvh = &state->instance.mesh->primitives[state->dimension].bvh;
+    const bool pipelined = state->traversal->pipelined && bvh->item_count >= LEAST_PIPELINED_PIECES;
+    if (pipelined) {
+        memset(state->queue, 0, sizeof state->queue);
+        state->found = 0;
+    }
+    bool going = gp_bvh_traverse(bvh, &state->ctx->camera, &state->instance.to_raster,
+                                 state->traversal, pipelined ? queue_pieces : visit_pieces, state);
+    for (int i = 0; pipelined && going && i < QUEUED_LEAVES; i++)
+        going = queue_pieces(state, NULL, 0);
+    return going;
 }
 
 static bool visit_instances(void *data, const uint32_t *instances, uint32_t count) {
@@ -39,9 +82,7 @@ static bool visit_instances(void *data, const uint32_t *instances, uint32_t coun
         state->instance = gp_view_instance(state->ctx, object, entry.instance);
         for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
             state->dimension = (glpick_dimension)dimension;
-            if (state->dimensions >> dimension & 1 &&
-                !gp_bvh_traverse(&object->mesh->primitives[dimension].bvh, &state->ctx->camera,
-                                 &state->instance.to_raster, state->traversal, visit_pieces, state))
+            if (state->dimensions >> dimension & 1 && !traverse_mesh(state))
                 return false;
         }
     }

@@ -17,12 +17,11 @@ foreach(name bad_input edits index_types many random_regions rays select_mode se
 endforeach()
 
 # These run on each driver, and once more on the ray engine with no GL.
-foreach(name alignments history invariance memory picks random_picks scenes visibility)
+foreach(name alignments coincident history invariance memory picks random_picks scenes visibility)
   glpick_add_test(${name} GL SOURCES test_${name}.c LINK test_core_fixture)
   add_test(NAME ${name}.ray COMMAND test_${name} ray)
 endforeach()
 
-glpick_add_test(coincident SOURCES test_coincident.c LINK test_core_fixture)
 glpick_add_test(drivers GL SOURCES test_drivers.c mesa_leak.c LINK test_core_fixture)
 glpick_add_test(gl_state GL SOURCES test_gl_state.c hostile_state.c state_snapshot.c spy.c LINK test_core_fixture)
 glpick_test_on_newest_es(gl_state)

@@ -5,6 +5,8 @@
 
 struct spy spy;
 
+enum { COLOR_READ_FORMAT = 0x8B9B }; /* GL_IMPLEMENTATION_COLOR_READ_FORMAT, of OpenGL ES */
+
 /* WebGL cannot map a buffer to change it, so a repainted readback goes through client memory. */
 static void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
                         void *pixels) {
@@ -12,11 +14,17 @@ static void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum 
     glGetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &buffer);
     spy.reads++;
     spy.waits += !buffer;
+    spy.narrow_reads += format == GL_RED_INTEGER;
+    const size_t count = (size_t)width * (size_t)height;
     if (!spy.repaint || format != GL_RGBA_INTEGER) {
         glReadPixels(x, y, width, height, format, type, pixels);
+        for (size_t i = 0; spy.repaint && format == GL_RED_INTEGER && i < count; i++) {
+            uint32_t pixel[4] = {((uint32_t *)pixels)[i]};
+            spy.repaint(pixel);
+            ((uint32_t *)pixels)[i] = pixel[0];
+        }
         return;
     }
-    const size_t count = (size_t)width * (size_t)height;
     uint32_t(*ids)[4] = buffer ? test_allocate(count, sizeof *ids) : pixels;
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glReadPixels(x, y, width, height, format, type, ids);
@@ -54,7 +62,13 @@ static GLboolean is_enabled(GLenum name) {
 COUNTED(glGetBooleanv, GLboolean)
 COUNTED(glGetDoublev, GLdouble)
 COUNTED(glGetFloatv, GLfloat)
-COUNTED(glGetIntegerv, GLint)
+
+static void counted_glGetIntegerv(GLenum name, GLint values[]) {
+    count_query(name);
+    glGetIntegerv(name, values);
+    if (spy.reads_only_rgba && name == COLOR_READ_FORMAT)
+        values[0] = GL_RGBA_INTEGER;
+}
 
 static GLenum wait_for(GLsync fence, GLbitfield flags, GLuint64 timeout) {
     spy.waits += timeout > 0;

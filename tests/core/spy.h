@@ -7,7 +7,10 @@
 extern struct spy {
     unsigned reads, queries, waits; /* glReadPixels; state queries; calls that may block */
     unsigned slow_queries;          /* those that Chromium answers by a round trip */
-    /* Changes each pixel that is read: object number + 1, instance, triangle, and a fourth word. */
+    unsigned narrow_reads;          /* of one channel */
+    bool reads_only_rgba;           /* as an OpenGL ES driver may say of itself */
+    /* Changes each pixel that is read: object number + 1, instance, triangle, and a fourth word. A
+     * map's pixel is only the first word, and an index. */
     void (*repaint)(uint32_t pixel[4]);
     bool gpu_is_busy;    /* no fence is signalled */
     const char *missing; /* a function that the driver is to lack */

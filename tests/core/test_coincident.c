@@ -281,12 +281,13 @@ static void the_far_side_of_a_solid_does_not_show_at_its_silhouette(void **state
         assert_primitive(PICK(x, 50, FACE), 0, 1);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argv;
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_copy_loses_whatever_its_winding_and_first_corner),
         FIXTURE_TEST(of_a_wall_and_a_flush_decal_the_first_drawn_wins),
         FIXTURE_TEST(a_later_face_in_front_by_a_thin_gap_wins),
         FIXTURE_TEST(the_far_side_of_a_solid_does_not_show_at_its_silhouette),
     };
-    return RUN_WITHOUT_GL(tests);
+    return RUN_ON_EITHER_ENGINE(tests, argc);
 }

@@ -93,11 +93,70 @@ static void age_the_third_pixel(uint32_t pixel[4]) {
 static void one_pixel_left_from_an_earlier_pass_is_refused(void **state) {
     (void)state;
     add_sheets();
+    pixels_read = 0;
     spy.repaint = age_the_third_pixel;
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
     assert_status(glpick_pick(fixture.picker, &fixture.view, QUERY(30, 30, FACE), &hit),
                   GLPICK_ERROR_GL);
     assert_primitive(PICK(30, 30, FACE), 0, 0);
+}
+
+static int32_t map[100 * 100][4];
+
+static glpick_status render_map(void) {
+    return glpick_render_maps(fixture.picker, &fixture.view,
+                              &(glpick_map_desc){GLPICK_SIZED(glpick_map_desc), .ids = map[0]});
+}
+
+static uint32_t remembered;
+static size_t repainted_pixel;
+
+static void remember_one_pixel(uint32_t pixel[4]) {
+    remembered = pixels_read++ == repainted_pixel ? pixel[0] : remembered;
+}
+
+static void put_it_back(uint32_t pixel[4]) {
+    pixel[0] = pixels_read++ == repainted_pixel ? remembered : pixel[0];
+}
+
+static void a_map_refuses_one_pixel_left_from_an_earlier_map(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 3, 3, 10)));
+    for (repainted_pixel = 0; repainted_pixel < 9; repainted_pixel++) {
+        pixels_read = 0;
+        spy.repaint = remember_one_pixel;
+        assert_ok(render_map());
+        pixels_read = 0;
+        spy.repaint = put_it_back;
+        assert_status(render_map(), GLPICK_ERROR_GL);
+    }
+}
+
+static void a_map_reads_one_channel_unless_the_driver_cannot(void **state) {
+    (void)state;
+    spy.reads_only_rgba = true;
+    fixture_add_grid(GLPICK_QUADS, 10, 0, 100);
+    assert_ok(render_map());
+    assert_int_equal(spy.narrow_reads, test_context_is_es() ? 0 : 1);
+    for (int i = 0; i < 100 * 100; i++)
+        assert_int_equal(map[i][2], i / 1000 * 10 + i % 100 / 10);
+}
+
+/* The instances are met in the BVH's order, and not in that of their numbers. */
+static void exact_copies_are_drawn_once_and_as_the_first(void **state) {
+    (void)state;
+    enum { COPIES = 200 };
+    static double instances[COPIES][16];
+    for (int i = 0; i < COPIES; i++)
+        memcpy(instances[i], (double[]){TRANSLATION(i < 7 ? 500 : 0, 0, 0)}, sizeof *instances);
+    ADD(GLPICK_TRIANGLES, XYZ(O(1, 1), O(1, 90), O(95, 1)), INDICES(0, 1, 2, 2, 1, 0, 1, 2, 0),
+        .instances = instances[0], .instance_count = COPIES);
+    const glpick_stats before = fixture_stats();
+    assert_ok(render_map());
+    assert_memory_equal(map[3030], ((int32_t[]){0, 7, 0, 2}), sizeof *map);
+    assert_primitive(PICK(30, 30, FACE), 0, 0);
+    assert_int_equal(PICK(30, 30, FACE).instance, 7);
+    assert_int_equal(fixture_stats().triangles_drawn - before.triangles_drawn, 2);
 }
 
 static void each_of_512_triangles_has_its_own_number(void **state) {
@@ -334,6 +393,9 @@ int main(void) {
         SPY_TEST(a_list_holds_the_face_that_was_read_even_if_the_ray_misses_it),
         SPY_TEST(colours_that_name_nothing_are_refused),
         SPY_TEST(one_pixel_left_from_an_earlier_pass_is_refused),
+        SPY_TEST(a_map_refuses_one_pixel_left_from_an_earlier_map),
+        SPY_TEST(a_map_reads_one_channel_unless_the_driver_cannot),
+        SPY_TEST(exact_copies_are_drawn_once_and_as_the_first),
         SPY_TEST(each_of_512_triangles_has_its_own_number),
         SPY_TEST(only_what_is_near_the_cursor_is_drawn),
         SPY_TEST(triangles_that_cover_no_pixel_centre_are_not_drawn),

@@ -40,12 +40,15 @@
 #define GP_PRINTF(index)
 #endif
 
-/* GP_KEEP_LOOP goes before a short loop that the compiler should vectorise, not unroll. */
+/* GP_KEEP_LOOP goes before a short loop that the compiler should vectorise, not unroll.
+ * GP_UNROLL goes before one over a few SIMD values, which then stay in registers. */
 #if GP_GNU_C
 #define GP_KEEP_LOOP _Pragma("GCC unroll 1")
+#define GP_UNROLL _Pragma("GCC unroll 4")
 #define gp_prefetch(address) __builtin_prefetch(address)
 #else
 #define GP_KEEP_LOOP
+#define GP_UNROLL
 #define gp_prefetch(address) ((void)(address))
 #endif
 

@@ -47,6 +47,8 @@ GP_LANEWISE(gp_int4, gp_int4, gp_differ4, -, !=)
 GP_LANEWISE(gp_int4, gp_int4, gp_and4, +, &)
 GP_LANEWISE(gp_int4, gp_int4, gp_or4, +, |)
 GP_LANEWISE(gp_int4, gp_int4, gp_shift_left4, +, <<)
+GP_LANEWISE(gp_int4, gp_int4, gp_sub_ints4, +, -)
+GP_LANEWISE(gp_int4, gp_int4, gp_above4, -, >)
 
 /* These two need no alignment. */
 static inline gp_float4 gp_load_floats(const void *four) {
@@ -153,6 +155,32 @@ static inline gp_int4 gp_truncate4(gp_float4 a) {
         out.lanes[i] = (int32_t)a.lanes[i];
     return out;
 #endif
+}
+
+static inline void gp_store_floats(void *four, gp_float4 a) {
+    memcpy(four, &a, sizeof a);
+}
+
+/* Stores past the caches where it can, for an array that is too large for them. It needs no
+ * alignment. Call gp_end_streaming before another thread may read what was stored. */
+static inline void gp_stream_ints(int32_t *four, gp_int4 a) {
+#if GP_GNU_C && defined(__SSE2__)
+    if ((uintptr_t)four % sizeof a == 0) {
+        _mm_stream_si128((void *)four, (__m128i)a);
+        return;
+    }
+#endif
+    memcpy(four, &a, sizeof a);
+}
+static inline void gp_end_streaming(void) {
+#if GP_GNU_C && defined(__SSE2__)
+    _mm_sfence();
+#endif
+}
+
+/* Gives NaN where a comparison holds, and `a` elsewhere. */
+static inline gp_float4 gp_blank4(gp_int4 mask, gp_float4 a) {
+    return gp_from_bits(gp_or4(mask, gp_bits_of(a)));
 }
 
 /* A comparison's result as four bits, with the first lane in the lowest. */

@@ -1,0 +1,89 @@
+/* The batch's triangles are in a hash table with chaining, which is brought up to date only when it
+ * is searched. Its links are places in the batch plus 1, and 0 ends a chain. */
+#include "id_pass/copies.h"
+
+#include "id_pass/decode.h"
+
+enum { LEAST_BUCKETS = 64, GROWTH = 8 };
+
+/* It is the same for any order of the corners. */
+static inline uint32_t hash_of(const gp_batch_corner corners[3]) {
+    uint64_t sum = 0;
+    GP_UNROLL
+    for (int i = 0; i < 3; i++) {
+        uint64_t place;
+        memcpy(&place, &corners[i], sizeof place);
+        uint32_t nearness;
+        memcpy(&nearness, &corners[i].nearness, sizeof nearness);
+        sum += place + nearness;
+    }
+    return (uint32_t)((sum ^ sum >> 41) * UINT64_C(0x9e3779b97f4a7c15) >> 40);
+}
+
+static bool update_table(const gp_batch *batch) {
+    gp_gather_memory *memory = batch->memory;
+    const size_t count = batch->triangles.count;
+    if (!memory->links.count || count > memory->buckets.count) {
+        size_t size = LEAST_BUCKETS;
+        while (size < 2 * count)
+            size *= GROWTH;
+        if (!GP_RESERVE(batch->allocator, memory->buckets, size))
+            return false;
+        memset(memory->buckets.items, 0, size * sizeof *memory->buckets.items);
+        memory->buckets.count = size;
+        memory->links.count = 0;
+    }
+    if (!GP_RESERVE(batch->allocator, memory->links, count))
+        return false;
+    for (size_t i = memory->links.count; i < count; i++) {
+        uint32_t *bucket =
+            &memory->buckets
+                 .items[hash_of(batch->corners.items + 3 * i) & (memory->buckets.count - 1)];
+        memory->links.items[i] = *bucket;
+        *bucket = (uint32_t)i + 1;
+    }
+    memory->links.count = count;
+    return true;
+}
+
+/* Both of these must hold. A piece that has been clipped is several triangles, and floats on screen
+ * cannot tell a thin gap. */
+static bool same_on_screen(const gp_batch_corner a[3], const gp_batch_corner b[3]) {
+    bool same = true;
+    for (int i = 0; i < 3 && same; i++) {
+        same = false;
+        for (int j = 0; j < 3; j++)
+            same |= a[i].x == b[j].x && a[i].y == b[j].y && a[i].nearness == b[j].nearness;
+    }
+    return same;
+}
+
+static bool same_in_space(const gp_instance_view *instance, uint32_t piece, const gp_id *id) {
+    gp_instance_view other_instance = *instance;
+    const gp_piece_view face = gp_view_piece(instance, GLPICK_DIMENSION_FACE, piece),
+                        other = gp_decode(instance->ctx, instance->source, id, &other_instance);
+    bool same = true;
+    for (int i = 0; i < 3; i++)
+        same &= gp_equal(face.corners[i], other.corners[0]) ||
+                gp_equal(face.corners[i], other.corners[1]) ||
+                gp_equal(face.corners[i], other.corners[2]);
+    return same;
+}
+
+bool gp_merge_copy(gp_batch *batch, const gp_instance_view *instance, uint32_t piece,
+                   const gp_batch_corner corners[3], bool *found) {
+    const gp_gather_memory *memory = batch->memory;
+    *found = false;
+    if (!update_table(batch))
+        return false;
+    for (uint32_t link = memory->buckets.items[hash_of(corners) & (memory->buckets.count - 1)];
+         link && !*found; link = memory->links.items[link - 1]) {
+        gp_batch_triangle *kept = &batch->triangles.items[link - 1];
+        *found = same_on_screen(corners, batch->corners.items + 3 * (size_t)(link - 1)) &&
+                 kept->uvs == GLPICK_NONE && same_in_space(instance, piece, &kept->id);
+        const gp_id id = gp_encode_id(instance, piece, GLPICK_DIMENSION_FACE);
+        if (*found && gp_id_drawn_before(batch->scene, &id, &kept->id))
+            kept->id = id;
+    }
+    return true;
+}
