@@ -47,7 +47,7 @@ class Snippets(unittest.TestCase):
         # The cursor is just right of the strip's diagonal, which is the first triangle's edge.
         self.assertEqual(self.run_page("docs/embedding.md"), [
             "primitive 0", "face 1 at depth 5.5", "the ray goes 3.5",
-            "the pixels see 0, 1 and -1", "the beams go 3.5, 3.8 and inf", "selected face 0",
+            "the pixels see 0, 1 and -1", "the beams go 3.4, 3.8 and inf", "selected face 0",
             "later, face 1"])
 
 

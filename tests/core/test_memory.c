@@ -166,6 +166,17 @@ static void pick_and_cast(void) {
     note_hit(&hit);
     TRY(glpick_cast_ray_all(fixture.picker, &ray, NULL, &count));
     note_list(count);
+    int32_t faces[2];
+    glpick_hit_arrays hits = {GLPICK_SIZED(glpick_hit_arrays), .primitives = &faces[0]};
+    TRY(glpick_pick_many(fixture.picker, &fixture.view, QUERY(0, 0, GLPICK_PICK_AUTO),
+                         (double[]){20, 45}, 1, &hits));
+    hits.primitives = &faces[1];
+    TRY(glpick_cast_rays(fixture.picker,
+                         &(glpick_ray_arrays){GLPICK_SIZED(glpick_ray_arrays), .count = 1,
+                                              .origins = ray.origin, .directions = ray.direction},
+                         NULL, &hits));
+    note((uint64_t)faces[0]);
+    note((uint64_t)faces[1]);
     static int32_t ids[100 * 100 * 4];
     if (fixture.loader)
         TRY(glpick_render_maps(fixture.picker, &fixture.view,
