@@ -6,7 +6,7 @@
 #include <glpick/headless.h>
 
 enum { WIDTH = 1920, HEIGHT = 1080, CLICKS = 2000, BOX_SIDE = 400, BOX_X = 300, BOX_Y = 340 };
-enum { SELECT_WORDS = 4096 };
+enum { SELECT_WORDS = 4096, MANY_TURNS = 5 };
 #define SELECT_WINDOW_PX (1.0 / 16)
 #define BENCH_PI 3.14159265358979323846
 
@@ -24,6 +24,14 @@ typedef struct course {
     uint32_t still_faces[CLICKS], moved_faces[CLICKS]; /* by glpick's rays */
 } course;
 
+/* Many rays. Those that glpick is given as pixels of the still view have `xy` too. */
+typedef struct ray_set {
+    const char *work;
+    size_t count;
+    double *xy, *origins, *directions;
+    int32_t *faces; /* glpick's answers */
+} ray_set;
+
 /* Does the work once, and returns the face that it found, or a count. */
 typedef uint32_t (*work_fn)(void *context, int turn);
 
@@ -39,6 +47,7 @@ typedef struct trial {
 /* These print one line of JSON. */
 void run_trial(const trial *plan);
 void report_value(const char *work, const char *who, const char *unit, double value);
+void report_agreement(const char *work, const char *who, size_t agreeing, size_t count);
 /* Whether a piece of work was asked for: BENCH_ONLY in the environment lists the names. */
 bool is_wanted(const char *work);
 
@@ -68,5 +77,8 @@ void bench_shapes(size_t count, glpick_gl_loader loader);
 /* The textbook colour pass and GL_SELECT, in a context of their own. */
 void bench_plain_gl(const course *plan);
 void bench_embree(course *plan);
+/* Times glpick on each set of rays, and then Embree. */
+void bench_many(const course *plan);
+void bench_embree_rays(const mesh *torus, const ray_set *set);
 
 #endif

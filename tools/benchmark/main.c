@@ -84,6 +84,7 @@ int main(int argc, char **argv) {
 #ifdef HAVE_EMBREE
     bench_embree(plan);
 #endif
+    bench_many(plan);
     free_mesh(&plan->torus);
     free(plan);
     return 0;

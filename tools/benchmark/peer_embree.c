@@ -1,4 +1,4 @@
-/* Embree, with all cores for its builds and one for its rays. */
+/* Embree, with all cores for its builds and one for its rays, unless there are many. */
 #include "bench.h"
 
 #if HAVE_EMBREE == 4
@@ -7,6 +7,8 @@
 #include <embree3/rtcore.h>
 #endif
 #include <math.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,10 +31,11 @@ static bool count_memory(void *context, ssize_t bytes, bool post) {
     return true;
 }
 
-static uint32_t cast(const peer *embree, const float direction[3]) {
-    struct RTCRayHit ray = {.ray = {.org_x = embree->eye[0],
-                                    .org_y = embree->eye[1],
-                                    .org_z = embree->eye[2],
+static inline uint32_t cast_from(RTCScene scene, const float origin[3], const float direction[3],
+                                 float *depth) {
+    struct RTCRayHit ray = {.ray = {.org_x = origin[0],
+                                    .org_y = origin[1],
+                                    .org_z = origin[2],
                                     .dir_x = direction[0],
                                     .dir_y = direction[1],
                                     .dir_z = direction[2],
@@ -40,13 +43,19 @@ static uint32_t cast(const peer *embree, const float direction[3]) {
                                     .mask = UINT32_MAX},
                             .hit = {.geomID = RTC_INVALID_GEOMETRY_ID, .primID = GLPICK_NONE}};
 #if HAVE_EMBREE == 4
-    rtcIntersect1(embree->scene, &ray, NULL);
+    rtcIntersect1(scene, &ray, NULL);
 #else
     struct RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    rtcIntersect1(embree->scene, &context, &ray);
+    rtcIntersect1(scene, &context, &ray);
 #endif
+    *depth = ray.ray.tfar;
     return ray.hit.primID;
+}
+
+static uint32_t cast(const peer *embree, const float direction[3]) {
+    float depth;
+    return cast_from(embree->scene, embree->eye, direction, &depth);
 }
 
 static uint32_t pick(void *context, int turn) {
@@ -54,9 +63,7 @@ static uint32_t pick(void *context, int turn) {
     return cast(embree, embree->directions[turn]);
 }
 
-static uint32_t build_and_pick(void *context, int turn) {
-    peer *embree = context;
-    const mesh *torus = &embree->plan->torus;
+static void build(peer *embree, const mesh *torus) {
     if (embree->scene)
         rtcReleaseScene(embree->scene);
     embree->scene = rtcNewScene(embree->device);
@@ -73,6 +80,11 @@ static uint32_t build_and_pick(void *context, int turn) {
     rtcAttachGeometry(embree->scene, embree->geometry);
     rtcReleaseGeometry(embree->geometry);
     rtcCommitScene(embree->scene);
+}
+
+static uint32_t build_and_pick(void *context, int turn) {
+    peer *embree = context;
+    build(embree, &embree->plan->torus);
     return pick(embree, turn);
 }
 
@@ -164,5 +176,76 @@ void bench_embree(course *plan) {
     rtcReleaseDevice(embree->device);
     free(embree->positions);
     free(embree->box_faces);
+    free(embree);
+}
+
+/* Single rays, which are made into floats beforehand. Threads take them a block at a time. */
+typedef struct ray_job {
+    RTCScene scene;
+    float (*rays)[2][3], *depths;
+    uint32_t *faces;
+    size_t count;
+    int threads;
+    atomic_size_t taken;
+} ray_job;
+
+/* glpick has the same limit. */
+enum { MOST_THREADS = 16, BLOCK_RAYS = 1024 };
+
+static void *cast_blocks(void *context) {
+    ray_job *job = context;
+    for (size_t first; (first = atomic_fetch_add(&job->taken, BLOCK_RAYS)) < job->count;)
+        for (size_t i = first; i < first + BLOCK_RAYS && i < job->count; i++)
+            job->faces[i] =
+                cast_from(job->scene, job->rays[i][0], job->rays[i][1], &job->depths[i]);
+    return NULL;
+}
+
+static uint32_t cast_all(void *context, int turn) {
+    ray_job *job = context;
+    pthread_t threads[MOST_THREADS];
+    const int count = job->threads < MOST_THREADS ? job->threads : MOST_THREADS;
+    (void)turn;
+    atomic_store(&job->taken, 0);
+    for (int i = 1; i < count; i++)
+        require(pthread_create(&threads[i], NULL, cast_blocks, job) == 0, "starting a thread");
+    cast_blocks(job);
+    for (int i = 1; i < count; i++)
+        pthread_join(threads[i], NULL);
+    return (uint32_t)job->count;
+}
+
+void bench_embree_rays(const mesh *torus, const ray_set *set) {
+    peer *embree = allocate(1, sizeof *embree);
+    embree->positions = torus->positions;
+    embree->quality = RTC_BUILD_QUALITY_MEDIUM;
+    embree->device = rtcNewDevice(NULL);
+    require(embree->device, "starting Embree");
+    build(embree, torus);
+    ray_job job = {.scene = embree->scene,
+                   .rays = allocate(set->count, sizeof *job.rays),
+                   .depths = allocate(set->count, sizeof *job.depths),
+                   .faces = allocate(set->count, sizeof *job.faces),
+                   .count = set->count,
+                   .threads = 1};
+    for (size_t i = 0; i < 3 * set->count; i++) {
+        job.rays[i / 3][0][i % 3] = (float)set->origins[i];
+        job.rays[i / 3][1][i % 3] = (float)set->directions[i];
+    }
+    run_trial(&(trial){set->work, "Embree", cast_all, &job, MANY_TURNS, NULL, NULL});
+    cpu_set_t cores;
+    require(sched_getaffinity(0, sizeof cores, &cores) == 0, "counting the cores");
+    job.threads = CPU_COUNT(&cores);
+    run_trial(&(trial){set->work, "Embree, all cores", cast_all, &job, MANY_TURNS, NULL, NULL});
+    size_t agreeing = 0;
+    for (size_t i = 0; i < set->count; i++)
+        agreeing += job.faces[i] == (uint32_t)set->faces[i];
+    report_agreement(set->work, "Embree", agreeing, set->count);
+
+    free(job.rays);
+    free(job.depths);
+    free(job.faces);
+    rtcReleaseScene(embree->scene);
+    rtcReleaseDevice(embree->device);
     free(embree);
 }

@@ -27,6 +27,12 @@ COMPARISONS = [
     ("Edge pick, radius 8", ("edge", "glpick"), [FULL_FRAME]),
     ("Face hover, cached", ("hover", "glpick"), [("ray", "Embree")]),
     ("Face pick, ray engine", ("ray", "glpick"), [("ray", "Embree"), ("ray", "VTK locator")]),
+    *((title + threads, (work, "glpick" + threads), [(work, "Embree" + threads)])
+      for title, work in (("500,000 random pixels in one call", "pixels"),
+                          ("500,000 scattered rays in one call", "scattered"),
+                          ("Every pixel in one call", "grid"),
+                          ("Every pixel's world-space ray in one call", "camera"))
+      for threads in ("", ", all cores")),
     ("Selection mode, a scene's object", ("names", "glpick"), [("face", "GL_SELECT")]),
     ("Selection mode, arrays", ("names", "glpick arrays"), [("face", "GL_SELECT")]),
     ("Move a vertex, then pick", ("move", "glpick"), [("move", "Embree"), ("move", "VTK locator")]),

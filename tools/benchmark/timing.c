@@ -89,6 +89,11 @@ void report_value(const char *work, const char *who, const char *unit, double va
                unit, value);
 }
 
+void report_agreement(const char *work, const char *who, size_t agreeing, size_t count) {
+    printf("{\"work\":\"%s\",\"who\":\"%s\",\"unit\":\"answers\",\"turns\":%zu,\"agreeing\":%zu}\n",
+           work, who, count, agreeing);
+}
+
 uint32_t nearest_name(const uint32_t *records, int32_t count) {
     const uint32_t *nearest = records;
     for (int32_t i = 1; i < count; i++)
