@@ -17,8 +17,8 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   geometry/traversal.c geometry/triangulate.c geometry/view.c
   scene/adjacency.c scene/assemble.c scene/facing.c scene/large_faces.c scene/material.c
   scene/mesh.c scene/mesh_build.c scene/mesh_move.c scene/object_edit.c scene/object_read.c
-  scene/query_context.c scene/rounding.c scene/scene.c scene/summary.c scene/top_level.c
-  scene/traverse.c scene/triangle_filter.c
+  scene/query_context.c scene/reshape.c scene/rounding.c scene/scene.c scene/summary.c
+  scene/top_level.c scene/traverse.c scene/triangle_filter.c
   gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
   id_pass/batch_order.c id_pass/cache.c id_pass/contest.c id_pass/copies.c id_pass/coverage.c
   id_pass/cull.c id_pass/decode.c id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c

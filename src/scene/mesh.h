@@ -66,6 +66,9 @@ typedef struct gp_mesh {
     gp_key_list edges, groups;
     struct gp_edge_cache *edge_cache; /* may be NULL: see edge_faces.c */
     uint32_t max_threads;             /* its scene's */
+    GP_ARRAY(uint32_t) moved;         /* the vertices that it is yet to follow: see mesh_move.h */
+    bool all_moved;
+    size_t place_behind; /* in its scene's `behind`, while it is */
     size_t users;
     uint64_t id, revision;
 } gp_mesh;
@@ -81,8 +84,6 @@ glpick_status gp_mesh_create(const gp_allocator *allocator, uint32_t max_threads
                              const glpick_mesh_desc *desc, gp_mesh **created, glpick_error *error);
 /* Drops one user. Takes NULL. */
 void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh);
-glpick_status gp_mesh_move(const gp_allocator *allocator, gp_mesh *mesh,
-                           const glpick_move_desc *move, glpick_error *error);
 
 /* The mean of a face's vertices. It may lie off the face, so the BVH includes it in the AABB of the
  * face's first piece, where a traversal can find it. */

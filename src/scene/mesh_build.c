@@ -263,6 +263,7 @@ void gp_mesh_unbuild(const gp_allocator *allocator, gp_mesh *mesh) {
         gp_adjacency_free(allocator, list->adjacency);
     }
     gp_large_faces_free(allocator, mesh);
+    GP_RELEASE(allocator, mesh->moved);
     gp_free(allocator, mesh->edges.keys);
     gp_free(allocator, mesh->groups.keys);
 }

@@ -139,6 +139,7 @@ glpick_status glpick_scene_remove(glpick_scene *scene, glpick_object object) {
     gp_object *found;
     GP_TRY(gp_object_of(scene, object, &found));
     gp_top_level_remove(scene, found);
+    gp_reshape_forget(scene, found);
     leave_sharers(scene, found);
     gp_mesh_release(&scene->allocator, found->mesh);
     gp_free(&scene->allocator, found->instances);
@@ -246,27 +247,13 @@ glpick_status glpick_object_set_flags(glpick_scene *scene, glpick_object object,
     return glpick_object_set_style(scene, object, &style);
 }
 
-/* Notes that a mesh's AABB has changed, for every object that has it. Once is enough until a query
- * catches up, so this ends at an object that is already noted. */
-static void reshape_sharers(glpick_scene *scene, gp_object *object) {
-    for (; object->reshaped_at <= scene->catch_ups;
-         object = &scene->objects.items[object->next_sharer]) {
-        object->reshaped_at = scene->catch_ups + 1;
-        gp_top_level_move(scene, object, 0, object->instance_count);
-    }
-}
-
 glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object object,
                                           const glpick_move_desc *move) {
     gp_object *found;
     glpick_move_desc read;
     GP_TRY(gp_object_of(scene, object, &found));
     GP_TRY(GP_STRUCT_READ(glpick_move_desc, &read, move, &scene->error));
-    gp_mesh *mesh = found->mesh;
-    const gp_aabb before = mesh->aabb;
-    GP_TRY(gp_mesh_move(&scene->allocator, mesh, &read, &scene->error));
-    if (!gp_equal(before.min, mesh->aabb.min) || !gp_equal(before.max, mesh->aabb.max))
-        reshape_sharers(scene, found);
+    GP_TRY(gp_reshape(scene, found, &read));
     scene->revision++;
     return GLPICK_OK;
 }

@@ -25,6 +25,7 @@ glpick_status glpick_object_get_info(glpick_scene *scene, glpick_object object,
     gp_object *found;
     GP_TRY(gp_object_of(scene, object, &found));
     GP_TRY(gp_struct_check(info, "glpick_object_info", &scene->error));
+    GP_TRY(gp_scene_update_meshes(scene, &scene->error));
     const gp_mesh *mesh = found->mesh;
     glpick_object_info ours = {.instance_count = found->instance_count,
                                .vertex_count = mesh->vertex_count,
@@ -97,6 +98,7 @@ glpick_status glpick_object_get_triangles(glpick_scene *scene, glpick_object obj
     GP_TRY(find_primitive(scene, object, GLPICK_DIMENSION_FACE, face, &list));
     if (capacity)
         GP_TRY(check_output(scene, corners));
+    GP_TRY(gp_scene_update_meshes(scene, &scene->error));
     const size_t total = 3 * (size_t)(gp_corner_count(list, face) - 2);
     for (size_t i = 0; i < total && i < capacity; i++)
         corners[i] =

@@ -25,6 +25,7 @@ void glpick_scene_destroy(glpick_scene *scene) {
         gp_free(&allocator, scene->objects.items[i].instances);
     }
     GP_RELEASE(&allocator, scene->objects);
+    GP_RELEASE(&allocator, scene->behind);
     gp_free(&allocator, scene->summaries);
     gp_top_level_free(scene);
     gp_scene_release(scene);
@@ -40,9 +41,18 @@ glpick_status gp_scene_update(glpick_scene *scene, glpick_error *error) {
     if (!gp_atomic_load(&scene->outdated))
         return GLPICK_OK;
     gp_lock_acquire(&scene->updating);
-    scene->catch_ups++;
-    const bool done = !gp_atomic_load(&scene->outdated) || gp_top_level_update(scene);
+    const bool done = !gp_atomic_load(&scene->outdated) ||
+                      (gp_reshape_catch_up(scene) && gp_top_level_update(scene));
     (void)gp_atomic_exchange(&scene->outdated, !done);
+    gp_lock_release(&scene->updating);
+    return done ? GLPICK_OK : GP_FAIL_MEMORY(error);
+}
+
+glpick_status gp_scene_update_meshes(glpick_scene *scene, glpick_error *error) {
+    if (!gp_atomic_load(&scene->outdated))
+        return GLPICK_OK;
+    gp_lock_acquire(&scene->updating);
+    const bool done = gp_reshape_catch_up(scene);
     gp_lock_release(&scene->updating);
     return done ? GLPICK_OK : GP_FAIL_MEMORY(error);
 }

@@ -23,7 +23,7 @@ typedef struct gp_object {
     uint32_t next_sharer, previous_sharer; /* a ring of the objects that have its mesh */
     unsigned dimensions;                   /* the set that its mesh has */
     uint64_t last_removal;       /* the scene's revision when this slot last lost instances */
-    uint64_t reshaped_at;        /* see reshape_sharers */
+    uint64_t reshaped_at;        /* see reshape.c */
     double rounding;             /* its part in the trait of that name */
     uint32_t most_rounded_count; /* how many of its instances have that much */
 } gp_object;
@@ -62,6 +62,7 @@ struct glpick_scene {
     struct gp_summary *summaries; /* see summary.c */
     size_t summary_leaves;
     gp_top_level top_level;
+    GP_ARRAY(uint32_t) behind; /* an object of each mesh that is yet to follow its moves */
     gp_scene_traits traits;
     gp_atomic outdated; /* an edit has left work for gp_scene_update */
     gp_lock updating;
@@ -78,6 +79,9 @@ struct glpick_scene {
 void gp_scene_release(glpick_scene *scene);
 /* Does the work that edits have put off. Every query starts here, on any number of threads. */
 glpick_status gp_scene_update(glpick_scene *scene, glpick_error *error);
+
+/* The part of that which the meshes need, for a call that reads their triangles, BVHs or AABBs. */
+glpick_status gp_scene_update_meshes(glpick_scene *scene, glpick_error *error);
 
 static inline void gp_scene_outdate(glpick_scene *scene) {
     (void)gp_atomic_exchange(&scene->outdated, true);
@@ -134,6 +138,13 @@ static inline double gp_position_error(const gp_object *object, double depth) {
 /* The traits of primitives of a set of dimensions, drawn in a style. */
 gp_scene_traits gp_style_traits(const glpick_style *style, unsigned dimensions);
 void gp_traits_join(gp_scene_traits *traits, gp_scene_traits other);
+
+/* Moves vertices of an object's mesh, and notes what is left for gp_scene_update. */
+glpick_status gp_reshape(glpick_scene *scene, gp_object *object, const glpick_move_desc *move);
+/* Call before an object is removed. */
+void gp_reshape_forget(glpick_scene *scene, const gp_object *object);
+/* Brings the meshes up to date. The caller holds `updating`. False if memory runs out. */
+bool gp_reshape_catch_up(glpick_scene *scene);
 
 /* Makes room to sum up one more slot of `objects`. False if memory runs out. */
 bool gp_summary_reserve(glpick_scene *scene);

@@ -168,6 +168,7 @@ bool glpick_scene_bounds(const glpick_scene *scene, double min[3], double max[3]
     /* This is a query, which other threads may be making too. No scene is really const. */
     glpick_scene *shared = (glpick_scene *)scene;
     gp_lock_acquire(&shared->updating);
+    (void)gp_reshape_catch_up(shared); /* The AABBs follow even if memory runs out. */
     shared->catch_ups++;
     const gp_aabb aabb = bounds_of(scene, 1);
     gp_lock_release(&shared->updating);

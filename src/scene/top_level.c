@@ -113,6 +113,7 @@ bool gp_top_level_update(glpick_scene *scene) {
     top_level->known_count = top_level->instances.count;
     top_level->changed.count = 0;
     top_level->all_changed = false;
+    scene->catch_ups++;
     if (followed && !gp_bvh_needs_rebuild(&top_level->bvh))
         return true;
     free_bvh(scene);

@@ -69,6 +69,7 @@ glpick_status glpick_selector_draw_object(glpick_selector *selector, glpick_obje
     gp_object *found;
     GP_TRY(gp_scene_find(selector->scene, object, &found, &selector->error));
     GP_TRY(begin(selector, flags));
+    GP_TRY(gp_scene_update_meshes(selector->scene, &selector->error));
     draw_state draw = {.selector = selector, .flags = flags, .mesh = found->mesh};
     const uint32_t instances = is_drawn(selector, &found->style) ? found->instance_count : 0;
     for (; draw.instance < instances; draw.instance++) {

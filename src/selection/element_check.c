@@ -104,6 +104,8 @@ glpick_status gp_check_elements(glpick_scene *scene, glpick_element_kind kind,
                                         [GLPICK_ELEMENT_GROUP] = "group"};
     if (count && !elements)
         return GP_FAIL_ARGUMENT(error, "the elements are NULL");
+    if (kind == GLPICK_ELEMENT_EDGE)
+        GP_TRY(gp_scene_update_meshes(scene, error));
     for (size_t i = 0; i < count; i++) {
         const glpick_element *element = &elements[i];
         gp_object *object;

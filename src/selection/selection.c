@@ -121,15 +121,22 @@ glpick_status glpick_selection_combine(glpick_selection *selection, glpick_set_o
     return gp_selection_take(selection, op, &copy, done, &selection->error);
 }
 
-static glpick_status transform(glpick_selection *selection, gp_topology_fn function) {
+/* Readies the set and the meshes for topology.h. */
+static glpick_status begin_topology(glpick_selection *selection) {
     GP_TRY(begin(selection));
+    if (!gp_store_flatten(&selection->scene->allocator, &selection->store))
+        return GP_FAIL_MEMORY(&selection->error);
+    return gp_scene_update_meshes(selection->scene, &selection->error);
+}
+
+static glpick_status transform(glpick_selection *selection, gp_topology_fn function) {
+    GP_TRY(begin_topology(selection));
     if (function != gp_set_invert && selection->kind > GLPICK_ELEMENT_FACE)
         return GP_FAIL_ARGUMENT(
             &selection->error,
             "groups and objects have no neighbours: convert the selection first");
     gp_key_set result = {0};
-    const bool done = gp_store_flatten(&selection->scene->allocator, &selection->store) &&
-                      function(selection->scene, &selection->store.set, selection->kind, &result);
+    const bool done = function(selection->scene, &selection->store.set, selection->kind, &result);
     return gp_selection_take(selection, GLPICK_REPLACE, &result, done, &selection->error);
 }
 
@@ -151,11 +158,10 @@ glpick_status glpick_selection_connected(glpick_selection *selection) {
 
 glpick_status glpick_selection_convert(glpick_selection *selection, glpick_element_kind kind,
                                        bool touching) {
-    GP_TRY(begin(selection));
+    GP_TRY(begin_topology(selection));
     GP_CHECK_ENUM(kind, GLPICK_ELEMENT_OBJECT, "element kind", &selection->error);
     gp_key_set result = {0};
-    const bool done = gp_store_flatten(&selection->scene->allocator, &selection->store) &&
-                      gp_set_convert(selection->scene, &selection->store.set, selection->kind, kind,
+    const bool done = gp_set_convert(selection->scene, &selection->store.set, selection->kind, kind,
                                      touching, &result);
     GP_TRY(gp_selection_take(selection, GLPICK_REPLACE, &result, done, &selection->error));
     selection->kind = kind;

@@ -4,6 +4,7 @@
 
 #include "support/random.h"
 
+#include <glpick/select_mode.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -222,7 +223,12 @@ static void moved_vertices_are_found_where_they_now_are(void **state) {
         const glpick_object object = add_shape(kind, index_count);
         for (int step = 1; step <= 400; step++) {
             move_some(&random, object);
-            check_bounds(object);
+            /* Several moves may pile up, and a query may fail to catch up with them. */
+            glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+            if (random_chance(&random, 0.2))
+                RAN_OUT(glpick_object_get_info(fixture.scene, object, &info));
+            if (step % 100 < 50)
+                check_bounds(object);
             if (step % 10 && step > 20)
                 continue;
             const double *near = places[random_below(&random, VERTICES)];
@@ -234,6 +240,45 @@ static void moved_vertices_are_found_where_they_now_are(void **state) {
         }
         fixture_clear();
     }
+}
+
+/* Moves the fan's rim vertex 1 beyond all the others, and its hub a little. */
+static void stretch_fan(glpick_object fan, double x) {
+    assert_ok(glpick_object_move_vertices(
+        fixture.scene, fan,
+        &(glpick_move_desc){GLPICK_SIZED(glpick_move_desc), .position_type = GLPICK_DOUBLE,
+                            .positions = (double[]){O(x - 42, 50), O(x, 50)}, .count = 2}));
+}
+
+static void moves_that_wait_for_a_query_outlive_the_object_that_made_them(void **state) {
+    (void)state;
+    const shape fan = {GLPICK_TRIANGLES, 3, make_fan};
+    glpick_object objects[3];
+    for (int i = 0; i < 3; i++) {
+        objects[i] = add_shape(&fan, make_fan());
+        stretch_fan(objects[i], 98 - 2 * i);
+    }
+    const glpick_object heir = ADD(GLPICK_POINTS, .share_mesh = objects[2]);
+    assert_ok(glpick_scene_remove(fixture.scene, objects[0]));
+    assert_ok(glpick_scene_remove(fixture.scene, objects[2]));
+    assert_ok(glpick_scene_remove(fixture.scene, objects[1]));
+    double min[3], max[3];
+    assert_true(glpick_scene_bounds(fixture.scene, min, max));
+    assert_near(max[0], 94, 1e-4);
+    assert_vertex(PICK(94, 50, GLPICK_PICK_POINT, .radius_px = 1), 1);
+
+    stretch_fan(heir, 97);
+    uint32_t records[8];
+    int32_t hits;
+    glpick_selector *selector = glpick_selector_create(fixture.scene);
+    assert_ok(glpick_select_buffer(selector, COUNT_OF(records), records));
+    assert_ok(glpick_render_mode(selector, GLPICK_SELECT, NULL));
+    assert_ok(glpick_selector_set_view(selector, &fixture.view));
+    assert_ok(glpick_pick_matrix(selector, 96, 50, 1, 1));
+    assert_ok(glpick_selector_draw_object(selector, heir, 0));
+    assert_ok(glpick_render_mode(selector, GLPICK_RENDER, &hits));
+    assert_int_equal(hits, 1);
+    glpick_selector_destroy(selector);
 }
 
 /* One point, or with two instances, two that are a pixel apart. */
@@ -578,6 +623,7 @@ int main(void) {
 #define EDIT_TEST(test) cmocka_unit_test_setup_teardown(test, setup, teardown)
     const struct CMUnitTest tests[] = {
         EDIT_TEST(moved_vertices_are_found_where_they_now_are),
+        EDIT_TEST(moves_that_wait_for_a_query_outlive_the_object_that_made_them),
         EDIT_TEST(objects_are_found_however_they_come_and_go),
         EDIT_TEST(a_selection_follows_small_edits_and_removals),
         EDIT_TEST(edges_and_groups_are_checked_alike_however_many_are_asked),

@@ -117,12 +117,14 @@ static void spread_in_chunks(bench *run, uint32_t corners) {
     const uint32_t size = run->count / CHUNKS * corners;
     for (uint32_t i = 0; i < CHUNKS; i++)
         move(run, i * size, size);
+    pick(run, 0, 0);
 }
 
 static void spread_singly(bench *run, uint32_t corners) {
     add_heap(run, corners);
     for (uint32_t i = 0; i < run->count; i++)
         move(run, i * corners, corners);
+    pick(run, 0, 0);
 }
 
 static void spread_and_pick(bench *run, uint32_t corners) {
@@ -165,11 +167,18 @@ static void nudge(bench *run, uint32_t vertex) {
     move(run, vertex, 1);
 }
 
+/* Reading the object makes the library do any work that it has put off. */
+static void nudge_and_read(bench *run, uint32_t vertex) {
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    nudge(run, vertex);
+    MUST(glpick_object_get_info(run->scene, run->object, &info));
+}
+
 static void nudge_scan(bench *run, uint32_t holes) {
     add_scan(run, holes);
     start(run);
     for (uint32_t vertex = 0; vertex < run->vertex_count; vertex++)
-        nudge(run, vertex);
+        nudge_and_read(run, vertex);
 }
 
 static void nudge_rim(bench *run, uint32_t unused) {
@@ -177,7 +186,7 @@ static void nudge_rim(bench *run, uint32_t unused) {
     add_fan(run);
     start(run);
     for (uint32_t i = 1; i <= run->count; i++)
-        nudge(run, i);
+        nudge_and_read(run, i);
 }
 
 static void drag_hub(bench *run, uint32_t steps) {
@@ -185,7 +194,7 @@ static void drag_hub(bench *run, uint32_t steps) {
     start(run);
     for (uint32_t i = 0; i < steps; i++) {
         run->positions[0][0] += 0.01f;
-        move(run, 0, 1);
+        nudge_and_read(run, 0);
     }
 }
 
@@ -441,7 +450,15 @@ static void add_polygon(bench *run, uint32_t outline) {
 static void move_corner(bench *run, uint32_t outline) {
     add_polygon(run, outline);
     start(run);
-    nudge(run, run->count / 3);
+    nudge_and_read(run, run->count / 3);
+}
+
+static void move_corners(bench *run, uint32_t outline) {
+    add_polygon(run, outline);
+    start(run);
+    for (uint32_t i = 1; i < run->count; i++)
+        nudge(run, i);
+    nudge_and_read(run, 0);
 }
 
 static void pick_polygon(bench *run, uint32_t outline) {
@@ -501,6 +518,7 @@ static const edit_case CASES[] = {
     {"Move a corner of the polygon disc", move_corner, DISC},
     {"Move a corner of the polygon star", move_corner, STAR},
     {"Move a corner of the polygon comb", move_corner, COMB},
+    {"Move all corners of the polygon comb singly", move_corners, COMB},
     {"200 auto picks on the polygon disc", pick_polygon, DISC},
     {"200 auto picks on the polygon star", pick_polygon, STAR},
     {"200 auto picks on the polygon ragged star", pick_polygon, RAGGED_STAR},

@@ -270,8 +270,8 @@ GLPICK_API glpick_status glpick_object_set_style(glpick_scene *scene, glpick_obj
 /* Sets or clears some glpick_style_flags, and keeps the rest of the style. */
 GLPICK_API glpick_status glpick_object_set_flags(glpick_scene *scene, glpick_object object,
                                                  uint32_t flags, bool on);
-/* The cost is proportional to the number of vertices moved. Borrowed positions are copied first,
- * never written. */
+/* The cost is proportional to the size of the primitives at the moved vertices, and the next query
+ * may pay part of it. Borrowed positions are copied first, never written. */
 GLPICK_API glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object object,
                                                      const glpick_move_desc *move);
 
