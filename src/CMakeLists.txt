@@ -29,11 +29,11 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   pick/many.c pick/maps.c pick/pick.c pick/picker.c pick/pixel_visibility.c pick/point_visibility.c
   pick/query.c pick/ray_batch.c pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c
   pick/search_nearest.c pick/search_owner.c pick/shadow_ray.c pick/source.c pick/visibility.c
-  pick/window_scan.c
+  pick/window_scan.c pick/bundles.c pick/occluder_grid.c pick/projection.c pick/shadow.c
   selection/element_check.c selection/key_set.c selection/key_tree.c selection/selection.c
   selection/store.c selection/topology.c
   region/groups.c region/overlap.c region/select.c region/shape.c region/tile_decide.c
-  region/tile_depth.c region/tile_samples.c region/tiling.c
+  region/tile_depth.c region/tiling.c region/visible_part.c
   select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c
   drag/drag.c
   scene/coincidence.c scene/edge_faces.c

@@ -64,34 +64,11 @@ static uint32_t split(builder *build, gp_range items, int depth) {
     return last_clear + 1;
 }
 
-/* Splits the largest range until the node is full, since an unused child takes the same memory. */
-static uint32_t split_into_children(builder *build, gp_range ranges[GP_BVH_WIDTH], int depth) {
-    uint32_t child_count = 1;
-    for (; child_count < GP_BVH_WIDTH; child_count++) {
-        uint32_t largest = 0;
-        for (uint32_t child = 1; child < child_count; child++)
-            largest = ranges[child].count > ranges[largest].count ? child : largest;
-        const gp_range whole = ranges[largest];
-        if (whole.count < 2)
-            break;
-        const uint32_t half = split(build, whole, depth);
-        assert(half > 0 && half < whole.count);
-        for (uint32_t child = child_count; child > largest + 1; child--)
-            ranges[child] = ranges[child - 1];
-        ranges[largest].count = half;
-        ranges[largest + 1] = (gp_range){whole.first + half, whole.count - half};
-    }
-    return child_count;
-}
-
-static bool add_node(builder *build, gp_range items, int depth, bool among_slivers);
-
 /* Sampling every small child would slow the build of an ordinary mesh down. */
-static gp_slivers sample_slivers(const builder *build, const branch *slot, gp_affine *rotation) {
-    const gp_range items = slot->items;
-    const bool worth_it =
-        items.count >= MANY_ITEMS ||
-        (slot->among_slivers && !build->oriented_depth && items.count >= LEAST_ORIENTED_ITEMS);
+static gp_slivers sample_slivers(const builder *build, gp_range items, bool among_slivers,
+                                 gp_affine *rotation) {
+    const bool worth_it = items.count >= MANY_ITEMS || (among_slivers && !build->oriented_depth &&
+                                                        items.count >= LEAST_ORIENTED_ITEMS);
     if (!build->morton.input->points || !worth_it || build->oriented_depth == MOST_ORIENTED_DEPTH)
         return GP_NO_SLIVERS;
     uint32_t samples[GP_SLIVER_SAMPLES];
@@ -101,6 +78,38 @@ static gp_slivers sample_slivers(const builder *build, const branch *slot, gp_af
                 build->morton.keys[items.first + (items.count - 1) * i / (GP_SLIVER_SAMPLES - 1)];
     return gp_find_orientation(build->morton.input, samples, build->morton.rotation, rotation);
 }
+
+/* Splits the largest range until the node is full, since an unused child takes the same memory. A
+ * range that will be an oriented node stays whole, since a ray pays for each one that it enters. */
+static uint32_t split_into_children(builder *build, gp_range ranges[GP_BVH_WIDTH], int depth,
+                                    bool among_slivers) {
+    uint32_t child_count = 1;
+    for (uint32_t kept = 0; child_count < GP_BVH_WIDTH;) {
+        uint32_t largest = 0;
+        gp_range whole = {0, 0};
+        for (uint32_t child = 0; child < child_count; child++)
+            if (ranges[child].count > whole.count && !(kept >> child & 1))
+                whole = ranges[largest = child];
+        if (whole.count < 2)
+            break;
+        gp_affine rotation;
+        if (among_slivers && child_count > 1 && !build->oriented_depth &&
+            sample_slivers(build, whole, true, &rotation) == GP_PARALLEL_SLIVERS) {
+            kept |= 1u << largest;
+            continue;
+        }
+        const uint32_t half = split(build, whole, depth);
+        assert(half > 0 && half < whole.count);
+        for (uint32_t child = child_count++; child > largest + 1; child--)
+            ranges[child] = ranges[child - 1];
+        kept += kept >> largest << largest;
+        ranges[largest].count = half;
+        ranges[largest + 1] = (gp_range){whole.first + half, whole.count - half};
+    }
+    return child_count;
+}
+
+static bool add_node(builder *build, gp_range items, int depth, bool among_slivers);
 
 static bool add_oriented_node(builder *build, gp_range items, const gp_affine *rotation,
                               int depth) {
@@ -122,19 +131,20 @@ static bool add_child(builder *build, const branch *slot) {
     const gp_range items = slot->items;
     gp_bvh_node *node = &build->nodes.items[slot->parent];
     gp_affine rotation;
-    const gp_slivers slivers = sample_slivers(build, slot, &rotation);
+    const gp_slivers slivers = sample_slivers(build, items, slot->among_slivers, &rotation);
     if (slivers == GP_PARALLEL_SLIVERS) {
         node->index[slot->child] = (uint32_t)build->oriented_nodes.count;
         node->leaf_size[slot->child] = GP_ORIENTED;
         return add_oriented_node(build, items, &rotation, slot->depth);
     }
-    if (items.count <= GP_LEAF_ITEMS) {
+    /* Long slivers that cross would make a leaf whose AABB is far larger than any of theirs. */
+    if (items.count <= GP_LEAF_ITEMS && slivers != GP_LONG_SLIVERS) {
         node->index[slot->child] = items.first;
         node->leaf_size[slot->child] = (uint8_t)items.count;
         return true;
     }
     const bool among_slivers =
-        slivers == GP_SOME_SLIVERS || (items.count < MANY_ITEMS && slot->among_slivers);
+        slivers != GP_NO_SLIVERS || (items.count < MANY_ITEMS && slot->among_slivers);
     if (!build->morton.rotation && items.count <= build->branch_items)
         return GP_PUSH(build->allocator, build->branches,
                        (branch){items, slot->parent, slot->child, slot->depth, among_slivers});
@@ -145,7 +155,7 @@ static bool add_child(builder *build, const branch *slot) {
 static bool add_node(builder *build, gp_range items, int depth, bool among_slivers) {
     assert(items.count > 0 && depth < GP_BVH_DEPTH);
     gp_range ranges[GP_BVH_WIDTH] = {items};
-    const uint32_t child_count = split_into_children(build, ranges, depth),
+    const uint32_t child_count = split_into_children(build, ranges, depth, among_slivers),
                    index = (uint32_t)build->nodes.count;
     if (!GP_PUSH(build->allocator, build->nodes, (gp_bvh_node){.child_count = child_count}))
         return false;

@@ -60,7 +60,7 @@ gp_slivers gp_find_orientation(const gp_bvh_input *input, const uint32_t samples
         across = gp_dot(apart, apart) > gp_dot(across, across) ? apart : across;
     }
     if (!(old_width > GAIN * new_width))
-        return GP_SOME_SLIVERS;
+        return old_width > GAIN * widths ? GP_LONG_SLIVERS : GP_SOME_SLIVERS;
     /* The second axis points from one sample to another, so that a flat fan gets flat AABBs. */
     if (!(gp_length(across) > COLLINEAR_SHARE * lengths))
         across = gp_axis_across(along);

@@ -13,7 +13,12 @@
 
 enum { GP_SLIVER_SAMPLES = 8 };
 
-typedef enum gp_slivers { GP_NO_SLIVERS, GP_SOME_SLIVERS, GP_PARALLEL_SLIVERS } gp_slivers;
+typedef enum gp_slivers {
+    GP_NO_SLIVERS,
+    GP_SOME_SLIVERS,
+    GP_LONG_SLIVERS,    /* all of them, and long beside the gaps between them */
+    GP_PARALLEL_SLIVERS /* the same, and nearly parallel */
+} gp_slivers;
 
 /* Parallel slivers call for an oriented node, and `rotation` is then set. `current` is the rotation
  * of the oriented node that the samples are already in, or NULL. */

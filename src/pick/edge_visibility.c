@@ -1,7 +1,7 @@
 /* Finds an edge's nearest visible point, much as hidden-line removal does. It starts at the edge's
  * nearest point and marches outward both ways. Whenever a face is in the way, it works out the
  * interval of the edge that this face hides, its shadow, and jumps to the end of that. */
-#include "pick/visibility.h"
+#include "pick/shadow_ray.h"
 
 /* The step out of a shadow. Where a shadow's end cannot be worked out (a hole in a texture, a
  * point's disc) steps double, up to the longest. */
@@ -21,8 +21,9 @@ typedef struct edge_march {
     gp_occluder *occluder;
     uint64_t key;
     gp_vec3 ends[2];
-    double step;   /* as a share of the segment */
-    bool occluded; /* whether it was `occluder` that hid the last point */
+    double step;      /* as a share of the segment */
+    gp_target target; /* the last point that was tried */
+    bool occluded;    /* whether it was `occluder` that hid it */
 } edge_march;
 
 static bool shows_at(edge_march *march, gp_bary_point point) {
@@ -31,52 +32,28 @@ static bool shows_at(edge_march *march, gp_bary_point point) {
         return false;
     if (!march->occluder)
         return true;
-    gp_target target =
-        gp_target_of(march->piece->instance, point.at, GLPICK_ELEMENT_EDGE, march->key);
-    target.ends = march->ends;
-    if (!gp_is_hidden(march->ctx, &target, march->occluder))
-        return true;
-    march->occluded = march->occluder->face.instance && !march->occluder->instance.mesh->has_holes;
-    return false;
+    march->target = gp_target_of(march->piece->instance, point.at, GLPICK_ELEMENT_EDGE, march->key);
+    march->target.ends = march->ends;
+    march->occluded = gp_is_hidden(march->ctx, &march->target, march->occluder);
+    return !march->occluded;
 }
 
-/* The stretch of the segment that the last occluder hides. */
+/* Widens a range, which is the last point's place, to the stretch of the segment in its shadow. */
 static void find_shadow(const edge_march *march, double range[2]) {
     const gp_camera *camera = &march->ctx->camera;
-    const gp_screen_segment *segment = march->segment;
-    const gp_vec3 *corners = march->occluder->face.corners;
-    const gp_vec3 normal = gp_piece_normal(&march->occluder->face);
-    const double side = copysign(1, gp_facing(camera, normal, corners[0]));
-    const double surface = gp_max(march->piece->instance->object->style.surface_tolerance,
-                                  march->occluder->instance.object->style.surface_tolerance);
-    const double tolerance = surface * gp_normal_length(camera, normal);
-    double behind[2];
-    for (int end = 0; end < 2; end++) {
-        const gp_vec3 at = segment->ends[end].at;
-        behind[end] =
-            (side * gp_dot(normal, gp_sub(at, corners[0])) - tolerance) / gp_camera_w(camera, at.z);
-    }
+    gp_shadow shadow;
+    if (!march->occluded || !gp_shadow_at(march->occluder, &march->target, &shadow))
+        return;
+    const gp_vec3 from = gp_to_screen(camera, march->segment->ends[0].at),
+                  to = gp_to_screen(camera, march->segment->ends[1].at),
+                  point = gp_to_screen(camera, march->target.at);
     range[0] = -HUGE_VAL;
     range[1] = HUGE_VAL;
-    gp_keep_positive(behind[0], behind[1], range);
-
-    gp_clipped_polygon polygon;
-    gp_clip_to_view(&march->occluder->face, &polygon);
-    if (polygon.count < 3)
-        range[1] = range[0] = (double)NAN;
-    for (int i = 0; i < polygon.count && polygon.count >= 3; i++) {
-        const gp_vec2 from = gp_to_pixel(camera, polygon.corners[i].at);
-        const gp_vec2 to = gp_to_pixel(camera, polygon.corners[(i + 1) % polygon.count].at);
-        const gp_vec2 along = {to.x - from.x, to.y - from.y};
-        const double length = gp_pixel_distance(from, to);
-        double inside[2];
-        for (int end = 0; end < 2; end++) {
-            const gp_vec2 pixel = segment->pixels[end];
-            inside[end] = side * gp_cross2(along, (gp_vec2){pixel.x - from.x, pixel.y - from.y}) +
-                          camera->slack_px * length;
-        }
-        if (length > camera->slack_px)
-            gp_keep_positive(inside[0], inside[1], range);
+    for (int i = 0; i < shadow.count; i++) {
+        const gp_plane plane = shadow.planes[i];
+        const double margin =
+            i + 1 < shadow.count ? camera->slack_px + gp_max(-gp_plane_at(plane, point), 0) : 0;
+        gp_keep_positive(gp_plane_at(plane, from) + margin, gp_plane_at(plane, to) + margin, range);
     }
 }
 
@@ -101,6 +78,10 @@ static double bisect(edge_march *march, double hidden, double visible) {
     return visible;
 }
 
+static bool is_over_budget(const edge_march *march) {
+    return march->occluder && gp_is_spent(march->occluder);
+}
+
 /* The first visible place from `start`, which is hidden; NaN if there is none within about `span`.
  * The span never shortens a step, so that the place does not depend on what was found before. */
 static double first_visible(edge_march *march, double start, const double shadow[2], int forward,
@@ -113,7 +94,8 @@ static double first_visible(edge_march *march, double start, const double shadow
             along = shadow_end;
             step = march->step;
         }
-        if (!(sign * (limit - along) > march->step / 2 && fabs(along - start) <= span))
+        if (!(sign * (limit - along) > march->step / 2 && fabs(along - start) <= span) ||
+            is_over_budget(march))
             return (double)NAN;
         const double hidden = along;
         along = forward ? gp_min(along + step, limit) : gp_max(along - step, limit);
@@ -121,8 +103,7 @@ static double first_visible(edge_march *march, double start, const double shadow
         if (shows_along(march, along))
             return bisect(march, hidden, along);
         double range[2] = {along, along};
-        if (march->occluded)
-            find_shadow(march, range);
+        find_shadow(march, range);
         shadow_end = range[forward];
     }
 }
@@ -148,8 +129,7 @@ static double nearest_visible(edge_march *march, gp_vec2 pixel, double reach_px)
     if (shows_along(march, start))
         return nearest;
     double shadow[2] = {start, start};
-    if (march->occluded)
-        find_shadow(march, shadow);
+    find_shadow(march, shadow);
     const double least = distance_at(segment, nearest, pixel);
     double span = sqrt(gp_max(reach_px * reach_px - least * least, 0)) / segment->length_px;
     double best = (double)NAN;
@@ -177,7 +157,7 @@ bool gp_find_visible_point(const gp_piece_view *piece, const gp_screen_segment *
         key,
         .ends = {piece->corners[edge->corner], piece->corners[gp_next_corner(edge->corner)]}};
     const double along = nearest_visible(&march, pixel, reach_px);
-    if (isnan(along))
+    if (isnan(along) || is_over_budget(&march))
         return false;
     edge->point = gp_segment_point(&ctx->camera, segment, along);
     edge->distance_px = distance_at(segment, along, pixel);

@@ -56,6 +56,9 @@ static glpick_status run_job(job *work, bool has_filter, glpick_error *error) {
         ready = workers[i].batch;
     }
     glpick_status status = ready ? GLPICK_OK : GP_FAIL_MEMORY(error);
+    gp_shared_allocator shared;
+    gp_share_allocator(&shared, allocator);
+    work->search.allocator = &shared.allocator;
     if (ready)
         (void)gp_run_tasks(count, tasks, run_task, work);
     for (unsigned i = 0; workers && i < count; i++) {

@@ -53,6 +53,7 @@ glpick_status gp_read_query(glpick_picker *picker, const glpick_view *view,
                           .wire_radius_px = read.radius_px == 0 ? DEFAULT_RADIUS_PX : radius_px,
                           .face_radius_px = radius_px,
                           .conditions = {read.crease_degrees, read.filter, read.filter_context},
+                          .allocator = picker->allocator,
                           .error = &picker->error};
     gp_place_cursor(search, read.x, read.y,
                     read.flags & GLPICK_SUBPIXEL && *engine == GP_RAY_ENGINE);

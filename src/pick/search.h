@@ -4,7 +4,7 @@
 #define GP_PICK_SEARCH_H
 
 #include "id_pass/cache.h"
-#include "pick/visibility.h"
+#include "pick/shadow_ray.h"
 #include "scene/coincidence.h"
 
 /* A checked query, in the viewport's pixels. */
@@ -23,7 +23,8 @@ typedef struct gp_search {
     const gp_id_window *window;
     gp_id_cache *cache;
     gp_id_pass *pass;
-    const gp_element *front; /* NULL, or what gp_front_face has given at the cursor */
+    const gp_element *front;       /* NULL, or what gp_front_face has given at the cursor */
+    const gp_allocator *allocator; /* for a hard search; with NULL, that takes the slow way */
     glpick_error *error;
 } gp_search;
 

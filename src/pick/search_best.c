@@ -16,17 +16,19 @@ static bool edge_on_screen(const gp_query_context *ctx, const gp_element *edge,
     return gp_clip_side(&piece, edge->corner, instance.source->planes, 1, segment);
 }
 
-/* The middle half of an edge is its own, however short it is. A point primitive has no other
- * place to be picked from, so it also wins by being nearer. */
-static bool vertex_beats_edge(const gp_query_context *ctx, const gp_element *vertex,
-                              const gp_element *edge) {
+/* The middle half of an edge is its own, however short it is. */
+static bool is_mid_edge(const gp_query_context *ctx, const gp_element *edge) {
     gp_screen_segment segment;
-    if (!edge_on_screen(ctx, edge, &segment) ||
-        (vertex->piece_dimension == GLPICK_DIMENSION_POINT &&
-         vertex->distance_px < edge->distance_px))
-        return true;
+    if (!edge_on_screen(ctx, edge, &segment))
+        return false;
     const double along = gp_segment_nearest(&segment, gp_to_pixel(&ctx->camera, edge->point.at));
-    return fabs(along - 0.5) >= OUTER_QUARTERS;
+    return fabs(along - 0.5) < OUTER_QUARTERS;
+}
+
+/* A point primitive has no other place to be picked from, so it also wins by being nearer. */
+static bool vertex_beats_edge(const gp_element *vertex, const gp_element *edge, bool mid_edge) {
+    return !mid_edge || (vertex->piece_dimension == GLPICK_DIMENSION_POINT &&
+                         vertex->distance_px < edge->distance_px);
 }
 
 /* The middle of a face is its own, however small it is. A fragment's face has no known middle. */
@@ -56,17 +58,19 @@ glpick_status gp_search_best(const gp_search *search, gp_element *best) {
     best->object = vertex.object = edge.object = NULL;
     if (!search->in_viewport)
         return GLPICK_OK;
-    if (gp_search_dimensions(search, GLPICK_DIMENSION_POINT))
-        GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_POINT, &vertex));
     if (gp_search_dimensions(search, GLPICK_DIMENSION_LINE))
         GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_LINE, &edge));
+    const bool mid_edge = is_mid_edge(ctx, &edge);
+    if (gp_search_dimensions(search, GLPICK_DIMENSION_POINT) & (mid_edge ? GP_POINTS : ~0u))
+        GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_POINT, &vertex));
     if (search->primitives && (vertex.object || edge.object)) {
         *best = vertex.object && gp_nearer_than(&ctx->camera, &vertex, &edge) ? vertex : edge;
         return GLPICK_OK;
     }
     if (gp_search_dimensions(search, GLPICK_DIMENSION_FACE))
         GP_TRY(gp_search_face(search, best));
-    if (vertex.object && vertex_beats_edge(ctx, &vertex, &edge) && beats_face(ctx, &vertex, best))
+    if (vertex.object && vertex_beats_edge(&vertex, &edge, mid_edge) &&
+        beats_face(ctx, &vertex, best))
         *best = vertex;
     else if (edge.object && beats_face(ctx, &edge, best))
         *best = edge;

@@ -3,11 +3,26 @@
  * The pieces that the ID pass shows round the cursor are tried first. One of them usually wins, and
  * its distance becomes the bound. With pixels alone, that is the answer. The exact search then
  * traverses the BVHs, nearest first and only as far out as the bound, for elements that own no
- * pixel. */
+ * pixel.
+ *
+ * Where that meets much that is hidden, as among pipes, shadow rays would cost too much. The search
+ * then projects the pieces round the cursor once, and goes on in 2D. */
 #include "pick/search.h"
 
-/* After this many hidden elements the search is taken for a hard one: see search_past_occluders. */
-enum { MANY_HIDDEN = 32 };
+#include "geometry/sort.h"
+
+/* The search is a hard one after this many hidden elements, or faces that shadow rays have met. */
+enum { MANY_HIDDEN = 32, MUCH_WORK = 192 };
+/* A hard search for an edge first goes this far beyond the nearest hidden one, and then this many
+ * times as far. Vertices lie too far apart for that to pay. */
+#define FIRST_STEP_PX 0.125
+#define WIDENING 8
+/* An edge is followed a little beyond the reach, before it is given up. */
+#define OVERSHOOT_PX 0.26
+/* More small pieces than this are not worth projecting: the BVHs can skip most of them. */
+enum { MOST_SMALL_PIECES = 1024 };
+/* A grid takes as long for this many pieces as a shadow ray does for one. */
+enum { PIECES_PER_WORK = 4 };
 
 typedef struct nearest_search {
     const gp_search *search;
@@ -16,7 +31,7 @@ typedef struct nearest_search {
     gp_element best;
     uint64_t best_key;
     gp_occluder occluder;
-    size_t hidden_count;
+    size_t hidden_count, most_hidden;
     double nearest_hidden_px;
 } nearest_search;
 
@@ -111,21 +126,119 @@ static bool consider_piece(void *data, const gp_piece_view *piece, uint32_t dot)
             consider(state, piece, gp_piece_key(&numbers, dimension, corner),
                      gp_element_of(piece, dimension, corner));
     }
-    return state->hidden_count < MANY_HIDDEN || state->traversal.skip ||
-           piece->instance->source->pixels_only;
+    return state->hidden_count < state->most_hidden && !gp_is_spent(&state->occluder);
 }
 
 /* The exact search may take all of a dot's piece, since it would come to that piece anyway. */
 static bool consider_hint(void *data, const gp_piece_view *piece, uint32_t dot) {
-    (void)dot, (void)consider_piece(data, piece, 0);
+    (void)dot;
+    return consider_piece(data, piece, 0);
+}
+
+typedef struct search_2d {
+    const gp_allocator *allocator;
+    gp_projected_view projection;
+    gp_occluder_grid grid;
+    GP_ARRAY(uint64_t) order; /* a piece's distance, as the bits of a float, above its place */
+} search_2d;
+
+/* No element of the piece is nearer to the cursor than this. */
+static float least_distance(const nearest_search *state, const gp_projected_piece *piece) {
+    const gp_vec2 cursor = state->search->cursor;
+    double least = piece->clipped ? 0 : HUGE_VAL;
+    for (uint32_t i = 0; i < 3 && !piece->clipped; i++) {
+        const gp_vec2 from = piece->pixels[i], to = piece->pixels[gp_next_corner(i)];
+        const gp_vec2 run = {to.x - from.x, to.y - from.y};
+        gp_vec2 offset = {cursor.x - from.x, cursor.y - from.y};
+        if (state->element_dimension == GLPICK_DIMENSION_LINE) {
+            const double along = gp_clamp((offset.x * run.x + offset.y * run.y) /
+                                              (run.x * run.x + run.y * run.y + DBL_MIN),
+                                          0, 1);
+            offset = (gp_vec2){offset.x - along * run.x, offset.y - along * run.y};
+        }
+        least = gp_min(offset.x * offset.x + offset.y * offset.y, least);
+    }
+    return (float)gp_max(
+        sqrt(least) * (1 - GP_FLOAT_ROUNDING) - state->search->ctx->camera.slack_px, 0);
+}
+
+static bool sort_by_distance(const nearest_search *state, unsigned dimensions, search_2d *flat) {
+    const size_t count = flat->projection.pieces.count;
+    flat->order.count = 0;
+    if (!GP_RESERVE(flat->allocator, flat->order, 2 * count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const gp_projected_piece *piece = &flat->projection.pieces.items[i];
+        const float distance = least_distance(state, piece);
+        uint32_t bits;
+        memcpy(&bits, &distance, sizeof bits);
+        if (dimensions >> piece->view.dimension & 1 && distance <= state->traversal.reach_px)
+            flat->order.items[flat->order.count++] = (uint64_t)bits << 32 | i;
+    }
+    gp_sort_keys(flat->order.items, flat->order.items + flat->order.count, flat->order.count, 32);
     return true;
 }
 
-/* Where much is hidden, whole AABBs are tried against the last occluder. The reach also grows in
- * steps, so that the hidden elements beyond the answer are never looked at. */
+/* Tries the pieces within reach, nearest first. The grid is built once shadow rays have cost about
+ * as much as it will. False if the pieces are too many, or there is no memory for them. */
+static bool search_projected(nearest_search *state, unsigned dimensions, search_2d *flat) {
+    const gp_search *search = state->search;
+    const double half = state->traversal.reach_px + OVERSHOOT_PX;
+    const gp_projection_plan plan = {
+        .bounds = gp_bounds_widened((gp_bounds){search->cursor, search->cursor}, half),
+        .round = true,
+        .dimensions = dimensions | GP_FACES,
+        .most_pieces = SIZE_MAX,
+        .most_small_pieces = MOST_SMALL_PIECES,
+        .small_px = half / 2};
+    if (gp_project(&flat->projection, flat->allocator, search->ctx, &plan) != GP_PROJECTED ||
+        !sort_by_distance(state, dimensions, flat))
+        return false;
+    state->occluder =
+        (gp_occluder){.most_work = flat->projection.pieces.count / PIECES_PER_WORK + 1};
+    for (size_t i = 0; i < flat->order.count;) {
+        const gp_projected_piece *piece =
+            &flat->projection.pieces.items[(uint32_t)flat->order.items[i]];
+        if (least_distance(state, piece) > state->traversal.reach_px)
+            break;
+        state->occluder.near = piece;
+        if (consider_piece(state, &piece->view, 0))
+            i++;
+        else if (gp_grid_build(&flat->grid, flat->allocator, search->ctx, &flat->projection))
+            state->occluder = (gp_occluder){.grid = &flat->grid};
+        else
+            return false;
+    }
+    return true;
+}
+
+/* The reach grows in steps, so that most of what lies beyond the answer is never looked at. False
+ * if it could not be finished. */
+static bool search_in_2d(nearest_search *state, unsigned dimensions) {
+    const double most = state->traversal.reach_px;
+    search_2d flat = {.allocator = state->search->allocator};
+    const double least = gp_min(state->nearest_hidden_px, most);
+    double beyond = state->element_dimension == GLPICK_DIMENSION_LINE ? FIRST_STEP_PX : most;
+    bool going = true, done = false;
+    for (; going && !done; beyond *= WIDENING) {
+        const double reach_px = least + 2 * beyond > most ? most : least + beyond;
+        state->traversal.reach_px = reach_px;
+        going = search_projected(state, dimensions, &flat);
+        done = going && (reach_px == most || state->traversal.reach_px < reach_px);
+    }
+    state->traversal.reach_px = most;
+    state->occluder = (gp_occluder){0};
+    GP_RELEASE(flat.allocator, flat.order);
+    gp_grid_free(&flat.grid, flat.allocator);
+    gp_projection_free(&flat.projection, flat.allocator);
+    return done;
+}
+
+/* Where much is hidden in a dense mesh, whole AABBs are tried against the last occluder. The reach
+ * also grows in steps, so that the hidden elements beyond the answer are never looked at. */
 static void search_past_occluders(nearest_search *state, const gp_source *source,
                                   unsigned dimensions) {
-    const double least = state->nearest_hidden_px, most = state->traversal.reach_px;
+    const double most = state->traversal.reach_px, least = gp_min(state->nearest_hidden_px, most);
     state->traversal.skip = skip_hidden;
     for (int shift = 12; shift >= 0; shift -= 4) {
         const double reach_px = shift ? gp_min(least + ldexp(most - least, -shift), most) : most;
@@ -144,7 +257,8 @@ glpick_status gp_search_nearest(const gp_search *search, glpick_dimension elemen
     const unsigned dimensions = gp_search_dimensions(search, element_dimension) | GP_VERTEX_DOTS;
     const gp_traversal whole = gp_window_traversal(ctx, search->cursor, (gp_vec2){0, 0},
                                                    gp_search_reach(search, element_dimension));
-    nearest_search state = {search, element_dimension, whole, .nearest_hidden_px = HUGE_VAL};
+    nearest_search state = {search, element_dimension, whole, .most_hidden = SIZE_MAX,
+                            .nearest_hidden_px = HUGE_VAL};
     state.traversal.nearest_first = true;
     state.traversal.skip_data = &state;
     for (int i = 0; i < ctx->source_count; i++)
@@ -153,10 +267,20 @@ glpick_status gp_search_nearest(const gp_search *search, glpick_dimension elemen
     if (!scene->pixels_only && dimensions & ctx->scene->traits.dimensions) {
         GP_TRY(gp_search_ids(search, gp_wireframe_content(search), search->x, search->y,
                              &state.occluder.hints));
-        if (state.occluder.hints)
-            gp_scan_ids(ctx, scene, state.occluder.hints, search->cursor, &state.traversal.reach_px,
-                        dimensions, consider_hint, &state);
-        if (!gp_traverse_source(ctx, scene, &state.traversal, dimensions, consider_piece, &state))
+        state.occluder.most_work = MUCH_WORK;
+        state.most_hidden = MANY_HIDDEN;
+        state.occluder.work = state.hidden_count = 0;
+        const bool easy =
+            (!state.occluder.hints ||
+             gp_scan_ids(ctx, scene, state.occluder.hints, search->cursor,
+                         &state.traversal.reach_px, dimensions, consider_hint, &state)) &&
+            gp_traverse_source(ctx, scene, &state.traversal, dimensions, consider_piece, &state);
+        state.most_hidden = SIZE_MAX;
+        state.occluder = (gp_occluder){.hints = state.occluder.hints};
+        /* Host draws are known only by their pixels, which the grid does not take. */
+        if (!easy &&
+            !(search->allocator && ctx->source_count == 1 && ctx->traits.dimensions & GP_FACES &&
+              search_in_2d(&state, dimensions & GP_ALL_DIMENSIONS)))
             search_past_occluders(&state, scene, dimensions);
     }
     *nearest = state.best;

@@ -179,6 +179,15 @@ static bool make_stand_in(const gp_piece_view *occluder, gp_target *target) {
     return true;
 }
 
+double gp_widest_tolerance(const gp_piece_view *face, gp_vec3 normal) {
+    const gp_query_context *ctx = face->instance->ctx;
+    gp_target target;
+    if (!make_stand_in(face, &target))
+        return HUGE_VAL;
+    target.at = (gp_vec3){0, 0, gp_max(fabs(ctx->min_depth), fabs(ctx->max_depth))};
+    return gp_plane_tolerance(face, normal, &target);
+}
+
 bool gp_occluder_hides_aabb(const gp_piece_view *occluder, const gp_affine *to_raster,
                             gp_aabb aabb) {
     gp_target target;

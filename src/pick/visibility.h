@@ -27,13 +27,6 @@ typedef struct gp_target {
     const gp_vec3 *ends;      /* an edge's two, in raster space */
 } gp_target;
 
-/* The face that hid the last target. The next is often behind it too. All zero is none. */
-typedef struct gp_occluder {
-    gp_piece_view face;        /* its instance is NULL if no face hid the last target */
-    gp_instance_view instance; /* what `face` points to */
-    const gp_id_buffer *hints; /* NULL, or the scene's IDs, which say which face to try next */
-} gp_occluder;
-
 static inline gp_target gp_target_of(const gp_instance_view *instance, gp_vec3 at, unsigned kind,
                                      uint64_t key) {
     return (gp_target){at,
@@ -71,22 +64,14 @@ bool gp_is_own_face(const gp_piece_view *piece, const gp_target *target);
 bool gp_points_hide(const gp_query_context *ctx, const gp_target *target);
 /* Whether the pixels round it do, where a source's faces are known only from its IDs. */
 bool gp_pixels_hide(const gp_query_context *ctx, const gp_target *target);
-/* Whether any face does. `occluder` is tried first, and brought up to date. */
-bool gp_faces_hide(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder);
-/* Whether anything does. */
-bool gp_is_hidden(const gp_query_context *ctx, const gp_target *target, gp_occluder *occluder);
+/* The most that gp_plane_tolerance gives for any target, the face's own corners too. It is infinite
+ * where the face cannot be trusted over an area. */
+double gp_widest_tolerance(const gp_piece_view *face, gp_vec3 normal);
 /* Whether `occluder` hides all of an AABB, whatever is in it. */
 bool gp_occluder_hides_aabb(const gp_piece_view *occluder, const gp_affine *to_raster,
                             gp_aabb aabb);
 
 /* A depth beyond which `occluder` hides everything in a window of pixels, or infinity. */
 double gp_occluder_depth(const gp_piece_view *occluder, gp_vec2 min, gp_vec2 max);
-
-/* Moves an edge's point to its nearest visible one, and sets its distance. False if that is not
- * within `reach_px` of the pixel. A visible end is not enough: some length of the edge must show.
- * `segment` is the stretch of the piece to look at. With no `occluder`, only
- * holes in its own face hide it. */
-bool gp_find_visible_point(const gp_piece_view *piece, const gp_screen_segment *segment,
-                           gp_vec2 pixel, double reach_px, gp_occluder *occluder, gp_element *edge);
 
 #endif

@@ -2,11 +2,6 @@
 #include "geometry/sort.h"
 #include "region/region.h"
 
-static uint32_t key_of(const gp_region_query *query, const gp_primitives *list,
-                       uint32_t primitive) {
-    return query->kind == GLPICK_ELEMENT_GROUP ? gp_primitive_tag(list, primitive) : 0;
-}
-
 /* Adds the groups of an instance, or the instance itself, if they have a piece outside the
  * region. */
 static bool add_overhanging(const gp_region_query *query, const gp_key_run *run,
@@ -21,7 +16,7 @@ static bool add_overhanging(const gp_region_query *query, const gp_key_run *run,
             if (gp_region_holds(query, &view, view.dimension, 0))
                 continue;
             if (!gp_set_push(&scene->allocator, overhanging, run->object, run->instance,
-                             key_of(query, list, gp_piece_primitive(list, piece))))
+                             gp_group_key(query, list, gp_piece_primitive(list, piece))))
                 return false;
             if (query->kind == GLPICK_ELEMENT_OBJECT || !list->tags)
                 break;
@@ -30,11 +25,65 @@ static bool add_overhanging(const gp_region_query *query, const gp_key_run *run,
     return true;
 }
 
+/* An instance is tried at one piece in each of this many leaves of its BVHs. */
+enum { QUICK_TRIES = 8 };
+
+typedef struct quick_search {
+    const gp_region_query *query;
+    gp_traversal traversal;
+    gp_key_set *settled;
+    gp_occluder occluder;
+    int tries_left;
+    bool touched;
+} quick_search;
+
+static bool try_leaf(void *data, const gp_instance_view *instance, glpick_dimension dimension,
+                     const uint32_t *pieces, uint32_t count) {
+    quick_search *work = data;
+    const gp_region_query *query = work->query;
+    const gp_piece_view piece = gp_view_piece(instance, dimension, pieces[count / 2]);
+    const gp_piece numbers = gp_piece_numbers(&piece);
+    const gp_element element = gp_element_at_middle(&piece, dimension, 0);
+    const gp_target target =
+        gp_target_of(instance, element.point.at, dimension, gp_piece_key(&numbers, dimension, 0));
+    work->touched = gp_piece_has(&numbers, dimension, 0) &&
+                    gp_in_view(instance->source, target.at) &&
+                    gp_shape_has(query->shape, target.pixel) && !gp_is_absent(&piece) &&
+                    !gp_is_in_hole(&piece, &element.point) &&
+                    gp_element_answers(query->ctx, &query->conditions, &element) &&
+                    (query->through || !gp_is_hidden(query->ctx, &target, &work->occluder));
+    return !work->touched && --work->tries_left;
+}
+
+/* An instance that is one group or object needs just one piece that shows. Most have one among
+ * their first few, and the tiles then need not look at the rest. */
+static bool settle_instance(void *data, const gp_instance_view *instance) {
+    quick_search *work = data;
+    const gp_region_query *query = work->query;
+    const bool by_tag = query->kind == GLPICK_ELEMENT_GROUP;
+    for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        if (by_tag && instance->mesh->primitives[dimension].tags)
+            return true;
+    work->tries_left = QUICK_TRIES;
+    work->touched = false;
+    gp_traverse_instance(instance, &work->traversal, GP_ALL_DIMENSIONS, try_leaf, work);
+    return !work->touched || gp_set_push(&query->ctx->scene->allocator, work->settled,
+                                         gp_found_number(query->ctx, instance->object),
+                                         instance->number, by_tag ? GLPICK_NONE : 0);
+}
+
 static bool select_touched(const gp_region_query *query, gp_key_set *found) {
     const gp_allocator *allocator = &query->ctx->scene->allocator;
     gp_region_query touching = *query;
     touching.rule = GLPICK_TOUCH;
-    bool done = gp_select_elements(&touching, found);
+    gp_key_set settled = {0};
+    touching.settled = &settled;
+    quick_search quick = {query, gp_bounds_traversal(query->ctx, query->shape->bounds),
+                          .settled = &settled};
+    bool done = gp_traverse_instances(query->ctx, &quick.traversal, settle_instance, &quick) &&
+                gp_set_sort(allocator, &settled) && gp_select_elements(&touching, found) &&
+                gp_set_combine(allocator, found, GLPICK_ADD, &settled);
+    gp_set_free(allocator, &settled);
     if (query->rule == GLPICK_TOUCH)
         return done;
     gp_key_set overhanging = {0};
@@ -60,7 +109,6 @@ typedef struct center_search {
     const gp_mesh *mesh; /* that `centers` are of */
     GP_ARRAY(center) centers;
     GP_ARRAY(uint64_t) pairs, spare; /* a group's key in the high half, a vertex in the low */
-    const gp_source *source;         /* whose instances are being noted */
     gp_key_set instances;
     gp_occluder occluder;
 } center_search;
@@ -73,7 +121,7 @@ static void choose_pieces(center_search *work, const gp_instance_view *instance)
     for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
         const gp_primitives *list = &instance->mesh->primitives[dimension];
         for (uint32_t piece = 0; missing && piece < list->piece_count; piece++) {
-            const uint32_t key = key_of(work->query, list, gp_piece_primitive(list, piece));
+            const uint32_t key = gp_group_key(work->query, list, gp_piece_primitive(list, piece));
             center *group = work->centers.items;
             for (size_t left = work->centers.count; left > 1; left -= left / 2)
                 group += group[left / 2].key <= key ? left / 2 : 0;
@@ -98,7 +146,7 @@ static bool find_centers(center_search *work, const gp_mesh *mesh) {
             for (uint32_t i = gp_first_corner(list, primitive);
                  i < gp_first_corner(list, primitive + 1); i++)
                 if (!GP_PUSH(work->allocator, work->pairs,
-                             (uint64_t)key_of(work->query, list, primitive) << 32 |
+                             (uint64_t)gp_group_key(work->query, list, primitive) << 32 |
                                  gp_corner_vertex(list, i)))
                     return false;
     const size_t count = work->pairs.count;
@@ -138,34 +186,18 @@ static bool center_is_selected(center_search *work, const gp_instance_view *inst
            (query->through || !gp_is_hidden(ctx, &target, &work->occluder));
 }
 
-static bool note_instances(void *data, const uint32_t *instances, uint32_t count) {
+static bool note_instance(void *data, const gp_instance_view *instance) {
     center_search *work = data;
-    const gp_query_context *ctx = work->query->ctx;
-    for (uint32_t i = 0; i < count; i++) {
-        const glpick_scene *scene = work->source->scene;
-        const gp_instance entry = scene->top_level.instances.items[instances[i]];
-        const gp_object *object =
-            entry.object == GLPICK_NONE ? NULL : &scene->objects.items[entry.object];
-        if (object && gp_query_sees(ctx, &object->style) &&
-            !gp_set_push(work->allocator, &work->instances, gp_found_number(ctx, object),
-                         entry.instance, 0))
-            return false;
-    }
-    return true;
+    return gp_set_push(work->allocator, &work->instances,
+                       gp_found_number(instance->ctx, instance->object), instance->number, 0);
 }
 
 static bool select_centered(const gp_region_query *query, gp_key_set *found) {
     const gp_query_context *ctx = query->ctx;
-    const gp_bounds bounds = query->shape->bounds;
-    const gp_vec2 half = {(bounds.max.x - bounds.min.x) / 2, (bounds.max.y - bounds.min.y) / 2};
-    const gp_traversal traversal =
-        gp_window_traversal(ctx, (gp_vec2){bounds.min.x + half.x, bounds.min.y + half.y}, half, 0);
+    const gp_traversal traversal = gp_bounds_traversal(ctx, query->shape->bounds);
     center_search work = {.query = query, .allocator = &ctx->scene->allocator};
-    bool done = true;
-    for (work.source = ctx->sources;
-         done && half.x > 0 && work.source != ctx->sources + ctx->source_count; work.source++)
-        done = gp_traverse_instances(ctx, work.source, &traversal, note_instances, &work);
-    done = done && gp_set_sort(work.allocator, &work.instances);
+    bool done = gp_traverse_instances(ctx, &traversal, note_instance, &work) &&
+                gp_set_sort(work.allocator, &work.instances);
     for (size_t i = 0; done && i < work.instances.runs.count; i++) {
         const gp_key_run *run = &work.instances.runs.items[i];
         const gp_instance_view instance =
@@ -187,6 +219,8 @@ static bool select_centered(const gp_region_query *query, gp_key_set *found) {
 }
 
 bool gp_select_groups(const gp_region_query *query, gp_key_set *found) {
+    if (query->shape->bounds.min.x >= query->shape->bounds.max.x)
+        return true;
     return query->rule == GLPICK_CENTER ? select_centered(query, found)
                                         : select_touched(query, found);
 }

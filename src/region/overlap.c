@@ -4,9 +4,6 @@
 /* A whole triangle is tested for being edge on with this many times the slack of its clipped
  * polygon, so that rounding does not make the two disagree. */
 #define WHOLE_TRIANGLE_SLACKS 4
-/* The witness of an edge-on face is this share of the way in from its side, since a hidden face's
- * side may well show. */
-#define WITNESS_INSET 1e-3
 
 /* Whether a polygon is so thin on screen that only its sides count. */
 static bool is_edge_on(const gp_vec2 *pixels, int count, double slack_px) {
@@ -48,17 +45,6 @@ bool gp_region_holds(const gp_region_query *query, const gp_piece_view *piece,
     return holds_segment(shape, pixels[0], pixels[1]) && holds_segment(shape, pixels[1], pixels[2]);
 }
 
-/* The point of a clipped polygon's plane that is under a pixel. */
-static gp_vec3 point_under(const gp_camera *camera, const gp_clipped_polygon *polygon,
-                           gp_vec2 pixel) {
-    const gp_vec3 first = polygon->corners[0].at;
-    gp_vec3 normal = {0, 0, 0};
-    for (int i = 1; i + 1 < polygon->count; i++)
-        normal = gp_add(
-            normal, gp_triangle_normal(first, polygon->corners[i].at, polygon->corners[i + 1].at));
-    return gp_from_pixel(camera, pixel, gp_plane_depth(camera, pixel, normal, first));
-}
-
 static bool triangle_is_edge_on(const gp_camera *camera, const gp_vec3 corners[3]) {
     const gp_vec3 normal = gp_triangle_normal(corners[0], corners[1], corners[2]);
     /* A corner behind the eye has no pixel. The test is then whether the plane holds the eye. */
@@ -71,7 +57,7 @@ static bool triangle_is_edge_on(const gp_camera *camera, const gp_vec3 corners[3
 }
 
 bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
-                       const gp_clipped_polygon *polygon, gp_vec3 *witness) {
+                       const gp_clipped_polygon *polygon) {
     const gp_camera *camera = &query->ctx->camera;
     const int count = polygon->count;
     gp_vec2 pixels[GP_POLYGON_CORNERS], pixel;
@@ -79,25 +65,14 @@ bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
         return false;
     for (int i = 0; i < count; i++)
         pixels[i] = gp_to_pixel(camera, polygon->corners[i].at);
-    if (!is_edge_on(pixels, count, camera->slack_px)) {
-        if (gp_shape_polygon(query->shape, pixels, count, &pixel) == GP_OUTSIDE)
-            return false;
-        *witness = point_under(camera, polygon, pixel);
-        return true;
-    }
+    if (!is_edge_on(pixels, count, camera->slack_px))
+        return gp_shape_polygon(query->shape, pixels, count, &pixel) != GP_OUTSIDE;
     if (!triangle_is_edge_on(camera, corners))
         return false;
     for (int i = 0; i < count; i++) {
-        gp_screen_segment side;
         double stretch[2] = {0, 0};
-        if (gp_clip_segment(camera, polygon->corners[i], polygon->corners[(i + 1) % count], NULL, 0,
-                            &side) &&
-            gp_shape_next_stretch(query->shape, side.pixels[0], side.pixels[1], stretch)) {
-            const gp_vec3 on_side =
-                gp_segment_point(camera, &side, (stretch[0] + stretch[1]) / 2).at;
-            *witness = gp_mix(on_side, polygon->corners[(i + 2) % count].at, WITNESS_INSET);
+        if (gp_shape_next_stretch(query->shape, pixels[i], pixels[(i + 1) % count], stretch))
             return true;
-        }
     }
     return false;
 }

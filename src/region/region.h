@@ -2,7 +2,7 @@
 #ifndef GP_REGION_REGION_H
 #define GP_REGION_REGION_H
 
-#include "pick/visibility.h"
+#include "pick/shadow_ray.h"
 #include "region/shape.h"
 #include "selection/key_set.h"
 
@@ -13,6 +13,8 @@ typedef struct gp_region_query {
     glpick_rule rule;
     bool through;
     gp_conditions conditions;
+    /* NULL, or the instances that are known to be selected whole. They then only hide. */
+    const gp_key_set *settled;
 } gp_region_query;
 
 /* An object's number in a set of results. Objects that were decoded from host draws come after the
@@ -27,6 +29,34 @@ static inline const gp_object *gp_found_object(const gp_query_context *ctx, uint
                         : &ctx->sources[GP_HOST_SOURCE].scene->objects.items[number - own];
 }
 
+static inline bool gp_region_wants(const gp_region_query *query, const gp_instance_view *instance) {
+    return gp_is_pickable(instance->object) &&
+           !(query->settled &&
+             gp_set_has_instance(query->settled, gp_found_number(query->ctx, instance->object),
+                                 instance->number));
+}
+
+/* An element of a piece, with its point at the middle of its vertex, side or triangle. */
+static inline gp_element gp_element_at_middle(const gp_piece_view *piece,
+                                              glpick_dimension dimension, uint32_t corner) {
+    gp_element element = gp_element_of(piece, dimension, corner);
+    double *weights = element.point.weights;
+    if (dimension == GLPICK_DIMENSION_POINT)
+        return element;
+    if (dimension == GLPICK_DIMENSION_LINE)
+        weights[corner] = weights[gp_next_corner(corner)] = 0.5;
+    else
+        weights[0] = weights[1] = weights[2] = 1.0 / 3;
+    element.point.at = gp_blend(piece->corners, weights);
+    return element;
+}
+
+/* The key of a primitive's group, or of its object. */
+static inline uint32_t gp_group_key(const gp_region_query *query, const gp_primitives *list,
+                                    uint32_t primitive) {
+    return query->kind == GLPICK_ELEMENT_GROUP ? gp_primitive_tag(list, primitive) : 0;
+}
+
 /* These two fill an empty set and sort it, and are false if memory runs out. */
 
 /* Selects vertices, edges or faces. By GLPICK_TOUCH it also selects groups or objects, as those of
@@ -38,9 +68,9 @@ bool gp_select_groups(const gp_region_query *query, gp_key_set *found);
 /* Whether all of one element of a piece is in view and in the region. */
 bool gp_region_holds(const gp_region_query *query, const gp_piece_view *piece,
                      glpick_dimension dimension, uint32_t first_corner);
-/* Whether some of a triangle's clipped polygon is in the region, and if so, a point that is.
- * Touching the region along a line is not enough, unless the triangle is seen edge on. */
+/* Whether some of a triangle's clipped polygon is in the region. Touching it along a line is not
+ * enough, unless the triangle is seen edge on. */
 bool gp_region_touches(const gp_region_query *query, const gp_vec3 corners[3],
-                       const gp_clipped_polygon *polygon, gp_vec3 *witness);
+                       const gp_clipped_polygon *polygon);
 
 #endif

@@ -3,7 +3,7 @@
 #define GP_REGION_SHAPE_H
 
 #include "base/memory.h"
-#include "geometry/camera.h"
+#include "geometry/screen_bounds.h"
 
 #include <glpick/selection.h>
 
@@ -13,10 +13,6 @@
 /* A width or a length of at most this many times slack_px counts as none. It is several touches, so
  * what is wider has room for an overlap that counts. */
 #define GP_NEGLIGIBLE_SLACKS 16
-
-typedef struct gp_bounds {
-    gp_vec2 min, max;
-} gp_bounds;
 
 typedef struct gp_region_shape {
     glpick_shape kind;
@@ -37,16 +33,6 @@ glpick_status gp_shape_create(gp_region_shape *shape, const gp_allocator *alloca
                               const gp_camera *camera, const glpick_region *region,
                               glpick_error *error);
 void gp_shape_free(gp_region_shape *shape, const gp_allocator *allocator);
-
-static inline gp_bounds gp_bounds_of(gp_vec2 a, gp_vec2 b, gp_vec2 c) {
-    return (gp_bounds){{gp_min(a.x, gp_min(b.x, c.x)), gp_min(a.y, gp_min(b.y, c.y))},
-                       {gp_max(a.x, gp_max(b.x, c.x)), gp_max(a.y, gp_max(b.y, c.y))}};
-}
-
-static inline bool gp_bounds_overlap(gp_bounds a, gp_bounds b, double margin) {
-    return gp_max(gp_max(a.min.x - b.max.x, b.min.x - a.max.x),
-                  gp_max(a.min.y - b.max.y, b.min.y - a.max.y)) <= margin;
-}
 
 /* A point within rounding of the top or left side is inside, and of the other two, outside. */
 static inline bool gp_bounds_have(gp_bounds bounds, gp_vec2 point, double slack_px) {

@@ -1,5 +1,6 @@
-/* A tile's software depth buffer. It says where a face may show, and rules out elements that are
- * clearly covered, but never selects one.
+/* A tile's software depth buffer. It rules out elements that are clearly covered, and never
+ * selects one. It takes only small, whole and solid faces: those are the ones that would take many
+ * shadows to hide anything.
  *
  * Depths at pixel centres cannot show a gap between them, so the buffer also marks where surfaces
  * end. Each side of each triangle adds a hash of its two ends to the pixels around it, with a sign
@@ -7,7 +8,6 @@
  * cancel, so only silhouettes and boundaries are left, and no adjacency is needed. A side writes
  * only the four corners of its rectangle, and one pass at the end sums those, as for a summed-area
  * table. */
-#include "geometry/screen_bounds.h"
 #include "region/tile.h"
 
 #include <assert.h>
@@ -20,11 +20,7 @@
 #define DEPTH_LIFT 1e-6
 /* It is lifted by this many times the scene's rounding too, for both it and the surface. */
 #define ROUNDINGS_LIFT 2
-
-/* Linear on screen, and greater for what is nearer. */
-static double nearness_of(const gp_camera *camera, double depth) {
-    return camera->perspective ? 1 / depth : -depth;
-}
+#define LARGEST_FACE_PX 32
 
 typedef struct block {
     gp_span columns, rows;
@@ -58,7 +54,7 @@ static uint32_t hash_of(gp_vec3 point) {
 }
 
 /* A side's value changes sign when its ends are swapped, and when the face's winding does. */
-static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise) {
+static void note_sides(gp_tile *tile, const gp_projected_piece *face, bool clockwise) {
     const uint32_t hashes[3] = {hash_of(face->view.corners[0]), hash_of(face->view.corners[1]),
                                 hash_of(face->view.corners[2])};
     for (uint32_t i = 0; i < 3; i++) {
@@ -72,66 +68,47 @@ static void note_sides(gp_tile *tile, const gp_tile_piece *face, bool clockwise)
     }
 }
 
-/* The nearness at a pixel centre of a face that is clipped or has holes, or minus infinity where it
- * is absent. */
-static double exact_nearness(const gp_tile *tile, const gp_tile_piece *face, gp_vec2 pixel) {
-    const gp_query_context *ctx = tile->query->ctx;
-
-    gp_bary_point point;
-    if (!gp_intersect_triangle(&ctx->camera, pixel, face->view.corners, &point) ||
-        !gp_in_depth(face->view.instance->source, point.at) || gp_is_in_hole(&face->view, &point))
-        return -HUGE_VAL;
-    return nearness_of(&ctx->camera, point.at.z);
-}
-
-static void draw_face(gp_tile *tile, uint32_t number) {
+static void draw_face(gp_tile *tile, const gp_projected_piece *face) {
     const gp_camera *camera = &tile->query->ctx->camera;
-    const gp_tile_piece *face = &tile->pieces.items[number];
     const block under = block_of(tile, face->bounds, 0);
-    const bool plain = !face->clipped && !face->view.instance->mesh->has_holes;
     const gp_vec2 *at = face->pixels;
     const gp_vec2 b = {at[1].x - at[0].x, at[1].y - at[0].y},
                   c = {at[2].x - at[0].x, at[2].y - at[0].y};
-    const double scale = 1 / gp_cross2(b, c), start = nearness_of(camera, face->view.corners[0].z);
-    const double to_b = nearness_of(camera, face->view.corners[1].z) - start,
-                 to_c = nearness_of(camera, face->view.corners[2].z) - start;
-    if (plain)
-        note_sides(tile, face, scale > 0);
-    else
-        add_silhouette(tile, face->bounds, hash_of(face->view.corners[0]));
+    const double scale = 1 / gp_cross2(b, c),
+                 start = gp_screen_nearness(camera, face->view.corners[0].z);
+    const double to_b = gp_screen_nearness(camera, face->view.corners[1].z) - start,
+                 to_c = gp_screen_nearness(camera, face->view.corners[2].z) - start;
+    note_sides(tile, face, scale > 0);
     for (int32_t y = under.rows.first; y < under.rows.end; y++)
         for (int32_t x = under.columns.first; x < under.columns.end; x++) {
             const gp_vec2 pixel = {tile->grid_x + x + 0.5, tile->grid_y + y + 0.5};
             const gp_vec2 offset = {pixel.x - at[0].x, pixel.y - at[0].y};
             const double u = gp_cross2(offset, c) * scale, v = gp_cross2(b, offset) * scale;
-            const bool covered = !plain || ((u >= -EDGE_WEIGHT_SLACK) & (v >= -EDGE_WEIGHT_SLACK) &
-                                            (u + v <= 1 + EDGE_WEIGHT_SLACK));
-            const double nearness =
-                plain ? start + u * to_b + v * to_c : exact_nearness(tile, face, pixel);
-            const int32_t place = y * GP_TILE_GRID + x;
-            const bool wins = covered & (nearness > tile->nearness[place]);
-            tile->nearness[place] = wins ? nearness : tile->nearness[place];
-            tile->owners[place] = wins ? number : tile->owners[place];
+            const bool covered = (u >= -EDGE_WEIGHT_SLACK) & (v >= -EDGE_WEIGHT_SLACK) &
+                                 (u + v <= 1 + EDGE_WEIGHT_SLACK);
+            double *nearness = &tile->nearness[y * GP_TILE_GRID + x];
+            *nearness = gp_max(covered ? start + u * to_b + v * to_c : -HUGE_VAL, *nearness);
         }
 }
 
 void gp_tile_draw(gp_tile *tile) {
-    const double border = tile->has_border;
+    const double border = 1;
     tile->grid_x = (int32_t)ceil(tile->bounds.min.x - 0.5 - border);
     tile->grid_y = (int32_t)ceil(tile->bounds.min.y - 0.5 - border);
     tile->grid_width = (int32_t)ceil(tile->bounds.max.x - 0.5 + border) - tile->grid_x;
     tile->grid_height = (int32_t)ceil(tile->bounds.max.y - 0.5 + border) - tile->grid_y;
     assert(tile->grid_width < GP_TILE_GRID && tile->grid_height < GP_TILE_GRID);
     for (int32_t y = 0; y < tile->grid_height; y++)
-        for (int32_t x = 0; x < tile->grid_width; x++) {
+        for (int32_t x = 0; x < tile->grid_width; x++)
             tile->nearness[y * GP_TILE_GRID + x] = -HUGE_VAL;
-            tile->owners[y * GP_TILE_GRID + x] = GLPICK_NONE;
-        }
     memset(tile->silhouettes, 0, sizeof tile->silhouettes);
-    for (uint32_t i = 0; i < tile->pieces.count; i++)
-        if (tile->pieces.items[i].view.dimension == GLPICK_DIMENSION_FACE &&
-            tile->pieces.items[i].overlaps)
-            draw_face(tile, i);
+    for (size_t i = 0; i < tile->projection.pieces.count; i++) {
+        const gp_projected_piece *face = &tile->projection.pieces.items[i];
+        if (face->view.dimension == GLPICK_DIMENSION_FACE && !face->clipped &&
+            !face->view.instance->mesh->has_holes &&
+            gp_bounds_extent(face->bounds) <= LARGEST_FACE_PX)
+            draw_face(tile, face);
+    }
     for (int32_t y = 0; y < tile->grid_height; y++) {
         uint32_t *row = tile->silhouettes + y * GP_TILE_GRID, sum = 0;
         for (int32_t x = 0; x < tile->grid_width; x++) {
@@ -142,13 +119,11 @@ void gp_tile_draw(gp_tile *tile) {
 }
 
 bool gp_tile_may_show(const gp_tile *tile, gp_bounds bounds, double depth) {
-    if (!tile->has_border)
-        return true;
     const gp_query_context *ctx = tile->query->ctx;
     const double lifted = depth - DEPTH_LIFT * fabs(depth) - ROUNDINGS_LIFT * ctx->rounding;
-    const double nearness = nearness_of(&ctx->camera, gp_max(lifted, ctx->min_depth));
+    const double nearness = gp_screen_nearness(&ctx->camera, gp_max(lifted, ctx->min_depth));
     const block around = block_of(tile, bounds, 1);
-    bool shows = ctx->traits.surface_tolerance > 0;
+    bool shows = false;
     for (int32_t y = around.rows.first; y < around.rows.end && !shows; y++)
         for (int32_t x = around.columns.first; x < around.columns.end; x++)
             shows |= (tile->nearness[y * GP_TILE_GRID + x] <= nearness) |

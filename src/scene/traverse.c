@@ -9,22 +9,20 @@ typedef struct leaf {
     uint32_t count;
 } leaf;
 
-typedef struct scene_traversal {
-    const gp_query_context *ctx;
-    const gp_source *source;
+typedef struct mesh_traversal {
     const gp_traversal *traversal;
     unsigned dimensions;
     gp_pieces_fn visit;
     void *data;
-    gp_instance_view instance;
+    const gp_instance_view *instance;
     glpick_dimension dimension;
     leaf queue[QUEUED_LEAVES];
     size_t found; /* how many leaves have joined the queue */
-} scene_traversal;
+} mesh_traversal;
 
 /* A large mesh is rarely in the cache. Prefetching lets the leaf's misses overlap. */
-static inline void prefetch_leaf(const scene_traversal *state, leaf of, bool vertices) {
-    const gp_mesh *mesh = state->instance.mesh;
+static inline void prefetch_leaf(const mesh_traversal *state, leaf of, bool vertices) {
+    const gp_mesh *mesh = state->instance->mesh;
     const gp_primitives *list = &mesh->primitives[state->dimension];
     for (uint32_t i = 0; list->corners && list->size && i < of.count; i++) {
         const uint32_t *corners =
@@ -39,74 +37,96 @@ static inline void prefetch_leaf(const scene_traversal *state, leaf of, bool ver
 }
 
 static bool visit_pieces(void *data, const uint32_t *pieces, uint32_t count) {
-    const scene_traversal *state = data;
+    const mesh_traversal *state = data;
     prefetch_leaf(state, (leaf){pieces, count}, true);
-    return state->visit(state->data, &state->instance, state->dimension, pieces, count);
+    return state->visit(state->data, state->instance, state->dimension, pieces, count);
 }
 
 static bool queue_pieces(void *data, const uint32_t *pieces, uint32_t count) {
-    scene_traversal *state = data;
+    mesh_traversal *state = data;
     const size_t place = state->found++;
     const leaf oldest = state->queue[place % QUEUED_LEAVES];
     state->queue[place % QUEUED_LEAVES] = (leaf){pieces, count};
     prefetch_leaf(state, state->queue[place % QUEUED_LEAVES], false);
     prefetch_leaf(state, state->queue[(place + QUEUED_LEAVES / 2) % QUEUED_LEAVES], true);
-    return !oldest.count || state->visit(state->data, &state->instance, state->dimension,
+    return !oldest.count || state->visit(state->data, state->instance, state->dimension,
                                          oldest.pieces, oldest.count);
 }
 
-static bool traverse_mesh(scene_traversal *state) {
-    const gp_bvh *bvh = &state->instance.mesh->primitives[state->dimension].bvh;
+static bool traverse_mesh(mesh_traversal *state) {
+    const gp_bvh *bvh = &state->instance->mesh->primitives[state->dimension].bvh;
     const bool pipelined = state->traversal->pipelined && bvh->item_count >= LEAST_PIPELINED_PIECES;
     if (pipelined) {
         memset(state->queue, 0, sizeof state->queue);
         state->found = 0;
     }
-    bool going = gp_bvh_traverse(bvh, &state->ctx->camera, &state->instance.to_raster,
+    bool going = gp_bvh_traverse(bvh, &state->instance->ctx->camera, &state->instance->to_raster,
                                  state->traversal, pipelined ? queue_pieces : visit_pieces, state);
     for (int i = 0; pipelined && going && i < QUEUED_LEAVES; i++)
         going = queue_pieces(state, NULL, 0);
     return going;
 }
 
-static bool visit_instances(void *data, const uint32_t *instances, uint32_t count) {
-    scene_traversal *state = data;
-    const glpick_scene *scene = state->source->scene;
-    for (uint32_t i = 0; i < count; i++) {
-        const gp_instance entry = scene->top_level.instances.items[instances[i]];
-        if (entry.object == GLPICK_NONE)
-            continue;
-        const gp_object *object = &scene->objects.items[entry.object];
-        if (!gp_query_sees(state->ctx, &object->style))
-            continue;
-        state->instance = gp_view_instance(state->ctx, object, entry.instance);
-        for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
-            state->dimension = (glpick_dimension)dimension;
-            if (state->dimensions >> dimension & 1 && !traverse_mesh(state))
-                return false;
-        }
+static bool visit_mesh(void *data, const gp_instance_view *instance) {
+    mesh_traversal *state = data;
+    state->instance = instance;
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
+        state->dimension = (glpick_dimension)dimension;
+        if (state->dimensions >> dimension & 1 && !traverse_mesh(state))
+            return false;
     }
     return true;
 }
 
-bool gp_traverse_instances(const gp_query_context *ctx, const gp_source *source,
-                           const gp_traversal *traversal, gp_leaf_fn visit, void *data) {
-    const gp_top_level *top_level = &source->scene->top_level;
-    const gp_camera *camera = &ctx->camera;
+bool gp_traverse_instance(const gp_instance_view *instance, const gp_traversal *traversal,
+                          unsigned dimensions, gp_pieces_fn visit, void *data) {
+    return visit_mesh(&(mesh_traversal){traversal, dimensions, visit, .data = data}, instance);
+}
+
+typedef struct top_traversal {
+    const gp_query_context *ctx;
+    const glpick_scene *scene;
+    gp_instance_fn visit;
+    void *data;
+} top_traversal;
+
+static bool visit_instances(void *data, const uint32_t *instances, uint32_t count) {
+    const top_traversal *state = data;
+    for (uint32_t i = 0; i < count; i++) {
+        const gp_instance entry = state->scene->top_level.instances.items[instances[i]];
+        if (entry.object == GLPICK_NONE)
+            continue;
+        const gp_object *object = &state->scene->objects.items[entry.object];
+        if (!gp_query_sees(state->ctx, &object->style))
+            continue;
+        const gp_instance_view instance = gp_view_instance(state->ctx, object, entry.instance);
+        if (!state->visit(state->data, &instance))
+            return false;
+    }
+    return true;
+}
+
+static bool traverse_top_level(top_traversal state, const gp_traversal *traversal) {
+    const gp_top_level *top_level = &state.scene->top_level;
+    const gp_camera *camera = &state.ctx->camera;
     if (top_level->instances.count == 1)
-        return visit(data, &(uint32_t){0}, 1);
-    return gp_bvh_traverse(&top_level->bvh, camera, &camera->to_raster, traversal, visit, data);
+        return visit_instances(&state, &(uint32_t){0}, 1);
+    return gp_bvh_traverse(&top_level->bvh, camera, &camera->to_raster, traversal, visit_instances,
+                           &state);
+}
+
+bool gp_traverse_instances(const gp_query_context *ctx, const gp_traversal *traversal,
+                           gp_instance_fn visit, void *data) {
+    for (int i = 0; i < ctx->source_count; i++)
+        if (!traverse_top_level((top_traversal){ctx, ctx->sources[i].scene, visit, data},
+                                traversal))
+            return false;
+    return true;
 }
 
 bool gp_traverse_bvhs(const gp_query_context *ctx, const gp_source *source,
                       const gp_traversal *traversal, unsigned dimensions, gp_pieces_fn visit,
                       void *data) {
-    scene_traversal state;
-    state.ctx = ctx;
-    state.source = source;
-    state.traversal = traversal;
-    state.dimensions = dimensions;
-    state.visit = visit;
-    state.data = data;
-    return gp_traverse_instances(ctx, source, traversal, visit_instances, &state);
+    mesh_traversal meshes = {traversal, dimensions, visit, .data = data};
+    return traverse_top_level((top_traversal){ctx, source->scene, visit_mesh, &meshes}, traversal);
 }

@@ -3,6 +3,7 @@
 #ifndef GP_SCENE_TRAVERSE_H
 #define GP_SCENE_TRAVERSE_H
 
+#include "geometry/screen_bounds.h"
 #include "geometry/traversal.h"
 #include "scene/facing.h"
 
@@ -20,6 +21,13 @@ static inline gp_traversal gp_window_traversal(const gp_query_context *ctx, gp_v
                           .max_depth = ctx->max_depth};
 }
 
+/* The same for a rectangle of pixels. */
+static inline gp_traversal gp_bounds_traversal(const gp_query_context *ctx, gp_bounds bounds) {
+    const gp_vec2 half = {(bounds.max.x - bounds.min.x) / 2, (bounds.max.y - bounds.min.y) / 2};
+    return gp_window_traversal(ctx, (gp_vec2){bounds.min.x + half.x, bounds.min.y + half.y}, half,
+                               0);
+}
+
 /* A traversal along the ray through a pixel, as far as that is in the source's volume. */
 static inline gp_traversal gp_ray_traversal(const gp_query_context *ctx, const gp_source *source,
                                             gp_vec2 pixel) {
@@ -29,10 +37,14 @@ static inline gp_traversal gp_ray_traversal(const gp_query_context *ctx, const g
     return (gp_traversal){.center = pixel, .min_depth = low, .max_depth = high};
 }
 
-/* Visits the entries of the top-level BVH that may be in reach, including removed instances and
- * those that the query does not see. */
-bool gp_traverse_instances(const gp_query_context *ctx, const gp_source *source,
-                           const gp_traversal *traversal, gp_leaf_fn visit, void *data);
+/* Visits the instances that may be in reach, of the objects that the query sees, in every source.
+ * False if `visit` ended the traversal. */
+typedef bool (*gp_instance_fn)(void *data, const gp_instance_view *instance);
+bool gp_traverse_instances(const gp_query_context *ctx, const gp_traversal *traversal,
+                           gp_instance_fn visit, void *data);
+/* The same for one instance's pieces. */
+bool gp_traverse_instance(const gp_instance_view *instance, const gp_traversal *traversal,
+                          unsigned dimensions, gp_pieces_fn visit, void *data);
 /* Visits the pieces that may be in reach, of the objects that the query sees. An instance's pieces
  * of one dimension come together. False if `visit` ended the traversal. */
 bool gp_traverse_bvhs(const gp_query_context *ctx, const gp_source *source,

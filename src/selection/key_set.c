@@ -107,6 +107,12 @@ bool gp_set_combine(const gp_allocator *allocator, gp_key_set *set, glpick_set_o
     return true;
 }
 
+bool gp_set_has_instance(const gp_key_set *set, uint32_t object, uint32_t instance) {
+    const gp_key_run wanted = {object, instance, 0, 0};
+    return set->runs.count &&
+           bsearch(&wanted, set->runs.items, set->runs.count, sizeof wanted, compare_runs);
+}
+
 size_t gp_key_run_lower_bound(const gp_key_set *set, const gp_key_run *run, uint64_t key) {
     size_t low = 0, high = run->count;
     while (low < high) {

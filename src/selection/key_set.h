@@ -57,6 +57,7 @@ bool gp_set_combine(const gp_allocator *allocator, gp_key_set *set, glpick_set_o
                     const gp_key_set *other);
 void gp_set_free(const gp_allocator *allocator, gp_key_set *set);
 
+bool gp_set_has_instance(const gp_key_set *set, uint32_t object, uint32_t instance);
 /* The place in the run of the first key that is not below `key`. */
 size_t gp_key_run_lower_bound(const gp_key_set *set, const gp_key_run *run, uint64_t key);
 
