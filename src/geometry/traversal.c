@@ -24,6 +24,9 @@ enum { RAY_STACK = GP_BVH_STACK + 1, WINDOW_STACK = ORDERED_NODES + GP_BVH_WIDTH
 /* Slack grows with depth, but a ray has one width. So that far-off geometry does not widen it, its
  * slack is taken at most this many times as deep as its start and the BVH's origin. */
 #define SLACK_DEPTH_RATIO 1024
+/* A ray that grazes a sliver's end is given a point of it that is farther off than the slack, by
+ * the ratio of its length to its width. So the slabs start early and end late by this share. */
+#define SLIVER_DEPTH_SHARE 1e-10
 /* A ray that is parallel to a slab gets this inverse slope, since infinity times 0 is NaN. */
 #define HUGE_INVERSE 1e200
 #define LEAST_SLOPE 1e-200
@@ -94,9 +97,9 @@ static void make_slabs(const gp_bvh *bvh, const ray_shape *shape, const gp_affin
     for (int axis = 0; axis < 3; axis++) {
         const gp_vec3 row = rows[axis].normal;
         const double start = rows[axis].offset;
-        const double pad =
-            slack * (fabs(row.x) + fabs(row.y)) +
-            GP_DOUBLE_ROUNDING * (fabs(start) + fabs(row.z) * near_depth + gp_largest(bvh->origin));
+        const double pad = slack * (fabs(row.x) + fabs(row.y)) +
+                           SLIVER_DEPTH_SHARE * fabs(row.z) * near_depth +
+                           GP_DOUBLE_ROUNDING * (fabs(start) + gp_largest(bvh->origin));
         ray->inverse[axis] = fabs(row.z) > LEAST_SLOPE ? 1 / row.z : HUGE_INVERSE;
         ray->enter_side[axis] = ray->inverse[axis] < 0;
         ray->enter_from[axis] = start + copysign(pad, ray->inverse[axis]);
