@@ -74,21 +74,26 @@ static inline bool gp_intersect_triangle(const gp_camera *camera, gp_vec2 pixel,
 }
 
 /* A quick test that is false for most triangles that the ray through a pixel misses by more than
- * `reach_px`, or that lie beyond a depth, and for no others. */
+ * `reach_px` and the slack, or that lie beyond a depth, and for no others. */
 static inline bool gp_may_pass_near(const gp_camera *camera, gp_vec2 pixel,
                                     const gp_vec3 corners[3], double reach_px, double depth) {
+    const double nearest = gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z));
+    if (nearest > depth + gp_depth_tie(camera, nearest))
+        return false;
+    const double farthest = gp_max(corners[0].z, gp_max(corners[1].z, corners[2].z));
+    const double reach =
+        reach_px * gp_camera_w(camera, depth) + gp_slack(camera, gp_max(-nearest, farthest));
     const gp_vec2 a = gp_offset_from_ray(camera, pixel, corners[0]),
                   b = gp_offset_from_ray(camera, pixel, corners[1]),
                   c = gp_offset_from_ray(camera, pixel, corners[2]);
     const gp_vec2 low = {gp_min(a.x, gp_min(b.x, c.x)), gp_min(a.y, gp_min(b.y, c.y))};
     const gp_vec2 high = {gp_max(a.x, gp_max(b.x, c.x)), gp_max(a.y, gp_max(b.y, c.y))};
-    const double reach = reach_px * gp_camera_w(camera, depth);
+    if (gp_max(gp_max(low.x, low.y), -gp_min(high.x, high.y)) > reach)
+        return false;
     const double u = gp_cross2(b, c), v = gp_cross2(c, a), w = gp_cross2(a, b);
     const double side = copysign(1, u + v + w);
-    return (gp_max(gp_max(low.x, low.y), -gp_min(high.x, high.y)) < reach) &&
-           (gp_min(u * side, gp_min(v * side, w * side)) >
-            -reach * (high.x - low.x + high.y - low.y)) &&
-           (gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z)) < depth);
+    return gp_min(u * side, gp_min(v * side, w * side)) >=
+           -reach * (high.x - low.x + high.y - low.y);
 }
 
 /* These two take the ray of gp_camera_from_ray. Each gives the first depth from `low` to `high` at

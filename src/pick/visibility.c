@@ -19,25 +19,24 @@ double gp_plane_tolerance(const gp_piece_view *face, gp_vec3 normal, const gp_ta
            gp_rounding_across(face, normal, target->object, target->instance, target->at);
 }
 
-/* `gap` is how far the target is behind the face, in world units. */
-static double reach_at(const gp_piece_view *face, double depth, double gap,
-                       const gp_target *target) {
+/* Whether a face hides the target this far beside its boundary, which has `depth` there. `gap` is
+ * how far the target is behind it, in world units. */
+static bool reaches(const gp_piece_view *face, double depth, double gap, const gp_target *target,
+                    double beside_px) {
     const gp_query_context *ctx = face->instance->ctx;
     const gp_camera *camera = &ctx->camera;
     const double gap_px = gap / gp_pixel_size(camera, target->at.z);
-    double rounding = 0;
+    if (!(beside_px < gp_min(STEEPEST_WIDENING * gap_px, ctx->shadow_px)))
+        return false;
+    const double unexplained = (beside_px - GP_FLOAT_TURN * gap_px) * gp_camera_w(camera, depth);
     for (int axis = 0; axis < 2; axis++) {
         const gp_plane side =
             gp_screen_plane(camera, !axis, axis, axis ? -target->pixel.y : -target->pixel.x);
-        rounding = gp_max(rounding, gp_rounding_across(face, side.normal, target->object,
-                                                       target->instance, target->at));
+        if (unexplained <
+            gp_rounding_across(face, side.normal, target->object, target->instance, target->at))
+            return true;
     }
-    return gp_min(GP_FLOAT_TURN * gap_px + rounding / gp_camera_w(camera, depth),
-                  gp_min(STEEPEST_WIDENING * gap_px, ctx->shadow_px));
-}
-
-double gp_shadow_reach(const gp_piece_view *face, double depth, const gp_target *target) {
-    return depth < target->at.z ? reach_at(face, depth, target->at.z - depth, target) : 0;
+    return false;
 }
 
 bool gp_is_own_face(const gp_piece_view *piece, const gp_target *target) {
@@ -85,29 +84,37 @@ bool gp_plane_hides(const gp_piece_view *face, const gp_target *target) {
     const gp_object *object = face->instance->object;
     const gp_vec3 *corners = face->corners, normal = gp_piece_normal(face);
     const gp_vec3 away = gp_scale(normal, copysign(1, gp_facing(camera, normal, corners[0])));
-    const double tolerance = gp_plane_tolerance(face, away, target);
+    const double behind = gp_dot(away, gp_sub(target->at, corners[0]));
     const bool on_surface = target->surface_tolerance > 0 || object->style.surface_tolerance > 0;
-    return gp_dot(away, gp_sub(target->at, corners[0])) > tolerance ||
-           (target->ends && !on_surface &&
-            dips_behind(camera, corners, away, tolerance, target->ends));
+    const bool may_dip = target->ends && !on_surface;
+    /* Most targets are clearly on one side, and the tolerance is costly. */
+    if (behind <= 0 && !may_dip)
+        return false;
+    if (behind >
+        gp_rounding_bound(face->instance, away, gp_tolerance(object, target), target->at.z))
+        return true;
+    const double tolerance = gp_plane_tolerance(face, away, target);
+    return behind > tolerance ||
+           (may_dip && dips_behind(camera, corners, away, tolerance, target->ends));
 }
 
-/* The reach for an edge that runs along a side of a face, or else 0. The edge's length stands for
+/* Whether all of an edge runs along a side of a face, within reach. The edge's length stands for
  * its distance behind the face, since the shadow's narrow start would leave a stub showing. `from`
  * and `run` are the side, relative to the target's ray. */
-static double reach_along(const gp_piece_view *face, double depth, const gp_target *target,
-                          gp_vec2 from, gp_vec2 run) {
+static bool runs_along(const gp_piece_view *face, double depth, const gp_target *target,
+                       gp_vec2 from, gp_vec2 run) {
     const gp_camera *camera = &face->instance->ctx->camera;
     const gp_vec3 *ends = target->ends;
     const double length = gp_length(gp_apply_linear(&camera->to_world, gp_sub(ends[1], ends[0])));
-    const double reach_px = reach_at(face, depth, length, target);
+    double widest_px = 0;
     for (int i = 0; i < 2; i++) {
         const gp_vec2 offset = gp_offset_from_ray(camera, target->pixel, ends[i]);
-        if (fabs(gp_cross2(run, (gp_vec2){offset.x - from.x, offset.y - from.y})) >
-            reach_px * fabs(gp_camera_w(camera, ends[i].z)) * hypot(run.x, run.y))
-            return 0;
+        const double across = gp_cross2(run, (gp_vec2){offset.x - from.x, offset.y - from.y});
+        widest_px = gp_max(fabs(across / gp_camera_w(camera, ends[i].z)) /
+                               gp_pixel_distance(run, (gp_vec2){0, 0}),
+                           widest_px);
     }
-    return reach_px;
+    return reaches(face, depth, length, target, widest_px);
 }
 
 /* Whether the target's ray passes within the shadow's reach of a face that it misses. If so,
@@ -130,10 +137,10 @@ static bool passes_beside(const gp_piece_view *face, const gp_target *target,
         const double beside_px =
             gp_pixel_distance(from, (gp_vec2){-along * run.x, -along * run.y}) /
             gp_camera_w(camera, depth);
-        if (beside_px >= 0 && beside_px < ctx->shadow_px &&
-            (beside_px < gp_shadow_reach(face, depth, target) ||
-             (target->ends && along > 0 && along < 1 && depth < target->at.z &&
-              beside_px < reach_along(face, depth, target, from, run))))
+        if (beside_px >= 0 && beside_px < ctx->shadow_px && depth < target->at.z &&
+            (reaches(face, depth, target->at.z - depth, target, beside_px) ||
+             (target->ends && along > 0 && along < 1 &&
+              runs_along(face, depth, target, from, run))))
             return !gp_is_edge_on(camera, gp_piece_normal(face), corners);
     }
     return false;
@@ -143,11 +150,11 @@ bool gp_face_hides(const gp_piece_view *face, const gp_target *target) {
     const gp_query_context *ctx = face->instance->ctx;
     const gp_camera *camera = &ctx->camera;
     gp_bary_point point;
+    if (!gp_may_pass_near(camera, target->pixel, face->corners, ctx->shadow_px, target->at.z))
+        return false;
     const bool in_shadow = gp_intersect_triangle(camera, target->pixel, face->corners, &point)
                                ? point.at.z <= target->at.z + gp_depth_tie(camera, point.at.z)
-                               : gp_may_pass_near(camera, target->pixel, face->corners,
-                                                  ctx->shadow_px, target->at.z) &&
-                                     passes_beside(face, target, &point);
+                               : passes_beside(face, target, &point);
     return in_shadow && gp_in_depth(face->instance->source, point.at) &&
            gp_plane_hides(face, target) && !gp_is_own_face(face, target) &&
            !gp_is_in_hole(face, &point);

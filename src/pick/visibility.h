@@ -49,10 +49,6 @@ static inline double gp_tolerance(const gp_object *object, const gp_target *targ
 /* How far behind a face's plane the target may lie and still show. `normal` is the plane's in
  * raster space, and the result is scaled as a dot product with it is. */
 double gp_plane_tolerance(const gp_piece_view *face, gp_vec3 normal, const gp_target *target);
-/* How far beside a face, in pixels, it still hides the target. `depth` is that of the face's
- * boundary there. The result is at most the query's `shadow_px`. An edge that runs along the
- * boundary is reached as if it lay its own length behind. */
-double gp_shadow_reach(const gp_piece_view *face, double depth, const gp_target *target);
 
 /* Whether one face's piece, which is not absent, hides the target. */
 bool gp_face_hides(const gp_piece_view *face, const gp_target *target);

@@ -39,7 +39,7 @@ typedef struct gp_query_context {
     double min_depth, max_depth;
     double rounding;  /* in world units, the most that gp_rounding_across adds for what a point
                          belongs to */
-    double shadow_px; /* no face hides anything farther than this beside it: see gp_shadow_reach */
+    double shadow_px; /* no face hides anything farther than this beside it */
     gp_scene_traits traits;
 } gp_query_context;
 

@@ -10,6 +10,20 @@
 double gp_rounding_across(const gp_piece_view *face, gp_vec3 normal, const gp_object *object,
                           uint32_t instance, gp_vec3 point);
 
+/* At least gp_rounding_across for any face of the instance and any point at this depth, plus
+ * `extra` world units. It is much quicker. */
+static inline double gp_rounding_bound(const gp_instance_view *instance, gp_vec3 normal,
+                                       double extra, double depth) {
+    const gp_query_context *ctx = instance->ctx;
+    const gp_aabb aabb = instance->mesh->aabb;
+    const gp_vec3 local = gp_abs(gp_pull_back((gp_plane){normal, 0}, &instance->to_raster).normal);
+    const gp_vec3 world =
+        gp_abs(gp_pull_back((gp_plane){normal, 0}, &ctx->camera.to_raster).normal);
+    return GP_FLOAT_ROUNDING * gp_dot(local, gp_upper(gp_abs(aabb.min), gp_abs(aabb.max))) +
+           (ctx->rounding + gp_depth_tie(&ctx->camera, depth) + extra) *
+               (world.x + world.y + world.z);
+}
+
 /* How far, in radians, the rounding of its corners may have turned one of a mesh's triangles. */
 double gp_rounding_tilt(const gp_mesh *mesh, uint32_t piece);
 
