@@ -116,11 +116,10 @@ static inline double gp_depth_tie(const gp_camera *camera, double depth) {
     return camera->depth_noise + GP_DEPTH_ROUNDING * fabs(depth);
 }
 
-/* How far apart, in world units, floats may have put two raster-space points that were meant to be
- * equally deep, or equally far from the cursor. It shrinks with the distance between them, so the
- * elements of a dense mesh are still told apart. */
+/* How far apart in depth floats may have put two raster-space points that were equally deep. */
 double gp_float_tie(const gp_camera *camera, gp_vec3 a, gp_vec3 b);
-/* The same on screen, which is at most GP_MOST_ROUNDING_PX. */
+/* The same for their distances from the cursor. It is at most GP_MOST_ROUNDING_PX, and shrinks with
+ * the distance between them, so that the elements of a dense mesh are still told apart. */
 double gp_float_tie_px(const gp_camera *camera, gp_vec3 a, gp_vec3 b);
 /* The most that gp_float_tie_px gives for points that are up to this far apart in depth, and near
  * each other on screen. */

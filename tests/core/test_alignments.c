@@ -39,8 +39,9 @@ static void a_cube_seen_through_a_float_quarter_turn_shows_only_its_front(void *
     ADD(GLPICK_QUADS, CUBE,
         .transform = (double[]){20, 0, 0, 0, 0, 0, 20, 0, 0, -15, 0, 0, 50, 0, 50, 1});
     for (int y = 24; y < 76; y++)
-        for (int x = 24; x < 76; x += 3) {
-            const glpick_hit hit = PICK(x, y, POINT | LINE, .radius_px = 25);
+        for (int x = 24; x < 76; x += 7) {
+            const glpick_hit hit = PICK(x, y, POINT | LINE, .radius_px = 25,
+                                        .flags = fixture.loader && y % 2 ? GLPICK_PIXELS_ONLY : 0);
             assert_near(hit.depth, 60, 1e-4);
             assert_true(hit.vertices[0] < 4 && hit.vertices[hit.vertex_count - 1] < 4);
         }

@@ -45,6 +45,32 @@ static void a_scene_point_wins_from_every_side_over_a_host_point_in_its_place(vo
         assert_int_equal(drawn_by(PICK(i & 1 ? 10 : 16, i & 2 ? 18 : 24, ANY)), OF_SCENE);
 }
 
+/* The cube's sides lean by the cosine of a quarter turn in floats, times its depth. */
+static void a_cube_seen_through_a_float_quarter_turn_shows_only_its_front(void **state) {
+    (void)state;
+    if (!host_can(GLPICK_HOST_CAN_NARROW))
+        skip();
+    host_add_draw(0, GL_TRIANGLES,
+                  XYZ(3, 90, 3, 70, 90, 3, 70, 90, 70, 3, 90, 70, 3, 10, 3, 70, 10, 3, 70, 10, 70,
+                      3, 10, 70));
+    host_set_indices(GL_UNSIGNED_INT,
+                     INDICES(0, 2, 1, 0, 3, 2, 0, 1, 5, 0, 5, 4, 1, 2, 6, 1, 6, 5, 2, 3, 7, 2, 7, 6,
+                             3, 0, 4, 3, 4, 7, 4, 5, 6, 4, 6, 7));
+    glpick_view view = camera_o();
+    const double cosine = -4.371139e-8;
+    memcpy(view.view, (double[]){1, 0, 0, 0, 0, cosine, -1, 0, 0, 1, cosine, 0, 0, 0, 0, 1},
+           sizeof view.view);
+    host_set_view(view);
+    for (int i = 0; i < 16; i++) {
+        const double x = (i & 1 ? 70 : 3) + (i & 4 ? 2 : -2),
+                     y = (i & 2 ? 30 : 97) + (i & 8 ? 2 : -3);
+        assert_near(PICK(x, y, GLPICK_PICK_POINT).depth, 10, 1e-3);
+        assert_near(PICK(x, y, GLPICK_PICK_LINE).depth, 10, 1e-3);
+    }
+    assert_int_equal(host_select(GLPICK_ELEMENT_VERTEX, BOX(0, 0, 100, 100)).count, 4);
+    assert_int_equal(host_select(GLPICK_ELEMENT_EDGE, BOX(0, 0, 100, 100)).count, 5);
+}
+
 static void host_faces_hide_the_scenes_vertices_and_edges(void **state) {
     (void)state;
     host_add_draw(0, GL_TRIANGLE_FAN, XYZ(RECT(0, 0, 50, 100, 10)))->style =
@@ -176,6 +202,7 @@ int main(void) {
         HOST_TEST(crossing_faces_each_answer_where_they_are_in_front),
         HOST_TEST(scene_counts_as_drawn_first_and_its_clip_planes_leave_host_draws_alone),
         HOST_TEST(a_scene_point_wins_from_every_side_over_a_host_point_in_its_place),
+        HOST_TEST(a_cube_seen_through_a_float_quarter_turn_shows_only_its_front),
         HOST_TEST(host_faces_hide_the_scenes_vertices_and_edges),
         HOST_TEST(scene_faces_hide_the_hosts_points_and_lines),
         HOST_TEST(a_scene_picked_by_pixels_only_and_host_draws_hide_each_other),
