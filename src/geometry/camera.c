@@ -9,11 +9,6 @@
 /* Pixel positions coincide within this share of the viewport's height: far more than a projection
  * in doubles can be off, and far less than anyone can point at. */
 #define SLACK_SHARE 1e-9
-/* Two points tie if they differ by the rounding of coordinates of this many heights of the view. */
-#define TIE_HEIGHTS 4
-/* Unless they coincide on screen, a tie there is at most this share of the distance between them.
- */
-#define TIE_SHARE 1e-4
 
 static glpick_status check_view(const glpick_view *view, glpick_error *error) {
     GP_TRY(gp_check_flags(view->flags, GLPICK_VIEW_ZERO_TO_ONE | GLPICK_VIEW_REVERSED_Z, "a view",
@@ -138,34 +133,12 @@ glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpic
     return GLPICK_OK;
 }
 
-static double tie_rounding(const gp_camera *camera, double depth) {
-    return TIE_HEIGHTS * GP_FLOAT_ROUNDING * camera->height_per_w *
-           fabs(gp_camera_w(camera, depth));
-}
-
-static double world_distance(const gp_camera *camera, gp_vec3 a, gp_vec3 b) {
-    return gp_length(gp_apply_linear(&camera->to_world, gp_sub(a, b)));
-}
-
-double gp_float_tie(const gp_camera *camera, gp_vec3 a, gp_vec3 b) {
-    return GP_FLOAT_TURN * world_distance(camera, a, b) + tie_rounding(camera, gp_max(a.z, b.z));
-}
-
-double gp_float_tie_px(const gp_camera *camera, gp_vec3 a, gp_vec3 b) {
-    const double depth = gp_max(a.z, b.z), pixel = fabs(gp_pixel_size(camera, depth));
-    const double distance = world_distance(camera, a, b);
-    double rounding = tie_rounding(camera, depth);
-    if (gp_pixel_distance(gp_to_pixel(camera, a), gp_to_pixel(camera, b)) * pixel > rounding)
-        rounding = gp_min(rounding, TIE_SHARE * distance);
-    return gp_min((GP_FLOAT_TURN * distance + rounding) / pixel, GP_MOST_ROUNDING_PX);
-}
-
 double gp_widest_tie_px(const gp_camera *camera, double depth_range) {
     /* In perspective, two points are no farther apart in depth than the farther is deep. */
     const double heights = (camera->perspective ? 1 : depth_range) / camera->height_per_w;
     const double across = camera->width + camera->height;
     return gp_min(GP_FLOAT_TURN * (heights * camera->height + across) +
-                      TIE_HEIGHTS * GP_FLOAT_ROUNDING * camera->height,
+                      GP_TIE_SHARE * camera->height,
                   GP_MOST_ROUNDING_PX);
 }
 

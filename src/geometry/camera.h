@@ -26,6 +26,8 @@
 /* A face or a segment that is this near to the line of sight, in radians, is seen edge on or end
  * on. It allows for that turn, and for corners that were rounded to six or seven digits. */
 #define GP_EDGE_ON_RADIANS 5e-6
+/* Vertices and edges tie within this share of the view's height, besides that turn. */
+#define GP_TIE_SHARE (4 * GP_FLOAT_ROUNDING)
 /* Whatever rounding may have done, what is farther apart on screen than this is apart. */
 #define GP_MOST_ROUNDING_PX (1.0 / 16)
 /* gp_slack vanishes at the eye. For geometry that reaches that near, it is taken at this share of
@@ -116,13 +118,8 @@ static inline double gp_depth_tie(const gp_camera *camera, double depth) {
     return camera->depth_noise + GP_DEPTH_ROUNDING * fabs(depth);
 }
 
-/* How far apart in depth floats may have put two raster-space points that were equally deep. */
-double gp_float_tie(const gp_camera *camera, gp_vec3 a, gp_vec3 b);
-/* The same for their distances from the cursor. It is at most GP_MOST_ROUNDING_PX, and shrinks with
- * the distance between them, so that the elements of a dense mesh are still told apart. */
-double gp_float_tie_px(const gp_camera *camera, gp_vec3 a, gp_vec3 b);
-/* The most that gp_float_tie_px gives for points that are up to this far apart in depth, and near
- * each other on screen. */
+/* How far apart on screen two vertices or edges may be and still tie, if they are up to this far
+ * apart in depth. */
 double gp_widest_tie_px(const gp_camera *camera, double depth_range);
 
 /* The four half-spaces of a rectangle of pixels. */

@@ -58,6 +58,16 @@ static void a_point_a_thousandth_of_a_pixel_beside_a_face_shows(void **state) {
     assert_int_equal(SELECT(GLPICK_ELEMENT_VERTEX, BOX(40, 40, 60, 60)), 1);
 }
 
+/* The cursor is always a fiftieth of a cell nearer to one vertex than to the next. */
+static void vertices_a_thousandth_of_a_pixel_apart_are_told_apart(void **state) {
+    (void)state;
+    fixture_add_grid(GLPICK_TRIANGLES, 10, 50, 50.01);
+    for (uint32_t i = 0; i < 10; i++)
+        assert_vertex(PICK(50.00051 + 0.001 * i, 50, POINT, .engine = GLPICK_ENGINE_RAY,
+                           .flags = GLPICK_SUBPIXEL),
+                      i + 1);
+}
+
 static bool is_a_line_primitive(void *context, const glpick_hit *candidate) {
     (void)context;
     return candidate->dimension == GLPICK_DIMENSION_LINE;
@@ -263,6 +273,7 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(setting_what_is_already_so_is_no_change),
         FIXTURE_TEST(the_outline_of_a_face_hides),
         FIXTURE_TEST(a_cube_seen_through_a_float_quarter_turn_shows_only_its_front),
+        FIXTURE_TEST(vertices_a_thousandth_of_a_pixel_apart_are_told_apart),
         FIXTURE_TEST(a_point_a_thousandth_of_a_pixel_beside_a_face_shows),
         FIXTURE_TEST(a_visible_end_does_not_make_an_edge_visible),
         FIXTURE_TEST(a_face_seen_edge_on_has_edges_and_hides_nothing_beside_it),
