@@ -282,6 +282,18 @@ static size_t push_children(const traversal_state *state, const window_map *map,
     return height;
 }
 
+/* How many items a node has, if its children are leaves that follow each other. Otherwise 0. */
+static uint32_t run_length(const gp_bvh_node *node) {
+    uint32_t length = 0;
+    bool is_run = true;
+    for (uint32_t child = 0; child < node->child_count; child++) {
+        is_run &= (node->leaf_size[child] - 1u < GP_LEAF_ITEMS) &
+                  (node->index[child] == node->index[0] + length);
+        length += node->leaf_size[child];
+    }
+    return is_run ? length : 0;
+}
+
 static bool traverse_window(const traversal_state *state, uint32_t root,
                             const gp_affine *to_raster) {
     const gp_bvh *bvh = state->bvh;
@@ -303,7 +315,12 @@ static bool traverse_window(const traversal_state *state, uint32_t root,
             if (!traverse_window(state, bvh->oriented_nodes[index].node, &oriented))
                 return false;
         } else if (!leaf_size) {
-            height = push_children(state, &map, &bvh->nodes[index], stack, height);
+            const gp_bvh_node *node = &bvh->nodes[index];
+            const uint32_t run = traversal->whole_nodes ? run_length(node) : 0;
+            if (!run)
+                height = push_children(state, &map, node, stack, height);
+            else if (!state->leaf(state->data, bvh->items + node->index[0], run))
+                return false;
         } else if (!state->leaf(state->data, bvh->items + index, leaf_size)) {
             return false;
         }

@@ -5,6 +5,8 @@
 #include "geometry/bvh.h"
 #include "geometry/camera.h"
 
+enum { GP_RUN_ITEMS = GP_BVH_WIDTH * GP_LEAF_ITEMS };
+
 /* A leaf function may shrink `reach_px` and `max_depth`, which prunes the rest of the traversal. */
 typedef struct gp_traversal {
     gp_vec2 center, half_size; /* the window, in pixels */
@@ -14,6 +16,9 @@ typedef struct gp_traversal {
     bool nearest_first;   /* nearest to the window on screen first, and not front to back */
     /* Leaves may be visited a few leaves late, while their vertices are fetched from memory. */
     bool pipelined;
+    /* A node of leaves alone may be visited as one leaf, of up to GP_RUN_ITEMS. `skip` may set this
+     * for the AABB that it was just asked about. */
+    bool whole_nodes;
     /* Optional, and not used for a ray: whether to leave out an AABB that `to_raster` places. */
     bool (*skip)(void *data, const gp_affine *to_raster, gp_aabb aabb);
     void *skip_data;

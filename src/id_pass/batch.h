@@ -34,8 +34,13 @@ typedef struct gp_batch_triangle {
     gp_id id;     /* with no stamp */
     uint32_t uvs; /* its place in `triangle_uvs`, or GLPICK_NONE if it has no mask */
     float doubt;  /* of its nearness */
-    uint8_t first_row, last_row, first_column, last_column; /* of its bounds in the window */
 } gp_batch_triangle;
+
+/* What finds a triangle among the others. It is kept apart, since it is read for all of them. */
+typedef struct gp_triangle_key {
+    uint32_t hash;                                          /* see copies.h */
+    uint8_t first_row, last_row, first_column, last_column; /* of its bounds in the window */
+} gp_triangle_key;
 
 /* One instance's triangles of one dimension. They run from `first` to the next group's. */
 typedef struct gp_batch_group {
@@ -48,6 +53,7 @@ typedef struct gp_batch_group {
 /* The memory that is needed only while a batch is gathered. All zero is empty, and it is reused. */
 typedef struct gp_gather_memory {
     GP_ARRAY(float) coverage;
+    GP_ARRAY(gp_triangle_key) keys; /* one for each triangle; its count is not kept */
     GP_ARRAY(uint32_t) buckets, links; /* see copies.c */
     GP_ARRAY(uint32_t) contenders;
     GP_ARRAY(struct gp_contest) contests;
@@ -99,6 +105,7 @@ void gp_draw_list_free(const gp_allocator *allocator, gp_draw_list *draw_list);
 static inline bool gp_batch_reserve(gp_batch *batch, size_t more) {
     const size_t count = batch->triangles.count + more;
     return GP_RESERVE(batch->allocator, batch->triangles, count) &&
+ GP_RESERVE(batch->allocator, batch->memory->keys, count) &&
            GP_RESERVE(batch->allocator, batch->corners, 3 * count);
 }
 

@@ -18,6 +18,7 @@ typedef struct settling {
     const gp_coverage *coverage;
     uint32_t row_starts[GP_PAGE]; /* only rows with a contested block have places in `contests` */
     contender current, nearest;
+    size_t fragment_count;
 } settling;
 
 /* Where the current triangle covers a pixel, and is not surely hidden. */
@@ -120,7 +121,7 @@ static void visit_span(settling *work, int32_t row, gp_span columns, fragment_fn
     const double most =
         gp_max(corners[0].nearness, gp_max(corners[1].nearness, corners[2].nearness));
     for (int32_t column = columns.first; column < columns.end; column++) {
-        if (!(coverage->contested[row] >> column / GP_BLOCK & 1))
+        if (*gp_possible_at(coverage, row, column) != GP_CONTESTED)
             continue;
         const double x = coverage->window.x + column + 0.5, y = coverage->window.y + row + 0.5;
         const gp_vec2 a = {corners[0].x - x, corners[0].y - y},
@@ -132,7 +133,9 @@ static void visit_span(settling *work, int32_t row, gp_span columns, fragment_fn
         const double nearness = gp_min(
             (u * corners[0].nearness + v * corners[1].nearness + w * corners[2].nearness) / area,
             most);
-        if (inside >= 0 && nearness >= *gp_sure_at(coverage, row, column))
+        if (inside < 0 || nearness < *gp_sure_at(coverage, row, column))
+            continue;
+        work->fragment_count++;
             visit(work, &(fragment){contests_of_row(work, row) + column,
                                     {batch->page_x + x, batch->page_y + y},
                                     nearness,
@@ -140,9 +143,10 @@ static void visit_span(settling *work, int32_t row, gp_span columns, fragment_fn
     }
 }
 
+/* Drops the contenders that have none. */
 static void visit_fragments(settling *work, fragment_fn visit) {
     const gp_batch *batch = work->batch;
-    const uint32_t *places = batch->memory->contenders.items;
+    uint32_t *places = batch->memory->contenders.items, *kept = places;
     for (size_t left = batch->memory->contenders.count; left;) {
         const int count = left < GP_PACK ? (int)left : GP_PACK;
         gp_triangle_pack pack;
@@ -151,19 +155,21 @@ static void visit_fragments(settling *work, fragment_fn visit) {
         (void)gp_pack_set_up(work->coverage, (gp_rounding_doubt){0}, &pack);
         for (int lane = 0; lane < count; lane++, left--) {
             choose(&work->current, *places++);
-            gp_span spans[GP_PAGE + GP_BLOCK];
-            gp_pack_spans(work->coverage, &pack, lane, spans);
-            for (int32_t row = pack.rows[0][lane]; row < pack.rows[1][lane]; row++)
-                if (work->coverage->contested[row])
-                    visit_span(work, row, spans[row], visit);
+            gp_row_span spans[GP_PAGE + GP_BLOCK];
+            const size_t fragments = work->fragment_count;
+            for (int i = gp_pack_spans(work->coverage, &pack, lane, spans); i--;)
+                visit_span(work, spans[i].row, spans[i].columns, visit);
+            *kept = work->current.place;
+            kept += work->fragment_count != fragments;
         }
     }
+    batch->memory->contenders.count = (size_t)(kept - batch->memory->contenders.items);
 }
 
 /* Lists the triangles whose bounds are near a contested block. Most are only a few rows high, and
  * take one test. */
 static bool list_contenders(const settling *work) {
-    enum { ROWS_AT_ONCE = 4 };
+    enum { ROWS_AT_ONCE = 6 };
     const gp_batch *batch = work->batch;
     const int32_t height = work->coverage->window.height;
     uint64_t from_row[GP_PAGE];
@@ -174,13 +180,15 @@ static bool list_contenders(const settling *work) {
     }
     batch->memory->contenders.count = 0;
     for (size_t i = 0; i < batch->triangles.count; i++) {
-        const gp_batch_triangle *triangle = &batch->triangles.items[i];
-        uint64_t blocks = from_row[triangle->first_row];
-        for (int row = triangle->first_row + ROWS_AT_ONCE; row <= triangle->last_row;
-             row += ROWS_AT_ONCE)
-            blocks |= from_row[row];
-        if (blocks & gp_column_bits(triangle->first_column, triangle->last_column) &&
-            !GP_PUSH(batch->allocator, batch->memory->contenders, (uint32_t)i))
+        const gp_triangle_key *triangle = &batch->memory->keys.items[i];
+        const uint64_t columns = gp_column_bits(triangle->first_column, triangle->last_column);
+        if (triangle->last_row - triangle->first_row < ROWS_AT_ONCE &&
+            !(from_row[triangle->first_row] & columns))
+            continue;
+        uint64_t blocks = 0;
+        for (int row = triangle->first_row; row <= triangle->last_row && !blocks; row++)
+            blocks = work->coverage->contested[row] & columns;
+        if (blocks && !GP_PUSH(batch->allocator, batch->memory->contenders, (uint32_t)i))
             return false;
     }
     return true;

@@ -4,28 +4,15 @@
 
 #include "id_pass/decode.h"
 
-enum { LEAST_BUCKETS = 64, GROWTH = 8 };
-
-/* It is the same for any order of the corners. */
-static inline uint32_t hash_of(const gp_batch_corner corners[3]) {
-    uint64_t sum = 0;
-    GP_UNROLL
-    for (int i = 0; i < 3; i++) {
-        uint64_t place;
-        memcpy(&place, &corners[i], sizeof place);
-        uint32_t nearness;
-        memcpy(&nearness, &corners[i].nearness, sizeof nearness);
-        sum += place + nearness;
-    }
-    return (uint32_t)((sum ^ sum >> 41) * UINT64_C(0x9e3779b97f4a7c15) >> 40);
-}
+/* Most tables are searched only a few times, so they are kept small enough for the cache. */
+enum { LEAST_BUCKETS = 64, GROWTH = 8, MOST_LOAD = 4 };
 
 static bool update_table(const gp_batch *batch) {
     gp_gather_memory *memory = batch->memory;
     const size_t count = batch->triangles.count;
-    if (!memory->links.count || count > memory->buckets.count) {
+    if (!memory->links.count || count > MOST_LOAD * memory->buckets.count) {
         size_t size = LEAST_BUCKETS;
-        while (size < 2 * count)
+        while (MOST_LOAD * size < count)
             size *= GROWTH;
         if (!GP_RESERVE(batch->allocator, memory->buckets, size))
             return false;
@@ -38,7 +25,7 @@ static bool update_table(const gp_batch *batch) {
     for (size_t i = memory->links.count; i < count; i++) {
         uint32_t *bucket =
             &memory->buckets
-                 .items[hash_of(batch->corners.items + 3 * i) & (memory->buckets.count - 1)];
+                 .items[memory->keys.items[i].hash & (memory->buckets.count - 1)];
         memory->links.items[i] = *bucket;
         *bucket = (uint32_t)i + 1;
     }
@@ -73,13 +60,14 @@ static bool same_in_space(const gp_instance_view *instance, uint32_t piece, cons
 bool gp_merge_copy(gp_batch *batch, const gp_instance_view *instance, uint32_t piece,
                    const gp_batch_corner corners[3], bool *found) {
     const gp_gather_memory *memory = batch->memory;
+    const uint32_t hash = gp_triangle_hash(corners);
     *found = false;
     if (!update_table(batch))
         return false;
-    for (uint32_t link = memory->buckets.items[hash_of(corners) & (memory->buckets.count - 1)];
+    for (uint32_t link = memory->buckets.items[hash & (memory->buckets.count - 1)];
          link && !*found; link = memory->links.items[link - 1]) {
         gp_batch_triangle *kept = &batch->triangles.items[link - 1];
-        *found = same_on_screen(corners, batch->corners.items + 3 * (size_t)(link - 1)) &&
+        *found = memory->keys.items[link - 1].hash == hash && same_on_screen(corners, batch->corners.items + 3 * (size_t)(link - 1)) &&
                  kept->uvs == GLPICK_NONE && same_in_space(instance, piece, &kept->id);
         const gp_id id = gp_encode_id(instance, piece, GLPICK_DIMENSION_FACE);
         if (*found && gp_id_drawn_before(batch->scene, &id, &kept->id))

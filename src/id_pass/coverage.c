@@ -7,13 +7,13 @@
 #define DEPTH_DOUBT 2e-5f
 #define SLOPE_DOUBT_PX 0.01f
 /* What a sum of a few products may lose in floats, as a share of them. */
-#define PRODUCT_ROUNDING (2 * FLT_EPSILON)
+#define PRODUCT_ROUNDING (3 * FLT_EPSILON)
 /* Below and above every nearness. */
 #define NOTHING_POSSIBLE (-2.0f)
 #define CLOSED FLT_MAX
 /* For a triangle that is wider than this, each band of rows is first narrowed to its span. */
 enum { NARROW_PX = 12 };
-enum { ALL_LANES = 15 };
+enum { WHOLE_BLOCK = (1 << GP_BLOCK * GP_BLOCK) - 1 };
 
 static gp_float4 block_centers(void) {
     return gp_floats(0.5f, 1.5f, 2.5f, 3.5f);
@@ -161,15 +161,20 @@ static inline unsigned band_spans(const gp_coverage *coverage, const gp_triangle
     return centers_between(low, high, window.x, window.width, spans);
 }
 
-void gp_pack_spans(const gp_coverage *coverage, const gp_triangle_pack *pack, int lane,
-                   gp_span spans[GP_PAGE + GP_BLOCK]) {
+int gp_pack_spans(const gp_coverage *coverage, const gp_triangle_pack *pack, int lane,
+                  gp_row_span spans[GP_PAGE + GP_BLOCK]) {
     const row_bounds bounds = bound_rows(pack, lane);
+    int count = 0;
     for (int32_t row = pack->rows[0][lane]; row < pack->rows[1][lane]; row += GP_BLOCK) {
         int32_t band[2][GP_BLOCK];
-        (void)band_spans(coverage, pack, lane, &bounds, row, band);
-        for (int i = 0; i < GP_BLOCK; i++)
-            spans[row + i] = (gp_span){band[0][i], band[1][i]};
+        const unsigned rows = band_spans(coverage, pack, lane, &bounds, row, band);
+        GP_UNROLL
+        for (int i = 0; i < GP_BLOCK; i++) {
+            spans[count] = (gp_row_span){row + i, {band[0][i], band[1][i]}};
+            count += (int)(rows >> i & (coverage->contested[row + i] != 0));
+        }
     }
+    return count;
 }
 
 /* One triangle of a pack, in every lane. */
@@ -177,46 +182,51 @@ typedef struct splat_triangle {
     gp_float4 planes[4][3], sure_from, twice_doubt;
 } splat_triangle;
 
-/* Values are found afresh at each pixel, since stepping would round by where the window starts. */
+/* `pixels` has a bit for each pixel of a block, row by row. */
+static void mark_contested(gp_coverage *coverage, int32_t row, int32_t column, unsigned pixels) {
+    for (; pixels; pixels &= pixels - 1) {
+        const int32_t at_row = row + gp_lowest_bit(pixels) / GP_BLOCK,
+                      at_column = column + gp_lowest_bit(pixels) % GP_BLOCK;
+        *gp_possible_at(coverage, at_row, at_column) = GP_CONTESTED;
+        coverage->contested[at_row] |= (uint64_t)1 << at_column / GP_BLOCK;
+    }
+    coverage->is_contested = true;
+}
+
+/* Where a triangle is not sure to be, its claim is NaN. That raises nothing, and counts as
+ * contesting the pixel, since what lies behind may show there. */
 static inline unsigned add_block(gp_coverage *coverage, const splat_triangle *triangle, int32_t row,
                                  int32_t column) {
     const gp_rectangle window = coverage->window;
     const size_t padded = gp_padded_width(window);
-    const gp_float4 x = gp_add4(block_centers(), gp_splat_float((float)(window.x + column)));
-    gp_float4 y = gp_splat_float((float)(window.y + row) + 0.5f), in_column[4];
+    const gp_float4 x = gp_add4(block_centers(), gp_splat_float((float)(window.x + column))),
+                    y = gp_splat_float((float)(window.y + row) + 0.5f);
+    gp_float4 values[4];
     GP_UNROLL
     for (int i = 0; i < 4; i++)
-        in_column[i] = gp_add4(gp_mul4(triangle->planes[i][0], x), triangle->planes[i][2]);
+        values[i] = gp_add4(dot4(triangle->planes[i][0], x, triangle->planes[i][1], y),
+                            triangle->planes[i][2]);
     float *pixels = gp_sure_at(coverage, row, column);
-    gp_int4 always_lost = gp_splat_int(-1), never_contested = always_lost;
+    unsigned lost_pixels = 0, clear_pixels = 0;
     GP_UNROLL
-    for (int down = 0; down < GP_BLOCK; down++) {
-        gp_float4 values[4];
-        GP_UNROLL
-        for (int i = 0; i < 4; i++)
-            values[i] = gp_add4(gp_mul4(triangle->planes[i][1], y), in_column[i]);
+    for (int down = 0; down < GP_BLOCK; down++, pixels += 2 * padded) {
         const gp_float4 inside = gp_min4(values[0], gp_min4(values[1], values[2])),
                         most = values[3];
         const gp_float4 sure = gp_load_floats(pixels), possible = gp_load_floats(pixels + padded);
         const gp_int4 lost = gp_or4(gp_below4(inside, gp_splat_float(0)), gp_below4(most, sure));
-        const gp_float4 claim = gp_max4(gp_blank4(gp_at_least4(triangle->sure_from, inside),
-                                                  gp_sub4(most, triangle->twice_doubt)),
-                                        gp_splat_float(-1));
+        const gp_float4 claim = gp_blank4(gp_below4(inside, triangle->sure_from),
+                                          gp_sub4(most, triangle->twice_doubt));
         gp_store_floats(pixels, gp_max4(claim, sure));
         gp_store_floats(pixels + padded, gp_max4(gp_blank4(lost, most), possible));
-        always_lost = gp_and4(always_lost, lost);
-        never_contested = gp_and4(never_contested, gp_or4(lost, gp_below4(possible, claim)));
-        y = gp_add4(y, gp_splat_float(1));
-        pixels += 2 * padded;
+        lost_pixels |= gp_mask_bits(lost) << GP_BLOCK * down;
+        clear_pixels |= gp_mask_bits(gp_below4(possible, claim)) << GP_BLOCK * down;
+        GP_UNROLL
+        for (int i = 0; i < 4; i++)
+            values[i] = gp_add4(values[i], triangle->planes[i][1]);
     }
-    const unsigned columns = gp_mask_bits(never_contested) ^ ALL_LANES;
-    if (!columns)
-        return gp_mask_bits(always_lost) == ALL_LANES ? GP_OWNS_NOTHING : GP_MAY_OWN;
-    for (int down = 0; down < GP_BLOCK; down++)
-        coverage->contested[row + down] |=
-            gp_column_bits((uint32_t)(column + gp_lowest_bit(columns)),
-                           (uint32_t)(column + gp_highest_bit(columns)));
-    coverage->is_contested = true;
+    if ((lost_pixels | clear_pixels) == WHOLE_BLOCK)
+        return (lost_pixels != WHOLE_BLOCK) * GP_MAY_OWN;
+    mark_contested(coverage, row, column, (lost_pixels | clear_pixels) ^ WHOLE_BLOCK);
     return GP_CONTESTS;
 }
 

@@ -9,7 +9,7 @@
  * A pixel where two triangles are within those margins of each other is contested: see contest.h.
  *
  * Places are in pixels from the page's top left. Nearness is linear on screen, between -1 and 1,
- * and greater for what is nearer. What a triangle does to a pixel never depends on the window. */
+ * and greater for what is nearer. */
 #ifndef GP_ID_PASS_COVERAGE_H
 #define GP_ID_PASS_COVERAGE_H
 
@@ -49,6 +49,13 @@ static inline float *gp_sure_at(const gp_coverage *coverage, int32_t row, int32_
     return coverage->rows + 2 * gp_padded_width(coverage->window) * (size_t)row + column;
 }
 
+static inline float *gp_possible_at(const gp_coverage *coverage, int32_t row, int32_t column) {
+    return gp_sure_at(coverage, row, column) + gp_padded_width(coverage->window);
+}
+
+/* What is possible at a contested pixel. */
+#define GP_CONTESTED FLT_MAX
+
 /* The bits of `contested` that some columns have. */
 static inline uint64_t gp_column_bits(uint32_t first, uint32_t last) {
     return ~(uint64_t)0 << first / GP_BLOCK & ~(uint64_t)0 >> (63 - last / GP_BLOCK);
@@ -82,9 +89,14 @@ void gp_coverage_clear(gp_coverage *coverage);
  * below take only those. */
 unsigned gp_pack_set_up(const gp_coverage *coverage, gp_rounding_doubt rounding,
                         gp_triangle_pack *pack);
-/* Gives the columns that a triangle may cover in each of its rows. `spans` is indexed by row. */
-void gp_pack_spans(const gp_coverage *coverage, const gp_triangle_pack *pack, int lane,
-                   gp_span spans[GP_PAGE + GP_BLOCK]);
+/* Lists the pixels that a triangle may cover in the rows that have a contested pixel, and returns
+ * how many rows that is. */
+typedef struct gp_row_span {
+    int32_t row;
+    gp_span columns;
+} gp_row_span;
+int gp_pack_spans(const gp_coverage *coverage, const gp_triangle_pack *pack, int lane,
+                  gp_row_span spans[GP_PAGE + GP_BLOCK]);
 /* Says what a triangle may do to the window. A solid one, with no holes, is also added as an
  * occluder. */
 typedef enum gp_claim { GP_OWNS_NOTHING = 0, GP_MAY_OWN = 1, GP_CONTESTS = 3 } gp_claim;

@@ -9,6 +9,9 @@
 #define LARGE_AABB 16.0
 /* In a window of this many pixels, a few leaves that are visited late hardly weaken the culling. */
 enum { LARGE_WINDOW_PIXELS = 4096 };
+/* There, the leaves of an open node cost more to test than to take if its width plus its height is
+ * between these. Those of a smaller one often hold no pixel centre. */
+enum { LEAST_WHOLE_PX = 8, MOST_WHOLE_PX = 48 };
 
 typedef struct gather_state {
     gp_encoder encoder;
@@ -29,9 +32,9 @@ static bool may_own_pixel(const gather_state *work, gp_vec3 min, gp_vec3 max) {
 }
 
 static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) {
-    const gather_state *work = data;
+    gather_state *work = data;
     const gp_query_context *ctx = work->encoder.ctx;
-    const gp_traversal *window = &work->traversal;
+    gp_traversal *window = &work->traversal;
     gp_vec3 min, max;
     if (!gp_aabb_on_screen(&ctx->camera, to_raster, aabb, &min, &max)) {
         min = (gp_vec3){-HUGE_VAL, -HUGE_VAL, ctx->min_depth};
@@ -39,9 +42,10 @@ static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) 
     } else if (!may_own_pixel(work, min, max)) {
         return true;
     }
+    const double size_px = max.x - min.x + max.y - min.y;
+    window->whole_nodes = window->pipelined && size_px > LEAST_WHOLE_PX && size_px < MOST_WHOLE_PX;
     if (!work->encoder.batch->triangles.count ||
-        max.x - min.x + max.y - min.y <
-            LARGE_AABB * (1 + window->half_size.x + window->half_size.y))
+        size_px < LARGE_AABB * (1 + window->half_size.x + window->half_size.y))
         return false;
     min.z = gp_max(
         gp_aabb_entry_depth(&ctx->camera, to_raster, aabb, window->center, window->half_size),
@@ -106,6 +110,7 @@ void gp_batch_free(gp_batch *batch) {
 
 void gp_gather_memory_free(const gp_allocator *allocator, gp_gather_memory *memory) {
     GP_RELEASE(allocator, memory->coverage);
+    GP_RELEASE(allocator, memory->keys);
     GP_RELEASE(allocator, memory->buckets);
     GP_RELEASE(allocator, memory->links);
     GP_RELEASE(allocator, memory->contenders);

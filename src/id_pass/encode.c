@@ -70,22 +70,22 @@ static inline gp_batch_corner corner_at(const gp_encoder *encoder, gp_vec2 pixel
                              (float)gp_nearness(encoder, depth), 0};
 }
 
-/* Its corners are in place already. */
-static inline void keep_triangle(gp_encoder *encoder, int lane) {
+/* Its corners are in place already. Whether it is kept is hard to predict, so it is written
+ * either way. */
+static inline void keep_triangle(gp_encoder *encoder, int lane, const gp_batch_corner corners[3], bool kept) {
     gp_batch *batch = encoder->batch;
     const gp_triangle_pack *pack = &encoder->pack;
     const gp_pack_entry *entry = &encoder->entries[lane];
     const gp_span rows = {pack->rows[0][lane], pack->rows[1][lane]},
                   columns = {pack->columns[0][lane], pack->columns[1][lane]};
-    batch->triangles.items[batch->triangles.count++] =
-        (gp_batch_triangle){gp_encode_id(encoder->instance, entry->piece, entry->detail),
-                            entry->masked ? (uint32_t)batch->triangle_uvs.count : GLPICK_NONE,
-                            pack->doubt[lane],
-                            (uint8_t)rows.first,
-                            (uint8_t)(rows.end - 1),
-                            (uint8_t)columns.first,
-                            (uint8_t)(columns.end - 1)};
-    for (int i = 0; entry->masked && i < 3; i++)
+    batch->memory->keys.items[batch->triangles.count] = (gp_triangle_key){
+        gp_triangle_hash(corners), (uint8_t)rows.first, (uint8_t)(rows.end - 1),
+        (uint8_t)columns.first, (uint8_t)(columns.end - 1)};
+    batch->triangles.items[batch->triangles.count] = (gp_batch_triangle){
+        gp_encode_id(encoder->instance, entry->piece, entry->detail),
+        entry->masked ? (uint32_t)batch->triangle_uvs.count : GLPICK_NONE, pack->doubt[lane]};
+    batch->triangles.count += kept;
+    for (int i = 0; entry->masked && kept && i < 3; i++)
         encoder->out_of_memory |= !GP_PUSH(batch->allocator, batch->triangle_uvs, entry->uvs[i]);
     gp_widen_span(&encoder->columns, columns);
     gp_widen_span(&encoder->rows, rows);
@@ -123,9 +123,8 @@ static void cull_pack(gp_encoder *encoder) {
             continue;
         const gp_claim claim =
             gp_coverage_add(&encoder->coverage, pack, lane, !encoder->entries[lane].masked);
-        if (claim == GP_MAY_OWN ||
-            (claim == GP_CONTESTS && (look_first || !is_merged(encoder, lane, corners))))
-            keep_triangle(encoder, lane);
+        if (claim != GP_CONTESTS || look_first || !is_merged(encoder, lane, corners))
+            keep_triangle(encoder, lane, corners, claim != GP_OWNS_NOTHING);
     }
 }
 
@@ -228,22 +227,6 @@ static void add_clipped_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
     }
 }
 
-static inline void add_face(gp_encoder *encoder, const gp_vec3 corners[3]) {
-    const gp_query_context *ctx = encoder->ctx;
-    gp_batch_corner placed[3];
-    bool whole = !encoder->instance->mesh->has_holes;
-    GP_UNROLL
-    for (int i = 0; i < 3; i++) {
-        placed[i] = corner_at(encoder, gp_to_pixel(&ctx->camera, corners[i]), corners[i].z);
-        whole &= fabsf(placed[i].x) + fabsf(placed[i].y) < GUARD_BAND_PX - 1;
-        whole &= gp_in_depth(encoder->instance->source, corners[i]);
-    }
-    if (whole)
-        add_triangle(encoder, placed, GLPICK_DIMENSION_FACE, NULL);
-    else
-        add_clipped_face(encoder, corners);
-}
-
 static void add_wireframe(gp_encoder *encoder, glpick_dimension dimension,
                           const gp_vec3 corners[3]) {
     const gp_object *object = encoder->instance->object;
@@ -260,6 +243,68 @@ static void add_wireframe(gp_encoder *encoder, glpick_dimension dimension,
         add_point(encoder, corners[0]);
     else if (content & GP_VERTEX_DOTS)
         add_dots(encoder, dimension, corners);
+}
+
+/* A vertex that some neighbouring faces share. */
+typedef struct shared_vertex {
+    gp_vec3 at;
+    gp_batch_corner placed;
+    bool unclipped;
+} shared_vertex;
+
+/* Lists the faces' vertices, with few repeats, and gives each corner's place in that list. A branch
+ * for a repeat would often be mispredicted. */
+static inline uint32_t list_vertices(const gp_primitives *faces, const uint32_t *pieces,
+                                     uint32_t count, uint32_t *vertices, uint8_t (*places)[3]) {
+    enum { SLOT_BITS = 7 };
+    uint8_t slots[1 << SLOT_BITS] = {0};
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t corners[3];
+        gp_piece_vertices(faces, pieces[i], corners);
+        GP_UNROLL
+        for (int j = 0; j < 3; j++) {
+            uint8_t *slot = &slots[corners[j] * 0x9e3779b1u >> (32 - SLOT_BITS)];
+            vertices[listed] = corners[j];
+            const uint32_t place = vertices[*slot] == corners[j] ? *slot : listed;
+            places[i][j] = *slot = (uint8_t)place;
+            listed += place == listed;
+        }
+    }
+    return listed;
+}
+
+static void add_faces(gp_encoder *encoder, const uint32_t *pieces, uint32_t count) {
+    const gp_instance_view *instance = encoder->instance;
+    uint32_t numbers[3 * GP_RUN_ITEMS];
+    uint8_t places[GP_RUN_ITEMS][3];
+    shared_vertex vertices[3 * GP_RUN_ITEMS];
+    assert(count <= GP_RUN_ITEMS);
+    const uint32_t listed = list_vertices(&instance->mesh->primitives[GLPICK_DIMENSION_FACE],
+                                          pieces, count, numbers, places);
+    for (uint32_t i = 0; i < listed; i++) {
+        const gp_vec3 at = gp_instance_vertex(instance, numbers[i]);
+        const gp_batch_corner placed =
+            corner_at(encoder, gp_to_pixel(&encoder->ctx->camera, at), at.z);
+        vertices[i] = (shared_vertex){at, placed,
+                                      fabsf(placed.x) + fabsf(placed.y) < GUARD_BAND_PX - 1 &&
+                                          gp_in_depth(instance->source, at)};
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const shared_vertex *a = &vertices[places[i][0]], *b = &vertices[places[i][1]],
+                            *c = &vertices[places[i][2]];
+        const gp_piece_view face = {{a->at, b->at, c->at}, instance, GLPICK_DIMENSION_FACE, pieces[i]};
+        if (gp_is_absent(&face))
+            continue;
+        encoder->piece = pieces[i];
+        if (a->unclipped & b->unclipped & c->unclipped & !instance->mesh->has_holes)
+            add_triangle(encoder, (const gp_batch_corner[]){a->placed, b->placed, c->placed},
+                         GLPICK_DIMENSION_FACE, NULL);
+        else
+            add_clipped_face(encoder, face.corners);
+        if (encoder->batch->content != GP_FACES)
+            add_wireframe(encoder, GLPICK_DIMENSION_FACE, face.corners);
+    }
 }
 
 /* Moving a plane along its normal changes its nearness by more, the steeper it is on screen. */
@@ -306,15 +351,12 @@ bool gp_encode_pieces(gp_encoder *encoder, const gp_instance_view *instance,
     if (!open_group(encoder, instance, dimension))
         return false;
     encoder->instance = instance;
-    for (uint32_t i = 0; i < count; i++) {
+    if (dimension == GLPICK_DIMENSION_FACE)
+        add_faces(encoder, pieces, count);
+    for (uint32_t i = 0; dimension != GLPICK_DIMENSION_FACE && i < count; i++) {
         encoder->piece = pieces[i];
-        const gp_piece_view view = gp_view_piece(instance, dimension, pieces[i]);
-        if (gp_is_absent(&view))
-            continue;
-        if (dimension == GLPICK_DIMENSION_FACE)
-            add_face(encoder, view.corners);
-        if (batch->content != GP_FACES)
-            add_wireframe(encoder, dimension, view.corners);
+        const gp_piece_view wire = gp_view_piece(instance, dimension, pieces[i]);
+        add_wireframe(encoder, dimension, wire.corners);
     }
     if (encoder->waiting)
         cull_pack(encoder);

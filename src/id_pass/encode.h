@@ -25,7 +25,7 @@ typedef struct gp_encoder {
     gp_plane planes[GP_VOLUME_PLANES]; /* the depth planes, then the guard band */
     int plane_count;
     double depth_origin, depth_scale;
-    gp_span columns, rows; /* of the window, round all that has been kept */
+    gp_span columns, rows; /* of the window, round all that may have been kept */
     bool has_copies, out_of_memory;
 
     const gp_instance_view *instance;
