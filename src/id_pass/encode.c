@@ -266,7 +266,7 @@ static inline uint32_t list_vertices(const gp_primitives *faces, const uint32_t 
         for (int j = 0; j < 3; j++) {
             uint8_t *slot = &slots[corners[j] * 0x9e3779b1u >> (32 - SLOT_BITS)];
             vertices[listed] = corners[j];
-            const uint32_t place = vertices[*slot] == corners[j] ? *slot : listed;
+            const uint32_t place = *slot + (listed - *slot) * (vertices[*slot] != corners[j]);
             places[i][j] = *slot = (uint8_t)place;
             listed += place == listed;
         }

@@ -73,7 +73,7 @@ static void write_face_ids(const map_writer *work, const gp_drawn_page *page) {
     const gp_batch_triangle *triangles = page->triangles;
     const uint32_t base = page->base;
     number_faces(work->ctx->scene, page);
-    for (int32_t y = area.y; y < area.y + area.height; y++) {
+    for (int32_t y = area.y + area.height - 1; y >= area.y; y--) {
         int32_t *out = work->maps.ids + 4 * place_of(work, area.x, y);
         const int32_t *end = out + 4 * (size_t)area.width;
         if (has_row(covered, y)) {

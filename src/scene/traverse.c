@@ -1,8 +1,8 @@
 #include "scene/traverse.h"
 
-/* A pipelined traversal prefetches a leaf's indices when it is found, its vertices when it is half
- * way through a queue of this length, and visits it at the end. */
-enum { QUEUED_LEAVES = 4, LEAST_PIPELINED_PIECES = 1 << 15 };
+/* In a pipelined traversal a leaf waits in a queue of this length. At each step something more is
+ * prefetched: its pieces, then their indices, then their vertices. */
+enum { QUEUED_LEAVES = 3, LEAST_PIPELINED_PIECES = 1 << 15 };
 
 typedef struct leaf {
     const uint32_t *pieces;
@@ -47,8 +47,12 @@ static bool queue_pieces(void *data, const uint32_t *pieces, uint32_t count) {
     const size_t place = state->found++;
     const leaf oldest = state->queue[place % QUEUED_LEAVES];
     state->queue[place % QUEUED_LEAVES] = (leaf){pieces, count};
-    prefetch_leaf(state, state->queue[place % QUEUED_LEAVES], false);
-    prefetch_leaf(state, state->queue[(place + QUEUED_LEAVES / 2) % QUEUED_LEAVES], true);
+    if (count) {
+        gp_prefetch(pieces);
+        gp_prefetch(pieces + count - 1);
+    }
+    prefetch_leaf(state, state->queue[(place + 2) % QUEUED_LEAVES], false);
+    prefetch_leaf(state, state->queue[(place + 1) % QUEUED_LEAVES], true);
     return !oldest.count || state->visit(state->data, state->instance, state->dimension,
                                          oldest.pieces, oldest.count);
 }
