@@ -53,7 +53,7 @@ typedef struct gp_batch_group {
 /* The memory that is needed only while a batch is gathered. All zero is empty, and it is reused. */
 typedef struct gp_gather_memory {
     GP_ARRAY(float) coverage;
-    GP_ARRAY(gp_triangle_key) keys; /* one for each triangle; its count is not kept */
+    GP_ARRAY(gp_triangle_key) keys;    /* one for each triangle; its count is not kept */
     GP_ARRAY(uint32_t) buckets, links; /* see copies.c */
     GP_ARRAY(uint32_t) contenders;
     GP_ARRAY(struct gp_contest) contests;
@@ -90,7 +90,7 @@ typedef struct gp_draw_list {
 
 /* Gathers the triangles that may own a pixel of `area`. That is at most a page in size, and for
  * faces alone it must lie in one page. Stops, with `*complete` false, rather than look at more than
- * `budget` pieces. */
+ * `budget` pieces, or do as much work among their AABBs. */
 glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_rectangle area,
                               unsigned content, size_t budget, bool *complete, glpick_error *error);
 /* Lays the triangles' corners out in drawing order. */
@@ -105,7 +105,7 @@ void gp_draw_list_free(const gp_allocator *allocator, gp_draw_list *draw_list);
 static inline bool gp_batch_reserve(gp_batch *batch, size_t more) {
     const size_t count = batch->triangles.count + more;
     return GP_RESERVE(batch->allocator, batch->triangles, count) &&
- GP_RESERVE(batch->allocator, batch->memory->keys, count) &&
+           GP_RESERVE(batch->allocator, batch->memory->keys, count) &&
            GP_RESERVE(batch->allocator, batch->corners, 3 * count);
 }
 

@@ -43,15 +43,9 @@ static const gp_piece_view *face_of(const settling *work, contender *one) {
     return &one->face;
 }
 
-/* A slab hardly changes across its face, so one serves for all the pixels. */
 static const gp_face_slab *slab_of(const settling *work, contender *one) {
-    if (!one->has_slab) {
-        const gp_piece_view *face = face_of(work, one);
-        gp_vec3 farthest = face->corners[0];
-        for (int i = 1; i < 3; i++)
-            farthest = face->corners[i].z > farthest.z ? face->corners[i] : farthest;
-        one->slab = gp_slab_of(face, farthest);
-    }
+    if (!one->has_slab)
+        one->slab = gp_whole_slab(face_of(work, one));
     one->has_slab = true;
     return &one->slab;
 }
@@ -136,10 +130,10 @@ static void visit_span(settling *work, int32_t row, gp_span columns, fragment_fn
         if (inside < 0 || nearness < *gp_sure_at(coverage, row, column))
             continue;
         work->fragment_count++;
-            visit(work, &(fragment){contests_of_row(work, row) + column,
-                                    {batch->page_x + x, batch->page_y + y},
-                                    nearness,
-                                    inside == 0});
+        visit(work, &(fragment){contests_of_row(work, row) + column,
+                                {batch->page_x + x, batch->page_y + y},
+                                nearness,
+                                inside == 0});
     }
 }
 

@@ -3,6 +3,7 @@
 #include "id_pass/copies.h"
 
 #include "id_pass/decode.h"
+#include "scene/coincidence.h"
 
 /* Most tables are searched only a few times, so they are kept small enough for the cache. */
 enum { LEAST_BUCKETS = 64, GROWTH = 8, MOST_LOAD = 4 };
@@ -24,8 +25,7 @@ static bool update_table(const gp_batch *batch) {
         return false;
     for (size_t i = memory->links.count; i < count; i++) {
         uint32_t *bucket =
-            &memory->buckets
-                 .items[memory->keys.items[i].hash & (memory->buckets.count - 1)];
+            &memory->buckets.items[memory->keys.items[i].hash & (memory->buckets.count - 1)];
         memory->links.items[i] = *bucket;
         *bucket = (uint32_t)i + 1;
     }
@@ -33,28 +33,43 @@ static bool update_table(const gp_batch *batch) {
     return true;
 }
 
-/* Both of these must hold. A piece that has been clipped is several triangles, and floats on screen
- * cannot tell a thin gap. */
-static bool same_on_screen(const gp_batch_corner a[3], const gp_batch_corner b[3]) {
+static bool same_on_screen(const gp_batch_corner a[3], const gp_batch_corner b[3], float doubt) {
     bool same = true;
     for (int i = 0; i < 3 && same; i++) {
         same = false;
         for (int j = 0; j < 3; j++)
-            same |= a[i].x == b[j].x && a[i].y == b[j].y && a[i].nearness == b[j].nearness;
+            same |= a[i].x == b[j].x && a[i].y == b[j].y &&
+                    fabsf(a[i].nearness - b[j].nearness) <= doubt;
     }
     return same;
 }
 
-static bool same_in_space(const gp_instance_view *instance, uint32_t piece, const gp_id *id) {
+/* Floats on screen cannot tell a thin gap, so the faces themselves are compared. */
+static bool coincide(const gp_batch *batch, const gp_instance_view *instance, uint32_t piece,
+                     const gp_id *id, const gp_batch_corner corners[3]) {
+    const gp_camera *camera = &instance->ctx->camera;
     gp_instance_view other_instance = *instance;
-    const gp_piece_view face = gp_view_piece(instance, GLPICK_DIMENSION_FACE, piece),
-                        other = gp_decode(instance->ctx, instance->source, id, &other_instance);
-    bool same = true;
+    const gp_piece_view faces[2] = {
+        gp_view_piece(instance, GLPICK_DIMENSION_FACE, piece),
+        gp_decode(instance->ctx, instance->source, id, &other_instance)};
+    bool equal = true;
     for (int i = 0; i < 3; i++)
-        same &= gp_equal(face.corners[i], other.corners[0]) ||
-                gp_equal(face.corners[i], other.corners[1]) ||
-                gp_equal(face.corners[i], other.corners[2]);
-    return same;
+        equal &= gp_equal(faces[0].corners[i], faces[1].corners[0]) ||
+                 gp_equal(faces[0].corners[i], faces[1].corners[1]) ||
+                 gp_equal(faces[0].corners[i], faces[1].corners[2]);
+    if (equal)
+        return true;
+    const gp_face_slab slabs[2] = {gp_whole_slab(&faces[0]), gp_whole_slab(&faces[1])};
+    for (int i = 0; i < 3; i++) {
+        const gp_vec2 pixel = {batch->page_x + (double)corners[i].x,
+                               batch->page_y + (double)corners[i].y};
+        if (!gp_slabs_coincide(camera, pixel, &slabs[0],
+                               gp_plane_depth(camera, pixel, slabs[0].normal, faces[0].corners[0]),
+                               &slabs[1],
+                               gp_plane_depth(camera, pixel, slabs[1].normal, faces[1].corners[0])))
+            return false;
+    }
+    return true;
 }
 
 bool gp_merge_copy(gp_batch *batch, const gp_instance_view *instance, uint32_t piece,
@@ -64,11 +79,13 @@ bool gp_merge_copy(gp_batch *batch, const gp_instance_view *instance, uint32_t p
     *found = false;
     if (!update_table(batch))
         return false;
-    for (uint32_t link = memory->buckets.items[hash & (memory->buckets.count - 1)];
-         link && !*found; link = memory->links.items[link - 1]) {
+    for (uint32_t link = memory->buckets.items[hash & (memory->buckets.count - 1)]; link && !*found;
+         link = memory->links.items[link - 1]) {
         gp_batch_triangle *kept = &batch->triangles.items[link - 1];
-        *found = memory->keys.items[link - 1].hash == hash && same_on_screen(corners, batch->corners.items + 3 * (size_t)(link - 1)) &&
-                 kept->uvs == GLPICK_NONE && same_in_space(instance, piece, &kept->id);
+        *found =
+            memory->keys.items[link - 1].hash == hash &&
+            same_on_screen(corners, batch->corners.items + 3 * (size_t)(link - 1), kept->doubt) &&
+            kept->uvs == GLPICK_NONE && coincide(batch, instance, piece, &kept->id, corners);
         const gp_id id = gp_encode_id(instance, piece, GLPICK_DIMENSION_FACE);
         if (*found && gp_id_drawn_before(batch->scene, &id, &kept->id))
             kept->id = id;

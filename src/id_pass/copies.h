@@ -1,4 +1,5 @@
-/* Leaves exact copies of a face's triangle out of a batch. A two-sided sheet or a stack of copies
+/* Leaves copies of a face's triangle out of a batch: those that have the same corners on screen,
+ * and are coincident with it. A two-sided sheet or a stack of copies
  * then costs as much to draw as one layer, and contests no pixel. */
 #ifndef GP_ID_PASS_COPIES_H
 #define GP_ID_PASS_COPIES_H
@@ -12,9 +13,7 @@ static inline uint32_t gp_triangle_hash(const gp_batch_corner corners[3]) {
     for (int i = 0; i < 3; i++) {
         uint64_t place;
         memcpy(&place, &corners[i], sizeof place);
-        uint32_t nearness;
-        memcpy(&nearness, &corners[i].nearness, sizeof nearness);
-        sum += place + nearness;
+        sum += place;
     }
     return (uint32_t)((sum ^ sum >> 41) * UINT64_C(0x9e3779b97f4a7c15) >> 40);
 }

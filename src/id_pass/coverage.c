@@ -214,8 +214,8 @@ static inline unsigned add_block(gp_coverage *coverage, const splat_triangle *tr
                         most = values[3];
         const gp_float4 sure = gp_load_floats(pixels), possible = gp_load_floats(pixels + padded);
         const gp_int4 lost = gp_or4(gp_below4(inside, gp_splat_float(0)), gp_below4(most, sure));
-        const gp_float4 claim = gp_blank4(gp_below4(inside, triangle->sure_from),
-                                          gp_sub4(most, triangle->twice_doubt));
+        const gp_float4 claim =
+            gp_blank4(gp_below4(inside, triangle->sure_from), gp_sub4(most, triangle->twice_doubt));
         gp_store_floats(pixels, gp_max4(claim, sure));
         gp_store_floats(pixels + padded, gp_max4(gp_blank4(lost, most), possible));
         lost_pixels |= gp_mask_bits(lost) << GP_BLOCK * down;

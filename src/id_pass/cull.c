@@ -13,11 +13,16 @@ enum { LARGE_WINDOW_PIXELS = 4096 };
  * between these. Those of a smaller one often hold no pixel centre. */
 enum { LEAST_WHOLE_PX = 8, MOST_WHOLE_PX = 48 };
 
+/* A budget of pieces also allows for this many AABBs, plus one for every few pieces. Among slivers,
+ * it is the AABBs that take the time. */
+enum { FREE_AABBS = 64, PIECES_PER_AABB = 4 };
+
 typedef struct gather_state {
     gp_encoder encoder;
     gp_traversal traversal;
     double reach_px; /* how far beyond its AABB something may be drawn */
-    size_t budget;
+    size_t budget, aabb_budget;
+    gp_instance_view waiting; /* for copies of it that may follow; its object is NULL for none */
     bool out_of_memory;
 } gather_state;
 
@@ -35,6 +40,9 @@ static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) 
     gather_state *work = data;
     const gp_query_context *ctx = work->encoder.ctx;
     gp_traversal *window = &work->traversal;
+    if (!work->aabb_budget)
+        return true;
+    work->aabb_budget--;
     gp_vec3 min, max;
     if (!gp_aabb_on_screen(&ctx->camera, to_raster, aabb, &min, &max)) {
         min = (gp_vec3){-HUGE_VAL, -HUGE_VAL, ctx->min_depth};
@@ -63,6 +71,37 @@ static bool gather_leaf(void *data, const gp_instance_view *instance, glpick_dim
     return !work->out_of_memory;
 }
 
+static bool gather_waiting(gather_state *work) {
+    return !work->waiting.object ||
+           gp_traverse_instance(&work->waiting, &work->traversal,
+                                work->encoder.batch->content & GP_ALL_DIMENSIONS, gather_leaf,
+                                work);
+}
+
+/* Instances that would draw the same come together in the BVH, and only the first drawn is taken.
+ * A wireframe depends on its object's style as well. */
+static bool gather_instance(void *data, const gp_instance_view *instance) {
+    gather_state *work = data;
+    const gp_instance_view *waiting = &work->waiting;
+    if (!work->aabb_budget)
+        return false;
+    work->aabb_budget--;
+    const bool is_copy =
+        waiting->object && waiting->mesh == instance->mesh &&
+        waiting->culled_facing == instance->culled_facing &&
+        (waiting->object == instance->object || work->encoder.batch->content == GP_FACES) &&
+        gp_affine_equal(&waiting->to_raster, &instance->to_raster);
+    if (!is_copy && !gather_waiting(work))
+        return false;
+    if (is_copy) {
+        const gp_id ids[2] = {gp_encode_id(waiting, 0, 0), gp_encode_id(instance, 0, 0)};
+        if (gp_id_drawn_before(instance->ctx->scene, &ids[0], &ids[1]))
+            return true;
+    }
+    work->waiting = *instance;
+    return true;
+}
+
 glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_rectangle area,
                               unsigned content, size_t budget, bool *complete,
                               glpick_error *error) {
@@ -81,6 +120,8 @@ glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_r
     gp_encoder_begin(&work.encoder, batch, ctx);
     work.reach_px = batch->margin_px + GP_SNAP_PX + (content == GP_FACES ? 0 : wire_reach);
     work.budget = budget;
+    work.aabb_budget = budget == SIZE_MAX ? SIZE_MAX : FREE_AABBS + budget / PIECES_PER_AABB;
+    work.waiting.object = NULL;
     work.out_of_memory = false;
     work.traversal = gp_window_traversal(
         ctx, (gp_vec2){area.x + area.width / 2.0, area.y + area.height / 2.0},
@@ -89,8 +130,8 @@ glpick_status gp_batch_gather(gp_batch *batch, const gp_query_context *ctx, gp_r
     work.traversal.pipelined = gp_area(area) >= LARGE_WINDOW_PIXELS;
     work.traversal.skip = owns_no_pixel;
     work.traversal.skip_data = &work;
-    *complete = gp_traverse_bvhs(ctx, &ctx->sources[GP_SCENE_SOURCE], &work.traversal,
-                                 content & GP_ALL_DIMENSIONS, gather_leaf, &work);
+    *complete = gp_traverse_instances(ctx, &work.traversal, gather_instance, &work) &&
+                gather_waiting(&work) && work.aabb_budget;
     const gp_span columns = work.encoder.columns, rows = work.encoder.rows;
     batch->covered = batch->triangles.count
                          ? (gp_rectangle){area.x + columns.first, area.y + rows.first,

@@ -72,15 +72,16 @@ static inline gp_batch_corner corner_at(const gp_encoder *encoder, gp_vec2 pixel
 
 /* Its corners are in place already. Whether it is kept is hard to predict, so it is written
  * either way. */
-static inline void keep_triangle(gp_encoder *encoder, int lane, const gp_batch_corner corners[3], bool kept) {
+static inline void keep_triangle(gp_encoder *encoder, int lane, const gp_batch_corner corners[3],
+                                 bool kept) {
     gp_batch *batch = encoder->batch;
     const gp_triangle_pack *pack = &encoder->pack;
     const gp_pack_entry *entry = &encoder->entries[lane];
     const gp_span rows = {pack->rows[0][lane], pack->rows[1][lane]},
                   columns = {pack->columns[0][lane], pack->columns[1][lane]};
-    batch->memory->keys.items[batch->triangles.count] = (gp_triangle_key){
-        gp_triangle_hash(corners), (uint8_t)rows.first, (uint8_t)(rows.end - 1),
-        (uint8_t)columns.first, (uint8_t)(columns.end - 1)};
+    batch->memory->keys.items[batch->triangles.count] =
+        (gp_triangle_key){gp_triangle_hash(corners), (uint8_t)rows.first, (uint8_t)(rows.end - 1),
+                          (uint8_t)columns.first, (uint8_t)(columns.end - 1)};
     batch->triangles.items[batch->triangles.count] = (gp_batch_triangle){
         gp_encode_id(encoder->instance, entry->piece, entry->detail),
         entry->masked ? (uint32_t)batch->triangle_uvs.count : GLPICK_NONE, pack->doubt[lane]};
@@ -102,7 +103,8 @@ static bool is_merged(gp_encoder *encoder, int lane, const gp_batch_corner corne
 }
 
 /* Keeps those of the waiting triangles that may own a pixel. A copy contests every pixel that it
- * may own, so until one has been met, only a triangle that contests is looked up. */
+ * may own, so until one has been met, only a triangle that contests is looked up. For a single
+ * pixel that is always the quicker way. */
 static void cull_pack(gp_encoder *encoder) {
     gp_batch *batch = encoder->batch;
     const gp_triangle_pack *pack = &encoder->pack;
@@ -118,7 +120,7 @@ static void cull_pack(gp_encoder *encoder) {
             corners[i] =
                 (gp_batch_corner){pack->x[i][lane], pack->y[i][lane], pack->nearness[i][lane],
                                   (uint32_t)batch->triangles.count + 1};
-        const bool look_first = encoder->has_copies;
+        const bool look_first = encoder->has_copies && gp_area(batch->area) > 1;
         if (look_first && is_merged(encoder, lane, corners))
             continue;
         const gp_claim claim =
@@ -293,7 +295,8 @@ static void add_faces(gp_encoder *encoder, const uint32_t *pieces, uint32_t coun
     for (uint32_t i = 0; i < count; i++) {
         const shared_vertex *a = &vertices[places[i][0]], *b = &vertices[places[i][1]],
                             *c = &vertices[places[i][2]];
-        const gp_piece_view face = {{a->at, b->at, c->at}, instance, GLPICK_DIMENSION_FACE, pieces[i]};
+        const gp_piece_view face = {
+            {a->at, b->at, c->at}, instance, GLPICK_DIMENSION_FACE, pieces[i]};
         if (gp_is_absent(&face))
             continue;
         encoder->piece = pieces[i];

@@ -29,7 +29,7 @@ void gp_page_memory_free(const gp_allocator *allocator, gp_page_memory *memory);
 
 /* Call this between gp_id_pass_begin and gp_id_pass_end. Pages of faces alone are visited on any
  * worker, several at once, and that must not fail. Others are visited on the calling thread. */
-glpick_status gp_draw_pages(gp_id_pass *pass, gp_page_memory **memory, const gp_query_context *ctx, unsigned content,
-                            gp_page_fn visit, void *data, glpick_error *error);
+glpick_status gp_draw_pages(gp_id_pass *pass, gp_page_memory **memory, const gp_query_context *ctx,
+                            unsigned content, gp_page_fn visit, void *data, glpick_error *error);
 
 #endif

@@ -55,6 +55,13 @@ gp_face_slab gp_slab_of(const gp_piece_view *face, gp_vec3 point) {
     return slab;
 }
 
+gp_face_slab gp_whole_slab(const gp_piece_view *face) {
+    gp_vec3 farthest = face->corners[0];
+    for (int i = 1; i < 3; i++)
+        farthest = face->corners[i].z > farthest.z ? face->corners[i] : farthest;
+    return gp_slab_of(face, farthest);
+}
+
 /* Each hit must be within the other's slab. The faces must also be parallel, or else the far side
  * of a solid would show in a band along its silhouette. */
 bool gp_slabs_coincide(const gp_camera *camera, gp_vec2 pixel, const gp_face_slab *a,

@@ -22,6 +22,8 @@ typedef struct gp_face_slab {
 } gp_face_slab;
 
 gp_face_slab gp_slab_of(const gp_piece_view *face, gp_vec3 point);
+/* One that serves for all of the face, across which a slab hardly changes. */
+gp_face_slab gp_whole_slab(const gp_piece_view *face);
 /* Whether two faces that the ray through a pixel hits at these depths differ only by rounding. */
 bool gp_slabs_coincide(const gp_camera *camera, gp_vec2 pixel, const gp_face_slab *a,
                        double a_depth, const gp_face_slab *b, double b_depth);

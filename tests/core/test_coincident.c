@@ -25,11 +25,15 @@ typedef struct sheet {
 
 typedef enum grouping { ONE_MESH, TWO_OBJECTS, TWO_INSTANCES } grouping;
 
+/* The doubles were floats once, and the text has four decimals. */
+typedef enum precision { FLOATS, DOUBLES, TEXT } precision;
+#define TEXT_STEP 1e-4
+
 typedef struct layout {
     plane plane;
     sheet sheets[2];
     grouping grouping;
-    bool as_doubles; /* that were floats once */
+    precision precision;
 } layout;
 
 static double dot(const double a[3], const double b[3]) {
@@ -74,9 +78,12 @@ static void add_corners(const layout *scene, const float *corners, uint32_t tria
                         const double *instances) {
     static double widened[2 * MOST_CORNERS * 3];
     for (uint32_t i = 0; i < 9 * triangles; i++)
-        widened[i] = corners[i];
-    ADD(GLPICK_TRIANGLES, .position_type = scene->as_doubles ? GLPICK_DOUBLE : GLPICK_FLOAT,
-        .positions = scene->as_doubles ? (const void *)widened : corners,
+        widened[i] =
+            scene->precision == TEXT ? round(corners[i] / TEXT_STEP) * TEXT_STEP : corners[i];
+    ADD(GLPICK_TRIANGLES,
+        .position_type = scene->precision == FLOATS ? GLPICK_FLOAT : GLPICK_DOUBLE,
+        .position_step = scene->precision == TEXT ? TEXT_STEP : 0,
+        .positions = scene->precision == FLOATS ? (const void *)corners : widened,
         .vertex_count = (size_t)3 * triangles, .instances = instances,
         .instance_count = instances ? 2 : 0);
 }
@@ -205,10 +212,11 @@ typedef void (*sheets_fn)(test_random *random, sheet sheets[2]);
 
 static void check_layouts(sheets_fn make_sheets) {
     unsigned shown = 0;
-    for (uint32_t seed = 0; seed < fixture_rounds(12); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(9); seed++) {
         test_random random = {seed};
-        layout scene = {random_plane(&random), .grouping = seed % 3, .as_doubles = seed / 3 % 2};
+        layout scene = {random_plane(&random), .grouping = seed % 3, .precision = seed / 3 % 3};
         make_sheets(&random, scene.sheets);
+        scene.sheets[1].lift *= scene.precision == TEXT ? 40 : 1;
         add_layout(&scene);
         look_at_plane(&scene.plane, &random);
         for (int i = 0; i < 40; i++) {
@@ -223,7 +231,7 @@ static void check_layouts(sheets_fn make_sheets) {
             check_map(&scene, seed);
         fixture_clear();
     }
-    assert_true(shown > 200);
+    assert_true(shown > 150);
 }
 
 static sheet random_sheet(test_random *random, double half_size) {
@@ -247,7 +255,8 @@ static void make_wall_and_decal(test_random *random, sheet sheets[2]) {
     sheets[!decal] = random_sheet(random, 1.9);
 }
 
-/* The gap is a thousandth of a pixel, and some ten times what floats may round. */
+/* The gap is a thousandth of a pixel, and some ten times what floats may round. In text it
+ * is made six steps. */
 static void make_thin_cover(test_random *random, sheet sheets[2]) {
     make_wall_and_decal(random, sheets);
     sheets[1].lift = 1.5e-5;
@@ -281,12 +290,47 @@ static void the_far_side_of_a_solid_does_not_show_at_its_silhouette(void **state
         assert_primitive(PICK(x, 50, FACE), 0, 1);
 }
 
+/* The decal's left half is a hole, and the wall slopes away to the right. */
+static void a_cut_out_decal_wins_only_where_it_is_solid(void **state) {
+    (void)state;
+    glpick_material *material;
+    assert_ok(glpick_material_create(
+        fixture.scene,
+        &(glpick_material_desc){GLPICK_SIZED(glpick_material_desc), .alpha = (uint8_t[]){0, 255},
+                                .width = 2, .height = 1, .cutoff = 0.5},
+        &material));
+#define ON_WALL(x, y) O_AT(x, y, 10 + (x) / 3.0f + (y) / 7.0f)
+    ADD(GLPICK_QUADS,
+        .positions = (float[]){ON_WALL(20, 20), ON_WALL(20, 80), ON_WALL(80, 80), ON_WALL(80, 20)},
+        .vertex_count = 4, .uvs = (float[]){0, 0, 0, 1, 1, 1, 1, 0}, .materials = &material,
+        .material_count = 1);
+    glpick_material_release(material);
+    ADD(GLPICK_TRIANGLES, .positions = (float[]){ON_WALL(0, 0), ON_WALL(0, 199), ON_WALL(199, 0)},
+        .vertex_count = 3);
+    for (int i = 0; i < 98 * 98; i += 3) {
+        const int x = i % 98, y = i / 98;
+        assert_primitive(PICK(x, y, FACE), !(x >= 50 && x < 80 && y >= 20 && y < 80), 0);
+    }
+}
+
+/* The sides and the diagonal run through pixel centres, where a driver's fill rule decides. */
+static void a_later_copy_wins_no_pixel_on_an_edge(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(10.5, 10.5, 20.5, 20.5, 10)));
+    ADD(GLPICK_QUADS, XYZ(RECT(10.5, 10.5, 20.5, 20.5, 10 - 1e-7)), INDICES(1, 2, 3, 0),
+        .position_step = 1e-6);
+    for (int i = 0; i < 11 * 11; i++)
+        assert_primitive(PICK(10 + i % 11, 10 + i / 11, FACE), 0, 0);
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_copy_loses_whatever_its_winding_and_first_corner),
         FIXTURE_TEST(of_a_wall_and_a_flush_decal_the_first_drawn_wins),
         FIXTURE_TEST(a_later_face_in_front_by_a_thin_gap_wins),
+        FIXTURE_TEST(a_cut_out_decal_wins_only_where_it_is_solid),
+        FIXTURE_TEST(a_later_copy_wins_no_pixel_on_an_edge),
         FIXTURE_TEST(the_far_side_of_a_solid_does_not_show_at_its_silhouette),
     };
     return RUN_ON_EITHER_ENGINE(tests, argc);

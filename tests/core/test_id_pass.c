@@ -142,13 +142,15 @@ static void a_map_reads_one_channel_unless_the_driver_cannot(void **state) {
         assert_int_equal(map[i][2], i / 1000 * 10 + i % 100 / 10);
 }
 
-/* The instances are met in the BVH's order, and not in that of their numbers. */
-static void exact_copies_are_drawn_once_and_as_the_first(void **state) {
+/* The instances are met in the BVH's order, and not in that of their numbers. Every third is
+ * nearer by less than rounding. */
+static void copies_are_drawn_once_and_as_the_first(void **state) {
     (void)state;
     enum { COPIES = 200 };
     static double instances[COPIES][16];
     for (int i = 0; i < COPIES; i++)
-        memcpy(instances[i], (double[]){TRANSLATION(i < 7 ? 500 : 0, 0, 0)}, sizeof *instances);
+        memcpy(instances[i], (double[]){TRANSLATION(i < 7 ? 500 : 0, 0, i % 3 ? 0 : 1e-7)},
+               sizeof *instances);
     ADD(GLPICK_TRIANGLES, XYZ(O(1, 1), O(1, 90), O(95, 1)), INDICES(0, 1, 2, 2, 1, 0, 1, 2, 0),
         .instances = instances[0], .instance_count = COPIES);
     const glpick_stats before = fixture_stats();
@@ -395,7 +397,7 @@ int main(void) {
         SPY_TEST(one_pixel_left_from_an_earlier_pass_is_refused),
         SPY_TEST(a_map_refuses_one_pixel_left_from_an_earlier_map),
         SPY_TEST(a_map_reads_one_channel_unless_the_driver_cannot),
-        SPY_TEST(exact_copies_are_drawn_once_and_as_the_first),
+        SPY_TEST(copies_are_drawn_once_and_as_the_first),
         SPY_TEST(each_of_512_triangles_has_its_own_number),
         SPY_TEST(only_what_is_near_the_cursor_is_drawn),
         SPY_TEST(triangles_that_cover_no_pixel_centre_are_not_drawn),
