@@ -13,12 +13,6 @@ typedef struct page_slot {
     enum { EMPTY, GATHERED, READ } state;
 } page_slot;
 
-struct gp_page_memory {
-    gp_shared_allocator shared;
-    gp_gather_memory of_workers[MOST_WORKERS];
-    page_slot slots[2][MOST_IN_ROUND];
-};
-
 typedef struct page_pipeline {
     gp_id_pass *pass;
     const gp_query_context *ctx;
@@ -26,7 +20,9 @@ typedef struct page_pipeline {
     gp_page_fn visit;
     void *data;
     glpick_error *error;
-    gp_page_memory *memory;
+    gp_shared_allocator shared;
+    gp_gather_memory memory[MOST_WORKERS];
+    page_slot slots[2][MOST_IN_ROUND];
     size_t page_count, in_round, round;
     page_slot *in_flight; /* the one that the GPU is drawing, or NULL */
     glpick_status status; /* of the drawing */
@@ -50,7 +46,7 @@ static glpick_status read_in_flight(page_pipeline *work) {
 
 /* Leaves the last page in flight, so that the GPU works while this thread gathers. */
 static glpick_status draw_gathered(page_pipeline *work) {
-    page_slot *slots = work->memory->slots[(work->round + 1) % 2];
+    page_slot *slots = work->slots[(work->round + 1) % 2];
     for (page_slot *slot = slots; slot != slots + work->in_round; slot++) {
         if (slot->state != GATHERED)
             continue;
@@ -69,7 +65,7 @@ static bool take_task(void *data, size_t task, unsigned worker) {
     page_pipeline *work = data;
     if (task == 0)
         return worker != 0 || (work->status = draw_gathered(work)) == GLPICK_OK;
-    page_slot *slot = &work->memory->slots[work->round % 2][task - 1];
+    page_slot *slot = &work->slots[work->round % 2][task - 1];
     if (slot->state == READ)
         (void)visit_slot(work, slot);
     const size_t page = work->round * work->in_round + task - 1;
@@ -78,7 +74,7 @@ static bool take_task(void *data, size_t task, unsigned worker) {
     const gp_rectangle viewport = gp_viewport(&work->ctx->camera);
     bool complete;
     slot->state = GATHERED;
-    slot->batch.memory = &work->memory->of_workers[worker];
+    slot->batch.memory = &work->memory[worker];
     return gp_batch_gather(&slot->batch, work->ctx,
                            gp_rectangle_within(viewport, gp_page(viewport, GP_FIRST_PAGE, page)),
                            work->content, SIZE_MAX, &complete, NULL) == GLPICK_OK &&
@@ -94,42 +90,35 @@ static glpick_status run_round(page_pipeline *work, unsigned workers) {
     /* If another worker took task 0, the previous round has not been drawn yet. */
     GP_TRY(draw_gathered(work));
     GP_TRY(read_in_flight(work));
-    page_slot *drawn = work->memory->slots[(work->round + 1) % 2];
+    page_slot *drawn = work->slots[(work->round + 1) % 2];
     for (size_t i = 0; work->content != GP_FACES && i < work->in_round; i++)
         if (drawn[i].state == READ)
             GP_TRY(visit_slot(work, &drawn[i]));
     return GLPICK_OK;
 }
 
-glpick_status gp_draw_pages(gp_id_pass *pass, gp_page_memory **memory, const gp_query_context *ctx,
-                            unsigned content, gp_page_fn visit, void *data, glpick_error *error) {
-    if (!*memory && !(*memory = gp_allocate_zeroed(pass->batch.allocator, 1, sizeof **memory)))
-        return GP_FAIL_MEMORY(error);
-    page_pipeline work = {pass, ctx, content, visit, data, error, .memory = *memory};
-    gp_share_allocator(&work.memory->shared, pass->batch.allocator);
-    for (size_t i = 0; i < 2 * (size_t)MOST_IN_ROUND; i++) {
-        page_slot *slot = &work.memory->slots[i % 2][i / 2];
-        slot->batch.allocator = &work.memory->shared.allocator;
-        slot->batch.margin_px = pass->batch.margin_px;
-        slot->state = EMPTY;
-    }
+glpick_status gp_draw_pages(gp_id_pass *pass, const gp_query_context *ctx, unsigned content,
+                            gp_page_fn visit, void *data, glpick_error *error) {
+    page_pipeline work = {pass, ctx, content, visit, data, .error = error};
+    const gp_allocator *allocator = &work.shared.allocator;
+    gp_share_allocator(&work.shared, pass->batch.allocator);
+    for (size_t i = 0; i < 2 * (size_t)MOST_IN_ROUND; i++)
+        work.slots[i % 2][i / 2].batch =
+            (gp_batch){.allocator = allocator, .margin_px = pass->batch.margin_px};
     const size_t pages = work.page_count = gp_page_count(gp_viewport(&ctx->camera), GP_FIRST_PAGE);
     const unsigned workers = gp_worker_count(ctx->scene->max_threads,
                                              pages / 2 < MOST_WORKERS ? pages / 2 : MOST_WORKERS);
     work.in_round = workers > 1 ? workers * PAGES_PER_WORKER : 1;
-    for (; work.round < (pages + work.in_round - 1) / work.in_round + 2; work.round++)
-        GP_TRY(run_round(&work, workers));
-    return GLPICK_OK;
-}
-
-void gp_page_memory_free(const gp_allocator *allocator, gp_page_memory *memory) {
-    if (!memory)
-        return;
+    glpick_status status = GLPICK_OK;
+    for (const size_t rounds = (pages + work.in_round - 1) / work.in_round + 2;
+         status == GLPICK_OK && work.round < rounds; work.round++)
+        status = run_round(&work, workers);
+    gp_draw_list_free(allocator, &pass->draw_list);
     for (size_t i = 0; i < 2 * (size_t)MOST_IN_ROUND; i++) {
-        gp_batch_free(&memory->slots[i % 2][i / 2].batch);
-        GP_RELEASE(allocator, memory->slots[i % 2][i / 2].pixels);
+        gp_batch_free(&work.slots[i % 2][i / 2].batch);
+        GP_RELEASE(allocator, work.slots[i % 2][i / 2].pixels);
     }
     for (size_t i = 0; i < MOST_WORKERS; i++)
-        gp_gather_memory_free(allocator, &memory->of_workers[i]);
-    gp_free(allocator, memory);
+        gp_gather_memory_free(allocator, &work.memory[i]);
+    return status;
 }

@@ -23,13 +23,9 @@ static inline const uint32_t *gp_covered_row(const gp_drawn_page *page, int32_t 
 
 typedef glpick_status (*gp_page_fn)(void *data, const gp_drawn_page *page);
 
-/* It starts as NULL and is kept for the next map, since fresh memory is slow to touch. */
-typedef struct gp_page_memory gp_page_memory;
-void gp_page_memory_free(const gp_allocator *allocator, gp_page_memory *memory);
-
 /* Call this between gp_id_pass_begin and gp_id_pass_end. Pages of faces alone are visited on any
  * worker, several at once, and that must not fail. Others are visited on the calling thread. */
-glpick_status gp_draw_pages(gp_id_pass *pass, gp_page_memory **memory, const gp_query_context *ctx,
-                            unsigned content, gp_page_fn visit, void *data, glpick_error *error);
+glpick_status gp_draw_pages(gp_id_pass *pass, const gp_query_context *ctx, unsigned content,
+                            gp_page_fn visit, void *data, glpick_error *error);
 
 #endif

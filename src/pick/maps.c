@@ -200,11 +200,11 @@ glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
                        camera->height, GLPICK_MAX_MAP_PIXELS);
     GP_TRY(gp_id_pass_begin(picker->pass, error));
 
-    glpick_status status = gp_draw_pages(picker->pass, &picker->page_memory, work.ctx, GP_FACES,
-                                         write_faces, &work, error);
+    glpick_status status =
+        gp_draw_pages(picker->pass, work.ctx, GP_FACES, write_faces, &work, error);
     if (status == GLPICK_OK && picker->scene->traits.dimensions & (GP_POINTS | GP_LINES))
-        status = gp_draw_pages(picker->pass, &picker->page_memory, work.ctx, GP_POINTS | GP_LINES,
-                               write_wireframe, &work, error);
+        status = gp_draw_pages(picker->pass, work.ctx, GP_POINTS | GP_LINES, write_wireframe, &work,
+                               error);
     gp_id_pass_end(picker->pass);
     return status;
 }

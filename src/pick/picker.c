@@ -2,7 +2,6 @@
 #include "pick/picker.h"
 
 #include "host/program.h"
-#include "id_pass/pages.h"
 
 static glpick_status fill_picker(glpick_picker *picker, const glpick_picker_desc *desc,
                                  glpick_error *error) {
@@ -44,7 +43,6 @@ glpick_picker *glpick_picker_create(glpick_scene *scene, glpick_gl_loader loader
 static void drop_gl(glpick_picker *picker, bool has_context) {
     gp_requests_free(picker, has_context);
     gp_id_cache_free(&picker->cache, picker->allocator);
-    gp_page_memory_free(picker->allocator, picker->page_memory);
     gp_id_pass_destroy(picker->pass, has_context);
     picker->pass = picker->host.id_pass = NULL;
 }

@@ -15,7 +15,6 @@ struct glpick_picker {
     const gp_allocator *allocator;
     gp_id_pass *pass; /* NULL without GL */
     gp_id_cache cache;
-    struct gp_page_memory *page_memory; /* for maps */
     uint64_t cache_hits;
     gp_host host;
 

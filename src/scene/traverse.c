@@ -74,12 +74,13 @@ static bool traverse_mesh(mesh_traversal *state) {
 static bool visit_mesh(void *data, const gp_instance_view *instance) {
     mesh_traversal *state = data;
     state->instance = instance;
-    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++) {
+    bool going = true;
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS && going; dimension++) {
         state->dimension = (glpick_dimension)dimension;
-        if (state->dimensions >> dimension & 1 && !traverse_mesh(state))
-            return false;
+        going = !(state->dimensions >> dimension & 1) || traverse_mesh(state);
     }
-    return true;
+    state->instance = NULL;
+    return going;
 }
 
 bool gp_traverse_instance(const gp_instance_view *instance, const gp_traversal *traversal,

@@ -319,8 +319,9 @@ static void a_later_copy_wins_no_pixel_on_an_edge(void **state) {
     ADD(GLPICK_QUADS, XYZ(RECT(10.5, 10.5, 20.5, 20.5, 10)));
     ADD(GLPICK_QUADS, XYZ(RECT(10.5, 10.5, 20.5, 20.5, 10 - 1e-7)), INDICES(1, 2, 3, 0),
         .position_step = 1e-6);
-    for (int i = 0; i < 11 * 11; i++)
-        assert_primitive(PICK(10 + i % 11, 10 + i / 11, FACE), 0, 0);
+    for (int y = 10; y <= 20; y++)
+        for (int x = 10; x <= 20; x++)
+            assert_primitive(PICK(x, y, FACE), 0, 0);
 }
 
 int main(int argc, char **argv) {
