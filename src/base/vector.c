@@ -73,23 +73,12 @@ void gp_affine_to_matrix(double matrix[16], const gp_affine *map) {
     }
 }
 
-static void range_over(gp_plane plane, gp_aabb box, double *low, double *high) {
-    const gp_vec3 n = plane.normal;
-    const gp_vec3 a = {n.x * box.min.x, n.y * box.min.y, n.z * box.min.z};
-    const gp_vec3 b = {n.x * box.max.x, n.y * box.max.y, n.z * box.max.z};
-    const gp_vec3 least = gp_lower(a, b), most = gp_upper(a, b);
-    /* The order of the sum is that of gp_plane_at. Rounding is monotonic, so no point of the box
-     * can then fall outside the range. */
-    *low = least.x + least.y + least.z + plane.offset;
-    *high = most.x + most.y + most.z + plane.offset;
-}
-
 gp_aabb gp_apply_aabb(const gp_affine *map, gp_aabb box) {
     if (gp_aabb_is_empty(box))
         return box;
     gp_aabb mapped;
-    range_over(map->x, box, &mapped.min.x, &mapped.max.x);
-    range_over(map->y, box, &mapped.min.y, &mapped.max.y);
-    range_over(map->z, box, &mapped.min.z, &mapped.max.z);
+    gp_range_over(map->x, &box, &mapped.min.x, &mapped.max.x);
+    gp_range_over(map->y, &box, &mapped.min.y, &mapped.max.y);
+    gp_range_over(map->z, &box, &mapped.min.z, &mapped.max.z);
     return mapped;
 }

@@ -167,6 +167,18 @@ static inline gp_plane gp_plane_add(gp_plane a, gp_plane b, double factor) {
     return (gp_plane){gp_add(a.normal, gp_scale(b.normal, factor)), a.offset + b.offset * factor};
 }
 
+/* The least and the most that a function gives in a box. */
+static inline void gp_range_over(gp_plane plane, const gp_aabb *box, double *low, double *high) {
+    const gp_vec3 n = plane.normal;
+    const gp_vec3 a = {n.x * box->min.x, n.y * box->min.y, n.z * box->min.z};
+    const gp_vec3 b = {n.x * box->max.x, n.y * box->max.y, n.z * box->max.z};
+    const gp_vec3 least = gp_lower(a, b), most = gp_upper(a, b);
+    /* The order of the sum is that of gp_plane_at. Rounding is monotonic, so no point of the box
+     * can then fall outside the range. */
+    *low = least.x + least.y + least.z + plane.offset;
+    *high = most.x + most.y + most.z + plane.offset;
+}
+
 static inline gp_affine gp_affine_identity(void) {
     return (gp_affine){{{1, 0, 0}, 0}, {{0, 1, 0}, 0}, {{0, 0, 1}, 0}};
 }

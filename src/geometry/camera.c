@@ -114,22 +114,31 @@ glpick_status gp_check_ray(const glpick_ray *ray, glpick_error *error) {
     return GLPICK_OK;
 }
 
-glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error) {
-    GP_TRY(gp_check_ray(ray, error));
-    const gp_vec3 origin = gp_vec3_load(ray->origin), ahead = gp_ray_direction(ray);
+void gp_camera_along(gp_camera *camera, const glpick_ray *ray, const gp_vec3 *direction) {
+    const gp_vec3 origin = gp_vec3_load(ray->origin), ahead = *direction;
     const gp_vec3 down = gp_unit(gp_cross(ahead, gp_axis_across(ahead))),
                   right = gp_cross(down, ahead);
     const bool ends = ray->length > 0 && isfinite(ray->length);
-    *camera = (gp_camera){.to_raster = {{right, -gp_dot(right, origin)},
-                                        {down, -gp_dot(down, origin)},
-                                        {ahead, -gp_dot(ahead, origin)}},
-                          .to_world = {{{right.x, down.x, ahead.x}, origin.x},
-                                       {{right.y, down.y, ahead.y}, origin.y},
-                                       {{right.z, down.z, ahead.z}, origin.z}},
-                          .near_plane = {{0, 0, 1}, 0},
-                          .far_plane = ends ? (gp_plane){{0, 0, -1}, ray->length}
-                                            : (gp_plane){{0, 0, 0}, 1}};
-    find_margins(camera);
+    /* Field by field, since compilers clear a whole struct slowly and every ray comes here. */
+    camera->to_raster = (gp_affine){{right, -gp_dot(right, origin)},
+                                    {down, -gp_dot(down, origin)},
+                                    {ahead, -gp_dot(ahead, origin)}};
+    camera->to_world = (gp_affine){{{right.x, down.x, ahead.x}, origin.x},
+                                   {{right.y, down.y, ahead.y}, origin.y},
+                                   {{right.z, down.z, ahead.z}, origin.z}};
+    camera->perspective = false;
+    camera->near_plane = (gp_plane){{0, 0, 1}, 0};
+    camera->far_plane = ends ? (gp_plane){{0, 0, -1}, ray->length} : (gp_plane){{0, 0, 0}, 1};
+    camera->window_depth = (gp_plane){{0, 0, 0}, 0};
+    camera->corner = camera->cursor_scale = (gp_vec2){0, 0};
+    camera->width = camera->height = camera->slack_px = camera->height_per_w = 0;
+    camera->lateral_noise = camera->depth_noise = EYE_ROUNDING * gp_largest(origin);
+}
+
+glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error) {
+    GP_TRY(gp_check_ray(ray, error));
+    const gp_vec3 direction = gp_ray_direction(ray);
+    gp_camera_along(camera, ray, &direction);
     return GLPICK_OK;
 }
 

@@ -44,7 +44,8 @@ static inline double gp_cross2(gp_vec2 a, gp_vec2 b) {
 
 /* An axis that is far from parallel to a unit vector, from which to complete a basis. */
 static inline gp_vec3 gp_axis_across(gp_vec3 unit) {
-    return fabs(unit.x) < 0.6 ? (gp_vec3){1, 0, 0} : (gp_vec3){0, 1, 0};
+    static const gp_vec3 AXES[2] = {{0, 1, 0}, {1, 0, 0}};
+    return AXES[fabs(unit.x) < 0.6];
 }
 
 typedef struct gp_camera {
@@ -73,7 +74,13 @@ static inline gp_vec3 gp_ray_direction(const glpick_ray *ray) {
 }
 /* A parallel camera that looks along the ray at pixel (0, 0), with one world unit to a pixel. */
 glpick_status gp_camera_from_ray(gp_camera *camera, const glpick_ray *ray, glpick_error *error);
+/* The same for a ray that has been checked, and its gp_ray_direction. */
+void gp_camera_along(gp_camera *camera, const glpick_ray *ray, const gp_vec3 *direction);
 
+/* True too for a viewport with no pixels, where nothing is in view. */
+static inline bool gp_is_ray(const gp_camera *camera) {
+    return camera->width == 0;
+}
 static inline double gp_camera_w(const gp_camera *camera, double depth) {
     return camera->perspective ? depth : 1;
 }

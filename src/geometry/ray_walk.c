@@ -119,8 +119,8 @@ void gp_walk_shorten(gp_ray_walk *walk, double max_depth) {
     walk->height = kept;
 }
 
-/* Takes the top entry of the stack. True if it is a node. */
-static inline bool pop(gp_ray_walk *walk) {
+/* Takes the top entry of the stack. */
+static inline void pop(gp_ray_walk *walk) {
     const size_t top = --walk->height;
     const gp_bvh_node *parent = walk->parents[top];
     const int32_t child = walk->keys[top] & CHILD_BITS;
@@ -134,7 +134,6 @@ static inline bool pop(gp_ray_walk *walk) {
     gp_prefetch(node);
     gp_prefetch((const char *)node + sizeof *node / 2);
     gp_prefetch((const char *)node + sizeof *node - 1);
-    return !size;
 }
 
 static inline gp_float4 slab(const gp_ray_walk *walk, const gp_float4 from[3], int side, int axis) {
@@ -178,33 +177,12 @@ static inline void push_children(gp_ray_walk *walk, gp_float4 keys) {
     walk->height = height + BITS_SET[gp_mask_bits(gp_below4(gp_splat_float(0), keys))];
 }
 
-/* Pops every walk, and lists those that are then at nodes. `at_nodes` may be `walks`. */
-static size_t pop_all(gp_ray_walk *const *walks, size_t count, gp_ray_walk **at_nodes) {
-    size_t left = 0;
-    for (size_t i = 0; i < count; i++) {
-        gp_ray_walk *walk = at_nodes[left] = walks[i];
-        left += pop(walk);
-    }
-    return left;
-}
-
-/* Visits nodes until no walk is at one. Each step has a loop of its own, since a processor overlaps
- * short chains of instructions better than long ones. */
-static void visit_nodes(gp_ray_walk **walks, size_t count) {
-    for (gp_float4 keys[GP_MOST_WALKS]; count; count = pop_all(walks, count, walks)) {
-        for (size_t i = 0; i < count; i++)
-            keys[i] = test_children(walks[i]);
-        for (size_t i = 0; i < count; i++)
-            push_children(walks[i], keys[i]);
-    }
-}
-
 /* Leaves and enters oriented nodes, until the walk is at something else. */
 static void change_axes(gp_ray_walk *walk) {
     const gp_oriented_node *oriented = walk->bvh->oriented_nodes;
     while (walk->leaf_size == LEAVE) {
         walk->oriented = (uint32_t)(walk->keys[walk->height] & INT32_MAX) / GP_BVH_WIDTH;
-        (void)pop(walk);
+        pop(walk);
     }
     if (walk->leaf_size == END)
         return;
@@ -225,26 +203,40 @@ static void change_axes(gp_ray_walk *walk) {
     set_slabs(walk, &ray);
 }
 
+/* Pops every walk, and lists those that are then at nodes. `at_nodes` may be `walks`. */
+static inline size_t pop_all(gp_ray_walk *const *walks, size_t count, gp_ray_walk **at_nodes) {
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        gp_ray_walk *walk = at_nodes[left] = walks[i];
+        pop(walk);
+        if (walk->leaf_size >= LEAVE)
+            change_axes(walk);
+        left += !walk->leaf_size;
+    }
+    return left;
+}
+
 size_t gp_walks_advance(gp_ray_walk **walks, size_t count) {
     assert(count <= GP_MOST_WALKS);
     gp_ray_walk *at_nodes[GP_MOST_WALKS], *ended[GP_MOST_WALKS];
-    size_t left = pop_all(walks, count, at_nodes);
-    do {
-        visit_nodes(at_nodes, left);
-        left = 0;
-        for (size_t i = 0; i < count; i++)
-            if (walks[i]->leaf_size >= LEAVE) {
-                change_axes(walks[i]);
-                at_nodes[left] = walks[i];
-                left += !walks[i]->leaf_size;
-            }
-    } while (left);
+    gp_float4 keys[GP_MOST_WALKS];
+    /* Each step has a loop of its own, since a processor overlaps short chains of instructions
+     * better than long ones. */
+    for (size_t left = pop_all(walks, count, at_nodes); left;
+         left = pop_all(at_nodes, left, at_nodes)) {
+        for (size_t i = 0; i < left; i++)
+            keys[i] = test_children(at_nodes[i]);
+        for (size_t i = 0; i < left; i++)
+            push_children(at_nodes[i], keys[i]);
+    }
+    size_t at_leaves = 0;
     for (size_t i = 0; i < count; i++) {
-        gp_ray_walk *walk = walks[left] = ended[i - left] = walks[i];
-        left += walk->leaf_size != END;
+        gp_ray_walk *walk = walks[i];
+        walks[at_leaves] = ended[i - at_leaves] = walk;
+        at_leaves += walk->leaf_size != END;
         gp_prefetch(walk->bvh->items + walk->leaf);
     }
-    for (size_t i = left; i < count; i++)
-        walks[i] = ended[i - left];
-    return left;
+    for (size_t i = at_leaves; i < count; i++)
+        walks[i] = ended[i - at_leaves];
+    return at_leaves;
 }

@@ -142,20 +142,23 @@ glpick_status glpick_pick_many(glpick_picker *picker, const glpick_view *view,
     return count ? run_job(&work, read.filter, error) : GLPICK_OK;
 }
 
-static glpick_ray ray_at(const glpick_ray_arrays *rays, size_t index) {
-    glpick_ray ray = {.length = rays->lengths ? rays->lengths[index] : 0};
-    memcpy(ray.origin, rays->origins + (rays->flags & GLPICK_ONE_ORIGIN ? 0 : 3 * index),
-           sizeof ray.origin);
-    memcpy(ray.direction, rays->directions + (rays->flags & GLPICK_ONE_DIRECTION ? 0 : 3 * index),
-           sizeof ray.direction);
-    return ray;
+/* Reads and checks one ray. */
+static inline glpick_status read_ray(const glpick_ray_arrays *rays, size_t index, glpick_ray *ray,
+                                     glpick_error *error) {
+    memcpy(ray->origin, rays->origins + (rays->flags & GLPICK_ONE_ORIGIN ? 0 : 3 * index),
+           sizeof ray->origin);
+    memcpy(ray->direction, rays->directions + (rays->flags & GLPICK_ONE_DIRECTION ? 0 : 3 * index),
+           sizeof ray->direction);
+    ray->length = rays->lengths ? rays->lengths[index] : 0;
+    return gp_check_ray(ray, error);
 }
 
 static glpick_status cast_at_bounds(const job *work, worker *own, size_t first, size_t count) {
     for (size_t i = first; i < first + count; i++) {
-        const glpick_ray ray = ray_at(&work->rays, i);
+        glpick_ray ray;
         gp_query_context ctx;
         glpick_hit hit = {0};
+        GP_TRY(read_ray(&work->rays, i, &ray, &own->error));
         GP_TRY(gp_camera_from_ray(&ctx.camera, &ray, &own->error));
         gp_query_context_begin(&ctx, work->scene, work->ray_query.layers, work->ray_query.flags);
         gp_cast_at_bounds(&ctx, &work->ray_query, &hit);
@@ -167,11 +170,10 @@ static glpick_status cast_at_bounds(const job *work, worker *own, size_t first, 
 static glpick_status cast_at_faces(const job *work, worker *own, size_t first, size_t count) {
     const gp_conditions conditions = {0, work->ray_query.filter, work->ray_query.filter_context};
     glpick_ray rays[GP_BATCH_RAYS];
-    rays[0] = ray_at(&work->rays, first);
-    for (size_t i = 1; i < count; i++)
-        rays[i] = ray_at(&work->rays, first + i);
-    for (size_t i = 0; i < count; i++)
-        GP_TRY(gp_check_ray(&rays[i], &own->error));
+    size_t read = 0;
+    do
+        GP_TRY(read_ray(&work->rays, first + read, &rays[read], &own->error));
+    while (++read < count);
     gp_front fronts[GP_BATCH_RAYS];
     gp_fronts_along_rays(own->batch, work->scene, &work->ray_query, rays, count, fronts);
     const gp_element *answers[GP_BATCH_RAYS];
@@ -187,11 +189,8 @@ static glpick_status cast_at_faces(const job *work, worker *own, size_t first, s
 static glpick_status name_first_bad_ray(const glpick_ray_arrays *rays, glpick_error *error) {
     glpick_error why = *error;
     size_t index = 0;
-    for (; index < rays->count; index++) {
-        const glpick_ray ray = ray_at(rays, index);
-        if (gp_check_ray(&ray, &why) < 0)
-            break;
-    }
+    for (glpick_ray ray; index < rays->count && read_ray(rays, index, &ray, &why) == GLPICK_OK;)
+        index++;
     return GP_FAIL_ARGUMENT(error, "ray %zu: %s", index, why.message);
 }
 

@@ -131,7 +131,7 @@ static void list_next_walk(gp_ray_batch *batch, lane *own) {
 static void begin_search(const gp_ray_batch *batch, lane *own) {
     own->ctx = batch->ctx ? batch->ctx : &own->ray_ctx;
     if (!batch->ctx) {
-        (void)gp_camera_from_ray(&own->ray_ctx.camera, own->ray, NULL);
+        gp_camera_along(&own->ray_ctx.camera, own->ray, &own->in_world.step);
         gp_query_context_begin(&own->ray_ctx, batch->scene, batch->layers, batch->flags);
     }
     gp_front_search_begin(own->search, own->ctx, own->pixel);

@@ -76,7 +76,7 @@ static inline void gp_front_search_begin(gp_front_search *cast, const gp_query_c
                                          gp_vec2 pixel) {
     cast->traversal = gp_ray_traversal(ctx, &ctx->sources[GP_SCENE_SOURCE], pixel);
     cast->max_depth = cast->traversal.max_depth;
-    cast->front = (gp_element){0};
+    cast->front.object = NULL;
     cast->nearest_depth = cast->second_depth = HUGE_VAL;
 }
 /* True if the face is the nearest so far. */

@@ -80,6 +80,7 @@ void gp_front_search_end(gp_front_search *cast, const gp_query_context *ctx) {
 
 gp_element gp_front_face(const gp_query_context *ctx, gp_vec2 pixel) {
     gp_front_search cast;
+    cast.front = (gp_element){0};
     gp_front_search_begin(&cast, ctx, pixel);
     gp_traverse_bvhs(ctx, &ctx->sources[GP_SCENE_SOURCE], &cast.traversal, GP_FACES, keep_nearest,
                      &cast);

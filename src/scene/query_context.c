@@ -14,9 +14,10 @@
 #define ROUNDING_TERMS 4
 
 /* Moves a plane out by what rounding may do, so that what lies exactly on it is kept. */
-static void add_plane(const gp_camera *camera, gp_source *source, gp_plane plane) {
+static inline void add_plane(const gp_camera *camera, gp_source *source, gp_plane plane) {
     assert(source->plane_count + 4 < GP_VOLUME_PLANES);
-    const double per_unit = gp_normal_length(camera, plane.normal);
+    const double per_unit =
+        gp_is_ray(camera) ? gp_length(plane.normal) : gp_normal_length(camera, plane.normal);
     plane.offset += per_unit * camera->depth_noise + GP_DEPTH_ROUNDING * fabs(plane.offset);
     if (camera->perspective)
         plane.normal.z += GP_DEPTH_ROUNDING * per_unit;
@@ -31,11 +32,15 @@ static gp_aabb scene_aabb(const glpick_scene *scene) {
 
 static void widen_depth_range(gp_query_context *ctx, gp_source *source, gp_aabb world) {
     const gp_camera *camera = &ctx->camera;
-    const gp_aabb aabb = gp_apply_aabb(&camera->to_raster, world);
-    const double margin =
-        RANGE_MARGIN_TIES * gp_depth_tie(camera, gp_max(fabs(aabb.min.z), fabs(aabb.max.z)));
+    double least, most;
+    gp_range_over(camera->to_raster.z, &world, &least, &most);
+    const double margin = RANGE_MARGIN_TIES * gp_depth_tie(camera, gp_max(fabs(least), fabs(most)));
     double nearest = HUGE_VAL, farthest = -HUGE_VAL;
-    for (int corner = 0; corner < (camera->width > 0 ? 4 : 1); corner++) {
+    if (gp_is_ray(camera)) {
+        nearest = -source->planes[0].offset;
+        farthest = source->planes[1].normal.z < 0 ? source->planes[1].offset : HUGE_VAL;
+    }
+    for (int corner = 0; corner < 4 && !gp_is_ray(camera); corner++) {
         const gp_vec2 pixel = {corner & 1 ? camera->width : 0, corner & 2 ? camera->height : 0};
         double low = -HUGE_VAL, high = HUGE_VAL;
         gp_clip_ray(camera, pixel, source->planes[0], &low, &high);
@@ -44,11 +49,11 @@ static void widen_depth_range(gp_query_context *ctx, gp_source *source, gp_aabb 
         farthest = gp_max(farthest, high);
     }
     if (camera->perspective && !(nearest > 0)) {
-        nearest = LEAST_DEPTH_SHARE * fabs(aabb.max.z);
+        nearest = LEAST_DEPTH_SHARE * fabs(most);
         source->planes[source->plane_count++] = (gp_plane){{0, 0, 1}, -nearest};
     }
-    ctx->min_depth = gp_min(ctx->min_depth, gp_max(nearest, aabb.min.z - margin));
-    ctx->max_depth = gp_max(ctx->max_depth, gp_min(farthest, aabb.max.z + margin));
+    ctx->min_depth = gp_min(ctx->min_depth, gp_max(nearest, least - margin));
+    ctx->max_depth = gp_max(ctx->max_depth, gp_min(farthest, most + margin));
 }
 
 static void widen_shadows(gp_query_context *ctx, gp_aabb world) {
@@ -74,7 +79,7 @@ gp_source *gp_add_source(gp_query_context *ctx, const glpick_scene *scene) {
     gp_source *source = &ctx->sources[ctx->source_count++];
     source->scene = scene;
     source->ids = NULL;
-    source->pixels_only = source->cuts_in_depth = false;
+    source->pixels_only = false;
     source->size = 0;
     source->plane_count = 0;
     gp_traits_join(&ctx->traits, scene->traits);
@@ -91,6 +96,7 @@ gp_source *gp_add_source(gp_query_context *ctx, const glpick_scene *scene) {
     for (int i = 0; i < scene->clip_plane_count; i++)
         add_plane(camera, source, gp_pull_back(scene->clip_planes[i], &camera->to_world));
     source->depth_plane_count = source->plane_count;
+    source->cuts_in_depth = gp_is_ray(camera);
     for (int i = 0; i < source->plane_count && !source->cuts_in_depth; i++)
         source->cuts_in_depth =
             !keeps_aabb(gp_pull_back(source->planes[i], &camera->to_raster), world);
@@ -121,15 +127,14 @@ gp_instance_view gp_view_instance(const gp_query_context *ctx, const gp_object *
                                   uint32_t number) {
     assert(number < object->instance_count);
     const gp_affine to_world = gp_object_to_world(object, number);
-    gp_instance_view instance = {
-        ctx,    gp_source_of(ctx, object),
-        object, object->mesh,
-        number, .to_raster = gp_compose(&ctx->camera.to_raster, &to_world)};
+    const gp_affine to_raster = gp_compose(&ctx->camera.to_raster, &to_world);
+    double culled_facing = 0;
     if (object->style.cull != GLPICK_CULL_NONE) {
-        const bool mirrored = (gp_determinant(&instance.to_raster) < 0) != gp_is_clockwise(object);
-        instance.culled_facing = mirrored == (object->style.cull == GLPICK_CULL_FRONT) ? 1 : -1;
+        const bool mirrored = (gp_determinant(&to_raster) < 0) != gp_is_clockwise(object);
+        culled_facing = mirrored == (object->style.cull == GLPICK_CULL_FRONT) ? 1 : -1;
     }
-    return instance;
+    return (gp_instance_view){
+        ctx, gp_source_of(ctx, object), object, object->mesh, number, to_raster, culled_facing};
 }
 
 int gp_planes_round(const gp_camera *camera, const gp_source *source, gp_vec2 min, gp_vec2 max,

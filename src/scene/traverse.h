@@ -32,7 +32,9 @@ static inline gp_traversal gp_bounds_traversal(const gp_query_context *ctx, gp_b
 static inline gp_traversal gp_ray_traversal(const gp_query_context *ctx, const gp_source *source,
                                             gp_vec2 pixel) {
     double low = ctx->min_depth, high = ctx->max_depth;
-    for (int i = 0; source->cuts_in_depth && i < source->depth_plane_count; i++)
+    /* A world-space ray's range already ends at its first two planes. */
+    for (int i = gp_is_ray(&ctx->camera) ? 2 : 0;
+         source->cuts_in_depth && i < source->depth_plane_count; i++)
         gp_clip_ray(&ctx->camera, pixel, source->planes[i], &low, &high);
     return (gp_traversal){.center = pixel, .min_depth = low, .max_depth = high};
 }
