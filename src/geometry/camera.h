@@ -33,6 +33,9 @@
 /* gp_slack vanishes at the eye. For geometry that reaches that near, it is taken at this share of
  * the farthest depth, because the far corners' rounding still counts. */
 #define GP_LEAST_SLACK_DEPTH 1e-5
+/* A ray that grazes a sliver's end is given a point of it that is farther off than the slack, by
+ * the ratio of its length to its width. So a traversal starts early and ends late by this share. */
+#define GP_SLIVER_DEPTH_SHARE 1e-10
 
 typedef struct gp_vec2 {
     double x, y;
@@ -119,6 +122,13 @@ static inline gp_plane gp_screen_plane(const gp_camera *camera, double x, double
 static inline double gp_slack(const gp_camera *camera, double depth) {
     return camera->slack_px * fabs(gp_camera_w(camera, depth)) + camera->lateral_noise +
            GP_DOUBLE_ROUNDING * fabs(depth);
+}
+/* Slack grows with depth, but a traversal's ray has one width. This is the depth to take it at. So
+ * that far-off geometry does not widen the ray, it is kept in proportion to `typical`, which is the
+ * depths of the ray's start and of the BVH's origin together. */
+static inline double gp_slack_depth(double typical, double farthest) {
+    enum { MOST_RATIO = 1024 };
+    return gp_clamp(MOST_RATIO * typical, GP_LEAST_SLACK_DEPTH * farthest, farthest);
 }
 /* Depths closer together than this are equal. */
 static inline double gp_depth_tie(const gp_camera *camera, double depth) {

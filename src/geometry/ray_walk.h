@@ -5,14 +5,14 @@
 
 #include "geometry/bvh.h"
 
-/* The points start + depth * step, widened by `pad` each way on each axis. The pad must allow for
- * rounding in doubles. */
+/* The points start + depth * step, widened each way on each axis by pad + depth * spread. That must
+ * allow for rounding in doubles. */
 typedef struct gp_padded_ray {
-    gp_vec3 start, step, pad;
+    gp_vec3 start, step, pad, spread;
 } gp_padded_ray;
 
 enum {
-    GP_MOST_WALKS = 64, /* in one call */
+    GP_MOST_WALKS = 64, /* that advance together */
     GP_WALK_STACK = 64  /* enough for any but a freak BVH */
 };
 
@@ -32,7 +32,7 @@ typedef struct gp_ray_walk {
     bool overflowed; /* the stack did, and the walk has ended early */
     const gp_bvh *bvh;
     /* Relative to the BVH's origin. Its parameter is (depth - first_depth) * scale, and the largest
-     * component of its step is 1 or -1. */
+     * component of its step is 1 or -1. Its pad has taken in the spread. */
     gp_padded_ray ray;
     double first_depth, scale;
 
@@ -41,6 +41,13 @@ typedef struct gp_ray_walk {
     const gp_bvh_node *parents[GP_WALK_STACK];
 } gp_ray_walk;
 
+/* The walks that have not ended. Both counts start at 0. */
+typedef struct gp_walks {
+    gp_ray_walk *listed[GP_MOST_WALKS]; /* the caller lists here those that are to go on */
+    gp_ray_walk *under_way[GP_MOST_WALKS];
+    size_t listed_count, under_way_count;
+} gp_walks;
+
 static inline bool gp_bvh_has_items(const gp_bvh *bvh) {
     return bvh->node_count && !gp_aabb_is_empty(bvh->aabb);
 }
@@ -48,9 +55,9 @@ static inline bool gp_bvh_has_items(const gp_bvh *bvh) {
 /* The BVH must have items. */
 void gp_walk_begin(gp_ray_walk *walk, const gp_bvh *bvh, const gp_padded_ray *ray, double min_depth,
                    double max_depth);
-/* Takes each walk to its next leaf, or to its end. Returns how many are at leaves. Those come first
- * in the array afterwards. */
-size_t gp_walks_advance(gp_ray_walk **walks, size_t count);
+/* Takes most walks to their next leaf or their end, and lists those in place of what was listed.
+ * Returns how many are at leaves, which come first. The slowest few stay under way. */
+size_t gp_walks_advance(gp_walks *walks);
 /* Leaves out what is beyond a depth, from now on. */
 void gp_walk_shorten(gp_ray_walk *walk, double max_depth);
 

@@ -21,12 +21,6 @@ enum { RAY_STACK = GP_BVH_STACK + 1, WINDOW_STACK = ORDERED_NODES + GP_BVH_WIDTH
  * than the tests of the pieces. */
 #define RAY_SLACKS 2
 #define WINDOW_SLACKS 4
-/* Slack grows with depth, but a ray has one width. So that far-off geometry does not widen it, its
- * slack is taken at most this many times as deep as its start and the BVH's origin. */
-#define SLACK_DEPTH_RATIO 1024
-/* A ray that grazes a sliver's end is given a point of it that is farther off than the slack, by
- * the ratio of its length to its width. So the slabs start early and end late by this share. */
-#define SLIVER_DEPTH_SHARE 1e-10
 /* A ray that is parallel to a slab gets this inverse slope, since infinity times 0 is NaN. */
 #define HUGE_INVERSE 1e200
 #define LEAST_SLOPE 1e-200
@@ -81,9 +75,8 @@ static ray_shape shape_ray(const traversal_state *state) {
     const double depth =
         gp_min(fabs(middle) + depth_extent,
                gp_max(fabs(state->traversal->min_depth), fabs(state->traversal->max_depth)));
-    const double near_depth = gp_clamp(
-        SLACK_DEPTH_RATIO * (fabs(state->to_raster.z.offset) + fabs(state->traversal->min_depth)),
-        GP_LEAST_SLACK_DEPTH * depth, depth);
+    const double near_depth =
+        gp_slack_depth(fabs(state->to_raster.z.offset) + fabs(state->traversal->min_depth), depth);
     return (ray_shape){gp_inverse(&map),
                        RAY_SLACKS * gp_slack(state->camera, near_depth) +
                            state->traversal->ray_radius_px * gp_camera_w(state->camera, depth),
@@ -98,7 +91,7 @@ static void make_slabs(const gp_bvh *bvh, const ray_shape *shape, const gp_affin
         const gp_vec3 row = rows[axis].normal;
         const double start = rows[axis].offset;
         const double pad = slack * (fabs(row.x) + fabs(row.y)) +
-                           SLIVER_DEPTH_SHARE * fabs(row.z) * near_depth +
+                           GP_SLIVER_DEPTH_SHARE * fabs(row.z) * near_depth +
                            GP_DOUBLE_ROUNDING * (fabs(start) + gp_largest(bvh->origin));
         ray->inverse[axis] = fabs(row.z) > LEAST_SLOPE ? 1 / row.z : HUGE_INVERSE;
         ray->enter_side[axis] = ray->inverse[axis] < 0;

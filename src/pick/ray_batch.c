@@ -1,6 +1,6 @@
-/* The rays go forward in rounds, as a wavefront. In a round, every ray walks to its next leaf, the
- * triangles of all those leaves go through the filter, and the few that pass get the exact test of
- * a single ray. Floats only choose what is tested, so they cannot change an answer. */
+/* The rays go forward in rounds, as a wavefront. In a round, the rays walk to their next leaves,
+ * the triangles of all those leaves go through the filter, and the few that pass get the exact test
+ * of a single ray. Floats only choose what is tested, so they cannot change an answer. */
 #include "pick/ray_batch.h"
 
 #include "pick/window_scan.h"
@@ -42,8 +42,7 @@ typedef struct lane {
 struct gp_ray_batch {
     lane lanes[GP_BATCH_RAYS];
     gp_front_search searches[GP_BATCH_RAYS];
-    gp_ray_walk *walks[GP_BATCH_RAYS]; /* of the rays that have not finished */
-    size_t walk_count;
+    gp_walks walks;
     const glpick_scene *scene;
     const gp_query_context *ctx; /* of pixels, or NULL */
     uint64_t layers;
@@ -69,11 +68,6 @@ gp_ray_batch *gp_ray_batch_create(const gp_allocator *allocator) {
     gp_ray_batch *batch = (void *)(block + (ALIGNMENT - (uintptr_t)block % ALIGNMENT));
     batch->block = block;
     batch->unscanned = 0;
-    for (size_t i = 0; i < GP_BATCH_RAYS; i++) {
-        lane *own = &batch->lanes[i];
-        own->mesh_walk.owner = own->top_walk.owner = own;
-        own->search = &batch->searches[i];
-    }
     return batch;
 }
 
@@ -82,12 +76,16 @@ void gp_ray_batch_destroy(const gp_allocator *allocator, gp_ray_batch *batch) {
         gp_free(allocator, batch->block);
 }
 
+static inline gp_vec3 on_every_axis(double value) {
+    return (gp_vec3){value, value, value};
+}
+
 static inline void enter_instance(gp_ray_batch *batch, lane *own, const gp_bvh *bvh) {
     if (batch->object != own->object || batch->instance != own->instance) {
         const gp_affine to_world = gp_object_to_world(own->object, own->instance);
+        const gp_affine identity = gp_affine_identity();
         batch->object = own->object;
         batch->instance = own->instance;
-        const gp_affine identity = gp_affine_identity();
         batch->unmoved = gp_affine_equal(&to_world, &identity);
         batch->to_local = gp_inverse(&to_world);
         batch->to_local_sizes = gp_abs_linear(&batch->to_local);
@@ -96,15 +94,19 @@ static inline void enter_instance(gp_ray_batch *batch, lane *own, const gp_bvh *
     const gp_padded_ray *ray = &own->in_world;
     gp_padded_ray moved;
     if (!batch->unmoved) {
-        const double rounding = batch->shift_rounding;
         moved = (gp_padded_ray){
             gp_apply(&batch->to_local, ray->start), gp_apply_linear(&batch->to_local, ray->step),
             gp_apply_linear(&batch->to_local_sizes,
-                            gp_add(ray->pad, (gp_vec3){rounding, rounding, rounding}))};
+                            gp_add(ray->pad, on_every_axis(batch->shift_rounding))),
+            gp_apply_linear(&batch->to_local_sizes, ray->spread)};
         ray = &moved;
     }
     gp_walk_begin(&own->mesh_walk, bvh, ray, own->min_depth, own->max_depth);
     own->filter.mesh = NULL;
+}
+
+static inline void list_walk(gp_ray_batch *batch, gp_ray_walk *walk) {
+    batch->walks.listed[batch->walks.listed_count++] = walk;
 }
 
 /* Lists the walk that a ray goes on with when it is in no instance, unless it has finished. */
@@ -121,11 +123,11 @@ static void list_next_walk(gp_ray_batch *batch, lane *own) {
         if (!gp_is_on_layers(&own->object->style, batch->layers) || !gp_bvh_has_items(bvh))
             continue;
         enter_instance(batch, own, bvh);
-        batch->walks[batch->walk_count++] = &own->mesh_walk;
+        list_walk(batch, &own->mesh_walk);
         return;
     }
     if (own->in_top_level)
-        batch->walks[batch->walk_count++] = &own->top_walk;
+        list_walk(batch, &own->top_walk);
 }
 
 static void begin_search(const gp_ray_batch *batch, lane *own) {
@@ -142,6 +144,8 @@ static void begin_search(const gp_ray_batch *batch, lane *own) {
 static inline void begin_lane(gp_ray_batch *batch, lane *own) {
     static const uint32_t FIRST = 0;
     const gp_top_level *top_level = &batch->scene->top_level;
+    own->mesh_walk.owner = own->top_walk.owner = own;
+    own->search = &batch->searches[own - batch->lanes];
     own->ctx = NULL;
     own->passed = 0;
     own->given_up = false;
@@ -170,21 +174,21 @@ static void test_exactly(gp_ray_batch *batch, lane *own, const gp_filter_job *jo
         (void)gp_front_search_try(own->search, &face);
     }
     own->given_up |= own->passed > MOST_PASSED;
-    own->max_depth = own->given_up ? -HUGE_VAL : own->search->traversal.max_depth;
+    own->max_depth = own->given_up ? own->min_depth : own->search->traversal.max_depth;
     gp_walk_shorten(&own->mesh_walk, own->max_depth);
     if (own->in_top_level)
         gp_walk_shorten(&own->top_walk, own->max_depth);
 }
 
-/* Takes each walk through one leaf. The lists are made without branches, since what goes into them
+/* Takes most walks through one leaf. The lists are made without branches, since what goes into them
  * cannot be predicted. */
 static void run_round(gp_ray_batch *batch) {
-    const size_t count = batch->walk_count, at_leaves = gp_walks_advance(batch->walks, count);
+    const size_t at_leaves = gp_walks_advance(&batch->walks), count = batch->walks.listed_count;
     gp_filter_job jobs[GP_MOST_FILTER_JOBS];
     size_t job_count = 0;
-    batch->walk_count = 0;
+    batch->walks.listed_count = 0;
     for (size_t i = 0; i < at_leaves; i++) {
-        gp_ray_walk *walk = batch->walks[i];
+        gp_ray_walk *walk = batch->walks.listed[i];
         lane *own = walk->owner;
         const uint32_t *items = walk->bvh->items + walk->leaf, size = walk->leaf_size;
         if (walk == &own->top_walk) {
@@ -199,10 +203,10 @@ static void run_round(gp_ray_batch *batch) {
         jobs[job_count] = (gp_filter_job){&own->filter, items, size, 0};
         jobs[job_count + 1] = (gp_filter_job){&own->filter, items + skipped, size - skipped, 0};
         job_count += skipped ? 2 : 1;
-        batch->walks[batch->walk_count++] = walk;
+        list_walk(batch, walk);
     }
     for (size_t i = at_leaves; i < count; i++) {
-        const gp_ray_walk *walk = batch->walks[i];
+        const gp_ray_walk *walk = batch->walks.listed[i];
         lane *own = walk->owner;
         own->given_up |= walk->overflowed;
         if (own->in_top_level && walk != &own->top_walk && !own->given_up)
@@ -228,12 +232,12 @@ static inline gp_front finish_search(gp_front_search *search, const gp_query_con
 
 /* For lanes that have their rays. */
 static void run_lanes(gp_ray_batch *batch, size_t count, gp_front *fronts) {
-    batch->walk_count = 0;
+    batch->walks.listed_count = batch->walks.under_way_count = 0;
     batch->view.ctx = NULL;
     batch->object = NULL;
     for (size_t i = 0; i < count; i++)
         begin_lane(batch, &batch->lanes[i]);
-    while (batch->walk_count)
+    while (batch->walks.listed_count || batch->walks.under_way_count)
         run_round(batch);
     for (size_t i = 0; i < count; i++) {
         lane *own = &batch->lanes[i];
@@ -248,17 +252,14 @@ static void run_lanes(gp_ray_batch *batch, size_t count, gp_front *fronts) {
     }
 }
 
-/* What the ray through any pixel of the viewport is widened by. */
-static gp_vec3 pad_of_view(const gp_query_context *ctx) {
-    const gp_camera *camera = &ctx->camera;
-    const double depth = gp_max(fabs(ctx->min_depth), fabs(ctx->max_depth));
+/* What the ray through any pixel of the viewport is widened by at a depth. */
+static gp_vec3 pad_of_view(const gp_camera *camera, double depth) {
     const double slack = PAD_SLACKS * gp_slack(camera, depth);
     const gp_affine sizes = gp_abs_linear(&camera->to_world);
     const gp_vec3 corner = gp_from_pixel(camera, (gp_vec2){camera->width, camera->height}, depth);
     const double rounding = GP_DOUBLE_ROUNDING * (gp_largest(gp_translation(&camera->to_world)) +
                                                   gp_largest(gp_apply_linear(&sizes, corner)));
-    return gp_add(gp_apply_linear(&sizes, (gp_vec3){slack, slack, 0}),
-                  (gp_vec3){rounding, rounding, rounding});
+    return gp_add(gp_apply_linear(&sizes, (gp_vec3){slack, slack, 0}), on_every_axis(rounding));
 }
 
 static bool try_scan(gp_ray_batch *batch, const gp_vec2 *pixels, size_t count) {
@@ -283,13 +284,16 @@ void gp_fronts_at_pixels(gp_ray_batch *batch, const gp_query_context *ctx, const
         return;
     }
     const gp_camera *camera = &ctx->camera;
-    const gp_vec3 pad = pad_of_view(ctx);
+    /* The pad grows evenly with depth, so two depths give it at all. */
+    const double depth = gp_max(gp_max(ctx->max_depth, -ctx->min_depth), DBL_MIN);
+    const gp_vec3 pad = pad_of_view(camera, 0),
+                  spread = gp_scale(gp_sub(pad_of_view(camera, depth), pad), 1 / depth);
     for (size_t i = 0; i < count; i++) {
         lane *own = &batch->lanes[i];
         own->pixel = pixels[i];
         own->in_world = (gp_padded_ray){
             gp_apply(&camera->to_world, gp_from_pixel(camera, pixels[i], 0)),
-            gp_apply_linear(&camera->to_world, gp_ray_step(camera, pixels[i])), pad};
+            gp_apply_linear(&camera->to_world, gp_ray_step(camera, pixels[i])), pad, spread};
         own->min_depth = ctx->min_depth;
         own->max_depth = ctx->max_depth;
     }
@@ -304,21 +308,16 @@ void gp_fronts_along_rays(gp_ray_batch *batch, const glpick_scene *scene,
     batch->scene = scene;
     batch->layers = query->layers ? query->layers : UINT64_MAX;
     batch->flags = query->flags;
-    const gp_aabb aabb = scene->top_level.bvh.aabb;
     for (size_t i = 0; i < count; i++) {
         lane *own = &batch->lanes[i];
         const gp_vec3 start = gp_vec3_load(rays[i].origin);
-        /* The camera's far plane is moved out by rounding. */
-        const double length =
-            rays[i].length > 0 ? rays[i].length * (1 + 2 * GP_DEPTH_ROUNDING) : HUGE_VAL;
-        const double beyond_scene =
-            2 * gp_largest(gp_upper(gp_sub(aabb.max, start), gp_sub(start, aabb.min)));
-        const double pad = PAD_SHARE * (gp_largest(start) + gp_min(beyond_scene, length));
         own->ray = &rays[i];
         own->pixel = (gp_vec2){0, 0};
-        own->in_world = (gp_padded_ray){start, gp_ray_direction(&rays[i]), {pad, pad, pad}};
+        own->in_world =
+            (gp_padded_ray){start, gp_ray_direction(&rays[i]),
+                            on_every_axis(PAD_SHARE * gp_largest(start)), on_every_axis(PAD_SHARE)};
         own->min_depth = 0;
-        own->max_depth = length;
+        own->max_depth = rays[i].length > 0 ? rays[i].length : HUGE_VAL;
     }
     run_lanes(batch, count, fronts);
 }

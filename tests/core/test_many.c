@@ -439,6 +439,32 @@ static void a_lopsided_bvh_gets_what_single_calls_do(void **state) {
     compare_over_square();
 }
 
+/* Floats cannot hold both the grid and the stray vertex, nor the grid seen from far away. */
+static void a_vast_scene_gets_what_single_calls_do(void **state) {
+    (void)state;
+    seed = 2;
+    for (int exponent = 4; exponent < 30; exponent += 5) {
+        const double away = pow(10, exponent);
+        fixture_add_grid(GLPICK_TRIANGLES, 20, 10, 20);
+        ADD(GLPICK_TRIANGLES,
+            XYZ(O(30, 30), O(30, 40), O(away, 35), O(-9, 0), O(0, -9), O_AT(-away, -away, away)));
+        for (size_t i = 0; i < MOST; i++) {
+            const size_t row = i / 25;
+            const double back = i % 2 ? 1 : away;
+            memcpy(directions[i], V(0.25, 0.5, -1), sizeof *directions);
+            memcpy(origins[i],
+                   V(O_AT(9 + 0.5 * (double)(i % 25) - back / 4, 9 + 0.5 * (double)row + back / 2,
+                          10 - back)),
+                   sizeof *origins);
+            lengths[i] = 0;
+        }
+        hit_count = 0;
+        compare_rays(NULL, MOST);
+        assert_true(hit_count >= 21 * 21 / 2);
+        fixture_clear();
+    }
+}
+
 static void edits_are_seen_by_the_next_call(void **state) {
     (void)state;
     glpick_object tiles[100];
@@ -468,6 +494,7 @@ int main(void) {
         FIXTURE_TEST(pixels_and_their_rays_match_the_reference),
         FIXTURE_TEST(a_deep_stack_of_sheets_gets_what_single_calls_do),
         FIXTURE_TEST(a_lopsided_bvh_gets_what_single_calls_do),
+        FIXTURE_TEST(a_vast_scene_gets_what_single_calls_do),
         FIXTURE_TEST(edits_are_seen_by_the_next_call),
     };
     return RUN_WITHOUT_GL(tests);
