@@ -274,8 +274,9 @@ size_t gp_walks_advance(gp_walks *walks) {
         listed[at_leaves] = ended[ended_count] = walk;
         at_leaves += walk->leaf_size - 1u < GP_LEAF_ITEMS;
         ended_count += walk->leaf_size == END;
-        gp_prefetch(walk->bvh->items + walk->leaf);
     }
+    for (size_t i = 0; i < at_leaves; i++)
+        gp_prefetch(listed[i]->bvh->items + listed[i]->leaf);
     for (size_t i = 0; i < ended_count; i++)
         listed[at_leaves + i] = ended[i];
     return at_leaves;

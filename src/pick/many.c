@@ -1,5 +1,5 @@
-/* Many pixels or rays in one call. Workers take them a batch at a time. A batch that wants only
- * front faces goes through ray_batch.c, and any other through the single calls' own code. */
+/* Many pixels or rays in one call. Workers take them a batch at a time, and ray_batch.c finds the
+ * batch's front faces. Whatever else a query needs comes from the single calls' own code. */
 #include "pick/hit_arrays.h"
 #include "pick/picker.h"
 #include "pick/ray_batch.h"
@@ -22,6 +22,7 @@ struct job {
     size_t count, task_size;
     batch_fn answer;
     worker *workers;
+    gp_shared_allocator shared; /* for the searchers */
 
     const double *xy;
     gp_search search; /* but for its cursor */
@@ -56,9 +57,8 @@ static glpick_status run_job(job *work, bool has_filter, glpick_error *error) {
         ready = workers[i].batch;
     }
     glpick_status status = ready ? GLPICK_OK : GP_FAIL_MEMORY(error);
-    gp_shared_allocator shared;
-    gp_share_allocator(&shared, allocator);
-    work->search.allocator = &shared.allocator;
+    gp_share_allocator(&work->shared, allocator);
+    work->search.allocator = &work->shared.allocator;
     if (ready)
         (void)gp_run_tasks(count, tasks, run_task, work);
     for (unsigned i = 0; workers && i < count; i++) {

@@ -106,8 +106,8 @@ enum glpick_material_flags {
 
 typedef struct glpick_scene_desc {
     uint32_t struct_size;
-    /* How many threads may share one large build, edit, region or map. They end before the call
-     * returns. 0: one for each core. 1: the library starts none. */
+    /* How many threads may share one large build, edit, region, map or array of rays. They end
+     * before the call returns. 0: one for each core. 1: the library starts none. */
     uint32_t max_threads;
     glpick_reallocate_fn reallocate; /* NULL: the C library's. Pickers and selections use it too */
     void *reallocate_context;
