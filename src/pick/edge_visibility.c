@@ -90,10 +90,11 @@ static double first_visible(edge_march *march, double start, const double shadow
     const double longest = gp_max(LONGEST_STEP_PX / march->segment->length_px, march->step);
     double along = start, step = march->step, shadow_end = shadow[forward];
     for (;;) {
-        if (sign * (shadow_end - along) > 0) {
-            along = shadow_end;
+        /* Just beside a face, where rounding widens its shadow, there is no end to jump to. */
+        if (sign * (shadow_end - along) > march->step / 2)
             step = march->step;
-        }
+        if (sign * (shadow_end - along) > 0)
+            along = shadow_end;
         if (!(sign * (limit - along) > march->step / 2 && fabs(along - start) <= span) ||
             is_over_budget(march))
             return (double)NAN;
