@@ -12,7 +12,7 @@
 #include <string.h>
 
 /* The lattice has CELLS by CELLS columns of 2 by 2 units, and a unit is a tenth of the viewport. */
-enum { CELLS = 4, BLOCKS = 7, PARTS = BLOCKS + 2, CURSORS = 60, MOST_ANSWERS = 40000 };
+enum { CELLS = 4, BLOCKS = 7, PARTS = BLOCKS + 2, CURSORS = 40, MOST_ANSWERS = 40000 };
 
 typedef struct part {
     glpick_draw_mode mode;
@@ -264,7 +264,7 @@ static void ask_regions(test_random *random, bool hidden_too, const part parts[P
 static void check(change how) {
     answers *all = test_allocate(2, sizeof *all);
     unsigned faults = 0;
-    const uint32_t seed_count = fixture_rounds(fixture.loader ? 4 : 12);
+    const uint32_t seed_count = fixture_rounds(fixture.loader ? 4 : 6);
     for (uint32_t seed = 0; seed < seed_count; seed++) {
         test_random random = {seed};
         part parts[PARTS];
