@@ -35,6 +35,83 @@ scene_data knot_scene(uint32_t rings, uint32_t sides) {
     return scene;
 }
 
+enum { THICKET_PIPES = 14, THICKET_NEEDLES = 40, MOST_SIDES = 70 };
+
+typedef struct thicket {
+    float *xyz;
+    uint32_t *indices, *sizes;
+    uint32_t vertex_count, index_count, face_count;
+} thicket;
+
+static void add_thicket_vertex(thicket *made, const double frame[16], const double local[3]) {
+    double p[3];
+    matrix_apply(frame, local, p);
+    for (uint32_t i = 0; i < 3; i++)
+        made->xyz[3 * made->vertex_count + i] = (float)p[i];
+    made->vertex_count++;
+}
+
+static void add_thicket_face(thicket *made, const uint32_t *corners, uint32_t count) {
+    memcpy(made->indices + made->index_count, corners, count * sizeof *corners);
+    made->index_count += made->sizes[made->face_count++] = count;
+}
+
+static void add_thicket_pipe(thicket *made, test_random *random, uint32_t sides) {
+    const uint32_t first = made->vertex_count, kind = random_below(random, 6);
+    const double radius = random_between(random, 0.02, 0.012 * sides),
+                 top_radius = radius * (kind == 0 ? 0 : kind == 1 ? 0.4 : 1);
+    double frame[16];
+    uint32_t cap[MOST_SIDES];
+    random_matrix(random, frame);
+    for (uint32_t v = 0; v < 2 * sides; v++) {
+        const uint32_t side = v / 2;
+        const double out = v % 2 ? top_radius : radius, angle = TAU * side / sides;
+        add_thicket_vertex(made, frame,
+                           (double[]){out * cos(angle), out * sin(angle), v % 2 ? 1.3 : -1.3});
+    }
+    for (uint32_t side = 0; side < sides * (kind == 2 ? 2 : 1); side++) {
+        const uint32_t here = first + 2 * (side % sides), next = first + 2 * ((side + 1) % sides);
+        cap[side % sides] = here;
+        if (kind == 3 && random_chance(random, 0.3))
+            continue;
+        if (kind == 4) {
+            add_thicket_face(made, (uint32_t[]){here, next, next + 1, here + 1}, 4);
+            continue;
+        }
+        add_thicket_face(made, (uint32_t[]){here, next, kind ? next + 1 : first + 1}, 3);
+        if (kind)
+            add_thicket_face(made, (uint32_t[]){here, next + 1, here + 1}, 3);
+    }
+    if (sides == MOST_SIDES)
+        add_thicket_face(made, cap, sides);
+}
+
+scene_data thicket_scene(test_random *random) {
+    enum { ROOM = 16 * THICKET_PIPES * MOST_SIDES };
+    scene_data scene = {.object_count = 1, .plane_count = random_chance(random, 0.4)};
+    thicket made = {scene_data_allocate(&scene, ROOM, sizeof(float)),
+                    scene_data_allocate(&scene, ROOM, sizeof(uint32_t)),
+                    scene_data_allocate(&scene, ROOM, sizeof(uint32_t)), 0, 0, 0};
+    for (int pipe = 0; pipe < THICKET_PIPES; pipe++)
+        add_thicket_pipe(&made, random, pipe ? 3 + random_below(random, 16) : MOST_SIDES);
+    for (int needle = 0; needle < THICKET_NEEDLES; needle++) {
+        double frame[16];
+        random_matrix(random, frame);
+        const uint32_t first = made.vertex_count;
+        for (int corner = 0; corner < 3; corner++)
+            add_thicket_vertex(&made, frame, (double[]){corner ? 1 : -1, 0.01 * corner, 0});
+        add_thicket_face(&made, (uint32_t[]){first, first + 1, first + 2}, 3);
+    }
+    for (int i = 0; i < 4; i++)
+        scene.planes[0][i] = random_between(random, i < 3 ? -1 : 0.1, 1);
+    scene.objects[0].style = (glpick_style){GLPICK_SIZED(glpick_style)};
+    scene.objects[0].mesh = (glpick_mesh_desc){
+        GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_FACE_LIST, .positions = made.xyz,
+        .vertex_count = made.vertex_count, .indices = made.indices, .index_count = made.index_count,
+        .face_sizes = made.sizes, .face_count = made.face_count};
+    return scene;
+}
+
 scene_data pipes_scene(test_random *random) {
     enum { PIPES = 3, SIDES = 160, VERTICES = PIPES * 2 * SIDES };
     scene_data scene = {.object_count = 1};

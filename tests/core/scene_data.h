@@ -27,6 +27,9 @@ scene_data random_scene(test_random *random, glpick_draw_mode mode);
 scene_data knot_scene(uint32_t rings, uint32_t sides);
 /* Three capped pipes of long, thin triangles that run across the axes, in one mesh of floats. */
 scene_data pipes_scene(test_random *random);
+/* Thin pipes, cones and loose slivers that cross, in one mesh of floats. Some are there twice, some
+ * have gaps, and one pipe has a polygon of many corners for a cap. A clip plane may cut them. */
+scene_data thicket_scene(test_random *random);
 /* An OBJ or OFF file of the public meshes, scaled to fit. Skips the test if they are absent. */
 scene_data public_mesh_scene(const char *name);
 

@@ -342,6 +342,21 @@ static void picks_match_the_reference_on_slivers_as_they_move(void **state) {
     conclude_up_to(GLPICK_KIND_TRIANGLE);
 }
 
+static void picks_match_the_reference_in_a_thicket(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < fixture_rounds(6); seed++) {
+        trial t = {.random = {seed}, .move = UNMOVED};
+        glpick_object handle;
+        scene_data scene = thicket_scene(&t.random);
+        const camera cam = seed % 2 ? random_camera(&t.random) : plain_camera(&t.random, 200, 150);
+        load_scene(&scene, UNMOVED, &handle);
+        (void)snprintf(t.name, sizeof t.name, "thicket %u", seed);
+        run_view(&t, &scene, &cam, 8, check_every_mode);
+        scene_data_free(&scene);
+    }
+    conclude_up_to(GLPICK_KIND_TRIANGLE);
+}
+
 static void picks_match_the_reference_on_public_meshes(void **state) {
     (void)state;
     static const char *const names[] = {"obj/spot_quadrangulated.obj",
@@ -368,6 +383,7 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(picks_follow_random_edits),
         FIXTURE_TEST(picks_match_the_reference_on_a_mesh_finer_than_the_pixels),
         FIXTURE_TEST(picks_match_the_reference_on_slivers_as_they_move),
+        FIXTURE_TEST(picks_match_the_reference_in_a_thicket),
         FIXTURE_TEST(picks_match_the_reference_on_public_meshes),
         FIXTURE_TEST(the_engines_agree), /* last, since it needs GL */
     };

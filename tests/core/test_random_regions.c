@@ -150,6 +150,30 @@ static void regions_hold_at_any_scale_and_place(void **state) {
     run_random_scenes(MODE_COUNT, &(scale_offset){0.05, {540000, 5094171, 312}});
 }
 
+static void regions_match_the_reference_in_a_thicket(void **state) {
+    (void)state;
+    score total = {0};
+    for (uint32_t seed = 0; seed < fixture_rounds(6); seed++) {
+        trial t = {.measures_recall = false};
+        test_random random = {seed};
+        scene_data scene = thicket_scene(&random);
+        const camera cam = seed % 2 ? random_camera(&random) : plain_camera(&random, 200, 150);
+        fixture.view = camera_view(&cam, UNMOVED);
+        reference *ref = reference_create(&scene, &fixture.view);
+        (void)snprintf(t.name, sizeof t.name, "thicket %u", seed);
+        t.ref = ref;
+        load_scene(&scene, UNMOVED, t.handles);
+        random_region(&t, &random, (glpick_shape)(seed % 3));
+        for (int kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_FACE; kind++)
+            check_selection(&t, (glpick_element_kind)kind, &total);
+        reference_destroy(ref);
+        scene_data_free(&scene);
+    }
+    assert_true(total.required > 500);
+    assert_int_equal(total.wrong, 0);
+    assert_int_equal(total.required_found, total.required);
+}
+
 /* The region is the whole viewport, so every element with a visible part should be found. */
 static void measure_recall(const char *name, scene_data scene, int32_t size) {
     static const char *const kinds[] = {"vertices", "edges", "faces"};
@@ -186,6 +210,8 @@ static void visible_elements_of_a_dense_mesh_are_found(void **state) {
 static void visible_elements_of_slivers_are_found(void **state) {
     (void)state;
     measure_recall("pipes", pipes_scene(&(test_random){1}), 100);
+    for (uint32_t seed = 0; seed < fixture_rounds(3); seed++)
+        measure_recall("thicket", thicket_scene(&(test_random){seed}), 150);
 }
 
 static void visible_elements_of_public_meshes_are_found(void **state) {
@@ -221,6 +247,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(regions_match_the_reference_for_every_kind_and_rule),
         FIXTURE_TEST(regions_hold_at_any_scale_and_place),
+        FIXTURE_TEST(regions_match_the_reference_in_a_thicket),
         FIXTURE_TEST(visible_elements_of_a_dense_mesh_are_found),
         FIXTURE_TEST(visible_elements_of_slivers_are_found),
         FIXTURE_TEST(visible_elements_of_public_meshes_are_found),
