@@ -4,6 +4,7 @@
 #include "support/random.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void assert_numbers_at(int line, const uint32_t *expected, size_t count) {
     bool same = glpick_selection_count(fixture.selection) == count;
@@ -114,6 +115,47 @@ static void groups_and_objects_follow_the_rules_as_wholes(void **state) {
     assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(42, 0, 48, 30), .rule = GLPICK_CENTER), 1);
     assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(0, 0, 75, 30), .rule = GLPICK_INSIDE), 0);
     assert_int_equal(SELECT(GLPICK_ELEMENT_OBJECT, BOX(0, 0, 85, 30), .rule = GLPICK_INSIDE), 1);
+}
+
+static bool count_call(void *calls, const glpick_hit *candidate) {
+    (void)candidate;
+    ++*(size_t *)calls;
+    return true;
+}
+
+static void an_object_or_a_group_is_not_searched_once_it_is_selected(void **state) {
+    (void)state;
+    enum { LINES = 20000, GROUPS = 4 };
+    double(*xyz)[3] = test_allocate(2 * (size_t)LINES, sizeof *xyz);
+    uint32_t *tags = test_allocate(LINES, sizeof *tags);
+    for (size_t i = 0; i < 2 * (size_t)LINES; i++) {
+        const double y = 5 + 45.0 * (double)i / LINES;
+        memcpy(xyz[i], (double[]){O_AT(i % 2 ? 95 : 5, y, 10)}, sizeof *xyz);
+        tags[i / 2] = (uint32_t)(i / 2 % GROUPS);
+    }
+    ADD(GLPICK_LINES, .position_type = GLPICK_DOUBLE, .positions = xyz,
+        .vertex_count = 2 * (size_t)LINES, .line_tags = tags);
+    free(xyz);
+    free(tags);
+    size_t calls = 0;
+    assert_int_equal(
+        SELECT(GLPICK_ELEMENT_OBJECT, EVERYWHERE, .filter = count_call, .filter_context = &calls), 1);
+    assert_int_equal(calls, 1);
+    calls = 0;
+    SELECT(GLPICK_ELEMENT_GROUP, EVERYWHERE, .filter = count_call, .filter_context = &calls);
+    assert_numbers(0, 1, 2, 3);
+    assert_int_equal(calls, GROUPS);
+}
+
+static void a_face_is_touched_through_a_gap_between_pixel_centres(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 12), RECT(0, 0, 31.1, 100, 10),
+                          RECT(31.2, 0, 100, 100, 10), RECT(0, 0, 100, 62.6, 9),
+                          RECT(0, 62.7, 100, 100, 9), RECT(10, 10, 30, 90, 11)));
+    SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE);
+    assert_numbers(0, 1, 2, 3, 4);
+    SELECT(GLPICK_ELEMENT_FACE, BOX(31.3, 0, 100, 100));
+    assert_numbers(2, 3, 4);
 }
 
 static void a_closed_object_does_not_hide_its_own_centre(void **state) {
@@ -309,6 +351,8 @@ int main(void) {
         FIXTURE_TEST(a_box_touches_a_face_that_is_seen_edge_on),
         FIXTURE_TEST(a_lasso_follows_the_even_odd_rule),
         FIXTURE_TEST(groups_and_objects_follow_the_rules_as_wholes),
+        FIXTURE_TEST(an_object_or_a_group_is_not_searched_once_it_is_selected),
+        FIXTURE_TEST(a_face_is_touched_through_a_gap_between_pixel_centres),
         FIXTURE_TEST(a_closed_object_does_not_hide_its_own_centre),
         FIXTURE_TEST(set_operations_match_a_table_of_flags),
         FIXTURE_TEST(regions_and_a_selection_itself_combine_into_it),

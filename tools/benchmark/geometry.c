@@ -103,6 +103,7 @@ static const work WORK[] = {{"colour", pick_in_box, MOST_TURNS, GLPICK_ENGINE_CO
                             {"faces", select_box, 5, GLPICK_ELEMENT_FACE},
                             {"edges", select_box, 5, GLPICK_ELEMENT_EDGE},
                             {"vertices", select_box, 5, GLPICK_ELEMENT_VERTEX},
+                            {"objects", select_box, 5, GLPICK_ELEMENT_OBJECT},
                             {"map", render_map, 3, 0}};
 
 static int by_value(const void *a, const void *b) {

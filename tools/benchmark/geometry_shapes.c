@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct point {
     double x, y, z;
@@ -187,6 +188,42 @@ static void pipes(subject *ours, size_t count) {
     finish(ours, &made);
 }
 
+/* The same cylinder, with a polygon for each cap. */
+static void prism(subject *ours, size_t count) {
+    const size_t sides = count / 4;
+    draft made = start(count);
+    uint32_t *sizes = allocate(sides + 2, sizeof *sizes), *corners = made.shape.indices;
+    for (size_t i = 0; i < sides; i++) {
+        const uint32_t here = put_vertex(&made, on_circle(i, sides, 0.7, -0.4)),
+                       next = (uint32_t)(2 * ((i + 1) % sides));
+        put_vertex(&made, on_circle(i, sides, 0.7, 0.4));
+        memcpy(corners + 4 * i, (uint32_t[]){here, next, next + 1, here + 1}, sizeof(uint32_t[4]));
+        corners[5 * sides - 1 - i] = here;
+        corners[5 * sides + i] = here + 1;
+        sizes[i] = 4;
+    }
+    sizes[sides] = sizes[sides + 1] = (uint32_t)sides;
+    glpick_mesh_desc desc = describe(&made.shape);
+    desc.mode = GLPICK_FACE_LIST;
+    desc.index_count = 6 * sides;
+    desc.face_sizes = sizes;
+    desc.face_count = sides + 2;
+    finish_as(ours, &made, desc);
+    free(sizes);
+}
+
+static void pipe_objects(subject *ours, size_t count) {
+    unsigned short seed[3] = {1, 2, 3};
+    for (size_t i = 0; i < count / 64; i++) {
+        draft made = start(64);
+        memcpy(made.seed, seed, sizeof seed);
+        const point from = random_point(&made, 0.8);
+        put_tube(&made, from, random_point(&made, 0.8), 32, 0.004);
+        memcpy(seed, made.seed, sizeof seed);
+        finish(ours, &made);
+    }
+}
+
 /* A lattice of square bars, with a diagonal across each side of each cell. */
 static void truss(subject *ours, size_t count) {
     static const point BARS[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 0}, {0, 1, 1}, {1, 0, 1}};
@@ -260,7 +297,9 @@ const geometry_shape GEOMETRY_SHAPES[] = {{"torus", "Torus", torus, false},
                                           {"fan", "Fan", fan, false},
                                           {"cone", "Cone", cone, false},
                                           {"cylinder", "Capped cylinder", cylinder, false},
-                                          {"pipes", "Pipes", pipes, false},
+                                          {"prism", "The same, of polygons", prism, false},
+    {"pipes", "Pipes", pipes, false},
+    {"plant", "The same, as objects", pipe_objects, false},
                                           {"truss", "Truss", truss, false},
                                           {"hair", "Hair", hair, false},
                                           {"needles", "Needles", needles, false},
