@@ -320,10 +320,10 @@ static void find_doubt(const gp_bundles *bundles, gp_bundle_node *node) {
 }
 
 static inline bool is_in_core(const gp_core *core, gp_vec3 point, double doubt) {
-    return (point.x > core->from) & (point.x < core->to) &
-           (rail_at(core->covered.low, point.x) <= point.y) &
-           (rail_at(core->covered.high, point.x) >= point.y) &
-           (rail_at(core->covered.nearness, point.x) - doubt >= point.z);
+    return point.x > core->from && point.x < core->to &&
+           rail_at(core->covered.low, point.x) <= point.y &&
+           rail_at(core->covered.high, point.x) >= point.y &&
+           rail_at(core->covered.nearness, point.x) - doubt >= point.z;
 }
 
 typedef struct point_search {
@@ -337,9 +337,9 @@ typedef struct point_search {
 static inline bool may_hide(const point_search *search, gp_trapezoid hull) {
     const gp_vec3 point = search->point;
     const double nearer = fabs(hull.nearness.end - hull.nearness.start) * search->margin_along;
-    return (rail_at(hull.low, point.x) - search->margin_px <= point.y) &
-           (rail_at(hull.high, point.x) + search->margin_px >= point.y) &
-           (rail_at(hull.nearness, point.x) + nearer >= point.z);
+    const double aside =
+        gp_max(rail_at(hull.low, point.x) - point.y, point.y - rail_at(hull.high, point.x));
+    return aside <= search->margin_px && rail_at(hull.nearness, point.x) + nearer >= point.z;
 }
 
 static uint32_t search_node(const point_search *search, gp_bundle_node *node) {

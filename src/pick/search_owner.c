@@ -94,8 +94,11 @@ void gp_choose_owner(const gp_search *search, gp_element *element) {
     const gp_source *source = choice.instance.source;
     const gp_traversal ray = {.center = gp_to_pixel(&search->ctx->camera, element->point.at)};
     /* An edge is looked up by its middle, since an end may be the hub of a fan. */
-    const uint32_t end = element->dimension == GLPICK_DIMENSION_LINE ? gp_next_corner(element->corner) : element->corner;
-    const gp_vec3 place = gp_mix(gp_mesh_position(mesh, piece.vertices[element->corner]), gp_mesh_position(mesh, piece.vertices[end]), 0.5);
+    const uint32_t end = element->dimension == GLPICK_DIMENSION_LINE
+                             ? gp_next_corner(element->corner)
+                             : element->corner;
+    const gp_vec3 place = gp_mix(gp_mesh_position(mesh, piece.vertices[element->corner]),
+                                 gp_mesh_position(mesh, piece.vertices[end]), 0.5);
     for (unsigned dimension = element->piece_dimension;
          dimension < GP_DIMENSIONS && !choice.owner.object; dimension++) {
         choice.dimension = (glpick_dimension)dimension;

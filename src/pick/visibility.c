@@ -1,5 +1,6 @@
 #include "pick/visibility.h"
 
+#include "scene/large_faces.h"
 #include "scene/rounding.h"
 
 /* A shadow widens by at most this share of the distance behind its face. So a face hides nothing of
@@ -49,16 +50,7 @@ bool gp_is_own_face(const gp_piece_view *piece, const gp_target *target) {
         return target->kind == GLPICK_ELEMENT_OBJECT ||
                (target->kind == GLPICK_ELEMENT_GROUP ? gp_primitive_tag(faces, face) : face) ==
                    target->key;
-    const uint32_t first = gp_first_corner(faces, face), count = gp_corner_count(faces, face);
-    uint32_t previous = gp_corner_vertex(faces, first + count - 1);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t vertex = gp_corner_vertex(faces, first + i);
-        if ((target->kind == GLPICK_ELEMENT_EDGE ? gp_edge_key(previous, vertex) : vertex) ==
-            target->key)
-            return true;
-        previous = vertex;
-    }
-    return false;
+    return gp_face_has(instance->mesh, face, (glpick_dimension)target->kind, target->key);
 }
 
 /* An edge that starts on a face's plane and goes behind it is hidden from its very start. The

@@ -93,3 +93,37 @@ gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face) {
     const outline corners = outline_of(mesh, face);
     return large ? large->center : mean_of(&corners);
 }
+
+typedef struct element_search {
+    outline face;
+    glpick_dimension dimension;
+    uint64_t key;
+} element_search;
+
+static bool side_has(const element_search *search, uint32_t side) {
+    const gp_primitives *faces = &search->face.mesh->primitives[GLPICK_DIMENSION_FACE];
+    const uint32_t first = search->face.first, from = gp_corner_vertex(faces, first + side),
+                   to = gp_corner_vertex(faces,
+                                         first + (side + 1 < search->face.count ? side + 1 : 0));
+    return (search->dimension == GLPICK_DIMENSION_LINE ? gp_edge_key(from, to) : from) ==
+           search->key;
+}
+
+static bool sides_lack(void *data, const uint32_t *sides, uint32_t count) {
+    bool has = false;
+    for (uint32_t i = 0; i < count; i++)
+        has |= side_has(data, sides[i]);
+    return !has;
+}
+
+bool gp_face_has(const gp_mesh *mesh, uint32_t face, glpick_dimension dimension, uint64_t key) {
+    const gp_large_face *large = gp_large_face_of(mesh, face);
+    element_search search = {outline_of(mesh, face), dimension, key};
+    if (large)
+        return !gp_bvh_visit_point(&large->sides, gp_mesh_position(mesh, (uint32_t)key), sides_lack,
+                                   &search);
+    for (uint32_t side = 0; side < search.face.count; side++)
+        if (side_has(&search, side))
+            return true;
+    return false;
+}

@@ -18,5 +18,7 @@ void gp_large_faces_refit(const gp_allocator *allocator, gp_mesh *mesh, const ui
                           size_t count);
 /* NULL for a face of few corners. */
 gp_large_face *gp_large_face_of(const gp_mesh *mesh, uint32_t face);
+/* Whether any face has a vertex or an edge, given by its key: see gp_piece_key. */
+bool gp_face_has(const gp_mesh *mesh, uint32_t face, glpick_dimension dimension, uint64_t key);
 
 #endif

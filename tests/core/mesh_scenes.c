@@ -59,7 +59,9 @@ static void add_thicket_face(thicket *made, const uint32_t *corners, uint32_t co
 static void add_thicket_pipe(thicket *made, test_random *random, uint32_t sides) {
     const uint32_t first = made->vertex_count, kind = random_below(random, 6);
     const double radius = random_between(random, 0.02, 0.012 * sides),
-                 top_radius = radius * (kind == 0 ? 0 : kind == 1 ? 0.4 : 1);
+                 top_radius = radius * (kind == 0   ? 0
+                                        : kind == 1 ? 0.4
+                                                    : 1);
     double frame[16];
     uint32_t cap[MOST_SIDES];
     random_matrix(random, frame);
@@ -91,7 +93,10 @@ scene_data thicket_scene(test_random *random) {
     scene_data scene = {.object_count = 1, .plane_count = random_chance(random, 0.4)};
     thicket made = {scene_data_allocate(&scene, ROOM, sizeof(float)),
                     scene_data_allocate(&scene, ROOM, sizeof(uint32_t)),
-                    scene_data_allocate(&scene, ROOM, sizeof(uint32_t)), 0, 0, 0};
+                    scene_data_allocate(&scene, ROOM, sizeof(uint32_t)),
+                    0,
+                    0,
+                    0};
     for (int pipe = 0; pipe < THICKET_PIPES; pipe++)
         add_thicket_pipe(&made, random, pipe ? 3 + random_below(random, 16) : MOST_SIDES);
     for (int needle = 0; needle < THICKET_NEEDLES; needle++) {
@@ -105,10 +110,11 @@ scene_data thicket_scene(test_random *random) {
     for (int i = 0; i < 4; i++)
         scene.planes[0][i] = random_between(random, i < 3 ? -1 : 0.1, 1);
     scene.objects[0].style = (glpick_style){GLPICK_SIZED(glpick_style)};
-    scene.objects[0].mesh = (glpick_mesh_desc){
-        GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_FACE_LIST, .positions = made.xyz,
-        .vertex_count = made.vertex_count, .indices = made.indices, .index_count = made.index_count,
-        .face_sizes = made.sizes, .face_count = made.face_count};
+    scene.objects[0].mesh =
+        (glpick_mesh_desc){GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_FACE_LIST,
+                           .positions = made.xyz,          .vertex_count = made.vertex_count,
+                           .indices = made.indices,        .index_count = made.index_count,
+                           .face_sizes = made.sizes,       .face_count = made.face_count};
     return scene;
 }
 

@@ -139,7 +139,8 @@ static void an_object_or_a_group_is_not_searched_once_it_is_selected(void **stat
     free(tags);
     size_t calls = 0;
     assert_int_equal(
-        SELECT(GLPICK_ELEMENT_OBJECT, EVERYWHERE, .filter = count_call, .filter_context = &calls), 1);
+        SELECT(GLPICK_ELEMENT_OBJECT, EVERYWHERE, .filter = count_call, .filter_context = &calls),
+        1);
     assert_int_equal(calls, 1);
     calls = 0;
     SELECT(GLPICK_ELEMENT_GROUP, EVERYWHERE, .filter = count_call, .filter_context = &calls);
@@ -149,9 +150,9 @@ static void an_object_or_a_group_is_not_searched_once_it_is_selected(void **stat
 
 static void a_face_is_touched_through_a_gap_between_pixel_centres(void **state) {
     (void)state;
-    ADD(GLPICK_QUADS, XYZ(RECT(10, 10, 90, 90, 12), RECT(0, 0, 31.1, 100, 10),
-                          RECT(31.2, 0, 100, 100, 10), RECT(0, 0, 100, 62.6, 9),
-                          RECT(0, 62.7, 100, 100, 9), RECT(10, 10, 30, 90, 11)));
+    ADD(GLPICK_QUADS,
+        XYZ(RECT(10, 10, 90, 90, 12), RECT(0, 0, 31.1, 100, 10), RECT(31.2, 0, 100, 100, 10),
+            RECT(0, 0, 100, 62.6, 9), RECT(0, 62.7, 100, 100, 9), RECT(10, 10, 30, 90, 11)));
     SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE);
     assert_numbers(0, 1, 2, 3, 4);
     SELECT(GLPICK_ELEMENT_FACE, BOX(31.3, 0, 100, 100));
