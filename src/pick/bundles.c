@@ -329,9 +329,8 @@ static inline bool is_in_core(const gp_core *core, gp_vec3 point, double doubt) 
 typedef struct point_search {
     gp_bundles *bundles;
     gp_vec3 point;
-    double margin_px, margin_along;
-    gp_hides_fn hides;
-    void *data;
+    double margin_along;
+    gp_point_probe *probe;
 } point_search;
 
 static inline bool may_hide(const point_search *search, gp_trapezoid hull) {
@@ -339,7 +338,12 @@ static inline bool may_hide(const point_search *search, gp_trapezoid hull) {
     const double nearer = fabs(hull.nearness.end - hull.nearness.start) * search->margin_along;
     const double aside =
         gp_max(rail_at(hull.low, point.x) - point.y, point.y - rail_at(hull.high, point.x));
-    return aside <= search->margin_px && rail_at(hull.nearness, point.x) + nearer >= point.z;
+    gp_point_probe *probe = search->probe;
+    if (aside > STEEPEST_RAIL * probe->margin_px ||
+        rail_at(hull.nearness, point.x) + nearer < point.z)
+        return false;
+    probe->passed_near |= aside > 0;
+    return aside <= 0 || probe->beside;
 }
 
 static uint32_t search_node(const point_search *search, gp_bundle_node *node) {
@@ -354,20 +358,15 @@ static uint32_t search_node(const point_search *search, gp_bundle_node *node) {
             found = search_node(search, &bundles->nodes.items[node->children + i]);
     for (uint32_t i = node->first; !node->children && i < node->first + node->count; i++)
         if (may_hide(search, hull_of(&bundles->slivers.items[i])) &&
-            search->hides(search->data, bundles->slivers.items[i].piece))
+            search->probe->hides(search->probe->data, bundles->slivers.items[i].piece))
             return i;
     return found;
 }
 
-uint32_t gp_bundle_search(gp_bundles *bundles, const gp_bundle *bundle, gp_vec3 point,
-                          double margin_px, gp_hides_fn hides, void *data) {
+uint32_t gp_bundle_search(gp_bundles *bundles, const gp_bundle *bundle, gp_point_probe *probe) {
     const gp_vec3 per_px = gp_abs(bundle->along.normal);
-    const point_search search = {bundles,
-                                 in_bundle(bundle, point),
-                                 STEEPEST_RAIL * margin_px,
-                                 margin_px * (per_px.x + per_px.y),
-                                 hides,
-                                 data};
+    const point_search search = {bundles, in_bundle(bundle, probe->point),
+                                 probe->margin_px * (per_px.x + per_px.y), probe};
     return fabs(search.point.x - 0.5) <= 0.5 + search.margin_along &&
                    may_hide(&search, bundle->hull)
                ? search_node(&search, &bundles->nodes.items[bundle->root])

@@ -77,14 +77,22 @@ void gp_bundles_free(gp_bundles *bundles, const gp_allocator *allocator);
 void gp_trapezoid_planes(const gp_bundle *bundle, const gp_trapezoid *trapezoid,
                          gp_plane planes[3]);
 
-/* Whether one piece hides the point that is being searched for. */
-typedef bool (*gp_hides_fn)(void *data, uint32_t piece);
+/* A search for a piece that hides a point of screen space.
+ *
+ * A face also hides what is a little beside it, but at a fan's hub thousands are that near. So
+ * slivers are first asked only if they lie over the point. */
+typedef struct gp_point_probe {
+    gp_vec3 point;
+    double margin_px;
+    bool beside;      /* whether to ask those within the margin too */
+    bool passed_near; /* set when one of those is left out */
+    bool (*hides)(void *data, uint32_t piece);
+    void *data;
+} gp_point_probe;
 
-/* Looks for a sliver that hides a point of screen space, among those that may lie within
- * `margin_px` of it. Returns its place in `slivers`, or GLPICK_NONE. Where a core surely hides the
- * point, that is any sliver of its node, and `hides` is not asked. */
-uint32_t gp_bundle_search(gp_bundles *bundles, const gp_bundle *bundle, gp_vec3 point,
-                          double margin_px, gp_hides_fn hides, void *data);
+/* Returns the place in `slivers` of one that hides the point, or GLPICK_NONE. Where a core surely
+ * does, that is any sliver of its node, and none is asked. */
+uint32_t gp_bundle_search(gp_bundles *bundles, const gp_bundle *bundle, gp_point_probe *probe);
 /* The shadow of the largest core that has this sliver and hides the point. False if none does.
  * With `sure`, it leaves out what is in doubt. */
 bool gp_bundle_shadow(gp_bundles *bundles, const gp_bundle *bundle, uint32_t sliver, gp_vec3 point,

@@ -269,29 +269,23 @@ static inline bool holds(const gp_grid_entry *entry, gp_float4 x, gp_float4 y, g
     return gp_mask_bits(gp_at_least4(sides, least)) == 15;
 }
 
-static bool bundle_hides(gp_occluder_grid *grid, uint32_t bundle, gp_vec3 on_screen,
-                         gp_hides_fn hides, void *data, gp_grid_place *place) {
-    const uint32_t sliver = gp_bundle_search(&grid->bundles, &grid->bundles.list.items[bundle],
-                                             on_screen, grid->margin_px, hides, data);
+static bool bundle_hides(gp_occluder_grid *grid, uint32_t bundle, gp_point_probe *probe,
+                         gp_grid_place *place) {
+    const uint32_t sliver =
+        gp_bundle_search(&grid->bundles, &grid->bundles.list.items[bundle], probe);
     if (sliver != GLPICK_NONE)
         *place = (gp_grid_place){grid->bundles.slivers.items[sliver].piece, sliver,
                                  &grid->bundles.list.items[bundle]};
     return sliver != GLPICK_NONE;
 }
 
-bool gp_grid_search(gp_occluder_grid *grid, gp_vec2 pixel, double depth, uint32_t near,
-                    gp_hides_fn hides, void *data, gp_grid_place *place) {
-    const gp_camera *camera = &grid->ctx->camera;
-    if (!grid->items.count)
-        return false;
-    const gp_vec3 on_screen = {pixel.x, pixel.y,
-                               gp_screen_nearness(camera, depth + gp_depth_tie(camera, depth))};
-    const uint32_t own = near == GLPICK_NONE ? near : grid->piece_bundles.items[near];
-    if (own != GLPICK_NONE && bundle_hides(grid, own, on_screen, hides, data, place))
+static bool search_cell(gp_occluder_grid *grid, uint32_t own, gp_point_probe *probe,
+                        gp_grid_place *place) {
+    if (own != GLPICK_NONE && bundle_hides(grid, own, probe, place))
         return true;
-    const gp_vec2 at = from_origin(grid, pixel);
+    const gp_vec2 at = from_origin(grid, gp_pixel_of(probe->point));
     const gp_float4 x = gp_splat_float((float)at.x), y = gp_splat_float((float)at.y),
-                    least = gp_floats(0, 0, 0, nearness_in_floats(grid, on_screen.z));
+                    least = gp_floats(0, 0, 0, nearness_in_floats(grid, probe->point.z));
     const uint32_t *cell =
         grid->starts.items + row_at(grid, at.y) * grid->columns + column_at(grid, at.x);
     for (uint32_t i = cell[0], end = cell[1]; i < end; i++) {
@@ -300,13 +294,28 @@ bool gp_grid_search(gp_occluder_grid *grid, gp_vec2 pixel, double depth, uint32_
             continue;
         const gp_grid_item *item = &grid->items.items[entry];
         if (item->bundle != GLPICK_NONE) {
-            if (item->bundle != own &&
-                bundle_hides(grid, item->bundle, on_screen, hides, data, place))
+            if (item->bundle != own && bundle_hides(grid, item->bundle, probe, place))
                 return true;
-        } else if (hides(data, item->piece)) {
+        } else if (!probe->beside && probe->hides(probe->data, item->piece)) {
             *place = (gp_grid_place){item->piece, 0, NULL};
             return true;
         }
     }
     return false;
+}
+
+bool gp_grid_search(gp_occluder_grid *grid, gp_vec2 pixel, double depth, uint32_t own_piece,
+                    bool (*hides)(void *data, uint32_t piece), void *data, gp_grid_place *place) {
+    const gp_camera *camera = &grid->ctx->camera;
+    if (!grid->items.count)
+        return false;
+    const double nearness = gp_screen_nearness(camera, depth + gp_depth_tie(camera, depth));
+    const uint32_t own =
+        own_piece == GLPICK_NONE ? own_piece : grid->piece_bundles.items[own_piece];
+    gp_point_probe probe = {
+        {pixel.x, pixel.y, nearness}, grid->margin_px, .hides = hides, .data = data};
+    if (search_cell(grid, own, &probe, place))
+        return true;
+    probe.beside = true;
+    return probe.passed_near && search_cell(grid, own, &probe, place);
 }

@@ -54,10 +54,10 @@ static bool passes_by(const gp_vec2 pixels[3], const gp_traversal *window) {
         const gp_vec2 from = pixels[i], to = pixels[gp_next_corner(i)],
                       third = pixels[gp_next_corner(gp_next_corner(i))];
         const gp_vec2 side = {to.x - from.x, to.y - from.y};
-        const double far = gp_cross2(side, (gp_vec2){third.x - from.x, third.y - from.y});
+        const double height = gp_cross2(side, (gp_vec2){third.x - from.x, third.y - from.y});
         const double middle =
             gp_cross2(side, (gp_vec2){window->center.x - from.x, window->center.y - from.y});
-        const double gap = fabs(middle - far / 2) - fabs(far) / 2 -
+        const double gap = fabs(middle - height / 2) - fabs(height) / 2 -
                            fabs(side.y) * window->half_size.x - fabs(side.x) * window->half_size.y;
         apart |= (gap > 0) & (gap * gap > window->reach_px * window->reach_px *
                                               (side.x * side.x + side.y * side.y));

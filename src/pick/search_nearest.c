@@ -201,7 +201,7 @@ static bool search_projected(nearest_search *state, unsigned dimensions, search_
             &flat->projection.pieces.items[(uint32_t)flat->order.items[i]];
         if (least_distance(state, piece) > state->traversal.reach_px)
             break;
-        state->occluder.near = piece;
+        state->occluder.own_piece = piece;
         if (consider_piece(state, &piece->view, 0))
             i++;
         else if (gp_grid_build(&flat->grid, flat->allocator, search->ctx, &flat->projection))

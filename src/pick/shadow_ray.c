@@ -11,7 +11,7 @@ typedef struct shadow_ray {
 /* A face that dips behind another is hidden from where they meet. If the two share a corner, the
  * dip is measured from there, so that any dip counts however long the face is. */
 static bool hides(const gp_piece_view *face, const gp_target *target, const gp_occluder *occluder) {
-    const gp_vec3 *own = occluder->near ? occluder->near->view.corners : NULL;
+    const gp_vec3 *own = occluder->own_piece ? occluder->own_piece->view.corners : NULL;
     if (own && target->kind == GLPICK_ELEMENT_FACE && target->ends)
         for (int i = 0; i < 9; i++)
             if (gp_equal(own[i / 3], face->corners[i % 3])) {
@@ -54,14 +54,15 @@ static bool piece_hides(void *data, uint32_t piece) {
     const shadow_ray *ray = data;
     const gp_occluder *occluder = ray->occluder;
     const gp_projected_piece *face = &occluder->grid->projection->pieces.items[piece];
-    return face != occluder->near && !lies_on(&face->view, ray->target) &&
+    return face != occluder->own_piece && !lies_on(&face->view, ray->target) &&
            hides(&face->view, ray->target, occluder);
 }
 
 static bool grid_hides(const gp_target *target, gp_occluder *occluder) {
     const gp_projected_piece *pieces = occluder->grid->projection->pieces.items;
     if (!gp_grid_search(occluder->grid, target->pixel, target->at.z,
-                        occluder->near ? (uint32_t)(occluder->near - pieces) : GLPICK_NONE,
+                        occluder->own_piece ? (uint32_t)(occluder->own_piece - pieces)
+                                            : GLPICK_NONE,
                         piece_hides, &(shadow_ray){target, occluder}, &occluder->place))
         return false;
     occluder->face = pieces[occluder->place.piece].view;

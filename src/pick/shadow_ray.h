@@ -18,9 +18,9 @@ typedef struct gp_occluder {
      * the occluder is spent: every target counts as hidden, and the caller must ask another way. */
     size_t work, most_work;
 
-    gp_occluder_grid *grid;         /* NULL, or every face that may hide the targets */
-    const gp_projected_piece *near; /* NULL, or the target's piece in the grid's projection */
-    gp_grid_place place;            /* of `face` */
+    gp_occluder_grid *grid;              /* NULL, or every face that may hide the targets */
+    const gp_projected_piece *own_piece; /* NULL, or the target's piece in the grid's projection */
+    gp_grid_place place;                 /* of `face` */
 
     /* The last point that was not on an edge, since scans have thousands in one place. */
     gp_target last;

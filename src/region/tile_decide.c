@@ -40,7 +40,7 @@ static bool center_shows(gp_tile *tile, const gp_projected_piece *piece, const g
     const gp_target target =
         gp_target_of(instance, at, element->dimension,
                      gp_piece_key(numbers, element->dimension, element->corner));
-    tile->occluder.near = piece;
+    tile->occluder.own_piece = piece;
     return gp_tile_has(tile, target.pixel) && gp_in_depth(instance->source, at) &&
            !(of_polygon ? center_is_in_hole(instance, numbers->primitive, at)
                         : gp_is_in_hole(&piece->view, &element->point)) &&

@@ -331,7 +331,7 @@ bool gp_part_shows(gp_tile *tile, const gp_projected_piece *piece, glpick_dimens
                               : gp_blend(corners, (const double[]){1.0 / 3, 1.0 / 3, 1.0 / 3})},
         .in_shape = tile->inside || tile->query->shape->kind == GLPICK_BOX};
     search.target.ends = search.ends;
-    tile->occluder.near = piece;
+    tile->occluder.own_piece = piece;
     tile->part_sizes.count = tile->part_corners.count = 0;
     gp_outline part;
     if (!outline_element(&search, &part)) {
