@@ -24,6 +24,7 @@ typedef struct edge_march {
     double step;      /* as a share of the segment */
     gp_target target; /* the last point that was tried */
     bool occluded;    /* whether it was `occluder` that hid it */
+    bool beside;      /* whether it was outside the last shadow, and hidden only for rounding */
 } edge_march;
 
 static bool shows_at(edge_march *march, gp_bary_point point) {
@@ -39,7 +40,7 @@ static bool shows_at(edge_march *march, gp_bary_point point) {
 }
 
 /* Widens a range, which is the last point's place, to the stretch of the segment in its shadow. */
-static void find_shadow(const edge_march *march, double range[2]) {
+static void find_shadow(edge_march *march, double range[2]) {
     const gp_camera *camera = &march->ctx->camera;
     gp_shadow shadow;
     if (!march->occluded || !gp_shadow_at(march->occluder, &march->target, &shadow))
@@ -47,12 +48,14 @@ static void find_shadow(const edge_march *march, double range[2]) {
     const gp_vec3 from = gp_to_screen(camera, march->segment->ends[0].at),
                   to = gp_to_screen(camera, march->segment->ends[1].at),
                   point = gp_to_screen(camera, march->target.at);
+    march->beside = false;
     range[0] = -HUGE_VAL;
     range[1] = HUGE_VAL;
     for (int i = 0; i < shadow.count; i++) {
         const gp_plane plane = shadow.planes[i];
-        const double margin =
-            i + 1 < shadow.count ? camera->slack_px + gp_max(-gp_plane_at(plane, point), 0) : 0;
+        const double outside = i + 1 < shadow.count ? gp_max(-gp_plane_at(plane, point), 0) : 0;
+        const double margin = i + 1 < shadow.count ? camera->slack_px + outside : 0;
+        march->beside |= outside > camera->slack_px;
         gp_keep_positive(gp_plane_at(plane, from) + margin, gp_plane_at(plane, to) + margin, range);
     }
 }
@@ -90,11 +93,11 @@ static double first_visible(edge_march *march, double start, const double shadow
     const double longest = gp_max(LONGEST_STEP_PX / march->segment->length_px, march->step);
     double along = start, step = march->step, shadow_end = shadow[forward];
     for (;;) {
-        /* Just beside a face, where rounding widens its shadow, there is no end to jump to. */
-        if (sign * (shadow_end - along) > march->step / 2)
-            step = march->step;
-        if (sign * (shadow_end - along) > 0)
+        if (sign * (shadow_end - along) > 0) {
+            /* Just beside a face, where rounding widens its shadow, there is no true end. */
             along = shadow_end;
+            step = march->beside ? step : march->step;
+        }
         if (!(sign * (limit - along) > march->step / 2 && fabs(along - start) <= span) ||
             is_over_budget(march))
             return (double)NAN;

@@ -317,5 +317,6 @@ bool gp_grid_search(gp_occluder_grid *grid, gp_vec2 pixel, double depth, uint32_
     if (search_cell(grid, own, &probe, place))
         return true;
     probe.beside = true;
-    return probe.passed_near && search_cell(grid, own, &probe, place);
+    return probe.passed_near &&
+           ((place->bundle && hides(data, place->piece)) || search_cell(grid, own, &probe, place));
 }

@@ -50,7 +50,7 @@ void gp_grid_free(gp_occluder_grid *grid, const gp_allocator *allocator);
 
 /* Looks for a face that hides a point of the projection's rectangle, and asks `hides` about those
  * that may. The bundle of the piece `own_piece`, which may be GLPICK_NONE, is tried first. `place`
- * is set only if there is one. */
+ * is set only if there is one, and is all zero or that of an earlier search. */
 bool gp_grid_search(gp_occluder_grid *grid, gp_vec2 pixel, double depth, uint32_t own_piece,
                     bool (*hides)(void *data, uint32_t piece), void *data, gp_grid_place *place);
 

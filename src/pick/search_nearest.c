@@ -139,7 +139,8 @@ typedef struct search_2d {
     const gp_allocator *allocator;
     gp_projected_view projection;
     gp_occluder_grid grid;
-    GP_ARRAY(uint64_t) order; /* a piece's distance, as the bits of a float, above its place */
+    GP_ARRAY(float) distances; /* of each piece */
+    GP_ARRAY(uint64_t) order;  /* a piece's distance, as the bits of a float, above its place */
 } search_2d;
 
 /* No element of the piece is nearer to the cursor than this. */
@@ -162,20 +163,30 @@ static float least_distance(const nearest_search *state, const gp_projected_piec
         sqrt(least) * (1 - GP_FLOAT_ROUNDING) - state->search->ctx->camera.slack_px, 0);
 }
 
+/* Lists the pieces within reach, nearest first. Those that are as near come in drawing order, so
+ * that at a hub the first one that shows ends the contest. */
 static bool sort_by_distance(const nearest_search *state, unsigned dimensions, search_2d *flat) {
-    const size_t count = flat->projection.pieces.count;
-    flat->order.count = 0;
-    if (!GP_RESERVE(flat->allocator, flat->order, 2 * count))
+    const gp_projected_piece *pieces = flat->projection.pieces.items;
+    const size_t total = flat->projection.pieces.count;
+    if (!GP_RESERVE(flat->allocator, flat->order, 2 * total) ||
+        !GP_RESERVE(flat->allocator, flat->distances, total))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        const gp_projected_piece *piece = &flat->projection.pieces.items[i];
-        const float distance = least_distance(state, piece);
-        uint32_t bits;
-        memcpy(&bits, &distance, sizeof bits);
-        if (dimensions >> piece->view.dimension & 1 && distance <= state->traversal.reach_px)
-            flat->order.items[flat->order.count++] = (uint64_t)bits << 32 | i;
+    uint64_t *keys = flat->order.items;
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++) {
+        flat->distances.items[i] = least_distance(state, &pieces[i]);
+        if (dimensions >> pieces[i].view.dimension & 1 &&
+            flat->distances.items[i] <= state->traversal.reach_px)
+            keys[count++] = (uint64_t)pieces[i].view.number << 32 | i;
     }
-    gp_sort_keys(flat->order.items, flat->order.items + flat->order.count, flat->order.count, 32);
+    gp_sort_keys(keys, keys + count, count, 32);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &flat->distances.items[(uint32_t)keys[i]], sizeof bits);
+        keys[i] = (uint64_t)bits << 32 | (uint32_t)keys[i];
+    }
+    gp_sort_keys(keys, keys + count, count, 32);
+    flat->order.count = count;
     return true;
 }
 
@@ -197,9 +208,9 @@ static bool search_projected(nearest_search *state, unsigned dimensions, search_
     state->occluder =
         (gp_occluder){.most_work = flat->projection.pieces.count / PIECES_PER_WORK + 1};
     for (size_t i = 0; i < flat->order.count;) {
-        const gp_projected_piece *piece =
-            &flat->projection.pieces.items[(uint32_t)flat->order.items[i]];
-        if (least_distance(state, piece) > state->traversal.reach_px)
+        const uint32_t place = (uint32_t)flat->order.items[i];
+        const gp_projected_piece *piece = &flat->projection.pieces.items[place];
+        if (flat->distances.items[place] > state->traversal.reach_px)
             break;
         state->occluder.own_piece = piece;
         if (consider_piece(state, &piece->view, 0))
@@ -228,6 +239,7 @@ static bool search_in_2d(nearest_search *state, unsigned dimensions) {
     }
     state->traversal.reach_px = most;
     state->occluder = (gp_occluder){0};
+    GP_RELEASE(flat.allocator, flat.distances);
     GP_RELEASE(flat.allocator, flat.order);
     gp_grid_free(&flat.grid, flat.allocator);
     gp_projection_free(&flat.projection, flat.allocator);
