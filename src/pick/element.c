@@ -84,19 +84,21 @@ bool gp_depths_tie(const gp_query_context *ctx, const gp_element *a, const gp_el
                              a_depth, &slabs[1], b_depth);
 }
 
-bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b) {
-    if (!b->object)
-        return true;
+bool gp_distances_tie(const gp_camera *camera, const gp_element *a, const gp_element *b) {
     const double gap = b->distance_px - a->distance_px;
     const double tie = gp_slack(camera, a->point.at.z) / gp_camera_w(camera, a->point.at.z) +
                        (a->object->decoded || b->object->decoded ? GP_HOST_TIE_PX : 0);
     const double beyond_px = fabs(gap) - tie;
-    const bool tied =
-        beyond_px <= 0 ||
-        (beyond_px <= GP_MOST_ROUNDING_PX &&
-         floats_explain(camera, a, b,
-                        beyond_px * gp_pixel_size(camera, gp_max(a->point.at.z, b->point.at.z))));
-    return tied ? gp_in_front_of(camera, a, b) : gap > 0;
+    return beyond_px <= 0 ||
+           (beyond_px <= GP_MOST_ROUNDING_PX &&
+            floats_explain(camera, a, b,
+                           beyond_px *
+                               gp_pixel_size(camera, gp_max(a->point.at.z, b->point.at.z))));
+}
+
+bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b) {
+    return !b->object || (gp_distances_tie(camera, a, b) ? gp_in_front_of(camera, a, b)
+                                                         : a->distance_px < b->distance_px);
 }
 
 bool gp_nearest_on_face(const gp_piece_view *face, gp_vec2 pixel, gp_bary_point *point) {

@@ -63,6 +63,8 @@ bool gp_drawn_before(const gp_element *a, const gp_element *b);
 bool gp_in_front_of(const gp_camera *camera, const gp_element *a, const gp_element *b);
 /* Whether two elements are as near in depth as each other. Coincident faces are. */
 bool gp_depths_tie(const gp_query_context *ctx, const gp_element *a, const gp_element *b);
+/* Whether two elements are as near on screen, as far as rounding can tell. */
+bool gp_distances_tie(const gp_camera *camera, const gp_element *a, const gp_element *b);
 /* Whether `a` is nearer on screen, or as near and in front. `b` may be none. */
 bool gp_nearer_than(const gp_camera *camera, const gp_element *a, const gp_element *b);
 

@@ -29,6 +29,7 @@ typedef struct nearest_search {
     glpick_dimension element_dimension;
     gp_traversal traversal;
     gp_element best;
+    gp_element nearest; /* of those that have been the best */
     uint64_t best_key;
     gp_occluder occluder;
     size_t hidden_count, most_hidden;
@@ -68,6 +69,16 @@ static bool is_visible(nearest_search *state, const gp_piece_view *piece,
            !gp_is_hidden(state->search->ctx, &target, &state->occluder);
 }
 
+/* A tie counts only with the nearest so far. Among dense slivers, a chain of ties would otherwise
+ * lead ever farther from the cursor. */
+static bool is_better(const nearest_search *state, const gp_element *element) {
+    const gp_camera *camera = &state->search->ctx->camera;
+    const gp_element *nearest = &state->nearest;
+    return gp_nearer_than(camera, element, &state->best) &&
+           (!nearest->object || element->distance_px < nearest->distance_px ||
+            gp_distances_tie(camera, element, nearest));
+}
+
 static void consider(nearest_search *state, const gp_piece_view *piece, uint64_t key,
                      gp_element element) {
     const gp_search *search = state->search;
@@ -75,7 +86,7 @@ static void consider(nearest_search *state, const gp_piece_view *piece, uint64_t
     const double reach_px = gp_min(state->traversal.reach_px, gp_element_reach(search, &element));
     gp_screen_segment segment;
     if (!gp_measure(search, piece, &element, &segment) || element.distance_px > reach_px ||
-        !gp_nearer_than(camera, &element, &state->best) || gp_is_absent(piece))
+        !is_better(state, &element) || gp_is_absent(piece))
         return;
     /* The same element through an earlier piece is already known to show. */
     const gp_element *best = &state->best;
@@ -89,13 +100,15 @@ static void consider(nearest_search *state, const gp_piece_view *piece, uint64_t
         state->nearest_hidden_px = gp_min(state->nearest_hidden_px, element.distance_px);
         return;
     }
-    if (!gp_nearer_than(camera, &element, best))
+    if (!is_better(state, &element))
         return;
     state->best = element;
     state->best_key = key;
-    const double depth = element.point.at.z;
+    if (!state->nearest.object || element.distance_px < state->nearest.distance_px)
+        state->nearest = element;
+    const double depth = state->nearest.point.at.z;
     state->traversal.reach_px =
-        element.distance_px + 2 * gp_slack(camera, depth) / gp_camera_w(camera, depth) +
+        state->nearest.distance_px + 2 * gp_slack(camera, depth) / gp_camera_w(camera, depth) +
         gp_widest_tie_px(camera, search->ctx->max_depth - search->ctx->min_depth) +
         (search->ctx->source_count > 1 ? GP_HOST_TIE_PX : 0);
 }
