@@ -93,7 +93,7 @@ static uint32_t split_into_children(builder *build, gp_range ranges[GP_BVH_WIDTH
         if (whole.count < 2)
             break;
         gp_affine rotation;
-        if (among_slivers && child_count > 1 && !build->oriented_depth &&
+        if (among_slivers && (child_count > 1 || depth == 0) && !build->oriented_depth &&
             sample_slivers(build, whole, true, &rotation) == GP_PARALLEL_SLIVERS) {
             kept |= 1u << largest;
             continue;
@@ -223,7 +223,7 @@ static bool build_branches(builder *top, unsigned workers) {
 static bool make_nodes(builder *build, uint32_t count, unsigned workers) {
     build->branch_items = workers > 1 ? GP_TASK_ITEMS : 0;
     const bool done = GP_RESERVE(build->allocator, build->nodes, (size_t)count / 10 + 1) &&
-                      add_node(build, (gp_range){0, count}, 0, count >= MANY_ITEMS) &&
+                      add_node(build, (gp_range){0, count}, 0, true) &&
                       (!build->branches.count || build_branches(build, workers));
     GP_RELEASE(build->allocator, build->branches);
     return done;
