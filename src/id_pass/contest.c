@@ -115,7 +115,7 @@ static void visit_span(settling *work, int32_t row, gp_span columns, fragment_fn
     const double most =
         gp_max(corners[0].nearness, gp_max(corners[1].nearness, corners[2].nearness));
     for (int32_t column = columns.first; column < columns.end; column++) {
-        if (*gp_possible_at(coverage, row, column) != GP_CONTESTED)
+        if (!gp_is_contested(coverage, row, column))
             continue;
         const double x = coverage->window.x + column + 0.5, y = coverage->window.y + row + 0.5;
         const gp_vec2 a = {corners[0].x - x, corners[0].y - y},

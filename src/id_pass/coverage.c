@@ -8,9 +8,16 @@
 #define SLOPE_DOUBT_PX 0.01f
 /* What a sum of a few products may lose in floats, as a share of them. */
 #define PRODUCT_ROUNDING (3 * FLT_EPSILON)
-/* Below and above every nearness. */
-#define NOTHING_POSSIBLE (-2.0f)
+/* Above every nearness. */
 #define CLOSED FLT_MAX
+/* To halve the buffer, the lowest bits of a sure nearness say how much more may be reached there.
+ * They are the low bits of the exponent of a power of two, from 2 to the -31 up to 1. DEPTH_DOUBT
+ * is several times what they change. */
+enum { SLACK_BITS = 31, EXPONENT_SHIFT = 23, LEAST_SLACK_EXPONENT = 96 };
+#define LEAST_SLACK 0x1p-31f
+#define MOST_SLACK 0.5f
+/* A triangle's slack is this many doubts: two, and some for those bits. */
+#define SLACK_DOUBTS 2.25f
 /* For a triangle that is wider than this, each band of rows is first narrowed to its span. */
 enum { NARROW_PX = 12 };
 enum { WHOLE_BLOCK = (1 << GP_BLOCK * GP_BLOCK) - 1 };
@@ -27,15 +34,14 @@ static void fill(float *values, size_t count, float value) {
 /* Nothing can own a pixel of the padding. */
 void gp_coverage_clear(gp_coverage *coverage) {
     const gp_rectangle window = coverage->window;
-    const size_t padded = gp_padded_width(window), row_size = 2 * padded * sizeof(float);
+    const size_t padded = gp_padded_width(window), row_size = padded * sizeof(float);
     float *first = coverage->rows;
     fill(first, padded, -1);
-    fill(first + padded, padded, NOTHING_POSSIBLE);
     for (size_t column = (size_t)window.width; column < padded; column++)
         first[column] = CLOSED;
     for (int32_t row = 1; row < window.height; row++)
         memcpy(gp_sure_at(coverage, row, 0), first, row_size);
-    fill(gp_sure_at(coverage, window.height, 0), 2 * padded * (GP_BLOCK - 1), CLOSED);
+    fill(gp_sure_at(coverage, window.height, 0), padded * (GP_BLOCK - 1), CLOSED);
     memset(coverage->contested, 0, ((size_t)window.height + GP_BLOCK) * sizeof(uint64_t));
 }
 
@@ -180,6 +186,7 @@ int gp_pack_spans(const gp_coverage *coverage, const gp_triangle_pack *pack, int
 /* One triangle of a pack, in every lane. */
 typedef struct splat_triangle {
     gp_float4 planes[4][3], sure_from, twice_doubt;
+    gp_int4 slack;
 } splat_triangle;
 
 /* `pixels` has a bit for each pixel of a block, row by row. */
@@ -187,10 +194,23 @@ static void mark_contested(gp_coverage *coverage, int32_t row, int32_t column, u
     for (; pixels; pixels &= pixels - 1) {
         const int32_t at_row = row + gp_lowest_bit(pixels) / GP_BLOCK,
                       at_column = column + gp_lowest_bit(pixels) % GP_BLOCK;
-        *gp_possible_at(coverage, at_row, at_column) = GP_CONTESTED;
+        uint8_t *bits = coverage->contested_pixels[at_row];
+        if (!coverage->contested[at_row])
+            memset(bits, 0, sizeof *coverage->contested_pixels);
+        bits[at_column / 8] |= (uint8_t)(1 << at_column % 8);
         coverage->contested[at_row] |= (uint64_t)1 << at_column / GP_BLOCK;
     }
     coverage->is_contested = true;
+}
+
+static inline gp_float4 with_slack(gp_float4 sure, gp_int4 slack) {
+    return gp_from_bits(gp_or4(gp_and4(gp_bits_of(sure), gp_splat_int(~SLACK_BITS)), slack));
+}
+
+static inline gp_float4 most_possible(gp_float4 sure) {
+    const gp_int4 exponent = gp_or4(gp_and4(gp_bits_of(sure), gp_splat_int(SLACK_BITS)),
+                                    gp_splat_int(LEAST_SLACK_EXPONENT));
+    return gp_add4(sure, gp_from_bits(gp_shift_left4(exponent, gp_splat_int(EXPONENT_SHIFT))));
 }
 
 /* Where a triangle is not sure to be, its claim is NaN. That raises nothing, and counts as
@@ -209,17 +229,17 @@ static inline unsigned add_block(gp_coverage *coverage, const splat_triangle *tr
     float *pixels = gp_sure_at(coverage, row, column);
     unsigned lost_pixels = 0, clear_pixels = 0;
     GP_UNROLL
-    for (int down = 0; down < GP_BLOCK; down++, pixels += 2 * padded) {
+    for (int down = 0; down < GP_BLOCK; down++, pixels += padded) {
         const gp_float4 inside = gp_min4(values[0], gp_min4(values[1], values[2])),
                         most = values[3];
-        const gp_float4 sure = gp_load_floats(pixels), possible = gp_load_floats(pixels + padded);
+        const gp_float4 sure = gp_load_floats(pixels);
         const gp_int4 lost = gp_or4(gp_below4(inside, gp_splat_float(0)), gp_below4(most, sure));
         const gp_float4 claim =
-            gp_blank4(gp_below4(inside, triangle->sure_from), gp_sub4(most, triangle->twice_doubt));
+            gp_blank4(gp_below4(inside, triangle->sure_from),
+                      with_slack(gp_sub4(most, triangle->twice_doubt), triangle->slack));
         gp_store_floats(pixels, gp_max4(claim, sure));
-        gp_store_floats(pixels + padded, gp_max4(gp_blank4(lost, most), possible));
         lost_pixels |= gp_mask_bits(lost) << GP_BLOCK * down;
-        clear_pixels |= gp_mask_bits(gp_below4(possible, claim)) << GP_BLOCK * down;
+        clear_pixels |= gp_mask_bits(gp_below4(most_possible(sure), claim)) << GP_BLOCK * down;
         GP_UNROLL
         for (int i = 0; i < 4; i++)
             values[i] = gp_add4(values[i], triangle->planes[i][1]);
@@ -239,7 +259,13 @@ gp_claim gp_coverage_add(gp_coverage *coverage, const gp_triangle_pack *pack, in
         for (int j = 0; j < 3; j++)
             triangle.planes[i][j] = gp_splat_float(pack->planes[i][j][lane]);
     }
-    triangle.sure_from = gp_splat_float(solid ? pack->sure_from[lane] : FLT_MAX);
+    /* The exponent is that of the next power of two. */
+    const gp_float4 slack =
+        gp_max4(gp_splat_float(SLACK_DOUBTS * pack->doubt[lane]), gp_splat_float(LEAST_SLACK));
+    const gp_int4 slack_bits = gp_bits_of(slack);
+    triangle.slack = gp_splat_int(((GP_LANE(slack_bits, 0) >> EXPONENT_SHIFT) + 1) & SLACK_BITS);
+    triangle.sure_from =
+        gp_splat_float(solid && GP_LANE(slack, 0) < MOST_SLACK ? pack->sure_from[lane] : FLT_MAX);
     triangle.twice_doubt = gp_splat_float(2 * pack->doubt[lane]);
     gp_span columns = {pack->columns[0][lane], pack->columns[1][lane]};
     const bool wide = columns.end - columns.first > NARROW_PX;
@@ -271,7 +297,7 @@ bool gp_coverage_is_open(const gp_coverage *coverage, gp_vec2 min, gp_vec2 max, 
         return columns.first < columns.end && rows.first < rows.end;
     const gp_float4 most = gp_splat_float((float)(nearness + DEPTH_DOUBT * fabs(nearness)));
     const int32_t width = columns.end - columns.first;
-    const size_t pitch = 2 * gp_padded_width(window);
+    const size_t pitch = gp_padded_width(window);
     const float *last = gp_sure_at(coverage, rows.end - 1, columns.first);
     for (const float *row = gp_sure_at(coverage, rows.first, columns.first); row <= last;
          row += GP_BLOCK * pitch) {

@@ -21,13 +21,13 @@
 enum { GP_BLOCK = 4 };
 
 typedef struct gp_coverage {
-    /* Each row has the nearness that is sure at each pixel, or -1, and then the most that any
-     * triangle may reach there. It is NULL before the first triangle. */
+    /* The nearness that is sure at each pixel, or -1. It is NULL before the first triangle. */
     float *rows;
     gp_rectangle window;
     float margin_px; /* how far the rasteriser may move an edge */
     bool is_contested;
     uint64_t contested[GP_PAGE + GP_BLOCK]; /* for each row, a bit for every GP_BLOCK columns */
+    uint8_t contested_pixels[GP_PAGE][GP_PAGE / 8]; /* a bit for each, in the rows that have some */
 } gp_coverage;
 _Static_assert(GP_PAGE <= 64 * GP_BLOCK, "a row's columns must fit the bits");
 
@@ -42,19 +42,17 @@ static inline size_t gp_padded_width(gp_rectangle window) {
 }
 
 static inline size_t gp_coverage_size(gp_rectangle window) {
-    return 2 * gp_padded_width(window) * ((size_t)window.height + GP_BLOCK - 1);
+    return gp_padded_width(window) * ((size_t)window.height + GP_BLOCK - 1);
 }
 
 static inline float *gp_sure_at(const gp_coverage *coverage, int32_t row, int32_t column) {
-    return coverage->rows + 2 * gp_padded_width(coverage->window) * (size_t)row + column;
+    return coverage->rows + gp_padded_width(coverage->window) * (size_t)row + column;
 }
 
-static inline float *gp_possible_at(const gp_coverage *coverage, int32_t row, int32_t column) {
-    return gp_sure_at(coverage, row, column) + gp_padded_width(coverage->window);
+static inline bool gp_is_contested(const gp_coverage *coverage, int32_t row, int32_t column) {
+    return coverage->contested[row] &&
+           coverage->contested_pixels[row][column / 8] >> column % 8 & 1;
 }
-
-/* What is possible at a contested pixel. */
-#define GP_CONTESTED FLT_MAX
 
 /* The bits of `contested` that some columns have. */
 static inline uint64_t gp_column_bits(uint32_t first, uint32_t last) {

@@ -11,7 +11,7 @@
 enum { LARGE_WINDOW_PIXELS = 4096 };
 /* There, the leaves of an open node cost more to test than to take if its width plus its height is
  * between these. Those of a smaller one often hold no pixel centre. */
-enum { LEAST_WHOLE_PX = 8, MOST_WHOLE_PX = 48 };
+enum { LEAST_WHOLE_PX = 8, MOST_WHOLE_PX = 32 };
 
 /* A budget of pieces also allows for this many AABBs, plus one for every few pieces. Among slivers,
  * it is the AABBs that take the time. */

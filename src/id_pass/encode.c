@@ -254,37 +254,42 @@ typedef struct shared_vertex {
     bool unclipped;
 } shared_vertex;
 
-/* Lists the faces' vertices, with few repeats, and gives each corner's place in that list. A branch
- * for a repeat would often be mispredicted. */
-static inline uint32_t list_vertices(const gp_primitives *faces, const uint32_t *pieces,
-                                     uint32_t count, uint32_t *vertices, uint8_t (*places)[3]) {
-    enum { SLOT_BITS = 7 };
-    uint8_t slots[1 << SLOT_BITS] = {0};
-    uint32_t listed = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t corners[3];
-        gp_piece_vertices(faces, pieces[i], corners);
-        GP_UNROLL
-        for (int j = 0; j < 3; j++) {
-            uint8_t *slot = &slots[corners[j] * 0x9e3779b1u >> (32 - SLOT_BITS)];
-            vertices[listed] = corners[j];
-            const uint32_t place = *slot + (listed - *slot) * (vertices[*slot] != corners[j]);
-            places[i][j] = *slot = (uint8_t)place;
-            listed += place == listed;
-        }
+enum { VERTEX_SLOT_BITS = 7 };
+
+static inline uint32_t slot_of(uint32_t vertex) {
+    return vertex * 0x9e3779b1u >> (32 - VERTEX_SLOT_BITS);
+}
+
+/* Chooses one corner to stand for each vertex, and returns how many it lists in `chosen`. A
+ * collision only leaves a vertex with two. There is no branch, since repeats cannot be predicted.
+ */
+static inline uint32_t share_vertices(const uint32_t *vertices, uint32_t corner_count,
+                                      uint8_t *stand_ins, uint8_t *chosen) {
+    uint8_t slots[1 << VERTEX_SLOT_BITS];
+    for (uint32_t i = 0; i < corner_count; i++)
+        slots[slot_of(vertices[i])] = (uint8_t)i;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < corner_count; i++) {
+        const uint32_t last = slots[slot_of(vertices[i])];
+        const uint32_t ahead = (last - i) * (vertices[last] == vertices[i]);
+        stand_ins[i] = (uint8_t)(i + ahead);
+        chosen[count] = (uint8_t)i;
+        count += !ahead;
     }
-    return listed;
+    return count;
 }
 
 static void add_faces(gp_encoder *encoder, const uint32_t *pieces, uint32_t count) {
     const gp_instance_view *instance = encoder->instance;
     uint32_t numbers[3 * GP_RUN_ITEMS];
-    uint8_t places[GP_RUN_ITEMS][3];
+    uint8_t stand_ins[3 * GP_RUN_ITEMS], chosen[3 * GP_RUN_ITEMS];
     shared_vertex vertices[3 * GP_RUN_ITEMS];
     assert(count <= GP_RUN_ITEMS);
-    const uint32_t listed = list_vertices(&instance->mesh->primitives[GLPICK_DIMENSION_FACE],
-                                          pieces, count, numbers, places);
-    for (uint32_t i = 0; i < listed; i++) {
+    for (size_t i = 0; i < count; i++)
+        gp_piece_vertices(&instance->mesh->primitives[GLPICK_DIMENSION_FACE], pieces[i],
+                          numbers + 3 * i);
+    for (uint32_t left = share_vertices(numbers, 3 * count, stand_ins, chosen); left--;) {
+        const uint32_t i = chosen[left];
         const gp_vec3 at = gp_instance_vertex(instance, numbers[i]);
         const gp_batch_corner placed =
             corner_at(encoder, gp_to_pixel(&encoder->ctx->camera, at), at.z);
@@ -292,9 +297,9 @@ static void add_faces(gp_encoder *encoder, const uint32_t *pieces, uint32_t coun
                                       fabsf(placed.x) + fabsf(placed.y) < GUARD_BAND_PX - 1 &&
                                           gp_in_depth(instance->source, at)};
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const shared_vertex *a = &vertices[places[i][0]], *b = &vertices[places[i][1]],
-                            *c = &vertices[places[i][2]];
+    for (size_t i = 0; i < count; i++) {
+        const shared_vertex *a = &vertices[stand_ins[3 * i]], *b = &vertices[stand_ins[3 * i + 1]],
+                            *c = &vertices[stand_ins[3 * i + 2]];
         const gp_piece_view face = {
             {a->at, b->at, c->at}, instance, GLPICK_DIMENSION_FACE, pieces[i]};
         if (gp_is_absent(&face))
