@@ -186,8 +186,9 @@ static glpick_status warm_up(gp_id_pass *pass, glpick_error *error) {
         const gp_id id = {0x01000001, 0x7ffffffe, 0x12345678,
                           gp_id_pass_next_stamp(pass) << GP_ID_STAMP_SHIFT};
         const gp_batch_corner corners[3] = {{0, 0, 0.25f, 0}, {8, 0, 0.25f, 0}, {0, 8, 0.25f, 0}};
+        gp_id ids[3] = {id, id, id};
         const gp_batch batch = {.area = {1, 1, 1, 1}, .greater_is_nearer = i};
-        const gp_draw_list draw_list = {corners, 3, .ids = {(gp_id[]){id, id, id}, 3, 3},
+        const gp_draw_list draw_list = {corners, 3, .ids = {ids, 3, 3},
                                         .ranges = {&(gp_draw_range){NULL, 3}, 1, 1}};
         gp_id read = {0};
         GP_TRY(draw_ids(pass, &batch, &draw_list, error));

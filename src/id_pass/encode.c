@@ -305,9 +305,9 @@ static void add_faces(gp_encoder *encoder, const uint32_t *pieces, uint32_t coun
         if (gp_is_absent(&face))
             continue;
         encoder->piece = pieces[i];
+        const gp_batch_corner placed[3] = {a->placed, b->placed, c->placed};
         if (a->unclipped & b->unclipped & c->unclipped & !instance->mesh->has_holes)
-            add_triangle(encoder, (const gp_batch_corner[]){a->placed, b->placed, c->placed},
-                         GLPICK_DIMENSION_FACE, NULL);
+            add_triangle(encoder, placed, GLPICK_DIMENSION_FACE, NULL);
         else
             add_clipped_face(encoder, face.corners);
         if (encoder->batch->content != GP_FACES)
