@@ -25,11 +25,12 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   id_pass/pages.c id_pass/readback.c
   host/capture.c host/draws.c host/glsl.c host/host.c host/issue.c host/pass.c host/program.c
   host/records.c host/source.c host/stages.c host/uniforms.c host/varyings.c
-  pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_arrays.c pick/hit_list.c
-  pick/many.c pick/maps.c pick/pick.c pick/picker.c pick/pixel_visibility.c pick/point_visibility.c
-  pick/query.c pick/ray_batch.c pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c
-  pick/search_nearest.c pick/search_owner.c pick/shadow_ray.c pick/source.c pick/visibility.c
-  pick/window_scan.c pick/bundles.c pick/occluder_grid.c pick/projection.c pick/shadow.c
+  pick/bundles.c pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_arrays.c
+  pick/hit_list.c pick/many.c pick/maps.c pick/occluder_grid.c pick/pick.c pick/picker.c
+  pick/pixel_visibility.c pick/point_visibility.c pick/projection.c pick/query.c pick/ray_batch.c
+  pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c pick/search_nearest.c
+  pick/search_owner.c pick/shadow.c pick/shadow_ray.c pick/source.c pick/tile_order.c
+  pick/visibility.c pick/window_scan.c
   selection/element_check.c selection/key_set.c selection/key_tree.c selection/selection.c
   selection/store.c selection/topology.c
   region/groups.c region/overlap.c region/select.c region/shape.c region/tile_decide.c

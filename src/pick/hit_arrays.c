@@ -47,7 +47,7 @@ void gp_store_hit(const glpick_hit_arrays *arrays, size_t index, const glpick_hi
     STORE(weight_corners, hit->weight_corners);
 }
 
-void gp_store_elements(const glpick_hit_arrays *arrays, size_t first,
+void gp_store_elements(const glpick_hit_arrays *arrays, const size_t *places,
                        const gp_element *const *elements, size_t count) {
     const bool plain = !(arrays->kinds || arrays->dimensions || arrays->tags || arrays->vertices ||
                          arrays->positions || arrays->normals || arrays->uvs || arrays->weights ||
@@ -62,15 +62,15 @@ void gp_store_elements(const glpick_hit_arrays *arrays, size_t first,
                 &element->object->mesh->primitives[element->piece_dimension], element->piece);
             hit.depth = element->point.at.z;
             hit.distance_px = element->distance_px;
-            store_plain_fields(arrays, first + i, &hit);
+            store_plain_fields(arrays, places[i], &hit);
         } else if (plain) {
-            store_plain_fields(arrays, first + i, &MISS);
+            store_plain_fields(arrays, places[i], &MISS);
         } else if (element) {
             hit.struct_size = sizeof hit;
             gp_describe_element(element, &hit);
-            gp_store_hit(arrays, first + i, &hit);
+            gp_store_hit(arrays, places[i], &hit);
         } else {
-            gp_store_hit(arrays, first + i, &MISS);
+            gp_store_hit(arrays, places[i], &MISS);
         }
     }
 }

@@ -9,7 +9,7 @@ void gp_store_hit(const glpick_hit_arrays *arrays, size_t index, const glpick_hi
 /* The same for some elements' hits, of which it works out only what the arrays need. NULL is a
  * miss.
  */
-void gp_store_elements(const glpick_hit_arrays *arrays, size_t first,
+void gp_store_elements(const glpick_hit_arrays *arrays, const size_t *places,
                        const gp_element *const *elements, size_t count);
 
 #endif

@@ -3,18 +3,21 @@
 #include "pick/hit_arrays.h"
 #include "pick/picker.h"
 #include "pick/ray_batch.h"
+#include "pick/tile_order.h"
 
-/* A worker takes this many at a time. Fewer front faces do not repay starting a thread. */
+/* A worker takes at least this many at a time. Fewer front faces do not repay starting a thread. */
 enum { FACES_PER_TASK = 16 * GP_BATCH_RAYS };
 
 typedef struct worker {
     gp_ray_batch *batch;
+    uint16_t *order; /* of a task's pixels */
     glpick_error error;
 } worker;
 
 typedef struct job job;
-/* Answers up to GP_BATCH_RAYS of the job's pixels or rays. */
-typedef glpick_status (*batch_fn)(const job *work, worker *own, size_t first, size_t count);
+/* Answers up to GP_BATCH_RAYS of the job's pixels or rays, which are at these places in its arrays.
+ */
+typedef glpick_status (*batch_fn)(const job *work, worker *own, const size_t *places, size_t count);
 
 struct job {
     const glpick_scene *scene;
@@ -33,15 +36,22 @@ struct job {
     glpick_ray_query ray_query;
 };
 
+/* Pixels are taken tile by tile, so that a batch's rays meet the same nodes and triangles. */
 static bool run_task(void *data, size_t task, unsigned number) {
     const job *work = data;
+    worker *own = &work->workers[number];
     const size_t start = task * work->task_size;
-    const size_t end =
-        work->count - start < work->task_size ? work->count : start + work->task_size;
-    for (size_t first = start; first < end; first += GP_BATCH_RAYS)
-        if (work->answer(work, &work->workers[number], first,
-                         end - first < GP_BATCH_RAYS ? end - first : GP_BATCH_RAYS) < 0)
+    const size_t count =
+        work->count - start < work->task_size ? work->count - start : work->task_size;
+    if (work->xy)
+        gp_order_by_tiles(work->xy + 2 * start, count, own->order);
+    for (size_t done = 0; done < count;) {
+        size_t places[GP_BATCH_RAYS], taken = 0;
+        for (; taken < GP_BATCH_RAYS && done < count; taken++, done++)
+            places[taken] = start + (work->xy ? own->order[done] : done);
+        if (work->answer(work, own, places, taken) < 0)
             return false;
+    }
     return true;
 }
 
@@ -54,7 +64,8 @@ static glpick_status run_job(job *work, bool has_filter, glpick_error *error) {
     bool ready = workers;
     for (unsigned i = 0; ready && i < count; i++) {
         workers[i].batch = gp_ray_batch_create(allocator);
-        ready = workers[i].batch;
+        workers[i].order = gp_allocate(allocator, work->xy ? work->task_size : 0, sizeof(uint16_t));
+        ready = workers[i].batch && workers[i].order;
     }
     glpick_status status = ready ? GLPICK_OK : GP_FAIL_MEMORY(error);
     gp_share_allocator(&work->shared, allocator);
@@ -67,23 +78,24 @@ static glpick_status run_job(job *work, bool has_filter, glpick_error *error) {
             status = error->status;
         }
         gp_ray_batch_destroy(allocator, workers[i].batch);
+        gp_free(allocator, workers[i].order);
     }
     gp_free(allocator, workers);
     return status;
 }
 
-static glpick_status pick_batch(const job *work, worker *own, size_t first, size_t count) {
+static glpick_status pick_batch(const job *work, worker *own, const size_t *places, size_t count) {
     static const gp_element NOTHING = {0};
     gp_search search = work->search;
-    const double *xy = work->xy + 2 * first;
+    const double *xy = work->xy;
     gp_vec2 pixels[GP_BATCH_RAYS];
-    uint8_t places[GP_BATCH_RAYS]; /* in the batch, of the pixels that are in the viewport */
+    uint8_t numbers[GP_BATCH_RAYS]; /* in the batch, of the pixels that are in the viewport */
     size_t in_viewport = 0;
     const gp_element *answers[GP_BATCH_RAYS] = {0};
     for (size_t i = 0; i < count; i++) {
-        gp_place_cursor(&search, xy[2 * i], xy[2 * i + 1], work->subpixel);
+        gp_place_cursor(&search, xy[2 * places[i]], xy[2 * places[i] + 1], work->subpixel);
         pixels[in_viewport] = search.cursor;
-        places[in_viewport] = (uint8_t)i;
+        numbers[in_viewport] = (uint8_t)i;
         in_viewport += search.in_viewport;
     }
     gp_front fronts[GP_BATCH_RAYS] = {0};
@@ -92,7 +104,7 @@ static glpick_status pick_batch(const job *work, worker *own, size_t first, size
     gp_element best[GP_BATCH_RAYS];
     search.error = &own->error;
     for (size_t k = 0; k < in_viewport; k++) {
-        const size_t i = places[k];
+        const size_t i = numbers[k];
         const gp_element *face = fronts[k].face;
         if (work->front_decides) {
             if (face && search.kinds & gp_element_mode(face) &&
@@ -100,12 +112,12 @@ static glpick_status pick_batch(const job *work, worker *own, size_t first, size
                 answers[i] = face;
             continue;
         }
-        gp_place_cursor(&search, xy[2 * i], xy[2 * i + 1], work->subpixel);
+        gp_place_cursor(&search, xy[2 * places[i]], xy[2 * places[i] + 1], work->subpixel);
         search.front = face ? face : &NOTHING;
         GP_TRY(gp_search_best(&search, &best[i]));
         answers[i] = best[i].object ? &best[i] : NULL;
     }
-    gp_store_elements(&work->hits, first, answers, count);
+    gp_store_elements(&work->hits, places, answers, count);
     return GLPICK_OK;
 }
 
@@ -138,7 +150,13 @@ glpick_status glpick_pick_many(glpick_picker *picker, const glpick_view *view,
     work.front_decides = !wires && work.search.face_radius_px < 1 && !work.hits.distances_px &&
                          picker->ctx.traits.occluding_point_size_px == 0;
     work.answer = pick_batch;
-    work.task_size = wires ? GP_BATCH_RAYS : FACES_PER_TASK;
+    /* The more pixels a task has, the closer its tiles bring them. */
+    const size_t share =
+        count / gp_worker_count(picker->scene->max_threads, count / FACES_PER_TASK) / 2;
+    work.task_size = wires                     ? GP_BATCH_RAYS
+                     : share < FACES_PER_TASK  ? FACES_PER_TASK
+                     : share < GP_MOST_ORDERED ? share
+                                               : GP_MOST_ORDERED;
     return count ? run_job(&work, read.filter, error) : GLPICK_OK;
 }
 
@@ -153,26 +171,28 @@ static inline glpick_status read_ray(const glpick_ray_arrays *rays, size_t index
     return gp_check_ray(ray, error);
 }
 
-static glpick_status cast_at_bounds(const job *work, worker *own, size_t first, size_t count) {
-    for (size_t i = first; i < first + count; i++) {
+static glpick_status cast_at_bounds(const job *work, worker *own, const size_t *places,
+                                    size_t count) {
+    for (size_t i = 0; i < count; i++) {
         glpick_ray ray;
         gp_query_context ctx;
         glpick_hit hit = {0};
-        GP_TRY(read_ray(&work->rays, i, &ray, &own->error));
+        GP_TRY(read_ray(&work->rays, places[i], &ray, &own->error));
         GP_TRY(gp_camera_from_ray(&ctx.camera, &ray, &own->error));
         gp_query_context_begin(&ctx, work->scene, work->ray_query.layers, work->ray_query.flags);
         gp_cast_at_bounds(&ctx, &work->ray_query, &hit);
-        gp_store_hit(&work->hits, i, &hit);
+        gp_store_hit(&work->hits, places[i], &hit);
     }
     return GLPICK_OK;
 }
 
-static glpick_status cast_at_faces(const job *work, worker *own, size_t first, size_t count) {
+static glpick_status cast_at_faces(const job *work, worker *own, const size_t *places,
+                                   size_t count) {
     const gp_conditions conditions = {0, work->ray_query.filter, work->ray_query.filter_context};
     glpick_ray rays[GP_BATCH_RAYS];
     size_t read = 0;
     do
-        GP_TRY(read_ray(&work->rays, first + read, &rays[read], &own->error));
+        GP_TRY(read_ray(&work->rays, places[read], &rays[read], &own->error));
     while (++read < count);
     gp_front fronts[GP_BATCH_RAYS];
     gp_fronts_along_rays(own->batch, work->scene, &work->ray_query, rays, count, fronts);
@@ -181,7 +201,7 @@ static glpick_status cast_at_faces(const job *work, worker *own, size_t first, s
         const gp_element *face = fronts[i].face;
         answers[i] = face && gp_element_answers(fronts[i].ctx, &conditions, face) ? face : NULL;
     }
-    gp_store_elements(&work->hits, first, answers, count);
+    gp_store_elements(&work->hits, places, answers, count);
     return GLPICK_OK;
 }
 

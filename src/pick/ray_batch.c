@@ -10,7 +10,7 @@
  * test. */
 #define PAD_SLACKS 2
 /* Once a window has been too crowded to scan, this many batches do not try. */
-enum { UNSCANNED_BATCHES = 8 };
+enum { UNSCANNED_BATCHES = 24 };
 _Static_assert(GP_BATCH_RAYS <= (int)GP_MOST_SCANNED, "a batch must fit a scan");
 /* If so many triangles have passed the filter, floats may be too coarse for what the ray meets. It
  * then starts again alone, in doubles. */

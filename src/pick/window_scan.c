@@ -7,9 +7,9 @@
  * than the exact test. */
 #define BOUNDS_SLACKS 2
 enum {
-    MOST_AREA_PER_PIXEL = 16,
+    MOST_AREA_PER_PIXEL = 256,
     /* Work is counted in exact tests. Past this much for each pixel, rays are quicker apart. */
-    MOST_WORK_PER_PIXEL = 32,
+    MOST_WORK_PER_PIXEL = 24,
     WORK_PER_TRIANGLE = 3
 };
 

@@ -1,4 +1,4 @@
-/* The front faces at pixels that lie close together, as a run of a grid's does. */
+/* The front faces at pixels that lie close together. */
 #ifndef GP_PICK_WINDOW_SCAN_H
 #define GP_PICK_WINDOW_SCAN_H
 

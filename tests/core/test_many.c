@@ -206,7 +206,8 @@ typedef struct trial {
     reference *ref;
 } trial;
 
-/* Some scenes have oriented nodes, or deep BVHs, or every face twice. */
+/* Some scenes have oriented nodes, or deep BVHs, or every face twice. Pixels share a traversal in a
+ * small viewport, and are too far apart for that in a large one. */
 static void begin_trial(trial *t, bool moves) {
     static const scale_offset MOVES[] = {
         {.scale = 1}, {.scale = 1e6}, {.scale = 1e-6}, {1, {4e6, -7e6, 2e5}}, {.scale = 1}};
@@ -223,7 +224,9 @@ static void begin_trial(trial *t, bool moves) {
     if (moves && random_chance(&t->random, 0.2))
         t->scene.objects[t->scene.object_count++] = t->scene.objects[0];
     t->move = &MOVES[moves ? random_below(&t->random, COUNT_OF(MOVES)) : 0];
-    const camera cam = random_camera(&t->random);
+    camera cam = random_camera(&t->random);
+    for (int i = 2; i < 4 && seed % 3; i++)
+        cam.window.viewport[i] *= 30;
     const glpick_view unmoved = camera_view(&cam, UNMOVED);
     glpick_object handles[MAX_OBJECTS];
     t->ref = reference_create(&t->scene, &unmoved);
@@ -465,6 +468,22 @@ static void a_vast_scene_gets_what_single_calls_do(void **state) {
     }
 }
 
+static void pixels_may_be_all_in_one_place_or_any_distance_apart(void **state) {
+    (void)state;
+    static const double SPANS[][2] = {
+        {0, 0}, {0, 0.01}, {0.01, 0}, {1e-320, 1e305}, {5e305, 5e305}};
+    fixture_add_grid(GLPICK_QUADS, 10, 0, 100);
+    seed = 0;
+    for (size_t k = 0; k < COUNT_OF(SPANS); k++) {
+        for (size_t i = 0; i < MOST; i++)
+            for (size_t axis = 0; axis < 2; axis++)
+                xy[i][axis] = 50 + SPANS[k][axis] * ((double)i - MOST / 2.0) * (double)(i % 2);
+        hit_count = 0;
+        compare_pixels(QUERY(0, 0, GLPICK_PICK_FACE, .flags = GLPICK_SUBPIXEL), MOST);
+        assert_true(hit_count >= MOST / 2);
+    }
+}
+
 static void edits_are_seen_by_the_next_call(void **state) {
     (void)state;
     glpick_object tiles[100];
@@ -495,6 +514,7 @@ int main(void) {
         FIXTURE_TEST(a_deep_stack_of_sheets_gets_what_single_calls_do),
         FIXTURE_TEST(a_lopsided_bvh_gets_what_single_calls_do),
         FIXTURE_TEST(a_vast_scene_gets_what_single_calls_do),
+        FIXTURE_TEST(pixels_may_be_all_in_one_place_or_any_distance_apart),
         FIXTURE_TEST(edits_are_seen_by_the_next_call),
     };
     return RUN_WITHOUT_GL(tests);
