@@ -15,7 +15,7 @@ typedef struct contender {
 typedef struct settling {
     gp_batch *batch;
     const gp_query_context *ctx;
-    const gp_coverage *coverage;
+    gp_coverage *coverage;
     uint32_t row_starts[GP_PAGE]; /* only rows with a contested block have places in `contests` */
     contender current, nearest;
     size_t fragment_count;
@@ -70,35 +70,48 @@ static bool is_in_hole(const gp_piece_view *face, const gp_bary_point *point) {
 }
 
 static void keep_nearest(settling *work, const fragment *at) {
+    const float doubt = work->batch->triangles.items[work->current.place].doubt;
+    gp_contest *contest = at->contest;
+    if (at->nearness + doubt < contest->rivals_from)
+        return;
     const gp_piece_view *face = face_of(work, &work->current);
     const gp_bary_point point = point_on_plane(face, at->pixel);
-    if (!(isfinite(point.at.z) && point.at.z < at->contest->depth) || is_in_hole(face, &point))
+    if (!isfinite(point.at.z) || is_in_hole(face, &point))
         return;
+    if (point.at.z >= contest->depth) {
+        contest->may_have_rival = true;
+        return;
+    }
     /* The fill rule may give a pixel on an edge to whatever is behind, however far. */
-    const float doubt = work->batch->triangles.items[work->current.place].doubt;
-    *at->contest = (gp_contest){point.at.z, at->on_edge ? -1 : (float)at->nearness - doubt,
-                                work->current.place, GLPICK_NONE};
+    contest->rivals_from = at->on_edge ? -1 : (float)at->nearness - doubt;
+    contest->may_have_rival |=
+        contest->nearest != GLPICK_NONE && contest->nearness + doubt >= contest->rivals_from;
+    contest->depth = point.at.z;
+    contest->nearness = (float)at->nearness;
+    contest->nearest = work->current.place;
 }
 
 static void keep_first_drawn(settling *work, const fragment *at) {
     const gp_batch_triangle *triangles = work->batch->triangles.items;
     const uint32_t place = work->current.place;
     gp_contest *contest = at->contest;
-    if (contest->nearest == GLPICK_NONE || contest->nearest == place ||
+    if (!contest->may_have_rival || contest->nearest == place ||
         at->nearness < contest->rivals_from)
         return;
-    if (contest->winner == GLPICK_NONE)
-        contest->winner = contest->nearest;
-    if (!gp_id_drawn_before(work->batch->scene, &triangles[place].id,
-                            &triangles[contest->winner].id))
+    const uint32_t winner = contest->winner == GLPICK_NONE ? contest->nearest : contest->winner;
+    const bool earlier =
+        gp_id_drawn_before(work->batch->scene, &triangles[place].id, &triangles[winner].id);
+    if (!earlier && contest->winner != GLPICK_NONE)
         return;
     const gp_piece_view *face = face_of(work, &work->current);
     const gp_bary_point point = point_on_plane(face, at->pixel);
+    if (!isfinite(point.at.z) || is_in_hole(face, &point))
+        return;
     choose(&work->nearest, contest->nearest);
-    if (gp_slabs_coincide(&work->ctx->camera, at->pixel, slab_of(work, &work->nearest),
-                          contest->depth, slab_of(work, &work->current), point.at.z) &&
-        !is_in_hole(face, &point))
-        contest->winner = place;
+    const bool wins =
+        earlier && gp_slabs_coincide(&work->ctx->camera, at->pixel, slab_of(work, &work->nearest),
+                                     contest->depth, slab_of(work, &work->current), point.at.z);
+    contest->winner = wins ? place : winner;
 }
 
 static gp_contest *contests_of_row(const settling *work, int32_t row) {
@@ -114,6 +127,10 @@ static void visit_span(settling *work, int32_t row, gp_span columns, fragment_fn
     const gp_batch_corner *corners = batch->corners.items + 3 * (size_t)work->current.place;
     const double most =
         gp_max(corners[0].nearness, gp_max(corners[1].nearness, corners[2].nearness));
+    if (columns.first >= columns.end ||
+        !(coverage->contested[row] &
+          gp_column_bits((uint32_t)columns.first, (uint32_t)columns.end - 1)))
+        return;
     for (int32_t column = columns.first; column < columns.end; column++) {
         if (!gp_is_contested(coverage, row, column))
             continue;
@@ -227,8 +244,25 @@ static bool add_patches(const settling *work) {
     return true;
 }
 
+/* Most contests are over once the nearest face is known, as where a cut-out is before a wall. */
+static bool keep_open_contests(const settling *work) {
+    gp_coverage *coverage = work->coverage;
+    uint64_t any = 0;
+    for (int32_t row = 0; row < coverage->window.height; row++) {
+        uint64_t open = 0;
+        for (uint64_t blocks = coverage->contested[row]; blocks; blocks &= blocks - 1) {
+            const int block = gp_lowest_bit(blocks);
+            for (int i = 0; i < GP_BLOCK; i++)
+                open |= (uint64_t)contests_of_row(work, row)[GP_BLOCK * block + i].may_have_rival
+                        << block;
+        }
+        any |= coverage->contested[row] = open;
+    }
+    return any;
+}
+
 /* Coincidence is not transitive, so it is judged against the nearest face, which is found first. */
-bool gp_settle_contests(gp_batch *batch, const gp_query_context *ctx, const gp_coverage *coverage) {
+bool gp_settle_contests(gp_batch *batch, const gp_query_context *ctx, gp_coverage *coverage) {
     const gp_rectangle window = coverage->window;
     settling work = {.batch = batch, .ctx = ctx, .coverage = coverage};
     uint32_t count = 0;
@@ -242,8 +276,10 @@ bool gp_settle_contests(gp_batch *batch, const gp_query_context *ctx, const gp_c
         for (uint64_t blocks = coverage->contested[row]; blocks; blocks &= blocks - 1)
             for (int i = 0; i < GP_BLOCK; i++)
                 contests_of_row(&work, row)[GP_BLOCK * gp_lowest_bit(blocks) + i] =
-                    (gp_contest){HUGE_VAL, 0, GLPICK_NONE, GLPICK_NONE};
+                    (gp_contest){HUGE_VAL, -1, -1, GLPICK_NONE, GLPICK_NONE, false};
     visit_fragments(&work, keep_nearest);
+    if (!keep_open_contests(&work))
+        return true;
     visit_fragments(&work, keep_first_drawn);
     return add_patches(&work);
 }

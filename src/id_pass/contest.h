@@ -12,13 +12,15 @@
 
 /* One contested pixel. Triangles are named by their places in the batch. */
 typedef struct gp_contest {
-    double depth;      /* of the nearest */
+    double depth; /* this and the next are the nearest's */
+    float nearness;
     float rivals_from; /* the least nearness at which the GPU might put another before it */
     uint32_t nearest;  /* GLPICK_NONE if there is none */
     uint32_t winner;   /* GLPICK_NONE if the nearest has no rival */
+    bool may_have_rival;
 } gp_contest;
 
 /* False if memory runs out. */
-bool gp_settle_contests(gp_batch *batch, const gp_query_context *ctx, const gp_coverage *coverage);
+bool gp_settle_contests(gp_batch *batch, const gp_query_context *ctx, gp_coverage *coverage);
 
 #endif
