@@ -132,6 +132,8 @@ static bool traverse_ray(const traversal_state *state, const ray_shape *shape, u
                          const gp_affine *back) {
     const gp_bvh *bvh = state->bvh;
     const gp_traversal *traversal = state->traversal;
+    if (traversal->entries)
+        ++*traversal->entries;
     slabs ray;
     make_slabs(bvh, shape, back, &ray);
     ray_entry stack[RAY_STACK];
@@ -275,6 +277,32 @@ static size_t push_children(const traversal_state *state, const window_map *map,
     return height;
 }
 
+/* Most oriented nodes that a window meets run past it. Measuring only across them shows that at a
+ * fraction of the cost of entering. */
+static bool runs_past(const traversal_state *state, const gp_oriented_node *oriented) {
+    const gp_camera *camera = state->camera;
+    const gp_traversal *traversal = state->traversal;
+    const gp_affine map = centered(state, &state->to_raster);
+    const gp_vec2 along = {gp_dot(map.x.normal, oriented->rotation.x.normal),
+                           gp_dot(map.y.normal, oriented->rotation.x.normal)};
+    gp_plane across = gp_plane_add(gp_plane_scale(map.y, along.x), map.x, -along.y);
+    across.normal = gp_apply_linear(&oriented->rotation, across.normal);
+    const double w = gp_camera_w(camera, gp_max(traversal->max_depth, 0)),
+                 slack = WINDOW_SLACKS * (camera->slack_px * w + camera->lateral_noise);
+    const double reach = fabs(along.y) * (traversal->half_size.x * w + slack) +
+                         fabs(along.x) * (traversal->half_size.y * w + slack) +
+                         sqrt(along.x * along.x + along.y * along.y) * traversal->reach_px * w;
+    const gp_bvh_node *node = &state->bvh->nodes[oriented->node];
+    bool past = true;
+    for (uint32_t child = 0; child < node->child_count; child++) {
+        const gp_aabb aabb = gp_child_aabb(node, child);
+        past &=
+            fabs(gp_plane_at(across, gp_aabb_center(aabb))) >
+            reach + gp_dot(gp_abs(across.normal), gp_aabb_size(aabb)) * (0.5 + GP_DOUBLE_ROUNDING);
+    }
+    return past;
+}
+
 /* How many items a node has, if its children are leaves that follow each other. Otherwise 0. */
 static uint32_t run_length(const gp_bvh_node *node) {
     uint32_t length = 0;
@@ -296,12 +324,13 @@ static bool traverse_window(const traversal_state *state, uint32_t root,
     size_t height = push_children(state, &map, &bvh->nodes[root], stack, 0);
     while (height) {
         const window_entry next = stack[--height];
+        const uint32_t index = next.node->index[next.child],
+                       leaf_size = next.node->leaf_size[next.child];
         if (!in_reach(&next, traversal) ||
+            (leaf_size == GP_ORIENTED && runs_past(state, &bvh->oriented_nodes[index])) ||
             (traversal->skip && traversal->skip(traversal->skip_data, to_raster,
                                                 gp_child_aabb(next.node, next.child))))
             continue;
-        const uint32_t index = next.node->index[next.child],
-                       leaf_size = next.node->leaf_size[next.child];
         if (leaf_size == GP_ORIENTED) {
             const gp_affine oriented =
                 gp_from_oriented(&state->to_raster, &bvh->oriented_nodes[index]);

@@ -22,6 +22,7 @@ typedef struct gp_traversal {
     /* Optional, and not used for a ray: whether to leave out an AABB that `to_raster` places. */
     bool (*skip)(void *data, const gp_affine *to_raster, gp_aabb aabb);
     void *skip_data;
+    size_t *entries; /* NULL, or counts the BVHs and oriented nodes that a ray enters */
 } gp_traversal;
 
 /* Visits the leaves that may hold something in reach. False if `leaf` ended the traversal. */

@@ -126,8 +126,9 @@ static bool is_covered(const gp_query_context *ctx, const gp_element *wire, gp_v
  */
 static glpick_status find_other_wire(const gp_search *at_pixel, gp_element *wire) {
     gp_element line;
-    GP_TRY(gp_search_nearest(at_pixel, GLPICK_DIMENSION_POINT, wire));
-    GP_TRY(gp_search_nearest(at_pixel, GLPICK_DIMENSION_LINE, &line));
+    bool hard = false;
+    GP_TRY(gp_search_nearest(at_pixel, GLPICK_DIMENSION_POINT, &hard, wire));
+    GP_TRY(gp_search_nearest(at_pixel, GLPICK_DIMENSION_LINE, &hard, &line));
     if (line.object && gp_in_front_of(&at_pixel->ctx->camera, &line, wire))
         *wire = line;
     if (wire->object && !is_wide(wire))

@@ -10,9 +10,8 @@
 /* A face that is narrower than this share of the camera's slack is seen edge on, and hides nothing.
  */
 #define EDGE_ON_SLACKS 0.1
-/* Cells are large enough that an entry is in at most about this many, on average. */
-#define CELLS_PER_ENTRY 32
-#define AREA_PER 3
+/* This many small entries to a cell cost least, over building and searching. */
+#define ENTRIES_PER_CELL 3
 enum { MOST_CELLS_ACROSS = 1024 };
 
 static float nearness_in_floats(const gp_occluder_grid *grid, double nearness) {
@@ -103,16 +102,6 @@ static bool repeats(const gp_projected_view *projection, uint32_t piece, uint32_
     return false;
 }
 
-static double area_of(const gp_projected_piece *face) {
-    const gp_vec2 *at = face->pixels;
-    if (!face->clipped)
-        return gp_cross2((gp_vec2){at[1].x - at[0].x, at[1].y - at[0].y},
-                         (gp_vec2){at[2].x - at[0].x, at[2].y - at[0].y});
-    gp_outline outline;
-    gp_outline_of(&face->view, &outline);
-    return gp_outline_area(&outline);
-}
-
 static bool add_entries(gp_occluder_grid *grid, const gp_allocator *allocator) {
     const gp_projected_view *projection = grid->projection;
     const size_t count = projection->pieces.count;
@@ -131,7 +120,7 @@ static bool add_entries(gp_occluder_grid *grid, const gp_allocator *allocator) {
         grid->piece_bundles.items[i] = GLPICK_NONE;
         if (face->view.dimension != GLPICK_DIMENSION_FACE || !face->overlaps)
             continue;
-        const double area = area_of(face), extent = gp_bounds_extent(face->bounds);
+        const double area = gp_projected_area(face), extent = gp_bounds_extent(face->bounds);
         if (!(fabs(area) > EDGE_ON_SLACKS * grid->ctx->camera.slack_px * extent) ||
             repeats(projection, i, seen, slots - 1))
             continue;
@@ -150,9 +139,9 @@ static bool add_entries(gp_occluder_grid *grid, const gp_allocator *allocator) {
     return true;
 }
 
-/* Cells have the entries' mean proportions. There are about as many as entries, or fewer where the
- * entries are so large that they would fill too much memory. */
-static void size_cells(gp_occluder_grid *grid) {
+/* Cells have the entries' mean proportions. They are few enough that large entries are not in too
+ * many. */
+static void size_cells(gp_occluder_grid *grid, double cells_per_face) {
     const gp_grid_item *items = grid->items.items;
     const double count = (double)grid->items.count;
     gp_bounds all = items[0].bounds;
@@ -169,9 +158,9 @@ static void size_cells(gp_occluder_grid *grid) {
                           all.max.y - all.min.y + grid->margin_px};
     const gp_vec2 mean = {sum.x / count + grid->margin_px, sum.y / count + grid->margin_px};
     const double in_means =
-        gp_max(sqrt(gp_max(AREA_PER * size.x * size.y, filled / CELLS_PER_ENTRY) /
+        gp_max(sqrt(gp_max(ENTRIES_PER_CELL * size.x * size.y, filled / cells_per_face) /
                     (count * mean.x * mean.y)),
-               2.0 / CELLS_PER_ENTRY);
+               2.0 / cells_per_face);
     grid->origin = all.min;
     grid->columns = (int32_t)gp_clamp(size.x / (mean.x * in_means), 1, MOST_CELLS_ACROSS);
     grid->rows = (int32_t)gp_clamp(size.y / (mean.y * in_means), 1, MOST_CELLS_ACROSS);
@@ -223,7 +212,8 @@ static void bin_entries(const gp_occluder_grid *grid, uint32_t *contents) {
 }
 
 bool gp_grid_build(gp_occluder_grid *grid, const gp_allocator *allocator,
-                   const gp_query_context *ctx, const gp_projected_view *projection) {
+                   const gp_query_context *ctx, const gp_projected_view *projection,
+                   double cells_per_face) {
     const gp_camera *camera = &ctx->camera;
     grid->ctx = ctx;
     grid->projection = projection;
@@ -238,7 +228,7 @@ bool gp_grid_build(gp_occluder_grid *grid, const gp_allocator *allocator,
         return false;
     if (!grid->items.count)
         return true;
-    size_cells(grid);
+    size_cells(grid, cells_per_face);
     const size_t cells = (size_t)grid->rows * (size_t)grid->columns;
     if (!GP_RESERVE(allocator, grid->starts, cells + 1))
         return false;

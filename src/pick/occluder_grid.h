@@ -43,9 +43,11 @@ typedef struct gp_grid_place {
     const gp_bundle *bundle; /* NULL if it is in none */
 } gp_grid_place;
 
-/* The projection must outlive it. False if memory runs out. */
+/* The projection must outlive it. On average a face is in at most about `cells_per_face` cells, and
+ * more make searches quicker. False if memory runs out. */
 bool gp_grid_build(gp_occluder_grid *grid, const gp_allocator *allocator,
-                   const gp_query_context *ctx, const gp_projected_view *projection);
+                   const gp_query_context *ctx, const gp_projected_view *projection,
+                   double cells_per_face);
 void gp_grid_free(gp_occluder_grid *grid, const gp_allocator *allocator);
 
 /* Looks for a face that hides a point of the projection's rectangle, and asks `hides` about those

@@ -70,7 +70,8 @@ static void note_occluder(gathering *work, const gp_projected_piece *face) {
     const gp_bounds all = work->projection->bounds;
     if (work->plan->with_hidden || face->bounds.min.x > all.min.x ||
         face->bounds.min.y > all.min.y || face->bounds.max.x < all.max.x ||
-        face->bounds.max.y < all.max.y)
+        face->bounds.max.y < all.max.y ||
+        fabs(gp_projected_area(face)) < (all.max.x - all.min.x) * (all.max.y - all.min.y))
         return;
     work->traversal.max_depth =
         gp_min(work->traversal.max_depth, gp_occluder_depth(&face->view, all.min, all.max));

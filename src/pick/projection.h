@@ -65,4 +65,15 @@ void gp_outline_of(const gp_piece_view *face, gp_outline *outline);
 /* Twice the area on screen, positive if the corners run clockwise. */
 double gp_outline_area(const gp_outline *outline);
 
+/* The same for a face that has been projected. */
+static inline double gp_projected_area(const gp_projected_piece *face) {
+    const gp_vec2 *at = face->pixels;
+    if (!face->clipped)
+        return gp_cross2((gp_vec2){at[1].x - at[0].x, at[1].y - at[0].y},
+                         (gp_vec2){at[2].x - at[0].x, at[2].y - at[0].y});
+    gp_outline outline;
+    gp_outline_of(&face->view, &outline);
+    return gp_outline_area(&outline);
+}
+
 #endif

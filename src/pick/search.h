@@ -91,9 +91,10 @@ glpick_status gp_search_face(const gp_search *search, gp_element *face);
  * the cursor, hidden or not. For an edge, `segment` gets its part in view. False if it has none. */
 bool gp_measure(const gp_search *search, const gp_piece_view *piece, gp_element *element,
                 gp_screen_segment *segment);
-/* The nearest visible vertex or edge within reach. */
+/* The nearest visible vertex or edge within reach. `*hard` is false at first, and tells a second
+ * search at the cursor that shadow rays were costly in the first. */
 glpick_status gp_search_nearest(const gp_search *search, glpick_dimension element_dimension,
-                                gp_element *nearest);
+                                bool *hard, gp_element *nearest);
 /* Names a vertex or an edge through a visible primitive, if it has one. */
 void gp_choose_owner(const gp_search *search, gp_element *element);
 

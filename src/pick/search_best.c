@@ -55,14 +55,15 @@ static bool beats_face(const gp_query_context *ctx, const gp_element *element,
 glpick_status gp_search_best(const gp_search *search, gp_element *best) {
     const gp_query_context *ctx = search->ctx;
     gp_element vertex, edge;
+    bool hard = false;
     best->object = vertex.object = edge.object = NULL;
     if (!search->in_viewport)
         return GLPICK_OK;
     if (gp_search_dimensions(search, GLPICK_DIMENSION_LINE))
-        GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_LINE, &edge));
+        GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_LINE, &hard, &edge));
     const bool mid_edge = is_mid_edge(ctx, &edge);
     if (gp_search_dimensions(search, GLPICK_DIMENSION_POINT) & (mid_edge ? GP_POINTS : ~0u))
-        GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_POINT, &vertex));
+        GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_POINT, &hard, &vertex));
     if (search->primitives && (vertex.object || edge.object)) {
         *best = vertex.object && gp_nearer_than(&ctx->camera, &vertex, &edge) ? vertex : edge;
         return GLPICK_OK;

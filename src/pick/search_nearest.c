@@ -23,6 +23,8 @@ enum { MANY_HIDDEN = 32, MUCH_WORK = 192 };
 enum { MOST_SMALL_PIECES = 1024 };
 /* A grid takes as long for this many pieces as a shadow ray does for one. */
 enum { PIECES_PER_WORK = 4 };
+/* A pick asks about few points, so its grid is coarse. */
+#define CELLS_PER_FACE 6
 
 typedef struct nearest_search {
     const gp_search *search;
@@ -228,7 +230,8 @@ static bool search_projected(nearest_search *state, unsigned dimensions, search_
         state->occluder.own_piece = piece;
         if (consider_piece(state, &piece->view, 0))
             i++;
-        else if (gp_grid_build(&flat->grid, flat->allocator, search->ctx, &flat->projection))
+        else if (gp_grid_build(&flat->grid, flat->allocator, search->ctx, &flat->projection,
+                               CELLS_PER_FACE))
             state->occluder = (gp_occluder){.grid = &flat->grid};
         else
             return false;
@@ -239,6 +242,10 @@ static bool search_projected(nearest_search *state, unsigned dimensions, search_
 /* The reach grows in steps, so that most of what lies beyond the answer is never looked at. False
  * if it could not be finished. */
 static bool search_in_2d(nearest_search *state, unsigned dimensions) {
+    const gp_query_context *ctx = state->search->ctx;
+    /* Host draws are known only by their pixels, which the grid does not take. */
+    if (!state->search->allocator || ctx->source_count > 1 || !(ctx->traits.dimensions & GP_FACES))
+        return false;
     const double most = state->traversal.reach_px;
     search_2d flat = {.allocator = state->search->allocator};
     const double least = gp_min(state->nearest_hidden_px, most);
@@ -276,7 +283,7 @@ static void search_past_occluders(nearest_search *state, const gp_source *source
 }
 
 glpick_status gp_search_nearest(const gp_search *search, glpick_dimension element_dimension,
-                                gp_element *nearest) {
+                                bool *hard, gp_element *nearest) {
     const gp_query_context *ctx = search->ctx;
     const gp_source *scene = &ctx->sources[GP_SCENE_SOURCE];
     const unsigned dimensions = gp_search_dimensions(search, element_dimension) | GP_VERTEX_DOTS;
@@ -296,16 +303,17 @@ glpick_status gp_search_nearest(const gp_search *search, glpick_dimension elemen
         state.most_hidden = MANY_HIDDEN;
         state.occluder.work = state.hidden_count = 0;
         const bool easy =
+            !*hard &&
             (!state.occluder.hints ||
              gp_scan_ids(ctx, scene, state.occluder.hints, search->cursor,
                          &state.traversal.reach_px, dimensions, consider_hint, &state)) &&
             gp_traverse_source(ctx, scene, &state.traversal, dimensions, consider_piece, &state);
+        const bool costly = gp_is_spent(&state.occluder);
         state.most_hidden = SIZE_MAX;
         state.occluder = (gp_occluder){.hints = state.occluder.hints};
-        /* Host draws are known only by their pixels, which the grid does not take. */
-        if (!easy &&
-            !(search->allocator && ctx->source_count == 1 && ctx->traits.dimensions & GP_FACES &&
-              search_in_2d(&state, dimensions & GP_ALL_DIMENSIONS)))
+        if (!easy && search_in_2d(&state, dimensions & GP_ALL_DIMENSIONS))
+            *hard = costly;
+        else if (!easy)
             search_past_occluders(&state, scene, dimensions);
     }
     *nearest = state.best;

@@ -90,6 +90,7 @@ bool gp_faces_hide(const gp_query_context *ctx, const gp_target *target, gp_occl
     for (int i = 0; i < ctx->source_count; i++) {
         gp_traversal traversal = gp_ray_traversal(ctx, &ctx->sources[i], target->pixel);
         traversal.max_depth = target->at.z;
+        traversal.entries = &occluder->work;
         traversal.ray_radius_px = ctx->shadow_px;
         if (!gp_traverse_source(ctx, &ctx->sources[i], &traversal, GP_FACES, passes_face, &ray))
             return true;

@@ -6,6 +6,8 @@
 
 /* With fewer open elements for each face than this, a depth buffer does not repay drawing it. */
 #define LEAST_OPEN_SHARE 0.05
+/* Every element is searched for, so the grid is fine. */
+#define CELLS_PER_FACE 32
 
 static glpick_dimension element_dimension_in(const gp_tile *tile, const gp_projected_piece *piece) {
     const glpick_element_kind kind = tile->query->kind;
@@ -194,7 +196,7 @@ bool gp_tile_decide(gp_tile *tile) {
     tile->candidates.count = tile->open_elements.count = 0;
     tile->occluder = (gp_occluder){.grid = &tile->grid};
     tile->last_shown = tile->bounds.min;
-    return (query->through ||
-            gp_grid_build(&tile->grid, tile->allocator, query->ctx, &tile->projection)) &&
+    return (query->through || gp_grid_build(&tile->grid, tile->allocator, query->ctx,
+                                            &tile->projection, CELLS_PER_FACE)) &&
            try_centers(tile) && look_closer(tile);
 }
