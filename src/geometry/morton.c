@@ -22,7 +22,7 @@ gp_vec3 gp_morton_center(const gp_morton *morton, uint32_t place) {
 }
 
 static inline gp_int4 spread_step(gp_int4 bits, int32_t shift, int32_t mask) {
-    return gp_and4(gp_or4(bits, gp_shift_left4(bits, gp_splat_int(shift))), gp_splat_int(mask));
+    return gp_and4(gp_or4(bits, gp_shift_left4(bits, shift)), gp_splat_int(mask));
 }
 
 /* Turns four grid positions into cell coordinates, with two zero bits between each pair of bits. */
@@ -39,7 +39,7 @@ static inline gp_int4 spread_cells(gp_float4 positions) {
 static inline gp_int4 axis_bits(const gp_float4 at[4], int axis) {
     const gp_float4 positions = gp_floats(GP_LANE(at[0], axis), GP_LANE(at[1], axis),
                                           GP_LANE(at[2], axis), GP_LANE(at[3], axis));
-    return gp_shift_left4(spread_cells(positions), gp_splat_int(2 - axis));
+    return gp_shift_left4(spread_cells(positions), 2 - axis);
 }
 
 static inline gp_int4 codes_of(const gp_float4 at[4]) {

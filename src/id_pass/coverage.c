@@ -210,7 +210,7 @@ static inline gp_float4 with_slack(gp_float4 sure, gp_int4 slack) {
 static inline gp_float4 most_possible(gp_float4 sure) {
     const gp_int4 exponent = gp_or4(gp_and4(gp_bits_of(sure), gp_splat_int(SLACK_BITS)),
                                     gp_splat_int(LEAST_SLACK_EXPONENT));
-    return gp_add4(sure, gp_from_bits(gp_shift_left4(exponent, gp_splat_int(EXPONENT_SHIFT))));
+    return gp_add4(sure, gp_from_bits(gp_shift_left4(exponent, EXPONENT_SHIFT)));
 }
 
 /* Where a triangle is not sure to be, its claim is NaN. That raises nothing, and counts as

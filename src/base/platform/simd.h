@@ -46,9 +46,19 @@ GP_LANEWISE(gp_int4, gp_float4, gp_below4, -, <)
 GP_LANEWISE(gp_int4, gp_int4, gp_differ4, -, !=)
 GP_LANEWISE(gp_int4, gp_int4, gp_and4, +, &)
 GP_LANEWISE(gp_int4, gp_int4, gp_or4, +, |)
-GP_LANEWISE(gp_int4, gp_int4, gp_shift_left4, +, <<)
 GP_LANEWISE(gp_int4, gp_int4, gp_sub_ints4, +, -)
 GP_LANEWISE(gp_int4, gp_int4, gp_above4, -, >)
+
+/* Bits may be shifted into the sign, and out. */
+static inline gp_int4 gp_shift_left4(gp_int4 a, int bits) {
+#if GP_GNU_C
+    return a << bits;
+#else
+    for (int i = 0; i < 4; i++)
+        a.lanes[i] = (int32_t)((uint32_t)a.lanes[i] << bits);
+    return a;
+#endif
+}
 
 /* These two need no alignment. */
 static inline gp_float4 gp_load_floats(const void *four) {
