@@ -339,8 +339,10 @@ static inline bool may_hide(const point_search *search, gp_trapezoid hull) {
     const double aside =
         gp_max(rail_at(hull.low, point.x) - point.y, point.y - rail_at(hull.high, point.x));
     gp_point_probe *probe = search->probe;
-    if (aside > STEEPEST_RAIL * probe->margin_px ||
-        rail_at(hull.nearness, point.x) + nearer < point.z)
+    const double lead = rail_at(hull.nearness, point.x) + nearer - point.z;
+    if (lead < 0 ||
+        aside > STEEPEST_RAIL *
+                    gp_min(probe->margin_px, probe->least_px + lead * probe->margin_per_nearness))
         return false;
     probe->passed_near |= aside > 0;
     return aside <= 0 || probe->beside;

@@ -83,7 +83,9 @@ void gp_trapezoid_planes(const gp_bundle *bundle, const gp_trapezoid *trapezoid,
  * slivers are first asked only if they lie over the point. */
 typedef struct gp_point_probe {
     gp_vec3 point;
-    double margin_px;
+    /* How far beside a face the point may be hidden: the first number, plus the second for each
+     * unit of nearness between them, up to the third. */
+    double least_px, margin_per_nearness, margin_px;
     bool beside;      /* whether to ask those within the margin too */
     bool passed_near; /* set when one of those is left out */
     bool (*hides)(void *data, uint32_t piece);

@@ -294,16 +294,21 @@ static bool search_cell(gp_occluder_grid *grid, uint32_t own, gp_point_probe *pr
     return false;
 }
 
-bool gp_grid_search(gp_occluder_grid *grid, gp_vec2 pixel, double depth, uint32_t own_piece,
+bool gp_grid_search(gp_occluder_grid *grid, const gp_target *target, uint32_t own_piece,
                     bool (*hides)(void *data, uint32_t piece), void *data, gp_grid_place *place) {
     const gp_camera *camera = &grid->ctx->camera;
     if (!grid->items.count)
         return false;
+    const double depth = target->at.z, w = gp_camera_w(camera, depth);
     const double nearness = gp_screen_nearness(camera, depth + gp_depth_tie(camera, depth));
     const uint32_t own =
         own_piece == GLPICK_NONE ? own_piece : grid->piece_bundles.items[own_piece];
-    gp_point_probe probe = {
-        {pixel.x, pixel.y, nearness}, grid->margin_px, .hides = hides, .data = data};
+    gp_point_probe probe = {{target->pixel.x, target->pixel.y, nearness},
+                            target->ends ? grid->margin_px : GP_SHADOW_SLACKS * camera->slack_px,
+                            GP_STEEPEST_WIDENING * w * w / gp_pixel_size(camera, depth),
+                            grid->margin_px,
+                            .hides = hides,
+                            .data = data};
     if (search_cell(grid, own, &probe, place))
         return true;
     probe.beside = true;

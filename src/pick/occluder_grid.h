@@ -4,6 +4,7 @@
 #define GP_PICK_OCCLUDER_GRID_H
 
 #include "pick/bundles.h"
+#include "pick/visibility.h"
 
 /* 2^64 over the golden ratio. The high half of a product with it is a good hash. */
 #define GP_FIBONACCI_HASH 0x9e3779b97f4a7c15u
@@ -53,7 +54,7 @@ void gp_grid_free(gp_occluder_grid *grid, const gp_allocator *allocator);
 /* Looks for a face that hides a point of the projection's rectangle, and asks `hides` about those
  * that may. The bundle of the piece `own_piece`, which may be GLPICK_NONE, is tried first. `place`
  * is set only if there is one, and is all zero or that of an earlier search. */
-bool gp_grid_search(gp_occluder_grid *grid, gp_vec2 pixel, double depth, uint32_t own_piece,
+bool gp_grid_search(gp_occluder_grid *grid, const gp_target *target, uint32_t own_piece,
                     bool (*hides)(void *data, uint32_t piece), void *data, gp_grid_place *place);
 
 #endif

@@ -49,9 +49,12 @@ gp_projection_result gp_project(gp_projected_view *projection, const gp_allocato
                                 const gp_query_context *ctx, const gp_projection_plan *plan);
 void gp_projection_free(gp_projected_view *projection, const gp_allocator *allocator);
 
+/* This many times the camera's slack is wider than gp_intersect_triangle looks beside a face. */
+#define GP_SHADOW_SLACKS 64
+
 /* Wider than any face's shadow reaches beside it, in pixels. */
 static inline double gp_shadow_margin(const gp_query_context *ctx) {
-    return 64 * ctx->camera.slack_px + ctx->shadow_px;
+    return GP_SHADOW_SLACKS * ctx->camera.slack_px + ctx->shadow_px;
 }
 
 /* A convex polygon in screen space. */

@@ -60,7 +60,7 @@ static bool piece_hides(void *data, uint32_t piece) {
 
 static bool grid_hides(const gp_target *target, gp_occluder *occluder) {
     const gp_projected_piece *pieces = occluder->grid->projection->pieces.items;
-    if (!gp_grid_search(occluder->grid, target->pixel, target->at.z,
+    if (!gp_grid_search(occluder->grid, target,
                         occluder->own_piece ? (uint32_t)(occluder->own_piece - pieces)
                                             : GLPICK_NONE,
                         piece_hides, &(shadow_ray){target, occluder}, &occluder->place))

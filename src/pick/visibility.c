@@ -3,9 +3,6 @@
 #include "scene/large_faces.h"
 #include "scene/rounding.h"
 
-/* A shadow widens by at most this share of the distance behind its face. So a face hides nothing of
- * its neighbours, however small they are beside their rounding. */
-#define STEEPEST_WIDENING (1.0 / 256)
 /* An edge that leaves a plane at this slope, in radians, does not lie in it. */
 #define LEAST_DIP 1e-3
 /* How far behind an occluder, in heights of the view, is surely past its rounding. */
@@ -27,7 +24,7 @@ static bool reaches(const gp_piece_view *face, double depth, double gap, const g
     const gp_query_context *ctx = face->instance->ctx;
     const gp_camera *camera = &ctx->camera;
     const double gap_px = gap / gp_pixel_size(camera, target->at.z);
-    if (!(beside_px < gp_min(STEEPEST_WIDENING * gap_px, ctx->shadow_px)))
+    if (!(beside_px < gp_min(GP_STEEPEST_WIDENING * gap_px, ctx->shadow_px)))
         return false;
     const double unexplained = (beside_px - GP_FLOAT_TURN * gap_px) * gp_camera_w(camera, depth);
     for (int axis = 0; axis < 2; axis++) {

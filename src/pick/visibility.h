@@ -15,6 +15,11 @@
 
 #include <glpick/selection.h>
 
+/* A shadow widens by at most this share of the distance behind its face. So a face hides nothing of
+ * its neighbours, however small they are beside their rounding. An edge that runs along a face's
+ * side is the exception. */
+#define GP_STEEPEST_WIDENING (1.0 / 256)
+
 /* A point of an element, whose visibility is asked. It must be in view. */
 typedef struct gp_target {
     gp_vec3 at;

@@ -38,7 +38,7 @@ typedef struct gp_tile {
     GP_ARRAY(uint32_t) table; /* a hash table of the candidates */
     GP_ARRAY(gp_open_element) open_elements;
 
-    /* For visible_part.c: a stack of polygons, and the last point that it found to show. */
+    /* For visible_part.c: a stack of polygons, and the last point that it found to show, or NaN. */
     GP_ARRAY(gp_vec3) part_corners;
     GP_ARRAY(int) part_sizes;
     gp_vec2 last_shown;

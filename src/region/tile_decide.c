@@ -195,7 +195,7 @@ bool gp_tile_decide(gp_tile *tile) {
     const gp_region_query *query = tile->query;
     tile->candidates.count = tile->open_elements.count = 0;
     tile->occluder = (gp_occluder){.grid = &tile->grid};
-    tile->last_shown = tile->bounds.min;
+    tile->last_shown = (gp_vec2){(double)NAN, (double)NAN};
     return (query->through || gp_grid_build(&tile->grid, tile->allocator, query->ctx,
                                             &tile->projection, CELLS_PER_FACE)) &&
            try_centers(tile) && look_closer(tile);

@@ -58,6 +58,13 @@ SHAPES = {
     "outlier": "One vertex 1e12 away", "deforming": "Every vertex moving each frame",
     "dragged": "After 10,000 drags",
 }
+# The tests' public meshes, where they are present.
+CAD_PARTS = [HERE.parents[2] / "shared/meshes" / name for name in (
+    "off/fandisk.off", "obj/wingnut.obj", "stl/featuretype.STL", "ply/octagonal_pocket.ply")]
+GEOMETRY_WORK = {
+    "add": "Adding", "colour": "Auto pick", "ray": "By rays", "middle": "At the middle",
+    "crease": "Creases there", "faces": "Faces", "edges": "Edges", "vertices": "Vertices",
+    "objects": "Objects", "map": "ID map"}
 SHAPE_PICKS = ["face", "vertex", "edge", "ray", "vertex, pixels only"]
 
 
@@ -180,6 +187,46 @@ def print_shapes(results: Results) -> None:
         for shape, title in SHAPES.items()])
 
 
+def measure_geometry(program: Path, count: int, files: list[Path]) -> dict[str, dict[str, Result]]:
+    """Each shape's results, by its title and then by the work."""
+    print("running", program.name, count, file=sys.stderr)
+    output = subprocess.run([program, str(count), *files], check=True, stdout=subprocess.PIPE,
+                            text=True).stdout
+    shapes: dict[str, dict[str, Result]] = {}
+    for result in map(json.loads, output.splitlines()):
+        shapes.setdefault(result["title"], {})[result["work"]] = result
+    return shapes
+
+
+def print_geometry(shapes: dict[str, dict[str, Result]], smaller: dict[str, dict[str, Result]],
+                   count: int) -> None:
+    torus = next(iter(shapes.values()))
+    pick = torus["colour"]["median"]
+    box = max(torus[work]["median"] for work in ("faces", "edges", "vertices"))
+
+    def against(microseconds: float, base: float) -> str:
+        return f"{duration(microseconds)} ({float(f'{microseconds / base:.2g}'):,g}x)"
+
+    print(f"CPU time at {count_name(count)} triangles, against the torus's median pick:\n")
+    print_table(["Auto pick", "Median", "99th", "By rays", "99th", "The pass saves",
+                 "At the middle", "Creases there"], [
+        [title, *(against(row[work][key], pick) for work in ("colour", "ray")
+                  for key in ("median", "p99")),
+         f"{row['ray']['median'] - row['colour']['median']:+,.0f} µs",
+         *(duration(row[work]["median"]) for work in ("middle", "crease"))]
+        for title, row in shapes.items()])
+    print("Against the torus's slowest box:\n")
+    print_table(["Box", "Faces", "Edges", "Vertices", "Objects", "ID map", "Bytes a triangle"], [
+        [title, *(against(row[work]["median"], box) for work in ("faces", "edges", "vertices")),
+         *(duration(row[work]["median"]) for work in ("objects", "map")),
+         f"{row['bytes']['median']:.0f}" if "bytes" in row else ""]
+        for title, row in shapes.items()])
+    print_table([f"From {count_name(count // 10)} to {count_name(count)}",
+                 *GEOMETRY_WORK.values()], [
+        [title, *(f"{shapes[title][work]['median'] / row[work]['median']:.1f}x"
+                  for work in GEOMETRY_WORK)] for title, row in smaller.items()])
+
+
 def plot(results: Results, sizes: list[int], path: Path) -> None:
     from matplotlib.figure import Figure  # type: ignore[import]
 
@@ -206,7 +253,12 @@ def main() -> int:
     parser.add_argument("--sizes", type=int, nargs="+", metavar="TRIANGLES",
                         default=[10_000, 100_000, 1_000_000, 10_000_000])
     parser.add_argument("--picks-only", action="store_true",
-                        help="leave out the hard shapes, loading and the viewer's frames")
+                        help="leave out the hard shapes, edits, loading and the viewer's frames")
+    parser.add_argument("--geometry", type=int, default=100_000, metavar="TRIANGLES",
+                        help="the size of the pipes, fans, scans and the like")
+    parser.add_argument("--meshes", type=Path, nargs="*", metavar="FILE",
+                        default=[path for path in CAD_PARTS if path.exists()],
+                        help="files of one part each, to time beside those")
     parser.add_argument("--json", type=Path, help="where to write it (bench.json, by the build)")
     parser.add_argument("--plot", type=Path, metavar="OUT.png", help="cost against mesh size")
     options = parser.parse_args()
@@ -218,9 +270,14 @@ def main() -> int:
     sizes: list[int] = options.sizes
     print_comparisons(results, min(sizes, key=lambda size: abs(size - 1_000_000)))
     print_by_size(results, options.sizes)
+    geometry = {}
     if not options.picks_only:
         print_shapes(results)
-        for name in ("bench_load", "glpick-frames"):
+        program = options.programs / "bench_geometry"
+        geometry = measure_geometry(program, options.geometry, options.meshes)
+        print_geometry(geometry, measure_geometry(program, options.geometry // 10, []),
+                       options.geometry)
+        for name in ("bench_edits", "bench_load", "glpick-frames"):
             if (options.programs / name).exists():
                 sys.stdout.flush()
                 subprocess.run([options.programs / name], check=True)
@@ -228,7 +285,7 @@ def main() -> int:
     faults = disagreements(results)
     path = options.json or options.programs.parent / "bench.json"
     path.write_text(json.dumps({
-        "driver": driver, "disagreements": faults,
+        "driver": driver, "disagreements": faults, "geometry": geometry,
         "results": [{"triangles": key[0], **result} for key, result in results.items()],
         "comparisons": [row for size in options.sizes for row in comparisons(results, size)],
     }, indent=1))
