@@ -247,6 +247,19 @@ void gp_trapezoid_planes(const gp_bundle *bundle, const gp_trapezoid *trapezoid,
     planes[2] = below(bundle, (gp_plane){{0, 0, 1}, 0}, trapezoid->nearness);
 }
 
+void gp_bundle_outline(const gp_bundle *bundle, double from, double to, gp_outline *outline) {
+    const gp_plane along = bundle->along, across = bundle->across;
+    outline->count = 4;
+    for (int i = 0; i < 4; i++) {
+        const double place = i == 0 || i == 3 ? from : to,
+                     aside = rail_at(i < 2 ? bundle->hull.low : bundle->hull.high, place);
+        outline->corners[i] = gp_add_scaled(
+            gp_scale(along.normal, (place - along.offset) / gp_dot(along.normal, along.normal)),
+            across.normal, aside - across.offset);
+        outline->corners[i].z = rail_at(bundle->hull.nearness, place);
+    }
+}
+
 static double width_of(const gp_core *core) {
     const double middle = (core->from + core->to) / 2;
     return core->from < core->to

@@ -54,6 +54,10 @@ typedef struct gp_bundle {
     gp_bounds bounds;
     uint32_t first, count; /* its slivers */
     uint32_t root;
+    /* For a region: what its slivers' searches have cost, and a bit for each equal stretch along it
+     * that is known to be hidden. */
+    uint32_t steps, hidden_stretches;
+    bool stretches_tried;
 } gp_bundle;
 
 /* All zero is an empty set. Its arrays are reused. */
@@ -76,6 +80,9 @@ void gp_bundles_free(gp_bundles *bundles, const gp_allocator *allocator);
 /* The three half-spaces of a trapezoid. The last holds what is no nearer than its nearness. */
 void gp_trapezoid_planes(const gp_bundle *bundle, const gp_trapezoid *trapezoid,
                          gp_plane planes[3]);
+
+/* A quadrilateral in screen space that is over and in front of a stretch of the bundle. */
+void gp_bundle_outline(const gp_bundle *bundle, double from, double to, gp_outline *outline);
 
 /* A search for a piece that hides a point of screen space.
  *

@@ -51,6 +51,13 @@ bool gp_grid_build(gp_occluder_grid *grid, const gp_allocator *allocator,
                    double cells_per_face);
 void gp_grid_free(gp_occluder_grid *grid, const gp_allocator *allocator);
 
+/* NULL for a piece that is in none. */
+static inline gp_bundle *gp_grid_bundle_of(const gp_occluder_grid *grid,
+                                           const gp_projected_piece *piece) {
+    const uint32_t number = grid->piece_bundles.items[piece - grid->projection->pieces.items];
+    return number == GLPICK_NONE ? NULL : &grid->bundles.list.items[number];
+}
+
 /* Looks for a face that hides a point of the projection's rectangle, and asks `hides` about those
  * that may. The bundle of the piece `own_piece`, which may be GLPICK_NONE, is tried first. `place`
  * is set only if there is one, and is all zero or that of an earlier search. */

@@ -160,9 +160,7 @@ static bool make_stand_in(const gp_piece_view *occluder, gp_target *target) {
     const gp_piece face = gp_piece_numbers(occluder);
     const gp_vec3 normal = gp_piece_normal(occluder);
     const double per_unit = gp_normal_length(&ctx->camera, normal);
-    const double farthest = gp_max(fabs(ctx->min_depth), fabs(ctx->max_depth));
-    double tolerance = ctx->traits.surface_tolerance + ctx->traits.error +
-                       ctx->traits.error_per_depth * farthest + ctx->rounding;
+    double tolerance = gp_widest_own_tolerance(ctx);
     if (face.corner_count > MOST_OCCLUDER_CORNERS)
         return false;
     for (uint32_t i = face.first_corner; i < face.first_corner + face.corner_count; i++) {

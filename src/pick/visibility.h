@@ -51,6 +51,13 @@ static inline double gp_tolerance(const gp_object *object, const gp_target *targ
                   gp_position_error(target->object, target->at.z));
 }
 
+/* The most tolerance that anything in the query brings with it, in world units. */
+static inline double gp_widest_own_tolerance(const gp_query_context *ctx) {
+    const double farthest = gp_max(fabs(ctx->min_depth), fabs(ctx->max_depth));
+    return ctx->traits.surface_tolerance + ctx->traits.error +
+           ctx->traits.error_per_depth * farthest + ctx->rounding;
+}
+
 /* How far behind a face's plane the target may lie and still show. `normal` is the plane's in
  * raster space, and the result is scaled as a dot product with it is. */
 double gp_plane_tolerance(const gp_piece_view *face, gp_vec3 normal, const gp_target *target);

@@ -17,6 +17,8 @@
 #define STEP_PX 0.25
 /* The first point that is tried stays this share of the way from the corners to the middle. */
 #define HINT_INSET 0.02
+/* A bundle is tried as a whole, in so many stretches, once its slivers have taken so many steps. */
+enum { STRETCHES = 16, STEPS_BEFORE_STRETCHES = 96 };
 
 typedef struct part_search {
     gp_tile *tile;
@@ -28,6 +30,7 @@ typedef struct part_search {
     gp_vec2 gap_along; /* zero unless the element has no area on screen */
     double gap_px;
     bool in_shape; /* all of the tile is */
+    uint32_t steps;
 } part_search;
 
 static gp_vec3 middle_of(const gp_outline *part) {
@@ -315,6 +318,70 @@ static void clip_to_tile(const part_search *search, gp_outline *part) {
         part->count = 0;
 }
 
+/* Searches the parts on the stack. False if memory runs out. */
+static bool search_parts(part_search *search, bool *shows) {
+    gp_tile *tile = search->tile;
+    gp_outline part;
+    *shows = false;
+    for (bool first = true; !*shows && pop_part(tile, &part); first = false, search->steps++) {
+        gp_vec3 point = first ? nearest_to_last_shown(tile, &part) : middle_of(&part);
+        gp_shadow shadow;
+        if (!move_into_shape(search, &part, &point))
+            continue;
+        const probe_result result = probe(search, point, &shadow);
+        *shows = result == SHOWS || (result == HIDDEN_THERE &&
+                                     (!search->target.object || samples_show(search, &part)));
+        if (result == IN_SHADOW && !cut_out(search, &part, &shadow, point))
+            return false;
+    }
+    tile->part_sizes.count = tile->part_corners.count = 0;
+    return true;
+}
+
+/* A pipe deep in a thicket is hidden by the same shadows for each of its slivers. So its hull
+ * stands in for them all, with the widest tolerance that any could have. False if memory runs out.
+ */
+static bool find_hidden_stretches(gp_tile *tile, const gp_projected_piece *sliver,
+                                  gp_bundle *bundle) {
+    const gp_query_context *ctx = tile->query->ctx;
+    part_search search = {tile,
+                          sliver,
+                          GLPICK_DIMENSION_FACE,
+                          .target = {.surface_tolerance = gp_widest_own_tolerance(ctx)},
+                          .gap_px = GP_NEGLIGIBLE_SLACKS * ctx->camera.slack_px,
+                          .in_shape = true};
+    bundle->stretches_tried = true;
+    for (uint32_t i = 0; i < STRETCHES; i++) {
+        gp_outline part;
+        bool shows;
+        gp_bundle_outline(bundle, (double)i / STRETCHES, (double)(i + 1) / STRETCHES, &part);
+        clip_to_tile(&search, &part);
+        if ((part.count && !push_part(tile, &part)) || !search_parts(&search, &shows))
+            return false;
+        bundle->hidden_stretches |= (uint32_t)!shows << i;
+    }
+    return true;
+}
+
+/* Pushes what a bundle's hidden stretches leave of one of its slivers' parts. */
+static bool push_open_stretches(gp_tile *tile, const gp_bundle *bundle, gp_outline *part) {
+    const uint32_t hidden = bundle ? bundle->hidden_stretches : 0;
+    for (uint32_t end = 1; end <= STRETCHES && part->count; end++) {
+        const bool is_hidden = hidden >> (end - 1) & 1;
+        gp_outline before;
+        if (end == STRETCHES || hidden >> (end - 1) == 0)
+            return is_hidden || push_part(tile, part);
+        if (is_hidden == (hidden >> end & 1))
+            continue;
+        split(part,
+              (gp_plane){bundle->along.normal, bundle->along.offset - (double)end / STRETCHES},
+              &before);
+        if (!is_hidden && before.count && !push_part(tile, &before))
+            return false;
+    }
+    return true;
+}
+
 bool gp_part_shows(gp_tile *tile, const gp_projected_piece *piece, glpick_dimension dimension,
                    uint32_t corner, bool *shows) {
     const gp_vec3 *corners = piece->view.corners;
@@ -332,7 +399,6 @@ bool gp_part_shows(gp_tile *tile, const gp_projected_piece *piece, glpick_dimens
         .in_shape = tile->inside || tile->query->shape->kind == GLPICK_BOX};
     search.target.ends = search.ends;
     tile->occluder.own_piece = piece;
-    tile->part_sizes.count = tile->part_corners.count = 0;
     gp_outline part;
     if (!outline_element(&search, &part)) {
         *shows = part.count && gp_tile_has(tile, gp_pixel_of(part.corners[0])) &&
@@ -340,17 +406,14 @@ bool gp_part_shows(gp_tile *tile, const gp_projected_piece *piece, glpick_dimens
         return true;
     }
     clip_to_tile(&search, &part);
-    *shows = false;
-    for (bool first = true, more = part.count; more && !*shows;
-         first = false, more = pop_part(tile, &part)) {
-        gp_vec3 point = first ? nearest_to_last_shown(tile, &part) : middle_of(&part);
-        gp_shadow shadow;
-        if (!move_into_shape(&search, &part, &point))
-            continue;
-        const probe_result result = probe(&search, point, &shadow);
-        *shows = result == SHOWS || (result == HIDDEN_THERE && samples_show(&search, &part));
-        if (result == IN_SHADOW && !cut_out(&search, &part, &shadow, point))
-            return false;
-    }
+    gp_bundle *bundle = tile->query->through ? NULL : gp_grid_bundle_of(&tile->grid, piece);
+    if (bundle && !bundle->stretches_tried && bundle->steps > STEPS_BEFORE_STRETCHES &&
+        !find_hidden_stretches(tile, piece, bundle))
+        return false;
+    if (!push_open_stretches(tile, bundle, &part) || !search_parts(&search, shows))
+        return false;
+    /* The first step is what any sliver takes. */
+    if (bundle && search.steps)
+        bundle->steps += search.steps - 1;
     return true;
 }
