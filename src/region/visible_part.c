@@ -146,10 +146,13 @@ static gp_vec3 on_face(const part_search *search, gp_vec2 pixel) {
     return (gp_vec3){pixel.x, pixel.y, gp_screen_nearness(camera, depth)};
 }
 
-/* Tries a part at its corners, and then at its pixel centres, or at steps along it. */
+/* Tries a part at its corners, then at its sides and pixel centres, or at steps along it. */
 static bool samples_show(part_search *search, const gp_outline *part) {
     for (int i = 0; i < part->count; i++)
-        if (shows_at(search, part->corners[i]))
+        if (shows_at(search, part->corners[i]) ||
+            (has_area(search) &&
+             shows_at(search, gp_mix(part->corners[i],
+                                     part->corners[i + 1 < part->count ? i + 1 : 0], 0.5))))
             return true;
     if (!has_area(search)) {
         gp_vec3 tips[2];

@@ -256,7 +256,7 @@ static void hair(subject *ours, size_t count) {
     finish(ours, &made);
 }
 
-static void add_scattered(subject *ours, size_t count, double length, double width) {
+static draft scattered(size_t count, double length, double width) {
     draft made = start(count);
     for (size_t i = 0; i < count; i++) {
         const point middle = random_point(&made, 0.9 - length), along = random_point(&made, length);
@@ -265,15 +265,37 @@ static void add_scattered(subject *ours, size_t count, double length, double wid
         put_vertex(&made, moved(moved(middle, along, 1), random_point(&made, width), 1));
         put_triangle(&made, first, first + 1, first + 2);
     }
-    finish(ours, &made);
+    return made;
 }
 
 static void foliage(subject *ours, size_t count) {
-    add_scattered(ours, count, 0.03, 0.03);
+    draft made = scattered(count, 0.03, 0.03);
+    finish(ours, &made);
+}
+
+/* The same leaves, each with half of it cut out by a texture. */
+static void cut_foliage(subject *ours, size_t count) {
+    static const uint8_t ALPHA[4] = {255, 0, 0, 255};
+    const glpick_material_desc mask = {GLPICK_SIZED(glpick_material_desc), .alpha = ALPHA,
+                                       .width = 2, .height = 2};
+    glpick_material *material;
+    require(glpick_material_create(ours->scene, &mask, &material) == GLPICK_OK, "a material");
+    draft made = scattered(count, 0.03, 0.03);
+    float *uvs = allocate(count, sizeof(float[6]));
+    for (size_t i = 0; i < count; i++)
+        memcpy(uvs + 6 * i, (float[]){0, 0, 2, 0, 0, 2}, sizeof(float[6]));
+    glpick_mesh_desc desc = describe(&made.shape);
+    desc.uvs = uvs;
+    desc.materials = &material;
+    desc.material_count = 1;
+    finish_as(ours, &made, desc);
+    glpick_material_release(material);
+    free(uvs);
 }
 
 static void needles(subject *ours, size_t count) {
-    add_scattered(ours, count, 0.3, 0.0005);
+    draft made = scattered(count, 0.3, 0.0005);
+    finish(ours, &made);
 }
 
 static void add_polygon(subject *ours, size_t count, double inner_radius) {
@@ -293,21 +315,23 @@ static void gear(subject *ours, size_t count) {
     add_polygon(ours, count, 0.9);
 }
 
-const geometry_shape GEOMETRY_SHAPES[] = {{"torus", "Torus", torus, false},
-                                          {"fan", "Fan", fan, false},
-                                          {"cone", "Cone", cone, false},
-                                          {"cylinder", "Capped cylinder", cylinder, false},
-                                          {"prism", "The same, of polygons", prism, false},
-                                          {"pipes", "Pipes", pipes, false},
-                                          {"plant", "The same, as objects", pipe_objects, false},
-                                          {"truss", "Truss", truss, false},
-                                          {"hair", "Hair", hair, false},
-                                          {"needles", "Needles", needles, false},
-                                          {"foliage", "Foliage", foliage, false},
-                                          {"copies", "Stacked copies", copies, false},
-                                          {"scan", "Depth scan", scan, false},
-                                          {"cloud", "The same as a cloud", scan_cloud, false},
-                                          {"edge_on", "Sheet, edge on", floor_sheet, true},
-                                          {"disc", "One convex polygon", disc, false},
-                                          {"gear", "One toothed polygon", gear, false}};
+const geometry_shape GEOMETRY_SHAPES[] = {
+    {"torus", "Torus", torus, false},
+    {"fan", "Fan", fan, false},
+    {"cone", "Cone", cone, false},
+    {"cylinder", "Capped cylinder", cylinder, false},
+    {"prism", "The same, of polygons", prism, false},
+    {"pipes", "Pipes", pipes, false},
+    {"plant", "The same, as objects", pipe_objects, false},
+    {"truss", "Truss", truss, false},
+    {"hair", "Hair", hair, false},
+    {"needles", "Needles", needles, false},
+    {"foliage", "Foliage", foliage, false},
+    {"cut-outs", "The same, with cut-outs", cut_foliage, false},
+    {"copies", "Stacked copies", copies, false},
+    {"scan", "Depth scan", scan, false},
+    {"cloud", "The same as a cloud", scan_cloud, false},
+    {"edge_on", "Sheet, edge on", floor_sheet, true},
+    {"disc", "One convex polygon", disc, false},
+    {"gear", "One toothed polygon", gear, false}};
 const size_t GEOMETRY_SHAPE_COUNT = sizeof GEOMETRY_SHAPES / sizeof *GEOMETRY_SHAPES;
