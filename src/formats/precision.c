@@ -5,6 +5,7 @@
  * and 0.25, 0.125 and 0.501 do not. */
 #include "formats/precision.h"
 
+#include "base/error.h"
 #include "base/vector.h"
 #include "formats/number.h"
 
@@ -17,9 +18,12 @@ enum { FIRST_NUMBERS = 3072, STRIDE = 127 };
 enum { PADDED_DECIMALS = 3, PADDED_DIGITS = 4 };
 /* Numbers of fewer digits are never noise. */
 enum { NOISY_DIGITS = 3 };
-/* One noisy number with the first count of decimals is proof, and so are two different ones with
- * the second. With fewer, as in 12.7 and 25.4, it takes many. */
-enum { DECIMALS_FOR_ONE = 5, DECIMALS_FOR_TWO = 2, MANY_NOISY = 64 };
+/* How many noisy numbers, each unlike the one before, are proof of rounding, by their decimals. A
+ * person may well type a few such as 1.27 and 25.4. */
+static const uint32_t PROOF[] = {64, 64, 12, 2, 2, 1};
+/* Fewer significant digits than these are coarse at 100 and beyond, so most numbers must have them.
+ */
+enum { TRUSTED_DIGITS = 5 };
 enum { MOST_EXPONENT = 9999 };
 
 /* Whether a number's last two digits are more than a little away from round ones. */
@@ -35,10 +39,10 @@ static void tally(gp_length_tally *tallies, int64_t length, bool padded, uint32_
                                                                 : GP_EXACT_DIGITS];
     same->count++;
     same->padded += padded;
-    if (!noise)
+    if (!noise || noise == same->noise)
         return;
-    same->rounded |= ++same->noisy >= MANY_NOISY || decimals >= DECIMALS_FOR_ONE ||
-                     (decimals >= DECIMALS_FOR_TWO && same->noise && same->noise != noise);
+    const size_t last = GP_COUNT_OF(PROOF) - 1;
+    same->rounded |= ++same->noisy >= PROOF[(uint64_t)decimals < last ? (size_t)decimals : last];
     same->noise = noise;
 }
 
@@ -70,11 +74,16 @@ void gp_precision_sample(gp_precision *precision, const char *number) {
     tally(precision->by_digits, digits, padded && has_exponent, noise, decimals);
 }
 
-/* The length that nearly all numbers were padded to, or 0. A few may have been edited since. */
-static uint32_t padded_length(const gp_length_tally *tallies, uint32_t least) {
+static uint64_t total_of(const gp_length_tally *tallies) {
     uint64_t all = 0;
     for (uint32_t length = 0; length <= GP_EXACT_DIGITS; length++)
         all += tallies[length].count;
+    return all;
+}
+
+/* The length that nearly all numbers were padded to, or 0. A few may have been edited since. */
+static uint32_t padded_length(const gp_length_tally *tallies, uint32_t least) {
+    const uint64_t all = total_of(tallies);
     for (uint32_t length = least; length < GP_EXACT_DIGITS; length++)
         if (tallies[length].padded && 4 * (uint64_t)tallies[length].count > 3 * all)
             return length;
@@ -105,7 +114,9 @@ void gp_precision_describe(const gp_precision *precision, glpick_mesh_desc *desc
         desc->position_digits = padded_digits;
     } else if (fixed->rounded && fixed->noisy >= floating->noisy) {
         desc->position_step = step_of(decimals);
-    } else if (floating->rounded && digits < GP_EXACT_DIGITS) {
+    } else if (floating->rounded && digits < GP_EXACT_DIGITS &&
+               (digits >= TRUSTED_DIGITS ||
+                2 * (uint64_t)floating->count > total_of(precision->by_digits))) {
         desc->position_digits = digits;
     }
 }

@@ -110,23 +110,30 @@ static bool is_narrow(const gp_bundle *bundle, const gp_trapezoid *hull) {
     return width * width * gp_dot(bundle->along.normal, bundle->along.normal) < WIDEST * WIDEST;
 }
 
+/* Widens a bundle by one more sliver, if that lies along it and leaves it narrow. */
+static bool take_in(gp_bundle *bundle, const gp_outline *outline, gp_bounds bounds,
+                    gp_sliver *fitted) {
+    gp_rail span = bundle->span;
+    if (!fit_sliver(bundle, outline, fitted, &span))
+        return false;
+    const gp_trapezoid hull = join(bundle->hull, hull_of(fitted));
+    if (!is_narrow(bundle, &hull))
+        return false;
+    bundle->hull = hull;
+    bundle->span = span;
+    bundle->bounds = gp_bounds_join(bundle->bounds, bounds);
+    bundle->count++;
+    return true;
+}
+
 bool gp_bundles_add(gp_bundles *bundles, const gp_allocator *allocator, uint32_t piece) {
     const gp_projected_piece *sliver = &bundles->pieces[piece];
     gp_outline outline;
     gp_outline_of(&sliver->view, &outline);
     gp_sliver fitted = {.piece = piece};
-    gp_bundle *last = bundles->list.count ? &bundles->list.items[bundles->list.count - 1] : NULL;
-    gp_rail span = last ? last->span : (gp_rail){1, 0};
-    if (last && fit_sliver(last, &outline, &fitted, &span)) {
-        const gp_trapezoid hull = join(last->hull, hull_of(&fitted));
-        if (is_narrow(last, &hull)) {
-            last->hull = hull;
-            last->span = span;
-            last->bounds = gp_bounds_join(last->bounds, sliver->bounds);
-            last->count++;
-            return GP_PUSH(allocator, bundles->slivers, fitted);
-        }
-    }
+    if (bundles->list.count &&
+        take_in(&bundles->list.items[bundles->list.count - 1], &outline, sliver->bounds, &fitted))
+        return GP_PUSH(allocator, bundles->slivers, fitted);
     gp_bundle fresh = bundle_along(&outline);
     /* Only a sliver with no length does not fit its own bundle, and that hides nothing. */
     if (!fit_sliver(&fresh, &outline, &fitted, &fresh.span))

@@ -96,8 +96,9 @@ static bool place_piece(gathering *work, gp_projected_piece *piece) {
                                  instance->mesh->primitives[GLPICK_DIMENSION_FACE].size != 3;
     if (!(piece->overlaps || may_have_center) || gp_is_absent(&piece->view))
         return false;
-    if (piece->overlaps)
-        work->projection->extents += gp_bounds_extent(gp_bounds_within(piece->bounds, all));
+    work->projection->extents +=
+        piece->overlaps ? gp_bounds_extent(gp_bounds_within(piece->bounds, all))
+                        : gp_min(gp_bounds_extent(piece->bounds), gp_bounds_extent(all));
     if (face && piece->overlaps)
         note_occluder(work, piece);
     return true;

@@ -21,7 +21,7 @@ typedef struct gp_projected_view {
     gp_bounds bounds; /* the rectangle, and the margin from which a face can hide a point of it */
     GP_ARRAY(gp_instance_view) instances;
     GP_ARRAY(gp_projected_piece) pieces; /* in the BVHs' order, roughly front to back */
-    double extents;                      /* the sum of the pieces' extents within `bounds` */
+    double extents; /* the sum of the pieces' extents, each at most that of `bounds` */
 } gp_projected_view;
 
 typedef struct gp_projection_plan {

@@ -42,6 +42,8 @@ typedef struct gp_tile {
     GP_ARRAY(gp_vec3) part_corners;
     GP_ARRAY(int) part_sizes;
     gp_vec2 last_shown;
+    /* Empty, or for each pixel, the nearness from which on its centre is known to be hidden. */
+    GP_ARRAY(double) hidden_from;
 
     /* The depth buffer, at each pixel centre of the tile and of one more pixel all around. */
     bool has_depths;

@@ -128,12 +128,13 @@ static bool try_centers(gp_tile *tile) {
         return false;
     tile->table.count = size;
     memset(tile->table.items, 0xff, size * sizeof *tile->table.items);
-    const gp_instance_view *instance = NULL;
+    uint32_t instance = GLPICK_NONE;
     bool wanted = false;
     for (uint32_t i = 0; i < projection->pieces.count; i++) {
         const gp_projected_piece *piece = &projection->pieces.items[i];
-        if (instance != piece->view.instance)
-            wanted = gp_region_wants(tile->query, instance = piece->view.instance);
+        if (instance != piece->instance)
+            wanted = gp_region_wants(tile->query, piece->view.instance);
+        instance = piece->instance;
         const glpick_dimension dimension = element_dimension_in(tile, piece);
         const gp_piece numbers = gp_piece_numbers(&piece->view);
         for (uint32_t corner = 0; wanted && corner < 3; corner++)
@@ -193,7 +194,7 @@ static bool look_closer(gp_tile *tile) {
 
 bool gp_tile_decide(gp_tile *tile) {
     const gp_region_query *query = tile->query;
-    tile->candidates.count = tile->open_elements.count = 0;
+    tile->candidates.count = tile->open_elements.count = tile->hidden_from.count = 0;
     tile->occluder = (gp_occluder){.grid = &tile->grid};
     tile->last_shown = (gp_vec2){(double)NAN, (double)NAN};
     return (query->through || gp_grid_build(&tile->grid, tile->allocator, query->ctx,

@@ -12,9 +12,10 @@
 #define WIDEST_GAP_PX 1e-2
 /* Along an edge, or a face that is seen edge on, it is this long. */
 #define GAP_ALONG_PX 1e-4
-/* Where no shadow is known, as behind a texture's holes, an edge is tried at steps of this length.
- */
-#define STEP_PX 0.25
+/* Where no shadow is known, as behind a texture's holes, what is thin is tried at such steps. */
+#define EDGE_STEP_PX 0.25
+#define FACE_STEP_PX 1.0
+enum { MOST_NOTED_PIXELS = 1 << 22 };
 /* The first point that is tried stays this share of the way from the corners to the middle. */
 #define HINT_INSET 0.02
 /* A bundle is tried as a whole, in so many stretches, once its slivers have taken so many steps. */
@@ -29,7 +30,8 @@ typedef struct part_search {
     gp_vec3 ends[2];
     gp_vec2 gap_along; /* zero unless the element has no area on screen */
     double gap_px;
-    bool in_shape; /* all of the tile is */
+    bool in_shape;    /* all of the tile is */
+    bool was_covered; /* set when something in front hides a point, and not its own hole */
     uint32_t steps;
 } part_search;
 
@@ -120,7 +122,9 @@ static probe_result probe(part_search *search, gp_vec3 on_screen, gp_shadow *sha
         search->ends[0] = search->target.at;
     if (!shadow && is_in_hole(search))
         return HIDDEN_THERE;
-    if (!tile->query->through && gp_is_hidden(ctx, &search->target, &tile->occluder))
+    search->was_covered =
+        !tile->query->through && gp_is_hidden(ctx, &search->target, &tile->occluder);
+    if (search->was_covered)
         return shadow && gp_shadow_at(&tile->occluder, &search->target, shadow) ? IN_SHADOW
                                                                                 : HIDDEN_THERE;
     if (shadow && is_in_hole(search))
@@ -146,24 +150,44 @@ static gp_vec3 on_face(const part_search *search, gp_vec2 pixel) {
     return (gp_vec3){pixel.x, pixel.y, gp_screen_nearness(camera, depth)};
 }
 
-/* Tries a part at its corners, then at its sides and pixel centres, or at steps along it. */
-static bool samples_show(part_search *search, const gp_outline *part) {
-    for (int i = 0; i < part->count; i++)
-        if (shows_at(search, part->corners[i]) ||
-            (has_area(search) &&
-             shows_at(search, gp_mix(part->corners[i],
-                                     part->corners[i + 1 < part->count ? i + 1 : 0], 0.5))))
+/* Where to note how far back a pixel's centre is hidden, so that a card behind many cut-outs need
+ * not ask about each pixel again. NULL if there is no room, or tolerances may differ. */
+static double *hidden_row(gp_tile *tile, int32_t row) {
+    const int32_t left = (int32_t)tile->bounds.min.x, top = (int32_t)tile->bounds.min.y;
+    const size_t width = (size_t)(tile->bounds.max.x - left) + 1,
+                 count = width * ((size_t)(tile->bounds.max.y - top) + 1);
+    if (count > MOST_NOTED_PIXELS || tile->query->through ||
+        tile->query->ctx->traits.surface_tolerance > 0 ||
+        !GP_RESERVE(tile->allocator, tile->hidden_from, count))
+        return NULL;
+    while (tile->hidden_from.count < count)
+        tile->hidden_from.items[tile->hidden_from.count++] = -HUGE_VAL;
+    return tile->hidden_from.items + (size_t)(row - top) * width;
+}
+
+static bool row_shows(part_search *search, int32_t row, gp_span columns) {
+    gp_tile *tile = search->tile;
+    double *noted = hidden_row(tile, row);
+    const gp_vec3 first = on_face(search, (gp_vec2){columns.first + 0.5, row + 0.5});
+    const double slope = columns.end - columns.first > 1
+                             ? on_face(search, (gp_vec2){first.x + 1, first.y}).z - first.z
+                             : 0;
+    for (int32_t i = 0; i < columns.end - columns.first; i++) {
+        const gp_vec3 point = {first.x + i, first.y, first.z + slope * i};
+        double *hidden_from =
+            noted ? noted + (columns.first + i - (int32_t)tile->bounds.min.x) : NULL;
+        if (hidden_from && point.z <= *hidden_from)
+            continue;
+        search->was_covered = false;
+        if (shows_at(search, point))
             return true;
-    if (!has_area(search)) {
-        gp_vec3 tips[2];
-        find_tips(part, tips);
-        const int32_t steps =
-            (int32_t)(gp_pixel_distance(gp_pixel_of(tips[0]), gp_pixel_of(tips[1])) / STEP_PX) + 1;
-        for (int32_t i = 1; i < steps; i++)
-            if (shows_at(search, gp_mix(tips[0], tips[1], (double)i / steps)))
-                return true;
-        return false;
+        if (hidden_from && search->was_covered)
+            *hidden_from = point.z;
     }
+    return false;
+}
+
+static bool pixels_show(part_search *search, const gp_outline *part) {
     const gp_bounds bounds = bounds_of(part);
     const double winding = copysign(1, gp_outline_area(part));
     const gp_span rows = gp_centers_between(bounds.min.y, bounds.max.y, GLPICK_MAX_VIEWPORT);
@@ -176,11 +200,30 @@ static bool samples_show(part_search *search, const gp_outline *part) {
             gp_keep_positive(inside, inside - winding * side.y, range);
         }
         const gp_span columns = gp_centers_between(range[0], range[1], GLPICK_MAX_VIEWPORT);
-        for (int32_t column = columns.first; column < columns.end; column++)
-            if (shows_at(search, on_face(search, (gp_vec2){column + 0.5, row + 0.5})))
-                return true;
+        if (columns.first < columns.end && row_shows(search, row, columns))
+            return true;
     }
     return false;
+}
+
+/* Tries a part at its corners and sides and at its pixel centres. One that is thinner than a pixel
+ * may have none, so it is also tried at steps along it. */
+static bool samples_show(part_search *search, const gp_outline *part) {
+    for (int i = 0; i < part->count; i++) {
+        const gp_vec3 corner = part->corners[i],
+                      next = part->corners[i + 1 < part->count ? i + 1 : 0];
+        if (shows_at(search, corner) ||
+            (has_area(search) && shows_at(search, gp_mix(corner, next, 0.5))))
+            return true;
+    }
+    gp_vec3 tips[2];
+    find_tips(part, tips);
+    const double length = gp_pixel_distance(gp_pixel_of(tips[0]), gp_pixel_of(tips[1]));
+    const int32_t steps = (int32_t)(length / (has_area(search) ? FACE_STEP_PX : EDGE_STEP_PX)) + 1;
+    for (int32_t i = 1; i < steps && fabs(gp_outline_area(part)) < 2 * length; i++)
+        if (shows_at(search, gp_mix(tips[0], tips[1], (double)i / steps)))
+            return true;
+    return has_area(search) && pixels_show(search, part);
 }
 
 /* Moves a point of a part into the region's shape. False if none of the part is in that. */

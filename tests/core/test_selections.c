@@ -159,6 +159,24 @@ static void a_face_is_touched_through_a_gap_between_pixel_centres(void **state) 
     assert_numbers(2, 3, 4);
 }
 
+static void a_face_thinner_than_a_pixel_shows_through_a_cut_out(void **state) {
+    (void)state;
+    const uint8_t alpha[10] = {255, 255, 0, 255, 255, 255, 255, 255, 255, 255};
+    glpick_material *slotted;
+    assert_ok(
+        glpick_material_create(fixture.scene,
+                               &(glpick_material_desc){GLPICK_SIZED(glpick_material_desc),
+                                                       .alpha = alpha, .width = 10, .height = 1},
+                               &slotted));
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 10)), .uvs = (float[]){0, 0, 0, 1, 1, 1, 1, 0},
+        .materials = &slotted, .material_count = 1, .style = STYLE(.flags = GLPICK_UNPICKABLE));
+    glpick_material_release(slotted);
+    ADD(GLPICK_QUADS, XYZ(RECT(5, 40.1, 95, 40.3, 11), RECT(35, 50.1, 95, 50.3, 11),
+                          RECT(5, 60, 95, 70, 12), RECT(35, 60, 95, 70, 11)));
+    SELECT(GLPICK_ELEMENT_FACE, EVERYWHERE);
+    assert_numbers(0, 2);
+}
+
 static void a_closed_object_does_not_hide_its_own_centre(void **state) {
     (void)state;
     fixture.view = camera_p();
@@ -354,6 +372,7 @@ int main(void) {
         FIXTURE_TEST(groups_and_objects_follow_the_rules_as_wholes),
         FIXTURE_TEST(an_object_or_a_group_is_not_searched_once_it_is_selected),
         FIXTURE_TEST(a_face_is_touched_through_a_gap_between_pixel_centres),
+        FIXTURE_TEST(a_face_thinner_than_a_pixel_shows_through_a_cut_out),
         FIXTURE_TEST(a_closed_object_does_not_hide_its_own_centre),
         FIXTURE_TEST(set_operations_match_a_table_of_flags),
         FIXTURE_TEST(regions_and_a_selection_itself_combine_into_it),
