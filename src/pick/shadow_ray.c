@@ -16,7 +16,8 @@ static bool hides(const gp_piece_view *face, const gp_target *target, const gp_o
         for (int i = 0; i < 9; i++)
             if (gp_equal(own[i / 3], face->corners[i % 3])) {
                 gp_target from_corner = *target;
-                from_corner.ends = (const gp_vec3[]){own[i / 3], target->ends[1]};
+                const gp_vec3 ends[2] = {own[i / 3], target->ends[1]};
+                from_corner.ends = ends;
                 return gp_face_hides(face, &from_corner);
             }
     return gp_face_hides(face, target);
