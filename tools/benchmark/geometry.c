@@ -139,8 +139,8 @@ static void time_work(run *test, const work *what) {
     report(test, what->name, times, turns, answer);
 }
 
-/* Scales and centres a model to fill the ball that the shapes do. */
-static void add_file(subject *ours, const char *path) {
+/* Scales and centres a model to fill the ball that the shapes do. It must outlive the scene. */
+static glpick_model *add_file(subject *ours, const char *path) {
     glpick_error error;
     glpick_model *model;
     require(glpick_model_load(path, NULL, &model, &error) == GLPICK_OK, error.message);
@@ -157,7 +157,7 @@ static void add_file(subject *ours, const char *path) {
         matrix[12 + axis] = -1.25 * (info.local_min[axis] + info.local_max[axis]) / diagonal;
     }
     require(glpick_object_set_transform(ours->scene, ours->object, matrix) == GLPICK_OK, path);
-    glpick_model_destroy(model);
+    return model;
 }
 
 /* With no `add`, the shape's name is a file's path. */
@@ -170,18 +170,20 @@ static void time_shape(const geometry_shape *shape, size_t count, glpick_gl_load
     open_subject(&test.ours, loader);
     const size_t empty = test.ours.bytes;
     const double start = cpu_seconds();
+    glpick_model *model = NULL;
     if (shape->add) {
         shape->add(&test.ours, count);
         report(&test, "add", &(double){(cpu_seconds() - start) * 1e6}, 1, 0);
         report(&test, "bytes", &(double){(double)(test.ours.bytes - empty) / (double)count}, 1, 0);
     } else {
-        add_file(&test.ours, shape->name);
+        model = add_file(&test.ours, shape->name);
     }
     test.map = allocate((size_t)VIEW_WIDTH * VIEW_HEIGHT, 4 * sizeof *test.map);
     for (size_t i = 0; i < sizeof WORK / sizeof *WORK; i++)
         time_work(&test, &WORK[i]);
     free(test.map);
     close_subject(&test.ours);
+    glpick_model_destroy(model);
 }
 
 int main(int argc, char **argv) {
