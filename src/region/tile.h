@@ -1,7 +1,7 @@
 /* One tile of a region: the pieces over it, and which of their elements show.
  *
- * tiling.c projects a tile's pieces, and tile_decide.c tries each element at its centre. What that
- * leaves open is ruled out by the depth buffer of tile_depth.c, or searched by visible_part.c. */
+ * tiling.c projects a tile's pieces, and the depth buffer of tile_depth.c drops most hidden ones.
+ * tile_decide.c tries each element at its centre, and visible_part.c searches what is left open. */
 #ifndef GP_REGION_TILE_H
 #define GP_REGION_TILE_H
 

@@ -1,11 +1,10 @@
-/* Decides a tile's elements. Each is tried at its centre first, which settles nearly all that show.
- * Of the rest, those that the depth buffer cannot rule out are searched for a visible part. */
+/* Decides a tile's elements. The depth buffer first drops the pieces that are clearly covered. Each
+ * element that is left is tried at its centre, which settles nearly all that show, and the rest are
+ * searched for a visible part. */
 #include "region/tile.h"
 
 #include <assert.h>
 
-/* With fewer open elements for each face than this, a depth buffer does not repay drawing it. */
-#define LEAST_OPEN_SHARE 0.05
 /* Every element is searched for, so the grid is fine. */
 #define CELLS_PER_FACE 32
 
@@ -157,6 +156,17 @@ static bool may_show(const gp_tile *tile, const gp_projected_piece *piece,
                             gp_min(corners[corner].z, gp_min(corners[next].z, corners[last].z)));
 }
 
+/* A covered piece need not hide anything either, since what covers it hides all that it would. */
+static void drop_covered_pieces(gp_tile *tile) {
+    gp_projected_piece *pieces = tile->projection.pieces.items;
+    size_t kept = 0;
+    gp_tile_draw(tile);
+    for (size_t i = 0; i < tile->projection.pieces.count; i++)
+        if (may_show(tile, &pieces[i], GLPICK_DIMENSION_FACE, 0))
+            pieces[kept++] = pieces[i];
+    tile->projection.pieces.count = kept;
+}
+
 static bool face_touches(const gp_tile *tile, const gp_projected_piece *face) {
     const gp_camera *camera = &tile->query->ctx->camera;
     const double slack = camera->slack_px;
@@ -171,17 +181,13 @@ static bool face_touches(const gp_tile *tile, const gp_projected_piece *face) {
 }
 
 static bool look_closer(gp_tile *tile) {
-    const bool drawn =
-        tile->has_depths && (double)tile->open_elements.count >
-                                LEAST_OPEN_SHARE * (double)tile->projection.pieces.count;
-    if (drawn)
-        gp_tile_draw(tile);
     for (size_t i = 0; i < tile->open_elements.count; i++) {
         const gp_open_element element = tile->open_elements.items[i];
         const gp_projected_piece *piece = &tile->projection.pieces.items[element.piece];
         const glpick_dimension dimension = element_dimension_in(tile, piece);
         bool *selected = &tile->candidates.items[element.candidate].selected;
-        if (*selected || (drawn && !may_show(tile, piece, dimension, element.corner)))
+        if (*selected || (tile->has_depths && dimension != piece->view.dimension &&
+                          !may_show(tile, piece, dimension, element.corner)))
             continue;
         if (tile->query->through && dimension == GLPICK_DIMENSION_FACE &&
             !piece->view.instance->mesh->has_holes)
@@ -197,6 +203,8 @@ bool gp_tile_decide(gp_tile *tile) {
     tile->candidates.count = tile->open_elements.count = tile->hidden_from.count = 0;
     tile->occluder = (gp_occluder){.grid = &tile->grid};
     tile->last_shown = (gp_vec2){(double)NAN, (double)NAN};
+    if (tile->has_depths)
+        drop_covered_pieces(tile);
     return (query->through || gp_grid_build(&tile->grid, tile->allocator, query->ctx,
                                             &tile->projection, CELLS_PER_FACE)) &&
            try_centers(tile) && look_closer(tile);

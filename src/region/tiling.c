@@ -10,7 +10,7 @@
 #include <assert.h>
 
 /* A tile with more small pieces than this is split. One over GP_TILE_PX has the lower limit. */
-enum { TILE_PIECES = 4096, LARGE_TILE_PIECES = 64 };
+enum { TILE_PIECES = 24576, LARGE_TILE_PIECES = 64 };
 /* It is also split for this many pieces of any size, each of which takes some 400 bytes. */
 #define MOST_LONG_PIECES (SIZE_MAX > UINT32_MAX ? (size_t)3 << 19 : (size_t)1 << 18)
 /* Pieces are small if their mean extent is below this share of the tile's, or of GP_TILE_PX. */
