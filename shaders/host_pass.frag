@@ -1,39 +1,78 @@
-// Writes a pixel's record: see src/host/records.h. It comes after the host's own fragment shader,
-// if that can discard, so every name here has a prefix.
-layout(location = 0) out highp uvec4 glpick_record0;
-layout(location = 1) out highp uvec4 glpick_record1;
+// Writes a pixel's record: see src/host/records.h.
+layout(location = 0) out uvec4 record0;
+layout(location = 1) out uvec4 record1;
+layout(location = GLPICK_LAST_WORD) out uvec4 written_depth;
+flat in uvec4 glpick_id;
 
 #ifdef GLPICK_CORNERS
-layout(location = 2) out uvec4 glpick_record2;
-layout(location = 3) out uvec4 glpick_record3;
-flat in uvec4 glpick_id, glpick_corner0, glpick_corner1, glpick_corner2;
+layout(location = 2) out uvec4 record2;
+layout(location = 3) out uvec4 record3;
+flat in uvec4 glpick_corner0, glpick_corner1, glpick_corner2;
 #else
-flat in highp uvec2 glpick_source; // instance and patch
-uniform highp uvec2 glpick_call;   // its number plus 1, and the pass's stamp
 uniform bool glpick_perspective;
 #endif
 
+uniform highp sampler2D glpick_depths;
+uniform highp usampler2D glpick_keys;
+uniform vec3 glpick_mask; // where this target's origin is in the mask, and the depth of nothing
+
+float mask_depth(ivec2 texel) {
+    return texelFetch(glpick_depths, clamp(texel, ivec2(0), textureSize(glpick_depths, 0) - 1), 0).r;
+}
+
+// Undoes glDepthRange.
+float from_0_to_1(float depth) {
+    return gl_DepthRange.diff == 0.0 ? depth : (depth - gl_DepthRange.near) / gl_DepthRange.diff;
+}
+
+// The side with the smaller step is the likelier to be of the same surface.
+float mask_slope(ivec2 texel, ivec2 step) {
+    float here = mask_depth(texel), before = mask_depth(texel - step), after = mask_depth(texel + step);
+    bool has_before = before != glpick_mask.z && all(greaterThanEqual(texel, step));
+    bool has_after = after != glpick_mask.z && all(lessThan(texel + step, textureSize(glpick_depths, 0)));
+    if (has_after && (!has_before || abs(after - here) < abs(here - before)))
+        return from_0_to_1(after) - from_0_to_1(here);
+    return has_before ? from_0_to_1(here) - from_0_to_1(before) : 0.0;
+}
+
 void main() {
-#ifdef GLPICK_CORNERS
-    glpick_record0 = glpick_id;
-    glpick_record1 = glpick_corner0;
-    glpick_record2 = glpick_corner1;
-    glpick_record3 = glpick_corner2;
+    ivec2 texel = ivec2(gl_FragCoord.xy + glpick_mask.xy);
+    // Derivatives come first, since a discard leaves them undefined.
+    float tolerance = fwidth(gl_FragCoord.z) / 32.0 + gl_FragCoord.z * 1e-6;
+    record0 = glpick_id;
+    written_depth = uvec4(0u);
+#if defined(GLPICK_CORNERS)
+    record1 = glpick_corner0;
+    record2 = glpick_corner1;
+    record3 = glpick_corner2;
+#elif defined(GLPICK_COPY)
+    record1 = floatBitsToUint(vec4(from_0_to_1(mask_depth(texel)), mask_slope(texel, ivec2(1, 0)),
+                                   mask_slope(texel, ivec2(0, 1)), 0.0));
+    if (mask_depth(texel) == glpick_mask.z)
+        discard;
 #else
-    highp float glpick_depth = glpick_perspective ? gl_FragCoord.w : gl_FragCoord.z;
+    float depth = glpick_perspective ? gl_FragCoord.w : from_0_to_1(gl_FragCoord.z);
 #ifdef GLPICK_POINTS
-    highp vec2 glpick_at = gl_PointCoord;
-    highp vec2 glpick_rate = vec2(dFdx(glpick_at.x), dFdy(glpick_at.y));
-    highp vec3 glpick_shape = vec3((0.5 - glpick_at) / glpick_rate, 1.0 / glpick_rate.x);
+    vec2 rate = vec2(dFdx(gl_PointCoord.x), dFdy(gl_PointCoord.y));
+    vec3 shape = vec3((0.5 - gl_PointCoord) / rate, 1.0 / rate.x);
 #else
-    highp vec3 glpick_shape = vec3(dFdx(glpick_depth), dFdy(glpick_depth), 0.0);
+    vec3 shape = vec3(dFdx(depth), dFdy(depth), 0.0);
 #endif
-    glpick_record0 =
-        uvec4(glpick_call.x, glpick_source, glpick_call.y | (gl_FrontFacing ? 8u : 0u));
-    glpick_record1 = floatBitsToUint(vec4(glpick_depth, glpick_shape));
+    record0.w |= gl_FrontFacing ? 8u : 0u;
+    record1 = floatBitsToUint(vec4(depth, shape));
 #endif
-#ifdef GLPICK_DISCARDS
-    glpick_run_host();
+
+#ifdef GLPICK_MATCHES_KEY
+    if (texelFetch(glpick_keys, texel, 0).r != GLPICK_KEY(glpick_id, GLPICK_PRIMITIVE))
+        discard;
+#endif
+#ifdef GLPICK_MATCHES_DEPTH
+    if (abs(mask_depth(texel) - gl_FragCoord.z) > tolerance || mask_depth(texel) == glpick_mask.z)
+        discard;
+#endif
+#ifdef GLPICK_TAKES_DEPTH
+    gl_FragDepth = mask_depth(texel);
+    written_depth.x = floatBitsToUint(from_0_to_1(mask_depth(texel)));
 #endif
 #ifdef GLPICK_CLIPS_DEPTH
     // The view's depth starts at z = 0, but without clip control GL keeps everything from z = -w.

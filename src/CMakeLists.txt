@@ -4,7 +4,8 @@ if(UNIX AND NOT EMSCRIPTEN AND NOT GLPICK_PLAIN_C)
   set(thread_library ${CMAKE_THREAD_LIBS_INIT})
 endif()
 
-set(shaders id_pass.vert id_pass.frag host_pass.geom host_pass.frag)
+set(shaders id_pass.vert id_pass.frag host_copy.vert host_emit.geom host_mask.frag
+  host_pass.geom host_pass.frag host_relay.glsl)
 list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/)
 
 glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_library}
@@ -19,16 +20,19 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   scene/mesh.c scene/mesh_build.c scene/mesh_move.c scene/object_edit.c scene/object_read.c
   scene/query_context.c scene/reshape.c scene/rounding.c scene/scene.c scene/summary.c
   scene/top_level.c scene/traverse.c scene/triangle_filter.c
-  gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
+  gl/binding.c gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
   id_pass/batch_order.c id_pass/cache.c id_pass/contest.c id_pass/copies.c id_pass/coverage.c
   id_pass/cull.c id_pass/decode.c id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c
   id_pass/pages.c id_pass/readback.c
-  host/capture.c host/draws.c host/glsl.c host/host.c host/issue.c host/pass.c host/program.c
-  host/records.c host/source.c host/stages.c host/uniforms.c host/varyings.c
+  host/calls.c host/capture.c host/decode.c host/glsl.c host/host.c host/list.c host/pass.c host/program.c
+  host/records.c host/replay.c host/shield.c host/sources.c host/stages.c
+  host/targets.c host/uniforms.c
+  record/loader.c record/recorder.c record/stand_ins.c
   pick/bundles.c pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_arrays.c
   pick/hit_list.c pick/many.c pick/maps.c pick/occluder_grid.c pick/pick.c pick/picker.c
   pick/pixel_visibility.c pick/point_visibility.c pick/projection.c pick/query.c pick/ray_batch.c
-  pick/ray_cast.c pick/search.c pick/search_best.c pick/search_face.c pick/search_nearest.c
+  pick/ray_cast.c pick/recording.c pick/request.c
+  pick/search.c pick/search_best.c pick/search_face.c pick/search_nearest.c
   pick/search_owner.c pick/shadow.c pick/shadow_ray.c pick/source.c pick/tile_order.c
   pick/visibility.c pick/window_scan.c
   selection/element_check.c selection/key_set.c selection/key_tree.c selection/selection.c

@@ -1,6 +1,15 @@
 #include "gl/context.h"
 
+#include "base/platform/system_gl.h"
 #include "base/shaders.h"
+
+/* A context that works never answers 0. */
+glpick_status gp_gl_check_current(const gp_gl *gl, glpick_error *error) {
+    if (!gp_gl_can_be_called() || !gp_gl_integer(gl, GL_ACTIVE_TEXTURE))
+        return GP_FAIL(error, GLPICK_ERROR_GL,
+                       "the picker's GL context is not current on this thread, or is lost");
+    return GLPICK_OK;
+}
 
 /* WebGL cannot map a buffer, so there the bytes are copied. */
 glpick_status gp_gl_map(const gp_gl *gl, const gp_allocator *allocator, size_t size, void **mapped,
@@ -45,23 +54,30 @@ glpick_status gp_gl_program(const gp_gl *gl, const char *defines, const char *ve
     return gp_link_shaders(&gl->call, *program, "the shaders", error);
 }
 
-glpick_status gp_gl_size_target(const gp_gl *gl, const GLuint *renderbuffers, GLuint colors,
-                                GLenum format, GLsizei width, GLsizei height, glpick_error *error) {
-    const gp_gl_table *call = &gl->call;
-    const GLint host_renderbuffer = gp_gl_integer(gl, GL_RENDERBUFFER_BINDING);
-    for (GLuint i = 0; i <= colors; i++) {
-        call->BindRenderbuffer(GL_RENDERBUFFER, renderbuffers[i]);
-        call->RenderbufferStorage(GL_RENDERBUFFER, i < colors ? format : GL_DEPTH_COMPONENT32F,
-                                  width, height);
-        call->FramebufferRenderbuffer(GL_FRAMEBUFFER,
-                                      i < colors ? GL_COLOR_ATTACHMENT0 + i : GL_DEPTH_ATTACHMENT,
-                                      GL_RENDERBUFFER, renderbuffers[i]);
-    }
-    call->BindRenderbuffer(GL_RENDERBUFFER, (GLuint)host_renderbuffer);
-    const GLenum status = call->CheckFramebufferStatus(GL_FRAMEBUFFER);
+glpick_status gp_gl_check_target(const gp_gl *gl, GLenum format, GLsizei width, GLsizei height,
+                                 glpick_error *error) {
+    const GLenum status = gl->call.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
     if (status != GL_FRAMEBUFFER_COMPLETE)
         return GP_FAIL(error, GLPICK_ERROR_GL,
                        "the driver refused a %dx%d %s framebuffer (status 0x%x)", width, height,
                        format == GL_R32UI ? "R32UI" : "RGBA32UI", status);
     return GLPICK_OK;
+}
+
+glpick_status gp_gl_size_target(const gp_gl *gl, const GLuint *renderbuffers, GLuint colors,
+                                GLenum format, GLsizei width, GLsizei height, glpick_error *error) {
+    const gp_gl_table *call = &gl->call;
+    const GLenum depth_format = colors > 1 ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F,
+                 depth_place = colors > 1 ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
+    const GLint host_renderbuffer = gp_gl_integer(gl, GL_RENDERBUFFER_BINDING);
+    for (GLuint i = 0; i <= colors; i++) {
+        call->BindRenderbuffer(GL_RENDERBUFFER, renderbuffers[i]);
+        call->RenderbufferStorage(GL_RENDERBUFFER, i < colors ? format : depth_format, width,
+                                  height);
+        call->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER,
+                                      i < colors ? GL_COLOR_ATTACHMENT0 + i : depth_place,
+                                      GL_RENDERBUFFER, renderbuffers[i]);
+    }
+    call->BindRenderbuffer(GL_RENDERBUFFER, (GLuint)host_renderbuffer);
+    return gp_gl_check_target(gl, format, width, height, error);
 }

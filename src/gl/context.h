@@ -14,6 +14,7 @@ typedef unsigned char GLboolean, GLubyte;
 typedef float GLfloat;
 typedef double GLdouble;
 typedef int64_t GLint64;
+typedef uint64_t GLuint64;
 typedef intptr_t GLintptr, GLsizeiptr;
 typedef struct gp_gl_sync *GLsync;
 
@@ -30,6 +31,7 @@ typedef enum gp_gl_feature {
     GP_GL_FIRST_OPTIONAL,
     GP_GL_COMPATIBILITY = GP_GL_FIRST_OPTIONAL,
     GP_GL_BASE_INSTANCE,
+    GP_GL_BASE_VERTEX,
     GP_GL_CLIP_CONTROL,
     GP_GL_CLIP_DISTANCES,
     GP_GL_CONSERVATIVE_QUERY,
@@ -38,7 +40,10 @@ typedef enum gp_gl_feature {
     GP_GL_DEPTH_BOUNDS,
     GP_GL_DEPTH_CLAMP,
     GP_GL_DOUBLES,
+    GP_GL_DRAW_PARAMETERS, /* a vertex shader can read gl_DrawIDARB */
     GP_GL_DUAL_SOURCE,
+    GP_GL_FEEDBACK_DRAWS,
+    GP_GL_FEEDBACK_INSTANCES,
     GP_GL_FEEDBACK_OBJECTS,
     GP_GL_FEEDBACK_QUERY,  /* it can say whether transform feedback is active */
     GP_GL_FIXED_RESTART,   /* it has a switch for restarting at the highest index */
@@ -46,14 +51,21 @@ typedef enum gp_gl_feature {
     GP_GL_INDEXED_FACTORS, /* and its own blend factors */
     GP_GL_INDEXED_DEPTH,   /* each viewport has its own depth range */
     GP_GL_INDEXED_DEPTH_ES,
+    GP_GL_INDIRECT,
+    GP_GL_INDIRECT_COUNT,
+    GP_GL_INT64,
+    GP_GL_MULTI_INDIRECT,
     GP_GL_PACK_INVERT,
     GP_GL_PACK_REVERSE,
     GP_GL_PATCHES,
+    GP_GL_PIPELINES,
     GP_GL_POLYGON_MODE,
     GP_GL_QUERY_BUFFER,
     GP_GL_REPRESENTATIVE_FRAGMENT,
     GP_GL_SHADING_RATE_IMAGE,
+    GP_GL_STORAGE_BINDING, /* a storage block's binding can be changed */
     GP_GL_STORAGE_BLOCKS,
+    GP_GL_SUBROUTINES,
     GP_GL_UNCLAMPED_DEPTH, /* a depth range may reach beyond 0 to 1 */
     GP_GL_UNCLAMPED_INDEXED_DEPTH,
     GP_GL_VIEWPORT_ARRAY,
@@ -94,9 +106,24 @@ static inline GLint gp_gl_integer(const gp_gl *gl, GLenum name) {
     return value;
 }
 
+static inline GLint gp_program_integer(const gp_gl_table *call, GLuint program, GLenum name) {
+    GLint value = 0;
+    call->GetProgramiv(program, name, &value);
+    return value;
+}
+
 /* An offset into a bound buffer, as the pointer that GL takes. */
 static inline void *gp_gl_offset(size_t bytes) {
     return (void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL's way to give an offset */
+}
+
+/* Binds a buffer to an index again, from what GL says of that index. A size of 0 means all of it. */
+static inline void gp_gl_bind_range(const gp_gl *gl, GLenum target, GLuint index, GLint buffer,
+                                    GLint64 start, GLint64 size) {
+    if (size && buffer)
+        gl->call.BindBufferRange(target, index, (GLuint)buffer, (GLintptr)start, (GLsizeiptr)size);
+    else
+        gl->call.BindBufferBase(target, index, (GLuint)buffer);
 }
 
 static inline void gp_gl_switch(const gp_gl *gl, GLenum name, bool on) {
@@ -107,6 +134,8 @@ static inline void gp_gl_switch(const gp_gl *gl, GLenum name, bool on) {
  * `desc` has. */
 glpick_status gp_gl_load(gp_gl *gl, const glpick_picker_desc *desc, glpick_error *error);
 
+glpick_status gp_gl_check_current(const gp_gl *gl, glpick_error *error);
+
 /* Gives the first `size` bytes of the bound pixel pack buffer, until gp_gl_unmap. `*mapped` is NULL
  * if GL refuses, as in a lost context. Only a lack of memory is an error. */
 glpick_status gp_gl_map(const gp_gl *gl, const gp_allocator *allocator, size_t size, void **mapped,
@@ -114,8 +143,11 @@ glpick_status gp_gl_map(const gp_gl *gl, const gp_allocator *allocator, size_t s
 /* Takes NULL. */
 void gp_gl_unmap(const gp_gl *gl, const gp_allocator *allocator, void *mapped);
 
-/* Gives the bound framebuffer integer colour attachments and then one of depth, all of this size.
- */
+/* Fails unless the draw framebuffer, which is as described, is complete. */
+glpick_status gp_gl_check_target(const gp_gl *gl, GLenum format, GLsizei width, GLsizei height,
+                                 glpick_error *error);
+/* Gives the draw framebuffer integer colour attachments and then one of depth, all of this size.
+ * Several colours mean a target for host draws, whose depth attachment has a stencil too. */
 glpick_status gp_gl_size_target(const gp_gl *gl, const GLuint *renderbuffers, GLuint colors,
                                 GLenum format, GLsizei width, GLsizei height, glpick_error *error);
 

@@ -51,12 +51,13 @@ static bool get_factors(const gp_gl *gl, GLuint buffer, GLint factors[4]) {
     return dual_source;
 }
 
-void gp_draw_buffers_take(const gp_gl *gl, gp_draw_buffers *saved, GLuint targets) {
+void gp_draw_buffers_take(const gp_gl *gl, gp_draw_buffers *saved, GLuint targets, bool drawing) {
     assert(targets <= GP_MOST_TARGETS);
+    const bool resets = gl->resets_state && !drawing;
     saved->masked = saved->blended = saved->dual_source = 0;
-    if (gl->resets_state)
+    if (resets)
         gl->call.ColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    for (GLuint i = 0; !gl->resets_state && i < count_of(gl, GP_GL_INDEXED_BUFFERS, targets); i++) {
+    for (GLuint i = 0; !resets && i < count_of(gl, GP_GL_INDEXED_BUFFERS, targets); i++) {
         GLint *mask = saved->masks[i];
         get(gl, GL_COLOR_WRITEMASK, i, mask);
         if (!(mask[0] && mask[1] && mask[2] && mask[3])) {
@@ -68,6 +69,8 @@ void gp_draw_buffers_take(const gp_gl *gl, gp_draw_buffers *saved, GLuint target
         if (i ? gl->call.IsEnabledi(GL_BLEND, i) : gl->call.IsEnabled(GL_BLEND)) {
             saved->blended |= 1u << i;
             set_blending(gl, i, false);
+        } else if (drawing) {
+            break;
         }
     if (targets < 2 || !gp_gl_has(gl, GP_GL_DUAL_SOURCE))
         return;
@@ -75,6 +78,8 @@ void gp_draw_buffers_take(const gp_gl *gl, gp_draw_buffers *saved, GLuint target
         if (get_factors(gl, i, saved->factors[i])) {
             saved->dual_source |= 1u << i;
             set_factors(gl, i, (const GLint[]){GL_ONE, GL_ZERO, GL_ONE, GL_ZERO});
+        } else if (drawing) {
+            break;
         }
 }
 

@@ -8,7 +8,7 @@
 
 #include "gl/context.h"
 
-enum { GP_MOST_DRAW_BUFFERS = 32, GP_MOST_TARGETS = 4 };
+enum { GP_MOST_DRAW_BUFFERS = 32, GP_MOST_TARGETS = 5 };
 
 typedef struct gp_draw_buffers {
     uint32_t masked, blended, dual_source; /* a bit for each buffer that was changed */
@@ -16,8 +16,9 @@ typedef struct gp_draw_buffers {
     GLint factors[GP_MOST_DRAW_BUFFERS][4];
 } gp_draw_buffers;
 
-/* Saves what would stop a draw into the first `targets` buffers, and turns it off. */
-void gp_draw_buffers_take(const gp_gl *gl, gp_draw_buffers *saved, GLuint targets);
+/* Saves what would stop a draw into the first `targets` buffers, and turns it off. Where the
+ * host is `drawing`, its own draw is taken to be valid, so far fewer questions are needed. */
+void gp_draw_buffers_take(const gp_gl *gl, gp_draw_buffers *saved, GLuint targets, bool drawing);
 void gp_draw_buffers_restore(const gp_gl *gl, const gp_draw_buffers *saved);
 
 #endif

@@ -1,50 +1,58 @@
-/* A caller's list of draws, checked and taken apart into GL calls. */
+/* What is remembered of each host draw, to decode its records by. */
 #ifndef GP_HOST_DRAWS_H
 #define GP_HOST_DRAWS_H
 
-#include "host/program.h"
+#include "host/host.h"
+
+/* How much the GPU can tell of a draw. */
+typedef enum gp_detail {
+    GP_DEPTHS,    /* only the depth that its own program leaves at each pixel */
+    GP_FRAGMENTS, /* each pixel's instance, depth and slope too */
+    GP_CORNERS    /* each primitive's number and corners */
+} gp_detail;
 
 typedef struct gp_draw {
-    glpick_host_draw desc; /* its pointers are valid only during the caller's call */
     glpick_style style;
-    uint32_t number; /* in the caller's list */
-    gp_variant_key key;
-    bool discards;
-    size_t first_call, call_count;
+    uint32_t number; /* as the host counts */
+    bool clockwise;  /* front faces are so on screen */
+
+    /* gp_replay_draw fills in the rest. */
+    GLenum mode;
+    glpick_dimension dimension;
+    gp_detail detail;
+    bool multi;      /* its commands are tags */
+    bool emitted;    /* by the host's geometry shader */
+    bool cuts;       /* only pixels tell what is left of a primitive */
+    bool has_pixels; /* a region does without them where it can */
+    bool true_depth; /* its fragment shader writes the depth of what it shows */
+    /* Each command of each draw is a call, and calls are numbered through the pass. */
+    uint32_t first_call, call_count;
+    size_t first_run; /* SIZE_MAX unless its commands are runs of vertices that we know */
 } gp_draw;
 
-/* One range of a draw. */
-typedef struct gp_call {
-    uint32_t draw; /* its place in gp_draws */
-    uint32_t tag;  /* its place in a multi-draw, or GLPICK_NONE */
-    glpick_host_range range;
-} gp_call;
+typedef struct gp_run {
+    uint32_t first, count;
+} gp_run;
 
-/* Only those that the query sees. All zero is an empty one. */
+/* Only those that were issued. All zero is an empty one. */
 typedef struct gp_draws {
     GP_ARRAY(gp_draw) list;
-    GP_ARRAY(gp_call) calls;
-    gp_scene_traits traits;
+    GP_ARRAY(gp_run) runs;
+    uint32_t call_count;
 } gp_draws;
 
-glpick_status gp_draws_read(gp_draws *draws, const gp_host *host, const gp_query_context *ctx,
-                            const glpick_host_draw *given, size_t count);
-void gp_draws_free(gp_draws *draws, const gp_allocator *allocator);
-/* Fails if a draw that may answer cannot name its vertices, on this context. */
-glpick_status gp_draws_check_narrowing(const gp_draws *draws, const gp_host *host);
-/* False if the draw's bounds show that it is nowhere in these pixels. */
-bool gp_draw_may_reach(const gp_draw *draw, const gp_query_context *ctx, gp_rectangle area);
-
+/* The draw that has a call, which must be below their count. */
 static inline const gp_draw *gp_draw_of(const gp_draws *draws, uint32_t call) {
-    return &draws->list.items[draws->calls.items[call].draw];
+    size_t low = 0;
+    for (size_t high = draws->list.count; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        *(draws->list.items[middle].first_call <= call ? &low : &high) = middle;
+    }
+    return &draws->list.items[low];
 }
 
 static inline bool gp_draw_answers(const gp_draw *draw) {
     return !(draw->style.flags & GLPICK_UNPICKABLE);
-}
-
-static inline bool gp_draw_answers_or_hides(const gp_draw *draw) {
-    return gp_draw_answers(draw) || draw->key.dimension == GLPICK_DIMENSION_FACE;
 }
 
 #endif

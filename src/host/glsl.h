@@ -1,36 +1,33 @@
-/* Just enough reading and writing of GLSL to add to a host's shaders. Macros are not expanded. */
+/* Just enough reading and copying of GLSL to add to a host's shaders. Macros are not expanded, so
+ * nothing here needs to understand a declaration: words are only looked for, and renamed. */
 #ifndef GP_HOST_GLSL_H
 #define GP_HOST_GLSL_H
 
 #include "base/error.h"
 #include "base/text.h"
 
-/* A word, a whole preprocessor directive, or one other character. Empty at the source's end. */
-typedef struct gp_token {
-    const char *text;
-    size_t length;
-} gp_token;
+/* Wherever a word is given, one that ends in '*' stands for all that start so. Comments never
+ * count, and directives always do. */
 
-/* The first token of some source, and the one after another. Comments are passed over. */
-gp_token gp_token_at(const char *source);
-static inline gp_token gp_token_after(gp_token token) {
-    return gp_token_at(token.text + token.length);
-}
-
-bool gp_token_is(gp_token token, const char *text);
-/* `words` has a space after each. */
-bool gp_token_is_one_of(gp_token token, const char *words);
-bool gp_token_is_word(gp_token token);
-/* With a NULL name, any directive. */
-bool gp_token_is_directive(gp_token token, const char *name);
-
-/* How often a word occurs outside comments, in directives too. `source` may be NULL. */
-size_t gp_glsl_count(const char *source, gp_token word);
 bool gp_glsl_mentions(const char *source, const char *word);
-/* The number in the version line, or 100 without one. */
+/* Whether some statement has both words. */
+bool gp_glsl_mentions_together(const char *source, const char *word, const char *other);
+/* The size that a built-in array of floats is declared with. Otherwise `*declared` is false, and it
+ * is the size that its literal indices need. 0 if that cannot be told. */
+int gp_glsl_array_size(const char *source, const char *array, bool *declared);
+/* The number in the version line, or 0 without one. */
 int gp_glsl_version(const char *source, bool *es);
 
-/* Adds a token, and keeps it apart from the next only if its source did. */
-void gp_text_token(gp_text *text, gp_token token);
+typedef struct gp_rename {
+    const char *word, *replacement;
+    bool first_in_statement; /* it applies only there */
+} gp_rename;
+
+/* Adds the version line alone. */
+void gp_glsl_copy_version(gp_text *text, const char *source);
+/* Adds the rest. `prelude` may be NULL. It goes before the first code that the preprocessor keeps,
+ * which is the one place that follows every #extension and comes before every use. */
+void gp_glsl_copy(gp_text *text, const char *source, const gp_rename *renames, size_t rename_count,
+                  const char *prelude);
 
 #endif

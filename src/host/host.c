@@ -1,5 +1,7 @@
 #include "host/host.h"
 
+#include "host/targets.h"
+
 uint32_t gp_host_features(const gp_host *host) {
     if (!host->id_pass)
         return 0;
@@ -15,8 +17,6 @@ uint32_t gp_host_features(const gp_host *host) {
 void gp_host_free(gp_host *host) {
     while (host->programs)
         glpick_host_program_destroy(host->programs);
-    if (host->id_pass && host->framebuffer) {
-        gp_host_gl(host)->call.DeleteFramebuffers(1, &host->framebuffer);
-        gp_host_gl(host)->call.DeleteRenderbuffers(GP_RECORD_WORDS + 1, host->renderbuffers);
-    }
+    if (host->id_pass)
+        gp_free_targets(host);
 }

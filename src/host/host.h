@@ -6,8 +6,21 @@
 
 #include <glpick/host.h>
 
-/* A pixel's record is at most this many RGBA32UI words. */
-enum { GP_RECORD_WORDS = 4 };
+/* A record is this many RGBA32UI words. A pixel's has one more, for a depth that a shader wrote. */
+enum { GP_CAPTURED_WORDS = 4, GP_RECORD_WORDS = GP_CAPTURED_WORDS + 1 };
+
+/* A framebuffer for one dimension's records. Its size is 0 until it is needed. */
+typedef struct gp_record_target {
+    GLuint framebuffer, renderbuffers[GP_RECORD_WORDS + 1]; /* the last is for depth and stencil */
+    int32_t width, height;
+} gp_record_target;
+
+/* The one that a host's own fragment shader draws into. */
+typedef struct gp_mask_target {
+    GLuint framebuffer, textures[2]; /* depths and keys */
+    GLuint vertex_array;             /* an empty one, for copying from it */
+    int32_t width, height;
+} gp_mask_target;
 
 typedef struct gp_host {
     /* These three are the picker's. The pass is NULL once the context has been abandoned. */
@@ -15,8 +28,9 @@ typedef struct gp_host {
     glpick_error *error;
     gp_id_pass *id_pass;
     glpick_host_program *programs;
-    GLuint framebuffer, renderbuffers[GP_RECORD_WORDS + 1]; /* the last is for depth */
-    int32_t width, height;                                  /* of those; 0 before the first pass */
+    uint64_t epoch; /* it moves on whenever a program may have been linked again */
+    gp_record_target targets[GP_DIMENSIONS];
+    gp_mask_target mask;
 } gp_host;
 
 /* As glpick_host_features. */

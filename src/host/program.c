@@ -2,210 +2,242 @@
 
 #include "base/shaders.h"
 
-#include <stdio.h>
+/* The multiplier of the 64-bit FNV hash. */
+#define HASH_PRIME 0x100000001b3u
 
-static const struct {
-    GLenum type;
-    const char *name;
-} STAGES[GP_STAGES] = {{GL_VERTEX_SHADER, "vertex"},
-                       {GL_TESS_CONTROL_SHADER, "tessellation control"},
-                       {GL_TESS_EVALUATION_SHADER, "tessellation evaluation"},
-                       {GL_GEOMETRY_SHADER, "geometry"},
-                       {GL_FRAGMENT_SHADER, "fragment"}};
-
-enum { MOST_SHADERS = 16 };
-
-static glpick_status attach(const gp_gl *gl, GLuint program, int stage, const gp_text *text,
-                            glpick_error *error) {
-    if (text->failed)
+static glpick_status link_variant(const glpick_host_program *program, gp_variant *variant,
+                                  glpick_error *error) {
+    static const char *const CAPTURED[GP_CAPTURED_WORDS] = {"glpick_id", "glpick_corner0",
+                                                            "glpick_corner1", "glpick_corner2"};
+    static const char *const OWN[GP_OWN_UNIFORMS] = {
+        "glpick_call",        "glpick_DrawID", "glpick_DrawIDARB", "glpick_instance",
+        "glpick_perspective", "glpick_window", "glpick_far",       "glpick_point_size",
+        "glpick_mask",        "glpick_depths", "glpick_keys"};
+    const gp_allocator *allocator = program->host->allocator;
+    const gp_gl *gl = gp_host_gl(program->host);
+    const GLuint name = variant->name, *owners = program->owners;
+    const bool masks = variant->key.kind == GP_MASKS;
+    const int stages = masks ? GP_STAGES : GP_FRAGMENT;
+    GP_TRY(gp_attach_stages(gl, name, &program->sources, &program->traits, variant->key, error));
+    if (owners[GP_VERTEX] && !gp_bind_attributes(gl, allocator, owners[GP_VERTEX], name))
         return GP_FAIL_MEMORY(error);
-    if (!text->length)
-        return GLPICK_OK;
-    char name[80];
-    (void)snprintf(name, sizeof name, "the %s shader for picking a host draw", STAGES[stage].name);
-    return gp_attach_shader(&gl->call, program, STAGES[stage].type, &(const char *){text->data}, 1,
-                            name, error);
-}
-
-static glpick_status attach_stages(const glpick_host_program *program, const gp_variant *variant) {
-    gp_host *host = program->host;
-    gp_text stages[GP_STAGES];
-    for (int stage = 0; stage < GP_STAGES; stage++)
-        stages[stage] = (gp_text){.allocator = host->allocator};
-    gp_write_stages(&host->id_pass->gl, program->sources, variant->key, stages);
-    glpick_status status = GLPICK_OK;
-    for (int stage = 0; stage < GP_STAGES; stage++) {
-        if (status == GLPICK_OK)
-            status = attach(&host->id_pass->gl, variant->name, stage, &stages[stage], host->error);
-        gp_text_free(&stages[stage]);
-    }
-    return status;
-}
-
-static glpick_status link_variant(const glpick_host_program *program, gp_variant *variant) {
-    static const char *const CAPTURED[GP_RECORD_WORDS] = {"glpick_id", "glpick_corner0",
-                                                          "glpick_corner1", "glpick_corner2"};
-    gp_host *host = program->host;
-    const gp_gl *gl = &host->id_pass->gl;
-    const GLuint name = variant->name;
-    GP_TRY(attach_stages(program, variant));
-    if (!gp_bind_attributes(gl, host->allocator, program->name, name))
-        return GP_FAIL_MEMORY(host->error);
-    if (variant->key.capture)
-        gl->call.TransformFeedbackVaryings(name, GP_RECORD_WORDS, CAPTURED, GL_INTERLEAVED_ATTRIBS);
-    GP_TRY(gp_link_shaders(&gl->call, name, "the shaders for picking a host draw", host->error));
-    variant->call = gl->call.GetUniformLocation(name, "glpick_call");
-    variant->perspective = gl->call.GetUniformLocation(name, "glpick_perspective");
-    variant->window = gl->call.GetUniformLocation(name, "glpick_window");
-    variant->range = gl->call.GetUniformLocation(name, "glpick_range");
-    variant->point_size = gl->call.GetUniformLocation(name, "glpick_point_size");
-    return gp_match_uniforms(gl, host->allocator, program->name, name, &variant->uniforms)
-               ? GLPICK_OK
-               : GP_FAIL_MEMORY(host->error);
+    if (variant->key.kind == GP_CAPTURES)
+        gl->call.TransformFeedbackVaryings(name, GP_CAPTURED_WORDS, CAPTURED,
+                                           GL_INTERLEAVED_ATTRIBS);
+    if (masks && gp_gl_has(gl, GP_GL_DESKTOP))
+        gl->call.BindFragDataLocation(name, gp_mask_location(gl), "glpick_key");
+    GP_TRY(gp_link_shaders(&gl->call, name, "the shaders", error));
+    for (int i = 0; i < GP_OWN_UNIFORMS; i++)
+        variant->locations[i] = gl->call.GetUniformLocation(name, OWN[i]);
+    if (!gp_match_uniforms(gl, allocator, owners, stages, name, &variant->uniforms))
+        return GP_FAIL_MEMORY(error);
+    bool carries_over = gp_can_copy_uniforms(gl, &variant->uniforms);
+    for (int stage = 0; carries_over && stage < stages; stage++)
+        carries_over = gp_same_subroutines(gl, owners[stage], name, stage);
+    return carries_over ? GLPICK_OK
+                        : GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
+                                  "the program has uniforms that cannot be carried over");
 }
 
 static void free_variant(const gp_host *host, gp_variant *variant) {
     if (host->id_pass)
-        host->id_pass->gl.call.DeleteProgram(variant->name);
+        gp_host_gl(host)->call.DeleteProgram(variant->name);
     GP_RELEASE(host->allocator, variant->uniforms);
+    variant->name = 0;
+}
+
+static void free_variants(glpick_host_program *program) {
+    while (program->variants) {
+        gp_variant *variant = program->variants;
+        program->variants = variant->next;
+        free_variant(program->host, variant);
+        gp_free(program->host->allocator, variant);
+    }
+}
+
+/* A refusal is remembered, and its reason goes to `refusal`. */
+static glpick_status add_variant(glpick_host_program *program, gp_variant_key key,
+                                 glpick_error *refusal) {
+    gp_host *host = program->host;
+    gp_variant *made = gp_allocate(host->allocator, 1, sizeof *made);
+    if (!made)
+        return GP_FAIL_MEMORY(host->error);
+    *made = (gp_variant){program->variants, key, .name = gp_host_gl(host)->call.CreateProgram()};
+    const glpick_status status = link_variant(program, made, refusal);
+    if (status < 0)
+        free_variant(host, made);
+    if (status == GLPICK_ERROR_MEMORY) {
+        gp_free(host->allocator, made);
+        return GP_FAIL_MEMORY(host->error);
+    }
+    program->variants = made;
+    return GLPICK_OK;
 }
 
 glpick_status gp_program_variant(glpick_host_program *program, gp_variant_key key,
                                  const gp_variant **variant) {
-    gp_host *host = program->host;
-    for (size_t i = 0; i < program->variants.count; i++) {
-        *variant = &program->variants.items[i];
-        if (memcmp(&(*variant)->key, &key, sizeof key) == 0)
-            return GLPICK_OK;
+    const gp_variant *found = program->variants;
+    while (found && memcmp(&found->key, &key, sizeof key) != 0)
+        found = found->next;
+    if (!found) {
+        GP_TRY(add_variant(program, key, NULL));
+        found = program->variants;
     }
-    if (!GP_RESERVE(host->allocator, program->variants, program->variants.count + 1))
-        return GP_FAIL_MEMORY(host->error);
-    gp_variant *made = &program->variants.items[program->variants.count];
-    *made = (gp_variant){.key = key, .name = host->id_pass->gl.call.CreateProgram()};
-    const glpick_status status = link_variant(program, made);
-    if (status < 0)
-        free_variant(host, made);
-    else
-        program->variants.count++;
-    *variant = made;
-    return status;
-}
-
-static glpick_status read_shader(glpick_host_program *program, GLuint shader) {
-    gp_host *host = program->host;
-    const gp_gl_table *call = &host->id_pass->gl.call;
-    GLint type = 0, size = 0;
-    call->GetShaderiv(shader, GL_SHADER_TYPE, &type);
-    call->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &size);
-    for (int stage = 0; stage < GP_STAGES && size > 0; stage++) {
-        if (STAGES[stage].type != (GLenum)type)
-            continue;
-        if (program->sources[stage])
-            return GP_FAIL(host->error, GLPICK_ERROR_UNSUPPORTED,
-                           "program %u has several %s shaders: pass them as one source",
-                           program->name, STAGES[stage].name);
-        program->sources[stage] = gp_allocate_zeroed(host->allocator, (size_t)size + 1, 1);
-        if (!program->sources[stage])
-            return GP_FAIL_MEMORY(host->error);
-        call->GetShaderSource(shader, size + 1, NULL, program->sources[stage]);
-    }
+    *variant = found->name ? found : NULL;
     return GLPICK_OK;
 }
 
-static glpick_status take_sources(glpick_host_program *program, const glpick_host_sources *given) {
+static uint64_t hash_interface(const gp_gl *gl, const GLuint *owners) {
+    static const GLenum FACTS[] = {GL_LINK_STATUS, GL_ACTIVE_UNIFORMS, GL_ACTIVE_UNIFORM_MAX_LENGTH,
+                                   GL_ACTIVE_UNIFORM_BLOCKS};
+    const gp_gl_table *call = &gl->call;
+    const GLuint first = owners[GP_VERTEX];
+    uint64_t hash = 1;
+    for (int stage = 0; stage < GP_STAGES; stage++)
+        for (size_t i = 0; i < GP_COUNT_OF(FACTS) && gp_is_new_owner(owners, stage); i++)
+            hash = (hash ^ (uint32_t)gp_program_integer(call, owners[stage], FACTS[i])) * HASH_PRIME;
+    for (GLint i = first ? gp_program_integer(call, first, GL_ACTIVE_ATTRIBUTES) : 0; i-- > 0;) {
+        char name[256] = "";
+        GLint size;
+        GLenum type;
+        call->GetActiveAttrib(first, (GLuint)i, sizeof name, NULL, &size, &type, name);
+        hash = (hash ^ (uint32_t)call->GetAttribLocation(first, name)) * HASH_PRIME;
+    }
+    return hash;
+}
+
+/* Takes over `sources`. */
+static glpick_status take_sources(glpick_host_program *program, gp_sources sources, bool given) {
     gp_host *host = program->host;
-    if (!given) {
-        GLuint shaders[MOST_SHADERS];
-        GLsizei count = 0;
-        host->id_pass->gl.call.GetAttachedShaders(program->name, MOST_SHADERS, &count, shaders);
-        for (GLsizei i = 0; i < count; i++)
-            GP_TRY(read_shader(program, shaders[i]));
+    free_variants(program);
+    gp_text_free(&program->sources);
+    program->sources = sources;
+    if (!sources.failed &&
+        gp_find_traits(gp_host_gl(host), &sources, program->owners, given, &program->traits))
         return GLPICK_OK;
-    }
-    glpick_host_sources read;
-    GP_TRY(GP_STRUCT_READ(glpick_host_sources, &read, given, host->error));
-    const char *const texts[GP_STAGES] = {read.vertex, read.tess_control, read.tess_evaluation,
-                                          NULL, read.fragment};
-    for (int stage = 0; stage < GP_STAGES; stage++) {
-        if (!texts[stage])
-            continue;
-        program->sources[stage] =
-            gp_duplicate(host->allocator, texts[stage], strlen(texts[stage]) + 1, 1);
-        if (!program->sources[stage])
-            return GP_FAIL_MEMORY(host->error);
-    }
-    return GLPICK_OK;
+    /* The next refresh starts again. */
+    program->interface = program->checked = 0;
+    return GP_FAIL_MEMORY(host->error);
 }
 
-static glpick_status check_sources(const glpick_host_program *program) {
+/* GL does not say when a program was linked. So it counts as new if its interface has changed, or
+ * if it has other shaders attached. Detaching them all changes nothing. */
+glpick_status gp_program_refresh(glpick_host_program *program) {
     gp_host *host = program->host;
-    glpick_error *error = host->error;
-    char *const *sources = program->sources;
-    if (!sources[GP_VERTEX])
-        return GP_FAIL_ARGUMENT(error,
-                                "program %u has no vertex shader source: keep its shaders "
-                                "attached until now, or pass their sources",
-                                program->name);
-    if (sources[GP_GEOMETRY])
-        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
-                       "program %u has a geometry shader, and picking needs that stage for itself",
-                       program->name);
-    if (sources[GP_CONTROL] && !sources[GP_EVALUATION])
-        return GP_FAIL_ARGUMENT(error, "a tessellation control shader needs an evaluation shader");
-    if (sources[GP_EVALUATION] && !(gp_host_features(host) & GLPICK_HOST_CAN_PATCHES))
-        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "tessellation needs OpenGL 4.0");
-    for (int stage = 0; stage < GP_STAGES; stage++) {
-        bool es;
-        if (sources[stage] && !gp_gl_has(&host->id_pass->gl, GP_GL_DESKTOP) &&
-            gp_glsl_version(sources[stage], &es) < 300)
-            return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
-                           "the %s shader must be GLSL ES 3.00 or later", STAGES[stage].name);
-        if (gp_glsl_mentions(sources[stage], "subroutine"))
-            return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
-                           "the %s shader has subroutines, whose choice cannot be carried over",
-                           STAGES[stage].name);
+    if (program->checked == host->epoch)
+        return GLPICK_OK;
+    gp_sources attached = {.allocator = host->allocator}, copy = attached;
+    gp_sources_add_attached(&attached, gp_host_gl(host), program->owners);
+    if (attached.failed) {
+        gp_text_free(&attached);
+        return GP_FAIL_MEMORY(host->error);
     }
-    return GLPICK_OK;
+    const uint64_t interface = hash_interface(gp_host_gl(host), program->owners);
+    const bool same = interface == program->interface &&
+                      (!attached.length ||
+                       (attached.length == program->attached.length &&
+                        memcmp(attached.data, program->attached.data, attached.length) == 0));
+    gp_text_free(&program->attached);
+    program->attached = attached;
+    program->interface = interface;
+    program->checked = host->epoch;
+    if (same)
+        return GLPICK_OK;
+    gp_text_add_bytes(&copy, gp_text_string(&attached), attached.length);
+    return take_sources(program, copy, false);
 }
 
-/* Links the likeliest variant at once, so that a fault shows here and the first pick is quick. */
+static glpick_host_program *add_program(gp_host *host, const GLuint *owners) {
+    glpick_host_program *made = gp_allocate(host->allocator, 1, sizeof *made);
+    if (!made)
+        return NULL;
+    *made = (glpick_host_program){.host = host, .next = host->programs};
+    memcpy(made->owners, owners, sizeof made->owners);
+    return host->programs = made;
+}
+
+static void forget_deleted_programs(gp_host *host) {
+    for (glpick_host_program *program = host->programs, *next; program; program = next) {
+        next = program->next;
+        for (int stage = 0; stage < GP_STAGES && !program->handed_out; stage++)
+            if (gp_is_new_owner(program->owners, stage) &&
+                !gp_host_gl(host)->call.IsProgram(program->owners[stage])) {
+                glpick_host_program_destroy(program);
+                break;
+            }
+    }
+}
+
+glpick_status gp_program_in_use(gp_host *host, const GLuint *owners,
+                                glpick_host_program **program) {
+    *program = host->programs;
+    while (*program && memcmp((*program)->owners, owners, sizeof(*program)->owners) != 0)
+        *program = (*program)->next;
+    if (!*program) {
+        forget_deleted_programs(host);
+        *program = add_program(host, owners);
+    }
+    return *program ? gp_program_refresh(*program) : GP_FAIL_MEMORY(host->error);
+}
+
+static glpick_status take_given_sources(glpick_host_program *program,
+                                        const glpick_host_sources *given) {
+    glpick_error *error = program->host->error;
+    glpick_host_sources read;
+    GP_TRY(GP_STRUCT_READ(glpick_host_sources, &read, given, error));
+    if (read.tess_control && !read.tess_evaluation)
+        return GP_FAIL_ARGUMENT(error, "a tessellation control shader needs an evaluation shader");
+    if (read.tess_evaluation && !(gp_host_features(program->host) & GLPICK_HOST_CAN_PATCHES))
+        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "tessellation needs OpenGL 4.0");
+    const char *const texts[GP_STAGES] = {read.vertex, read.tess_control, read.tess_evaluation,
+                                          read.geometry, read.fragment};
+    gp_sources sources = {.allocator = program->host->allocator};
+    for (int stage = 0; stage < GP_STAGES; stage++)
+        gp_sources_add(&sources, stage, texts[stage]);
+    return take_sources(program, sources, read.vertex != NULL);
+}
+
+/* Links the likeliest variant at once, so that the first pick is quick. If the text was given, a
+ * refusal is reported, since the text is then the likely cause. */
 static glpick_status fill(glpick_host_program *program, const glpick_host_sources *given) {
     gp_host *host = program->host;
-    char **sources = program->sources;
-    GP_TRY(take_sources(program, given));
-    if (!gp_glsl_mentions(sources[GP_FRAGMENT], "discard")) {
-        gp_free(host->allocator, sources[GP_FRAGMENT]);
-        sources[GP_FRAGMENT] = NULL;
-    }
-    GP_TRY(check_sources(program));
-    program->patch_dimension =
-        gp_glsl_mentions(sources[GP_EVALUATION], "point_mode") ? GLPICK_DIMENSION_POINT
-        : gp_glsl_mentions(sources[GP_EVALUATION], "isolines") ? GLPICK_DIMENSION_LINE
-                                                               : GLPICK_DIMENSION_FACE;
-    const gp_variant *variant;
-    return gp_program_variant(
+    const gp_shader_traits *traits = &program->traits;
+    host->epoch++;
+    GP_TRY(gp_program_refresh(program));
+    if (given)
+        GP_TRY(take_given_sources(program, given));
+    else if (!traits->has[GP_VERTEX])
+        return GP_FAIL_ARGUMENT(host->error,
+                                "program %u has no vertex shader source: keep its shaders "
+                                "attached until now, or pass their sources",
+                                program->owners[GP_VERTEX]);
+    if (!traits->usable)
+        return GLPICK_OK;
+    const bool plain = traits->last_stage == GP_VERTEX;
+    glpick_error refusal = {0};
+    GP_TRY(add_variant(
         program,
-        (gp_variant_key){.dimension = (uint8_t)program->patch_dimension,
-                         .corners = !sources[GP_EVALUATION] &&
-                                    gp_host_features(host) & GLPICK_HOST_CAN_NARROW},
-        &variant);
+        (gp_variant_key){.dimension = (uint8_t)(plain ? GLPICK_DIMENSION_FACE : traits->dimension),
+                         .corners = plain && gp_host_features(host) & GLPICK_HOST_CAN_NARROW},
+        &refusal));
+    return given && refusal.status == GLPICK_ERROR_GL
+               ? GP_FAIL(host->error, GLPICK_ERROR_GL, "%s", refusal.message)
+               : GLPICK_OK;
 }
 
 glpick_status gp_program_create(gp_host *host, uint32_t gl_program,
                                 const glpick_host_sources *sources, glpick_host_program **program) {
+    const gp_gl_table *call = &gp_host_gl(host)->call;
     if (!program)
         return GP_FAIL_ARGUMENT(host->error, "the place for the program is NULL");
-    GLint linked = 0;
-    if (host->id_pass->gl.call.IsProgram(gl_program))
-        host->id_pass->gl.call.GetProgramiv(gl_program, GL_LINK_STATUS, &linked);
-    if (!linked)
+    if (!call->IsProgram(gl_program) || !gp_program_integer(call, gl_program, GL_LINK_STATUS))
         return GP_FAIL_ARGUMENT(host->error, "%u is not a linked program of this context",
                                 gl_program);
-    glpick_host_program *made = gp_allocate(host->allocator, 1, sizeof *made);
+    const GLuint owners[GP_STAGES] = {gl_program, gl_program, gl_program, gl_program, gl_program};
+    glpick_host_program *made = add_program(host, owners);
     if (!made)
         return GP_FAIL_MEMORY(host->error);
-    *made = (glpick_host_program){.host = host, .next = host->programs, .name = gl_program};
-    host->programs = made;
+    made->handed_out = true;
     const glpick_status status = fill(made, sources);
     if (status < 0)
         glpick_host_program_destroy(made);
@@ -217,15 +249,12 @@ glpick_status gp_program_create(gp_host *host, uint32_t gl_program,
 void glpick_host_program_destroy(glpick_host_program *program) {
     if (!program)
         return;
-    const gp_host *host = program->host;
     glpick_host_program **link = &program->host->programs;
     while (*link != program)
         link = &(*link)->next;
     *link = program->next;
-    for (size_t i = 0; i < program->variants.count; i++)
-        free_variant(host, &program->variants.items[i]);
-    for (int stage = 0; stage < GP_STAGES; stage++)
-        gp_free(host->allocator, program->sources[stage]);
-    GP_RELEASE(host->allocator, program->variants);
-    gp_free(host->allocator, program);
+    free_variants(program);
+    gp_text_free(&program->attached);
+    gp_text_free(&program->sources);
+    gp_free(program->host->allocator, program);
 }

@@ -1,34 +1,41 @@
-/* Writes the stages that we link: a host's, with our additions, and our own. */
+/* Compiles the stages of our programs: a host's, with our additions, and our own. */
 #ifndef GP_HOST_STAGES_H
 #define GP_HOST_STAGES_H
 
-#include "gl/context.h"
-#include "host/glsl.h"
+#include "host/sources.h"
 
-enum gp_stage { GP_VERTEX, GP_CONTROL, GP_EVALUATION, GP_GEOMETRY, GP_FRAGMENT, GP_STAGES };
+/* What one of our programs does: see replay.c. */
+enum gp_variant_kind { GP_RECORDS, GP_CAPTURES, GP_MASKS, GP_COPIES };
+/* How a vertex shader learns its command in a multi-draw. */
+enum gp_draw_ids { GP_NO_DRAW_IDS, GP_UNIFORM_DRAW_IDS, GP_NATIVE_DRAW_IDS };
 
 /* What a linked program depends on, besides its sources. */
 typedef struct gp_variant_key {
+    uint8_t kind;
     uint8_t dimension;
-    uint8_t clip_distances;
+    uint8_t clip_distances; /* that our geometry shader hands on */
+    uint8_t draw_ids;
     bool adjacency;
     bool corners;     /* a geometry shader records each primitive's corners */
-    bool capture;     /* and they go to a buffer, in place of pixels */
+    bool sets_size;   /* the last stage writes a point's size */
     bool clips_depth; /* the fragment shader drops what has a clip-space z below 0 */
+    /* It keeps only fragments that have the mask's key or its depth, and takes on that depth. */
+    bool matches_key, matches_depth, takes_depth;
 } gp_variant_key;
 
-/* A stage that `sources` lacks is NULL, and one that is not needed is left empty. */
-void gp_write_stages(const gp_gl *gl, char *const sources[GP_STAGES], gp_variant_key key,
-                     gp_text stages[GP_STAGES]);
+/* The colour buffer that a mask's keys go to. It is late, so that a host's outputs keep theirs. */
+static inline GLuint gp_mask_location(const gp_gl *gl) {
+    return gp_gl_has(gl, GP_GL_DESKTOP) ? 4 : 3;
+}
 
-/* Writes a host's fragment shader so that ours can call it as glpick_run_host(), with its outputs
- * as plain variables. `geometry` may be NULL; else it gets the declarations of the shader's inputs
- * and a glpick_forward() that hands them on. */
-void gp_wrap_fragment(const char *source, gp_text *fragment, gp_text *geometry);
+/* The colour attachments that a record has, with the one for a written depth. */
+static inline GLuint gp_record_words(const gp_gl *gl) {
+    return gp_gl_has(gl, GP_GL_DESKTOP) ? 5 : 3;
+}
 
-/* Adds a token of a host's shader, unless it is the version line. `prelude` goes before the first
- * code that the preprocessor keeps, which is the one place that follows every #extension and comes
- * before every use. Start with `*after_directive` true. */
-void gp_copy_token(gp_text *text, gp_token token, const char *prelude, bool *after_directive);
+/* GLPICK_ERROR_GL means that a stage did not compile. */
+glpick_status gp_attach_stages(const gp_gl *gl, GLuint program, const gp_sources *sources,
+                               const gp_shader_traits *traits, gp_variant_key key,
+                               glpick_error *error);
 
 #endif

@@ -106,11 +106,6 @@ static void clear(const gp_id_pass *pass, uint32_t base, bool greater_is_nearer)
     call->DepthFunc(greater_is_nearer ? GL_GREATER : GL_LESS);
 }
 
-void gp_id_pass_clear(const gp_id_pass *pass, const GLint scissor[4], bool greater_is_nearer) {
-    gp_gl_scissor(&pass->gl, scissor);
-    clear(pass, 0, greater_is_nearer);
-}
-
 /* Sets where a part of the batch's area lies in the framebuffer. */
 static void place_drawn(gp_id_pass *pass, const gp_batch *batch, gp_rectangle part) {
     pass->drawn[0] = part.x - batch->page_x;
@@ -150,7 +145,8 @@ static glpick_status draw_triangles(gp_id_pass *pass, const gp_batch *batch,
 static glpick_status draw_ids(gp_id_pass *pass, const gp_batch *batch,
                               const gp_draw_list *draw_list, glpick_error *error) {
     place_drawn(pass, batch, batch->area);
-    gp_id_pass_clear(pass, pass->drawn, batch->greater_is_nearer);
+    gp_gl_scissor(&pass->gl, pass->drawn);
+    clear(pass, 0, batch->greater_is_nearer);
     return draw_triangles(pass, batch, draw_list, GP_WHOLE_IDS, 0, error);
 }
 
@@ -242,7 +238,7 @@ glpick_status gp_id_pass_create(const gp_allocator *allocator, const glpick_pick
     pass->batch.memory = &pass->memory;
     glpick_status status = gp_gl_load(&pass->gl, desc, error);
     if (status == GLPICK_OK)
-        status = gp_guard_enter(&pass->gl, &pass->guard, 1, error);
+        status = gp_guard_enter(&pass->gl, &pass->guard, GP_SCENE_PASS, error);
     const bool entered = status == GLPICK_OK;
     if (entered) {
         const int bits = pass->gl.subpixel_bits;
@@ -281,7 +277,7 @@ void gp_id_pass_destroy(gp_id_pass *pass, bool has_context) {
 }
 
 glpick_status gp_id_pass_begin(gp_id_pass *pass, glpick_error *error) {
-    GP_TRY(gp_guard_enter(&pass->gl, &pass->guard, 1, error));
+    GP_TRY(gp_guard_enter(&pass->gl, &pass->guard, GP_SCENE_PASS, error));
     bind_target(pass, GP_WHOLE_IDS);
     return GLPICK_OK;
 }

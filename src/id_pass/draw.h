@@ -51,9 +51,6 @@ void gp_id_pass_destroy(gp_id_pass *pass, bool has_context);
 /* Moves on to a stamp that no recent pass has had, and returns it. */
 uint32_t gp_id_pass_next_stamp(gp_id_pass *pass);
 
-/* Sets the scissor and the depth test, and clears the bound framebuffer to the last stamp. */
-void gp_id_pass_clear(const gp_id_pass *pass, const GLint scissor[4], bool greater_is_nearer);
-
 /* Passes run between these two. `end` follows only a `begin` that succeeded. */
 glpick_status gp_id_pass_begin(gp_id_pass *pass, glpick_error *error);
 void gp_id_pass_end(gp_id_pass *pass);

@@ -8,7 +8,6 @@ glpick_status gp_window_read(gp_id_window *window, gp_id_pass *pass, gp_readback
     const size_t bytes = gp_area(readback.area) * sizeof(gp_id);
     if (!GP_RESERVE(pass->batch.allocator, window->readbacks, window->readbacks.count + 1))
         return GP_FAIL_MEMORY(error);
-    readback.stamp = pass->stamp;
     call->GenBuffers(1, &readback.buffer);
     call->BindBuffer(GL_PIXEL_PACK_BUFFER, readback.buffer);
     call->BufferData(GL_PIXEL_PACK_BUFFER, (GLsizeiptr)(readback.attachments * bytes), NULL,
@@ -26,7 +25,7 @@ glpick_status gp_window_draw_batch(gp_id_window *window, gp_id_pass *pass, glpic
                                    glpick_error *error) {
     GP_TRY(gp_id_pass_draw(pass, &pass->batch, error));
     return gp_window_read(window, pass,
-                          (gp_readback){.layer = layer, .area = pass->batch.area, .attachments = 1},
+                          (gp_readback){.layer = layer, .area = pass->batch.area, .stamp = pass->stamp, .attachments = 1},
                           pass->drawn, error);
 }
 

@@ -2,6 +2,7 @@
 #include "pick/picker.h"
 
 #include "host/program.h"
+#include "record/loader.h"
 
 static glpick_status fill_picker(glpick_picker *picker, const glpick_picker_desc *desc,
                                  glpick_error *error) {
@@ -14,7 +15,11 @@ static glpick_status fill_picker(glpick_picker *picker, const glpick_picker_desc
     if (loaders > 1)
         return GP_FAIL_ARGUMENT(error,
                                 "give only one of loader, address_loader and context_loader");
-    return loaders ? gp_id_pass_create(picker->allocator, &read, &picker->pass, error) : GLPICK_OK;
+    if (!loaders)
+        return GLPICK_OK;
+    GP_TRY(gp_id_pass_create(picker->allocator, &read, &picker->pass, error));
+    gp_bypass_record_loader(&picker->pass->gl.call);
+    return GLPICK_OK;
 }
 
 glpick_picker *glpick_picker_create_with(glpick_scene *scene, const glpick_picker_desc *desc,
@@ -41,6 +46,7 @@ glpick_picker *glpick_picker_create(glpick_scene *scene, glpick_gl_loader loader
 }
 
 static void drop_gl(glpick_picker *picker, bool has_context) {
+    gp_recorder_free(&picker->recorder, has_context);
     gp_requests_free(picker, has_context);
     gp_id_cache_free(&picker->cache, picker->allocator);
     gp_id_pass_destroy(picker->pass, has_context);
@@ -130,6 +136,14 @@ glpick_status gp_picker_check_host(glpick_picker *picker) {
     if (!picker->pass)
         return GP_FAIL(&picker->error, GLPICK_ERROR_UNSUPPORTED,
                        "host draws need a picker with a GL context");
+    return GLPICK_OK;
+}
+
+glpick_status gp_picker_check_list(glpick_picker *picker) {
+    GP_TRY(gp_picker_check_host(picker));
+    if (picker->recorder.active)
+        return GP_FAIL(&picker->error, GLPICK_ERROR_STATE,
+                       "this picker is recording: end that before it takes a list of draws");
     return GLPICK_OK;
 }
 

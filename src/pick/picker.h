@@ -2,13 +2,32 @@
 #ifndef GP_PICK_PICKER_H
 #define GP_PICK_PICKER_H
 
-#include "host/host.h"
 #include "pick/hit_list.h"
+#include "record/recorder.h"
 
 typedef struct gp_ticket {
     uint64_t number;
     struct gp_request *request; /* NULL once it has ended */
 } gp_ticket;
+
+enum { GP_MOST_HOVERS = 8 };
+
+/* The requests of glpick_record_end_latest that are in flight, oldest first, and the last answer. */
+typedef struct gp_hover {
+    struct gp_request *requests[GP_MOST_HOVERS];
+    size_t count;
+    bool answered;
+    glpick_hit hit;
+} gp_hover;
+
+/* What a recording was begun for. */
+typedef struct gp_recorded_query {
+    bool is_region;
+    glpick_query query;
+    glpick_region region;
+    glpick_set_op op;
+    glpick_selection *selection;
+} gp_recorded_query;
 
 struct glpick_picker {
     glpick_scene *scene;
@@ -17,6 +36,9 @@ struct glpick_picker {
     gp_id_cache cache;
     uint64_t cache_hits;
     gp_host host;
+    gp_recorder recorder;
+    gp_recorded_query recorded;
+    gp_hover hover;
 
     /* The last view, and the query context that was made from it. */
     glpick_view view;
@@ -38,6 +60,12 @@ glpick_status gp_picker_look(glpick_picker *picker, const glpick_view *view, uin
                              uint32_t flags);
 /* Fails unless there is a picker, and it can draw a host's draws. */
 glpick_status gp_picker_check_host(glpick_picker *picker);
+/* The same for a list of them, which needs the targets that a recording would be using. */
+glpick_status gp_picker_check_list(glpick_picker *picker);
+/* Ends a recording of a region or of a pick, even if `checked` is a failure. On success the caller
+ * owns the pass, which has been read. */
+glpick_status gp_end_recording(glpick_picker *picker, bool is_region, glpick_status checked,
+                               gp_host_pass **pass);
 /* Ends every request. */
 void gp_requests_free(glpick_picker *picker, bool has_context);
 

@@ -1,5 +1,5 @@
 /* The public calls that select by a region, in a scene alone or with host draws. */
-#include "host/pass.h"
+#include "host/list.h"
 #include "pick/picker.h"
 #include "region/region.h"
 #include "selection/selection.h"
@@ -55,39 +55,40 @@ static gp_rectangle pixels_around(const gp_camera *camera, gp_bounds bounds) {
                                gp_viewport(camera));
 }
 
-/* Captures the draws' primitives over the region. Pixels are drawn too, but only for what a capture
- * cannot tell: where a draw without corners is, and what discard or clip distances leave. */
+/* Checks a caller's region, and gives what it needs of host draws. */
+static glpick_status plan_host_pass(glpick_picker *picker, const glpick_view *view,
+                                    const glpick_region *region, glpick_set_op op,
+                                    glpick_selection *selection, gp_host_plan *plan) {
+    if (!selection)
+        return GP_FAIL_ARGUMENT(&picker->error, "the selection is NULL");
+    gp_region_shape shape;
+    gp_region_query query;
+    GP_TRY(begin(picker, view, region, op, selection, &shape, &query));
+    const bool groups = query.kind > GLPICK_ELEMENT_FACE;
+    *plan = (gp_host_plan){.dimensions = GP_ALL_DIMENSIONS & ~0u << (groups ? 0 : query.kind),
+                           .needs_numbers = !groups || query.through,
+                           .pass_blended = picker->ctx.pass_blended,
+                           .captures = true,
+                           .whole = groups && query.rule != GLPICK_TOUCH,
+                           .through = query.through};
+    if (shape.bounds.min.x < shape.bounds.max.x)
+        plan->area = pixels_around(&picker->ctx.camera, shape.bounds);
+    gp_shape_free(&shape, picker->allocator);
+    return GLPICK_OK;
+}
+
 static glpick_status add_host_source(gp_host_pass *pass, const gp_region_query *query,
                                      gp_query_context *ctx) {
-    const bool groups = query->kind > GLPICK_ELEMENT_FACE,
-               whole = groups && query->rule != GLPICK_TOUCH;
-    if (!groups || query->through)
-        GP_TRY(gp_draws_check_narrowing(&pass->draws, pass->host));
-    if (query->shape->bounds.min.x >= query->shape->bounds.max.x)
+    if (!pass->draws.list.count)
         return GLPICK_OK;
-    unsigned in_pixels = 0;
-    bool fragments_answer = false;
-    for (size_t i = 0; i < pass->draws.list.count; i++) {
-        const gp_draw *draw = &pass->draws.list.items[i];
-        fragments_answer |= groups && !draw->key.corners && gp_draw_answers(draw);
-        if (!draw->key.corners || draw->discards || draw->key.clip_distances)
-            in_pixels |= 1u << draw->key.dimension;
-    }
-    const bool pixels_hide = in_pixels && !query->through;
-    gp_rectangle area = pixels_around(&ctx->camera, query->shape->bounds);
-    GP_TRY(gp_host_pass_capture(pass, area, whole,
-                                GP_ALL_DIMENSIONS & ~0u << (groups ? 0 : query->kind)));
-    if (fragments_answer && whole)
-        area = gp_viewport(&ctx->camera);
-    /* One pixel still shows whether passes run at all. */
-    if (!pixels_hide && !fragments_answer)
-        area.width = area.height = 1;
-    GP_TRY(gp_host_pass_draw(pass, area, GP_FACES | in_pixels));
     GP_TRY(gp_host_pass_add_source(pass, ctx));
+    bool pixels_hide = false;
+    for (size_t i = 0; i < pass->draws.list.count; i++)
+        pixels_hide |= pass->draws.list.items[i].has_pixels && !query->through;
     if (!pixels_hide)
         ctx->sources[GP_HOST_SOURCE].ids = NULL;
     /* Fragments have no numbers to be selected by. */
-    for (size_t i = 0; !groups && i < pass->objects.count; i++)
+    for (size_t i = 0; query->kind <= GLPICK_ELEMENT_FACE && i < pass->objects.count; i++)
         if (pass->objects.items[i].fragments)
             pass->scene->objects.items[i].style.flags |= GLPICK_UNPICKABLE;
     return GLPICK_OK;
@@ -141,35 +142,98 @@ static bool list_host_elements(glpick_picker *picker, const gp_region_query *que
     return done;
 }
 
-glpick_status glpick_host_select(glpick_picker *picker, const glpick_view *view,
-                                 const glpick_region *region, const glpick_host_draw *draws,
-                                 size_t draw_count, glpick_set_op op, glpick_selection *selection,
-                                 const glpick_element **elements, size_t *element_count) {
-    GP_TRY(gp_picker_check_host(picker));
-    if (!selection || !elements || !element_count)
-        return GP_FAIL_ARGUMENT(&picker->error,
-                                "the selection, or the place for the elements, is NULL");
+static glpick_status clear_elements(glpick_picker *picker, const glpick_element **elements,
+                                    size_t *element_count) {
+    if (!picker || !elements || !element_count)
+        return GP_FAIL_ARGUMENT(picker ? &picker->error : NULL, "the place for the elements is NULL");
     *elements = NULL;
     *element_count = picker->host_elements.count = 0;
+    return GLPICK_OK;
+}
+
+/* Selects from the scene and a pass that has been read. */
+static glpick_status select_with(glpick_picker *picker, gp_host_pass *pass,
+                                 const glpick_region *region, glpick_set_op op,
+                                 glpick_selection *selection) {
     gp_region_shape shape;
     gp_region_query query;
-    GP_TRY(begin(picker, view, region, op, selection, &shape, &query));
+    GP_TRY(begin(picker, &pass->view, region, op, selection, &shape, &query));
     gp_query_context ctx = picker->ctx;
-    gp_host_pass pass = {0};
     query.ctx = &ctx;
-    glpick_status status =
-        gp_host_pass_begin(&pass, &picker->host, &ctx, &picker->view, draws, draw_count);
-    if (status == GLPICK_OK)
-        status = add_host_source(&pass, &query, &ctx);
+    glpick_status status = add_host_source(pass, &query, &ctx);
     if (status == GLPICK_OK) {
         gp_key_set found = {0};
         const bool done = find(&query, &found) && list_host_elements(picker, &query, &found);
         status = gp_selection_take(selection, op, &found, done, &picker->error);
     }
-    gp_host_pass_free(&pass, true);
     gp_shape_free(&shape, picker->allocator);
+    return status;
+}
+
+static glpick_status give_elements(glpick_picker *picker, gp_host_pass *pass, glpick_status status,
+                                   const glpick_element **elements, size_t *element_count) {
+    gp_host_pass_destroy(pass, true);
     GP_TRY(status);
     *elements = picker->host_elements.items;
     *element_count = picker->host_elements.count;
     return GLPICK_OK;
+}
+
+static glpick_status replay_list(glpick_picker *picker, gp_host_plan plan,
+                                 const glpick_host_draw *given, size_t count, gp_draw_descs *draws,
+                                 gp_host_pass **pass) {
+    GP_TRY(gp_list_read(draws, &picker->host, &picker->ctx, given, count));
+    if (plan.needs_numbers)
+        GP_TRY(gp_list_check_narrowing(draws, &picker->host));
+    GP_TRY(gp_host_pass_create(&picker->host, &picker->view, plan, pass));
+    return gp_list_replay(draws, *pass);
+}
+
+glpick_status glpick_host_select(glpick_picker *picker, const glpick_view *view,
+                                 const glpick_region *region, const glpick_host_draw *draws,
+                                 size_t draw_count, glpick_set_op op, glpick_selection *selection,
+                                 const glpick_element **elements, size_t *element_count) {
+    gp_host_plan plan;
+    GP_TRY(gp_picker_check_list(picker));
+    GP_TRY(clear_elements(picker, elements, element_count));
+    GP_TRY(plan_host_pass(picker, view, region, op, selection, &plan));
+    gp_draw_descs descs = {0};
+    gp_host_pass *pass = NULL;
+    glpick_status status = replay_list(picker, plan, draws, draw_count, &descs, &pass);
+    gp_list_free(&descs, &picker->host);
+    if (status == GLPICK_OK)
+        status = select_with(picker, pass, region, op, selection);
+    return give_elements(picker, pass, status, elements, element_count);
+}
+
+static glpick_status plan_recording(glpick_picker *picker, const glpick_view *view,
+                                    const glpick_region *region, gp_host_pass **pass) {
+    gp_recorded_query *recorded = &picker->recorded;
+    gp_host_plan plan;
+    GP_TRY(gp_picker_check_host(picker));
+    GP_TRY(plan_host_pass(picker, view, region, recorded->op, recorded->selection, &plan));
+    GP_TRY(GP_STRUCT_READ(glpick_region, &recorded->region, region, &picker->error));
+    return gp_host_pass_create(&picker->host, &picker->view, plan, pass);
+}
+
+glpick_status glpick_record_begin_select(glpick_picker *picker, const glpick_view *view,
+                                         const glpick_region *region, glpick_set_op op,
+                                         glpick_selection *selection) {
+    if (!picker)
+        return GLPICK_ERROR_ARGUMENT;
+    gp_host_pass *pass = NULL;
+    gp_recorder_begin(&picker->recorder, &picker->host);
+    picker->recorded = (gp_recorded_query){.is_region = true, .op = op, .selection = selection};
+    const glpick_status status = plan_recording(picker, view, region, &pass);
+    return gp_recorder_start(&picker->recorder, pass, status);
+}
+
+glpick_status glpick_record_end_select(glpick_picker *picker, const glpick_element **elements,
+                                       size_t *element_count) {
+    gp_host_pass *pass;
+    GP_TRY(gp_end_recording(picker, true, clear_elements(picker, elements, element_count), &pass));
+    const gp_recorded_query *recorded = &picker->recorded;
+    return give_elements(
+        picker, pass, select_with(picker, pass, &recorded->region, recorded->op, recorded->selection),
+        elements, element_count);
 }

@@ -19,6 +19,7 @@ typedef struct gp_decoded {
      * fragment, as a point, a segment of no length, or a tiny triangle in the surface's plane. */
     bool fragments;
     bool discards;
+    bool true_depth; /* its fragment shader moves what it shows off the primitives */
     bool clockwise; /* the front of a face is the side from which it winds clockwise in the world */
     /* How far a position may be from where it was meant to be, in world units: this much, and this
      * much more for each unit of depth. */

@@ -44,7 +44,7 @@ class Tables(unittest.TestCase):
                     for command in REGISTRY.findall("commands/command")}
         self.assertGreater(len(FUNCTIONS), 100)
         for _, result, name, parameters in FUNCTIONS:
-            command = next(commands[full] for suffix in ("", "OES", "EXT", "NV")
+            command = next(commands[full] for suffix in ("", "OES", "EXT", "ARB", "NV")
                            if (full := f"gl{name}{suffix}") in commands)
             listed = ",".join(map(type_of, command.findall("param"))) or "void"
             self.assertEqual((plain(result), plain(parameters)),
@@ -58,11 +58,12 @@ class Tables(unittest.TestCase):
                 self.assertIn("gl" + name, has[feature])
 
     def test_every_function_is_called(self):
-        text = "".join(path.read_text() for folder in ("base", "gl", "id_pass", "host", "pick")
+        text = "".join(path.read_text()
+                       for folder in ("base", "gl", "id_pass", "host", "record", "pick")
                        for path in (SOURCE / folder).glob("*.[ch]") if path.name != "functions.h")
         for _, _, name, _ in FUNCTIONS:
             # The setters of uniforms have their names put together by macros.
-            if not re.fullmatch(r"Uniform(Matrix)?[\dx]+[dfiu]+v", name):
+            if not re.fullmatch(r"Uniform(Matrix)?[\dx]+[dfiu]+(64)?v", name):
                 self.assertRegex(text, rf"\b{name}\b", name)
 
 

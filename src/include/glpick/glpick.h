@@ -6,7 +6,7 @@
  * 4. Put the cursor in a glpick_query, and call glpick_pick. The glpick_hit has your own numbers.
  *
  * The same scene answers rays (ray.h), boxes and lassos (selection.h), drags (drag.h) and ported
- * GL_SELECT code (select_mode.h). host.h picks your own draws through your own shaders. */
+ * GL_SELECT code (select_mode.h). record.h and host.h pick your own draws, through your shaders. */
 #ifndef GLPICK_GLPICK_H
 #define GLPICK_GLPICK_H
 
@@ -15,6 +15,7 @@
 #include "host.h"
 #include "pick.h"
 #include "ray.h"
+#include "record.h"
 #include "scene.h"
 #include "select_mode.h"
 #include "selection.h"

@@ -1,4 +1,4 @@
-/* Picking a host's own draws: its buffers, through its shaders, with no copy of the positions.
+/* Picking a list of a host's draws, which it describes. record.h does the same with no description.
  *
  * Each call takes the draws as they are now, and answers for them and the scene's meshes together.
  * In a hit or an element of a host draw, `object.generation` is 0 and `object.index` is the draw's
@@ -37,14 +37,16 @@ enum glpick_host_flags {
     GLPICK_HOST_BLENDED = 4    /* translucent: GLPICK_PASS_BLENDED looks through it */
 };
 
-/* A program's GLSL, for a host that detaches its shaders after linking. Only `vertex` is needed. */
+/* A program's GLSL, for a host that detaches its shaders after linking. With no `vertex`, as for a
+ * program binary, draws give only their object and position. */
 typedef struct glpick_host_sources {
     uint32_t struct_size;
     uint32_t reserved;
     const char *vertex;
     const char *tess_control;
     const char *tess_evaluation;
-    const char *fragment; /* only its `discard` counts */
+    const char *fragment; /* needed if it discards or writes depth */
+    const char *geometry;
 } glpick_host_sources;
 
 /* One draw of a multi-draw. It never grows. */
@@ -79,8 +81,9 @@ typedef struct glpick_host_draw {
      * greatest. A draw whose box is away from the cursor is skipped. */
     const double *bounds;
     /* NULL, or a function that sets uniforms and binds textures and buffers as for the host's own
-     * draw. It runs with the host's program and vertex array bound, and what it sets is not undone.
-     * During one call on the picker it may run any number of times. It must not call glpick. */
+     * draw. It runs with the host's program and vertex array bound. Those two are put back
+     * afterwards, and nothing else that it sets is undone. During one call on the picker it may run
+     * any number of times. It must not call glpick. */
     void (*prepare)(void *context);
     void *prepare_context;
 } glpick_host_draw;
@@ -89,8 +92,9 @@ typedef struct glpick_host_draw {
 GLPICK_API uint32_t glpick_host_features(const glpick_picker *picker);
 
 /* Prepares the host's linked `gl_program` for picking. If `sources` is NULL, the GLSL is read from
- * its attached shaders. Its attribute locations are taken now, and its uniforms and block bindings
- * at each pick. So it must outlive the result, and must not be linked again. */
+ * its attached shaders. Its uniforms and block bindings are read at each pick, so it must outlive
+ * the result. If it is linked again, its new shaders must be attached at the next pick. A recording
+ * also uses these sources. */
 GLPICK_API glpick_status glpick_host_program_create(glpick_picker *picker, uint32_t gl_program,
                                                     const glpick_host_sources *sources,
                                                     glpick_host_program **program);

@@ -2,6 +2,8 @@
  * becomes an object, whose mesh has those primitives in the host's order. */
 #include "geometry/sort.h"
 #include "host/pass.h"
+#include "host/stages.h"
+#include "id_pass/decode.h"
 
 #include <float.h>
 
@@ -18,9 +20,9 @@ static bool repeats(const gp_host_pass *pass, const gp_id *read, const gp_id *ea
     if (!earlier->object)
         return false;
     const gp_host_primitive *primitive = &pass->primitives.items[earlier->object - 1];
+    const gp_draw *draw = gp_draw_of(&pass->draws, primitive->call);
     return primitive->call == read->object - 1 && primitive->instance == read->instance &&
-           primitive->facts.number == read->piece &&
-           gp_draw_of(&pass->draws, primitive->call)->key.corners;
+           primitive->facts.number == read->piece && draw->detail == GP_CORNERS && !draw->emitted;
 }
 
 /* A gp_decode_fn. Until the scene is built, an ID's `object` is its place in `primitives` plus 1.
@@ -29,6 +31,14 @@ static glpick_status decode_pixels(void *data, const gp_readback *readback, cons
                                    const gp_id_buffer *layer, glpick_error *error) {
     gp_host_pass *pass = data;
     const gp_rectangle area = readback->area;
+    const size_t count = gp_area(area), words = readback->attachments;
+    if (readback->layer == GLPICK_DIMENSION_FACE && words == gp_record_words(gp_host_gl(pass->host))) {
+        pass->written_depths = gp_allocate(&pass->allocator, count, sizeof *pass->written_depths);
+        if (!pass->written_depths)
+            return GP_FAIL_MEMORY(error);
+        for (size_t i = 0; i < count; i++)
+            memcpy(&pass->written_depths[i], read + (words - 1) * count + i, sizeof(float));
+    }
     for (int32_t y = area.y + area.height - 1; y >= area.y; y--)
         for (int32_t x = area.x; x < area.x + area.width; x++, read++) {
             gp_id *id = gp_id_at(layer, x, y);
@@ -42,8 +52,8 @@ static glpick_status decode_pixels(void *data, const gp_readback *readback, cons
                 continue;
             gp_record record = {{{0}}};
             gp_host_primitive primitive;
-            for (size_t i = 0; i < readback->attachments; i++)
-                memcpy(record.words[i], read + i * gp_area(area), sizeof *read);
+            for (size_t i = 0; i < words && i < GP_CAPTURED_WORDS; i++)
+                memcpy(record.words[i], read + i * count, sizeof *read);
             if (!gp_decode_record(&pass->projection, &pass->draws, &record,
                                   (gp_vec2){x + 0.5, y + 0.5}, &primitive))
                 continue;
@@ -56,6 +66,7 @@ static glpick_status decode_pixels(void *data, const gp_readback *readback, cons
 
 typedef struct building {
     gp_host_pass *pass;
+    uint64_t revision; /* of the user's scene */
     uint64_t *order;        /* places in `primitives`, in the low half of each key */
     uint64_t *keys, *spare; /* room to sort three keys for each primitive */
     uint32_t *tags;
@@ -67,18 +78,18 @@ static const gp_host_primitive *in_order(const building *work, size_t place) {
     return &work->pass->primitives.items[(uint32_t)work->order[place]];
 }
 
-/* By draw, instance, range and number, with a stable sort for each from the last to the first. */
+/* By draw, instance, command, number and part, with a stable sort for each from the last to the first. */
 static void sort_primitives(const building *work) {
     const gp_host_pass *pass = work->pass;
     const size_t count = pass->primitives.count;
     for (size_t i = 0; i < count; i++)
         work->order[i] = i;
-    for (int field = 0; field < 4; field++) {
+    for (int field = 0; field < 5; field++) {
         for (size_t i = 0; i < count; i++) {
             const gp_host_primitive *primitive = in_order(work, i);
-            const uint64_t fields[4] = {primitive->facts.number, primitive->call,
+            const uint64_t fields[5] = {primitive->part, primitive->facts.number, primitive->call,
                                         primitive->instance,
-                                        pass->draws.calls.items[primitive->call].draw};
+                                        gp_draw_of(&pass->draws, primitive->call)->first_call};
             work->order[i] = fields[field] << 32 | (uint32_t)work->order[i];
         }
         gp_sort_keys(work->order, work->spare, count, 32);
@@ -109,11 +120,19 @@ static size_t share_vertices(const building *work, size_t first, size_t count, s
     return vertices;
 }
 
-static gp_decoded describe(const building *work, const gp_draw *draw, uint32_t instance) {
+/* In perspective, a depth buffer's steps grow with the square of the depth. This gives them as a
+ * share of the depth at one point. */
+static double depth_buffer_error(const gp_camera *camera, gp_vec3 world) {
+    return SHADER_ROUNDING * fabs(gp_plane_at(camera->window_depth, gp_apply(&camera->to_raster, world)) /
+                                  camera->window_depth.offset);
+}
+
+static gp_decoded describe(const building *work, const gp_draw *draw, const gp_host_primitive *first) {
     const gp_host_pass *pass = work->pass;
-    const gp_camera *camera = &pass->ctx->camera;
-    const double error_px = draw->key.corners                              ? 0
-                            : draw->key.dimension == GLPICK_DIMENSION_LINE ? LINE_FRAGMENT_ERROR_PX
+    const gp_camera *camera = &pass->projection.camera;
+    const bool corners = draw->detail == GP_CORNERS;
+    const double error_px = corners                              ? 0
+                            : draw->dimension == GLPICK_DIMENSION_LINE ? LINE_FRAGMENT_ERROR_PX
                                                                            : FRAGMENT_ERROR_PX;
     /* The floats have had to carry the eye's distance from the origin, the depth and the view's
      * height. A parallel view's also carry its range of depth. */
@@ -121,18 +140,19 @@ static gp_decoded describe(const building *work, const gp_draw *draw, uint32_t i
     const double of_eye = SHADER_ROUNDING * gp_largest(gp_translation(&camera->to_world));
     return (gp_decoded){
         .draw = draw->number,
-        .instance = instance,
+        .instance = first->instance,
         .vertex_numbers = pass->vertex_numbers + work->corners,
         .primitives = pass->facts + work->kept,
-        .fragments = !draw->key.corners,
-        .discards = draw->discards && draw->key.corners,
+        .fragments = !corners,
+        .discards = draw->cuts && corners,
+.true_depth = draw->true_depth,
         /* GL's winding is on screen, where a mirroring view turns it over. */
         .clockwise =
-            !(draw->desc.flags & GLPICK_HOST_CLOCKWISE) == (gp_determinant(&camera->to_raster) < 0),
+            !draw->clockwise == (gp_determinant(&camera->to_raster) < 0),
         .error = of_eye + (camera->perspective
                                ? 0
                                : per_w + SHADER_ROUNDING / fabs(camera->window_depth.normal.z)),
-        .error_per_depth = SHADER_ROUNDING + (camera->perspective ? per_w : 0)};
+        .error_per_depth = SHADER_ROUNDING + (camera->perspective ? per_w : 0) + (camera->perspective && draw->detail == GP_DEPTHS ? depth_buffer_error(camera, first->corners[0]) : 0)};
 }
 
 /* Adds the object whose primitives are from `first` to `end` in the order. */
@@ -141,7 +161,7 @@ static glpick_status add_object(building *work, size_t first, size_t end) {
                                                           GLPICK_TRIANGLES};
     gp_host_pass *pass = work->pass;
     const gp_draw *draw = gp_draw_of(&pass->draws, in_order(work, first)->call);
-    const gp_decoded decoded = describe(work, draw, in_order(work, first)->instance);
+    const gp_decoded decoded = describe(work, draw, in_order(work, first));
     if (!GP_PUSH(&pass->allocator, pass->objects, decoded))
         return GP_FAIL_MEMORY(pass->host->error);
     glpick_style style = draw->style;
@@ -152,6 +172,7 @@ static glpick_status add_object(building *work, size_t first, size_t end) {
         gp_id *id = &work->ids[(uint32_t)work->order[i]];
         if (!count || decoded.fragments ||
             primitive->call != in_order(work, first + count - 1)->call ||
+            primitive->part != in_order(work, first + count - 1)->part ||
             primitive->facts.number != in_order(work, first + count - 1)->facts.number) {
             gp_decoded_primitive *facts = &pass->facts[work->kept + count];
             *facts = primitive->facts;
@@ -160,14 +181,14 @@ static glpick_status add_object(building *work, size_t first, size_t end) {
             style.point_size_px =
                 gp_max(style.point_size_px, gp_min(facts->point_size_px, GP_LARGEST_SIZE_PX));
             has_holes |= facts->clipped != 0;
-            work->tags[count] = pass->draws.calls.items[primitive->call].tag;
+            work->tags[count] = draw->multi ? primitive->call - draw->first_call : GLPICK_NONE;
             work->order[first + count++] = work->order[i];
         }
-        *id = (gp_id){(uint32_t)pass->objects.count, 0, (uint32_t)count - 1, draw->key.dimension};
+        *id = (gp_id){(uint32_t)pass->objects.count, 0, (uint32_t)count - 1, draw->dimension};
     }
-    const size_t size = draw->key.dimension + 1u;
+    const size_t size = draw->dimension + 1u;
     const glpick_mesh_desc mesh = {GLPICK_SIZED(glpick_mesh_desc),
-                                   .mode = MODES[draw->key.dimension],
+                                   .mode = MODES[draw->dimension],
                                    .flags = GLPICK_MESH_BORROW,
                                    .position_type = GLPICK_DOUBLE,
                                    .positions = pass->positions + work->corners,
@@ -185,9 +206,9 @@ static glpick_status add_object(building *work, size_t first, size_t end) {
     if (status < 0)
         return GP_FAIL(pass->host->error, status, "%s", glpick_scene_error(pass->scene));
     gp_object *object = &pass->scene->objects.items[pass->objects.count - 1];
-    object->order += pass->ctx->scene->revision; /* The user's scene counts as drawn first. */
+    object->order += work->revision; /* The user's scene counts as drawn first. */
     object->mesh->has_holes = has_holes;
-    object->mesh->is_strip = draw->desc.mode == GLPICK_TRIANGLE_STRIP;
+    object->mesh->is_strip = draw->mode == GLPICK_TRIANGLE_STRIP && !draw->emitted;
     gp_traits_join(
         &pass->scene->traits,
         (gp_scene_traits){.error = decoded.error, .error_per_depth = decoded.error_per_depth});
@@ -231,6 +252,7 @@ glpick_status gp_host_pass_add_source(gp_host_pass *pass, gp_query_context *ctx)
     pass->vertex_numbers = gp_allocate(allocator, count, 3 * sizeof *pass->vertex_numbers);
     pass->indices = gp_allocate(allocator, count, 3 * sizeof *pass->indices);
     building work = {.pass = pass,
+.revision = ctx->scene->revision,
                      .order = gp_allocate(allocator, count, 7 * sizeof *work.order),
                      .tags = gp_allocate(allocator, count, sizeof *work.tags),
                      .ids = gp_allocate(allocator, count, sizeof *work.ids)};
@@ -245,4 +267,25 @@ glpick_status gp_host_pass_add_source(gp_host_pass *pass, gp_query_context *ctx)
     GP_RELEASE(allocator, pass->primitives);
     gp_add_source(ctx, pass->scene)->ids = &pass->window;
     return GLPICK_OK;
+}
+
+void gp_host_pass_correct_hit(const gp_host_pass *pass, glpick_hit *hit) {
+    const gp_camera *camera = &pass->projection.camera;
+    const gp_id_buffer *faces = &pass->window.layers[GLPICK_DIMENSION_FACE];
+    if (!pass->written_depths || hit->kind != GLPICK_KIND_TRIANGLE || hit->object.generation)
+        return;
+    const gp_vec2 pixel =
+        gp_to_pixel(camera, gp_apply(&camera->to_raster, gp_vec3_load(hit->position)));
+    const gp_id *id = gp_owner_at(faces, (int32_t)pixel.x, (int32_t)pixel.y);
+    const gp_decoded *owner = id ? &pass->objects.items[id->object - 1] : NULL;
+    if (!owner || !owner->true_depth || owner->draw != hit->object.index)
+        return;
+    const gp_vec3 at =
+        gp_at_gl_depth(&pass->projection, pixel, (double)pass->written_depths[id - faces->pixels]);
+    if (!gp_in_range(at))
+        return;
+    hit->depth = at.z;
+    hit->window_depth = gp_plane_at(camera->window_depth, at) / gp_camera_w(camera, at.z);
+    gp_vec3_store(hit->position, gp_apply(&camera->to_world, at));
+    memcpy(hit->local_position, hit->position, sizeof hit->position);
 }

@@ -1,0 +1,287 @@
+#include "record/recorder.h"
+
+#include "base/platform/threads.h"
+#include "host/replay.h"
+
+/* The loader's functions are given no picker, so they find the recording here. */
+static GP_THREAD_LOCAL gp_recorder *current;
+static gp_atomic link_count;
+
+gp_recorder *gp_current_recorder(void) {
+    return current;
+}
+
+void gp_note_link(void) {
+    (void)gp_atomic_add(&link_count, 1);
+}
+
+static void stop(gp_recorder *recorder, bool has_context) {
+    current = current == recorder ? NULL : current;
+    gp_host_pass_destroy(recorder->pass, has_context);
+    recorder->pass = NULL;
+    recorder->active = false;
+}
+
+void gp_recorder_free(gp_recorder *recorder, bool has_context) {
+    stop(recorder, has_context);
+    if (recorder->host)
+        GP_RELEASE(recorder->host->allocator, recorder->names);
+}
+
+void gp_recorder_begin(gp_recorder *recorder, gp_host *host) {
+    stop(recorder, true);
+    *recorder = (gp_recorder){host, true, .names = {recorder->names.items, 0, recorder->names.capacity}};
+}
+
+void gp_recorder_note(gp_recorder *recorder, glpick_status status) {
+    if (status < 0 && recorder->failure.status == GLPICK_OK)
+        recorder->failure = *recorder->host->error;
+}
+
+/* The faces' target is cleared now, since the first draw may be under conditional rendering. */
+static glpick_status open_pass(gp_recorder *recorder) {
+    gp_host_pass *pass = recorder->pass;
+    const gp_gl *gl = gp_host_gl(recorder->host);
+    recorder->view = pass->view;
+    pass->recorded = true;
+    if (pass->plan.captures || !pass->plan.area.width)
+        return gp_gl_check_current(gl, recorder->host->error);
+    gp_guard guard;
+    GP_TRY(gp_guard_enter(gl, &guard, GP_RECORDED_DRAW, recorder->host->error));
+    gp_guard_switch(gl, &guard, GL_RASTERIZER_DISCARD, false);
+    const glpick_status status = gp_host_pass_bind(pass, GLPICK_DIMENSION_FACE, NULL);
+    gp_guard_leave(gl, &guard);
+    return status;
+}
+
+glpick_status gp_recorder_start(gp_recorder *recorder, gp_host_pass *pass, glpick_status status) {
+    recorder->pass = pass;
+    if (status == GLPICK_OK && current)
+        status = GP_FAIL(recorder->host->error, GLPICK_ERROR_STATE,
+                         "another picker is recording on this thread: end that recording first");
+    if (status == GLPICK_OK)
+        status = open_pass(recorder);
+    current = current ? current : recorder;
+    gp_recorder_note(recorder, status);
+    return status;
+}
+
+static bool is_listening(const gp_recorder *recorder) {
+    return recorder->active && recorder->failure.status == GLPICK_OK &&
+           !(recorder->options & GLPICK_RECORD_SKIP) && recorder->pass->plan.area.width;
+}
+
+static const GLint *host_scissor(const gp_guard *guard) {
+    return guard->values.scissor_test ? guard->scissor : NULL;
+}
+
+/* Takes the view's conventions from GL. A parallel view's matrix does not say which end of its
+ * depth is nearer, so that is told by the first depth test that does. */
+static glpick_status follow_conventions(gp_recorder *recorder, const gp_replay *replay) {
+    gp_host_pass *pass = recorder->pass;
+    const gp_gl *gl = gp_host_gl(recorder->host);
+    const bool controlled = gp_gl_has(gl, GP_GL_CLIP_CONTROL);
+    const GLint origin = controlled ? gp_gl_integer(gl, GL_CLIP_ORIGIN) : GL_LOWER_LEFT,
+                mode = controlled ? gp_gl_integer(gl, GL_CLIP_DEPTH_MODE) : GL_NEGATIVE_ONE_TO_ONE;
+    if (recorder->any_in_view &&
+        (origin != recorder->clip_origin || mode != recorder->clip_depth_mode))
+        return GP_FAIL(recorder->host->error, GLPICK_ERROR_STATE,
+                       "its glClipControl is not that of the earlier draws: leave out those that "
+                       "are not drawn with the view");
+    const GLenum test = replay->depth_test ? replay->depth_function : GL_ALWAYS;
+    const bool greater = test == GL_GREATER || test == GL_GEQUAL,
+               settles = greater || test == GL_LESS || test == GL_LEQUAL;
+    if (recorder->any_in_view && (recorder->depth_settled || !settles))
+        return GLPICK_OK;
+    recorder->any_in_view = true;
+    recorder->depth_settled = settles;
+    recorder->clip_origin = origin;
+    recorder->clip_depth_mode = mode;
+
+    GLfloat range[2] = {0, 1};
+    gl->call.GetFloatv(GL_DEPTH_RANGE, range);
+    const bool turned = range[0] > range[1], was_greater = pass->greater_is_nearer;
+    glpick_view view = recorder->view;
+    view.flags |= (mode == GL_ZERO_TO_ONE ? GLPICK_VIEW_ZERO_TO_ONE : 0u) |
+                  (settles && greater != turned ? GLPICK_VIEW_REVERSED_Z : 0u);
+    GP_TRY(gp_host_pass_look(pass, &view, origin == GL_UPPER_LEFT));
+    pass->projection.has_depth_control = mode == GL_ZERO_TO_ONE;
+    pass->greater_is_nearer ^= turned;
+    if (pass->greater_is_nearer == was_greater)
+        return GLPICK_OK;
+    gl->call.DepthMask(GL_TRUE);
+    const glpick_status status = gp_host_pass_clear(pass, GL_DEPTH_BUFFER_BIT, NULL);
+    gl->call.DepthMask(replay->depth_mask);
+    return status;
+}
+
+static double read_size(const gp_gl *gl, GLenum name) {
+    GLfloat size = 1;
+    gl->call.GetFloatv(name, &size);
+    return gp_clamp((double)size, 1, GP_LARGEST_SIZE_PX);
+}
+
+/* False if every face is culled. */
+static bool read_shape_state(const gp_gl *gl, gp_replay *replay, glpick_dimension dimension) {
+    const gp_gl_table *call = &gl->call;
+    glpick_style *style = &replay->draw.style;
+    for (GLenum i = 0; i < GLPICK_MAX_CLIP_PLANES && gp_gl_has(gl, GP_GL_CLIP_DISTANCES); i++)
+        replay->clip_distances |= (uint8_t)((call->IsEnabled(GL_CLIP_DISTANCE0 + i) ? 1 : 0) << i);
+    replay->alpha_test = gp_gl_has(gl, GP_GL_COMPATIBILITY) && call->IsEnabled(GL_ALPHA_TEST);
+    if (dimension == GLPICK_DIMENSION_POINT) {
+        replay->shader_sizes_points =
+            gp_gl_has(gl, GP_GL_ES) || call->IsEnabled(GL_PROGRAM_POINT_SIZE);
+        style->point_size_px = gp_gl_has(gl, GP_GL_ES) ? 1 : read_size(gl, GL_POINT_SIZE);
+    } else if (dimension == GLPICK_DIMENSION_LINE) {
+        style->line_width_px = read_size(gl, GL_LINE_WIDTH);
+    } else {
+        const GLint culled = call->IsEnabled(GL_CULL_FACE) ? gp_gl_integer(gl, GL_CULL_FACE_MODE) : 0;
+        style->cull = culled == GL_BACK    ? GLPICK_CULL_BACK
+                      : culled == GL_FRONT ? GLPICK_CULL_FRONT
+                                           : GLPICK_CULL_NONE;
+        replay->draw.clockwise =
+            (gp_gl_integer(gl, GL_FRONT_FACE) == GL_CW) != replay->pass->projection.upside_down;
+        return culled != GL_FRONT_AND_BACK;
+    }
+    return true;
+}
+
+static bool is_in_view(gp_recorder *recorder, const GLfloat viewport[4]) {
+    bool same = true;
+    for (int i = 0; i < 4; i++)
+        same &= viewport[i] == (GLfloat)recorder->view.viewport[i];
+    if (!same)
+        memcpy(recorder->stray_viewport, viewport, sizeof recorder->stray_viewport);
+    recorder->any_stray |= !same;
+    return same;
+}
+
+static glpick_status replay_guarded(gp_recorder *recorder, gp_replay *replay) {
+    gp_host *host = recorder->host;
+    const gp_guard *guard = replay->guard;
+    const long links = gp_atomic_load(&link_count);
+    recorder->framebuffer = guard->draw_framebuffer;
+    replay->binding = &guard->binding;
+    replay->scissor = host_scissor(guard);
+    replay->depth_function = (GLenum)guard->values.depth_function;
+    GP_TRY(follow_conventions(recorder, replay));
+    host->epoch += links != recorder->link_count;
+    recorder->link_count = links;
+    GP_TRY(gp_program_in_use(host, guard->binding.owners, &replay->program));
+    const glpick_dimension dimension =
+        gp_replay_dimension(&replay->program->traits, replay->call->mode);
+    const bool takes_part =
+        gp_host_pass_wants(recorder->pass, dimension, &replay->draw.style) &&
+        read_shape_state(gp_host_gl(host), replay, dimension) &&
+        (!recorder->has_bounds ||
+         gp_host_pass_may_reach(recorder->pass, recorder->bounds, &replay->draw.style));
+    return takes_part ? gp_replay_draw(replay) : GLPICK_OK;
+}
+
+/* False for a draw that leaves nothing to see, as one for an occlusion query does. */
+static bool read_writes(const gp_recorder *recorder, gp_replay *replay) {
+    const gp_gl *gl = gp_host_gl(recorder->host);
+    GLboolean colors[4] = {0}, depth = GL_FALSE;
+    gl->call.GetBooleanv(GL_COLOR_WRITEMASK, colors);
+    gl->call.GetBooleanv(GL_DEPTH_WRITEMASK, &depth);
+    replay->depth_test = gl->call.IsEnabled(GL_DEPTH_TEST);
+    replay->depth_mask = depth;
+    replay->stencil_only =
+        !(colors[0] || colors[1] || colors[2] || colors[3] || (depth && replay->depth_test));
+    return !gl->call.IsEnabled(GL_RASTERIZER_DISCARD) &&
+           (!replay->stencil_only ||
+            (!recorder->pass->plan.captures && gl->call.IsEnabled(GL_STENCIL_TEST)));
+}
+
+static glpick_status record(gp_recorder *recorder, const glpick_draw_call *call, uint32_t number) {
+    const gp_gl *gl = gp_host_gl(recorder->host);
+    glpick_error *error = recorder->host->error;
+    const unsigned options = recorder->options;
+    gp_guard guard;
+    GLfloat viewport[4] = {0};
+    gp_replay replay = {recorder->pass, &guard, call, .draw.number = number};
+    replay.draw.style = (glpick_style){GLPICK_SIZED(glpick_style),
+                                       .flags = options & GLPICK_RECORD_UNPICKABLE ? GLPICK_UNPICKABLE : 0,
+                                       .layers = UINT64_MAX,
+                                       .user_value = recorder->name,
+                                       .point_size_px = 1,
+                                       .line_width_px = 1};
+    GP_TRY(gp_check_call(gl, call, error));
+    GP_TRY(gp_gl_check_current(gl, error));
+    gl->call.GetFloatv(GL_VIEWPORT, viewport);
+    if ((options & GLPICK_RECORD_BLENDED && recorder->pass->plan.pass_blended) ||
+        !read_writes(recorder, &replay) || !is_in_view(recorder, viewport))
+        return GLPICK_OK;
+    GP_TRY(gp_guard_enter(gl, &guard, GP_RECORDED_DRAW, error));
+    const glpick_status status = replay_guarded(recorder, &replay);
+    gp_guard_leave(gl, &guard);
+    return status;
+}
+
+void gp_recorder_draw(gp_recorder *recorder, const glpick_draw_call *call) {
+    if (recorder->active && !(recorder->options & GLPICK_RECORD_SKIP)) {
+        glpick_error *error = recorder->host->error;
+        const uint32_t number = (uint32_t)recorder->names.count;
+        if (!GP_PUSH(recorder->host->allocator, recorder->names, recorder->name))
+            gp_recorder_note(recorder, GP_FAIL_MEMORY(error));
+        if (call && is_listening(recorder))
+            gp_recorder_note(recorder, gp_blame_draw(record(recorder, call, number), number, error));
+    }
+    recorder->has_bounds = false;
+}
+
+static glpick_status follow_clear(gp_recorder *recorder, GLbitfield buffers) {
+    const gp_gl *gl = gp_host_gl(recorder->host);
+    if (gp_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING) != recorder->framebuffer)
+        return GLPICK_OK;
+    gp_guard guard;
+    GP_TRY(gp_guard_enter(gl, &guard, GP_RECORDED_DRAW, recorder->host->error));
+    const glpick_status status = gp_host_pass_clear(recorder->pass, buffers, host_scissor(&guard));
+    gp_guard_leave(gl, &guard);
+    return status;
+}
+
+void gp_recorder_clear(gp_recorder *recorder, GLbitfield buffers) {
+    if (is_listening(recorder) && recorder->any_in_view)
+        gp_recorder_note(recorder, follow_clear(recorder, buffers));
+}
+
+void gp_recorder_refuse(gp_recorder *recorder, const char *function) {
+    if (is_listening(recorder))
+        gp_recorder_note(recorder, GP_FAIL(recorder->host->error, GLPICK_ERROR_UNSUPPORTED,
+                                           "%s cannot be recorded: draw from arrays, or leave it "
+                                           "out with GLPICK_RECORD_SKIP",
+                                           function));
+}
+
+static glpick_status finish(gp_recorder *recorder) {
+    glpick_error *error = recorder->host->error;
+    const GLfloat *stray = recorder->stray_viewport;
+    const int32_t *wanted = recorder->view.viewport;
+    if (recorder->failure.status < 0) {
+        *error = recorder->failure;
+        return error->status;
+    }
+    if (recorder->any_stray && !recorder->any_in_view)
+        return GP_FAIL_ARGUMENT(error,
+                                "no draw was in the view's viewport, %d, %d, %dx%d; the last was in "
+                                "%g, %g, %gx%g",
+                                wanted[0], wanted[1], wanted[2], wanted[3], (double)stray[0],
+                                (double)stray[1], (double)stray[2], (double)stray[3]);
+    if (!recorder->pass->draws.list.count)
+        return GLPICK_OK;
+    gp_guard guard;
+    GP_TRY(gp_guard_enter(gp_host_gl(recorder->host), &guard, GP_HOST_PASS, error));
+    const glpick_status status = gp_host_pass_read(recorder->pass);
+    gp_guard_leave(gp_host_gl(recorder->host), &guard);
+    return status;
+}
+
+glpick_status gp_recorder_end(gp_recorder *recorder, gp_host_pass **pass) {
+    const glpick_status status = finish(recorder);
+    *pass = status == GLPICK_OK ? recorder->pass : NULL;
+    if (*pass)
+        recorder->pass = NULL;
+    stop(recorder, true);
+    return status;
+}
