@@ -137,7 +137,7 @@ bool gp_element_answers(const gp_query_context *ctx, const gp_conditions *condit
         return false;
     if (!conditions->filter)
         return true;
-    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    glpick_hit hit = {.struct_size = GP_CANDIDATE_SIZE};
     gp_element_hit(ctx, element, &hit);
     return conditions->filter(conditions->filter_context, &hit);
 }

@@ -79,10 +79,15 @@ static inline bool gp_clip_side(const gp_piece_view *piece, uint32_t corner, con
                            plane_count, segment);
 }
 
+/* The `struct_size` of a filter's candidate. A program of release 1.0 may copy a candidate into its
+ * own shorter struct and hand that back to us, so the size must not promise more room than that. */
+#define GP_CANDIDATE_SIZE offsetof(glpick_hit, corners)
+
 /* Fills every field but `struct_size`. */
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit);
-/* For an element of the user's scene, all but the window depth and the nearest vertex and edge. */
-void gp_describe_element(const gp_element *element, glpick_hit *hit);
+/* For an element of the user's scene, all but the window depth and the nearest vertex and edge. The
+ * corners are zero unless they are asked for. */
+void gp_describe_element(const gp_element *element, bool with_corners, glpick_hit *hit);
 /* The hit of a bounding volume, of which only the instance and the point are set. */
 void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick_hit *hit);
 /* Whether the element is pickable, sharp enough, and passes the filter. */

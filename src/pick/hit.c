@@ -164,6 +164,7 @@ static void renumber(const gp_decoded *decoded, glpick_hit *hit) {
     hit->primitive = decoded->primitives[hit->primitive].number;
     if (decoded->fragments) {
         hit->vertex_count = 0;
+        memset(hit->corners, 0, sizeof hit->corners);
         memset(hit->weights, 0, sizeof hit->weights);
         memset(hit->weight_corners, 0, sizeof hit->weight_corners);
     }
@@ -193,7 +194,7 @@ void gp_bounds_hit(const gp_query_context *ctx, const gp_element *bounds, glpick
     gp_vec3_store(hit->local_position, gp_apply(&to_local, world));
 }
 
-void gp_describe_element(const gp_element *element, glpick_hit *hit) {
+void gp_describe_element(const gp_element *element, bool with_corners, glpick_hit *hit) {
     const gp_object *object = element->object;
     const gp_piece piece = gp_element_piece(element);
     const gp_affine to_world = gp_object_to_world(object, element->instance);
@@ -217,13 +218,17 @@ void gp_describe_element(const gp_element *element, glpick_hit *hit) {
     }
     gp_vec3_store(hit->local_position, local);
     gp_vec3_store(hit->position, gp_apply(&to_world, local));
+    for (uint32_t i = 0; with_corners && i < hit->vertex_count && i < GP_COUNT_OF(hit->corners);
+         i++)
+        gp_vec3_store(hit->corners[i],
+                      gp_apply(&to_world, gp_mesh_position(object->mesh, hit->vertices[i])));
 }
 
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit) {
     const gp_camera *camera = &ctx->camera;
     const gp_object *object = element->object;
     const gp_vec3 at = element->point.at;
-    gp_describe_element(element, hit);
+    gp_describe_element(element, true, hit);
     hit->window_depth = gp_plane_at(camera->window_depth, at) / gp_camera_w(camera, at.z);
     if (element->dimension == GLPICK_DIMENSION_FACE) {
         const gp_piece piece = gp_element_piece(element);

@@ -1,19 +1,22 @@
 #include "pick/hit_arrays.h"
 
 #define NO_NUMBER ((double)NAN)
+#define NO_POINT                                                                                   \
+    { NO_NUMBER, NO_NUMBER, NO_NUMBER }
 
 static const glpick_hit MISS = {.object = {GLPICK_NONE, 0},
                                 .instance = GLPICK_NONE,
                                 .primitive = GLPICK_NONE,
                                 .tag = GLPICK_NONE,
                                 .vertices = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
-                                .position = {NO_NUMBER, NO_NUMBER, NO_NUMBER},
+                                .position = NO_POINT,
                                 .depth = (double)INFINITY,
                                 .distance_px = NO_NUMBER,
-                                .normal = {NO_NUMBER, NO_NUMBER, NO_NUMBER},
+                                .normal = NO_POINT,
                                 .uv = {NO_NUMBER, NO_NUMBER},
-                                .weights = {NO_NUMBER, NO_NUMBER, NO_NUMBER},
-                                .weight_corners = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE}};
+                                .weights = NO_POINT,
+                                .weight_corners = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
+                                .corners = {NO_POINT, NO_POINT, NO_POINT, NO_POINT}};
 
 static inline void store(void *array, size_t index, const void *value, size_t size) {
     if (array)
@@ -45,13 +48,14 @@ void gp_store_hit(const glpick_hit_arrays *arrays, size_t index, const glpick_hi
     STORE(uvs, hit->uv);
     STORE(weights, hit->weights);
     STORE(weight_corners, hit->weight_corners);
+    STORE(corners, hit->corners);
 }
 
 void gp_store_elements(const glpick_hit_arrays *arrays, const size_t *places,
                        const gp_element *const *elements, size_t count) {
     const bool plain = !(arrays->kinds || arrays->dimensions || arrays->tags || arrays->vertices ||
                          arrays->positions || arrays->normals || arrays->uvs || arrays->weights ||
-                         arrays->weight_corners);
+                         arrays->weight_corners || arrays->corners);
     for (size_t i = 0; i < count; i++) {
         const gp_element *element = elements[i];
         glpick_hit hit;
@@ -67,7 +71,7 @@ void gp_store_elements(const glpick_hit_arrays *arrays, const size_t *places,
             store_plain_fields(arrays, places[i], &MISS);
         } else if (element) {
             hit.struct_size = sizeof hit;
-            gp_describe_element(element, &hit);
+            gp_describe_element(element, arrays->corners != NULL, &hit);
             gp_store_hit(arrays, places[i], &hit);
         } else {
             gp_store_hit(arrays, places[i], &MISS);

@@ -58,7 +58,7 @@ static bool try_instance(ray_cast *cast, gp_instance entry, const double range[2
     if (bounds.point.at.z == HUGE_VAL)
         return true;
     if (cast->query->filter) {
-        glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+        glpick_hit hit = {.struct_size = GP_CANDIDATE_SIZE};
         gp_bounds_hit(cast->ctx, &bounds, &hit);
         if (!cast->query->filter(cast->query->filter_context, &hit))
             return true;

@@ -107,6 +107,16 @@ class Modes(Case):
             "group": "cloth", "normal": [0, 0, 1], "nearest_vertex": 1, "nearest_edge": {1, 2},
             "weights": [11 / 80, 59.5 / 80, 9.5 / 80]})
 
+    def test_corners_are_the_world_positions_of_all_the_vertices(self):
+        ring = [(10, 20), (10, 40), (30, 50), (50, 40), (50, 20), (30, 10)]
+        placed = {"transform": moved(5, -5), "instances": [moved(500), moved(20)]}
+        world = [at(x + 25, y + 5) for x, y in ring]
+        glpick = self.batch(FLAT, draw("polygon", ring, **placed))
+        glpick.expect(55, 35, {"vertices": [0, 1, 2, 3, 4, 5], "corners": world})
+        glpick.expect(55, 54, {"vertices": [2], "corners": [world[2]]}, mode="point")
+        glpick.expect(35, 35, {"vertices": [0, 1], "corners": world[:2]}, mode="line")
+        self.batch(FLAT, draw("quads", ring[:4], **placed)).expect(45, 42, {"corners": world[:4]})
+
     def test_a_quad_has_no_diagonal_and_is_no_triangle(self):
         glpick = self.batch(FLAT, rectangle(10, 10, 90, 90))
         glpick.expect(50, 50, None, mode="line", radius=5)

@@ -17,7 +17,7 @@ static struct {
     int32_t kinds[MOST], objects[MOST], instances[MOST], primitives[MOST], dimensions[MOST],
         tags[MOST], vertices[MOST][4], weight_corners[MOST][3];
     double positions[MOST][3], depths[MOST], distances_px[MOST], normals[MOST][3], uvs[MOST][2],
-        weights[MOST][3];
+        weights[MOST][3], corners[MOST][12];
 } out;
 static double xy[MOST][2], origins[MOST][3], directions[MOST][3], lengths[MOST];
 static uint32_t seed;
@@ -30,6 +30,8 @@ static glpick_hit_arrays some_arrays(void) {
                                    .primitives = out.primitives, .depths = out.depths);
     if (seed % 4 == 3)
         hits.distances_px = out.distances_px;
+    if (seed % 8 >= 3 && seed % 8 <= 5)
+        hits.corners = out.corners[0];
     if (seed % 4 == 0)
         return hits;
     hits.kinds = out.kinds;
@@ -78,6 +80,9 @@ static void expect_hit(const glpick_hit_arrays *hits, size_t i, glpick_hit hit) 
     expect_doubles("normals", hits->normals, i, 3, hit.normal, missed);
     expect_doubles("uvs", hits->uvs, i, 2, hit.uv, missed);
     expect_doubles("weights", hits->weights, i, 3, hit.weights, missed);
+    double corners[12];
+    memcpy(corners, hit.corners, sizeof corners);
+    expect_doubles("corners", hits->corners, i, 12, corners, missed);
 }
 
 static void compare_pixels(const glpick_query *query, size_t count) {
@@ -125,6 +130,7 @@ static void arrays_get_the_fields_of_each_hit(void **state) {
     assert_memory_equal(out.weight_corners[0], ((int32_t[]){0, 1, 2}), 12);
     assert_xyz(out.weights[0], 0.25, 0.5, 0.25, 1e-12);
     assert_xyz(out.positions[0], 60, 70, -20, 1e-12);
+    assert_xyz(out.corners[0] + 9, 90, 100, -20, 0);
     assert_xyz(out.normals[0], 0, 0, 1, 1e-12);
     assert_near(out.depths[0], 20, 1e-12);
     assert_near(out.distances_px[2], 5, 1e-12);

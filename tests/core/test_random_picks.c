@@ -35,6 +35,8 @@ static glpick_hit in_reference_space(const trial *t, glpick_hit hit) {
     for (int i = 0; i < 3; i++) {
         hit.position[i] = (hit.position[i] - t->move->offset[i]) / t->move->scale;
         hit.local_position[i] = (hit.local_position[i] - t->move->offset[i]) / t->move->scale;
+        for (uint32_t k = 0; k < hit.vertex_count && k < COUNT_OF(hit.corners); k++)
+            hit.corners[k][i] = (hit.corners[k][i] - t->move->offset[i]) / t->move->scale;
     }
     return hit;
 }

@@ -311,6 +311,64 @@ static void casts_through_pixels_match_the_reference(void **state) {
     assert_true(hits > 300);
 }
 
+static bool keep_candidate(void *kept, const glpick_hit *candidate) {
+    *(glpick_hit *)kept = *candidate;
+    return true;
+}
+
+static void casts_and_their_candidates_have_corners_in_the_world(void **state) {
+    (void)state;
+    ADD(GLPICK_TRIANGLES, XYZ(0, 0, -5, 4, 0, -5, 0, 4, -5), .transform = V(SCALING(2, 3, 1)),
+        .instances = V(TRANSLATION(50, 0, 0), TRANSLATION(1, 1, 0)), .instance_count = 2);
+    glpick_hit hits[3] = {{GLPICK_SIZED(glpick_hit)}};
+    const glpick_ray_query *query = RAY_QUERY(.filter = keep_candidate, .filter_context = &hits[1]);
+    size_t count;
+    assert_ok(glpick_cast_ray(fixture.picker, DOWN(3, 4), query, &hits[0]));
+    assert_ok(glpick_cast_ray_all(fixture.picker, DOWN(3, 4), NULL, &count));
+    hits[2] = fixture_listed(0);
+    for (size_t i = 0; i < COUNT_OF(hits); i++) {
+        assert_xyz(hits[i].corners[0], 2, 3, -5, 0);
+        assert_xyz(hits[i].corners[1], 10, 3, -5, 0);
+        assert_xyz(hits[i].corners[2], 2, 15, -5, 0);
+        assert_xyz(hits[i].corners[3], 0, 0, 0, 0);
+    }
+    assert_ok(glpick_cast_ray(fixture.picker, DOWN(3, 4), RAY_QUERY(.target = GLPICK_RAY_BOXES),
+                              &hits[0]));
+    assert_int_equal(hits[0].kind, GLPICK_KIND_BOUNDS);
+    for (size_t i = 0; i < 4; i++)
+        assert_xyz(hits[0].corners[i], 0, 0, 0, 0);
+}
+
+/* The size of glpick_hit in release 1.0's header. */
+enum { RELEASED_HIT_SIZE = 224 };
+
+static bool keep_as_released(void *kept, const glpick_hit *candidate) {
+    memcpy(kept, candidate, RELEASED_HIT_SIZE);
+    return true;
+}
+
+static void a_program_of_release_1_0_can_reuse_its_copy_of_a_candidate(void **state) {
+    (void)state;
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 50, 50, 10)));
+    for (glpick_ray_target target = GLPICK_RAY_FACES; target <= GLPICK_RAY_BOXES; target++) {
+        glpick_hit kept, hit = {GLPICK_SIZED(glpick_hit)};
+        memset(&kept, 0xab, sizeof kept);
+        assert_ok(glpick_cast_ray(
+            fixture.picker, DOWN(20, 70),
+            RAY_QUERY(.target = target, .filter = keep_as_released, .filter_context = &kept),
+            &hit));
+        assert_int_equal(kept.struct_size, RELEASED_HIT_SIZE);
+        assert_ok(glpick_cast_ray(fixture.picker, DOWN(30, 70), NULL, &kept));
+        assert_xyz(kept.position, 30, 70, -10, 1e-12);
+        for (size_t i = RELEASED_HIT_SIZE; i < sizeof kept; i++)
+            assert_int_equal(((const uint8_t *)&kept)[i], 0xab);
+        glpick_drag *drag =
+            glpick_drag_create(fixture.scene, &fixture.view, &kept, 30, 30, NULL, NULL);
+        assert_non_null(drag);
+        glpick_drag_destroy(drag);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(view_builders_give_the_textbook_matrices),
@@ -327,6 +385,8 @@ int main(void) {
         FIXTURE_TEST(a_cast_honours_culling_mirrors_clip_planes_layers_and_filters),
         FIXTURE_TEST(a_coarse_cast_gives_the_nearest_object_and_not_the_last),
         FIXTURE_TEST(casts_through_pixels_match_the_reference),
+        FIXTURE_TEST(casts_and_their_candidates_have_corners_in_the_world),
+        FIXTURE_TEST(a_program_of_release_1_0_can_reuse_its_copy_of_a_candidate),
     };
     return RUN_WITHOUT_GL(tests);
 }

@@ -1,5 +1,7 @@
 #include "common/answers.h"
 
+#include "base/vector.h"
+
 #include <stdlib.h>
 
 const char *hit_kind_name(glpick_kind kind) {
@@ -32,20 +34,47 @@ static void add_vertex_list(gp_text *out, const char *key, const uint32_t *verti
     gp_text_add(out, "]");
 }
 
-static void add_vertices(gp_text *out, const document *doc, const glpick_hit *hit) {
-    size_t count = hit->vertex_count;
-    if (count <= GP_COUNT_OF(hit->vertices)) {
-        add_vertex_list(out, "vertices", hit->vertices, count);
+static void add_corner(gp_text *out, size_t place, const double xyz[3]) {
+    gp_text_add(out, place ? "," : "");
+    text_add_numbers(out, xyz, 3);
+}
+
+/* A hit has room for four corners, so a larger face is read from the scene. False on failure. */
+static bool add_large_face(gp_text *out, glpick_scene *scene, const glpick_hit *hit,
+                           uint32_t *vertices) {
+    double matrix[16], xyz[3];
+    if (glpick_object_get_primitive(scene, hit->object, hit->dimension, hit->primitive, vertices,
+                                    hit->vertex_count, NULL) < 0 ||
+        glpick_object_get_matrix(scene, hit->object, hit->instance, matrix) < 0)
+        return false;
+    const gp_affine to_world = gp_affine_load(matrix);
+    add_vertex_list(out, "vertices", vertices, hit->vertex_count);
+    text_member(out, "corners");
+    gp_text_add(out, "[");
+    for (size_t i = 0; i < hit->vertex_count; i++) {
+        if (glpick_object_get_positions(scene, hit->object, vertices[i], 1, xyz) < 0)
+            return false;
+        gp_vec3_store(xyz, gp_apply(&to_world, gp_vec3_load(xyz)));
+        add_corner(out, i, xyz);
+    }
+    gp_text_add(out, "]");
+    return true;
+}
+
+static void add_vertices_and_corners(gp_text *out, const document *doc, const glpick_hit *hit) {
+    if (hit->vertex_count > GP_COUNT_OF(hit->vertices)) {
+        uint32_t *vertices = calloc(hit->vertex_count, sizeof *vertices);
+        if (!vertices || !add_large_face(out, doc->scene, hit, vertices))
+            out->failed = true;
+        free(vertices);
         return;
     }
-    uint32_t *vertices = malloc(count * sizeof *vertices);
-    if (vertices &&
-        glpick_object_get_primitive(doc->scene, hit->object, hit->dimension, hit->primitive,
-                                    vertices, count, &count) == GLPICK_OK)
-        add_vertex_list(out, "vertices", vertices, count);
-    else
-        out->failed = true;
-    free(vertices);
+    add_vertex_list(out, "vertices", hit->vertices, hit->vertex_count);
+    text_member(out, "corners");
+    gp_text_add(out, "[");
+    for (size_t i = 0; i < hit->vertex_count; i++)
+        add_corner(out, i, hit->corners[i]);
+    gp_text_add(out, "]");
 }
 
 static void add_face_members(gp_text *out, const glpick_hit *hit) {
@@ -78,7 +107,7 @@ void hit_add_json(gp_text *out, const document *doc, const glpick_hit *hit) {
     text_member_integer(out, "instance", hit->instance);
     text_member_integer(out, "primitive", hit->primitive);
     text_member_integer(out, "dimension", hit->dimension);
-    add_vertices(out, doc, hit);
+    add_vertices_and_corners(out, doc, hit);
     text_member_numbers(out, "position", hit->position, 3);
     text_member_numbers(out, "local_position", hit->local_position, 3);
     text_member_number(out, "depth", hit->depth);

@@ -114,11 +114,18 @@ typedef struct glpick_hit {
     uint32_t weight_corners[3];
     uint32_t nearest_vertex; /* of the face, on screen; it may be hidden */
     uint32_t nearest_edge[2];
+
+    /* For every kind, the world position of each of `vertices`. Those past `vertex_count` are zero,
+     * so all are for a bounding volume, and for a host's draw that gives no vertices. */
+    double corners[4][3];
 } glpick_hit;
 
 /* Says whether an element may answer. An element that it refuses still hides what is behind it. It
  * is called on the query's thread and in no set order, and may see an element more than once. It
- * must not change the scene. */
+ * must not change the scene.
+ *
+ * The candidate has every field, but its `struct_size` ends before `corners`, as in release 1.0, so
+ * that a program of that release can copy it. Set a copy's size again before a call fills it. */
 typedef bool (*glpick_filter_fn)(void *context, const glpick_hit *candidate);
 
 typedef struct glpick_query {
@@ -160,6 +167,7 @@ typedef struct glpick_hit_arrays {
     double *uvs;             /* two */
     double *weights;         /* three */
     int32_t *weight_corners; /* three */
+    double *corners;         /* twelve */
 } glpick_hit_arrays;
 
 /* Whole-viewport maps, top row first. Either pointer may be NULL. */

@@ -125,6 +125,22 @@ static const char *check_face(const reference *ref, const ref_query *query, cons
     return fault ? fault : check_nearest_vertex_and_edge(ref, hit, face);
 }
 
+static const char *check_corners(const reference *ref, const glpick_hit *hit,
+                                 const ref_element *primitive) {
+    static const double ZERO[3];
+    for (uint32_t i = 0; i < 4; i++) {
+        bool right = i >= hit->vertex_count && distance3(hit->corners[i], ZERO) == 0;
+        for (uint32_t k = 0; i < hit->vertex_count && k < primitive->corner_count; k++) {
+            const ref_vertex *corner = ref_corner(ref, primitive, k);
+            right |= corner->number == hit->vertices[i] &&
+                     distance3(corner->at.world, hit->corners[i]) < NEAR_WORLD;
+        }
+        if (!right)
+            return "corners are not the positions of vertices, followed by zeros";
+    }
+    return NULL;
+}
+
 const char *ref_check_fields(const reference *ref, const ref_query *query, const glpick_hit *hit,
                              const ref_element **element) {
     const ref_element *primitive =
@@ -138,6 +154,7 @@ const char *ref_check_fields(const reference *ref, const ref_query *query, const
     if (hit->user_value != ref->scene->objects[primitive->object].style.user_value)
         return "user_value is not the object's";
     const char *fault = check_position(ref, query, hit);
+    fault = fault ? fault : check_corners(ref, hit, primitive);
     *element = primitive;
     if (fault || hit->kind > GLPICK_KIND_LINE)
         return fault ? fault : check_face(ref, query, hit, primitive);

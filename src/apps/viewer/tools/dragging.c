@@ -15,14 +15,13 @@ bool drag_is_offered(const picking *pick, const workspace *work, const glpick_hi
     return hit->kind != GLPICK_MISS && (direct || select_holds_hit(work, hit));
 }
 
-static glpick_element handle_of(const document *doc, const glpick_hit *hit) {
+static glpick_element handle_of(const glpick_hit *hit) {
     glpick_element handle = hit_element(hit, GLPICK_ELEMENT_VERTEX);
     if (hit_is_face(hit)) {
         handle.number = hit->nearest_vertex;
     } else if (hit->kind == GLPICK_KIND_LINE) {
         const gp_vec3 grabbed = gp_vec3_load(hit->position);
-        const gp_vec3 a = vertex_world_position(doc, &handle, hit->vertices[0]);
-        const gp_vec3 b = vertex_world_position(doc, &handle, hit->vertices[1]);
+        const gp_vec3 a = gp_vec3_load(hit->corners[0]), b = gp_vec3_load(hit->corners[1]);
         handle.number = hit->vertices[gp_distance(b, grabbed) < gp_distance(a, grabbed)];
     }
     return handle;
@@ -72,7 +71,7 @@ bool drag_begin(drag_state *drag, const picking *pick, workspace *work, const gl
         return false;
     }
     drag->grab_point = gp_vec3_load(hit->position);
-    drag->handle = handle_of(work->doc, hit);
+    drag->handle = handle_of(hit);
     drag->handle_start = vertex_world_position(work->doc, &drag->handle, drag->handle.number);
     drag->axis = -1;
     drag->stale = true;
