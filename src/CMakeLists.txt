@@ -10,7 +10,7 @@ list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/)
 glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_library}
   DEFINE GP_PLAIN_C=$<BOOL:${GLPICK_PLAIN_C}> SOURCES
   version.c base/platform/system_gl.c base/platform/threads.c base/text.c base/vector.c
-  base/pool.c base/workers.c
+  base/flat_matrix.c base/pool.c base/workers.c
   geometry/bvh_build.c geometry/bvh_edit.c geometry/bvh_refit.c geometry/bvh_visit.c
   geometry/camera.c geometry/clip.c geometry/draw_modes.c geometry/intersect.c geometry/morton.c
   geometry/oriented_nodes.c geometry/ray_walk.c geometry/screen_bounds.c geometry/sort.c
@@ -18,7 +18,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   scene/adjacency.c scene/assemble.c scene/facing.c scene/large_faces.c scene/material.c
   scene/mesh.c scene/mesh_build.c scene/mesh_move.c scene/object_edit.c scene/object_read.c
   scene/query_context.c scene/reshape.c scene/rounding.c scene/scene.c scene/summary.c
-  scene/top_level.c scene/traverse.c scene/triangle_filter.c
+  scene/placement.c scene/top_level.c scene/traverse.c scene/triangle_filter.c
   gl/context.c gl/draw_buffers.c gl/guard.c gl/load.c
   id_pass/batch_order.c id_pass/cache.c id_pass/contest.c id_pass/copies.c id_pass/coverage.c
   id_pass/cull.c id_pass/decode.c id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c

@@ -52,13 +52,20 @@ gp_affine gp_inverse(const gp_affine *map) {
     return inverse;
 }
 
-const char *gp_affine_from_matrix(gp_affine *map, const double matrix[16]) {
+const char *gp_matrix_fault(const double matrix[16]) {
     for (int i = 0; i < 16; i++)
         if (!(fabs(matrix[i]) <= GP_MAX_COORDINATE))
             return "has a number that is NaN, infinite or above 1e30";
     const gp_plane last = gp_matrix_row(matrix, 3);
     if (gp_largest(last.normal) > LAST_ROW_EPSILON || fabs(last.offset - 1) > LAST_ROW_EPSILON)
         return "is not affine: its last row must be 0 0 0 1 (matrices are column-major)";
+    return NULL;
+}
+
+const char *gp_affine_from_matrix(gp_affine *map, const double matrix[16]) {
+    const char *fault = gp_matrix_fault(matrix);
+    if (fault)
+        return fault;
     *map = gp_affine_load(matrix);
     return gp_is_singular(map) ? "is singular" : NULL;
 }

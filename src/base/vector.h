@@ -235,7 +235,9 @@ bool gp_is_singular(const gp_affine *map);
 bool gp_affine_equal(const gp_affine *a, const gp_affine *b);
 /* `map` must not be singular. */
 gp_affine gp_inverse(const gp_affine *map);
-/* Returns NULL, or why the matrix is not an invertible affine one, to follow its name. */
+/* Returns NULL, or why the matrix is not an affine one, to follow its name. */
+const char *gp_matrix_fault(const double matrix[16]);
+/* Reads a matrix that must also be invertible, and returns its fault in the same way. */
 const char *gp_affine_from_matrix(gp_affine *map, const double matrix[16]);
 void gp_affine_to_matrix(double matrix[16], const gp_affine *map);
 /* A box that holds the mapped box, whatever the rounding. */

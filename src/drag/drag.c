@@ -19,7 +19,7 @@
 typedef struct moving_vertex {
     uint64_t mesh_id;
     glpick_dragged_vertex at;
-    bool in_grabbed_instance;
+    bool in_grabbed_instance, collapsed;
 } moving_vertex;
 
 struct glpick_drag {
@@ -42,12 +42,14 @@ static int compare_identity(const void *left, const void *right) {
 }
 
 /* A vertex of a shared mesh may be selected in several instances, but moves once. The grabbed
- * instance sorts first and is kept, or else the one with the lowest numbers. */
+ * instance sorts first and is kept, or else the one with the lowest numbers. A collapsed instance
+ * cannot follow the cursor, so it comes last. */
 static int compare_copies(const void *left, const void *right) {
     const moving_vertex *a = left, *b = right;
     const int identity = compare_identity(a, b);
     return identity ? identity
-                    : 4 * GP_COMPARE(b->in_grabbed_instance, a->in_grabbed_instance) +
+                    : 8 * GP_COMPARE(a->collapsed, b->collapsed) +
+                          4 * GP_COMPARE(b->in_grabbed_instance, a->in_grabbed_instance) +
                           2 * GP_COMPARE(a->at.object.index, b->at.object.index) +
                           GP_COMPARE(a->at.instance, b->at.instance);
 }
@@ -82,7 +84,8 @@ static glpick_status list_vertices(glpick_drag *drag, glpick_selection *vertices
         drag->vertices[i] = (moving_vertex){object->mesh->id,
                                             {element.object, element.instance, element.number, {0}},
                                             element.object.index == hit->object.index &&
-                                                element.instance == hit->instance};
+                                                element.instance == hit->instance,
+                                            gp_instance_is_collapsed(object, element.instance)};
         gp_vec3_store(drag->vertices[i].at.start, gp_mesh_position(object->mesh, element.number));
     }
     qsort(drag->vertices, count, sizeof *drag->vertices, compare_copies);
@@ -169,10 +172,12 @@ static glpick_status write_offset(glpick_drag *drag, gp_vec3 offset, glpick_erro
         gp_object *object;
         GP_TRY(gp_scene_find(drag->scene, head->object, &object, error));
         GP_TRY(gp_check_instance(object, head->instance, error));
-        const gp_affine to_world = gp_object_to_world(object, head->instance),
-                        to_local = gp_inverse(&to_world);
-        double local[3];
-        gp_vec3_store(local, gp_apply_linear(&to_local, offset));
+        double local[3] = {0, 0, 0};
+        if (!gp_instance_is_collapsed(object, head->instance)) {
+            const gp_affine to_world = gp_object_to_world(object, head->instance),
+                            to_local = gp_inverse(&to_world);
+            gp_vec3_store(local, gp_apply_linear(&to_local, offset));
+        }
         for (count = 0; first + count < drag->count; count++) {
             const glpick_dragged_vertex *vertex = &drag->vertices[first + count].at;
             if (!same_instance(vertex, head))

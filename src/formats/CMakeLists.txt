@@ -9,6 +9,7 @@ glpick_add_library(glpick_formats formats USES glpick LINK ${math_library} ${jan
   NEEDS glpick_dep::jansson glpick_dep::stb
   SOURCES
   ../base/atomic_file.c ../base/number.c ../base/pool.c ../base/text.c ../base/utf8.c ../base/vector.c
+  ../base/flat_matrix.c
   ../base/platform/c_locale.c ../base/platform/files_${system_kind}.c ../base/platform/paths.c
   job.c number.c lexer.c precision.c keys.c files.c output.c
   model.c builder.c image.c image_check.c stb.c load.c add.c

@@ -12,6 +12,7 @@ static inline const gp_object *gp_id_object(const glpick_scene *scene, const gp_
         return NULL;
     const gp_object *object = &scene->objects.items[id->object - 1];
     const bool exists = object->mesh && id->instance < object->instance_count &&
+                        !gp_instance_is_collapsed(object, id->instance) &&
                         id->piece < object->mesh->primitives[dimension].piece_count &&
                         gp_id_dot(id) <= dimension + 1u;
     return exists ? object : NULL;

@@ -120,7 +120,8 @@ static void list_next_walk(gp_ray_batch *batch, lane *own) {
         own->object = &scene->objects.items[entry.object];
         own->instance = entry.instance;
         const gp_bvh *bvh = &own->object->mesh->primitives[GLPICK_DIMENSION_FACE].bvh;
-        if (!gp_is_on_layers(&own->object->style, batch->layers) || !gp_bvh_has_items(bvh))
+        if (!gp_is_on_layers(&own->object->style, batch->layers) || !gp_bvh_has_items(bvh) ||
+            gp_instance_is_collapsed(own->object, own->instance))
             continue;
         enter_instance(batch, own, bvh);
         list_walk(batch, &own->mesh_walk);

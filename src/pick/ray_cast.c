@@ -50,7 +50,7 @@ static bool try_instance(ray_cast *cast, gp_instance entry, const double range[2
         return true;
     const gp_object *object = &scene->objects.items[entry.object];
     if (!gp_query_sees(cast->ctx, &object->style) || !gp_is_pickable(object) ||
-        gp_aabb_is_empty(object->mesh->aabb))
+        gp_aabb_is_empty(object->mesh->aabb) || gp_instance_is_collapsed(object, entry.instance))
         return true;
     const gp_instance_view instance = gp_view_instance(cast->ctx, object, entry.instance);
     gp_element bounds = {.object = object, .instance = entry.instance};

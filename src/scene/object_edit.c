@@ -1,5 +1,6 @@
 /* Adding, changing and removing objects. Each call checks everything before it changes anything. */
 #include "scene/material.h"
+#include "scene/placement.h"
 #include "scene/rounding.h"
 
 glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpick_error *error) {
@@ -25,23 +26,10 @@ glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpi
     return GLPICK_OK;
 }
 
-static glpick_status read_transform(glpick_scene *scene, const double *matrix,
-                                    gp_affine *transform) {
-    *transform = gp_affine_identity();
-    const char *fault = matrix ? gp_affine_from_matrix(transform, matrix) : NULL;
-    return fault ? GP_FAIL_ARGUMENT(&scene->error, "the transform %s", fault) : GLPICK_OK;
-}
-
-static glpick_status read_instance(glpick_scene *scene, const double *matrix, size_t number,
-                                   gp_affine *instance) {
-    const char *fault = matrix ? gp_affine_from_matrix(instance, matrix) : "is NULL";
-    return fault ? GP_FAIL_ARGUMENT(&scene->error, "the matrix of instance %zu %s", number, fault)
-                 : GLPICK_OK;
-}
-
 /* Fills the object's `instances` and `instance_count`, and reserves room in the top level. */
-static glpick_status read_instances(glpick_scene *scene, const double *matrices, size_t count,
+static glpick_status read_instances(glpick_scene *scene, const gp_matrices *given, size_t count,
                                     gp_object *object) {
+    const void *matrices = given->data;
     if (!matrices && count > 1)
         return GP_FAIL_ARGUMENT(&scene->error, "%zu instances, but their matrices are NULL", count);
     GP_TRY(gp_top_level_reserve(scene, matrices ? count : 1));
@@ -53,7 +41,7 @@ static glpick_status read_instances(glpick_scene *scene, const double *matrices,
     if (!instances)
         return GP_FAIL_MEMORY(&scene->error);
     for (size_t i = 0; i < count; i++) {
-        const glpick_status status = read_instance(scene, matrices + 16 * i, i, &instances[i]);
+        const glpick_status status = gp_read_instance(given, i, i, &instances[i], &scene->error);
         if (status < 0) {
             gp_free(&scene->allocator, instances);
             return status;
@@ -98,10 +86,12 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
     if (!scene)
         return GLPICK_ERROR_ARGUMENT;
     glpick_mesh_desc read;
+    gp_placement placement;
     gp_object added = {0};
     GP_TRY(GP_STRUCT_READ(glpick_mesh_desc, &read, desc, &scene->error));
     GP_TRY(gp_style_read(read.style, &added.style, &scene->error));
-    GP_TRY(read_transform(scene, read.transform, &added.transform));
+    GP_TRY(gp_placement_of_mesh(&read, &placement, &scene->error));
+    GP_TRY(gp_read_transform(&placement.transform, &added.transform, &scene->error));
     /* The lowest free slot is taken, so that after a load has been undone, object numbers still
      * follow the order of adding. */
     const uint32_t index = gp_first_free_slot(scene);
@@ -111,7 +101,7 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
     if (!GP_RESERVE(&scene->allocator, scene->objects, scene->objects.count + 1) ||
         !gp_summary_reserve(scene))
         return GP_FAIL_MEMORY(&scene->error);
-    GP_TRY(read_instances(scene, read.instances, read.instance_count, &added));
+    GP_TRY(read_instances(scene, &placement.instances, placement.instance_count, &added));
     const glpick_status status = take_mesh(scene, &read, &added.mesh);
     if (status < 0) {
         gp_free(&scene->allocator, added.instances);
@@ -149,19 +139,23 @@ glpick_status glpick_scene_remove(glpick_scene *scene, glpick_object object) {
     return GLPICK_OK;
 }
 
+static void change_transform(glpick_scene *scene, gp_object *object, const gp_affine *transform) {
+    /* Hosts set every transform in every frame. An unchanged one must not empty the hover cache. */
+    if (gp_affine_equal(transform, &object->transform))
+        return;
+    gp_top_level_move(scene, object, 0, object->instance_count);
+    object->transform = *transform;
+    gp_rounding_update(scene, object);
+    scene->revision++;
+}
+
 glpick_status glpick_object_set_transform(glpick_scene *scene, glpick_object object,
                                           const double transform[16]) {
     gp_object *found;
     gp_affine read;
     GP_TRY(gp_object_of(scene, object, &found));
-    GP_TRY(read_transform(scene, transform, &read));
-    /* Hosts set every transform in every frame. An unchanged one must not empty the hover cache. */
-    if (gp_affine_equal(&read, &found->transform))
-        return GLPICK_OK;
-    gp_top_level_move(scene, found, 0, found->instance_count);
-    found->transform = read;
-    gp_rounding_update(scene, found);
-    scene->revision++;
+    GP_TRY(gp_read_transform(&(gp_matrices){.data = transform}, &read, &scene->error));
+    change_transform(scene, found, &read);
     return GLPICK_OK;
 }
 
@@ -178,12 +172,10 @@ static bool same_style(const glpick_style *a, const glpick_style *b) {
            a->surface_tolerance == b->surface_tolerance && a->cull == b->cull;
 }
 
-glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object object,
-                                          const double *matrices, size_t count) {
-    gp_object *found, read;
-    GP_TRY(gp_object_of(scene, object, &found));
-    static const double NO_MATRICES[1];
-    GP_TRY(read_instances(scene, count ? matrices : NO_MATRICES, count, &read));
+static glpick_status replace_instances(glpick_scene *scene, gp_object *found,
+                                       const gp_matrices *matrices, size_t count) {
+    gp_object read;
+    GP_TRY(read_instances(scene, matrices, count, &read));
     const bool same_count = read.instance_count == found->instance_count;
     if (same_count && same_instances(found, &read)) {
         gp_free(&scene->allocator, read.instances);
@@ -198,29 +190,80 @@ glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object obj
     found->instance_count = read.instance_count;
     if (!same_count) {
         gp_top_level_add(scene, found);
-        gp_summary_update(scene, object.index);
+        gp_summary_update(scene, found->handle.index);
     }
     gp_rounding_update(scene, found);
     scene->revision++;
     return GLPICK_OK;
 }
 
+static void change_instance(glpick_scene *scene, gp_object *object, uint32_t instance,
+                            const gp_affine *matrix) {
+    if (gp_affine_equal(matrix, &object->instances[instance]))
+        return;
+    gp_top_level_move(scene, object, instance, 1);
+    const double rounding = gp_instance_rounding(object, instance);
+    object->instances[instance] = *matrix;
+    gp_rounding_follow(scene, object, instance, rounding);
+    scene->revision++;
+}
+
+/* Each matrix is read twice, so that none is used until all are known to be good. */
+static glpick_status move_instances(glpick_scene *scene, gp_object *object,
+                                    const gp_matrices *matrices, const uint32_t *numbers,
+                                    size_t count) {
+    gp_affine read;
+    for (size_t i = 0; i < count; i++) {
+        GP_TRY(gp_check_instance(object, numbers[i], &scene->error));
+        GP_TRY(gp_read_instance(matrices, i, numbers[i], &read, &scene->error));
+    }
+    if (count && !object->instances)
+        GP_TRY(replace_instances(scene, object, &(gp_matrices){.data = gp_identity_matrix}, 1));
+    for (size_t i = 0; i < count; i++) {
+        GP_TRY(gp_read_instance(matrices, i, numbers[i], &read, &scene->error));
+        change_instance(scene, object, numbers[i], &read);
+    }
+    return GLPICK_OK;
+}
+
+glpick_status glpick_object_set_instances(glpick_scene *scene, glpick_object object,
+                                          const double *matrices, size_t count) {
+    static const double NO_MATRICES[1];
+    gp_object *found;
+    GP_TRY(gp_object_of(scene, object, &found));
+    return replace_instances(scene, found, &(gp_matrices){.data = count ? matrices : NO_MATRICES},
+                             count);
+}
+
 glpick_status glpick_object_set_instance(glpick_scene *scene, glpick_object object,
                                          uint32_t instance, const double matrix[16]) {
+    const gp_matrices given = {.data = matrix};
     gp_object *found;
     gp_affine read;
     GP_TRY(gp_object_of(scene, object, &found));
     GP_TRY(gp_check_instance(found, instance, &scene->error));
     if (!found->instances)
-        return glpick_object_set_instances(scene, object, matrix, 1);
-    GP_TRY(read_instance(scene, matrix, instance, &read));
-    if (gp_affine_equal(&read, &found->instances[instance]))
-        return GLPICK_OK;
-    gp_top_level_move(scene, found, instance, 1);
-    const double rounding = gp_instance_rounding(found, instance);
-    found->instances[instance] = read;
-    gp_rounding_follow(scene, found, instance, rounding);
-    scene->revision++;
+        return replace_instances(scene, found, &given, 1);
+    GP_TRY(gp_read_instance(&given, 0, instance, &read, &scene->error));
+    change_instance(scene, found, instance, &read);
+    return GLPICK_OK;
+}
+
+glpick_status glpick_object_set_matrices(glpick_scene *scene, glpick_object object,
+                                         const glpick_matrices_desc *matrices) {
+    gp_object *found;
+    gp_placement given;
+    gp_affine transform;
+    GP_TRY(gp_object_of(scene, object, &found));
+    GP_TRY(gp_placement_of_floats(matrices, &given, &scene->error));
+    GP_TRY(gp_read_transform(&given.transform, &transform, &scene->error));
+    if (given.instance_numbers)
+        GP_TRY(move_instances(scene, found, &given.instances, given.instance_numbers,
+                              given.instance_count));
+    else if (given.instances.data)
+        GP_TRY(replace_instances(scene, found, &given.instances, given.instance_count));
+    if (given.transform.data)
+        change_transform(scene, found, &transform);
     return GLPICK_OK;
 }
 

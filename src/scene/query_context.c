@@ -125,7 +125,7 @@ void gp_query_context_begin(gp_query_context *ctx, const glpick_scene *scene, ui
 
 gp_instance_view gp_view_instance(const gp_query_context *ctx, const gp_object *object,
                                   uint32_t number) {
-    assert(number < object->instance_count);
+    assert(number < object->instance_count && !gp_instance_is_collapsed(object, number));
     const gp_affine to_world = gp_object_to_world(object, number);
     const gp_affine to_raster = gp_compose(&ctx->camera.to_raster, &to_world);
     double culled_facing = 0;

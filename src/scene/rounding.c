@@ -133,7 +133,7 @@ double gp_rounding_tilt(const gp_mesh *mesh, uint32_t piece) {
 /* The largest row sum of the Gram matrix bounds the square of the stretch. That of a cube's
  * diagonal is then rounded up to a power of two. */
 double gp_instance_rounding(const gp_object *object, uint32_t instance) {
-    if (object->mesh->precision.most == 0)
+    if (object->mesh->precision.most == 0 || gp_instance_is_collapsed(object, instance))
         return 0;
     const gp_affine map = gp_object_to_world(object, instance);
     const gp_vec3 rows[3] = {map.x.normal, map.y.normal, map.z.normal};
@@ -158,6 +158,7 @@ static void count_in(gp_object *object, uint32_t instance) {
 void gp_rounding_update(glpick_scene *scene, gp_object *object) {
     const double old = object->rounding;
     object->rounding = 0;
+    object->most_rounded_count = 0;
     for (uint32_t i = 0; i < object->instance_count && object->mesh->precision.most > 0; i++)
         count_in(object, i);
     if (object->rounding != old)
@@ -166,7 +167,7 @@ void gp_rounding_update(glpick_scene *scene, gp_object *object) {
 
 void gp_rounding_follow(glpick_scene *scene, gp_object *object, uint32_t instance, double before) {
     const double old = object->rounding;
-    if (old == 0)
+    if (object->mesh->precision.most == 0)
         return;
     object->most_rounded_count -= before == old;
     count_in(object, instance);

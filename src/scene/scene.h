@@ -3,6 +3,7 @@
 #define GP_SCENE_SCENE_H
 
 #include "base/error.h"
+#include "base/flat_matrix.h"
 #include "geometry/bvh_edit.h"
 #include "scene/decoded.h"
 #include "scene/mesh.h"
@@ -112,7 +113,15 @@ static inline gp_affine gp_object_to_world(const gp_object *object, uint32_t ins
                              : object->transform;
 }
 
+/* An instance that is scaled to nothing has no inverse, so every query must pass over it. */
+static inline bool gp_instance_is_collapsed(const gp_object *object, uint32_t instance) {
+    return gp_is_collapsed(&object->transform) ||
+           (object->instances && gp_is_collapsed(&object->instances[instance]));
+}
+
 static inline gp_aabb gp_instance_aabb(const gp_object *object, uint32_t instance) {
+    if (gp_instance_is_collapsed(object, instance))
+        return gp_aabb_empty();
     const gp_affine to_world = gp_object_to_world(object, instance);
     return gp_apply_aabb(&to_world, object->mesh->aabb);
 }

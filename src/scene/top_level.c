@@ -91,6 +91,16 @@ void gp_top_level_move(glpick_scene *scene, const gp_object *object, uint32_t fi
     gp_scene_outdate(scene);
 }
 
+/* An edit takes a collapsed instance out of the BVH, and a refit cannot put it back. */
+static bool lacks_an_instance(const glpick_scene *scene) {
+    const gp_bvh_links *links = &scene->top_level.links;
+    for (uint32_t i = 0; i < links->holders.count; i++)
+        if (links->holders.items[i] == GLPICK_NONE &&
+            !gp_aabb_is_empty(bound_instances(scene, &i, 1)))
+            return true;
+    return false;
+}
+
 /* False if only a new BVH will do. */
 static bool follow_changes(glpick_scene *scene, const gp_bvh_input *input) {
     gp_top_level *top_level = &scene->top_level;
@@ -99,7 +109,7 @@ static bool follow_changes(glpick_scene *scene, const gp_bvh_input *input) {
     if (!top_level->all_changed)
         return gp_bvh_edit(&top_level->bvh, &top_level->links, &scene->allocator, input,
                            (uint32_t)count, top_level->changed.items, top_level->changed.count);
-    if (added || !top_level->bvh.node_count)
+    if (added || !top_level->bvh.node_count || lacks_an_instance(scene))
         return false;
     gp_bvh_refit(&top_level->bvh, input);
     return true;

@@ -102,7 +102,8 @@ static bool visit_instances(void *data, const uint32_t *instances, uint32_t coun
         if (entry.object == GLPICK_NONE)
             continue;
         const gp_object *object = &state->scene->objects.items[entry.object];
-        if (!gp_query_sees(state->ctx, &object->style))
+        if (!gp_query_sees(state->ctx, &object->style) ||
+            gp_instance_is_collapsed(object, entry.instance))
             continue;
         const gp_instance_view instance = gp_view_instance(state->ctx, object, entry.instance);
         if (!state->visit(state->data, &instance))

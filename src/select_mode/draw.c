@@ -4,6 +4,7 @@
 #include "geometry/triangulate.h"
 #include "scene/assemble.h"
 #include "scene/mesh_build.h"
+#include "scene/placement.h"
 #include "scene/scene.h"
 #include "select_mode/volume.h"
 
@@ -73,6 +74,8 @@ glpick_status glpick_selector_draw_object(glpick_selector *selector, glpick_obje
     draw_state draw = {.selector = selector, .flags = flags, .mesh = found->mesh};
     const uint32_t instances = is_drawn(selector, &found->style) ? found->instance_count : 0;
     for (; draw.instance < instances; draw.instance++) {
+        if (gp_instance_is_collapsed(found, draw.instance))
+            continue;
         const gp_affine to_world = gp_object_to_world(found, draw.instance);
         gp_pick_volume_place(&draw.volume, selector, &to_world, found->style.cull);
         for (draw.dimension = 0; draw.dimension < GP_DIMENSIONS; draw.dimension++)
@@ -116,21 +119,18 @@ static glpick_status draw_primitive(const draw_state *draw, uint32_t primitive) 
     return GLPICK_OK;
 }
 
-static glpick_status draw_instances(draw_state *draw, const glpick_mesh_desc *desc,
+static glpick_status draw_instances(draw_state *draw, const gp_placement *placement,
                                     const glpick_style *style) {
     glpick_error *error = &draw->selector->error;
-    gp_affine transform = gp_affine_identity(), instance = transform;
-    const char *fault = desc->transform ? gp_affine_from_matrix(&transform, desc->transform) : NULL;
-    if (fault)
-        return GP_FAIL_ARGUMENT(error, "the transform %s", fault);
-    for (; draw->instance < (desc->instances ? desc->instance_count : 1); draw->instance++) {
-        if (desc->instances)
-            fault = gp_affine_from_matrix(&instance, desc->instances + 16 * (size_t)draw->instance);
-        if (fault)
-            return GP_FAIL_ARGUMENT(error, "the matrix of instance %u %s", draw->instance, fault);
-        if (!is_drawn(draw->selector, style))
-            continue;
+    const gp_matrices *instances = &placement->instances;
+    gp_affine transform, instance = gp_affine_identity();
+    GP_TRY(gp_read_transform(&placement->transform, &transform, error));
+    for (; draw->instance < (instances->data ? placement->instance_count : 1); draw->instance++) {
+        if (instances->data)
+            GP_TRY(gp_read_instance(instances, draw->instance, draw->instance, &instance, error));
         const gp_affine to_world = gp_compose(&transform, &instance);
+        if (!is_drawn(draw->selector, style) || gp_is_collapsed(&to_world))
+            continue;
         gp_pick_volume_place(&draw->volume, draw->selector, &to_world, style->cull);
         for (uint32_t i = 0; i < draw->mesh->primitives[draw->dimension].count; i++)
             GP_TRY(draw_primitive(draw, i));
@@ -149,12 +149,14 @@ static glpick_status read_style(const glpick_style *given, glpick_style *style,
 }
 
 /* Gives a mesh that borrows the positions and has no primitives yet. */
-static glpick_status read_arrays(const glpick_mesh_desc *desc, gp_mesh *mesh, glpick_error *error) {
+static glpick_status read_arrays(const glpick_mesh_desc *desc, gp_mesh *mesh,
+                                 gp_placement *placement, glpick_error *error) {
     GP_TRY(gp_check_draw(desc, error));
+    GP_TRY(gp_placement_of_mesh(desc, placement, error));
     if (desc->line_count || desc->point_count || desc->share_mesh.generation)
         return GP_FAIL_ARGUMENT(error, "loose lines, loose points and shared meshes need a scene: "
                                        "add the mesh and draw the object");
-    if (desc->vertex_count > GLPICK_MAX_COUNT || desc->instance_count > GLPICK_MAX_COUNT)
+    if (desc->vertex_count > GLPICK_MAX_COUNT || placement->instance_count > GLPICK_MAX_COUNT)
         return GP_FAIL(error, GLPICK_ERROR_LIMIT, "more than %u vertices or instances",
                        GLPICK_MAX_COUNT);
     if (desc->instance_count && !desc->instances)
@@ -176,9 +178,10 @@ glpick_status glpick_selector_draw_arrays(glpick_selector *selector, const glpic
     glpick_mesh_desc desc;
     glpick_style style;
     gp_mesh borrowed;
+    gp_placement placement;
     GP_TRY(GP_STRUCT_READ(glpick_mesh_desc, &desc, mesh, &selector->error));
     GP_TRY(read_style(desc.style, &style, &selector->error));
-    GP_TRY(read_arrays(&desc, &borrowed, &selector->error));
+    GP_TRY(read_arrays(&desc, &borrowed, &placement, &selector->error));
     GP_TRY(begin(selector, flags));
 
     draw_state draw = {.selector = selector,
@@ -189,7 +192,7 @@ glpick_status glpick_selector_draw_arrays(glpick_selector *selector, const glpic
     desc.flags |= GLPICK_MESH_BORROW;
     glpick_status status = gp_assemble(&selector->allocator, &desc, list, &selector->error);
     if (status == GLPICK_OK)
-        status = draw_instances(&draw, &desc, &style);
+        status = draw_instances(&draw, &placement, &style);
     if (status == GLPICK_OK)
         gp_names_record_draw(selector, flags);
     gp_free(&selector->allocator, list->owned_corners);

@@ -191,7 +191,8 @@ bool gp_set_invert(const glpick_scene *scene, const gp_key_set *set, glpick_elem
         const gp_object *object = &scene->objects.items[index];
         for (uint32_t i = 0;
              ready && object->mesh && gp_is_pickable(object) && i < object->instance_count; i++)
-            ready = gp_set_push(&scene->allocator, &instances, index, i, 0);
+            ready = gp_instance_is_collapsed(object, i) ||
+                    gp_set_push(&scene->allocator, &instances, index, i, 0);
     }
     const bool done =
         ready && gp_set_convert(scene, &instances, GLPICK_ELEMENT_OBJECT, kind, false, result) &&

@@ -33,6 +33,19 @@ class Loading(Case):
         glpick.expect(52, 47, {"name": "tri", "instance": 1, "position": [52.5, 52.5, -10],
                                "local_position": [0.25, 0.25, 0]})
 
+    def test_a_scale_of_nothing_hides_and_a_flat_one_does_not(self):
+        self.write("tri.obj", TRIANGLE_OBJ)
+        shown = moved(0, 0, -10, (50, 50, 0))
+        hidden = [moved(70, 70, -5, (0, 0, 0)), moved(0, 10, -5, (90, 0, 0)), [0] * 16]
+        glpick = self.batch(FLAT, {"file": "tri.obj", "instances": [*hidden, shown]})
+        glpick.expect(10, 89, {"instance": 3, "position": [10.5, 10.5, -10]}, mode="auto")
+        glpick.expect(70, 30, None, mode="auto")
+        for name, instances in ("with.png", [*hidden, shown]), ("without.png", [shown]):
+            self.run_glpick("render", self.scene({"file": "tri.obj", "instances": instances}),
+                            "--size", "64x64", "--image", name)
+        self.assertEqual(*((self.folder / name).read_bytes()
+                           for name in ("with.png", "without.png")))
+
     def test_a_stated_precision_shows_a_point_that_rounding_sank_into_a_slope(self):
         slope = draw("triangles", [], positions=[[10, 10, -10], [90, 10, -30], [10, 90, -10]])
         for precision, name in (({}, "triangles"), ({"position_step": 0.1}, "points"),
@@ -50,9 +63,9 @@ class Loading(Case):
                 ({"positions": [[0, 0, 0], [1, 0]]}, "positions", "item 1"),
                 ({"positions": [[0, 0, "1"]]}, "positions", "string"),
                 ({"positions": [[0, 0, 1e300]]}, "position 0"),
-                ({"transform": moved(scale=(1, 0, 1))}, "transform"),
+                ({"transform": moved(scale=(1, 1e300, 1))}, "transform"),
                 ({"transform": [[1, 0, 0, 0]] * 4}, "transform", "column"),
-                ({"instances": [moved(), [0] * 16]}, "instance"), ({"cull": "both"}, "cull"),
+                ({"instances": [moved(), [1] * 16]}, "instance"), ({"cull": "both"}, "cull"),
                 ({"point_size": 0}, "point_size"), ({"hidden": "yes"}, "hidden"),
                 ({"tags": [1, 2]}, "tags"), ({"groups": [1]}, "groups"), ({"name": 5}, "name"),
                 ({"faces": [[0, 1, 2]]}, "together"), ({"lines": [[0, 1, 2]]}, "lines"),

@@ -123,14 +123,16 @@ static void a_material_of_another_scene_is_refused(void **state) {
 
 static void bad_matrices_styles_and_planes_are_refused(void **state) {
     (void)state;
-    const double *singular = V(SCALING(1, 0, 1)), *not_finite = V(TRANSLATION(NAN, 0, 0));
-    const double *second_bad = V(TRANSLATION(500, 0, 0), SCALING(0, 0, 0));
-    MESH_REFUSED("singular", GLPICK_TRIANGLES, TRIANGLE, .transform = singular);
+    const double *infinite = V(SCALING(1, INFINITY, 1)), *not_finite = V(TRANSLATION(NAN, 0, 0));
+    const double *second_bad = V(TRANSLATION(500, 0, 0), SCALING(0, NAN, 0));
+    MESH_REFUSED("infinite", GLPICK_TRIANGLES, TRIANGLE, .transform = infinite);
     MESH_REFUSED("affine", GLPICK_TRIANGLES, TRIANGLE, .transform = camera_p().projection);
     MESH_REFUSED("instance 1", GLPICK_TRIANGLES, TRIANGLE, .instances = second_bad,
                  .instance_count = 2);
     MESH_REFUSED("cull", GLPICK_TRIANGLES, TRIANGLE, .style = STYLE(.cull = (glpick_cull)3));
-    SCENE_REFUSES(glpick_object_set_transform(fixture.scene, quad, singular), "singular");
+    SCENE_REFUSES(glpick_object_set_transform(fixture.scene, quad, infinite), "infinite");
+    SCENE_REFUSES(glpick_object_set_transform(fixture.scene, quad, (double[16]){[12] = 1}),
+                  "affine");
     SCENE_REFUSES(glpick_object_set_transform(fixture.scene, quad, not_finite), "NaN");
     SCENE_REFUSES(glpick_object_set_instances(fixture.scene, quad, second_bad, 2), "instance 1");
     SCENE_REFUSES(glpick_object_set_instance(fixture.scene, quad, 1, second_bad), "instance");

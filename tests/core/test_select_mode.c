@@ -156,6 +156,21 @@ static void hidden_unpickable_and_removed_objects_are_not_hit(void **state) {
     assert_status(glpick_selector_draw_object(selector, quad, 0), GLPICK_ERROR_STALE);
 }
 
+static void arrays_take_floats_and_skip_instances_that_are_scaled_to_nothing(void **state) {
+    (void)state;
+    const float instances[] = {SCALING(0, 0, 0), SCALING(1, 0, 0), SCALING(1, 1, 0)};
+    const glpick_matrices_desc matrices = {GLPICK_SIZED(glpick_matrices_desc),
+                                           .transform = (float[]){TRANSLATION(50, 50, -10)},
+                                           .instances = instances, .instance_count = 3};
+    begin(64);
+    assert_ok(glpick_selector_draw_arrays(
+        selector, MESH(GLPICK_QUADS, XYZ(SQUARE(4, 0)), .matrices = &matrices),
+        GLPICK_NAME_INSTANCES));
+    assert_int_equal(end(), 1);
+    assert_near(buffer[1], 9.0 / 99 * UINT32_MAX, 0.51);
+    assert_int_equal(buffer[3], 2);
+}
+
 static void names_and_draws_do_nothing_in_render_mode(void **state) {
     (void)state;
     assert_ok(glpick_pop_name(selector));
@@ -226,7 +241,7 @@ static void bad_arguments_are_errors_that_hit_nothing(void **state) {
         {MESH(GLPICK_POINTS, XYZ(O(5, 5)), .style = STYLE(.cull = (glpick_cull)3)), "cull"},
         {MESH(GLPICK_POINTS, XYZ(O(5, 5)), .lines = (uint32_t[]){0, 0}, .line_count = 1), "loose"},
         {MESH(GLPICK_POINTS, XYZ(O(5, 5)), .instance_count = 2,
-              .instances = (double[]){SCALING(1, 1, 1), SCALING(1, 0, 1)}),
+              .instances = (double[]){SCALING(1, 1, 1), SCALING(1, NAN, 1)}),
          "instance 1"},
     };
     for (size_t i = 0; i < COUNT_OF(draws); i++)
@@ -244,6 +259,7 @@ int main(void) {
         SELECTOR_TEST(concave_polygons_are_not_hit_in_their_notch),
         SELECTOR_TEST(instances_and_primitives_can_be_named),
         SELECTOR_TEST(hidden_unpickable_and_removed_objects_are_not_hit),
+        SELECTOR_TEST(arrays_take_floats_and_skip_instances_that_are_scaled_to_nothing),
         SELECTOR_TEST(names_and_draws_do_nothing_in_render_mode),
         SELECTOR_TEST(stack_overflow_and_underflow_are_errors_that_change_nothing),
         SELECTOR_TEST(calls_out_of_order_are_errors),

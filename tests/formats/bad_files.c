@@ -279,11 +279,11 @@ static void wrong_arguments_are_errors(void **state) {
     load_text("a.obj", "v 0 0 0\n");
     glpick_part_info part = {GLPICK_SIZED(glpick_part_info)};
     assert_status(glpick_model_get_part(opened.model, 1, &part, NULL), GLPICK_ERROR_ARGUMENT);
-    const glpick_placement_desc flat = {GLPICK_SIZED(glpick_placement_desc),
-                                        .transform = (double[16]){[15] = 1}};
-    assert_status(glpick_model_add(opened.model, opened.scene, &flat, NULL, &opened.error),
+    const glpick_placement_desc projective = {GLPICK_SIZED(glpick_placement_desc),
+                                              .transform = (double[16]){[11] = -1}};
+    assert_status(glpick_model_add(opened.model, opened.scene, &projective, NULL, &opened.error),
                   GLPICK_ERROR_ARGUMENT);
-    assert_mentions(opened.error.message, "singular");
+    assert_mentions(opened.error.message, "affine");
     assert_ok(glpick_scene_remove(opened.scene, opened.objects[0]));
     assert_status(try_save("a.obj"), GLPICK_ERROR_STALE);
 }

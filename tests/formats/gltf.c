@@ -89,6 +89,19 @@ static void zero_scale_flattens_or_hides(void **state) {
     assert_xyz(world_position_of(2, 0, 0), 0, 2.88, 0, 1e-5);
 }
 
+static void an_instance_of_zero_scale_is_hidden_and_keeps_its_number(void **state) {
+    (void)state;
+    bytes buffer = triangle_buffer();
+    PUT(&buffer, 'f', 500, 0, 0, 10, 0, 0, 0, 0, 0, 1, 1, 1);
+    load_gltf(&buffer, "'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':"
+                       "{'TRANSLATION':1,'SCALE':2}}}}]," ONE_MESH
+                       "'accessors':[" VECTORS(0, 3) "," VECTORS(36, 2) "," VECTORS(60, 2) "]");
+    double min[3], max[3];
+    assert_true(glpick_scene_bounds(opened.scene, min, max));
+    assert_near(max[0], 11, 1e-5);
+    assert_xyz(world_position_of(0, 1, 0), 11, 0, 0, 0);
+}
+
 static void sparse_and_quantised_accessors_are_decoded(void **state) {
     (void)state;
     bytes buffer = {0};
@@ -205,6 +218,7 @@ int main(void) {
         FILE_TEST(parts_are_depth_first_and_share_meshes),
         FILE_TEST(placement_comes_after_the_files_own_instances),
         FILE_TEST(zero_scale_flattens_or_hides),
+        FILE_TEST(an_instance_of_zero_scale_is_hidden_and_keeps_its_number),
         FILE_TEST(sparse_and_quantised_accessors_are_decoded),
         FILE_TEST(skins_blend_joints_and_ignore_their_node),
         FILE_TEST(a_nodes_weights_replace_its_meshes),

@@ -1,3 +1,4 @@
+#include "base/flat_matrix.h"
 #include "render/palette.h"
 #include "render/renderer_state.h"
 
@@ -133,6 +134,8 @@ static bool prepare(const pass *drawing, uint32_t object, uint32_t instance,
     const gp_affine to_local = scaling(result->mesh->unit, result->mesh->center);
     const gp_affine transform = gp_affine_load(matrix),
                     to_world = gp_compose(&transform, &to_local);
+    if (gp_is_collapsed(&transform))
+        return false;
     const gp_affine to_eye = gp_compose(&drawing->world_to_eye, &to_world);
     result->mirrored = gp_determinant(&transform) < 0;
     glm_mat4_identity(result->to_eye);

@@ -1,4 +1,5 @@
 /* Walks a glTF file's node tree, and makes a part of each primitive that the scene shows. */
+#include "base/flat_matrix.h"
 #include "formats/gltf/loader.h"
 #include "formats/gltf/transform.h"
 #include "formats/reader.h"
@@ -130,7 +131,7 @@ static glpick_status read_instances(gp_gltf_loader *loader, gp_gltf_item node, g
         gp_matrix_from_trs(values[0], values[1], values[2], matrix);
         gp_matrix_multiply(loader->nodes[node.index].world, matrix, matrix);
         GP_TRY(check_matrix(gltf, node, matrix));
-        part->hidden &= !gp_matrix_make_invertible(matrix);
+        part->hidden &= gp_matrix_thicken(matrix) == 0;
     }
     part->matrices = block;
     part->instance_count = count;

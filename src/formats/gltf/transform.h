@@ -7,8 +7,5 @@
 /* Scales, then rotates by a quaternion x, y, z, w of any length, and then translates. */
 void gp_matrix_from_trs(const double translation[3], const double rotation[4],
                         const double scale[3], double matrix[16]);
-/* A scene needs an inverse, so this gives a matrix that flattens its mesh a slight thickness.
- * Returns false if the matrix shrank everything to a point. */
-bool gp_matrix_make_invertible(double matrix[16]);
 
 #endif

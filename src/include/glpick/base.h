@@ -2,7 +2,7 @@
  *
  * A struct whose first field is `struct_size` may gain fields in a later release. Initialise it
  * with GLPICK_SIZED and leave the rest zero: zero is the default. A `reserved` field is only
- * padding. Matrices are 16 doubles, column-major, as OpenGL has them. The library never prints
+ * padding. Matrices are 16 numbers, column-major, as OpenGL has them. The library never prints
  * or exits. It aborts only in a debug build, if an assertion finds a fault of its own. */
 #ifndef GLPICK_BASE_H
 #define GLPICK_BASE_H

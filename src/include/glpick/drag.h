@@ -25,7 +25,8 @@ typedef struct glpick_dragged_vertex {
 
 /* Grabs the hit's position with the cursor at (x, y). What moves is every vertex of `selection`,
  * or with NULL, of the hit's own vertex, edge or face. The view and the selection are copied, and
- * the scene must outlive the drag. Returns NULL on failure. */
+ * the scene must outlive the drag. A vertex that is selected only in instances that are scaled to
+ * nothing stays where it was at the press. Returns NULL on failure. */
 GLPICK_API glpick_drag *glpick_drag_create(glpick_scene *scene, const glpick_view *view,
                                            const glpick_hit *hit, double x, double y,
                                            glpick_selection *selection, glpick_error *error);

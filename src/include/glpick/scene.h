@@ -1,5 +1,12 @@
 /* The scene: meshes, placed by transforms and instances. It needs no GL context.
  *
+ * A transform or an instance's matrix must be finite and affine, but may be singular:
+ * - One that scales the mesh to a point or onto a line, or is all zeros, hides the instance as
+ *   GLPICK_HIDDEN would. It keeps its number, and is back as soon as it has another matrix. Such a
+ *   matrix reads back with only its translation.
+ * - One that flattens the mesh along just one axis leaves faces that OpenGL draws, so they answer.
+ *   It is kept, and reads back, with a millionth of its largest scale along that axis.
+ *
  * Threads: a call that changes a scene needs it to itself. While nothing changes it, any number
  * of pickers may query it, each on its own thread. */
 #ifndef GLPICK_SCENE_H
@@ -104,6 +111,11 @@ enum glpick_material_flags {
     GLPICK_MATERIAL_BLENDED = 1 /* translucent: GLPICK_PASS_BLENDED looks through it */
 };
 
+enum glpick_matrices_flags {
+    /* Each matrix is stored row by row, with its translation at 3, 7 and 11, as raylib's are. */
+    GLPICK_MATRICES_BY_ROWS = 1
+};
+
 typedef struct glpick_scene_desc {
     uint32_t struct_size;
     /* How many threads may share one large build, edit, region, map or array of rays. They end
@@ -127,6 +139,19 @@ typedef struct glpick_style {
     glpick_cull cull;
     uint32_t reserved;
 } glpick_style;
+
+/* An object's transform and instances as floats, 16 for each matrix. They are copied. */
+typedef struct glpick_matrices_desc {
+    uint32_t struct_size;
+    uint32_t flags;         /* glpick_matrices_flags */
+    const float *transform; /* NULL keeps the object's, which at first is the identity */
+    const float *instances; /* NULL keeps the object's, which at first are one identity */
+    size_t instance_count;
+    size_t instance_stride; /* bytes from matrix to matrix; 0 means packed */
+    /* Which existing instance each of `instances` is for; the others stay as they are. NULL means
+     * that `instances` replaces them all, and a new mesh takes only NULL. */
+    const uint32_t *instance_numbers;
+} glpick_matrices_desc;
 
 /* A draw, as OpenGL would be given it. Only `mode`, `positions` and `vertex_count` are needed. */
 typedef struct glpick_mesh_desc {
@@ -162,7 +187,7 @@ typedef struct glpick_mesh_desc {
     size_t material_count;
     const uint32_t *face_materials; /* each face's place in `materials`; NULL means the first */
 
-    const double *transform; /* affine and invertible; NULL means the identity */
+    const double *transform; /* NULL means the identity */
     const double *instances; /* matrices, applied before `transform`; NULL means one identity */
     size_t instance_count;
     const glpick_style *style; /* NULL means the defaults */
@@ -182,6 +207,11 @@ typedef struct glpick_mesh_desc {
     double position_step;
     uint32_t position_digits;
     uint32_t reserved2;
+
+    /* NULL, or floats in place of `transform`, `instances` and `instance_count`, which must then be
+     * left zero. */
+    const glpick_matrices_desc *matrices;
+    const void *reserved3;
 } glpick_mesh_desc;
 
 /* What a surface lets through. A texel whose alpha / 255 is below `cutoff` is a hole, which
@@ -245,7 +275,7 @@ GLPICK_API glpick_object glpick_scene_object(const glpick_scene *scene, uint32_t
 /* Replaces the clip planes: a, b, c, d for each, keeping ax + by + cz + d >= 0 in world space. */
 GLPICK_API glpick_status glpick_scene_set_clip_planes(glpick_scene *scene, const double *planes,
                                                       size_t count);
-/* A world-space box round the objects that are not hidden. False if there is nothing in it. */
+/* A world-space box round the instances that are not hidden. False if there is nothing in it. */
 GLPICK_API bool glpick_scene_bounds(const glpick_scene *scene, double min[3], double max[3]);
 
 /* A material for this scene's meshes; another scene refuses it. Release it when you have added the
@@ -265,6 +295,9 @@ GLPICK_API glpick_status glpick_object_set_instances(glpick_scene *scene, glpick
 /* Moves one instance. */
 GLPICK_API glpick_status glpick_object_set_instance(glpick_scene *scene, glpick_object object,
                                                     uint32_t instance, const double matrix[16]);
+/* Does the work of the three calls above, for a host whose matrices are floats. */
+GLPICK_API glpick_status glpick_object_set_matrices(glpick_scene *scene, glpick_object object,
+                                                    const glpick_matrices_desc *matrices);
 GLPICK_API glpick_status glpick_object_set_style(glpick_scene *scene, glpick_object object,
                                                  const glpick_style *style);
 /* Sets or clears some glpick_style_flags, and keeps the rest of the style. */

@@ -77,8 +77,8 @@ GLPICK_API glpick_status glpick_pick_matrix(glpick_selector *selector, double x,
 
 /* Whatever has a part in the pick window is hit, however small or hidden, unless it is culled.
  * Point sizes, line widths and materials play no part. An object that is GLPICK_HIDDEN or
- * GLPICK_UNPICKABLE hits nothing. `flags` are glpick_name_flags. Before a view is set, a draw is
- * GLPICK_ERROR_STATE. */
+ * GLPICK_UNPICKABLE hits nothing, and nor does an instance that is scaled to nothing. `flags` are
+ * glpick_name_flags. Before a view is set, a draw is GLPICK_ERROR_STATE. */
 
 /* Draws an object of the scene. The cost follows what is in the pick window. */
 GLPICK_API glpick_status glpick_selector_draw_object(glpick_selector *selector,

@@ -92,7 +92,7 @@ GLPICK_API glpick_status glpick_selection_edit(glpick_selection *selection, glpi
 /* Combines another selection of the same kind and scene into this one. */
 GLPICK_API glpick_status glpick_selection_combine(glpick_selection *selection, glpick_set_op op,
                                                   glpick_selection *other);
-/* Selects what was not selected, in the objects that are neither hidden nor unpickable. */
+/* Selects what was not selected, in the instances that are neither hidden nor unpickable. */
 GLPICK_API glpick_status glpick_selection_invert(glpick_selection *selection);
 
 /* These three work on vertices, edges and faces, within each instance. Vertices are neighbours
