@@ -14,12 +14,14 @@ static void check(const glpick_selector *selector, glpick_status status) {
     }
 }
 
-/* glRectf(x0, y0, x1, y1); */
-static void rectangle(glpick_selector *selector, float x0, float y0, float x1, float y1) {
-    const float corners[] = {x0, y0, 0, x1, y0, 0, x1, y1, 0, x0, y1, 0};
-    const glpick_mesh_desc quad = {GLPICK_SIZED(glpick_mesh_desc), .mode = GLPICK_QUADS,
-                                   .positions = corners, .vertex_count = 4};
-    check(selector, glpick_selector_draw_arrays(selector, &quad, 0));
+/* glpick_end also reports a vertex that failed, so it alone needs checking. */
+static void rectangle(glpick_selector *s, float x0, float y0, float x1, float y1) {
+    glpick_begin(s, GLPICK_QUADS); /* glBegin(GL_QUADS); */
+    glpick_vertex(s, x0, y0, 0);   /* glVertex2f(x0, y0); */
+    glpick_vertex(s, x1, y0, 0);
+    glpick_vertex(s, x1, y1, 0);
+    glpick_vertex(s, x0, y1, 0);
+    check(s, glpick_end(s)); /* glEnd(); */
 }
 
 static void draw(glpick_selector *selector) {

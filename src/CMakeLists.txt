@@ -35,7 +35,8 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   selection/store.c selection/topology.c
   region/groups.c region/overlap.c region/select.c region/shape.c region/tile_decide.c
   region/tile_depth.c region/tiling.c region/visible_part.c
-  select_mode/draw.c select_mode/names.c select_mode/selector.c select_mode/volume.c
+  select_mode/draw.c select_mode/immediate.c select_mode/names.c select_mode/selector.c
+  select_mode/volume.c
   drag/drag.c
   scene/coincidence.c scene/edge_faces.c
 )

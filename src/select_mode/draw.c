@@ -62,8 +62,9 @@ static bool draw_leaf(void *data, const uint32_t *pieces, uint32_t count) {
 
 glpick_status glpick_selector_draw_object(glpick_selector *selector, glpick_object object,
                                           uint32_t flags) {
-    if (!selector || !selector->selecting)
-        return selector ? GLPICK_OK : GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
+    if (!selector->selecting)
+        return GLPICK_OK;
     if (!selector->scene)
         return GP_FAIL(&selector->error, GLPICK_ERROR_STATE,
                        "the selector was made without a scene, so it has no objects");
@@ -173,8 +174,9 @@ static glpick_status read_arrays(const glpick_mesh_desc *desc, gp_mesh *mesh,
 
 glpick_status glpick_selector_draw_arrays(glpick_selector *selector, const glpick_mesh_desc *mesh,
                                           uint32_t flags) {
-    if (!selector || !selector->selecting)
-        return selector ? GLPICK_OK : GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
+    if (!selector->selecting)
+        return GLPICK_OK;
     glpick_mesh_desc desc;
     glpick_style style;
     gp_mesh borrowed;

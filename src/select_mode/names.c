@@ -32,8 +32,7 @@ static void write_pending_record(glpick_selector *selector) {
 }
 
 glpick_status glpick_select_buffer(glpick_selector *selector, size_t size, uint32_t *buffer) {
-    if (!selector)
-        return GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
     if (selector->selecting)
         return GP_FAIL(&selector->error, GLPICK_ERROR_STATE,
                        "the buffer cannot change in GLPICK_SELECT: return to GLPICK_RENDER first");
@@ -51,8 +50,7 @@ glpick_status glpick_select_buffer(glpick_selector *selector, size_t size, uint3
 
 glpick_status glpick_render_mode(glpick_selector *selector, glpick_selector_mode mode,
                                  int32_t *hits) {
-    if (!selector)
-        return GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
     if (mode != GLPICK_RENDER && mode != GLPICK_SELECT)
         return GP_FAIL_ARGUMENT(&selector->error, "unknown render mode 0x%x", (unsigned)mode);
     if (mode == GLPICK_SELECT && !selector->has_buffer)
@@ -70,8 +68,7 @@ glpick_status glpick_render_mode(glpick_selector *selector, glpick_selector_mode
 }
 
 glpick_status glpick_init_names(glpick_selector *selector) {
-    if (!selector)
-        return GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
     write_pending_record(selector);
     selector->depth = 0;
     return GLPICK_OK;
@@ -86,8 +83,9 @@ static glpick_status check_room(glpick_selector *selector, uint32_t count) {
 }
 
 glpick_status glpick_push_name(glpick_selector *selector, uint32_t name) {
-    if (!selector || !selector->selecting)
-        return selector ? GLPICK_OK : GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
+    if (!selector->selecting)
+        return GLPICK_OK;
     GP_TRY(check_room(selector, 1));
     write_pending_record(selector);
     selector->names[selector->depth++] = name;
@@ -95,8 +93,9 @@ glpick_status glpick_push_name(glpick_selector *selector, uint32_t name) {
 }
 
 glpick_status glpick_load_name(glpick_selector *selector, uint32_t name) {
-    if (!selector || !selector->selecting)
-        return selector ? GLPICK_OK : GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
+    if (!selector->selecting)
+        return GLPICK_OK;
     if (!selector->depth)
         return GP_FAIL(&selector->error, GLPICK_ERROR_STATE,
                        "the name stack is empty: push a name before loading one");
@@ -106,8 +105,9 @@ glpick_status glpick_load_name(glpick_selector *selector, uint32_t name) {
 }
 
 glpick_status glpick_pop_name(glpick_selector *selector) {
-    if (!selector || !selector->selecting)
-        return selector ? GLPICK_OK : GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
+    if (!selector->selecting)
+        return GLPICK_OK;
     if (!selector->depth)
         return GP_FAIL(&selector->error, GLPICK_ERROR_STATE,
                        "name stack underflow: there is no name to pop");

@@ -20,6 +20,7 @@ void glpick_selector_destroy(glpick_selector *selector) {
     GP_RELEASE(&allocator, selector->hits);
     GP_RELEASE(&allocator, selector->corners);
     GP_RELEASE(&allocator, selector->triangles);
+    GP_RELEASE(&allocator, selector->immediate.vertices);
     gp_free(&allocator, selector);
 }
 
@@ -28,8 +29,7 @@ const char *glpick_selector_error(const glpick_selector *selector) {
 }
 
 glpick_status glpick_selector_set_view(glpick_selector *selector, const glpick_view *view) {
-    if (!selector)
-        return GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
     glpick_view read;
     gp_camera camera;
     GP_TRY(GP_STRUCT_READ(glpick_view, &read, view, &selector->error));
@@ -43,8 +43,7 @@ glpick_status glpick_selector_set_view(glpick_selector *selector, const glpick_v
 
 glpick_status glpick_pick_matrix(glpick_selector *selector, double x, double y, double width,
                                  double height) {
-    if (!selector)
-        return GLPICK_ERROR_ARGUMENT;
+    GP_TRY(gp_check_outside_begin(selector, __func__));
     if (!gp_in_range((gp_vec3){x, y, 0}) || !gp_in_range((gp_vec3){width, height, 0}))
         return GP_FAIL_ARGUMENT(&selector->error,
                                 "the pick window has a number that is NaN, infinite or above 1e30");

@@ -19,6 +19,15 @@ typedef struct gp_named_hit {
     gp_depth_range depths;
 } gp_named_hit;
 
+/* The draw between glpick_begin and glpick_end. */
+typedef struct gp_immediate {
+    bool begun;
+    glpick_draw_mode mode;
+    glpick_cull cull;
+    GP_ARRAY(gp_vec3) vertices;
+    glpick_error failure; /* of its first vertex call that failed */
+} gp_immediate;
+
 struct glpick_selector {
     glpick_scene *scene; /* may be NULL */
     gp_allocator allocator;
@@ -39,8 +48,20 @@ struct glpick_selector {
     GP_ARRAY(gp_named_hit) hits; /* of the present draw */
     GP_ARRAY(gp_vec3) corners;   /* of the present face */
     GP_ARRAY(uint32_t) triangles;
+    gp_immediate immediate;
     glpick_error error;
 };
+
+/* Starts a public call that is not allowed between glpick_begin and glpick_end, and gives it that
+ * name in the error. `selector` may be NULL. */
+static inline glpick_status gp_check_outside_begin(glpick_selector *selector, const char *call) {
+    if (!selector)
+        return GLPICK_ERROR_ARGUMENT;
+    if (selector->immediate.begun)
+        return GP_FAIL(&selector->error, GLPICK_ERROR_STATE,
+                       "%s is not allowed after glpick_begin: call glpick_end first", call);
+    return GLPICK_OK;
+}
 
 static inline gp_depth_range gp_depth_range_join(gp_depth_range a, gp_depth_range b) {
     return (gp_depth_range){gp_min(a.min, b.min), gp_max(a.max, b.max)};

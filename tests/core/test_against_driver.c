@@ -280,6 +280,65 @@ static void draw_through_both(pass *p, glpick_draw_mode mode) {
     scene_data_free(&memory);
 }
 
+/* Gives one vertex to both, in any of the forms. */
+static void vertex_through_both(pass *p, const double v[3], bool flat) {
+    const float f[] = {(float)v[0], (float)v[1], (float)v[2]};
+    const double homogeneous[] = {2 * v[0], 2 * v[1], 2 * v[2], 2};
+    switch (flat ? 4 + random_below(&p->random, 2) : random_below(&p->random, 4)) {
+    case 0:
+        glVertex3f(f[0], f[1], f[2]);
+        assert_ok(glpick_vertex(p->selector, f[0], f[1], f[2]));
+        break;
+    case 1:
+        glVertex3fv(f);
+        assert_ok(glpick_vertex_fv(p->selector, 3, f));
+        break;
+    case 2:
+        glVertex3dv(v);
+        assert_ok(glpick_vertex_dv(p->selector, 3, v));
+        break;
+    case 3:
+        glVertex4dv(homogeneous);
+        assert_ok(glpick_vertex_dv(p->selector, 4, homogeneous));
+        break;
+    case 4:
+        glVertex2fv(f);
+        assert_ok(glpick_vertex_fv(p->selector, 2, f));
+        break;
+    default:
+        glVertex2dv(v);
+        assert_ok(glpick_vertex_dv(p->selector, 2, v));
+    }
+}
+
+/* The number of vertices may leave a primitive incomplete. */
+static void begin_and_end_through_both(pass *p, glpick_draw_mode mode) {
+    scene_data memory = {.object_count = 0};
+    double xyz[3 * 14];
+    for (size_t i = 0; i < COUNT_OF(xyz); i++)
+        xyz[i] = random_between(&p->random, -1, 1);
+    glpick_mesh_desc mesh = *MESH(mode, .position_type = GLPICK_DOUBLE, .positions = xyz,
+                                  .vertex_count = 1 + random_below(&p->random, 14));
+    if (mode >= GLPICK_QUADS)
+        make_faces_convex(&memory, &p->random, &mesh);
+    const bool flat = random_chance(&p->random, 0.2);
+    const glpick_cull cull = (glpick_cull)random_below(&p->random, 3);
+    glFrontFace(GL_CCW);
+    (cull ? glEnable : glDisable)(GL_CULL_FACE);
+    glCullFace(cull == GLPICK_CULL_FRONT ? GL_FRONT : GL_BACK);
+    assert_ok(glpick_cull_face(p->selector, cull));
+    glBegin(mode);
+    assert_ok(glpick_begin(p->selector, mode));
+    for (uint32_t i = 0; i < mesh.vertex_count; i++) {
+        double v[3];
+        mesh_position(&mesh, i, v);
+        vertex_through_both(p, v, flat);
+    }
+    glEnd();
+    assert_ok(glpick_end(p->selector));
+    scene_data_free(&memory);
+}
+
 static void aim_both(pass *p) {
     camera cam = random_camera(&p->random);
     cam.window.flags &= ~(uint32_t)GLPICK_VIEW_ZERO_TO_ONE;
@@ -313,13 +372,13 @@ static void aim_both(pass *p) {
 /* The driver clips in floats. */
 #define DEPTH_ROUNDING 1e-5
 
-static void selection_mode_writes_the_records_of_gl_select(void **state) {
-    (void)state;
+/* Makes 100 passes in each of the first `modes` draw modes. */
+static void compare_with_gl_select(void (*draw)(pass *, glpick_draw_mode), uint32_t modes) {
     size_t records = 0, overflows = 0, hit_in_mode[14] = {0};
     double worst = 0;
     glpick_selector *selector = glpick_selector_create(fixture.scene);
     glEnableClientState(GL_VERTEX_ARRAY);
-    for (uint32_t seed = 0; seed < fixture_rounds(1400); seed++) {
+    for (uint32_t seed = 0; seed < fixture_rounds(100 * modes); seed++) {
         pass p = {.random = {seed}, .selector = selector};
         uint32_t ours[256] = {0}, theirs[256] = {0};
         const size_t size = random_chance(&p.random, 0.1) ? 1 + random_below(&p.random, 20) : 250;
@@ -331,7 +390,7 @@ static void selection_mode_writes_the_records_of_gl_select(void **state) {
         for (int draws = 0; draws < 5; draws++) {
             for (uint32_t changes = random_below(&p.random, 3); changes--;)
                 change_names(&p);
-            draw_through_both(&p, (glpick_draw_mode)(seed % 14));
+            draw(&p, (glpick_draw_mode)(seed % modes));
         }
         int32_t hits;
         assert_ok(glpick_render_mode(selector, GLPICK_RENDER, &hits));
@@ -347,7 +406,7 @@ static void selection_mode_writes_the_records_of_gl_select(void **state) {
         }
         records += hits > 0 ? (size_t)hits : 0;
         overflows += hits < 0;
-        hit_in_mode[seed % 14] += hits > 0;
+        hit_in_mode[seed % modes] += hits > 0;
         fixture_clear();
     }
     glDisableClientState(GL_VERTEX_ARRAY);
@@ -355,8 +414,18 @@ static void selection_mode_writes_the_records_of_gl_select(void **state) {
     printf("%zu records and %zu overflows agree; depths differ by at most %.2g\n", records,
            overflows, worst);
     assert_true(overflows > 20);
-    for (int mode = 0; mode < 14; mode++)
+    for (uint32_t mode = 0; mode < modes; mode++)
         assert_true(hit_in_mode[mode] > 50);
+}
+
+static void selection_mode_writes_the_records_of_gl_select(void **state) {
+    (void)state;
+    compare_with_gl_select(draw_through_both, 14);
+}
+
+static void immediate_mode_writes_the_records_of_gl_select(void **state) {
+    (void)state;
+    compare_with_gl_select(begin_and_end_through_both, 10);
 }
 
 int main(void) {
@@ -364,6 +433,7 @@ int main(void) {
         FIXTURE_TEST(core_modes_are_assembled_as_transform_feedback_shows),
         FIXTURE_TEST(quads_and_polygons_are_assembled_as_feedback_mode_shows),
         FIXTURE_TEST(selection_mode_writes_the_records_of_gl_select),
+        FIXTURE_TEST(immediate_mode_writes_the_records_of_gl_select),
     };
     glpick_headless *context = test_context_create(GLPICK_PROFILE_COMPATIBILITY);
     GLuint framebuffer, color;

@@ -217,6 +217,14 @@ static void select_and_reshape(glpick_element_kind kind) {
     glpick_selection_destroy(other);
 }
 
+/* As in a port, only the end is checked. */
+static glpick_status draw_a_strip(glpick_selector *selector) {
+    glpick_begin(selector, GLPICK_TRIANGLE_STRIP);
+    for (int i = 0; i < 50; i++)
+        glpick_vertex(selector, O_AT(i, 10 + 20 * (i % 2), 10 + i));
+    return glpick_end(selector);
+}
+
 static void select_by_name(void) {
     uint32_t buffer[256];
     int32_t hits;
@@ -231,6 +239,12 @@ static void select_by_name(void) {
         selector, MESH(GLPICK_POLYGON, XYZ(O(0, 0), O(0, 9), O(5, 2), O(9, 9), O(9, 0))), 0));
     TRY(glpick_render_mode(selector, GLPICK_RENDER, &hits));
     assert_int_equal(hits, 19);
+    TRY(glpick_render_mode(selector, GLPICK_SELECT, NULL));
+    TRY(draw_a_strip(selector));
+    TRY(glpick_render_mode(selector, GLPICK_RENDER, &hits));
+    assert_int_equal(hits, 1);
+    note(buffer[1]);
+    note(buffer[2]);
     glpick_selector_destroy(selector);
 }
 

@@ -249,6 +249,79 @@ static void bad_arguments_are_errors_that_hit_nothing(void **state) {
     assert_int_equal(end(), 0);
 }
 
+static void only_vertices_are_allowed_between_begin_and_end(void **state) {
+    (void)state;
+    const glpick_status order = GLPICK_ERROR_STATE;
+    const glpick_object quad = ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 50, 50, 50)));
+    begin(64);
+    assert_ok(glpick_push_name(selector, 7));
+    assert_refused(glpick_vertex(selector, O(5, 5)), order, "glpick_begin");
+    assert_refused(glpick_end(selector), order, "glpick_begin");
+    assert_ok(glpick_begin(selector, GLPICK_LINES));
+    assert_ok(glpick_vertex(selector, O_AT(10, 50, 10)));
+    assert_refused(glpick_begin(selector, GLPICK_POINTS), order, "glpick_end");
+    assert_refused(glpick_init_names(selector), order, "glpick_init_names");
+    assert_refused(glpick_push_name(selector, 1), order, "glpick_push_name");
+    assert_refused(glpick_load_name(selector, 1), order, "glpick_load_name");
+    assert_refused(glpick_pop_name(selector), order, "glpick_pop_name");
+    assert_refused(glpick_pick_matrix(selector, 1, 1, 1, 1), order, "glpick_pick_matrix");
+    assert_refused(glpick_selector_set_view(selector, &fixture.view), order, "set_view");
+    assert_refused(glpick_cull_face(selector, GLPICK_CULL_BACK), order, "glpick_cull_face");
+    assert_refused(glpick_select_buffer(selector, 64, buffer), order, "glpick_select_buffer");
+    assert_refused(draw_quad(0, 100, 50), order, "draw_arrays");
+    assert_refused(glpick_selector_draw_object(selector, quad, 0), order, "draw_object");
+    assert_refused(glpick_render_mode(selector, GLPICK_RENDER, NULL), order, "glpick_render_mode");
+    assert_ok(glpick_vertex(selector, O_AT(90, 50, 20)));
+    assert_ok(glpick_end(selector));
+    assert_int_equal(end(), 1);
+    assert_int_equal(buffer[0], 1);
+    assert_near(buffer[1], 9.0 / 99 * UINT32_MAX, 0.51);
+    assert_near(buffer[2], 19.0 / 99 * UINT32_MAX, 0.51);
+    assert_int_equal(buffer[3], 7);
+}
+
+static void a_bad_vertex_loses_its_draw_and_end_says_why(void **state) {
+    (void)state;
+    const glpick_status bad = GLPICK_ERROR_ARGUMENT;
+    const struct {
+        int size;
+        const float *v;
+        const char *word;
+    } vertices[] = {{3, (float[]){5, NAN, -10}, "vertex 1 is NaN"},
+                    {3, NULL, "NULL"},
+                    {1, (float[]){5}, "size"},
+                    {5, (float[]){5}, "size"},
+                    {4, (float[]){5, 5, -10, 0}, "positive"}};
+    begin(64);
+    assert_refused(glpick_begin(selector, GLPICK_FACE_LIST), bad, "mode");
+    assert_refused(glpick_begin(selector, (glpick_draw_mode)14), bad, "mode");
+    assert_refused(glpick_cull_face(selector, (glpick_cull)3), bad, "cull");
+    for (size_t i = 0; i < COUNT_OF(vertices); i++) {
+        assert_ok(glpick_begin(selector, GLPICK_POINTS));
+        assert_ok(glpick_vertex(selector, O(5, 5)));
+        assert_refused(glpick_vertex_fv(selector, vertices[i].size, vertices[i].v), bad,
+                       vertices[i].word);
+        assert_ok(glpick_vertex(selector, O(6, 6)));
+        assert_refused(glpick_vertex(selector, INFINITY, 0, 0), bad, "vertex 2");
+        assert_refused(glpick_end(selector), bad, vertices[i].word);
+    }
+    assert_ok(glpick_begin(selector, GLPICK_POLYGON));
+    assert_ok(glpick_end(selector));
+    assert_int_equal(end(), 0);
+}
+
+static void immediate_mode_does_nothing_in_render_mode_and_needs_a_view_to_select(void **state) {
+    (void)state;
+    assert_ok(glpick_end(selector));
+    assert_ok(glpick_vertex(selector, O(5, 5)));
+    assert_ok(glpick_begin(selector, GLPICK_POINTS));
+    assert_ok(glpick_select_buffer(selector, 64, buffer));
+    assert_ok(glpick_render_mode(selector, GLPICK_SELECT, NULL));
+    assert_ok(glpick_begin(selector, GLPICK_POINTS));
+    assert_refused(glpick_end(selector), GLPICK_ERROR_STATE, "view");
+    assert_int_equal(end(), 0);
+}
+
 int main(void) {
 #define SELECTOR_TEST(test) cmocka_unit_test_setup_teardown(test, setup, teardown)
     const struct CMUnitTest tests[] = {
@@ -264,6 +337,9 @@ int main(void) {
         SELECTOR_TEST(stack_overflow_and_underflow_are_errors_that_change_nothing),
         SELECTOR_TEST(calls_out_of_order_are_errors),
         SELECTOR_TEST(bad_arguments_are_errors_that_hit_nothing),
+        SELECTOR_TEST(only_vertices_are_allowed_between_begin_and_end),
+        SELECTOR_TEST(a_bad_vertex_loses_its_draw_and_end_says_why),
+        SELECTOR_TEST(immediate_mode_does_nothing_in_render_mode_and_needs_a_view_to_select),
     };
     return RUN_WITHOUT_GL(tests);
 }

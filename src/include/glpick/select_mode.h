@@ -2,7 +2,7 @@
  * stands for the GL call of the same name, and the hit buffer has OpenGL's layout and rules.
  *
  * Outside GLPICK_SELECT, name calls and draws do nothing and succeed, as in OpenGL, so one function
- * can both draw and select. A call that fails changes nothing.
+ * can both draw and select. A call that fails changes nothing, except as glpick_end says.
  *
  * Threads: one at a time for each selector. Its calls count as queries of its scene. */
 #ifndef GLPICK_SELECT_MODE_H
@@ -87,6 +87,24 @@ GLPICK_API glpick_status glpick_selector_draw_object(glpick_selector *selector,
  * instances and the style; loose lines and points and `share_mesh` are an error. */
 GLPICK_API glpick_status glpick_selector_draw_arrays(glpick_selector *selector,
                                                      const glpick_mesh_desc *mesh, uint32_t flags);
+
+/* Immediate mode. Between glpick_begin and glpick_end, any other call on the selector than a vertex
+ * is GLPICK_ERROR_STATE, if it returns a status. So is a vertex or an end without a begin. */
+
+/* `mode` is any draw mode but GLPICK_FACE_LIST. */
+GLPICK_API glpick_status glpick_begin(glpick_selector *selector, glpick_draw_mode mode);
+/* Stands for glVertex3f and its kin, and with a `z` of 0, for glVertex2f and its kin. */
+GLPICK_API glpick_status glpick_vertex(glpick_selector *selector, double x, double y, double z);
+/* These stand for glVertex3fv, glVertex2dv and their kin. `size` is the number in that name: 2, 3
+ * or 4. A fourth coordinate must be positive. */
+GLPICK_API glpick_status glpick_vertex_fv(glpick_selector *selector, int size, const float *v);
+GLPICK_API glpick_status glpick_vertex_dv(glpick_selector *selector, int size, const double *v);
+/* Draws the vertices, and ends the draw even if it fails. If a vertex call has failed, it draws
+ * nothing and gives that failure again, so a program need check only this call. */
+GLPICK_API glpick_status glpick_end(glpick_selector *selector);
+/* Sets which faces the draws of glpick_begin cull; at first, none. It works outside GLPICK_SELECT
+ * too. Objects and arrays are culled by their own style. */
+GLPICK_API glpick_status glpick_cull_face(glpick_selector *selector, glpick_cull cull);
 
 /* Steps through the records in the buffer; after an overflow, through those that fit whole. Start
  * with `*place` at 0. False when there are no more. */
