@@ -1,5 +1,5 @@
-/* Hovers over a skinned, instanced draw, whose posed vertices exist only on the GPU. Each frame
- * requests a pick and takes whichever answers have arrived, so it never waits for the GPU.
+/* Hovers over a skinned, instanced draw, whose posed vertices exist only on the GPU, and outlines
+ * the edge under the cursor. Each frame is recorded as it is drawn, and never waits for the GPU.
  *
  * It runs without a window. In a program that has one, pass glfwGetProcAddress and the real cursor.
  * Link glpick::headless and your GL loader. The matrices are cglm's. */
@@ -9,25 +9,25 @@
 #include <glpick/glpick.h>
 #include <glpick/headless.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { SIZE = 200, ARMS = 3, FRAMES = 12 };
-
-/* The GPU and this program both pose the arm in floats, but may round differently. */
-#define POSITION_TOLERANCE 1e-5f
+enum { SIZE = 200, ARMS = 3, FRAMES = 12, MOST_FRAMES = 100000 };
 
 /* An arm of two bones, as a triangle strip. A vertex is x, y and the weight of the second bone. */
 static const float arm[][3] = {{-0.1f, -0.5f, 0}, {0.1f, -0.5f, 0}, {-0.1f, 0, 0.5f},
                                {0.1f, 0, 0.5f},   {-0.1f, 0.5f, 1}, {0.1f, 0.5f, 1}};
-static const char *const sources[] = {
+static const char *const ARM_SHADERS[] = {
     "#version 330\n layout(location = 0) in vec3 vertex; uniform mat4 bones[2];"
     "void main() { vec4 rest = vec4(vertex.xy, 0, 1);"
     "              gl_Position = mix(bones[0] * rest, bones[1] * rest, vertex.z);"
     "              gl_Position.x += 0.6 * float(gl_InstanceID - 1); }",
-    "#version 330\n out vec4 color; void main() { color = vec4(1); }"};
+    "#version 330\n out vec4 color; void main() { color = vec4(0.5); }"};
+static const char *const OUTLINE_SHADERS[] = {
+    "#version 330\n uniform vec3 ends[2]; void main() { gl_Position = vec4(ends[gl_VertexID], 1); "
+    "}",
+    "#version 330\n out vec4 color; void main() { color = vec4(1, 0, 0, 1); }"};
 
-/* Your own set-up, in which glpick plays no part. */
-static GLuint set_up_drawing(GLuint *array) {
+/* Your own set-up and drawing, in which glpick plays no part. */
+static GLuint link_program(const char *const sources[2]) {
     const GLuint program = glCreateProgram();
     for (int i = 0; i < 2; i++) {
         const GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
@@ -36,10 +36,13 @@ static GLuint set_up_drawing(GLuint *array) {
         glAttachShader(program, shader);
     }
     glLinkProgram(program);
-    glUseProgram(program);
-    GLuint buffer, framebuffer, image;
-    glGenVertexArrays(1, array);
-    glBindVertexArray(*array);
+    return program;
+}
+
+static void set_up_drawing(void) {
+    GLuint array, buffer, framebuffer, image;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
     glGenBuffers(1, &buffer);
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     glBufferData(GL_ARRAY_BUFFER, sizeof arm, arm, GL_STATIC_DRAW);
@@ -52,88 +55,76 @@ static GLuint set_up_drawing(GLuint *array) {
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, SIZE, SIZE);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image);
     glViewport(0, 0, SIZE, SIZE);
-    return program;
 }
 
-/* The second bone bends a little more in each frame. */
-static void pose(int frame, mat4 bones[2]) {
-    glm_mat4_identity(bones[0]);
-    glm_rotate_make(bones[1], 0.05f * (float)frame, GLM_ZUP);
-}
-
-static void draw_frame(GLuint program, int frame) {
-    mat4 bones[2];
-    pose(frame, bones);
-    glUniformMatrix4fv(glGetUniformLocation(program, "bones"), 2, GL_FALSE, bones[0][0]);
+/* The second bone bends a little more in each frame, and then holds still. */
+static void draw_arms(GLuint program, int frame) {
+    mat4 bones[2] = {GLM_MAT4_IDENTITY_INIT};
+    glm_rotate_make(bones[1], 0.02f * (float)(frame < FRAMES ? frame : FRAMES), GLM_ZUP);
     glClear(GL_COLOR_BUFFER_BIT);
+    glUseProgram(program);
+    glUniformMatrix4fv(glGetUniformLocation(program, "bones"), 2, GL_FALSE, bones[0][0]);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 6, ARMS);
 }
 
-/* The cursor follows vertex 5, the tip of the last arm. This works out where the shader puts it. */
-static void find_tip(int frame, vec3 tip) {
-    mat4 bones[2];
-    pose(frame, bones);
-    glm_mat4_mulv3(bones[1], (vec3){arm[5][0], arm[5][1], 0}, 1, tip);
-    tip[0] += 0.6f;
+/* A hit has its corners as the shader posed them, so the highlight is one draw. */
+static void draw_outline(GLuint program, const glpick_hit *hit) {
+    float ends[2][3];
+    for (int i = 0; i < 6; i++)
+        ends[i / 3][i % 3] = (float)hit->corners[i / 3][i % 3];
+    glUseProgram(program);
+    glUniform3fv(glGetUniformLocation(program, "ends"), 2, ends[0]);
+    glDrawArrays(GL_LINES, 0, 2);
 }
 
-static bool report(int frame, const glpick_hit *hit) {
-    vec3 tip;
-    find_tip(frame, tip);
-    printf("frame %d: instance %u, vertex %u at (%.3f, %.3f)\n", frame, hit->instance,
-           hit->vertices[0], hit->position[0], hit->position[1]);
-    vec2 picked = {(float)hit->position[0], (float)hit->position[1]};
-    return hit->kind == GLPICK_KIND_POINT && hit->instance == 2 && hit->vertices[0] == 5 &&
-           glm_vec2_distance(picked, tip) < POSITION_TOLERANCE;
+/* How many pixels of the picture the outline has. */
+static int count_red(void) {
+    static unsigned char pixels[SIZE * SIZE][4];
+    int count = 0;
+    glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    for (int i = 0; i < SIZE * SIZE; i++)
+        count += pixels[i][0] == 255;
+    return count;
 }
 
-static glpick_status check(glpick_status status, const glpick_picker *picker) {
-    if (status < 0) {
-        fprintf(stderr, "%s\n", glpick_picker_error(picker));
-        exit(1);
-    }
-    return status;
-}
-
+/* The cursor rests by the tip of the last arm, whose edge is from vertex 4 to vertex 5. */
 static bool hover(glpick_picker *picker) {
-    glpick_host_draw draw = {GLPICK_SIZED(glpick_host_draw), .mode = GL_TRIANGLE_STRIP, .count = 6,
-                             .instance_count = ARMS};
-    const GLuint program = set_up_drawing(&draw.vertex_array);
-    check(glpick_host_program_create(picker, program, NULL, &draw.program), picker);
+    const GLuint arms = link_program(ARM_SHADERS), outline = link_program(OUTLINE_SHADERS);
     glpick_view view = {GLPICK_SIZED(glpick_view), .viewport = {0, 0, SIZE, SIZE}};
     glpick_view_set_matrices(&view, GLM_MAT4_IDENTITY[0], GLM_MAT4_IDENTITY[0]);
+    const glpick_query query = {GLPICK_SIZED(glpick_query), .mode = GLPICK_PICK_LINE, .x = 154,
+                                .y = 47};
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    set_up_drawing();
 
-    uint64_t tickets[FRAMES];
-    bool right = true;
-    for (int frame = 0, answered = 0; answered < FRAMES;) {
-        if (frame < FRAMES) {
-            draw_frame(program, frame);
-            vec3 tip;
-            find_tip(frame, tip);
-            const glpick_query query = {GLPICK_SIZED(glpick_query), .mode = GLPICK_PICK_POINT,
-                                        .x = (1 + tip[0]) * SIZE / 2 + 3,
-                                        .y = (1 - tip[1]) * SIZE / 2 - 2};
-            check(glpick_host_pick_request(picker, &view, &query, &draw, 1, &tickets[frame++]),
-                  picker);
+    for (int frame = 0; frame < FRAMES || (hit.kind == GLPICK_MISS && frame < MOST_FRAMES);
+         frame++) {
+        glpick_record_begin(picker, &view, &query);
+        draw_arms(arms, frame);
+        if (glpick_record_end_latest(picker, &hit) < 0) {
+            fprintf(stderr, "%s\n", glpick_picker_error(picker));
+            return false;
         }
-        /* An answer describes the pose at its request, even if the arm has moved since. */
-        glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-        while (answered < frame &&
-               check(glpick_pick_poll(picker, tickets[answered], &hit), picker) == GLPICK_OK)
-            right &= report(answered++, &hit);
+        if (hit.kind == GLPICK_MISS)
+            continue;
+        draw_outline(outline, &hit);
+        printf("frame %d: instance %u, edge %u-%u from (%.3f, %.3f) to (%.3f, %.3f)\n", frame,
+               hit.instance, hit.vertices[0], hit.vertices[1], hit.corners[0][0], hit.corners[0][1],
+               hit.corners[1][0], hit.corners[1][1]);
     }
-    return right;
+    /* The edge is 20 pixels long. */
+    return hit.instance == 2 && hit.vertices[0] + hit.vertices[1] == 4 + 5 && count_red() >= 18;
 }
 
 int main(void) {
     glpick_error error;
     glpick_headless *context = glpick_headless_create(NULL, &error);
+    const glpick_gl_loader loader = context ? glpick_headless_loader(context) : NULL;
     glpick_scene *scene = glpick_scene_create(NULL);
-    glpick_picker *picker =
-        context ? glpick_picker_create(scene, glpick_headless_loader(context), &error) : NULL;
+    glpick_picker *picker = context ? glpick_picker_create(scene, loader, &error) : NULL;
     if (!picker)
         fprintf(stderr, "%s\n", error.message);
-    const bool right = picker && gladLoadGL(glpick_headless_loader(context)) && hover(picker);
+    const bool right = picker && gladLoadGL(glpick_record_loader(loader)) && hover(picker);
     glpick_picker_destroy(picker);
     glpick_scene_destroy(scene);
     glpick_headless_destroy(context);

@@ -9,4 +9,7 @@ out highp uint glpick_key;
 void main() {
     glpick_key = GLPICK_KEY(glpick_id, GLPICK_PRIMITIVE);
     glpick_host_main();
+#ifdef GLPICK_DROPS_DEPTH
+    gl_FragDepth = gl_FragCoord.z;
+#endif
 }

@@ -45,7 +45,7 @@ void main() {
     record1 = glpick_corner0;
     record2 = glpick_corner1;
     record3 = glpick_corner2;
-#elif defined(GLPICK_COPY)
+#elif defined(GLPICK_TAKES_DEPTH)
     record1 = floatBitsToUint(vec4(from_0_to_1(mask_depth(texel)), mask_slope(texel, ivec2(1, 0)),
                                    mask_slope(texel, ivec2(0, 1)), 0.0));
     if (mask_depth(texel) == glpick_mask.z)
@@ -53,8 +53,9 @@ void main() {
 #else
     float depth = glpick_perspective ? gl_FragCoord.w : from_0_to_1(gl_FragCoord.z);
 #ifdef GLPICK_POINTS
-    vec2 rate = vec2(dFdx(gl_PointCoord.x), dFdy(gl_PointCoord.y));
-    vec3 shape = vec3((0.5 - gl_PointCoord) / rate, 1.0 / rate.x);
+    vec2 at = gl_PointCoord; // in high precision
+    vec2 rate = vec2(dFdx(at.x), dFdy(at.y));
+    vec3 shape = vec3((0.5 - at) / rate, 1.0 / rate.x);
 #else
     vec3 shape = vec3(dFdx(depth), dFdy(depth), 0.0);
 #endif

@@ -85,8 +85,9 @@ typedef struct gp_gl_table {
 typedef struct gp_gl {
     gp_gl_table call;
     bool features[GP_GL_FEATURE_COUNT];
-    bool resets_state; /* GLPICK_PICKER_RESETS_STATE */
-    int version;       /* 33 for 3.3 */
+    bool resets_state;              /* GLPICK_PICKER_RESETS_STATE */
+    bool fragments_know_primitives; /* a fragment shader can read gl_PrimitiveID */
+    int version;                    /* 33 for 3.3 */
     int subpixel_bits, max_texture_size, max_draw_buffers;
 } gp_gl;
 
@@ -117,7 +118,8 @@ static inline void *gp_gl_offset(size_t bytes) {
     return (void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL's way to give an offset */
 }
 
-/* Binds a buffer to an index again, from what GL says of that index. A size of 0 means all of it. */
+/* Binds a buffer to an index again, from what GL says of that index. A size of 0 means all of it.
+ */
 static inline void gp_gl_bind_range(const gp_gl *gl, GLenum target, GLuint index, GLint buffer,
                                     GLint64 start, GLint64 size) {
     if (size && buffer)

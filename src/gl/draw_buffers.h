@@ -8,7 +8,7 @@
 
 #include "gl/context.h"
 
-enum { GP_MOST_DRAW_BUFFERS = 32, GP_MOST_TARGETS = 5 };
+enum { GP_MOST_DRAW_BUFFERS = 32, GP_MOST_TARGETS = 8 };
 
 typedef struct gp_draw_buffers {
     uint32_t masked, blended, dual_source; /* a bit for each buffer that was changed */

@@ -56,7 +56,8 @@ static const setting STORES[ALL_STORES] = {
     {GL_UNPACK_FLIP_Y_WEBGL, 0, GP_GL_WEBGL},
     {GL_UNPACK_PREMULTIPLY_ALPHA_WEBGL, 0, GP_GL_WEBGL},
 };
-_Static_assert((int)ALL_STORES <= (int)GP_GUARD_STORES && GP_COUNT_OF(SWITCHES) <= GP_GUARD_SWITCHES,
+_Static_assert((int)ALL_STORES <= (int)GP_GUARD_STORES &&
+                   GP_COUNT_OF(SWITCHES) <= GP_GUARD_SWITCHES,
                "the guard is too small");
 
 /* A pass's draws would be counted in these queries. */

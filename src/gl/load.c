@@ -180,6 +180,10 @@ glpick_status gp_gl_load(gp_gl *gl, const glpick_picker_desc *desc, glpick_error
             return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "the loader has no %s", missing);
     }
     load_optional_features(gl, desc);
+    /* On softpipe, a shader that reads it draws nothing. */
+    const char *renderer = (const char *)gl->call.GetString(GL_RENDERER);
+    gl->fragments_know_primitives =
+        gp_gl_has(gl, GP_GL_DESKTOP) && !(renderer && strstr(renderer, "softpipe"));
     gl->subpixel_bits = gp_gl_integer(gl, GL_SUBPIXEL_BITS);
     gl->max_texture_size = gp_gl_integer(gl, GL_MAX_TEXTURE_SIZE);
     gl->max_draw_buffers = gp_gl_integer(gl, GL_MAX_DRAW_BUFFERS);

@@ -72,10 +72,11 @@ static void issue_direct(const gp_gl_table *gl, const glpick_draw_call *call, ui
         return;
     }
     const void *offset = multi ? call->offsets[command] : call->offset;
-    const GLint base = multi && call->base_vertices ? call->base_vertices[command] : call->base_vertex;
+    const GLint base =
+        multi && call->base_vertices ? call->base_vertices[command] : call->base_vertex;
     if (call->base_instance)
-        gl->DrawElementsInstancedBaseVertexBaseInstance(mode, count, type, offset, instances_of(call),
-                                                        base, call->base_instance);
+        gl->DrawElementsInstancedBaseVertexBaseInstance(
+            mode, count, type, offset, instances_of(call), base, call->base_instance);
     else if (base)
         gl->DrawElementsInstancedBaseVertex(mode, count, type, offset, instances_of(call), base);
     else

@@ -108,7 +108,7 @@ glpick_status gp_capture_draw(gp_host_pass *pass, gp_guard *guard, const gp_draw
                               void (*issue)(const void *data), const void *data) {
     static const GLenum MODES[GP_DIMENSIONS] = {GL_POINTS, GL_LINES, GL_TRIANGLES};
     const unsigned dimension = draw->emitted ? draw->dimension : GLPICK_DIMENSION_POINT;
-    capturing work = {pass, gp_host_gl(pass->host), MODES[dimension], dimension + 1, issue,
+    capturing work = {pass,        gp_host_gl(pass->host), MODES[dimension], dimension + 1, issue,
                       .data = data};
     /* Nothing is drawn into it, but GL wants a complete one. */
     work.gl->call.BindFramebuffer(GL_DRAW_FRAMEBUFFER,

@@ -1,9 +1,9 @@
 /* Builds the primitives that came back from host draws into a scene. Each instance of each draw
  * becomes an object, whose mesh has those primitives in the host's order. */
+#include "id_pass/decode.h"
 #include "geometry/sort.h"
 #include "host/pass.h"
 #include "host/stages.h"
-#include "id_pass/decode.h"
 
 #include <float.h>
 
@@ -32,7 +32,8 @@ static glpick_status decode_pixels(void *data, const gp_readback *readback, cons
     gp_host_pass *pass = data;
     const gp_rectangle area = readback->area;
     const size_t count = gp_area(area), words = readback->attachments;
-    if (readback->layer == GLPICK_DIMENSION_FACE && words == gp_record_words(gp_host_gl(pass->host))) {
+    if (readback->layer == GLPICK_DIMENSION_FACE &&
+        words == gp_record_words(gp_host_gl(pass->host))) {
         pass->written_depths = gp_allocate(&pass->allocator, count, sizeof *pass->written_depths);
         if (!pass->written_depths)
             return GP_FAIL_MEMORY(error);
@@ -66,7 +67,7 @@ static glpick_status decode_pixels(void *data, const gp_readback *readback, cons
 
 typedef struct building {
     gp_host_pass *pass;
-    uint64_t revision; /* of the user's scene */
+    uint64_t revision;      /* of the user's scene */
     uint64_t *order;        /* places in `primitives`, in the low half of each key */
     uint64_t *keys, *spare; /* room to sort three keys for each primitive */
     uint32_t *tags;
@@ -78,7 +79,8 @@ static const gp_host_primitive *in_order(const building *work, size_t place) {
     return &work->pass->primitives.items[(uint32_t)work->order[place]];
 }
 
-/* By draw, instance, command, number and part, with a stable sort for each from the last to the first. */
+/* By draw, instance, command, number and part, with a stable sort for each from the last to the
+ * first. */
 static void sort_primitives(const building *work) {
     const gp_host_pass *pass = work->pass;
     const size_t count = pass->primitives.count;
@@ -123,17 +125,19 @@ static size_t share_vertices(const building *work, size_t first, size_t count, s
 /* In perspective, a depth buffer's steps grow with the square of the depth. This gives them as a
  * share of the depth at one point. */
 static double depth_buffer_error(const gp_camera *camera, gp_vec3 world) {
-    return SHADER_ROUNDING * fabs(gp_plane_at(camera->window_depth, gp_apply(&camera->to_raster, world)) /
-                                  camera->window_depth.offset);
+    return SHADER_ROUNDING *
+           fabs(gp_plane_at(camera->window_depth, gp_apply(&camera->to_raster, world)) /
+                camera->window_depth.offset);
 }
 
-static gp_decoded describe(const building *work, const gp_draw *draw, const gp_host_primitive *first) {
+static gp_decoded describe(const building *work, const gp_draw *draw,
+                           const gp_host_primitive *first) {
     const gp_host_pass *pass = work->pass;
     const gp_camera *camera = &pass->projection.camera;
     const bool corners = draw->detail == GP_CORNERS;
-    const double error_px = corners                              ? 0
+    const double error_px = corners                                    ? 0
                             : draw->dimension == GLPICK_DIMENSION_LINE ? LINE_FRAGMENT_ERROR_PX
-                                                                           : FRAGMENT_ERROR_PX;
+                                                                       : FRAGMENT_ERROR_PX;
     /* The floats have had to carry the eye's distance from the origin, the depth and the view's
      * height. A parallel view's also carry its range of depth. */
     const double per_w = camera->height_per_w * (SHADER_ROUNDING + error_px / camera->height);
@@ -145,14 +149,16 @@ static gp_decoded describe(const building *work, const gp_draw *draw, const gp_h
         .primitives = pass->facts + work->kept,
         .fragments = !corners,
         .discards = draw->cuts && corners,
-.true_depth = draw->true_depth,
+        .true_depth = draw->true_depth,
         /* GL's winding is on screen, where a mirroring view turns it over. */
-        .clockwise =
-            !draw->clockwise == (gp_determinant(&camera->to_raster) < 0),
+        .clockwise = !draw->clockwise == (gp_determinant(&camera->to_raster) < 0),
         .error = of_eye + (camera->perspective
                                ? 0
                                : per_w + SHADER_ROUNDING / fabs(camera->window_depth.normal.z)),
-        .error_per_depth = SHADER_ROUNDING + (camera->perspective ? per_w : 0) + (camera->perspective && draw->detail == GP_DEPTHS ? depth_buffer_error(camera, first->corners[0]) : 0)};
+        .error_per_depth = SHADER_ROUNDING + (camera->perspective ? per_w : 0) +
+                           (camera->perspective && gp_is_from_mask(draw)
+                                ? depth_buffer_error(camera, first->corners[0])
+                                : 0)};
 }
 
 /* Adds the object whose primitives are from `first` to `end` in the order. */
@@ -252,7 +258,7 @@ glpick_status gp_host_pass_add_source(gp_host_pass *pass, gp_query_context *ctx)
     pass->vertex_numbers = gp_allocate(allocator, count, 3 * sizeof *pass->vertex_numbers);
     pass->indices = gp_allocate(allocator, count, 3 * sizeof *pass->indices);
     building work = {.pass = pass,
-.revision = ctx->scene->revision,
+                     .revision = ctx->scene->revision,
                      .order = gp_allocate(allocator, count, 7 * sizeof *work.order),
                      .tags = gp_allocate(allocator, count, sizeof *work.tags),
                      .ids = gp_allocate(allocator, count, sizeof *work.ids)};

@@ -51,6 +51,11 @@ static inline const gp_draw *gp_draw_of(const gp_draws *draws, uint32_t call) {
     return &draws->list.items[low];
 }
 
+/* Whether its records hold the mask's depths. */
+static inline bool gp_is_from_mask(const gp_draw *draw) {
+    return draw->detail == GP_DEPTHS || (draw->detail == GP_FRAGMENTS && draw->true_depth);
+}
+
 static inline bool gp_draw_answers(const gp_draw *draw) {
     return !(draw->style.flags & GLPICK_UNPICKABLE);
 }

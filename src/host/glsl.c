@@ -109,8 +109,9 @@ static const char *version_end(const char *source) {
 
 int gp_glsl_version(const char *source, bool *es) {
     const token number = token_after(token_after(token_at(source)));
-    const int version =
-        version_end(source) != source && number.length == 3 ? (int)strtol(number.text, NULL, 10) : 0;
+    const int version = version_end(source) != source && number.length == 3
+                            ? (int)strtol(number.text, NULL, 10)
+                            : 0;
     *es = version == 100 || (version && token_is(token_after(number), "es"));
     return version;
 }

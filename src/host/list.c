@@ -11,7 +11,8 @@ static glpick_status check_features(const gp_host *host, const glpick_host_draw 
         uint32_t feature;
         const char *name;
     } needs[] = {
-        {desc->mode >= GL_LINES_ADJACENCY && desc->mode != GL_PATCHES, GLPICK_HOST_CAN_ADJACENCY, "adjacency"},
+        {desc->mode >= GL_LINES_ADJACENCY && desc->mode != GL_PATCHES, GLPICK_HOST_CAN_ADJACENCY,
+         "adjacency"},
         {desc->mode == GL_PATCHES, GLPICK_HOST_CAN_PATCHES, "patches"},
         {base_vertex, GLPICK_HOST_CAN_BASE_VERTEX, "a base vertex"},
         {desc->base_instance != 0, GLPICK_HOST_CAN_BASE_INSTANCE, "a base instance"},
@@ -66,7 +67,8 @@ static glpick_status check_objects(const gp_gl *gl, const glpick_host_draw *desc
     return GLPICK_OK;
 }
 
-static glpick_status refresh(const gp_host *host, glpick_host_program *program, glpick_error *error) {
+static glpick_status refresh(const gp_host *host, glpick_host_program *program,
+                             glpick_error *error) {
     const gp_gl_table *call = &gp_host_gl(host)->call;
     const GLuint name = program->owners[GP_VERTEX];
     if (program->checked == host->epoch)
@@ -238,7 +240,8 @@ static void set_state(issuer *work, const gp_listed_draw *draw) {
     gl->call.CullFace(draw->style.cull == GLPICK_CULL_FRONT ? GL_FRONT : GL_BACK);
     gl->call.FrontFace(desc->flags & GLPICK_HOST_CLOCKWISE ? GL_CW : GL_CCW);
     if (gp_gl_has(gl, GP_GL_NATIVE))
-        gp_guard_switch(gl, guard, desktop ? GL_PRIMITIVE_RESTART : GL_PRIMITIVE_RESTART_FIXED_INDEX,
+        gp_guard_switch(gl, guard,
+                        desktop ? GL_PRIMITIVE_RESTART : GL_PRIMITIVE_RESTART_FIXED_INDEX,
                         desc->index_type && desc->flags & GLPICK_HOST_RESTART);
     if (desktop) {
         gl->call.PrimitiveRestartIndex(desc->restart_index);
@@ -312,17 +315,18 @@ static glpick_status replay_draw(issuer *work, const gp_listed_draw *draw) {
     GP_TRY(check_indices(work, desc));
     if (!make_call(pass, desc, &call))
         return GP_FAIL_MEMORY(pass->host->error);
-    gp_replay replay = {pass,
-                        &work->guard,
-                        &call,
-                        desc->program,
-                        &binding,
-                        {draw->style, draw->number, .clockwise = desc->flags & GLPICK_HOST_CLOCKWISE},
-                        .depth_function = pass->greater_is_nearer ? GL_GREATER : GL_LESS,
-                        .depth_test = true,
-                        .depth_mask = true,
-                        .shader_sizes_points = true,
-                        .clip_distances = (uint8_t)desc->clip_distances};
+    gp_replay replay = {
+        pass,
+        &work->guard,
+        &call,
+        desc->program,
+        &binding,
+        {draw->style, draw->number, .clockwise = desc->flags & GLPICK_HOST_CLOCKWISE},
+        .depth_function = pass->greater_is_nearer ? GL_GREATER : GL_LESS,
+        .depth_test = true,
+        .depth_mask = true,
+        .shader_sizes_points = true,
+        .clip_distances = (uint8_t)desc->clip_distances};
     set_state(work, draw);
     switch_clip_distances(work, desc->clip_distances, true);
     const glpick_status status = gp_replay_draw(&replay);
@@ -335,9 +339,9 @@ static bool takes_part(const gp_host_pass *pass, const gp_listed_draw *draw) {
     const glpick_dimension dimension =
         gp_replay_dimension(&draw->desc.program->traits, draw->desc.mode);
     return gp_host_pass_wants(pass, dimension, &draw->style) &&
-           (!bounds || gp_host_pass_may_reach(
-                           pass, (gp_aabb){gp_vec3_load(bounds), gp_vec3_load(bounds + 3)},
-                           &draw->style));
+           (!bounds ||
+            gp_host_pass_may_reach(pass, (gp_aabb){gp_vec3_load(bounds), gp_vec3_load(bounds + 3)},
+                                   &draw->style));
 }
 
 glpick_status gp_list_replay(const gp_draw_descs *draws, gp_host_pass *pass) {

@@ -203,7 +203,8 @@ static glpick_status read_layers(gp_host_pass *pass) {
     size_t words[GP_DIMENSIONS] = {1, 1, 1};
     for (size_t i = 0; i < pass->draws.list.count; i++) {
         const gp_draw *draw = &pass->draws.list.items[i];
-        const size_t needed = !draw->has_pixels ? 1 : draw->true_depth             ? gp_record_words(gl)
+        const size_t needed = !draw->has_pixels            ? 1
+                              : draw->true_depth           ? gp_record_words(gl)
                               : draw->detail == GP_CORNERS ? GP_CAPTURED_WORDS
                                                            : 2;
         words[draw->dimension] = needed > words[draw->dimension] ? needed : words[draw->dimension];

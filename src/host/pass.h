@@ -18,6 +18,7 @@ typedef struct gp_host_plan {
     unsigned dimensions; /* faces always take part, since they hide */
     bool needs_numbers;  /* a draw that cannot name its vertices is an error, unless of patches */
     bool pass_blended;
+    gp_scene_traits traits; /* for a pick, what the draws may have, as far as is known beforehand */
     /* For a region. It captures primitives, and draws pixels only for what that cannot tell. */
     bool captures;
     bool whole;   /* all of each draw is needed, and not only what is over the area */
@@ -80,9 +81,10 @@ static inline bool gp_host_pass_wants(const gp_host_pass *pass, glpick_dimension
 bool gp_host_pass_may_reach(const gp_host_pass *pass, gp_aabb bounds, const glpick_style *style);
 
 /* These two are called under a guard. The first binds a dimension's target with its viewport and
- * its scissor, and clears it if this is its first use. `within` may be NULL, or a scissor box of the
- * host's that narrows ours. */
-glpick_status gp_host_pass_bind(gp_host_pass *pass, glpick_dimension dimension, const GLint *within);
+ * its scissor, and clears it if this is its first use. `within` may be NULL, or a scissor box of
+ * the host's that narrows ours. */
+glpick_status gp_host_pass_bind(gp_host_pass *pass, glpick_dimension dimension,
+                                const GLint *within);
 /* Does what glClear would with these bits, in the targets that are in use. */
 glpick_status gp_host_pass_clear(gp_host_pass *pass, GLbitfield buffers, const GLint *within);
 /* The depth of an empty pixel. */

@@ -95,7 +95,8 @@ static uint64_t hash_interface(const gp_gl *gl, const GLuint *owners) {
     uint64_t hash = 1;
     for (int stage = 0; stage < GP_STAGES; stage++)
         for (size_t i = 0; i < GP_COUNT_OF(FACTS) && gp_is_new_owner(owners, stage); i++)
-            hash = (hash ^ (uint32_t)gp_program_integer(call, owners[stage], FACTS[i])) * HASH_PRIME;
+            hash =
+                (hash ^ (uint32_t)gp_program_integer(call, owners[stage], FACTS[i])) * HASH_PRIME;
     for (GLint i = first ? gp_program_integer(call, first, GL_ACTIVE_ATTRIBUTES) : 0; i-- > 0;) {
         char name[256] = "";
         GLint size;
@@ -133,10 +134,10 @@ glpick_status gp_program_refresh(glpick_host_program *program) {
         return GP_FAIL_MEMORY(host->error);
     }
     const uint64_t interface = hash_interface(gp_host_gl(host), program->owners);
-    const bool same = interface == program->interface &&
-                      (!attached.length ||
-                       (attached.length == program->attached.length &&
-                        memcmp(attached.data, program->attached.data, attached.length) == 0));
+    const bool same =
+        interface == program->interface &&
+        (!attached.length || (attached.length == program->attached.length &&
+                              memcmp(attached.data, program->attached.data, attached.length) == 0));
     gp_text_free(&program->attached);
     program->attached = attached;
     program->interface = interface;

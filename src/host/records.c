@@ -29,7 +29,9 @@ gp_vec3 gp_at_gl_depth(const gp_projection *projection, gp_vec2 pixel, double de
 
 static gp_vec3 corner_in(const gp_projection *projection, const uint32_t word[4]) {
     const gp_camera *camera = &projection->camera;
-    const double x = number_in(word[0]), y = number_in(word[1]) * (projection->upside_down ? -1 : 1), third = number_in(word[2]);
+    const double x = number_in(word[0]),
+                 y = number_in(word[1]) * (projection->upside_down ? -1 : 1),
+                 third = number_in(word[2]);
     const double w = camera->perspective ? third : 1;
     const gp_vec2 at = {(w + x) * camera->width / 2, (w - y) * camera->height / 2};
     if (camera->perspective)
@@ -40,23 +42,22 @@ static gp_vec3 corner_in(const gp_projection *projection, const uint32_t word[4]
 /* From gl_FragCoord's w or z. */
 static gp_vec3 fragment_at(const gp_projection *projection, const gp_draw *draw, gp_vec2 pixel,
                            double value) {
-    if (projection->camera.perspective && draw->detail != GP_DEPTHS)
+    if (projection->camera.perspective && !gp_is_from_mask(draw))
         return gp_from_pixel(&projection->camera, pixel, 1 / (value * projection->w_per_depth));
     return gp_at_gl_depth(projection, pixel, value);
 }
 
 /* softpipe starts gl_VertexID afresh partway through a long draw of arrays. There the primitive's
  * number says which vertices it has, and the driver's numbers only which corner is which. */
-static void number_in_order(const gp_draw *draw, gp_run run,
-                            gp_host_primitive *primitive) {
+static void number_in_order(const gp_draw *draw, gp_run run, gp_host_primitive *primitive) {
     const gp_draw_mode *mode = gp_draw_mode_of((glpick_draw_mode)draw->mode);
     if (primitive->facts.number >= gp_run_primitives(mode, run.count))
         return;
     const gp_host_primitive given = *primitive;
     uint32_t vertices[3] = {0};
     for (uint32_t i = 0; i < mode->corners; i++)
-        vertices[i] = run.first +
-                      (uint32_t)gp_run_place(mode, run.count, primitive->facts.number, i);
+        vertices[i] =
+            run.first + (uint32_t)gp_run_place(mode, run.count, primitive->facts.number, i);
     primitive->facts.clipped = 0;
     for (uint32_t i = 0; i < mode->corners; i++)
         for (uint32_t from = 0; from < mode->corners; from++) {
@@ -73,7 +74,8 @@ static void number_in_order(const gp_draw *draw, gp_run run,
 }
 
 static void decode_corners(const gp_projection *projection, const gp_record *record,
-                           const gp_draws *draws, const gp_draw *draw, gp_host_primitive *primitive) {
+                           const gp_draws *draws, const gp_draw *draw,
+                           gp_host_primitive *primitive) {
     for (uint32_t i = 0; i <= draw->dimension; i++) {
         primitive->corners[i] = corner_in(projection, record->words[1 + i]);
         primitive->vertices[i] = record->words[1 + i][3];
@@ -83,7 +85,9 @@ static void decode_corners(const gp_projection *projection, const gp_record *rec
         primitive->facts.point_size_px = (float)number_in(record->words[2][0]);
     primitive->part = record->words[0][3] >> PART_SHIFT & PART_MASK;
     if (draw->first_run != SIZE_MAX)
-        number_in_order(draw, draws->runs.items[draw->first_run + primitive->call - draw->first_call], primitive);
+        number_in_order(draw,
+                        draws->runs.items[draw->first_run + primitive->call - draw->first_call],
+                        primitive);
     for (uint32_t i = draw->dimension + 1u; i < 3; i++) {
         primitive->corners[i] = primitive->corners[i - 1];
         primitive->vertices[i] = primitive->vertices[i - 1];
@@ -95,7 +99,7 @@ static void decode_fragment(const gp_projection *projection, const gp_record *re
                             const gp_draw *draw, gp_vec2 pixel, gp_host_primitive *primitive) {
     const uint32_t *word = record->words[1];
     const double value = number_in(word[0]), x = number_in(word[1]), y = number_in(word[2]);
-    if (draw->dimension == GLPICK_DIMENSION_POINT && draw->detail != GP_DEPTHS && isfinite(x + y)) {
+    if (draw->dimension == GLPICK_DIMENSION_POINT && !gp_is_from_mask(draw) && isfinite(x + y)) {
         pixel = (gp_vec2){pixel.x + x, pixel.y - y};
         primitive->facts.point_size_px = (float)number_in(word[3]);
     }
@@ -108,13 +112,13 @@ static void decode_fragment(const gp_projection *projection, const gp_record *re
     if (draw->dimension != GLPICK_DIMENSION_FACE)
         return;
     /* A depth does not tell which side shows, so that is the one which culling leaves. */
-    const bool front = draw->detail == GP_DEPTHS ? draw->style.cull != GLPICK_CULL_FRONT
-                                                 : (record->words[0][3] & FRONT_FACING) != 0;
+    const bool front = gp_is_from_mask(draw) ? draw->style.cull != GLPICK_CULL_FRONT
+                                             : (record->words[0][3] & FRONT_FACING) != 0;
     const bool counter_clockwise = front == !draw->clockwise;
-    primitive->corners[counter_clockwise ? 2 : 1] =
-        fragment_at(projection, draw, (gp_vec2){pixel.x + FRAGMENT_PX, pixel.y}, value + x * FRAGMENT_PX);
-    primitive->corners[counter_clockwise ? 1 : 2] =
-        fragment_at(projection, draw, (gp_vec2){pixel.x, pixel.y + FRAGMENT_PX}, value - y * FRAGMENT_PX);
+    primitive->corners[counter_clockwise ? 2 : 1] = fragment_at(
+        projection, draw, (gp_vec2){pixel.x + FRAGMENT_PX, pixel.y}, value + x * FRAGMENT_PX);
+    primitive->corners[counter_clockwise ? 1 : 2] = fragment_at(
+        projection, draw, (gp_vec2){pixel.x, pixel.y + FRAGMENT_PX}, value - y * FRAGMENT_PX);
 }
 
 bool gp_decode_record(const gp_projection *projection, const gp_draws *draws,

@@ -1,10 +1,10 @@
 /* A draw is issued again through the host's stages before the rasteriser, and our fragment shader.
  *
  * Where the host's fragment shader can discard or write depth, it goes first, into the mask. Our
- * program then keeps only the fragments that match the mask. One output is added to that shader, for
- * a key that says whose fragment survived. If the driver will not have that, the host's own program
- * draws the mask, and fragments are matched by depth. If it will not have our program either, or
- * there is no source, the mask's depths are all that we learn. */
+ * program then keeps only the fragments that match the mask. One output is added to that shader,
+ * for a key that says whose fragment survived. If the driver will not have that, the host's own
+ * program draws the mask, and fragments are matched by depth. If it will not have our program
+ * either, or there is no source, the mask's depths are all that we learn. */
 #include "host/replay.h"
 
 #include "geometry/draw_modes.h"
@@ -51,7 +51,8 @@ static gp_variant_key key_for(const gp_replay *replay, bool corners) {
     return (gp_variant_key){
         .dimension = (uint8_t)replay->draw.dimension,
         .clip_distances =
-            (uint8_t)(clips ? replay->clip_distances & ((1u << traits->most_clip_distances) - 1) : 0),
+            (uint8_t)(clips ? replay->clip_distances & ((1u << traits->most_clip_distances) - 1)
+                            : 0),
         .draw_ids = gp_goes_whole(gl, replay->call) ? GP_NATIVE_DRAW_IDS
                     : replay->call->draw_count > 1  ? GP_UNIFORM_DRAW_IDS
                                                     : GP_NO_DRAW_IDS,
@@ -64,25 +65,35 @@ static gp_variant_key key_for(const gp_replay *replay, bool corners) {
         .clips_depth = projection->zero_to_one && !projection->has_depth_control};
 }
 
-/* Leaves `records` NULL if the driver refuses this much detail. */
+/* Leaves `records` NULL if this much detail cannot be had.
+ *
+ * A fragment whose depth was written can be matched only by its key. Where keys do not tell
+ * primitives apart, a logarithmic depth is dropped for the primitive's own, which is in the same
+ * order, and any other is known only as the mask has it. */
 static glpick_status try_route(gp_replay *replay, bool corners, route *found) {
     const gp_shader_traits *traits = &replay->program->traits;
     const gp_host_plan *plan = &replay->pass->plan;
     gp_variant_key key = key_for(replay, corners), other = key;
-    const bool ours = corners && traits->last_stage == GP_VERTEX;
-    *found = (route){.masked = traits->discards || traits->writes_depth || replay->alpha_test ||
+    const bool ours = corners && traits->last_stage == GP_VERTEX,
+               keyed = gp_keys_primitives(gp_host_gl(replay->pass->host), traits, key),
+               drops_depth = traits->logarithmic_depth && !keyed;
+    key.takes_depth = traits->writes_depth && !drops_depth;
+    *found = (route){.masked = traits->discards || key.takes_depth || replay->alpha_test ||
                                (ours && traits->cull_distances < 0)};
+    if (key.takes_depth && ours && !keyed)
+        return GLPICK_OK;
     other.clips_depth = false;
     /* The alpha test needs the host's outputs as they are. */
     if (found->masked && traits->has[GP_FRAGMENT] && !replay->alpha_test) {
-        other.kind = GP_MASKS;
-        GP_TRY(find_variant(replay, other, &found->mask));
+        gp_variant_key mask = other;
+        mask.kind = GP_MASKS;
+        mask.drops_depth = drops_depth;
+        GP_TRY(find_variant(replay, mask, &found->mask));
     }
-    if (traits->writes_depth && !found->mask)
+    if (found->masked && traits->writes_depth && !found->mask)
         return GLPICK_OK;
     key.matches_key = found->mask != NULL;
-    key.matches_depth = found->masked && !traits->writes_depth && !(found->mask && ours);
-    key.takes_depth = traits->writes_depth;
+    key.matches_depth = found->masked && !key.takes_depth && !(found->mask && keyed);
     if (plan->captures && corners) {
         other.kind = GP_CAPTURES;
         GP_TRY(find_variant(replay, other, &found->captures));
@@ -131,6 +142,10 @@ static glpick_status check_route(const gp_replay *replay, const route *found) {
     if (traits->writes_images[0] || (found->masked && traits->writes_images[1]))
         return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
                        "its shaders can write to an image, and a pick would write it again");
+    if (traits->logarithmic_depth && draw->detail == GP_DEPTHS)
+        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
+                       "its depth is logarithmic, and the driver does not let its shaders be added "
+                       "to, so no position can be told");
     if (traits->chooses_viewport)
         return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
                        "its shaders set gl_ViewportIndex, and a view has one viewport");
@@ -154,7 +169,8 @@ static void set_window(const gp_replay *replay, GLint location) {
     const gp_host_pass *pass = replay->pass;
     const gp_rectangle area = pass->plan.area;
     const gp_draw *draw = &replay->draw;
-    const double margin = draw->dimension == GLPICK_DIMENSION_LINE ? 1 + draw->style.line_width_px : 1;
+    const double margin =
+        draw->dimension == GLPICK_DIMENSION_LINE ? 1 + draw->style.line_width_px : 1;
     const double x = 2 / pass->projection.camera.width, y = 2 / pass->projection.camera.height;
     const double low = 1 - (area.y + area.height + margin) * y, high = 1 - (area.y - margin) * y;
     const bool turned = pass->projection.upside_down;
@@ -162,7 +178,8 @@ static void set_window(const gp_replay *replay, GLint location) {
         (GLfloat)((area.x - margin) * x - 1), (GLfloat)(turned ? -high : low),
         (GLfloat)((area.x + area.width + margin) * x - 1), (GLfloat)(turned ? -low : high)};
     const bool keeps_all = pass->plan.whole || draw->dimension == GLPICK_DIMENSION_POINT;
-    gp_host_gl(pass->host)->call.Uniform4fv(location, 1, keeps_all ? (const GLfloat[4]){0} : window);
+    gp_host_gl(pass->host)
+        ->call.Uniform4fv(location, 1, keeps_all ? (const GLfloat[4]){0} : window);
 }
 
 static void set_call(const gp_replay *replay, const gp_variant *variant, uint32_t command) {
@@ -266,7 +283,8 @@ static void copy_depths(const gp_replay *replay, const gp_variant *variant) {
         if (replay->clip_distances >> i & 1)
             gp_guard_switch(gl, replay->guard, GL_CLIP_DISTANCE0 + i, false);
     set_call(replay, variant, 0);
-    gl->call.Uniform1uiv(variant->locations[GP_INSTANCE_UNIFORM], 1, &(GLuint){one ? 0 : GLPICK_NONE});
+    gl->call.Uniform1uiv(variant->locations[GP_INSTANCE_UNIFORM], 1,
+                         &(GLuint){one ? 0 : GLPICK_NONE});
     gl->call.BindVertexArray(host->mask.vertex_array);
     gl->call.DrawArrays(GL_TRIANGLES, 0, 3);
     gl->call.BindVertexArray((GLuint)vertex_array);
@@ -277,8 +295,8 @@ static void copy_depths(const gp_replay *replay, const gp_variant *variant) {
 /* Our flat outputs, and the order of a primitive's corners, rest on the last vertex provoking. */
 static void issue_records(const gp_replay *replay, const gp_variant *variant) {
     const gp_gl *gl = gp_host_gl(replay->pass->host);
-    const bool first = variant->key.corners &&
-                       gp_gl_integer(gl, GL_PROVOKING_VERTEX) != GL_LAST_VERTEX_CONVENTION;
+    const bool first =
+        variant->key.corners && gp_gl_integer(gl, GL_PROVOKING_VERTEX) != GL_LAST_VERTEX_CONVENTION;
     if (first)
         gl->call.ProvokingVertex(GL_LAST_VERTEX_CONVENTION);
     issue(replay, variant);
@@ -362,7 +380,7 @@ static glpick_status follow_route(gp_replay *replay, const route *found) {
     gl->call.Uniform2fv(found->captures->locations[GP_FAR_UNIFORM], 1,
                         (const GLfloat[]){hides_far ? 1 : 0, hides_far ? -far_z : 1});
     return gp_capture_draw(pass, replay->guard, &replay->draw, issue_captures,
- &(capture_work){replay, found->captures});
+                           &(capture_work){replay, found->captures});
 }
 
 static glpick_status remember(gp_replay *replay) {

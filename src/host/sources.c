@@ -80,7 +80,8 @@ static bool compiles(study *work, int stage, const gp_rename *renames, size_t co
  * that: the word is in use if the shader stops compiling once it is turned into nonsense. */
 static bool uses(study *work, int stage, const char *word) {
     return mentions(work, stage, word) &&
-           !compiles(work, stage, &(gp_rename){word, "glpick_no glpick_such glpick_word", false}, 1);
+           !compiles(work, stage, &(gp_rename){word, "glpick_no glpick_such glpick_word", false},
+                     1);
 }
 
 static GLint resource_count(const gp_gl *gl, GLuint program, GLenum kind) {
@@ -166,6 +167,7 @@ static void study_fragment(study *work, gp_shader_traits *traits) {
          (source = gp_next_source(work->sources, GP_FRAGMENT, source)) != NULL;)
         traits->logarithmic_depth |= gp_glsl_mentions_together(source, "gl_FragDepth*", "log") ||
                                      gp_glsl_mentions_together(source, "gl_FragDepth*", "log2");
+    traits->logarithmic_depth &= traits->writes_depth;
 }
 
 /* What a second program would not read as the first does, and what we cannot follow. */

@@ -91,9 +91,9 @@ static void define_key(writing *work) {
     gp_text_printf(&work->text,
                    "#define GLPICK_KEY(i, p) ((i.x * 0x85ebca6bu + i.y * 0x9e3779b1u + p) | "
                    "0x80000000u)\n#define GLPICK_PRIMITIVE %s\n#define GLPICK_MASK_LOCATION %u\n",
-                   from_vertices && !work->key.corners            ? "0u"
+                   from_vertices && !gp_keys_primitives(work->gl, work->traits, work->key) ? "0u"
                    : from_vertices && work->key.kind == GP_MASKS ? "uint(gl_PrimitiveID)"
-                                                                  : "glpick_id.z",
+                                                                 : "glpick_id.z",
                    gp_mask_location(work->gl));
 }
 
@@ -101,6 +101,7 @@ static void define_all(writing *work, int stage) {
     if (work->key.corners && work->key.kind != GP_MASKS)
         gp_text_printf(&work->text, "#define GLPICK_CORNERS %d\n", work->key.dimension + 1);
     define_if(work, work->key.kind == GP_CAPTURES, "CAPTURE");
+    define_if(work, work->key.drops_depth, "DROPS_DEPTH");
     if (stage == GP_FRAGMENT)
         define_key(work);
     else
@@ -211,7 +212,9 @@ static glpick_status attach_host_stage(writing *work, int stage) {
     }
     gp_text_add(&work->text, apart ? "void glpick_host_main();\n" : "#undef main\n");
     define_all(work, stage);
-    gp_text_add(&work->text, stage == GP_FRAGMENT ? MASKER : stage == GP_GEOMETRY ? EMITTER : RELAY);
+    gp_text_add(&work->text, stage == GP_FRAGMENT   ? MASKER
+                             : stage == GP_GEOMETRY ? EMITTER
+                                                    : RELAY);
     return attach(work, stage);
 }
 
@@ -236,7 +239,6 @@ static glpick_status attach_own_fragment(writing *work) {
     const gp_variant_key key = work->key;
     write_own_version(work);
     define_all(work, GP_FRAGMENT);
-    define_if(work, key.kind == GP_COPIES, "COPY");
     define_if(work, key.dimension == GLPICK_DIMENSION_POINT, "POINTS");
     define_if(work, key.clips_depth, "CLIPS_DEPTH");
     define_if(work, key.matches_key, "MATCHES_KEY");

@@ -2,6 +2,7 @@
 #ifndef GP_HOST_STAGES_H
 #define GP_HOST_STAGES_H
 
+#include "gl/draw_buffers.h"
 #include "host/sources.h"
 
 /* What one of our programs does: see replay.c. */
@@ -19,13 +20,21 @@ typedef struct gp_variant_key {
     bool corners;     /* a geometry shader records each primitive's corners */
     bool sets_size;   /* the last stage writes a point's size */
     bool clips_depth; /* the fragment shader drops what has a clip-space z below 0 */
+    bool drops_depth; /* the depth that the host's fragment shader writes is overwritten */
     /* It keeps only fragments that have the mask's key or its depth, and takes on that depth. */
     bool matches_key, matches_depth, takes_depth;
 } gp_variant_key;
 
-/* The colour buffer that a mask's keys go to. It is late, so that a host's outputs keep theirs. */
+/* The colour buffer that a mask's keys go to. It is the last that every context has, so that a
+ * host's outputs keep theirs. */
 static inline GLuint gp_mask_location(const gp_gl *gl) {
-    return gp_gl_has(gl, GP_GL_DESKTOP) ? 4 : 3;
+    return gp_gl_has(gl, GP_GL_DESKTOP) ? GP_MOST_TARGETS - 1 : 3;
+}
+
+/* Whether a mask's keys tell the primitives of an instance apart, so that depths need not. */
+static inline bool gp_keys_primitives(const gp_gl *gl, const gp_shader_traits *traits,
+                                      gp_variant_key key) {
+    return traits->last_stage == GP_VERTEX && key.corners && gl->fragments_know_primitives;
 }
 
 /* The colour attachments that a record has, with the one for a written depth. */

@@ -82,13 +82,12 @@ static glpick_status size_mask(gp_host *host, int32_t width, int32_t height) {
         call->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
         call->TexImage2D(GL_TEXTURE_2D, 0, (GLint)FORMATS[i][0], width, height, 0, FORMATS[i][1],
                          FORMATS[i][2], NULL);
-        call->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER,
-                                   i ? GL_COLOR_ATTACHMENT0 + gp_mask_location(gl)
-                                     : GL_DEPTH_ATTACHMENT,
-                                   GL_TEXTURE_2D, mask->textures[i], 0);
     }
     call->BindTexture(GL_TEXTURE_2D, (GLuint)host_texture);
     call->BindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)host_buffer);
+    call->DrawBuffers(1, &(GLenum){GL_NONE});
+    call->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
+                               mask->textures[0], 0);
     mask->width = mask->height = 0;
     GP_TRY(gp_gl_check_target(gl, GL_R32UI, width, height, host->error));
     mask->width = width;
@@ -96,7 +95,8 @@ static glpick_status size_mask(gp_host *host, int32_t width, int32_t height) {
     return GLPICK_OK;
 }
 
-/* Before OpenGL 4.1, a framebuffer is incomplete if it would read from a buffer that it lacks. */
+/* Before OpenGL 4.1, a framebuffer is incomplete if it would read or draw a buffer that it lacks.
+ */
 static void make_mask(gp_host *host) {
     const gp_gl *gl = gp_host_gl(host);
     gp_mask_target *mask = &host->mask;
@@ -117,15 +117,20 @@ glpick_status gp_bind_mask_target(gp_host *host, const int32_t needed[2], const 
     GLenum buffers[GP_MOST_TARGETS] = {GL_NONE};
     if (!mask->framebuffer)
         make_mask(host);
-    buffers[location] = keys ? GL_COLOR_ATTACHMENT0 + location : GL_NONE;
     gl->call.BindFramebuffer(GL_DRAW_FRAMEBUFFER, mask->framebuffer);
+    if (needed[0] > mask->width || needed[1] > mask->height) {
+        const int32_t most = gl->max_texture_size;
+        GP_TRY(check_size(host, needed[0], needed[1], most));
+        GP_TRY(size_mask(
+            host, grown(mask->width, (int32_t)gp_min(wanted[0], most), MASK_STEP_PX, most),
+            grown(mask->height, (int32_t)gp_min(wanted[1], most), MASK_STEP_PX, most)));
+    }
+    /* The fixed functions refuse to draw while an integer buffer is so much as attached. */
+    buffers[location] = keys ? GL_COLOR_ATTACHMENT0 + location : GL_NONE;
+    gl->call.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + location,
+                                  GL_TEXTURE_2D, keys ? mask->textures[1] : 0, 0);
     gl->call.DrawBuffers((GLsizei)location + 1, buffers);
-    if (needed[0] <= mask->width && needed[1] <= mask->height)
-        return GLPICK_OK;
-    const int32_t most = gl->max_texture_size;
-    GP_TRY(check_size(host, needed[0], needed[1], most));
-    return size_mask(host, grown(mask->width, (int32_t)gp_min(wanted[0], most), MASK_STEP_PX, most),
-                     grown(mask->height, (int32_t)gp_min(wanted[1], most), MASK_STEP_PX, most));
+    return GLPICK_OK;
 }
 
 /* The last two units are the least likely to be read by the host's vertex shader. */

@@ -12,8 +12,8 @@ void gp_set_record_buffers(const gp_gl *gl, bool on);
 /* Deletes the record targets that are too large to keep for the next pick. */
 void gp_trim_targets(gp_host *host);
 
-/* If the mask is smaller than `needed`, it grows to `wanted`. Both are a width and a height. Without
- * `keys`, only depth is drawn. */
+/* If the mask is smaller than `needed`, it grows to `wanted`. Both are a width and a height.
+ * Without `keys`, only depth is drawn. */
 glpick_status gp_bind_mask_target(gp_host *host, const int32_t needed[2], const int32_t wanted[2],
                                   bool keys);
 

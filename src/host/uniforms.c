@@ -85,7 +85,8 @@ static bool match_all(const matching *work, GLint storage_blocks) {
     bool done = true;
     for (GLint i = gp_program_integer(call, work->ours, GL_ACTIVE_UNIFORMS); done && i-- > 0;)
         done = match_uniform(work, (GLuint)i);
-    for (GLint i = gp_program_integer(call, work->ours, GL_ACTIVE_UNIFORM_BLOCKS); done && i-- > 0;) {
+    for (GLint i = gp_program_integer(call, work->ours, GL_ACTIVE_UNIFORM_BLOCKS);
+         done && i-- > 0;) {
         call->GetActiveUniformBlockName(work->ours, (GLuint)i, work->room, NULL, work->name);
         done = add_pairs(work, GL_UNIFORM_BLOCK);
     }
@@ -110,8 +111,8 @@ bool gp_match_uniforms(const gp_gl *gl, const gp_allocator *allocator, const GLu
             gp_program_integer(call, ours, GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH);
     char *name = gp_allocate_zeroed(allocator, (size_t)room + INDEX_ROOM, 1);
     const bool done =
-        name &&
-        match_all(&(matching){call, allocator, owners, stages, ours, uniforms, name, room}, storage_blocks);
+        name && match_all(&(matching){call, allocator, owners, stages, ours, uniforms, name, room},
+                          storage_blocks);
     gp_free(allocator, name);
     return done;
 }
@@ -136,7 +137,8 @@ bool gp_match_uniforms(const gp_gl *gl, const gp_allocator *allocator, const GLu
          UniformMatrix##size##dv(uniform->ours, 1, GL_FALSE, uniform->value.doubles))
 #define COPY(type, scalar, get, set_call)                                                          \
     case GL_##type:                                                                                \
-        reading ? call->get(uniform->owner, uniform->theirs, uniform->value.scalar) : call->set_call;      \
+        reading ? call->get(uniform->owner, uniform->theirs, uniform->value.scalar)                \
+                : call->set_call;                                                                  \
         return true;
 
 /* Reads their value, or writes it as ours. False for a type that is not made of numbers. */
@@ -194,9 +196,10 @@ bool gp_can_copy_uniforms(const gp_gl *gl, const gp_uniforms *uniforms) {
         const GLenum type = uniforms->items[i].type;
         const bool sized = type == GL_INT64_ARB || type == GL_UNSIGNED_INT64_ARB ||
                            (type >= GL_INT8_NV && type <= GL_FLOAT16_VEC4_NV);
-        const bool is_long = type == GL_INT64_ARB || type == GL_UNSIGNED_INT64_ARB ||
-                             (type >= GL_INT64_VEC2_ARB && type <= GL_INT64_VEC4_ARB) ||
-                             (type >= GL_UNSIGNED_INT64_VEC2_ARB && type <= GL_UNSIGNED_INT64_VEC4_ARB);
+        const bool is_long =
+            type == GL_INT64_ARB || type == GL_UNSIGNED_INT64_ARB ||
+            (type >= GL_INT64_VEC2_ARB && type <= GL_INT64_VEC4_ARB) ||
+            (type >= GL_UNSIGNED_INT64_VEC2_ARB && type <= GL_UNSIGNED_INT64_VEC4_ARB);
         can &= !sized || (is_long && gp_gl_has(gl, GP_GL_INT64));
     }
     return can;

@@ -24,9 +24,11 @@ glpick_status gp_window_read(gp_id_window *window, gp_id_pass *pass, gp_readback
 glpick_status gp_window_draw_batch(gp_id_window *window, gp_id_pass *pass, glpick_dimension layer,
                                    glpick_error *error) {
     GP_TRY(gp_id_pass_draw(pass, &pass->batch, error));
-    return gp_window_read(window, pass,
-                          (gp_readback){.layer = layer, .area = pass->batch.area, .stamp = pass->stamp, .attachments = 1},
-                          pass->drawn, error);
+    return gp_window_read(
+        window, pass,
+        (gp_readback){
+            .layer = layer, .area = pass->batch.area, .stamp = pass->stamp, .attachments = 1},
+        pass->drawn, error);
 }
 
 glpick_status gp_window_draw(gp_id_window *window, gp_id_pass *pass, const gp_query_context *ctx,

@@ -23,8 +23,8 @@ typedef struct gp_id_window {
     GP_ARRAY(gp_readback) readbacks;
 } gp_id_window;
 
-/* Starts reading what was just drawn under the readback's stamp. `place` is where the readback's area
- * lies in the bound framebuffer, and the caller has set the layer's area. */
+/* Starts reading what was just drawn under the readback's stamp. `place` is where the readback's
+ * area lies in the bound framebuffer, and the caller has set the layer's area. */
 glpick_status gp_window_read(gp_id_window *window, gp_id_pass *pass, gp_readback readback,
                              const GLint place[4], glpick_error *error);
 /* Draws a set of a scene's dimensions into one layer, and starts reading it. It is called between

@@ -47,15 +47,10 @@ glpick_status glpick_pick_latest(glpick_picker *picker, const glpick_view *view,
     return gp_answer(picker, &pick.search, hit);
 }
 
-/* A list says how wide its points and lines are, so the search can look that much farther. */
 static glpick_status replay_list(glpick_picker *picker, const gp_draw_descs *draws, asked *pick) {
-    gp_query_context widened = picker->ctx;
-    gp_search search = pick->search;
     gp_host_plan plan;
-    gp_traits_join(&widened.traits, draws->traits);
-    search.ctx = &widened;
-    GP_TRY(gp_plan_host_pass(picker, &search, pick->engine, &plan));
-    if (!search.primitives && search.kinds & (GLPICK_PICK_POINT | GLPICK_PICK_LINE))
+    GP_TRY(gp_plan_host_pass(picker, &pick->search, pick->engine, draws->traits, &plan));
+    if (!pick->search.primitives && pick->search.kinds & (GLPICK_PICK_POINT | GLPICK_PICK_LINE))
         GP_TRY(gp_list_check_narrowing(draws, &picker->host));
     GP_TRY(gp_host_pass_create(&picker->host, &picker->view, plan, &pick->host_pass));
     return gp_list_replay(draws, pick->host_pass);
@@ -99,7 +94,11 @@ static glpick_status plan_recording(glpick_picker *picker, const glpick_view *vi
     GP_TRY(ask(picker, view, query, pick));
     GP_TRY(gp_picker_check_host(picker));
     GP_TRY(GP_STRUCT_READ(glpick_query, &picker->recorded.query, query, &picker->error));
-    GP_TRY(gp_plan_host_pass(picker, &pick->search, pick->engine, &plan));
+    /* Wider points and lines are drawn at their width, so they reach into the area by themselves.
+     */
+    const gp_scene_traits any = {
+        .dimensions = GP_ALL_DIMENSIONS, .point_size_px = 1, .line_width_px = 1};
+    GP_TRY(gp_plan_host_pass(picker, &pick->search, pick->engine, any, &plan));
     return gp_host_pass_create(&picker->host, &picker->view, plan, &pick->host_pass);
 }
 

@@ -12,7 +12,8 @@ typedef struct gp_ticket {
 
 enum { GP_MOST_HOVERS = 8 };
 
-/* The requests of glpick_record_end_latest that are in flight, oldest first, and the last answer. */
+/* The requests of glpick_record_end_latest that are in flight, oldest first, and the last answer.
+ */
 typedef struct gp_hover {
     struct gp_request *requests[GP_MOST_HOVERS];
     size_t count;

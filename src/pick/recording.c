@@ -60,10 +60,10 @@ void glpick_record_draw(glpick_picker *picker, const glpick_draw_call *call) {
 
 void glpick_record_arrays(glpick_picker *picker, uint32_t mode, int32_t first, int32_t count,
                           int32_t instance_count) {
-    glpick_record_draw(picker, &(glpick_draw_call){GLPICK_SIZED(glpick_draw_call), .mode = mode,
-                                                   .first = first,
-                                                   .count = instance_count ? count : 0,
-                                                   .instance_count = instance_count});
+    glpick_record_draw(picker,
+                       &(glpick_draw_call){GLPICK_SIZED(glpick_draw_call), .mode = mode,
+                                           .first = first, .count = instance_count ? count : 0,
+                                           .instance_count = instance_count});
 }
 
 void glpick_record_elements(glpick_picker *picker, uint32_t mode, int32_t count,

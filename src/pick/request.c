@@ -12,15 +12,20 @@ static gp_rectangle search_area(const gp_search *search) {
     return gp_rectangle_round(&search->ctx->camera, search->x, search->y, (int32_t)ceil(reach_px));
 }
 
-glpick_status gp_plan_host_pass(glpick_picker *picker, const gp_search *search, gp_engine engine,
-                                gp_host_plan *plan) {
+glpick_status gp_plan_host_pass(glpick_picker *picker, const gp_search *given, gp_engine engine,
+                                gp_scene_traits traits, gp_host_plan *plan) {
+    gp_query_context ctx = *given->ctx;
+    gp_search widened = *given, *search = &widened;
+    gp_traits_join(&ctx.traits, traits);
+    widened.ctx = &ctx;
     if (engine == GP_RAY_ENGINE)
         return GP_FAIL(&picker->error, GLPICK_ERROR_UNSUPPORTED,
                        "host draws are for the colour engine only");
     *plan = (gp_host_plan){.dimensions = gp_search_dimensions(search, GLPICK_DIMENSION_POINT) |
                                          gp_search_dimensions(search, GLPICK_DIMENSION_LINE),
                            .needs_numbers = !(search->kinds & GLPICK_PICK_FACE),
-                           .pass_blended = search->ctx->pass_blended};
+                           .pass_blended = ctx.pass_blended,
+                           .traits = traits};
     if (search->in_viewport)
         plan->area = search_area(search);
     return GLPICK_OK;
@@ -67,6 +72,8 @@ static glpick_status submit(glpick_picker *picker, const gp_search *search, gp_e
                             .search = *search,
                             .host_pass = host_pass};
     request->search.ctx = &request->ctx;
+    if (host_pass)
+        gp_traits_join(&request->ctx.traits, host_pass->plan.traits);
     if (engine == GP_RAY_ENGINE || !search->in_viewport || search->cache)
         return GLPICK_OK;
     request->search.window = &request->window;
@@ -215,7 +222,8 @@ glpick_status gp_pick_later(glpick_picker *picker, const gp_search *search, gp_e
     }
     gp_request *request;
     GP_TRY(make_request(picker, search, engine, host_pass, &request));
-    if (!GP_PUSH(picker->allocator, picker->tickets, (gp_ticket){picker->last_ticket + 1, request})) {
+    if (!GP_PUSH(picker->allocator, picker->tickets,
+                 (gp_ticket){picker->last_ticket + 1, request})) {
         free_request(picker, request, true);
         return GP_FAIL_MEMORY(&picker->error);
     }

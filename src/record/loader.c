@@ -157,11 +157,11 @@ static gp_function load_real(const char *name) {
 
 /* False if the real loader lacks one. */
 static bool load_shader_calls(void) {
-    static const entry CALLS[] = {
-        SHADER_CALL(AttachShader),       SHADER_CALL(CreateShader), SHADER_CALL(DeleteShader),
-        SHADER_CALL(DetachShader),       SHADER_CALL(GetProgramiv), SHADER_CALL(GetShaderSource),
-        SHADER_CALL(GetAttachedShaders), SHADER_CALL(GetShaderiv),  SHADER_CALL(IsProgram),
-        SHADER_CALL(ShaderSource)};
+    static const entry CALLS[] = {SHADER_CALL(AttachShader),       SHADER_CALL(CreateShader),
+                                  SHADER_CALL(DeleteShader),       SHADER_CALL(DetachShader),
+                                  SHADER_CALL(GetProgramiv),       SHADER_CALL(GetShaderSource),
+                                  SHADER_CALL(GetAttachedShaders), SHADER_CALL(GetShaderiv),
+                                  SHADER_CALL(IsProgram),          SHADER_CALL(ShaderSource)};
     for (size_t i = 0; i < GP_COUNT_OF(CALLS); i++) {
         const gp_function function = load_real(CALLS[i].name);
         if (!function)

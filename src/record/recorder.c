@@ -30,7 +30,8 @@ void gp_recorder_free(gp_recorder *recorder, bool has_context) {
 
 void gp_recorder_begin(gp_recorder *recorder, gp_host *host) {
     stop(recorder, true);
-    *recorder = (gp_recorder){host, true, .names = {recorder->names.items, 0, recorder->names.capacity}};
+    *recorder =
+        (gp_recorder){host, true, .names = {recorder->names.items, 0, recorder->names.capacity}};
 }
 
 void gp_recorder_note(gp_recorder *recorder, glpick_status status) {
@@ -135,7 +136,8 @@ static bool read_shape_state(const gp_gl *gl, gp_replay *replay, glpick_dimensio
     } else if (dimension == GLPICK_DIMENSION_LINE) {
         style->line_width_px = read_size(gl, GL_LINE_WIDTH);
     } else {
-        const GLint culled = call->IsEnabled(GL_CULL_FACE) ? gp_gl_integer(gl, GL_CULL_FACE_MODE) : 0;
+        const GLint culled =
+            call->IsEnabled(GL_CULL_FACE) ? gp_gl_integer(gl, GL_CULL_FACE_MODE) : 0;
         style->cull = culled == GL_BACK    ? GLPICK_CULL_BACK
                       : culled == GL_FRONT ? GLPICK_CULL_FRONT
                                            : GLPICK_CULL_NONE;
@@ -200,12 +202,13 @@ static glpick_status record(gp_recorder *recorder, const glpick_draw_call *call,
     gp_guard guard;
     GLfloat viewport[4] = {0};
     gp_replay replay = {recorder->pass, &guard, call, .draw.number = number};
-    replay.draw.style = (glpick_style){GLPICK_SIZED(glpick_style),
-                                       .flags = options & GLPICK_RECORD_UNPICKABLE ? GLPICK_UNPICKABLE : 0,
-                                       .layers = UINT64_MAX,
-                                       .user_value = recorder->name,
-                                       .point_size_px = 1,
-                                       .line_width_px = 1};
+    replay.draw.style =
+        (glpick_style){GLPICK_SIZED(glpick_style),
+                       .flags = options & GLPICK_RECORD_UNPICKABLE ? GLPICK_UNPICKABLE : 0,
+                       .layers = UINT64_MAX,
+                       .user_value = recorder->name,
+                       .point_size_px = 1,
+                       .line_width_px = 1};
     GP_TRY(gp_check_call(gl, call, error));
     GP_TRY(gp_gl_check_current(gl, error));
     gl->call.GetFloatv(GL_VIEWPORT, viewport);
@@ -225,7 +228,8 @@ void gp_recorder_draw(gp_recorder *recorder, const glpick_draw_call *call) {
         if (!GP_PUSH(recorder->host->allocator, recorder->names, recorder->name))
             gp_recorder_note(recorder, GP_FAIL_MEMORY(error));
         if (call && is_listening(recorder))
-            gp_recorder_note(recorder, gp_blame_draw(record(recorder, call, number), number, error));
+            gp_recorder_note(recorder,
+                             gp_blame_draw(record(recorder, call, number), number, error));
     }
     recorder->has_bounds = false;
 }
@@ -263,11 +267,12 @@ static glpick_status finish(gp_recorder *recorder) {
         return error->status;
     }
     if (recorder->any_stray && !recorder->any_in_view)
-        return GP_FAIL_ARGUMENT(error,
-                                "no draw was in the view's viewport, %d, %d, %dx%d; the last was in "
-                                "%g, %g, %gx%g",
-                                wanted[0], wanted[1], wanted[2], wanted[3], (double)stray[0],
-                                (double)stray[1], (double)stray[2], (double)stray[3]);
+        return GP_FAIL_ARGUMENT(
+            error,
+            "no draw was in the view's viewport, %d, %d, %dx%d; the last was in "
+            "%g, %g, %gx%g",
+            wanted[0], wanted[1], wanted[2], wanted[3], (double)stray[0], (double)stray[1],
+            (double)stray[2], (double)stray[3]);
     if (!recorder->pass->draws.list.count)
         return GLPICK_OK;
     gp_guard guard;

@@ -145,7 +145,8 @@ static bool list_host_elements(glpick_picker *picker, const gp_region_query *que
 static glpick_status clear_elements(glpick_picker *picker, const glpick_element **elements,
                                     size_t *element_count) {
     if (!picker || !elements || !element_count)
-        return GP_FAIL_ARGUMENT(picker ? &picker->error : NULL, "the place for the elements is NULL");
+        return GP_FAIL_ARGUMENT(picker ? &picker->error : NULL,
+                                "the place for the elements is NULL");
     *elements = NULL;
     *element_count = picker->host_elements.count = 0;
     return GLPICK_OK;
@@ -234,6 +235,7 @@ glpick_status glpick_record_end_select(glpick_picker *picker, const glpick_eleme
     GP_TRY(gp_end_recording(picker, true, clear_elements(picker, elements, element_count), &pass));
     const gp_recorded_query *recorded = &picker->recorded;
     return give_elements(
-        picker, pass, select_with(picker, pass, &recorded->region, recorded->op, recorded->selection),
-        elements, element_count);
+        picker, pass,
+        select_with(picker, pass, &recorded->region, recorded->op, recorded->selection), elements,
+        element_count);
 }

@@ -14,6 +14,8 @@ BEFORE = """
 #include <glpick/headless.h>
 #include <stdio.h>
 void draw_next_frame(void) {}
+void draw_scene(void) {}
+void gladLoadGL(glpick_gl_loader loader) { (void)loader; }
 int main(void) {
     glpick_headless *context = glpick_headless_create(NULL, NULL);
     const glpick_gl_loader glfwGetProcAddress = glpick_headless_loader(context);

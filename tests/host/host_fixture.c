@@ -26,7 +26,7 @@ bool host_can(uint32_t features) {
     return (glpick_host_features(host.picker) & features) == features;
 }
 
-static void attach(GLuint program, GLenum type, const char *source) {
+void host_attach(GLuint program, GLenum type, const char *source) {
     if (!source)
         return;
     const char *version = strstr(source, "#version") ? ""
@@ -47,11 +47,16 @@ static void attach(GLuint program, GLenum type, const char *source) {
 GLuint host_link(const char *vertex, const char *control, const char *evaluation,
                  const char *fragment) {
     const GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, vertex);
-    attach(program, GL_TESS_CONTROL_SHADER, control);
-    attach(program, GL_TESS_EVALUATION_SHADER, evaluation);
-    attach(program, GL_FRAGMENT_SHADER,
-           fragment ? fragment : "out vec4 color; void main() { color = vec4(1); }");
+    host_attach(program, GL_VERTEX_SHADER, vertex);
+    host_attach(program, GL_TESS_CONTROL_SHADER, control);
+    host_attach(program, GL_TESS_EVALUATION_SHADER, evaluation);
+    host_attach(program, GL_FRAGMENT_SHADER,
+                fragment ? fragment : "out vec4 color; void main() { color = vec4(1); }");
+    host_link_attached(program);
+    return program;
+}
+
+void host_link_attached(GLuint program) {
     /* Not where a linker would put it by itself. */
     glBindAttribLocation(program, 5, "at");
     glLinkProgram(program);
@@ -60,7 +65,6 @@ GLuint host_link(const char *vertex, const char *control, const char *evaluation
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     glGetProgramInfoLog(program, sizeof log, NULL, log);
     assert_that(linked, "the test's program does not link: %s", log);
-    return program;
 }
 
 static void fill_buffer(GLenum target, const void *data, size_t bytes) {

@@ -32,6 +32,9 @@ bool host_can(uint32_t features);
  * white. */
 GLuint host_link(const char *vertex, const char *control, const char *evaluation,
                  const char *fragment);
+/* The same in two steps. `source` may be NULL. */
+void host_attach(GLuint program, GLenum type, const char *source);
+void host_link_attached(GLuint program);
 /* Reads `at` and `camera`, and moves each instance 20 further in x. */
 #define PLAIN_VERTEX                                                                               \
     "in vec3 at; uniform mat4 camera;"                                                             \

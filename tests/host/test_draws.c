@@ -13,7 +13,8 @@ static void expect_primitive(glpick_hit hit, uint32_t primitive, const uint32_t 
                              size_t count) {
     assert_int_equal(hit.kind, count);
     if (!host_can(GLPICK_HOST_CAN_NARROW))
-        assert_true(hit.primitive == GLPICK_NONE && hit.vertex_count == 0);
+        assert_true(hit.primitive == GLPICK_NONE && hit.vertex_count == 0 &&
+                    hit.corners[0][0] == 0);
     else
         assert_that(hit.primitive == primitive && has_cycle(hit, vertices, count),
                     "primitive %u (%u, %u, %u) in place of %u (%u...)", hit.primitive,

@@ -29,7 +29,7 @@ static void discard_works_however_the_inputs_are_declared(void **state) {
          "struct Paint { vec4 color; }; uniform Paint paint;"
          "void test(in float value, out bool open) { open = value < float(limit); }"
          "void main() { bool open; test(x, open); if (open || color.x < 40.0) discard;"
-         "result = paint.color; gl_FragDepth = 1.0; }",
+         "result = paint.color; gl_FragDepth = gl_FragCoord.z; }",
          false},
         {"#define WIDE 1\r\nin vec3 at; uniform mat4 camera;\r\n#if WIDE\r\nout vec4 where;\r\n"
          "void main(void)\r\n{ where = vec4(at, 1.0);" PLACE " return; }\r\n#else\r\n"

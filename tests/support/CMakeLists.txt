@@ -1,5 +1,6 @@
 glpick_generate_glad(test_glad MERGE API gl:compatibility=4.6,gles2=3.0
                      EXTENSIONS GL_ANGLE_pack_reverse_row_order GL_ARB_clip_control GL_ARB_draw_buffers_blend
+                                GL_ARB_gpu_shader_int64 GL_ARB_indirect_parameters GL_ARB_shader_draw_parameters
                                 GL_ARB_query_buffer_object GL_ARB_tessellation_shader GL_ARB_viewport_array
                                 GL_EXT_blend_func_extended GL_EXT_clip_control GL_EXT_depth_clamp
                                 GL_EXT_window_rectangles GL_KHR_blend_equation_advanced GL_MESA_pack_invert

@@ -18,6 +18,11 @@ target_compile_definitions(bench_picks PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bench_picks PRIVATE bench_glad glpick::glpick_static glpick::headless_static m)
 glpick_warnings(bench_picks STRICT)
 
+add_executable(bench_record record.c timing.c)
+target_compile_definitions(bench_record PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(bench_record PRIVATE bench_glad glpick::glpick_static glpick::headless_static m)
+glpick_warnings(bench_record STRICT)
+
 if(GLPICK_FORMATS)
   add_executable(bench_geometry geometry.c geometry_shapes.c subject.c timing.c torus.c)
   target_compile_definitions(bench_geometry PRIVATE _XOPEN_SOURCE=700)

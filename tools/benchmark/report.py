@@ -253,7 +253,7 @@ def main() -> int:
     parser.add_argument("--sizes", type=int, nargs="+", metavar="TRIANGLES",
                         default=[10_000, 100_000, 1_000_000, 10_000_000])
     parser.add_argument("--picks-only", action="store_true",
-                        help="leave out the hard shapes, edits, loading and the viewer's frames")
+                        help="leave out all but the torus")
     parser.add_argument("--geometry", type=int, default=100_000, metavar="TRIANGLES",
                         help="the size of the pipes, fans, scans and the like")
     parser.add_argument("--meshes", type=Path, nargs="*", metavar="FILE",
@@ -277,7 +277,7 @@ def main() -> int:
         geometry = measure_geometry(program, options.geometry, options.meshes)
         print_geometry(geometry, measure_geometry(program, options.geometry // 10, []),
                        options.geometry)
-        for name in ("bench_edits", "bench_load", "glpick-frames"):
+        for name in ("bench_edits", "bench_record", "bench_load", "glpick-frames"):
             if (options.programs / name).exists():
                 sys.stdout.flush()
                 subprocess.run([options.programs / name], check=True)

@@ -63,7 +63,8 @@ typedef struct gp_lock {
 void gp_lock_acquire(gp_lock *lock);
 void gp_lock_release(gp_lock *lock);
 
-/* Marks a variable of which each thread has its own. TinyCC has none such, and no atomics either. */
+/* Marks a variable of which each thread has its own. TinyCC has none such, and no atomics either.
+ */
 #if defined(_MSC_VER) && !defined(__clang__)
 #define GP_THREAD_LOCAL __declspec(thread)
 #elif defined(__TINYC__)

@@ -103,9 +103,9 @@ GLPICK_API void glpick_record_draw(glpick_picker *picker, const glpick_draw_call
  * glpick_pick_request do. */
 GLPICK_API glpick_status glpick_record_end(glpick_picker *picker, glpick_hit *hit);
 GLPICK_API glpick_status glpick_record_end_request(glpick_picker *picker, uint64_t *ticket);
-/* For hover, once a frame. It never waits, and gives the newest answer that the GPU has finished, or
- * GLPICK_PENDING and a miss before the first. That answer is for the view, the cursor and the draws
- * of its own frame. The scene's meshes take part as they are when it arrives. */
+/* For hover, once a frame. It never waits, and gives the newest answer that the GPU has finished,
+ * or GLPICK_PENDING and a miss before the first. That answer is for the view, the cursor and the
+ * draws of its own frame. The scene's meshes take part as they are when it arrives. */
 GLPICK_API glpick_status glpick_record_end_latest(glpick_picker *picker, glpick_hit *hit);
 /* Answers as glpick_host_select does. */
 GLPICK_API glpick_status glpick_record_end_select(glpick_picker *picker,
