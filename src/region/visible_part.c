@@ -64,17 +64,17 @@ static void find_tips(const gp_outline *part, gp_vec3 tips[2]) {
 /* Keeps what is in a half-space, and gives the rest to `outside`. Two corners are a segment. */
 static void split(gp_outline *part, gp_plane plane, gp_outline *outside) {
     double values[GP_POLYGON_CORNERS];
+    gp_vec3 old[GP_POLYGON_CORNERS];
     const int count = part->count;
     int inside = 0;
     for (int i = 0; i < count; i++) {
-        values[i] = gp_plane_at(plane, part->corners[i]);
+        old[i] = part->corners[i];
+        values[i] = gp_plane_at(plane, old[i]);
         inside += values[i] >= 0;
     }
     outside->count = 0;
     if (inside == count)
         return;
-    gp_vec3 old[GP_POLYGON_CORNERS];
-    memcpy(old, part->corners, (size_t)count * sizeof *old);
     part->count = 0;
     /* A part that has run out of corners loses its last, and gets a little smaller. */
     for (int i = 0; i < count && gp_max(part->count, outside->count) + 2 <= GP_POLYGON_CORNERS;
