@@ -128,7 +128,7 @@ static inline double gp_slack(const gp_camera *camera, double depth) {
  * depths of the ray's start and of the BVH's origin together. */
 static inline double gp_slack_depth(double typical, double farthest) {
     enum { MOST_RATIO = 1024 };
-    return gp_clamp(MOST_RATIO * typical, GP_LEAST_SLACK_DEPTH * farthest, farthest);
+    return gp_clamp((double)MOST_RATIO * typical, GP_LEAST_SLACK_DEPTH * farthest, farthest);
 }
 /* Depths closer together than this are equal. */
 static inline double gp_depth_tie(const gp_camera *camera, double depth) {

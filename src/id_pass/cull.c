@@ -51,7 +51,8 @@ static bool owns_no_pixel(void *data, const gp_affine *to_raster, gp_aabb aabb) 
         return true;
     }
     const double size_px = max.x - min.x + max.y - min.y;
-    window->whole_nodes = window->pipelined && size_px > LEAST_WHOLE_PX && size_px < MOST_WHOLE_PX;
+    window->whole_nodes =
+        window->pipelined && size_px > (double)LEAST_WHOLE_PX && size_px < (double)MOST_WHOLE_PX;
     if (!work->encoder.batch->triangles.count ||
         size_px < LARGE_AABB * (1 + window->half_size.x + window->half_size.y))
         return false;

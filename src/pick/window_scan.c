@@ -99,7 +99,7 @@ gp_scan_result gp_scan_window(const gp_query_context *ctx, const gp_vec2 *pixels
         high = (gp_vec2){gp_max(high.x, pixels[i].x), gp_max(high.y, pixels[i].y)};
     }
     const gp_vec2 size = {high.x - low.x, high.y - low.y};
-    if ((size.x + 1) * (size.y + 1) > MOST_AREA_PER_PIXEL * (double)count)
+    if ((size.x + 1) * (size.y + 1) > (double)MOST_AREA_PER_PIXEL * (double)count)
         return GP_TOO_SPARSE;
     const gp_vec2 half = {size.x / 2, size.y / 2}, center = {low.x + half.x, low.y + half.y};
     const uint64_t all = UINT64_MAX >> (GP_MOST_SCANNED - count);

@@ -108,7 +108,7 @@ static bool is_settled(const gp_region_query *query, gp_bounds bounds) {
 
 static bool is_crowded(const gp_projected_view *projection, double size) {
     const double count = (double)projection->pieces.count;
-    return count > CROWDED_PIECES && projection->extents > 0 &&
+    return count > (double)CROWDED_PIECES && projection->extents > 0 &&
            projection->extents / sqrt(count) < CROWDED_SHARE * size;
 }
 

@@ -77,7 +77,7 @@ static void split(gp_outline *part, gp_plane plane, gp_outline *outside) {
         return;
     part->count = 0;
     /* A part that has run out of corners loses its last, and gets a little smaller. */
-    for (int i = 0; i < count && gp_max(part->count, outside->count) + 2 <= GP_POLYGON_CORNERS;
+    for (int i = 0; i < count && (int)gp_max(part->count, outside->count) + 2 <= GP_POLYGON_CORNERS;
          i++) {
         const int next = i + 1 < count ? i + 1 : 0;
         gp_outline *own = values[i] >= 0 ? part : outside;
@@ -400,7 +400,8 @@ static bool find_hidden_stretches(gp_tile *tile, const gp_projected_piece *slive
     for (uint32_t i = 0; i < STRETCHES; i++) {
         gp_outline part;
         bool shows;
-        gp_bundle_outline(bundle, (double)i / STRETCHES, (double)(i + 1) / STRETCHES, &part);
+        gp_bundle_outline(bundle, (double)i / (int)STRETCHES, (double)(i + 1) / (int)STRETCHES,
+                          &part);
         clip_to_tile(&search, &part);
         if ((part.count && !push_part(tile, &part)) || !search_parts(&search, &shows))
             return false;
@@ -420,7 +421,7 @@ static bool push_open_stretches(gp_tile *tile, const gp_bundle *bundle, gp_outli
         if (is_hidden == (hidden >> end & 1))
             continue;
         split(part,
-              (gp_plane){bundle->along.normal, bundle->along.offset - (double)end / STRETCHES},
+              (gp_plane){bundle->along.normal, bundle->along.offset - (double)end / (int)STRETCHES},
               &before);
         if (!is_hidden && before.count && !push_part(tile, &before))
             return false;
