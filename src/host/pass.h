@@ -63,7 +63,7 @@ typedef struct gp_host_pass {
 
 /* `view` has been checked. It makes no GL call. */
 glpick_status gp_host_pass_create(gp_host *host, const glpick_view *view, gp_host_plan plan,
-                                  gp_host_pass **pass);
+                                  gp_host_pass **created);
 /* Takes NULL. */
 void gp_host_pass_destroy(gp_host_pass *pass, bool has_context);
 /* Changes the view, for one that differs only in its conventions. `upside_down` is for

@@ -375,7 +375,7 @@ static glpick_status follow_route(gp_replay *replay, const route *found) {
     if (!found->captures)
         return GLPICK_OK;
     const bool hides_far = pass->recorded && pass->projection.camera.perspective;
-    const GLfloat far_z = !pass->greater_is_nearer ? 1 : pass->projection.zero_to_one ? 0 : -1;
+    const GLfloat far_z = !pass->greater_is_nearer ? 1.0f : pass->projection.zero_to_one ? 0.0f : -1.0f;
     use_variant(replay, found->captures);
     gl->call.Uniform2fv(found->captures->locations[GP_FAR_UNIFORM], 1,
                         (const GLfloat[]){hides_far ? 1 : 0, hides_far ? -far_z : 1});

@@ -16,7 +16,7 @@ typedef struct gp_request {
 } gp_request;
 
 /* Fails unless the engine can take host draws, and gives what the search needs of them. */
-glpick_status gp_plan_host_pass(glpick_picker *picker, const gp_search *search, gp_engine engine,
+glpick_status gp_plan_host_pass(glpick_picker *picker, const gp_search *given, gp_engine engine,
                                 gp_scene_traits traits, gp_host_plan *plan);
 
 /* Writes the caller's hit, which has been checked. With NULL, it makes the picker's list. */

@@ -243,7 +243,7 @@ static glpick_status hover(glpick_object mesh, glpick_hit *hit) {
         glpick_object_set_transform(host.scene, mesh, (double[]){TRANSLATION(0, 0, -gpu.frame)}));
     glBufferSubData(GL_ARRAY_BUFFER, 0, 48, (float[]){RECT(10, 10, 60, 90, 10 + gpu.frame)});
     gpu.finished = 0;
-    glpick_record_begin(host.picker, &host.view, QUERY(20 + gpu.frame / 2, 50, FACE));
+    glpick_record_begin(host.picker, &host.view, QUERY(20 + gpu.frame / 2.0, 50, FACE));
     draw_sheet(NEAR_SHEET);
     glFinish();
     return glpick_record_end_latest(host.picker, hit);

@@ -223,7 +223,7 @@ static void add_triangles(test_random *random, bool coplanar) {
     for (int i = 0; i < DRAWS * TRIANGLES * 3; i++) {
         for (int axis = 0; axis < 3; axis++)
             xyz[i][axis] =
-                (float)random_between(random, -1, 1) * (axis < 2 ? 1.1f : !coplanar * 0.6f);
+                (float)random_between(random, -1, 1) * (axis < 2 ? 1.1f : coplanar ? 0 : 0.6f);
         const int draw = i / (3 * TRIANGLES), triangle = i / 3 % TRIANGLES;
         labels[i][0] = (float)draw + 1;
         labels[i][1] = (float)triangle;

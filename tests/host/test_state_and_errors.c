@@ -317,6 +317,13 @@ static glpick_status use_everything(glpick_host_draw draw, GLuint program,
                                REGION(GLPICK_BOX, NUMBERS(0, 0, 100, 100), .rule = GLPICK_CENTER),
                                &draw, 1, GLPICK_ADD, selection, &elements, &count);
     assert_true(status < 0 || (drawn_by(hit) == 0 && count == 1));
+    if (status < 0)
+        return status;
+    glUseProgram(program);
+    glViewport(0, 0, 100, 100);
+    glpick_record_begin(host.picker, &host.view, QUERY(60, 60, FACE));
+    glpick_record_arrays(host.picker, GL_TRIANGLE_FAN, 0, 4, 1);
+    status = glpick_record_end(host.picker, &hit);
     return status;
 }
 

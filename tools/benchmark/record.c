@@ -16,8 +16,8 @@ enum { HOSTS, OBJECT_IDS, FACE_IDS, PROGRAMS };
 static const char *const FRAGMENT_SHADERS[PROGRAMS] = {
     "#version 330\nin vec3 tint; out vec4 color; void main() { color = vec4(tint, 1); }",
     "#version 330\nuniform uint id; out uvec2 ids; void main() { ids = uvec2(id, 0); }",
-    "#version 330\nuniform uint id; out uvec2 ids;"
-    "void main() { ids = uvec2(id, gl_PrimitiveID); }"};
+    ("#version 330\nuniform uint id; out uvec2 ids;"
+     "void main() { ids = uvec2(id, gl_PrimitiveID); }")};
 
 /* A grid of small meshes, or one that fills the view. */
 typedef struct host {
