@@ -30,7 +30,7 @@ glpick_add_test(pixels_only GL SOURCES test_pixels_only.c spy.c LINK test_core_f
 glpick_add_test(random_pixels_only GL SOURCES test_random_pixels_only.c LINK test_core_fixture)
 glpick_add_test(maps GL SOURCES test_maps.c LINK test_core_fixture)
 glpick_add_test(large DRIVERS egl wgl webgl SOURCES test_large.c LINK test_core_fixture)
-foreach(name gl_state id_pass memory pixels_only random_pixels_only)
+foreach(name coincident gl_state id_pass memory pixels_only random_pixels_only)
   target_link_libraries(test_${name} PRIVATE test_waits)
 endforeach()
 if(GLPICK_CLI AND NOT CMAKE_CROSSCOMPILING)
