@@ -7,7 +7,7 @@ highp int glpick_in_strip, glpick_emitted;
 #ifdef GLPICK_CORNERS
 in vec4 glpick_position[];
 flat out uvec4 glpick_corner0, glpick_corner1, glpick_corner2;
-uniform bool glpick_perspective;
+uniform vec3 glpick_lens;
 uvec4 glpick_older, glpick_old;
 
 // The input vertex that the one being emitted comes from, where that can be told.
@@ -25,8 +25,7 @@ uint glpick_origin() {
 }
 
 void glpick_set_corners() {
-    vec3 glpick_at = glpick_perspective ? gl_Position.xyw : gl_Position.xyz / gl_Position.w;
-    uvec4 glpick_new = uvec4(floatBitsToUint(glpick_at), glpick_origin());
+    uvec4 glpick_new = uvec4(floatBitsToUint(GLPICK_PLACE(gl_Position)), glpick_origin());
 #if GLPICK_CORNERS == 3
     // Every other triangle of a strip is wound backwards.
     bool glpick_odd = (glpick_in_strip & 1) != 0;
@@ -49,15 +48,10 @@ void glpick_set_corners() {
 #endif
 
 void glpick_emit() {
-    highp int glpick_part = glpick_emitted & 127;
-#ifdef GLPICK_INVOCATIONS
-    glpick_part |= gl_InvocationID << 7;
-#endif
     glpick_id = GLPICK_IN[0];
 #ifndef GLPICK_PATCHES
     glpick_id.z = uint(gl_PrimitiveIDIn);
 #endif
-    glpick_id.w |= uint(glpick_part) << 4;
 #ifdef GLPICK_CORNERS
     glpick_set_corners();
 #endif

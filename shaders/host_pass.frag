@@ -9,7 +9,8 @@ layout(location = 2) out uvec4 record2;
 layout(location = 3) out uvec4 record3;
 flat in uvec4 glpick_corner0, glpick_corner1, glpick_corner2;
 #else
-uniform bool glpick_perspective;
+uniform vec3 glpick_lens;
+uniform vec2 glpick_far; // the far plane's factors for depth and 1
 #endif
 
 uniform highp sampler2D glpick_depths;
@@ -40,7 +41,7 @@ void main() {
     // Derivatives come first, since a discard leaves them undefined.
     float tolerance = fwidth(gl_FragCoord.z) / 32.0 + gl_FragCoord.z * 1e-6;
     record0 = glpick_id;
-    written_depth = uvec4(0u);
+    written_depth = uvec4(floatBitsToUint(from_0_to_1(gl_FragCoord.z)));
 #if defined(GLPICK_CORNERS)
     record1 = glpick_corner0;
     record2 = glpick_corner1;
@@ -51,7 +52,10 @@ void main() {
     if (mask_depth(texel) == glpick_mask.z)
         discard;
 #else
-    float depth = glpick_perspective ? gl_FragCoord.w : from_0_to_1(gl_FragCoord.z);
+    float z = from_0_to_1(gl_FragCoord.z), depth = glpick_lens.x != 0.0 ? gl_FragCoord.w : z;
+    // A shader that has divided by w leaves only z to tell the depth by.
+    bool divided = abs(gl_FragCoord.w - 1.0) + fwidth(gl_FragCoord.w) < 1e-6;
+    depth = divided && glpick_lens.z != 0.0 ? (z - glpick_lens.y) / glpick_lens.z : depth;
 #ifdef GLPICK_POINTS
     vec2 at = gl_PointCoord; // in high precision
     vec2 rate = vec2(dFdx(at.x), dFdy(at.y));
@@ -59,8 +63,12 @@ void main() {
 #else
     vec3 shape = vec3(dFdx(depth), dFdy(depth), 0.0);
 #endif
+#ifndef GLPICK_WIREFRAME
     record0.w |= gl_FrontFacing ? 8u : 0u;
+#endif
     record1 = floatBitsToUint(vec4(depth, shape));
+    if (dot(glpick_far, vec2(z, 1.0)) == 0.0)
+        discard;
 #endif
 
 #ifdef GLPICK_MATCHES_KEY

@@ -15,7 +15,7 @@ GLPICK_CLIPS
 #undef GLPICK_CLIP
 flat out uvec4 glpick_id, glpick_corner0, glpick_corner1, glpick_corner2;
 
-uniform bool glpick_perspective;
+uniform vec3 glpick_lens;
 uniform vec4 glpick_window; // left, bottom, right and top, in normalised device coordinates
 uniform vec2 glpick_far;    // the far plane's factors for z and w
 
@@ -26,8 +26,7 @@ int place_of(int corner) {
 
 uvec4 word_of(int corner) {
     vec4 at = glpick_position[place_of(corner)];
-    return uvec4(floatBitsToUint(glpick_perspective ? at.xyw : at.xyz / at.w),
-                 GLPICK_IN[place_of(corner)].z);
+    return uvec4(floatBitsToUint(GLPICK_PLACE(at)), GLPICK_IN[place_of(corner)].z);
 }
 
 // From the lowest, a bit for each cull distance, each clip distance and each side of the window
@@ -40,9 +39,7 @@ uint outside_of(int corner) {
     uint bits = (beyond.x | beyond.y << 1 | beyond.z << 2 | beyond.w << 3) << 16;
     if (glpick_window == vec4(0.0))
         bits = 0u;
-#ifdef GLPICK_CAPTURE
     bits |= dot(glpick_far, at.zw) == 0.0 ? 1u << 20 : 0u;
-#endif
 #define GLPICK_CLIP(n) bits |= glpick_clip##n[place] < 0.0 ? 256u << n : 0u;
     GLPICK_CLIPS
 #undef GLPICK_CLIP

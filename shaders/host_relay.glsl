@@ -8,13 +8,20 @@ flat in highp uvec4 GLPICK_IN[];
 #endif
 
 #if defined(GLPICK_CONTROL)
-// Only main() may call barrier(), so it keeps its name here, and an initialiser does the work.
 flat out highp uvec4 GLPICK_OUT[];
 bool glpick_relay() {
     GLPICK_OUT[gl_InvocationID] = GLPICK_IN[0];
     return true;
 }
+#ifdef GLPICK_KEEPS_MAIN
+// Only main() may call barrier(), so it has kept its name, and an initialiser does the work.
 bool glpick_relayed = glpick_relay();
+#else
+void main() {
+    glpick_relay();
+    glpick_host_main();
+}
+#endif
 #else
 
 flat out highp uvec4 GLPICK_OUT;

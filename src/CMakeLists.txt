@@ -25,7 +25,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   id_pass/cull.c id_pass/decode.c id_pass/draw.c id_pass/encode.c id_pass/id_buffer.c
   id_pass/pages.c id_pass/readback.c
   host/calls.c host/capture.c host/decode.c host/glsl.c host/host.c host/list.c host/pass.c host/program.c
-  host/records.c host/replay.c host/shield.c host/sources.c host/stages.c
+  host/records.c host/replay.c host/route.c host/shield.c host/sources.c host/stages.c
   host/targets.c host/uniforms.c
   record/loader.c record/recorder.c record/stand_ins.c
   pick/bundles.c pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_arrays.c

@@ -78,8 +78,6 @@ void gp_draw_buffers_take(const gp_gl *gl, gp_draw_buffers *saved, GLuint target
         if (get_factors(gl, i, saved->factors[i])) {
             saved->dual_source |= 1u << i;
             set_factors(gl, i, (const GLint[]){GL_ONE, GL_ZERO, GL_ONE, GL_ZERO});
-        } else if (drawing) {
-            break;
         }
 }
 

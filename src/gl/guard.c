@@ -106,7 +106,7 @@ static glpick_status check_host(const gp_gl *gl, glpick_error *error) {
         if (active)
             return GP_FAIL(error, GLPICK_ERROR_STATE,
                            "an occlusion or primitive query is active, and would count the ID "
-                           "pass: end it before a pick");
+                           "pass: end it before a pick, or leave its draws out of the recording");
     }
     return GLPICK_OK;
 }

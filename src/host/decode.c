@@ -13,6 +13,8 @@
  * rasteriser's grid, and a line's is anywhere in its pixel. */
 #define FRAGMENT_ERROR_PX (1.0 / 64)
 #define LINE_FRAGMENT_ERROR_PX 1.0
+/* A window depth that differs from the view's by less is put down to the rasteriser. */
+#define DEPTH_ROUNDING 1e-5
 
 /* Whether a pixel has the primitive that an earlier pixel gave. A draw without corners never has.
  */
@@ -284,14 +286,17 @@ void gp_host_pass_correct_hit(const gp_host_pass *pass, glpick_hit *hit) {
         gp_to_pixel(camera, gp_apply(&camera->to_raster, gp_vec3_load(hit->position)));
     const gp_id *id = gp_owner_at(faces, (int32_t)pixel.x, (int32_t)pixel.y);
     const gp_decoded *owner = id ? &pass->objects.items[id->object - 1] : NULL;
-    if (!owner || !owner->true_depth || owner->draw != hit->object.index)
+    if (!owner || owner->draw != hit->object.index)
         return;
-    const gp_vec3 at =
-        gp_at_gl_depth(&pass->projection, pixel, (double)pass->written_depths[id - faces->pixels]);
-    if (!gp_in_range(at))
+    const double written = (double)pass->written_depths[id - faces->pixels];
+    const double window_depth = gp_depth_in_view(&pass->projection, written);
+    if (owner->true_depth ||
+        (pass->recorded && fabs(window_depth - hit->window_depth) > DEPTH_ROUNDING))
+        hit->window_depth = window_depth;
+    const gp_vec3 at = gp_at_gl_depth(&pass->projection, pixel, written);
+    if (!owner->true_depth || !gp_in_range(at))
         return;
     hit->depth = at.z;
-    hit->window_depth = gp_plane_at(camera->window_depth, at) / gp_camera_w(camera, at.z);
     gp_vec3_store(hit->position, gp_apply(&camera->to_world, at));
     memcpy(hit->local_position, hit->position, sizeof hit->position);
 }

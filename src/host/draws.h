@@ -13,16 +13,17 @@ typedef enum gp_detail {
 
 typedef struct gp_draw {
     glpick_style style;
+    glpick_dimension dimension;
     uint32_t number; /* as the host counts */
-    bool clockwise;  /* front faces are so on screen */
+    bool wireframe;  /* its polygon mode is not GL_FILL */
+    bool cuts;      /* only pixels tell what is left of a primitive; its shaders may set this too */
+    bool clockwise; /* front faces are so on screen */
 
     /* gp_replay_draw fills in the rest. */
     GLenum mode;
-    glpick_dimension dimension;
     gp_detail detail;
     bool multi;      /* its commands are tags */
     bool emitted;    /* by the host's geometry shader */
-    bool cuts;       /* only pixels tell what is left of a primitive */
     bool has_pixels; /* a region does without them where it can */
     bool true_depth; /* its fragment shader writes the depth of what it shows */
     /* Each command of each draw is a call, and calls are numbered through the pass. */

@@ -78,6 +78,26 @@ bool gp_glsl_mentions_together(const char *source, const char *word, const char 
     return seen == 3;
 }
 
+bool gp_glsl_mentions_without(const char *source, const char *word, const char *other) {
+    bool after_other = false;
+    for (token at = token_at(source); at.length; at = token_after(at)) {
+        if (token_is(at, word) && !after_other)
+            return true;
+        after_other = token_is(at, other) || (after_other && *at.text != ';' && *at.text != '#');
+    }
+    return false;
+}
+
+bool gp_glsl_mentions_in_parentheses(const char *source, const char *word) {
+    int depth = 0;
+    for (token at = token_at(source); at.length; at = token_after(at)) {
+        depth += (*at.text == '(') - (*at.text == ')');
+        if (depth > 0 && token_is(at, word))
+            return true;
+    }
+    return false;
+}
+
 int gp_glsl_array_size(const char *source, const char *array, bool *declared) {
     long size = 0;
     bool known = true;

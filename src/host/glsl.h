@@ -12,6 +12,9 @@
 bool gp_glsl_mentions(const char *source, const char *word);
 /* Whether some statement has both words. */
 bool gp_glsl_mentions_together(const char *source, const char *word, const char *other);
+/* Whether some statement has the first word, and the second does not come before it there. */
+bool gp_glsl_mentions_without(const char *source, const char *word, const char *other);
+bool gp_glsl_mentions_in_parentheses(const char *source, const char *word);
 /* The size that a built-in array of floats is declared with. Otherwise `*declared` is false, and it
  * is the size that its literal indices need. 0 if that cannot be told. */
 int gp_glsl_array_size(const char *source, const char *array, bool *declared);

@@ -315,18 +315,18 @@ static glpick_status replay_draw(issuer *work, const gp_listed_draw *draw) {
     GP_TRY(check_indices(work, desc));
     if (!make_call(pass, desc, &call))
         return GP_FAIL_MEMORY(pass->host->error);
-    gp_replay replay = {
-        pass,
-        &work->guard,
-        &call,
-        desc->program,
-        &binding,
-        {draw->style, draw->number, .clockwise = desc->flags & GLPICK_HOST_CLOCKWISE},
-        .depth_function = pass->greater_is_nearer ? GL_GREATER : GL_LESS,
-        .depth_test = true,
-        .depth_mask = true,
-        .shader_sizes_points = true,
-        .clip_distances = (uint8_t)desc->clip_distances};
+    gp_replay replay = {pass,
+                        &work->guard,
+                        &call,
+                        desc->program,
+                        &binding,
+                        {draw->style, gp_replay_dimension(&desc->program->traits, desc->mode),
+                         draw->number, .clockwise = desc->flags & GLPICK_HOST_CLOCKWISE},
+                        .depth_function = pass->greater_is_nearer ? GL_GREATER : GL_LESS,
+                        .depth_test = true,
+                        .depth_mask = true,
+                        .shader_sizes_points = true,
+                        .clip_distances = (uint8_t)desc->clip_distances};
     set_state(work, draw);
     switch_clip_distances(work, desc->clip_distances, true);
     const glpick_status status = gp_replay_draw(&replay);

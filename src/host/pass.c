@@ -3,8 +3,6 @@
 #include "host/stages.h"
 #include "host/targets.h"
 
-#include <float.h>
-
 /* A target's origin is on this grid, so that stipple patterns and the rasteriser's blocks of pixels
  * lie as they do in the host's framebuffer. */
 enum { ORIGIN_STEP_PX = 32 };
@@ -57,6 +55,8 @@ glpick_status gp_host_pass_create(gp_host *host, const glpick_view *view, gp_hos
     pass->host = host;
     pass->allocator = gp_pool_start(&pass->pool, *host->allocator);
     pass->plan = plan;
+    for (int i = 0; i < 4; i++)
+        pass->viewport[i] = (GLfloat)view->viewport[i];
     pass->stamp = gp_id_pass_next_stamp(host->id_pass);
     host->epoch++;
     GP_TRY(gp_host_pass_look(pass, view, false));
@@ -99,28 +99,22 @@ bool gp_host_pass_may_reach(const gp_host_pass *pass, gp_aabb bounds, const glpi
     return true;
 }
 
-GLfloat gp_host_pass_far(const gp_host_pass *pass) {
-    if (pass->recorded && pass->projection.camera.perspective)
-        return pass->greater_is_nearer ? FLT_MIN : 1 - FLT_EPSILON / 2;
-    return pass->greater_is_nearer ? 0 : 1;
-}
-
-static void clear(const gp_host_pass *pass, GLbitfield buffers) {
+static void clear(const gp_host_pass *pass, GLbitfield buffers, GLint stencil) {
     const gp_gl *gl = gp_host_gl(pass->host);
     if (buffers & GL_COLOR_BUFFER_BIT)
         gl->call.ClearBufferuiv(GL_COLOR, 0,
                                 (const GLuint[]){0, 0, 0, pass->stamp << GP_ID_STAMP_SHIFT});
     if (buffers & GL_DEPTH_BUFFER_BIT)
-        gl->call.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){gp_host_pass_far(pass)});
+        gl->call.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){pass->greater_is_nearer ? 0.0f : 1.0f});
     if (buffers & GL_STENCIL_BUFFER_BIT)
-        gl->call.ClearBufferiv(GL_STENCIL, 0, &(GLint){gp_gl_integer(gl, GL_STENCIL_CLEAR_VALUE)});
+        gl->call.ClearBufferiv(GL_STENCIL, 0, &stencil);
 }
 
 /* Only a recording keeps the host's masks, and only it has a use for the stencil. */
 static void clear_whatever_the_masks(const gp_host_pass *pass) {
     const gp_gl *gl = gp_host_gl(pass->host);
     if (!pass->recorded) {
-        clear(pass, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+        clear(pass, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, 0);
         return;
     }
     const GLint depth_mask = gp_gl_integer(gl, GL_DEPTH_WRITEMASK),
@@ -129,7 +123,8 @@ static void clear_whatever_the_masks(const gp_host_pass *pass) {
     gl->call.DepthMask(GL_TRUE);
     if (masked)
         gl->call.StencilMaskSeparate(GL_FRONT, ALL_STENCIL_BITS);
-    clear(pass, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    clear(pass, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT,
+          gp_gl_integer(gl, GL_STENCIL_CLEAR_VALUE));
     gl->call.DepthMask(depth_mask != 0);
     if (masked)
         gl->call.StencilMaskSeparate(GL_FRONT, (GLuint)stencil_mask);
@@ -162,15 +157,15 @@ static void box_in_target(const gp_host_pass *pass, const GLint *within, GLint b
 glpick_status gp_host_pass_bind(gp_host_pass *pass, glpick_dimension dimension,
                                 const GLint *within) {
     const gp_gl *gl = gp_host_gl(pass->host);
-    const int32_t *viewport = pass->view.viewport;
+    const GLfloat *viewport = pass->viewport;
     GLint box[4];
     box_in_target(pass, NULL, box);
     if (!pass->opened)
         GP_TRY(check_viewport(pass));
     GP_TRY(gp_bind_record_target(pass->host, dimension, box[0] + box[2], box[1] + box[3]));
-    gp_gl_viewport(gl, (const GLfloat[]){(GLfloat)(viewport[0] - pass->origin[0]),
-                                         (GLfloat)(viewport[1] - pass->origin[1]),
-                                         (GLfloat)viewport[2], (GLfloat)viewport[3]});
+    gp_gl_viewport(gl, (const GLfloat[]){viewport[0] - (GLfloat)pass->origin[0],
+                                         viewport[1] - (GLfloat)pass->origin[1], viewport[2],
+                                         viewport[3]});
     if (!(pass->opened >> dimension & 1)) {
         gp_gl_scissor(gl, box);
         clear_whatever_the_masks(pass);
@@ -181,11 +176,12 @@ glpick_status gp_host_pass_bind(gp_host_pass *pass, glpick_dimension dimension,
     return GLPICK_OK;
 }
 
-glpick_status gp_host_pass_clear(gp_host_pass *pass, GLbitfield buffers, const GLint *within) {
+glpick_status gp_host_pass_clear(gp_host_pass *pass, GLbitfield buffers, GLint stencil,
+                                 const GLint *within) {
     for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
         if (pass->opened >> dimension & 1) {
             GP_TRY(gp_host_pass_bind(pass, (glpick_dimension)dimension, within));
-            clear(pass, buffers);
+            clear(pass, buffers, stencil);
         }
     return GLPICK_OK;
 }
@@ -203,8 +199,10 @@ static glpick_status read_layers(gp_host_pass *pass) {
     size_t words[GP_DIMENSIONS] = {1, 1, 1};
     for (size_t i = 0; i < pass->draws.list.count; i++) {
         const gp_draw *draw = &pass->draws.list.items[i];
-        const size_t needed = !draw->has_pixels            ? 1
-                              : draw->true_depth           ? gp_record_words(gl)
+        const size_t needed = !draw->has_pixels ? 1
+                              : draw->true_depth || (pass->recorded && !pass->plan.captures &&
+                                                     draw->dimension == GLPICK_DIMENSION_FACE)
+                                  ? gp_record_words(gl)
                               : draw->detail == GP_CORNERS ? GP_CAPTURED_WORDS
                                                            : 2;
         words[draw->dimension] = needed > words[draw->dimension] ? needed : words[draw->dimension];

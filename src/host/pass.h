@@ -42,6 +42,8 @@ typedef struct gp_host_pass {
     /* The draws keep the host's depth and stencil state. In perspective, what they put on the far
      * plane is a sky, and takes no part. */
     bool recorded;
+    bool has_prepass;    /* a draw has written depth alone */
+    GLfloat viewport[4]; /* the draws' own, which may have fractions that the view's cannot */
     gp_rectangle pixels; /* that are drawn */
     GLint origin[2];     /* of the record targets, in the host's framebuffer */
     unsigned opened;     /* a bit for each dimension whose target has been cleared */
@@ -86,9 +88,8 @@ bool gp_host_pass_may_reach(const gp_host_pass *pass, gp_aabb bounds, const glpi
 glpick_status gp_host_pass_bind(gp_host_pass *pass, glpick_dimension dimension,
                                 const GLint *within);
 /* Does what glClear would with these bits, in the targets that are in use. */
-glpick_status gp_host_pass_clear(gp_host_pass *pass, GLbitfield buffers, const GLint *within);
-/* The depth of an empty pixel. */
-GLfloat gp_host_pass_far(const gp_host_pass *pass);
+glpick_status gp_host_pass_clear(gp_host_pass *pass, GLbitfield buffers, GLint stencil,
+                                 const GLint *within);
 /* The pixels that are drawn, as a scissor box in the host's framebuffer. */
 void gp_host_pass_box(const gp_host_pass *pass, GLint box[4]);
 
@@ -97,7 +98,8 @@ glpick_status gp_host_pass_read(gp_host_pass *pass);
 /* Decodes what has come back, and adds it to the context as its GP_HOST_SOURCE. It waits for the
  * GPU, unless a fence has said that there is no need. */
 glpick_status gp_host_pass_add_source(gp_host_pass *pass, gp_query_context *ctx);
-/* Moves a hit on a draw's face to the depth that its fragment shader wrote, if it wrote one. */
+/* Gives a hit on a draw's face the depth that the draw leaves there, where that is not the face's.
+ */
 void gp_host_pass_correct_hit(const gp_host_pass *pass, glpick_hit *hit);
 
 #endif

@@ -10,9 +10,9 @@ static glpick_status link_variant(const glpick_host_program *program, gp_variant
     static const char *const CAPTURED[GP_CAPTURED_WORDS] = {"glpick_id", "glpick_corner0",
                                                             "glpick_corner1", "glpick_corner2"};
     static const char *const OWN[GP_OWN_UNIFORMS] = {
-        "glpick_call",        "glpick_DrawID", "glpick_DrawIDARB", "glpick_instance",
-        "glpick_perspective", "glpick_window", "glpick_far",       "glpick_point_size",
-        "glpick_mask",        "glpick_depths", "glpick_keys"};
+        "glpick_call", "glpick_DrawID", "glpick_DrawIDARB", "glpick_instance",
+        "glpick_lens", "glpick_window", "glpick_far",       "glpick_point_size",
+        "glpick_mask", "glpick_depths", "glpick_keys"};
     const gp_allocator *allocator = program->host->allocator;
     const gp_gl *gl = gp_host_gl(program->host);
     const GLuint name = variant->name, *owners = program->owners;
@@ -55,15 +55,14 @@ static void free_variants(glpick_host_program *program) {
     }
 }
 
-/* A refusal is remembered, and its reason goes to `refusal`. */
-static glpick_status add_variant(glpick_host_program *program, gp_variant_key key,
-                                 glpick_error *refusal) {
+/* A refusal is remembered. Its reason is dropped, since it would quote our additions. */
+static glpick_status add_variant(glpick_host_program *program, gp_variant_key key) {
     gp_host *host = program->host;
     gp_variant *made = gp_allocate(host->allocator, 1, sizeof *made);
     if (!made)
         return GP_FAIL_MEMORY(host->error);
     *made = (gp_variant){program->variants, key, .name = gp_host_gl(host)->call.CreateProgram()};
-    const glpick_status status = link_variant(program, made, refusal);
+    const glpick_status status = link_variant(program, made, NULL);
     if (status < 0)
         free_variant(host, made);
     if (status == GLPICK_ERROR_MEMORY) {
@@ -80,7 +79,7 @@ glpick_status gp_program_variant(glpick_host_program *program, gp_variant_key ke
     while (found && memcmp(&found->key, &key, sizeof key) != 0)
         found = found->next;
     if (!found) {
-        GP_TRY(add_variant(program, key, NULL));
+        GP_TRY(add_variant(program, key));
         found = program->variants;
     }
     *variant = found->name ? found : NULL;
@@ -122,7 +121,8 @@ static glpick_status take_sources(glpick_host_program *program, gp_sources sourc
 }
 
 /* GL does not say when a program was linked. So it counts as new if its interface has changed, or
- * if it has other shaders attached. Detaching them all changes nothing. */
+ * if it has other shaders attached. Detaching them all changes nothing, but stand-ins go only when
+ * a binary is loaded. */
 glpick_status gp_program_refresh(glpick_host_program *program) {
     gp_host *host = program->host;
     if (program->checked == host->epoch)
@@ -134,10 +134,12 @@ glpick_status gp_program_refresh(glpick_host_program *program) {
         return GP_FAIL_MEMORY(host->error);
     }
     const uint64_t interface = hash_interface(gp_host_gl(host), program->owners);
-    const bool same =
-        interface == program->interface &&
-        (!attached.length || (attached.length == program->attached.length &&
-                              memcmp(attached.data, program->attached.data, attached.length) == 0));
+    const bool had_stand_ins = strstr(gp_text_string(&program->attached), GP_STAND_IN_MARK) != NULL;
+    const bool same = interface == program->interface &&
+                      ((!attached.length && !had_stand_ins) ||
+                       (attached.length == program->attached.length &&
+                        memcmp(gp_text_string(&attached), gp_text_string(&program->attached),
+                               attached.length) == 0));
     gp_text_free(&program->attached);
     program->attached = attached;
     program->interface = interface;
@@ -198,8 +200,22 @@ static glpick_status take_given_sources(glpick_host_program *program,
     return take_sources(program, sources, read.vertex != NULL);
 }
 
-/* Links the likeliest variant at once, so that the first pick is quick. If the text was given, a
- * refusal is reported, since the text is then the likely cause. */
+/* Text that was given may be mistyped. It is compiled as it is, so that the message is about it. */
+static glpick_status check_given_sources(const glpick_host_program *program) {
+    const gp_gl_table *call = &gp_host_gl(program->host)->call;
+    const GLuint scratch = call->CreateProgram();
+    glpick_status status = GLPICK_OK;
+    for (int stage = 0; status == GLPICK_OK && stage < GP_FRAGMENT; stage++) {
+        const char *source = gp_next_source(&program->sources, stage, NULL);
+        if (source)
+            status = gp_attach_shader(call, scratch, gp_stage_type(stage), &source, 1,
+                                      "a source that was given", program->host->error);
+    }
+    call->DeleteProgram(scratch);
+    return status;
+}
+
+/* Links the likeliest variant at once, so that the first pick is quick. */
 static glpick_status fill(glpick_host_program *program, const glpick_host_sources *given) {
     gp_host *host = program->host;
     const gp_shader_traits *traits = &program->traits;
@@ -215,15 +231,13 @@ static glpick_status fill(glpick_host_program *program, const glpick_host_source
     if (!traits->usable)
         return GLPICK_OK;
     const bool plain = traits->last_stage == GP_VERTEX;
-    glpick_error refusal = {0};
-    GP_TRY(add_variant(
+    const gp_variant *variant;
+    GP_TRY(gp_program_variant(
         program,
         (gp_variant_key){.dimension = (uint8_t)(plain ? GLPICK_DIMENSION_FACE : traits->dimension),
                          .corners = plain && gp_host_features(host) & GLPICK_HOST_CAN_NARROW},
-        &refusal));
-    return given && refusal.status == GLPICK_ERROR_GL
-               ? GP_FAIL(host->error, GLPICK_ERROR_GL, "%s", refusal.message)
-               : GLPICK_OK;
+        &variant));
+    return given && !variant ? check_given_sources(program) : GLPICK_OK;
 }
 
 glpick_status gp_program_create(gp_host *host, uint32_t gl_program,

@@ -5,7 +5,9 @@
 /* The size of the triangle that stands for one fragment of a face. It gives the surface's plane,
  * and is small enough to count as the pixel's centre. */
 #define FRAGMENT_PX (1.0 / 1024)
-enum { FRONT_FACING = 8, CLIPPED_CORNERS = 7, PART_SHIFT = 4, PART_MASK = 0xfff };
+/* 2^32 over the golden ratio. */
+#define HASH_MULTIPLIER 0x9e3779b1u
+enum { FRONT_FACING = 8, CLIPPED_CORNERS = 7 };
 
 static double number_in(uint32_t bits) {
     float number;
@@ -23,8 +25,7 @@ static gp_vec3 at_window_depth(const gp_camera *camera, gp_vec2 pixel, double de
 }
 
 gp_vec3 gp_at_gl_depth(const gp_projection *projection, gp_vec2 pixel, double depth) {
-    const bool halved = projection->zero_to_one && !projection->has_depth_control;
-    return at_window_depth(&projection->camera, pixel, halved ? 2 * depth - 1 : depth);
+    return at_window_depth(&projection->camera, pixel, gp_depth_in_view(projection, depth));
 }
 
 static gp_vec3 corner_in(const gp_projection *projection, const uint32_t word[4]) {
@@ -83,7 +84,10 @@ static void decode_corners(const gp_projection *projection, const gp_record *rec
     primitive->facts.clipped = record->words[0][3] & CLIPPED_CORNERS;
     if (draw->dimension == GLPICK_DIMENSION_POINT)
         primitive->facts.point_size_px = (float)number_in(record->words[2][0]);
-    primitive->part = record->words[0][3] >> PART_SHIFT & PART_MASK;
+    for (uint32_t i = 0; draw->emitted && i < 3 * (draw->dimension + 1u); i++) {
+        primitive->part = (primitive->part ^ record->words[1 + i / 3][i % 3]) * HASH_MULTIPLIER;
+        primitive->part ^= primitive->part >> 15;
+    }
     if (draw->first_run != SIZE_MAX)
         number_in_order(draw,
                         draws->runs.items[draw->first_run + primitive->call - draw->first_call],
@@ -111,9 +115,10 @@ static void decode_fragment(const gp_projection *projection, const gp_record *re
         primitive->facts.number = GLPICK_NONE;
     if (draw->dimension != GLPICK_DIMENSION_FACE)
         return;
-    /* A depth does not tell which side shows, so that is the one which culling leaves. */
-    const bool front = gp_is_from_mask(draw) ? draw->style.cull != GLPICK_CULL_FRONT
-                                             : (record->words[0][3] & FRONT_FACING) != 0;
+    /* Where the record does not tell which side shows, it is the one that culling leaves. */
+    const bool front = gp_is_from_mask(draw) || draw->wireframe
+                           ? draw->style.cull != GLPICK_CULL_FRONT
+                           : (record->words[0][3] & FRONT_FACING) != 0;
     const bool counter_clockwise = front == !draw->clockwise;
     primitive->corners[counter_clockwise ? 2 : 1] = fragment_at(
         projection, draw, (gp_vec2){pixel.x + FRAGMENT_PX, pixel.y}, value + x * FRAGMENT_PX);

@@ -2,15 +2,14 @@
  *
  * The GPU gives a record of up to four words of four numbers, for a pixel or for a primitive:
  *   0       call + 1 (0 for none), instance, primitive, and from bit 16 the pass's stamp, over a
- *           bit for each corner that a clip distance cuts off. Bits 4 to 15 tell apart the
- *           primitives that a host's geometry shader makes of one
+ *           bit for each corner that a clip distance cuts off.
  *   1 to 3  a corner: clip-space x, y and w (in a parallel view x, y and z), and its vertex number.
  *           A point has its size at the start of word 2
  * Where no geometry shader can run (OpenGL ES, patches) the record is of the pixel alone. Bit 3 of
  * word 0's last number is gl_FrontFacing, and word 1 is gl_FragCoord.w (in a parallel view its z),
  * then that value's slopes in x and y, or for a point the offset to its centre and its size.
  * Where only the mask is known, the value is its depth. A pixel's last word, after these, is the
- * depth that the host's fragment shader wrote. */
+ * depth that the host's depth buffer would get. */
 #ifndef GP_HOST_RECORDS_H
 #define GP_HOST_RECORDS_H
 
@@ -33,9 +32,15 @@ typedef struct gp_projection {
 typedef struct gp_host_primitive {
     gp_vec3 corners[3]; /* in world space */
     uint32_t vertices[3];
-    uint32_t call, instance, part;
+    uint32_t call, instance;
+    uint32_t part; /* a hash of its corners, if a host's geometry shader may make several of one */
     gp_decoded_primitive facts;
 } gp_host_primitive;
+
+/* Turns one of GL's depths into the view's window depth. */
+static inline double gp_depth_in_view(const gp_projection *projection, double depth) {
+    return projection->zero_to_one && !projection->has_depth_control ? 2 * depth - 1 : depth;
+}
 
 /* The point of a pixel, in raster space, that has one of GL's depths from 0 to 1. */
 gp_vec3 gp_at_gl_depth(const gp_projection *projection, gp_vec2 pixel, double depth);

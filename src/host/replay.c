@@ -1,23 +1,16 @@
-/* A draw is issued again through the host's stages before the rasteriser, and our fragment shader.
- *
- * Where the host's fragment shader can discard or write depth, it goes first, into the mask. Our
- * program then keeps only the fragments that match the mask. One output is added to that shader,
- * for a key that says whose fragment survived. If the driver will not have that, the host's own
- * program draws the mask, and fragments are matched by depth. If it will not have our program
- * either, or there is no source, the mask's depths are all that we learn. */
 #include "host/replay.h"
 
 #include "geometry/draw_modes.h"
 #include "host/capture.h"
+#include "host/route.h"
 #include "host/shield.h"
 #include "host/targets.h"
 
-/* The programs that a draw goes through. */
-typedef struct route {
-    bool masked;
-    const gp_variant *mask; /* NULL for the host's own program */
-    const gp_variant *records, *captures;
-} route;
+/* A smaller change of window depth across the viewport is the rounding of a matrix. */
+#define LEAST_OBLIQUE_SLOPE 1e-9
+/* What an empty pixel of the mask holds where no depth is tested. In a parallel view either end of
+ * the range may well be drawn to, and this is as unlikely as any. */
+#define UNLIKELY_DEPTH 0.31830987f
 
 glpick_status gp_blame_draw(glpick_status status, uint32_t number, glpick_error *error) {
     if (status >= 0)
@@ -31,136 +24,6 @@ glpick_dimension gp_replay_dimension(const gp_shader_traits *traits, GLenum mode
         return traits->dimension;
     return mode == GL_PATCHES ? GLPICK_DIMENSION_FACE
                               : gp_draw_mode_of((glpick_draw_mode)mode)->dimension;
-}
-
-/* Gives a variant with the host's uniforms read, or NULL. */
-static glpick_status find_variant(const gp_replay *replay, gp_variant_key key,
-                                  const gp_variant **variant) {
-    GP_TRY(gp_program_variant(replay->program, key, variant));
-    if (*variant && !gp_read_uniforms(gp_host_gl(replay->pass->host), &(*variant)->uniforms))
-        *variant = NULL;
-    return GLPICK_OK;
-}
-
-static gp_variant_key key_for(const gp_replay *replay, bool corners) {
-    const gp_gl *gl = gp_host_gl(replay->pass->host);
-    const gp_shader_traits *traits = &replay->program->traits;
-    const gp_projection *projection = &replay->pass->projection;
-    const bool ours = corners && traits->last_stage == GP_VERTEX;
-    const bool clips = ours && (traits->sets_clip_distances || traits->sets_clip_vertex);
-    return (gp_variant_key){
-        .dimension = (uint8_t)replay->draw.dimension,
-        .clip_distances =
-            (uint8_t)(clips ? replay->clip_distances & ((1u << traits->most_clip_distances) - 1)
-                            : 0),
-        .draw_ids = gp_goes_whole(gl, replay->call) ? GP_NATIVE_DRAW_IDS
-                    : replay->call->draw_count > 1  ? GP_UNIFORM_DRAW_IDS
-                                                    : GP_NO_DRAW_IDS,
-        .adjacency = ours && replay->call->mode >= GL_LINES_ADJACENCY,
-        .corners = corners,
-        .sets_size = replay->draw.dimension == GLPICK_DIMENSION_POINT &&
-                     replay->shader_sizes_points &&
-                     (traits->sets_point_size ||
-                      (gp_gl_has(gl, GP_GL_ES) && traits->last_stage == GP_VERTEX)),
-        .clips_depth = projection->zero_to_one && !projection->has_depth_control};
-}
-
-/* Leaves `records` NULL if this much detail cannot be had.
- *
- * A fragment whose depth was written can be matched only by its key. Where keys do not tell
- * primitives apart, a logarithmic depth is dropped for the primitive's own, which is in the same
- * order, and any other is known only as the mask has it. */
-static glpick_status try_route(gp_replay *replay, bool corners, route *found) {
-    const gp_shader_traits *traits = &replay->program->traits;
-    const gp_host_plan *plan = &replay->pass->plan;
-    gp_variant_key key = key_for(replay, corners), other = key;
-    const bool ours = corners && traits->last_stage == GP_VERTEX,
-               keyed = gp_keys_primitives(gp_host_gl(replay->pass->host), traits, key),
-               drops_depth = traits->logarithmic_depth && !keyed;
-    key.takes_depth = traits->writes_depth && !drops_depth;
-    *found = (route){.masked = traits->discards || key.takes_depth || replay->alpha_test ||
-                               (ours && traits->cull_distances < 0)};
-    if (key.takes_depth && ours && !keyed)
-        return GLPICK_OK;
-    other.clips_depth = false;
-    /* The alpha test needs the host's outputs as they are. */
-    if (found->masked && traits->has[GP_FRAGMENT] && !replay->alpha_test) {
-        gp_variant_key mask = other;
-        mask.kind = GP_MASKS;
-        mask.drops_depth = drops_depth;
-        GP_TRY(find_variant(replay, mask, &found->mask));
-    }
-    if (found->masked && traits->writes_depth && !found->mask)
-        return GLPICK_OK;
-    key.matches_key = found->mask != NULL;
-    key.matches_depth = found->masked && !key.takes_depth && !(found->mask && keyed);
-    if (plan->captures && corners) {
-        other.kind = GP_CAPTURES;
-        GP_TRY(find_variant(replay, other, &found->captures));
-        if (!found->captures)
-            return GLPICK_OK;
-    }
-    replay->draw.detail = corners ? GP_CORNERS : GP_FRAGMENTS;
-    replay->draw.emitted = traits->has[GP_GEOMETRY];
-    replay->draw.cuts = found->masked || (replay->clip_distances && !key.clip_distances);
-    replay->draw.true_depth = traits->writes_depth && !traits->logarithmic_depth;
-    return find_variant(replay, key, &found->records);
-}
-
-static glpick_status find_route(gp_replay *replay, route *found) {
-    gp_host *host = replay->pass->host;
-    const GLenum mode = replay->call->mode;
-    const bool may_have_corners = gp_host_features(host) & GLPICK_HOST_CAN_NARROW &&
-                                  mode != GL_PATCHES &&
-                                  !(mode >= GLPICK_QUADS && mode <= GLPICK_POLYGON);
-    *found = (route){0};
-    for (int corners = may_have_corners;
-         replay->program->traits.usable && corners >= 0 && !found->records; corners--)
-        GP_TRY(try_route(replay, corners, found));
-    if (found->records)
-        return GLPICK_OK;
-    *found = (route){.masked = true};
-    replay->draw.detail = GP_DEPTHS;
-    replay->draw.emitted = replay->draw.true_depth = false;
-    /* The copying program belongs to no program of the host's, as the fixed functions do not. */
-    glpick_host_program *none;
-    GP_TRY(gp_program_in_use(host, (const GLuint[GP_STAGES]){0}, &none));
-    GP_TRY(gp_program_variant(none,
-                              (gp_variant_key){.kind = GP_COPIES,
-                                               .dimension = GLPICK_DIMENSION_FACE,
-                                               .takes_depth = true},
-                              &found->records));
-    return found->records ? GLPICK_OK
-                          : GP_FAIL(host->error, GLPICK_ERROR_GL,
-                                    "the driver refused the shaders that read a draw's depths");
-}
-
-static glpick_status check_route(const gp_replay *replay, const route *found) {
-    glpick_error *error = replay->pass->host->error;
-    const gp_shader_traits *traits = &replay->program->traits;
-    const gp_draw *draw = &replay->draw;
-    if (traits->writes_images[0] || (found->masked && traits->writes_images[1]))
-        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
-                       "its shaders can write to an image, and a pick would write it again");
-    if (traits->logarithmic_depth && draw->detail == GP_DEPTHS)
-        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
-                       "its depth is logarithmic, and the driver does not let its shaders be added "
-                       "to, so no position can be told");
-    if (traits->chooses_viewport)
-        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
-                       "its shaders set gl_ViewportIndex, and a view has one viewport");
-    if (!replay->pass->plan.needs_numbers || draw->detail == GP_CORNERS || !gp_draw_answers(draw) ||
-        draw->mode == GL_PATCHES)
-        return GLPICK_OK;
-    return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
-                   "it gives its object and position, but no vertices, edges or hidden parts, "
-                   "because %s; make it unpickable for this query",
-                   !(gp_host_features(replay->pass->host) & GLPICK_HOST_CAN_NARROW)
-                       ? "the context is OpenGL ES"
-                   : !traits->has[GP_VERTEX] ? "its shaders' source is not attached to its program"
-                   : draw->mode >= GLPICK_QUADS && draw->mode <= GLPICK_POLYGON
-                       ? "it is of quads or a polygon"
-                       : "the driver does not let its shaders be added to");
 }
 
 /* What our geometry shader may cull to: a pixel wider all round, for rounding, and half a line. A
@@ -190,6 +53,31 @@ static void set_call(const gp_replay *replay, const gp_variant *variant, uint32_
         call->Uniform1i(variant->locations[i], (GLint)command);
 }
 
+/* In perspective, a depth that GL has is a + b / w, unless the near plane is oblique. The lens is
+ * 1, a and b, or zeros for what does not hold. A geometry shader has that depth before the
+ * viewport's transform, and a fragment shader after it. */
+static void set_depth_uniforms(const gp_host_pass *pass, const gp_variant *variant) {
+    const gp_gl_table *call = &gp_host_gl(pass->host)->call;
+    const gp_projection *projection = &pass->projection;
+    const gp_plane depth = projection->camera.window_depth;
+    const bool perspective = projection->camera.perspective,
+               has_sky = perspective && pass->recorded;
+    const bool doubled = variant->key.corners && !projection->zero_to_one,
+               halved = !variant->key.corners && projection->zero_to_one &&
+                        !projection->has_depth_control;
+    const double scale = doubled ? 2 : halved ? 0.5 : 1, shift = doubled ? -1 : halved ? 0.5 : 0;
+    const double slope = fabs(depth.normal.x) * projection->camera.width +
+                         fabs(depth.normal.y) * projection->camera.height;
+    const bool upright = perspective && slope < LEAST_OBLIQUE_SLOPE;
+    const GLfloat lens[3] = {perspective, (GLfloat)(scale * depth.normal.z + shift),
+                             upright ? (GLfloat)(scale * depth.offset * projection->w_per_depth)
+                                     : 0};
+    const GLfloat far_depth = (GLfloat)(scale * (depth.offset > 0 ? 0 : 1) + shift);
+    call->Uniform3fv(variant->locations[GP_LENS_UNIFORM], 1, lens);
+    call->Uniform2fv(variant->locations[GP_FAR_UNIFORM], 1,
+                     (const GLfloat[]){has_sky, has_sky ? -far_depth : 1});
+}
+
 static void use_variant(const gp_replay *replay, const gp_variant *variant) {
     const gp_host_pass *pass = replay->pass;
     const gp_gl *gl = gp_host_gl(pass->host);
@@ -199,7 +87,7 @@ static void use_variant(const gp_replay *replay, const gp_variant *variant) {
     if (variant->key.kind != GP_COPIES)
         gp_choose_subroutines(gl, replay->binding,
                               variant->key.kind == GP_MASKS ? GP_STAGES : GP_FRAGMENT);
-    gl->call.Uniform1i(locations[GP_PERSPECTIVE_UNIFORM], pass->projection.camera.perspective);
+    set_depth_uniforms(pass, variant);
     if (variant->key.sets_size)
         gl->call.Uniform1f(locations[GP_POINT_SIZE_UNIFORM],
                            (GLfloat)replay->draw.style.point_size_px);
@@ -219,11 +107,20 @@ static void issue(const gp_replay *replay, const gp_variant *variant) {
     }
 }
 
-/* After a pass of depth alone, GL_EQUAL would need our program to give the host's very depths. */
-static GLenum depth_function(const gp_replay *replay) {
-    if (replay->depth_function != GL_EQUAL)
+/* GL_EQUAL can hold only against depths that our own programs have left. */
+static GLenum depth_function(const gp_replay *replay, bool has_prepass) {
+    if (replay->depth_function != GL_EQUAL || has_prepass)
         return replay->depth_function;
     return replay->pass->greater_is_nearer ? GL_GEQUAL : GL_LEQUAL;
+}
+
+/* The mask starts at the depth that lets all of the draw through. */
+static GLfloat empty_depth(const gp_replay *replay) {
+    const GLenum test = replay->depth_test ? depth_function(replay, false) : GL_ALWAYS;
+    if (test == GL_GREATER || test == GL_GEQUAL || test == GL_LESS || test == GL_LEQUAL)
+        return test == GL_LESS || test == GL_LEQUAL;
+    return replay->pass->projection.camera.perspective ? (GLfloat)!replay->pass->greater_is_nearer
+                                                       : UNLIKELY_DEPTH;
 }
 
 /* The mask has a pixel more all round than is needed, for the slopes of depth. `shift` gets how far
@@ -240,18 +137,22 @@ static glpick_status draw_mask(const gp_replay *replay, const gp_variant *varian
         shift[i] = box[i] < 0 ? -box[i] : 0;
         needed[i] = box[i] + shift[i] + box[2 + i];
         wanted[i] = viewport[i] + shift[i] + viewport[2 + i];
-        shifted[i] = (GLfloat)(viewport[i] + shift[i]);
-        shifted[2 + i] = (GLfloat)viewport[2 + i];
+        shifted[i] = pass->viewport[i] + (GLfloat)shift[i];
+        shifted[2 + i] = pass->viewport[2 + i];
         box[i] += shift[i] - 1;
         box[2 + i] += 2;
     }
-    GP_TRY(gp_bind_mask_target(pass->host, needed, wanted, variant != NULL));
+    const int32_t height =
+        pass->view.framebuffer_height > 0 ? pass->view.framebuffer_height + shift[1] : wanted[1];
+    GP_TRY(gp_bind_mask_target(pass->host, needed, wanted,
+                               replay->program->traits.counts_rows_down ? height : 0,
+                               variant != NULL));
     gp_gl_viewport(gl, shifted);
     gp_gl_scissor(gl, box);
     gp_guard_switch(gl, replay->guard, GL_DEPTH_TEST, true);
-    gl->call.DepthFunc(replay->depth_test ? depth_function(replay) : GL_ALWAYS);
+    gl->call.DepthFunc(replay->depth_test ? depth_function(replay, false) : GL_ALWAYS);
     gl->call.DepthMask(GL_TRUE);
-    gl->call.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){gp_host_pass_far(pass)});
+    gl->call.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){empty_depth(replay)});
     if (variant) {
         gl->call.ClearBufferuiv(GL_COLOR, (GLint)gp_mask_location(gl), (const GLuint[4]){0});
         use_variant(replay, variant);
@@ -304,7 +205,7 @@ static void issue_records(const gp_replay *replay, const gp_variant *variant) {
         gl->call.ProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
 }
 
-static glpick_status draw_records(const gp_replay *replay, const route *found) {
+static glpick_status draw_records(const gp_replay *replay, const gp_route *found) {
     gp_host_pass *pass = replay->pass;
     const gp_gl *gl = gp_host_gl(pass->host);
     const GLint *locations = found->records->locations;
@@ -313,7 +214,11 @@ static glpick_status draw_records(const gp_replay *replay, const route *found) {
     if (found->masked)
         GP_TRY(draw_mask(replay, found->mask, shift));
     GP_TRY(gp_host_pass_bind(pass, replay->draw.dimension, replay->scissor));
-    gl->call.DepthFunc(depth_function(replay));
+    const bool from_mask = gp_is_from_mask(&replay->draw);
+    gl->call.DepthFunc(depth_function(replay, pass->has_prepass && !from_mask &&
+                                                  replay->draw.dimension == GLPICK_DIMENSION_FACE));
+    pass->has_prepass |= replay->colorless && replay->depth_mask && replay->depth_test &&
+                         !from_mask && replay->draw.dimension == GLPICK_DIMENSION_FACE;
     use_variant(replay, found->records);
     if (found->masked) {
         gp_lend_mask_units(pass->host, &units);
@@ -322,12 +227,12 @@ static glpick_status draw_records(const gp_replay *replay, const route *found) {
         gl->call.Uniform3fv(locations[GP_MASK_UNIFORM], 1,
                             (const GLfloat[]){(GLfloat)(pass->origin[0] + shift[0]),
                                               (GLfloat)(pass->origin[1] + shift[1]),
-                                              gp_host_pass_far(pass)});
+                                              empty_depth(replay)});
     }
-    if (replay->stencil_only)
+    if (replay->colorless)
         gp_set_record_buffers(gl, false);
     (replay->draw.detail == GP_DEPTHS ? copy_depths : issue_records)(replay, found->records);
-    if (replay->stencil_only)
+    if (replay->colorless)
         gp_set_record_buffers(gl, true);
     if (found->masked)
         gp_return_mask_units(gl, &units);
@@ -341,7 +246,7 @@ static bool needs_pixels(const gp_replay *replay) {
         return true;
     if (draw->detail != GP_CORNERS)
         return !plan->through || gp_draw_answers(draw);
-    return !plan->through && (draw->cuts || replay->clip_distances);
+    return !plan->through && (draw->cuts || replay->clip_distances || replay->stencil_test);
 }
 
 /* Smoothing would be folded into a record's last number, as if that were alpha. The stencil buffer
@@ -365,20 +270,15 @@ static void issue_captures(const void *data) {
     issue_records(work->replay, work->variant);
 }
 
-static glpick_status follow_route(gp_replay *replay, const route *found) {
+static glpick_status follow_route(gp_replay *replay, const gp_route *found) {
     gp_host_pass *pass = replay->pass;
-    const gp_gl *gl = gp_host_gl(pass->host);
     if (replay->draw.dimension != GLPICK_DIMENSION_FACE)
         set_wire_switches(replay);
     if (replay->draw.has_pixels)
         GP_TRY(draw_records(replay, found));
-    if (!found->captures)
+    if (!found->captures || (replay->colorless && !(replay->depth_mask && replay->depth_test)))
         return GLPICK_OK;
-    const bool hides_far = pass->recorded && pass->projection.camera.perspective;
-    const GLfloat far_z = !pass->greater_is_nearer ? 1.0f : pass->projection.zero_to_one ? 0.0f : -1.0f;
     use_variant(replay, found->captures);
-    gl->call.Uniform2fv(found->captures->locations[GP_FAR_UNIFORM], 1,
-                        (const GLfloat[]){hides_far ? 1 : 0, hides_far ? -far_z : 1});
     return gp_capture_draw(pass, replay->guard, &replay->draw, issue_captures,
                            &(capture_work){replay, found->captures});
 }
@@ -411,10 +311,8 @@ glpick_status gp_replay_draw(gp_replay *replay) {
     const gp_shader_traits *traits = &replay->program->traits;
     gp_draw *draw = &replay->draw;
     draw->mode = replay->call->mode;
-    draw->dimension = gp_replay_dimension(traits, draw->mode);
-    route found;
-    GP_TRY(find_route(replay, &found));
-    GP_TRY(check_route(replay, &found));
+    gp_route found;
+    GP_TRY(gp_find_route(replay, &found));
     draw->has_pixels = needs_pixels(replay);
     GP_TRY(remember(replay));
     gp_shield shield = {0};

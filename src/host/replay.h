@@ -18,7 +18,8 @@ typedef struct gp_replay {
     const GLint *scissor; /* NULL if the test is off */
     GLenum depth_function;
     bool depth_test, depth_mask;
-    bool stencil_only; /* it writes neither colour nor depth */
+    bool colorless;                /* it writes only depth or stencil */
+    bool stencil_test, stencilled; /* the second says that the test can fail */
     bool alpha_test;
     bool shader_sizes_points;
     uint8_t clip_distances;

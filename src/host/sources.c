@@ -19,17 +19,39 @@ void gp_sources_add(gp_sources *sources, int stage, const char *source) {
     gp_text_add_bytes(sources, source, strlen(source) + 1);
 }
 
+bool gp_is_stand_in(const gp_gl_table *gl, GLuint shader) {
+    char start[sizeof GP_STAND_IN_MARK] = "";
+    gl->GetShaderSource(shader, sizeof start, NULL, start);
+    return strcmp(start, GP_STAND_IN_MARK) == 0;
+}
+
+/* Keeps a program's shaders of one stage, and of those only the stand-ins if there are any. */
+static GLsizei list_stage(const gp_gl *gl, GLuint program, int stage,
+                          GLuint shaders[MOST_SHADERS]) {
+    GLsizei count = 0, kept = 0;
+    bool stand_ins = false;
+    if (program)
+        gl->call.GetAttachedShaders(program, MOST_SHADERS, &count, shaders);
+    for (GLsizei i = 0; i < count; i++) {
+        GLint type = 0;
+        gl->call.GetShaderiv(shaders[i], GL_SHADER_TYPE, &type);
+        if ((GLenum)type != gp_stage_type(stage))
+            continue;
+        const bool stand_in = gp_is_stand_in(&gl->call, shaders[i]);
+        kept = stand_in && !stand_ins ? 0 : kept;
+        stand_ins |= stand_in;
+        if (stand_in == stand_ins)
+            shaders[kept++] = shaders[i];
+    }
+    return kept;
+}
+
 void gp_sources_add_attached(gp_sources *sources, const gp_gl *gl, const GLuint *owners) {
     for (int stage = 0; stage < GP_STAGES; stage++) {
         GLuint shaders[MOST_SHADERS];
-        GLsizei count = 0;
-        if (owners[stage])
-            gl->call.GetAttachedShaders(owners[stage], MOST_SHADERS, &count, shaders);
-        for (GLsizei i = 0; i < count; i++) {
-            GLint type = 0, size = 0;
-            gl->call.GetShaderiv(shaders[i], GL_SHADER_TYPE, &type);
-            if ((GLenum)type == gp_stage_type(stage))
-                gl->call.GetShaderiv(shaders[i], GL_SHADER_SOURCE_LENGTH, &size);
+        for (GLsizei i = 0, count = list_stage(gl, owners[stage], stage, shaders); i < count; i++) {
+            GLint size = 0;
+            gl->call.GetShaderiv(shaders[i], GL_SHADER_SOURCE_LENGTH, &size);
             if (size <= 1)
                 continue;
             char *source = gp_allocate_zeroed(sources->allocator, (size_t)size + 1, 1);
@@ -104,18 +126,32 @@ static bool has_images(const gp_gl *gl, GLuint program) {
     return found;
 }
 
-/* A stage that has no source may write whatever its program has. */
-static void find_writes(study *work, int stage, GLuint owner, gp_shader_traits *traits) {
+/* A store to a block that has been made readonly does not compile. Mesa lets it through as an
+ * output argument, so a shader that has any of those may write. */
+static bool may_store(study *work, int stage) {
     static const gp_rename READ_ONLY[] = {{"readonly", "", false},
                                           {"buffer", "readonly buffer", false}};
+    static const char *const WITH_OUTPUTS[] = {
+        "inout", "modf", "frexp", "uaddCarry", "usubBorrow", "umulExtended", "imulExtended"};
+    bool writable = false, outputs = false;
+    for (const char *source = NULL;
+         (source = gp_next_source(work->sources, stage, source)) != NULL;) {
+        writable |= gp_glsl_mentions_without(source, "buffer", "readonly");
+        outputs |= gp_glsl_mentions_in_parentheses(source, "out");
+    }
+    for (size_t i = 0; writable && i < GP_COUNT_OF(WITH_OUTPUTS); i++)
+        outputs |= mentions(work, stage, WITH_OUTPUTS[i]);
+    return writable && (outputs || !compiles(work, stage, READ_ONLY, GP_COUNT_OF(READ_ONLY)));
+}
+
+/* A stage that has no source may write whatever its program has. */
+static void find_writes(study *work, int stage, GLuint owner, gp_shader_traits *traits) {
     const bool unknown = !traits->has[stage] && (stage == GP_VERTEX || stage == GP_FRAGMENT);
     const bool has_blocks = resource_count(work->gl, owner, GL_SHADER_STORAGE_BLOCK) > 0;
     const bool has_counters = resource_count(work->gl, owner, GL_ATOMIC_COUNTER_BUFFER) > 0;
     traits->writes_buffers[stage == GP_FRAGMENT] |=
         (has_blocks || has_counters) &&
-        (unknown || uses(work, stage, "atomic*") ||
-         (has_blocks && mentions(work, stage, "buffer") &&
-          !compiles(work, stage, READ_ONLY, GP_COUNT_OF(READ_ONLY))));
+        (unknown || uses(work, stage, "atomic*") || (has_blocks && may_store(work, stage)));
     traits->writes_images[stage == GP_FRAGMENT] |=
         unknown ? has_images(work->gl, owner)
                 : uses(work, stage, "imageStore") || uses(work, stage, "imageAtomic*");
@@ -128,7 +164,6 @@ static void study_geometry(const study *work, GLuint owner, gp_shader_traits *tr
     traits->dimension = output == GL_POINTS       ? GLPICK_DIMENSION_POINT
                         : output == GL_LINE_STRIP ? GLPICK_DIMENSION_LINE
                                                   : GLPICK_DIMENSION_FACE;
-    traits->invocations = mentions(work, GP_GEOMETRY, "gl_InvocationID");
     traits->one_to_one =
         input == (traits->dimension == GLPICK_DIMENSION_LINE ? GL_LINES : GL_TRIANGLES) &&
         gp_program_integer(call, owner, GL_GEOMETRY_VERTICES_OUT) == (GLint)traits->dimension + 1 &&
@@ -150,6 +185,8 @@ static void study_last_stage(study *work, const GLuint *owners, gp_shader_traits
     traits->sets_point_size = uses(work, last, "gl_PointSize");
     traits->sets_clip_distances = uses(work, last, "gl_ClipDistance");
     traits->sets_clip_vertex = uses(work, last, "gl_ClipVertex");
+    traits->lays_out_feedback = uses(work, last, "xfb_*");
+    traits->has_barrier = uses(work, GP_CONTROL, "barrier");
     traits->chooses_viewport = uses(work, last, "gl_ViewportIndex");
     if (uses(work, last, "gl_CullDistance")) {
         const int size = gp_glsl_array_size(source, "gl_CullDistance", &declared);
@@ -158,16 +195,14 @@ static void study_last_stage(study *work, const GLuint *owners, gp_shader_traits
 }
 
 static void study_fragment(study *work, gp_shader_traits *traits) {
+    traits->counts_rows_down = uses(work, GP_FRAGMENT, "origin_upper_left");
     /* Depth is then written before the shader runs, whatever it goes on to do. */
     if (uses(work, GP_FRAGMENT, "early_fragment_tests"))
         return;
     traits->discards = uses(work, GP_FRAGMENT, "discard") || uses(work, GP_FRAGMENT, "demote");
     traits->writes_depth = uses(work, GP_FRAGMENT, "gl_FragDepth*");
-    for (const char *source = NULL;
-         (source = gp_next_source(work->sources, GP_FRAGMENT, source)) != NULL;)
-        traits->logarithmic_depth |= gp_glsl_mentions_together(source, "gl_FragDepth*", "log") ||
-                                     gp_glsl_mentions_together(source, "gl_FragDepth*", "log2");
-    traits->logarithmic_depth &= traits->writes_depth;
+    traits->logarithmic_depth = traits->writes_depth && (mentions(work, GP_FRAGMENT, "log") ||
+                                                         mentions(work, GP_FRAGMENT, "log2"));
 }
 
 /* What a second program would not read as the first does, and what we cannot follow. */

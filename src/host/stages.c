@@ -79,7 +79,7 @@ static void define_relay(writing *work, int stage) {
     define_if(work, traits->sets_clip_distances, "CLIP_ARRAY");
     define_if(work, traits->has[GP_EVALUATION], "PATCHES");
     define_if(work, traits->one_to_one, "ONE_TO_ONE");
-    define_if(work, traits->invocations, "INVOCATIONS");
+    define_if(work, traits->has_barrier, "KEEPS_MAIN");
     define_list(work, "CLIP", key.clip_distances);
     define_list(work, "CULL", traits->cull_distances > 0 ? (1u << traits->cull_distances) - 1 : 0);
 }
@@ -97,9 +97,15 @@ static void define_key(writing *work) {
                    gp_mask_location(work->gl));
 }
 
+/* A corner's place in its record. A shader that has divided by w leaves only z to tell w by. */
+#define DEFINE_PLACE                                                                               \
+    "#define GLPICK_PLACE(p) (glpick_lens.x == 0.0 ? p.xyz / p.w : p.xyw * (p.w == 1.0 && "        \
+    "glpick_lens.z != 0.0 ? glpick_lens.z / (p.z - glpick_lens.y) : 1.0))\n"
+
 static void define_all(writing *work, int stage) {
     if (work->key.corners && work->key.kind != GP_MASKS)
-        gp_text_printf(&work->text, "#define GLPICK_CORNERS %d\n", work->key.dimension + 1);
+        gp_text_printf(&work->text, DEFINE_PLACE "#define GLPICK_CORNERS %d\n",
+                       work->key.dimension + 1);
     define_if(work, work->key.kind == GP_CAPTURES, "CAPTURE");
     define_if(work, work->key.drops_depth, "DROPS_DEPTH");
     if (stage == GP_FRAGMENT)
@@ -189,7 +195,7 @@ static void write_host_shader(writing *work, int stage, const char *source) {
         /* Beside ours, a lone output needs its location spelt out. */
         renames[count++] = (gp_rename){"out", "layout(location = 0) out", true};
     }
-    if (stage != GP_CONTROL)
+    if (stage != GP_CONTROL || !work->traits->has_barrier)
         gp_text_add(&work->text, "#define main glpick_host_main\n");
     gp_glsl_copy(&work->text, source, renames, count, prelude);
 }
@@ -198,17 +204,19 @@ static void write_host_shader(writing *work, int stage, const char *source) {
  * alike. After an old version or several shaders, it is one of its own. */
 static glpick_status attach_host_stage(writing *work, int stage) {
     const char *source = gp_next_source(work->sources, stage, NULL);
-    bool es;
+    bool es, invariant = false;
     const bool apart = (gp_glsl_version(source, &es) < MODERN_VERSION && !es) ||
                        gp_next_source(work->sources, stage, source);
     for (; source; source = gp_next_source(work->sources, stage, source)) {
         write_host_shader(work, stage, source);
+        invariant |= gp_glsl_mentions_together(source, "invariant", "gl_Position");
         if (apart)
             GP_TRY(attach(work, stage));
     }
     if (apart) {
         write_desktop_version(work, stage == GP_CONTROL || stage == GP_EVALUATION ? 400 : 330);
         write_extensions(work, stage);
+        gp_text_add(&work->text, invariant ? "invariant gl_Position;\n" : "");
     }
     gp_text_add(&work->text, apart ? "void glpick_host_main();\n" : "#undef main\n");
     define_all(work, stage);
@@ -240,6 +248,7 @@ static glpick_status attach_own_fragment(writing *work) {
     write_own_version(work);
     define_all(work, GP_FRAGMENT);
     define_if(work, key.dimension == GLPICK_DIMENSION_POINT, "POINTS");
+    define_if(work, key.wireframe, "WIREFRAME");
     define_if(work, key.clips_depth, "CLIPS_DEPTH");
     define_if(work, key.matches_key, "MATCHES_KEY");
     define_if(work, key.matches_depth, "MATCHES_DEPTH");

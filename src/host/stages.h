@@ -20,6 +20,7 @@ typedef struct gp_variant_key {
     bool corners;     /* a geometry shader records each primitive's corners */
     bool sets_size;   /* the last stage writes a point's size */
     bool clips_depth; /* the fragment shader drops what has a clip-space z below 0 */
+    bool wireframe; /* Mesa may then corrupt a draw that reads gl_FrontFacing, so it is not read */
     bool drops_depth; /* the depth that the host's fragment shader writes is overwritten */
     /* It keeps only fragments that have the mask's key or its depth, and takes on that depth. */
     bool matches_key, matches_depth, takes_depth;

@@ -110,7 +110,7 @@ static void make_mask(gp_host *host) {
 }
 
 glpick_status gp_bind_mask_target(gp_host *host, const int32_t needed[2], const int32_t wanted[2],
-                                  bool keys) {
+                                  int32_t exact_height, bool keys) {
     const gp_gl *gl = gp_host_gl(host);
     const gp_mask_target *mask = &host->mask;
     const GLuint location = gp_mask_location(gl);
@@ -118,12 +118,15 @@ glpick_status gp_bind_mask_target(gp_host *host, const int32_t needed[2], const 
     if (!mask->framebuffer)
         make_mask(host);
     gl->call.BindFramebuffer(GL_DRAW_FRAMEBUFFER, mask->framebuffer);
-    if (needed[0] > mask->width || needed[1] > mask->height) {
+    if (needed[0] > mask->width ||
+        (exact_height ? exact_height != mask->height : needed[1] > mask->height)) {
         const int32_t most = gl->max_texture_size;
-        GP_TRY(check_size(host, needed[0], needed[1], most));
-        GP_TRY(size_mask(
-            host, grown(mask->width, (int32_t)gp_min(wanted[0], most), MASK_STEP_PX, most),
-            grown(mask->height, (int32_t)gp_min(wanted[1], most), MASK_STEP_PX, most)));
+        GP_TRY(check_size(host, needed[0], exact_height ? exact_height : needed[1], most));
+        GP_TRY(size_mask(host,
+                         grown(mask->width, (int32_t)gp_min(wanted[0], most), MASK_STEP_PX, most),
+                         exact_height ? exact_height
+                                      : grown(mask->height, (int32_t)gp_min(wanted[1], most),
+                                              MASK_STEP_PX, most)));
     }
     /* The fixed functions refuse to draw while an integer buffer is so much as attached. */
     buffers[location] = keys ? GL_COLOR_ATTACHMENT0 + location : GL_NONE;

@@ -13,9 +13,9 @@ void gp_set_record_buffers(const gp_gl *gl, bool on);
 void gp_trim_targets(gp_host *host);
 
 /* If the mask is smaller than `needed`, it grows to `wanted`. Both are a width and a height.
- * Without `keys`, only depth is drawn. */
+ * `exact_height` may be 0. Without `keys`, only depth is drawn. */
 glpick_status gp_bind_mask_target(gp_host *host, const int32_t needed[2], const int32_t wanted[2],
-                                  bool keys);
+                                  int32_t exact_height, bool keys);
 
 /* The host's bindings on the two texture units that the mask is lent. */
 typedef struct gp_mask_units {

@@ -1,7 +1,8 @@
 /* The functions that the recording loader replaces. This file is included once for each use of the
- * list, with both macros defined.
+ * list, with these macros defined, and it undefines them.
  *
  * GP_DRAW_HOOK(name, parameters, arguments, whether it draws anything, its glpick_draw_call...)
+ * GP_CLEAR_HOOK(name, parameters, arguments, its gp_clear...)
  * GP_HOOK(result, name, parameters), whose body is in loader.c */
 /* clang-format off */
 #define GP_ARRAYS .mode = mode, .first = first, .count = count
@@ -9,6 +10,9 @@
 #define GP_MULTI .mode = mode, .counts = counts, .draw_count = draws
 #define GP_INDIRECT(kind) .source = GLPICK_DRAW_##kind, .mode = mode, .offset = indirect
 #define GP_FEEDBACK .source = GLPICK_DRAW_FEEDBACK, .mode = mode, .feedback = id
+#define GP_DEPTH .buffers = buffer == GL_DEPTH ? GL_DEPTH_BUFFER_BIT : 0
+#define GP_STENCIL .buffers = buffer == GL_STENCIL ? GL_STENCIL_BUFFER_BIT : 0, .stencil = value
+#define GP_BOTH .buffers = GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT, .stencil = &stencil
 
 GP_DRAW_HOOK(DrawArrays, (GLenum mode, GLint first, GLsizei count), (mode, first, count),
     true, GP_ARRAYS)
@@ -82,9 +86,24 @@ GP_DRAW_HOOK(DrawTransformFeedbackStreamInstanced,
     (GLenum mode, GLuint id, GLuint stream, GLsizei instances), (mode, id, stream, instances),
     instances, GP_FEEDBACK, .stream = stream, .instance_count = instances)
 
-GP_HOOK(void, Clear, (GLbitfield))
-GP_HOOK(void, ClearBufferfv, (GLenum, GLint, const GLfloat *))
-GP_HOOK(void, ClearBufferfi, (GLenum, GLint, GLfloat, GLint))
+GP_CLEAR_HOOK(Clear, (GLbitfield buffers), (buffers), .buffers = buffers)
+GP_CLEAR_HOOK(ClearBufferfv, (GLenum buffer, GLint number, const GLfloat *value),
+    (buffer, number, value), GP_DEPTH)
+GP_CLEAR_HOOK(ClearBufferiv, (GLenum buffer, GLint number, const GLint *value),
+    (buffer, number, value), GP_STENCIL)
+GP_CLEAR_HOOK(ClearBufferuiv, (GLenum buffer, GLint number, const GLuint *value),
+    (buffer, number, value), .buffers = 0)
+GP_CLEAR_HOOK(ClearBufferfi, (GLenum buffer, GLint number, GLfloat depth, GLint stencil),
+    (buffer, number, depth, stencil), GP_BOTH)
+GP_CLEAR_HOOK(ClearNamedFramebufferfv, (GLuint name, GLenum buffer, GLint number, const GLfloat *value),
+    (name, buffer, number, value), GP_DEPTH, .framebuffer = &name)
+GP_CLEAR_HOOK(ClearNamedFramebufferiv, (GLuint name, GLenum buffer, GLint number, const GLint *value),
+    (name, buffer, number, value), GP_STENCIL, .framebuffer = &name)
+GP_CLEAR_HOOK(ClearNamedFramebufferuiv, (GLuint name, GLenum buffer, GLint number, const GLuint *value),
+    (name, buffer, number, value), .buffers = 0)
+GP_CLEAR_HOOK(ClearNamedFramebufferfi, (GLuint name, GLenum buffer, GLint number, GLfloat depth, GLint stencil),
+    (name, buffer, number, depth, stencil), GP_BOTH, .framebuffer = &name)
+
 GP_HOOK(void, Begin, (GLenum))
 GP_HOOK(void, CallList, (GLuint))
 GP_HOOK(void, CallLists, (GLsizei, GLenum, const void *))
@@ -101,4 +120,10 @@ GP_HOOK(void, GetProgramiv, (GLuint, GLenum, GLint *))
 #undef GP_MULTI
 #undef GP_INDIRECT
 #undef GP_FEEDBACK
+#undef GP_DEPTH
+#undef GP_STENCIL
+#undef GP_BOTH
+#undef GP_DRAW_HOOK
+#undef GP_CLEAR_HOOK
+#undef GP_HOOK
 /* clang-format on */

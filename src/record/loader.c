@@ -7,12 +7,11 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations */
 #define GP_DRAW_HOOK(name, parameters, ...) GP_HOOK(void, name, parameters)
+#define GP_CLEAR_HOOK GP_DRAW_HOOK
 #define GP_HOOK(result, name, parameters) result(GP_GL_CALL *name) parameters;
 static struct real_functions {
 #include "record/hooks.h"
 } real;
-#undef GP_HOOK
-#undef GP_DRAW_HOOK
 
 static glpick_gl_loader real_loader;
 /* Only what stand-ins need. */
@@ -31,34 +30,16 @@ static bool reaches_gl(const gp_recorder *recorder) {
         if (reaches_gl(recorder))                                                                  \
             real.name arguments;                                                                   \
     }
+#define GP_CLEAR_HOOK(name, parameters, arguments, ...)                                            \
+    static void GP_GL_CALL hook_##name parameters {                                                \
+        gp_recorder *recorder = gp_current_recorder();                                             \
+        if (recorder)                                                                              \
+            gp_recorder_clear(recorder, (gp_clear){__VA_ARGS__});                                  \
+        if (reaches_gl(recorder))                                                                  \
+            real.name arguments;                                                                   \
+    }
 #include "record/hooks.h"
-#undef GP_HOOK
-#undef GP_DRAW_HOOK
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-/* Returns whether the clear should go on to GL. */
-static bool record_clear(GLbitfield buffers) {
-    gp_recorder *recorder = gp_current_recorder();
-    if (recorder && buffers)
-        gp_recorder_clear(recorder, buffers);
-    return reaches_gl(recorder);
-}
-
-static void GP_GL_CALL hook_Clear(GLbitfield buffers) {
-    if (record_clear(buffers))
-        real.Clear(buffers);
-}
-
-static void GP_GL_CALL hook_ClearBufferfv(GLenum buffer, GLint number, const GLfloat *value) {
-    if (record_clear(buffer == GL_DEPTH ? GL_DEPTH_BUFFER_BIT : 0))
-        real.ClearBufferfv(buffer, number, value);
-}
-
-static void GP_GL_CALL hook_ClearBufferfi(GLenum buffer, GLint number, GLfloat depth,
-                                          GLint stencil) {
-    if (record_clear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT))
-        real.ClearBufferfi(buffer, number, depth, stencil);
-}
 
 static void refuse(const char *function) {
     gp_recorder *recorder = gp_current_recorder();
@@ -82,7 +63,7 @@ static void GP_GL_CALL hook_CallLists(GLsizei count, GLenum type, const void *li
 }
 
 static void GP_GL_CALL hook_AttachShader(GLuint program, GLuint shader) {
-    gp_remove_stand_ins(&shader_calls, program);
+    gp_before_attaching(&shader_calls, program);
     real.AttachShader(program, shader);
 }
 
@@ -93,6 +74,7 @@ static void GP_GL_CALL hook_DetachShader(GLuint program, GLuint shader) {
 static void GP_GL_CALL hook_LinkProgram(GLuint program) {
     gp_remove_stand_ins(&shader_calls, program);
     real.LinkProgram(program);
+    gp_after_linking(&shader_calls, program);
     gp_note_link();
 }
 
@@ -138,11 +120,10 @@ typedef struct entry {
 
 static const entry HOOKS[] = {
 #define GP_DRAW_HOOK(name, ...) GP_HOOK(void, name, ())
+#define GP_CLEAR_HOOK GP_DRAW_HOOK
 #define GP_HOOK(result, name, parameters)                                                          \
     {"gl" #name, offsetof(struct real_functions, name), (gp_function)hook_##name},
 #include "record/hooks.h"
-#undef GP_HOOK
-#undef GP_DRAW_HOOK
 };
 
 /* Whether each hook calls a core function, and not an extension's. */
@@ -157,11 +138,11 @@ static gp_function load_real(const char *name) {
 
 /* False if the real loader lacks one. */
 static bool load_shader_calls(void) {
-    static const entry CALLS[] = {SHADER_CALL(AttachShader),       SHADER_CALL(CreateShader),
-                                  SHADER_CALL(DeleteShader),       SHADER_CALL(DetachShader),
-                                  SHADER_CALL(GetProgramiv),       SHADER_CALL(GetShaderSource),
-                                  SHADER_CALL(GetAttachedShaders), SHADER_CALL(GetShaderiv),
-                                  SHADER_CALL(IsProgram),          SHADER_CALL(ShaderSource)};
+    static const entry CALLS[] = {
+        SHADER_CALL(AttachShader),       SHADER_CALL(CreateShader), SHADER_CALL(DeleteShader),
+        SHADER_CALL(DetachShader),       SHADER_CALL(GetProgramiv), SHADER_CALL(GetShaderSource),
+        SHADER_CALL(GetAttachedShaders), SHADER_CALL(GetShaderiv),  SHADER_CALL(IsProgram),
+        SHADER_CALL(GetString),          SHADER_CALL(ShaderSource)};
     for (size_t i = 0; i < GP_COUNT_OF(CALLS); i++) {
         const gp_function function = load_real(CALLS[i].name);
         if (!function)

@@ -76,6 +76,14 @@ static const GLint *host_scissor(const gp_guard *guard) {
     return guard->values.scissor_test ? guard->scissor : NULL;
 }
 
+static glpick_status clear_all(gp_recorder *recorder, const gp_replay *replay, GLbitfield buffers) {
+    const gp_gl *gl = gp_host_gl(recorder->host);
+    gl->call.DepthMask(GL_TRUE);
+    const glpick_status status = gp_host_pass_clear(recorder->pass, buffers, 0, NULL);
+    gl->call.DepthMask(replay->depth_mask);
+    return status;
+}
+
 /* Takes the view's conventions from GL. A parallel view's matrix does not say which end of its
  * depth is nearer, so that is told by the first depth test that does. */
 static glpick_status follow_conventions(gp_recorder *recorder, const gp_replay *replay) {
@@ -108,12 +116,9 @@ static glpick_status follow_conventions(gp_recorder *recorder, const gp_replay *
     GP_TRY(gp_host_pass_look(pass, &view, origin == GL_UPPER_LEFT));
     pass->projection.has_depth_control = mode == GL_ZERO_TO_ONE;
     pass->greater_is_nearer ^= turned;
-    if (pass->greater_is_nearer == was_greater)
-        return GLPICK_OK;
-    gl->call.DepthMask(GL_TRUE);
-    const glpick_status status = gp_host_pass_clear(pass, GL_DEPTH_BUFFER_BIT, NULL);
-    gl->call.DepthMask(replay->depth_mask);
-    return status;
+    return pass->greater_is_nearer == was_greater
+               ? GLPICK_OK
+               : clear_all(recorder, replay, GL_DEPTH_BUFFER_BIT);
 }
 
 static double read_size(const gp_gl *gl, GLenum name) {
@@ -143,35 +148,85 @@ static bool read_shape_state(const gp_gl *gl, gp_replay *replay, glpick_dimensio
                                            : GLPICK_CULL_NONE;
         replay->draw.clockwise =
             (gp_gl_integer(gl, GL_FRONT_FACE) == GL_CW) != replay->pass->projection.upside_down;
+        GLint modes[2] = {GL_FILL, GL_FILL};
+        if (gp_gl_has(gl, GP_GL_POLYGON_MODE))
+            call->GetIntegerv(GL_POLYGON_MODE, modes);
+        replay->draw.wireframe = modes[0] != GL_FILL || modes[1] != GL_FILL;
+        replay->draw.cuts |= replay->draw.wireframe || (gp_gl_has(gl, GP_GL_COMPATIBILITY) &&
+                                                        call->IsEnabled(GL_POLYGON_STIPPLE));
         return culled != GL_FRONT_AND_BACK;
     }
     return true;
 }
 
+/* GL's viewports may have fractions, and a view's may not. */
 static bool is_in_view(gp_recorder *recorder, const GLfloat viewport[4]) {
     bool same = true;
     for (int i = 0; i < 4; i++)
-        same &= viewport[i] == (GLfloat)recorder->view.viewport[i];
-    if (!same)
-        memcpy(recorder->stray_viewport, viewport, sizeof recorder->stray_viewport);
+        same &= fabs((double)viewport[i] - recorder->view.viewport[i]) < 1;
+    memcpy(same ? recorder->pass->viewport : recorder->stray_viewport, viewport,
+           sizeof recorder->stray_viewport);
     recorder->any_stray |= !same;
     return same;
+}
+
+static bool scissor_cuts(const gp_replay *replay) {
+    const GLint *scissor = replay->scissor;
+    GLint box[4];
+    bool cuts = false;
+    gp_host_pass_box(replay->pass, box);
+    for (int i = 0; scissor && i < 2; i++)
+        cuts |= scissor[i] > box[i] || (double)scissor[i] + scissor[2 + i] < box[i] + box[2 + i];
+    return cuts;
+}
+
+static bool draws_color(const gp_gl *gl) {
+    return gp_gl_integer(gl, GL_DRAW_BUFFER0) != GL_NONE;
+}
+
+/* All framebuffers count as one, as deferred shading needs. But what went into one with no colour
+ * was a shadow map, once the host draws into another. */
+static glpick_status follow_framebuffer(gp_recorder *recorder, const gp_replay *replay) {
+    const GLint framebuffer = replay->guard->draw_framebuffer;
+    if (recorder->any_in_view && framebuffer == recorder->framebuffer)
+        return GLPICK_OK;
+    const bool colored = !framebuffer || draws_color(gp_host_gl(recorder->host));
+    const bool after_shadows = recorder->any_in_view && !recorder->any_color;
+    recorder->framebuffer = framebuffer;
+    recorder->framebuffer_is_shadows = !colored && recorder->any_color;
+    recorder->any_color |= colored;
+    if (!after_shadows)
+        return GLPICK_OK;
+    recorder->pass->primitives.count = 0;
+    return clear_all(recorder, replay, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+/* A program with no source may have a geometry shader that makes faces of its points or lines. So
+ * where only faces are wanted, whatever it draws is taken for one. */
+static glpick_dimension dimension_of(const gp_replay *replay) {
+    const glpick_host_program *program = replay->program;
+    const glpick_dimension dimension = gp_replay_dimension(&program->traits, replay->call->mode);
+    const bool unknown = program->owners[GP_VERTEX] && !program->traits.has[GP_VERTEX];
+    return unknown && !(replay->pass->plan.dimensions >> dimension & 1) ? GLPICK_DIMENSION_FACE
+                                                                        : dimension;
 }
 
 static glpick_status replay_guarded(gp_recorder *recorder, gp_replay *replay) {
     gp_host *host = recorder->host;
     const gp_guard *guard = replay->guard;
     const long links = gp_atomic_load(&link_count);
-    recorder->framebuffer = guard->draw_framebuffer;
     replay->binding = &guard->binding;
     replay->scissor = host_scissor(guard);
     replay->depth_function = (GLenum)guard->values.depth_function;
+    replay->draw.cuts = replay->stencilled || scissor_cuts(replay);
+    GP_TRY(follow_framebuffer(recorder, replay));
+    if (recorder->framebuffer_is_shadows)
+        return GLPICK_OK;
     GP_TRY(follow_conventions(recorder, replay));
     host->epoch += links != recorder->link_count;
     recorder->link_count = links;
     GP_TRY(gp_program_in_use(host, guard->binding.owners, &replay->program));
-    const glpick_dimension dimension =
-        gp_replay_dimension(&replay->program->traits, replay->call->mode);
+    const glpick_dimension dimension = replay->draw.dimension = dimension_of(replay);
     const bool takes_part =
         gp_host_pass_wants(recorder->pass, dimension, &replay->draw.style) &&
         read_shape_state(gp_host_gl(host), replay, dimension) &&
@@ -188,11 +243,14 @@ static bool read_writes(const gp_recorder *recorder, gp_replay *replay) {
     gl->call.GetBooleanv(GL_DEPTH_WRITEMASK, &depth);
     replay->depth_test = gl->call.IsEnabled(GL_DEPTH_TEST);
     replay->depth_mask = depth;
-    replay->stencil_only =
-        !(colors[0] || colors[1] || colors[2] || colors[3] || (depth && replay->depth_test));
+    replay->colorless = !(colors[0] || colors[1] || colors[2] || colors[3]);
+    replay->draw.style.flags |= replay->colorless ? GLPICK_UNPICKABLE : 0u;
+    replay->stencil_test = gl->call.IsEnabled(GL_STENCIL_TEST);
+    replay->stencilled =
+        replay->stencil_test && (gp_gl_integer(gl, GL_STENCIL_FUNC) != GL_ALWAYS ||
+                                 gp_gl_integer(gl, GL_STENCIL_BACK_FUNC) != GL_ALWAYS);
     return !gl->call.IsEnabled(GL_RASTERIZER_DISCARD) &&
-           (!replay->stencil_only ||
-            (!recorder->pass->plan.captures && gl->call.IsEnabled(GL_STENCIL_TEST)));
+           (!replay->colorless || (depth && replay->depth_test) || replay->stencil_test);
 }
 
 static glpick_status record(gp_recorder *recorder, const glpick_draw_call *call, uint32_t number) {
@@ -234,20 +292,34 @@ void gp_recorder_draw(gp_recorder *recorder, const glpick_draw_call *call) {
     recorder->has_bounds = false;
 }
 
-static glpick_status follow_clear(gp_recorder *recorder, GLbitfield buffers) {
+/* Before the first draw, it is not yet known which framebuffer matters. */
+static glpick_status follow_clear(gp_recorder *recorder, gp_clear clear) {
     const gp_gl *gl = gp_host_gl(recorder->host);
-    if (gp_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING) != recorder->framebuffer)
+    const GLint framebuffer = clear.framebuffer ? (GLint)*clear.framebuffer
+                                                : gp_gl_integer(gl, GL_DRAW_FRAMEBUFFER_BINDING);
+    GLboolean colors[4] = {0};
+    gl->call.GetBooleanv(GL_COLOR_WRITEMASK, colors);
+    if (!(colors[0] && colors[1] && colors[2] && draws_color(gl)))
+        clear.buffers &= ~(GLbitfield)GL_COLOR_BUFFER_BIT;
+    if (!recorder->any_in_view)
+        clear.buffers &= GL_STENCIL_BUFFER_BIT;
+    else if (framebuffer != recorder->framebuffer || recorder->framebuffer_is_shadows)
+        clear.buffers = 0;
+    if (!clear.buffers)
         return GLPICK_OK;
+    const GLint stencil =
+        clear.stencil ? *clear.stencil : gp_gl_integer(gl, GL_STENCIL_CLEAR_VALUE);
     gp_guard guard;
     GP_TRY(gp_guard_enter(gl, &guard, GP_RECORDED_DRAW, recorder->host->error));
-    const glpick_status status = gp_host_pass_clear(recorder->pass, buffers, host_scissor(&guard));
+    const glpick_status status =
+        gp_host_pass_clear(recorder->pass, clear.buffers, stencil, host_scissor(&guard));
     gp_guard_leave(gl, &guard);
     return status;
 }
 
-void gp_recorder_clear(gp_recorder *recorder, GLbitfield buffers) {
-    if (is_listening(recorder) && recorder->any_in_view)
-        gp_recorder_note(recorder, follow_clear(recorder, buffers));
+void gp_recorder_clear(gp_recorder *recorder, gp_clear clear) {
+    if (is_listening(recorder))
+        gp_recorder_note(recorder, follow_clear(recorder, clear));
 }
 
 void gp_recorder_refuse(gp_recorder *recorder, const char *function) {

@@ -21,7 +21,7 @@ typedef struct gp_recorder {
     GP_ARRAY(uint64_t) names; /* of each draw; they outlast the recording */
 
     /* What the draws so far have shown. */
-    bool any_in_view, any_stray, depth_settled;
+    bool any_in_view, any_stray, any_color, depth_settled, framebuffer_is_shadows;
     GLint framebuffer, clip_origin, clip_depth_mode;
     GLfloat stray_viewport[4]; /* of the last draw that was not in the view */
     long link_count;
@@ -44,8 +44,13 @@ void gp_recorder_draw(gp_recorder *recorder, const glpick_draw_call *call);
 
 /* The recording that is under way on this thread, or NULL. */
 gp_recorder *gp_current_recorder(void);
-/* Follows a glClear of the framebuffer that the last draw went to. */
-void gp_recorder_clear(gp_recorder *recorder, GLbitfield buffers);
+typedef struct gp_clear {
+    GLbitfield buffers;
+    const GLint *stencil;      /* NULL for GL's clear value */
+    const GLuint *framebuffer; /* NULL for the one that is bound */
+} gp_clear;
+/* Follows a clear, if it is of the framebuffer that the last draw went to. */
+void gp_recorder_clear(gp_recorder *recorder, gp_clear clear);
 /* Fails for a way of drawing that cannot be issued again. */
 void gp_recorder_refuse(gp_recorder *recorder, const char *function);
 /* Says that some program, on any thread, has been linked. */

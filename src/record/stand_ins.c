@@ -1,20 +1,19 @@
 #include "record/stand_ins.h"
 
-#include "base/text.h"
+#include "host/sources.h"
 
 #include <string.h>
 
-#define MARK "/* glpick keeps the text of a detached shader here. */\n"
 enum { MOST_SHADERS = 256 };
 
 /* If memory runs out, the program is left without a source, and picks say so. */
 void gp_attach_stand_in(const gp_gl_table *gl, GLuint program, GLenum type, GLsizei count,
                         const char *const *strings) {
     gp_text text = {0};
-    gp_text_add(&text, MARK);
+    gp_text_add(&text, GP_STAND_IN_MARK);
     for (GLsizei i = 0; i < count; i++)
         gp_text_add(&text, strings[i]);
-    if (!text.failed && text.length > strlen(MARK)) {
+    if (!text.failed && text.length > strlen(GP_STAND_IN_MARK)) {
         const GLuint shader = gl->CreateShader(type);
         gl->ShaderSource(shader, 1, &(const char *){text.data}, NULL);
         gl->AttachShader(program, shader);
@@ -31,33 +30,53 @@ static GLsizei list_shaders(const gp_gl_table *gl, GLuint program, GLuint shader
     return count;
 }
 
-void gp_detach_for_stand_in(const gp_gl_table *gl, GLuint program, GLuint shader) {
-    GLuint shaders[MOST_SHADERS];
+static bool is_es(const gp_gl_table *gl) {
+    const char *version = (const char *)gl->GetString(GL_VERSION);
+    return version && strstr(version, "OpenGL ES") == version;
+}
+
+/* The shader is attached to a linked program. */
+static void copy_shader(const gp_gl_table *gl, GLuint program, GLuint shader, bool detach) {
     GLint type = 0, size = 0;
-    for (GLsizei i = list_shaders(gl, program, shaders); i-- > 0;)
-        if (shaders[i] == shader && gp_program_integer(gl, program, GL_LINK_STATUS)) {
-            gl->GetShaderiv(shader, GL_SHADER_TYPE, &type);
-            gl->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &size);
-        }
+    gl->GetShaderiv(shader, GL_SHADER_TYPE, &type);
+    gl->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &size);
     char *source = size > 0 ? gp_allocate_zeroed(NULL, (size_t)size + 1, 1) : NULL;
     if (source)
         gl->GetShaderSource(shader, size + 1, NULL, source);
-    gl->DetachShader(program, shader);
+    if (detach)
+        gl->DetachShader(program, shader);
     if (source)
         gp_attach_stand_in(gl, program, (GLenum)type, 1, &(const char *){source});
     gp_free(NULL, source);
 }
 
-static bool is_stand_in(const gp_gl_table *gl, GLuint shader) {
-    char start[sizeof MARK] = "";
-    gl->GetShaderSource(shader, sizeof start, NULL, start);
-    return strcmp(start, MARK) == 0;
+void gp_after_linking(const gp_gl_table *gl, GLuint program) {
+    GLuint shaders[MOST_SHADERS];
+    const GLsizei count = is_es(gl) ? 0 : list_shaders(gl, program, shaders);
+    for (GLsizei i = 0; i < count && gp_program_integer(gl, program, GL_LINK_STATUS); i++)
+        copy_shader(gl, program, shaders[i], false);
+}
+
+void gp_before_attaching(const gp_gl_table *gl, GLuint program) {
+    if (is_es(gl))
+        gp_remove_stand_ins(gl, program);
+}
+
+void gp_detach_for_stand_in(const gp_gl_table *gl, GLuint program, GLuint shader) {
+    GLuint shaders[MOST_SHADERS];
+    bool attached = false;
+    for (GLsizei i = is_es(gl) ? list_shaders(gl, program, shaders) : 0; i-- > 0;)
+        attached |= shaders[i] == shader;
+    if (attached && gp_program_integer(gl, program, GL_LINK_STATUS))
+        copy_shader(gl, program, shader, true);
+    else
+        gl->DetachShader(program, shader);
 }
 
 void gp_remove_stand_ins(const gp_gl_table *gl, GLuint program) {
     GLuint shaders[MOST_SHADERS];
     for (GLsizei i = list_shaders(gl, program, shaders); i-- > 0;)
-        if (is_stand_in(gl, shaders[i]))
+        if (gp_is_stand_in(gl, shaders[i]))
             gl->DetachShader(program, shaders[i]);
 }
 
@@ -65,7 +84,7 @@ GLsizei gp_list_own_shaders(const gp_gl_table *gl, GLuint program, GLsizei room,
     GLuint all[MOST_SHADERS];
     GLsizei kept = 0;
     for (GLsizei i = 0, count = list_shaders(gl, program, all); i < count; i++) {
-        if (is_stand_in(gl, all[i]) || (shaders && kept == room))
+        if (gp_is_stand_in(gl, all[i]) || (shaders && kept == room))
             continue;
         if (shaders)
             shaders[kept] = all[i];

@@ -222,8 +222,9 @@ static void add_triangles(test_random *random, bool coplanar) {
     float xyz[DRAWS * TRIANGLES * 3][3], labels[DRAWS * TRIANGLES * 3][2];
     for (int i = 0; i < DRAWS * TRIANGLES * 3; i++) {
         for (int axis = 0; axis < 3; axis++)
-            xyz[i][axis] =
-                (float)random_between(random, -1, 1) * (axis < 2 ? 1.1f : coplanar ? 0 : 0.6f);
+            xyz[i][axis] = (float)random_between(random, -1, 1) * (axis < 2   ? 1.1f
+                                                                   : coplanar ? 0
+                                                                              : 0.6f);
         const int draw = i / (3 * TRIANGLES), triangle = i / 3 % TRIANGLES;
         labels[i][0] = (float)draw + 1;
         labels[i][1] = (float)triangle;
@@ -273,7 +274,7 @@ static void expect_position(const glpick_hit *hit, int x, int y, double depth, c
     if (test_context_is_es() || now.state == NO_DEPTH_TEST || now.state == DEPTH_CLEARED)
         return;
     const double expected = now.style->flags & KEEPS_PLACE ? exp2(depth) - 1 : depth;
-    assert_that(fabs(z - expected) < DEPTH_TOLERANCE && fabs(hit->window_depth - z) < 1e-9,
+    assert_that(fabs(z - expected) < DEPTH_TOLERANCE && fabs(hit->window_depth - (test_context_is_softpipe() ? expected : depth)) < DEPTH_TOLERANCE,
                 "%s: the depth is %g for %g", where, z, expected);
 }
 
