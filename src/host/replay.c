@@ -114,9 +114,13 @@ static GLenum depth_function(const gp_replay *replay, bool has_prepass) {
     return replay->pass->greater_is_nearer ? GL_GEQUAL : GL_LEQUAL;
 }
 
+static GLenum mask_function(const gp_replay *replay) {
+    return replay->depth_test && !replay->masks_last ? depth_function(replay, false) : GL_ALWAYS;
+}
+
 /* The mask starts at the depth that lets all of the draw through. */
 static GLfloat empty_depth(const gp_replay *replay) {
-    const GLenum test = replay->depth_test ? depth_function(replay, false) : GL_ALWAYS;
+    const GLenum test = mask_function(replay);
     if (test == GL_GREATER || test == GL_GEQUAL || test == GL_LESS || test == GL_LEQUAL)
         return test == GL_LESS || test == GL_LEQUAL;
     return replay->pass->projection.camera.perspective ? (GLfloat)!replay->pass->greater_is_nearer
@@ -150,7 +154,7 @@ static glpick_status draw_mask(const gp_replay *replay, const gp_variant *varian
     gp_gl_viewport(gl, shifted);
     gp_gl_scissor(gl, box);
     gp_guard_switch(gl, replay->guard, GL_DEPTH_TEST, true);
-    gl->call.DepthFunc(replay->depth_test ? depth_function(replay, false) : GL_ALWAYS);
+    gl->call.DepthFunc(mask_function(replay));
     gl->call.DepthMask(GL_TRUE);
     gl->call.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){empty_depth(replay)});
     if (variant) {
@@ -275,6 +279,12 @@ static glpick_status follow_route(gp_replay *replay, const gp_route *found) {
     if (replay->draw.dimension != GLPICK_DIMENSION_FACE)
         set_wire_switches(replay);
     if (replay->draw.has_pixels)
+        GP_TRY(draw_records(replay, found));
+    /* With depth writes off, the last fragment to survive shows, unless something hides it. The
+     * nearest, which has just been drawn, then stands for the one that does. */
+    replay->masks_last =
+        found->masked && replay->depth_test && !replay->depth_mask && !replay->stencil_test;
+    if (replay->draw.has_pixels && replay->masks_last)
         GP_TRY(draw_records(replay, found));
     if (!found->captures || (replay->colorless && !(replay->depth_mask && replay->depth_test)))
         return GLPICK_OK;

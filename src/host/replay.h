@@ -23,6 +23,8 @@ typedef struct gp_replay {
     bool alpha_test;
     bool shader_sizes_points;
     uint8_t clip_distances;
+
+    bool masks_last; /* for replay.c: the mask keeps the last fragment, and not the nearest */
 } gp_replay;
 
 /* What a draw's primitives are when they reach the rasteriser. */

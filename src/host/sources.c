@@ -196,11 +196,9 @@ static void study_last_stage(study *work, const GLuint *owners, gp_shader_traits
 
 static void study_fragment(study *work, gp_shader_traits *traits) {
     traits->counts_rows_down = uses(work, GP_FRAGMENT, "origin_upper_left");
-    /* Depth is then written before the shader runs, whatever it goes on to do. */
-    if (uses(work, GP_FRAGMENT, "early_fragment_tests"))
-        return;
     traits->discards = uses(work, GP_FRAGMENT, "discard") || uses(work, GP_FRAGMENT, "demote");
-    traits->writes_depth = uses(work, GP_FRAGMENT, "gl_FragDepth*");
+    traits->writes_depth = uses(work, GP_FRAGMENT, "gl_FragDepth*") &&
+                           !uses(work, GP_FRAGMENT, "early_fragment_tests");
     traits->logarithmic_depth = traits->writes_depth && (mentions(work, GP_FRAGMENT, "log") ||
                                                          mentions(work, GP_FRAGMENT, "log2"));
 }

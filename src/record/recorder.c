@@ -184,6 +184,29 @@ static bool draws_color(const gp_gl *gl) {
     return gp_gl_integer(gl, GL_DRAW_BUFFER0) != GL_NONE;
 }
 
+static bool lacks(const gp_gl *gl, GLint framebuffer, GLenum attachment) {
+    GLint type = GL_RENDERBUFFER;
+    if (framebuffer)
+        gl->call.GetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, attachment,
+                                                     GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &type);
+    return type == GL_NONE;
+}
+
+/* A test passes where the host's framebuffer lacks its buffer. */
+static void drop_idle_tests(const gp_recorder *recorder, gp_replay *replay) {
+    const gp_gl *gl = gp_host_gl(recorder->host);
+    if (recorder->options & GLPICK_RECORD_OFF_SCREEN)
+        return;
+    if (recorder->lacks_depth) {
+        gp_guard_switch(gl, replay->guard, GL_DEPTH_TEST, false);
+        replay->depth_test = false;
+    }
+    if (recorder->lacks_stencil) {
+        gp_guard_switch(gl, replay->guard, GL_STENCIL_TEST, false);
+        replay->stencil_test = replay->stencilled = false;
+    }
+}
+
 /* All framebuffers count as one, as deferred shading needs. But what went into one with no colour
  * was a shadow map, once the host draws into another. */
 static glpick_status follow_framebuffer(gp_recorder *recorder, const gp_replay *replay) {
@@ -195,6 +218,8 @@ static glpick_status follow_framebuffer(gp_recorder *recorder, const gp_replay *
     recorder->framebuffer = framebuffer;
     recorder->framebuffer_is_shadows = !colored && recorder->any_color;
     recorder->any_color |= colored;
+    recorder->lacks_depth = lacks(gp_host_gl(recorder->host), framebuffer, GL_DEPTH_ATTACHMENT);
+    recorder->lacks_stencil = lacks(gp_host_gl(recorder->host), framebuffer, GL_STENCIL_ATTACHMENT);
     if (!after_shadows)
         return GLPICK_OK;
     recorder->pass->primitives.count = 0;
@@ -218,10 +243,11 @@ static glpick_status replay_guarded(gp_recorder *recorder, gp_replay *replay) {
     replay->binding = &guard->binding;
     replay->scissor = host_scissor(guard);
     replay->depth_function = (GLenum)guard->values.depth_function;
-    replay->draw.cuts = replay->stencilled || scissor_cuts(replay);
     GP_TRY(follow_framebuffer(recorder, replay));
     if (recorder->framebuffer_is_shadows)
         return GLPICK_OK;
+    drop_idle_tests(recorder, replay);
+    replay->draw.cuts = replay->stencilled || scissor_cuts(replay);
     GP_TRY(follow_conventions(recorder, replay));
     host->epoch += links != recorder->link_count;
     recorder->link_count = links;

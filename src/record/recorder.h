@@ -21,7 +21,8 @@ typedef struct gp_recorder {
     GP_ARRAY(uint64_t) names; /* of each draw; they outlast the recording */
 
     /* What the draws so far have shown. */
-    bool any_in_view, any_stray, any_color, depth_settled, framebuffer_is_shadows;
+    bool any_in_view, any_stray, any_color, depth_settled;
+    bool framebuffer_is_shadows, lacks_depth, lacks_stencil; /* of the last draw's */
     GLint framebuffer, clip_origin, clip_depth_mode;
     GLfloat stray_viewport[4]; /* of the last draw that was not in the view */
     long link_count;

@@ -102,8 +102,9 @@ static const struct style {
     {"310 es", 45, 0, "#version 310 es\n" VERTEX("#ifndef GL_ES\n#error\n#endif", ""), NULL,
      "#version 310 es\nprecision highp float;" FRAGMENT("", CUT("flag"))},
     {"1.20", 33, ONE_INSTANCE | OLD_PROFILE,
-     OLD_VERTEX("#version 120", "uniform float smooth;", "gl_Position.x += smooth;"), NULL,
-     OLD_FRAGMENT("#version 120", "gl_FragData[0]")},
+     OLD_VERTEX("#version 120", "uniform float smooth; invariant gl_Position;",
+                "gl_Position.x += smooth;"),
+     NULL, OLD_FRAGMENT("#version 120", "gl_FragData[0]")},
     {"ES 1.00", 41, ON_ES | ONE_INSTANCE, OLD_VERTEX("#version 100", "", ""), NULL,
      OLD_FRAGMENT("#version 100\nprecision highp float;", "gl_FragColor")},
     {"gl_ClipVertex", 33, CLIPS | ONE_INSTANCE | OLD_PROFILE,
@@ -124,6 +125,10 @@ static const struct style {
                    "emit(0, gl_in[1].gl_Position + gl_in[2].gl_Position - gl_in[0].gl_Position);"
                    "EndPrimitive();"),
      AFTER_GEOMETRY("")},
+    {"origin_upper_left", 33, 0, VERTEX("", ""), NULL,
+     FRAGMENT("layout(origin_upper_left) in vec4 gl_FragCoord;", CUT("gl_FragCoord.y / 20.0"))},
+    {"divided by w", 33, ON_ES, VERTEX("", "gl_Position /= gl_Position.w;"), NULL,
+     FRAGMENT("", "")},
     {"binary", 41, BINARY, VERTEX("", ""), NULL, FRAGMENT("", CUT("flag"))},
 };
 
@@ -140,6 +145,7 @@ enum state {
     STENCILLED,
     DEPTH_CLEARED,
     PREPASS,
+    NO_DEPTH_WRITES,
     STATES
 };
 
@@ -169,8 +175,10 @@ static void draw_scene(void) {
             glStencilFunc(draw ? GL_NOTEQUAL : GL_ALWAYS, 1, 1);
         if (now.state == STENCILLED)
             glStencilOp(GL_KEEP, GL_KEEP, draw ? GL_KEEP : GL_REPLACE);
+        glDepthMask(now.state != NO_DEPTH_WRITES);
         draw_triangles(draw);
     }
+    glDepthMask(GL_TRUE);
     if (now.state == PREPASS)
         glDepthFunc(GL_LESS);
 }
@@ -271,10 +279,13 @@ static void expect_position(const glpick_hit *hit, int x, int y, double depth, c
                  z = turned ? clip[2] / clip[3] : (1 + clip[2] / clip[3]) / 2;
     assert_that(hypot(at_x - x - 0.5, at_y - y - 0.5) < 2 * test_context_grid_px(),
                 "%s: the position is at %g, %g", where, at_x, at_y);
-    if (test_context_is_es() || now.state == NO_DEPTH_TEST || now.state == DEPTH_CLEARED)
+    if (test_context_is_es() || now.state == NO_DEPTH_TEST || now.state == DEPTH_CLEARED ||
+        now.state == NO_DEPTH_WRITES)
         return;
     const double expected = now.style->flags & KEEPS_PLACE ? exp2(depth) - 1 : depth;
-    assert_that(fabs(z - expected) < DEPTH_TOLERANCE && fabs(hit->window_depth - (test_context_is_softpipe() ? expected : depth)) < DEPTH_TOLERANCE,
+    assert_that(fabs(z - expected) < DEPTH_TOLERANCE &&
+                    fabs(hit->window_depth - (test_context_is_softpipe() ? expected : depth)) <
+                        DEPTH_TOLERANCE,
                 "%s: the depth is %g for %g", where, z, expected);
 }
 

@@ -62,6 +62,15 @@ static void shaders_are_followed_when_detached_or_linked_again(void **state) {
     detach_all(relinked);
     expect_sheet(draw_sheet, 20);
     expect_sheet(link_between_draws, 30);
+    if (test_context_is_es())
+        return;
+    /* Text that is changed but not linked, as by a hot reload that is half done, plays no part. */
+    link_again(AT_DEPTH("", "50.0"));
+    GLuint shaders[2];
+    glGetAttachedShaders(relinked, 2, NULL, shaders);
+    for (int i = 0; i < 2; i++)
+        glShaderSource(shaders[i], 1, &(const char *){"#version 330\n" AT_DEPTH("", "60.0")}, NULL);
+    expect_sheet(draw_sheet, 50);
 }
 
 static void draw_sheet_beside(void) {
@@ -226,6 +235,7 @@ static void a_pick_reads_the_hosts_buffers_but_never_writes_them(void **state) {
     if (!GLAD_GL_VERSION_4_3)
         skip();
     static const char *const WRITES[] = {"count = 9u;", "atomicAdd(count, 1u);",
+                                         "uaddCarry(~0u, 2u, count);",
                                          "atomicCounterIncrement(counter);"};
     GLuint values[2] = {50, 7};
     const GLuint buffer = record_buffer(GL_SHADER_STORAGE_BUFFER, values, sizeof values);
