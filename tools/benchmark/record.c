@@ -3,8 +3,12 @@
 #include "bench.h"
 
 #include <glad/gl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { TURNS = 41, CALLS = 200000, COLUMNS = 50 };
 
@@ -174,6 +178,11 @@ static void time_loader(glpick_gl_loader loader) {
 }
 
 int main(void) {
+#ifdef __GLIBC__
+    /* Otherwise llvmpipe's memory may go back to the system after each pass, and the page faults
+     * double the time of the hand-written ones. */
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+#endif
     glpick_error error;
     glpick_headless *context = glpick_headless_create(NULL, &error);
     require(context, error.message);
