@@ -122,7 +122,7 @@ static GLenum mask_function(const gp_replay *replay) {
 static GLfloat empty_depth(const gp_replay *replay) {
     const GLenum test = mask_function(replay);
     if (test == GL_GREATER || test == GL_GEQUAL || test == GL_LESS || test == GL_LEQUAL)
-        return test == GL_LESS || test == GL_LEQUAL;
+        return test == GL_LESS || test == GL_LEQUAL ? 1.0f : 0.0f;
     return replay->pass->projection.camera.perspective ? (GLfloat)!replay->pass->greater_is_nearer
                                                        : UNLIKELY_DEPTH;
 }
