@@ -40,7 +40,7 @@ static void set_pixels(gp_host_pass *pass, gp_rectangle pixels) {
     pass->pixels = pixels;
     gp_host_pass_box(pass, box);
     for (int i = 0; i < 2; i++)
-        pass->origin[i] = (GLint)floor((double)box[i] / ORIGIN_STEP_PX) * ORIGIN_STEP_PX;
+        pass->origin[i] = (GLint)floor((double)box[i] / (int)ORIGIN_STEP_PX) * ORIGIN_STEP_PX;
 }
 
 glpick_status gp_host_pass_create(gp_host *host, const glpick_view *view, gp_host_plan plan,

@@ -63,7 +63,7 @@ static void free_record_target(const gp_gl *gl, gp_record_target *target) {
 
 void gp_trim_targets(gp_host *host) {
     for (int i = 0; i < GP_DIMENSIONS; i++)
-        if ((double)host->targets[i].width * host->targets[i].height > MOST_KEPT_PIXELS)
+        if ((double)host->targets[i].width * host->targets[i].height > (double)MOST_KEPT_PIXELS)
             free_record_target(gp_host_gl(host), &host->targets[i]);
 }
 

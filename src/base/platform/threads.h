@@ -69,6 +69,9 @@ void gp_lock_release(gp_lock *lock);
 #define GP_THREAD_LOCAL __declspec(thread)
 #elif defined(__TINYC__)
 #define GP_THREAD_LOCAL
+#elif defined(__GLIBC__) && GP_GNU_C
+/* This model needs no call into the dynamic linker. glibc keeps room for it after a dlopen too. */
+#define GP_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #else
 #define GP_THREAD_LOCAL _Thread_local
 #endif
