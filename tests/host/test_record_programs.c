@@ -79,7 +79,10 @@ static void draw_sheet_beside(void) {
 
 static void without_the_loader_a_detached_shader_needs_its_source_for_vertices(void **state) {
     const glpick_gl_loader loader = glpick_headless_loader(*state);
+    /* Emscripten's own cannot name a shader that has been deleted, and the fixture's have. */
+    PFNGLGETATTACHEDSHADERSPROC list_shaders = glGetAttachedShaders;
     assert_true(test_context_is_es() ? gladLoadGLES2(loader) : gladLoadGL(loader));
+    glGetAttachedShaders = list_shaders;
     relinked = record_link(AT_DEPTH("", "10.0"), NULL, WHITE);
     record_array(relinked, SHEET);
     expect_sheet(draw_sheet_beside, 10);
