@@ -27,7 +27,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   host/calls.c host/capture.c host/decode.c host/glsl.c host/host.c host/list.c host/pass.c host/program.c
   host/records.c host/replay.c host/route.c host/shield.c host/sources.c host/stages.c
   host/targets.c host/uniforms.c
-  record/loader.c record/recorder.c record/stand_ins.c
+  record/follow.c record/loader.c record/recorder.c record/stand_ins.c
   pick/bundles.c pick/crease.c pick/edge_visibility.c pick/element.c pick/hit.c pick/hit_arrays.c
   pick/hit_list.c pick/many.c pick/maps.c pick/occluder_grid.c pick/pick.c pick/picker.c
   pick/pixel_visibility.c pick/point_visibility.c pick/projection.c pick/query.c pick/ray_batch.c

@@ -37,9 +37,14 @@ typedef struct gp_host_primitive {
     gp_decoded_primitive facts;
 } gp_host_primitive;
 
+/* Whether the view's depths fill only the upper half of GL's range. */
+static inline bool gp_is_halved(const gp_projection *projection) {
+    return projection->zero_to_one && !projection->has_depth_control;
+}
+
 /* Turns one of GL's depths into the view's window depth. */
 static inline double gp_depth_in_view(const gp_projection *projection, double depth) {
-    return projection->zero_to_one && !projection->has_depth_control ? 2 * depth - 1 : depth;
+    return gp_is_halved(projection) ? 2 * depth - 1 : depth;
 }
 
 /* The point of a pixel, in raster space, that has one of GL's depths from 0 to 1. */

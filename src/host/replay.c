@@ -63,8 +63,7 @@ static void set_depth_uniforms(const gp_host_pass *pass, const gp_variant *varia
     const bool perspective = projection->camera.perspective,
                has_sky = perspective && pass->recorded;
     const bool doubled = variant->key.corners && !projection->zero_to_one,
-               halved = !variant->key.corners && projection->zero_to_one &&
-                        !projection->has_depth_control;
+               halved = !variant->key.corners && gp_is_halved(projection);
     const double scale = doubled ? 2 : halved ? 0.5 : 1, shift = doubled ? -1 : halved ? 0.5 : 0;
     const double slope = fabs(depth.normal.x) * projection->camera.width +
                          fabs(depth.normal.y) * projection->camera.height;
@@ -221,8 +220,8 @@ static glpick_status draw_records(const gp_replay *replay, const gp_route *found
     const bool from_mask = gp_is_from_mask(&replay->draw);
     gl->call.DepthFunc(depth_function(replay, pass->has_prepass && !from_mask &&
                                                   replay->draw.dimension == GLPICK_DIMENSION_FACE));
-    pass->has_prepass |= replay->colorless && replay->depth_mask && replay->depth_test &&
-                         !from_mask && replay->draw.dimension == GLPICK_DIMENSION_FACE;
+    pass->has_prepass |= replay->colorless && gp_replay_writes_depth(replay) && !from_mask &&
+                         replay->draw.dimension == GLPICK_DIMENSION_FACE;
     use_variant(replay, found->records);
     if (found->masked) {
         gp_lend_mask_units(pass->host, &units);
@@ -286,7 +285,7 @@ static glpick_status follow_route(gp_replay *replay, const gp_route *found) {
         found->masked && replay->depth_test && !replay->depth_mask && !replay->stencil_test;
     if (replay->draw.has_pixels && replay->masks_last)
         GP_TRY(draw_records(replay, found));
-    if (!found->captures || (replay->colorless && !(replay->depth_mask && replay->depth_test)))
+    if (!found->captures || (replay->colorless && !gp_replay_writes_depth(replay)))
         return GLPICK_OK;
     use_variant(replay, found->captures);
     return gp_capture_draw(pass, replay->guard, &replay->draw, issue_captures,

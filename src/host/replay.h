@@ -27,6 +27,10 @@ typedef struct gp_replay {
     bool masks_last; /* for replay.c: the mask keeps the last fragment, and not the nearest */
 } gp_replay;
 
+static inline bool gp_replay_writes_depth(const gp_replay *replay) {
+    return replay->depth_test && replay->depth_mask;
+}
+
 /* What a draw's primitives are when they reach the rasteriser. */
 glpick_dimension gp_replay_dimension(const gp_shader_traits *traits, GLenum mode);
 /* The pass must want the draw: see gp_host_pass_wants. It leaves another program in use. */

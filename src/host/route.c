@@ -30,7 +30,7 @@ static gp_variant_key key_for(const gp_replay *replay, bool corners) {
                      (traits->sets_point_size ||
                       (gp_gl_has(gl, GP_GL_ES) && traits->last_stage == GP_VERTEX)),
         .wireframe = replay->draw.wireframe && !corners,
-        .clips_depth = projection->zero_to_one && !projection->has_depth_control};
+        .clips_depth = gp_is_halved(projection)};
 }
 
 /* Leaves `records` NULL if this much detail cannot be had.

@@ -1,4 +1,4 @@
-/* A picker's recording. It reads each draw's state from GL, and has the draw replayed. */
+/* A picker's recording. It counts and names the draws, and keeps the first failure. */
 #ifndef GP_RECORD_RECORDER_H
 #define GP_RECORD_RECORDER_H
 
@@ -23,7 +23,7 @@ typedef struct gp_recorder {
     /* What the draws so far have shown. */
     bool any_in_view, any_stray, any_color, depth_settled;
     bool framebuffer_is_shadows, lacks_depth, lacks_stencil; /* of the last draw's */
-    GLint framebuffer, clip_origin, clip_depth_mode;
+    GLint framebuffer;
     GLfloat stray_viewport[4]; /* of the last draw that was not in the view */
     long link_count;
 } gp_recorder;
