@@ -52,6 +52,7 @@ void report_agreement(const char *work, const char *who, size_t agreeing, size_t
 bool is_wanted(const char *work);
 
 double seconds_now(void);
+void sort_times(double *times, int count);
 /* Ends the program if glpick or an allocation failed. */
 void require(bool success, const char *what);
 void *allocate(size_t count, size_t size);

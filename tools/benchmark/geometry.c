@@ -106,12 +106,8 @@ static const work WORK[] = {{"colour", pick_in_box, MOST_TURNS, GLPICK_ENGINE_CO
                             {"objects", select_box, 5, GLPICK_ELEMENT_OBJECT},
                             {"map", render_map, 3, 0}};
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void report(const run *test, const char *what, double *values, int count, uint32_t answer) {
-    qsort(values, (size_t)count, sizeof *values, by_value);
+    sort_times(values, count);
     printf("{\"shape\":\"%s\",\"title\":\"%s\",\"work\":\"%s\",\"median\":%.4g,\"p99\":%.4g,"
            "\"turns\":%d,\"answer\":%u}\n",
            test->name, test->title, what, values[count / 2], values[count * 99 / 100], count,

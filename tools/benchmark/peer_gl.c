@@ -1,8 +1,7 @@
 /* What a programmer writes without a library: the textbook colour pass, and GL_SELECT. Both draw
  * from buffers that stay on the GPU, which is the quickest form of each. */
-#include "bench.h"
+#include "gl_setup.h"
 
-#include <glad/gl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -22,25 +21,10 @@ static const char FRAGMENT[] = "#version 330 core\n"
                                "void main() { color = vec4((ivec4(gl_PrimitiveID + 1) >> ivec4(0, "
                                "8, 16, 24)) & 255) / 255.0; }\n";
 
-static void attach(GLuint program, GLenum stage, const char *source) {
-    const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-}
-
 static void set_up(peer *textbook) {
     const mesh *torus = &textbook->plan->torus;
-    GLuint framebuffer, renderbuffers[2], buffers[2];
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glGenRenderbuffers(2, renderbuffers);
-    for (int i = 0; i < 2; i++) {
-        glBindRenderbuffer(GL_RENDERBUFFER, renderbuffers[i]);
-        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT24 : GL_RGBA8, WIDTH, HEIGHT);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
-                                  GL_RENDERBUFFER, renderbuffers[i]);
-    }
+    GLuint buffers[2];
+    make_framebuffer(GL_RGBA8);
     glGenBuffers(2, buffers);
     glBindBuffer(GL_ARRAY_BUFFER, buffers[0]);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(12 * torus->vertex_count), torus->positions,
@@ -50,10 +34,7 @@ static void set_up(peer *textbook) {
                  GL_STATIC_DRAW);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
     glEnableVertexAttribArray(0);
-    textbook->program = glCreateProgram();
-    attach(textbook->program, GL_VERTEX_SHADER, VERTEX);
-    attach(textbook->program, GL_FRAGMENT_SHADER, FRAGMENT);
-    glLinkProgram(textbook->program);
+    textbook->program = link_program(VERTEX, FRAGMENT);
     glUseProgram(textbook->program);
     glViewport(0, 0, WIDTH, HEIGHT);
     glEnable(GL_DEPTH_TEST);

@@ -1,8 +1,7 @@
 /* Times a recorded pick of draws that are kept off the screen, against ID passes that a programmer
  * would write by hand under a 1 x 1 scissor, and prints a table. */
-#include "bench.h"
+#include "gl_setup.h"
 
-#include <glad/gl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,32 +29,6 @@ typedef struct host {
     int draws;
     GLsizei index_count;
 } host;
-
-static GLuint link_program(const char *fragment) {
-    const GLuint program = glCreateProgram();
-    for (int i = 0; i < 2; i++) {
-        const GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
-        glShaderSource(shader, 1, &(const char *){i ? fragment : VERTEX_SHADER}, NULL);
-        glCompileShader(shader);
-        glAttachShader(program, shader);
-    }
-    glLinkProgram(program);
-    return program;
-}
-
-static GLuint make_framebuffer(GLenum format) {
-    GLuint framebuffer, storage[2];
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glGenRenderbuffers(2, storage);
-    for (int i = 0; i < 2; i++) {
-        glBindRenderbuffer(GL_RENDERBUFFER, storage[i]);
-        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT24 : format, WIDTH, HEIGHT);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
-                                  GL_RENDERBUFFER, storage[i]);
-    }
-    return framebuffer;
-}
 
 /* A unit square of `columns` by `rows` quads, each two triangles. */
 static GLsizei upload_sheet(uint32_t columns, uint32_t rows) {
@@ -129,12 +102,8 @@ static uint32_t pick_by_recording(const host *app, int x, int y) {
     return hit.kind ? hit.object.index : GLPICK_NONE;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median(double times[TURNS]) {
-    qsort(times, TURNS, sizeof *times, by_value);
+    sort_times(times, TURNS);
     return times[TURNS / 2];
 }
 
@@ -192,7 +161,7 @@ int main(void) {
     host app = {.picker = glpick_picker_create(scene, loader, &error)};
     require(app.picker, error.message);
     for (int i = 0; i < PROGRAMS; i++)
-        app.programs[i] = link_program(FRAGMENT_SHADERS[i]);
+        app.programs[i] = link_program(VERTEX_SHADER, FRAGMENT_SHADERS[i]);
     app.framebuffer = make_framebuffer(GL_RG32UI);
     app.screen = make_framebuffer(GL_RGBA8);
     GLuint array, buffers[2];

@@ -42,6 +42,10 @@ static int by_value(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+void sort_times(double *times, int count) {
+    qsort(times, (size_t)count, sizeof *times, by_value);
+}
+
 /* A rasteriser may give the neighbour where a pixel's centre is on an edge. */
 static bool faces_agree(const mesh *shape, uint32_t a, uint32_t b) {
     if (a >= shape->triangle_count || b >= shape->triangle_count)
@@ -69,7 +73,7 @@ void run_trial(const trial *plan) {
         equal += answers[i] == plan->expected[i];
         agreeing += faces_agree(plan->mesh, answers[i], plan->expected[i]);
     }
-    qsort(times, (size_t)turns, sizeof *times, by_value);
+    sort_times(times, turns);
     printf("{\"work\":\"%s\",\"who\":\"%s\",\"unit\":\"us\",\"median\":%.4g,\"p99\":%.4g,\"mean\":%"
            ".4g,\"turns\":%d",
            plan->work, plan->who, times[turns / 2] * 1e6, times[turns * 99 / 100] * 1e6,
