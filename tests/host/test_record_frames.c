@@ -109,6 +109,17 @@ static void draws_that_do_not_show_in_the_view_take_no_part(void **state) {
     assert_mentions(glpick_picker_error(host.picker), "50x100; the last was in 0, 0, 100x100");
 }
 
+static void a_viewport_with_fractions_is_the_views(void **state) {
+    (void)state;
+    if (!GLAD_GL_VERSION_4_1)
+        skip();
+    add_sheets(WHITE);
+    glViewportIndexedf(0, 0, 0, 100.9f, 100);
+    /* The near sheet's right side moves from 60 to 60.54, which is past a pixel's centre. */
+    assert_int_equal(drawn_by(RECORD(draw_scene, 60, 50, FACE)), NEAR_SHEET);
+    assert_int_equal(drawn_by(RECORD(draw_scene, 61, 50, FACE)), FAR_SHEET);
+}
+
 static void draw_sky(void) {
     glDepthFunc(GL_LEQUAL);
     glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -352,6 +363,7 @@ int main(void) {
         RECORD_TEST(off_screen_draws_and_clears_leave_the_picture_alone),
         RECORD_TEST(bounds_leave_out_the_next_draw_alone),
         RECORD_TEST(draws_that_do_not_show_in_the_view_take_no_part),
+        RECORD_TEST(a_viewport_with_fractions_is_the_views),
         RECORD_TEST(a_sky_box_on_the_far_plane_is_background),
         RECORD_TEST(regions_and_requests_are_recorded_and_state_is_kept),
         RECORD_TEST(hover_gives_the_newest_finished_answer_while_things_move),
