@@ -17,6 +17,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   geometry/oriented_nodes.c geometry/ray_walk.c geometry/screen_bounds.c geometry/sort.c
   geometry/traversal.c geometry/triangulate.c geometry/view.c
   scene/adjacency.c scene/assemble.c scene/facing.c scene/large_faces.c scene/material.c
+  scene/hidden_faces.c scene/mesh_append.c
   scene/mesh.c scene/mesh_build.c scene/mesh_move.c scene/object_edit.c scene/object_read.c
   scene/query_context.c scene/reshape.c scene/rounding.c scene/scene.c scene/summary.c
   scene/placement.c scene/top_level.c scene/traverse.c scene/triangle_filter.c

@@ -13,7 +13,8 @@ static bool add_overhanging(const gp_region_query *query, const gp_key_run *run,
         const gp_primitives *list = &instance.mesh->primitives[dimension];
         for (uint32_t piece = 0; piece < list->piece_count; piece++) {
             const gp_piece_view view = gp_view_piece(&instance, (glpick_dimension)dimension, piece);
-            if (gp_region_holds(query, &view, view.dimension, 0))
+            if (gp_primitive_is_hidden(instance.mesh, list, gp_piece_primitive(list, piece)) ||
+                gp_region_holds(query, &view, view.dimension, 0))
                 continue;
             if (!gp_set_push(&scene->allocator, overhanging, run->object, run->instance,
                              gp_group_key(query, list, gp_piece_primitive(list, piece))))
@@ -125,7 +126,7 @@ static void choose_pieces(center_search *work, const gp_instance_view *instance)
             center *group = work->centers.items;
             for (size_t left = work->centers.count; left > 1; left -= left / 2)
                 group += group[left / 2].key <= key ? left / 2 : 0;
-            if (group->piece != GLPICK_NONE)
+            if (group->key != key || group->piece != GLPICK_NONE)
                 continue;
             const gp_piece_view view = gp_view_piece(instance, (glpick_dimension)dimension, piece);
             if (gp_is_absent(&view))
@@ -145,7 +146,8 @@ static bool find_centers(center_search *work, const gp_mesh *mesh) {
         for (uint32_t primitive = 0; primitive < list->count; primitive++)
             for (uint32_t i = gp_first_corner(list, primitive);
                  i < gp_first_corner(list, primitive + 1); i++)
-                if (!GP_PUSH(work->allocator, work->pairs,
+                if (!gp_primitive_is_hidden(mesh, list, primitive) &&
+                    !GP_PUSH(work->allocator, work->pairs,
                              (uint64_t)gp_group_key(work->query, list, primitive) << 32 |
                                  gp_corner_vertex(list, i)))
                     return false;

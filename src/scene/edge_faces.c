@@ -20,7 +20,7 @@ typedef struct edge_use {
 
 typedef struct cached_edge {
     gp_vec3 ends[2];
-    uint64_t revision; /* the mesh's */
+    uint64_t revision; /* see revision_of */
     uint32_t count;    /* of distinct faces. Past CACHED_FACES, `uses` is a sample of them */
     edge_use uses[CACHED_FACES];
 } cached_edge;
@@ -113,7 +113,7 @@ static bool search_leaf(void *data, const uint32_t *pieces, uint32_t count) {
             if (!forward && !(at_end >> side & at_start >> next & 1))
                 continue;
             const gp_piece piece = gp_piece_of(faces, pieces[i]);
-            if (!gp_piece_has_edge(&piece, side))
+            if (!gp_piece_has_edge(&piece, side) || gp_face_is_hidden(mesh, piece.primitive))
                 continue;
             const edge_use use = use_of(&piece, pieces[i], side, forward);
             if (search->collected)
@@ -135,6 +135,11 @@ static bool search_bvh(edge_search *search, size_t budget, cached_edge *collecte
     return search->budget > 0;
 }
 
+/* Grows whenever the faces at an edge may have changed. */
+static uint64_t revision_of(const gp_mesh *mesh) {
+    return mesh->revision + mesh->hiding_revision;
+}
+
 static bool look_up(const edge_search *search, cached_edge *found) {
     gp_edge_cache *cache = search->mesh->edge_cache;
     found->count = 0;
@@ -142,7 +147,7 @@ static bool look_up(const edge_search *search, cached_edge *found) {
     for (const cached_edge *edge = cache->edges;
          edge != cache->edges + CACHED_EDGES && !found->count; edge++)
         if (gp_equal(edge->ends[0], search->ends[0]) && gp_equal(edge->ends[1], search->ends[1]) &&
-            edge->revision == search->mesh->revision)
+            edge->revision == revision_of(search->mesh))
             *found = *edge;
     gp_lock_release(&cache->lock);
     return found->count > 0;
@@ -150,7 +155,8 @@ static bool look_up(const edge_search *search, cached_edge *found) {
 
 static void fill_cache(edge_search *search, cached_edge *edge) {
     gp_edge_cache *cache = search->mesh->edge_cache;
-    *edge = (cached_edge){{search->ends[0], search->ends[1]}, search->mesh->revision, .count = 0};
+    *edge =
+        (cached_edge){{search->ends[0], search->ends[1]}, revision_of(search->mesh), .count = 0};
     (void)search_bvh(search, SIZE_MAX, edge);
     gp_lock_acquire(&cache->lock);
     cache->edges[cache->oldest++ % CACHED_EDGES] = *edge;

@@ -9,9 +9,9 @@
  * the search. */
 typedef bool (*gp_neighbour_fn)(void *data, uint32_t piece, bool same_way);
 
-/* Visits the other faces at the edge from a piece's corner `side` to the next. Copies of the
- * piece's own face are left out, and copies of the others may be. Any number of threads may call
- * this. */
+/* Visits the other faces at the edge from a piece's corner `side` to the next. Hidden faces
+ * and copies of the piece's own face are left out, and copies of the others may be. Any number of
+ * threads may call this. */
 void gp_visit_neighbours(const gp_mesh *mesh, uint32_t piece, uint32_t side, gp_neighbour_fn visit,
                          void *data);
 

@@ -13,9 +13,9 @@ gp_vec3 gp_face_normal(const gp_mesh *mesh, uint32_t piece);
 /* A sliver still carries edges of its face, so it is culled by the whole face's normal. */
 bool gp_sliver_is_culled(const gp_piece_view *sliver);
 
-/* Whether a piece takes no part in the query. That is a face that is culled, or is blended while
- * the query passes through such faces, or is a degenerate triangle that joins two runs of a strip.
- */
+/* Whether a piece takes no part in the query. That is a face that is hidden or culled, or is
+ * blended while the query passes through such faces, or is a degenerate triangle that joins two
+ * runs of a strip. */
 static inline bool gp_is_absent(const gp_piece_view *piece) {
     const gp_instance_view *instance = piece->instance;
     const gp_vec3 *corners = piece->corners;
@@ -23,6 +23,8 @@ static inline bool gp_is_absent(const gp_piece_view *piece) {
     const gp_primitives *faces = &mesh->primitives[GLPICK_DIMENSION_FACE];
     if (piece->dimension != GLPICK_DIMENSION_FACE)
         return false;
+    if (mesh->hidden_count && gp_face_is_hidden(mesh, gp_piece_primitive(faces, piece->number)))
+        return true;
     if (instance->ctx->pass_blended && mesh->has_blending) {
         const glpick_material *material =
             gp_face_material(mesh, gp_piece_primitive(faces, piece->number));

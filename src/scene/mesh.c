@@ -165,6 +165,7 @@ void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh) {
         glpick_material_release(mesh->materials[i]);
     gp_free(allocator, mesh->materials);
     gp_free(allocator, mesh->face_materials);
+    gp_free(allocator, mesh->hidden_faces);
     gp_free(allocator, mesh->edge_cache);
     gp_free(allocator, mesh->uvs);
     gp_free(allocator, mesh->owned_positions);

@@ -63,6 +63,9 @@ typedef struct gp_mesh {
     glpick_material **materials;
     size_t material_count;
     uint32_t *face_materials;
+    uint8_t *hidden_faces; /* a bit for each face; NULL until one is hidden */
+    uint32_t hidden_count;
+    uint64_t hiding_revision; /* grows when faces are hidden or shown */
     gp_key_list edges, groups;
     struct gp_edge_cache *edge_cache; /* may be NULL: see edge_faces.c */
     uint32_t max_threads;             /* its scene's */
@@ -82,12 +85,31 @@ typedef struct gp_piece {
 
 glpick_status gp_mesh_create(const gp_allocator *allocator, uint32_t max_threads,
                              const glpick_mesh_desc *desc, gp_mesh **created, glpick_error *error);
+/* A new mesh with the primitives of `old`, and after them those of `desc`. See GLPICK_MESH_APPEND.
+ */
+glpick_status gp_mesh_append(const gp_allocator *allocator, const gp_mesh *old,
+                             const glpick_mesh_desc *desc, gp_mesh **created, glpick_error *error);
 /* Drops one user. Takes NULL. */
 void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh);
 
 /* The mean of a face's vertices. It may lie off the face, so the BVH includes it in the AABB of the
  * face's first piece, where a traversal can find it. */
 gp_vec3 gp_face_center(const gp_mesh *mesh, uint32_t face);
+
+/* The bytes of `hidden_faces`. */
+static inline size_t gp_hiding_size(uint32_t face_count) {
+    return ((size_t)face_count + 7) / 8;
+}
+
+static inline bool gp_face_is_hidden(const gp_mesh *mesh, uint32_t face) {
+    return mesh->hidden_count && mesh->hidden_faces[face / 8] >> face % 8 & 1;
+}
+
+/* The same for a primitive of any of the mesh's lists. */
+static inline bool gp_primitive_is_hidden(const gp_mesh *mesh, const gp_primitives *list,
+                                          uint32_t primitive) {
+    return list == &mesh->primitives[GLPICK_DIMENSION_FACE] && gp_face_is_hidden(mesh, primitive);
+}
 
 static inline size_t gp_position_size(glpick_position_type type) {
     return 3 * (type == GLPICK_DOUBLE ? sizeof(double) : sizeof(float));

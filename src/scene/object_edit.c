@@ -51,8 +51,14 @@ static glpick_status read_instances(glpick_scene *scene, const gp_matrices *give
     return GLPICK_OK;
 }
 
-static glpick_status take_mesh(glpick_scene *scene, const glpick_mesh_desc *desc, gp_mesh **mesh) {
+/* Shares or makes the mesh of a description. `old` is NULL, or the mesh to append to. */
+static glpick_status take_mesh(glpick_scene *scene, const glpick_mesh_desc *desc,
+                               const gp_mesh *old, gp_mesh **mesh) {
+    if (desc->flags & GLPICK_MESH_APPEND && !old && !desc->share_mesh.generation)
+        return GP_FAIL_ARGUMENT(&scene->error, "a new object has no mesh to append to");
     if (desc->share_mesh.generation) {
+        if (old)
+            return GP_FAIL_ARGUMENT(&scene->error, "a shared mesh cannot be appended");
         gp_object *owner;
         GP_TRY(gp_object_of(scene, desc->share_mesh, &owner));
         *mesh = owner->mesh;
@@ -62,7 +68,8 @@ static glpick_status take_mesh(glpick_scene *scene, const glpick_mesh_desc *desc
     for (size_t i = 0; desc->materials && i < desc->material_count; i++)
         if (desc->materials[i] && desc->materials[i]->scene != scene)
             return GP_FAIL_ARGUMENT(&scene->error, "material %zu belongs to another scene", i);
-    GP_TRY(gp_mesh_create(&scene->allocator, scene->max_threads, desc, mesh, &scene->error));
+    GP_TRY(old ? gp_mesh_append(&scene->allocator, old, desc, mesh, &scene->error)
+               : gp_mesh_create(&scene->allocator, scene->max_threads, desc, mesh, &scene->error));
     (*mesh)->id = ++scene->last_id;
     return GLPICK_OK;
 }
@@ -76,9 +83,24 @@ static void join_sharers(glpick_scene *scene, uint32_t index, uint32_t other) {
     objects[other].next_sharer = objects[next].previous_sharer = index;
 }
 
-static void leave_sharers(glpick_scene *scene, const gp_object *object) {
+/* Gives an object a mesh that take_mesh has taken for the description. */
+static void attach_mesh(glpick_scene *scene, gp_object *object, gp_mesh *mesh,
+                        const glpick_mesh_desc *desc) {
+    const uint32_t index = object->handle.index;
+    object->mesh = mesh;
+    object->dimensions = 0;
+    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
+        object->dimensions |= (mesh->primitives[dimension].count ? 1u : 0u) << dimension;
+    join_sharers(scene, index, desc->share_mesh.generation ? desc->share_mesh.index : index);
+    gp_summary_update(scene, index);
+    gp_rounding_update(scene, object);
+}
+
+static void detach_mesh(glpick_scene *scene, const gp_object *object) {
+    gp_reshape_forget(scene, object);
     scene->objects.items[object->previous_sharer].next_sharer = object->next_sharer;
     scene->objects.items[object->next_sharer].previous_sharer = object->previous_sharer;
+    gp_mesh_release(&scene->allocator, object->mesh);
 }
 
 glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc,
@@ -102,7 +124,7 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
         !gp_summary_reserve(scene))
         return GP_FAIL_MEMORY(&scene->error);
     GP_TRY(read_instances(scene, &placement.instances, placement.instance_count, &added));
-    const glpick_status status = take_mesh(scene, &read, &added.mesh);
+    const glpick_status status = take_mesh(scene, &read, NULL, &added.mesh);
     if (status < 0) {
         gp_free(&scene->allocator, added.instances);
         return status;
@@ -113,13 +135,9 @@ glpick_status glpick_scene_add(glpick_scene *scene, const glpick_mesh_desc *desc
     added.handle = (glpick_object){index, slot->handle.generation % UINT32_MAX + 1};
     added.order = ++scene->revision;
     added.last_removal = slot->last_removal;
-    for (unsigned dimension = 0; dimension < GP_DIMENSIONS; dimension++)
-        added.dimensions |= (added.mesh->primitives[dimension].count ? 1u : 0u) << dimension;
     *slot = added;
-    join_sharers(scene, index, read.share_mesh.generation ? read.share_mesh.index : index);
     gp_top_level_add(scene, slot);
-    gp_summary_update(scene, index);
-    gp_rounding_update(scene, slot);
+    attach_mesh(scene, slot, added.mesh, &read);
     if (object)
         *object = slot->handle;
     return GLPICK_OK;
@@ -129,13 +147,35 @@ glpick_status glpick_scene_remove(glpick_scene *scene, glpick_object object) {
     gp_object *found;
     GP_TRY(gp_object_of(scene, object, &found));
     gp_top_level_remove(scene, found);
-    gp_reshape_forget(scene, found);
-    leave_sharers(scene, found);
-    gp_mesh_release(&scene->allocator, found->mesh);
+    detach_mesh(scene, found);
     gp_free(&scene->allocator, found->instances);
     *found = (gp_object){.handle = object, .last_removal = found->last_removal};
     gp_summary_update(scene, object.index);
     scene->revision++;
+    return GLPICK_OK;
+}
+
+glpick_status glpick_object_set_mesh(glpick_scene *scene, glpick_object object,
+                                     const glpick_mesh_desc *desc) {
+    gp_object *found;
+    glpick_mesh_desc read;
+    gp_mesh *mesh;
+    GP_TRY(gp_object_of(scene, object, &found));
+    GP_TRY(GP_STRUCT_READ(glpick_mesh_desc, &read, desc, &scene->error));
+    const bool appends = read.flags & GLPICK_MESH_APPEND;
+    GP_TRY(take_mesh(scene, &read, appends ? found->mesh : NULL, &mesh));
+    if (mesh == found->mesh) {
+        gp_mesh_release(&scene->allocator, mesh);
+        return GLPICK_OK;
+    }
+    scene->revision++;
+    if (!appends)
+        found->last_removal = found->renumbered_at = scene->revision;
+    gp_top_level_move(scene, found, 0, found->instance_count);
+    /* The objects that it joins may be yet to hear of a move: see tell_sharers. */
+    found->reshaped_at = 0;
+    detach_mesh(scene, found);
+    attach_mesh(scene, found, mesh, &read);
     return GLPICK_OK;
 }
 

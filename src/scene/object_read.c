@@ -31,7 +31,8 @@ glpick_status glpick_object_get_info(glpick_scene *scene, glpick_object object,
                                .vertex_count = mesh->vertex_count,
                                .position_type = mesh->position_type,
                                .mesh_id = mesh->id,
-                               .mesh_revision = mesh->revision};
+                               .mesh_revision = mesh->revision,
+                               .hiding_revision = mesh->hiding_revision};
     for (int dimension = 0; dimension < GP_DIMENSIONS; dimension++)
         ours.primitive_counts[dimension] = mesh->primitives[dimension].count;
     gp_affine_to_matrix(ours.transform, &found->transform);

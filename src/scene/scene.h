@@ -23,7 +23,8 @@ typedef struct gp_object {
     const gp_decoded *decoded;             /* NULL in the user's scene */
     uint32_t next_sharer, previous_sharer; /* a ring of the objects that have its mesh */
     unsigned dimensions;                   /* the set that its mesh has */
-    uint64_t last_removal;       /* the scene's revision when this slot last lost instances */
+    uint64_t last_removal;       /* the scene's revision when this slot last lost elements */
+    uint64_t renumbered_at;      /* the scene's revision when its mesh was last replaced */
     uint64_t reshaped_at;        /* see reshape.c */
     double rounding;             /* its part in the trait of that name */
     uint32_t most_rounded_count; /* how many of its instances have that much */

@@ -19,7 +19,7 @@ static glpick_status begin(glpick_selection *selection) {
     if (!selection)
         return GLPICK_ERROR_ARGUMENT;
     if (selection->revision != selection->scene->revision)
-        gp_store_follow(&selection->store, selection->scene, selection->revision);
+        gp_store_follow(&selection->store, selection->scene, selection->kind, selection->revision);
     selection->revision = selection->scene->revision;
     return GLPICK_OK;
 }

@@ -105,18 +105,21 @@ bool gp_store_combine(const gp_allocator *allocator, gp_store *store, glpick_set
            gp_set_combine(allocator, &store->set, op, other);
 }
 
-/* How many of a slot's instances are still those of a revision. A newer object has only taken over
- * the number of a removed one. */
-static uint32_t instances_kept(const glpick_scene *scene, uint32_t slot, uint64_t revision) {
+/* How many of a slot's instances still have the elements of a revision. A newer object has only
+ * taken over the number of a removed one. */
+static uint32_t instances_kept(const glpick_scene *scene, uint32_t slot, glpick_element_kind kind,
+                               uint64_t revision) {
     const gp_object *object = &scene->objects.items[slot];
-    return object->order > revision ? 0 : object->instance_count;
+    const bool renumbered = kind != GLPICK_ELEMENT_OBJECT && object->renumbered_at > revision;
+    return object->order > revision || renumbered ? 0 : object->instance_count;
 }
 
-static void drop_from_set(gp_key_set *set, const glpick_scene *scene, uint64_t revision) {
+static void drop_from_set(gp_key_set *set, const glpick_scene *scene, glpick_element_kind kind,
+                          uint64_t revision) {
     size_t runs = 0, keys = 0;
     for (size_t i = 0; i < set->runs.count; i++) {
         const gp_key_run run = set->runs.items[i];
-        if (run.instance >= instances_kept(scene, run.object, revision))
+        if (run.instance >= instances_kept(scene, run.object, kind, revision))
             continue;
         memmove(set->keys.items + keys, set->keys.items + run.first, run.count * sizeof(uint64_t));
         set->runs.items[runs++] = (gp_key_run){run.object, run.instance, keys, run.count};
@@ -126,15 +129,16 @@ static void drop_from_set(gp_key_set *set, const glpick_scene *scene, uint64_t r
     set->keys.count = keys;
 }
 
-void gp_store_follow(gp_store *store, const glpick_scene *scene, uint64_t revision) {
+void gp_store_follow(gp_store *store, const glpick_scene *scene, glpick_element_kind kind,
+                     uint64_t revision) {
     for (uint32_t slot = gp_next_removal(scene, 0, revision);
          slot != GLPICK_NONE && gp_store_count(store);
          slot = gp_next_removal(scene, slot + 1, revision)) {
         const size_t first =
-            rank_of(store, (gp_set_entry){slot, instances_kept(scene, slot, revision), 0});
+            rank_of(store, (gp_set_entry){slot, instances_kept(scene, slot, kind, revision), 0});
         size_t end = rank_of(store, (gp_set_entry){slot + 1, 0, 0});
         if (first < end && !use_tree(&scene->allocator, store)) {
-            drop_from_set(&store->set, scene, revision);
+            drop_from_set(&store->set, scene, kind, revision);
             return;
         }
         while (end > first)

@@ -21,8 +21,10 @@ static inline size_t gp_store_count(const gp_store *store) {
 
 gp_set_entry gp_store_at(const gp_store *store, size_t rank);
 bool gp_store_has(const gp_store *store, gp_set_entry entry);
-/* Drops the elements of the objects and instances that a scene has lost since a revision. */
-void gp_store_follow(gp_store *store, const glpick_scene *scene, uint64_t revision);
+/* Drops the elements that a scene has lost since a revision, with their object, instance or mesh.
+ */
+void gp_store_follow(gp_store *store, const glpick_scene *scene, glpick_element_kind kind,
+                     uint64_t revision);
 void gp_store_free(const gp_allocator *allocator, gp_store *store);
 
 /* These are false if memory runs out, and then leave the elements as they were. */

@@ -104,7 +104,11 @@ enum glpick_mesh_flags {
     GLPICK_MESH_CORNER_UVS = 4,
     /* Restarts at the index type's highest value, as GL_PRIMITIVE_RESTART_FIXED_INDEX does. It
      * needs no GLPICK_MESH_RESTART, and `restart_index` is not read. */
-    GLPICK_MESH_RESTART_FIXED = 8
+    GLPICK_MESH_RESTART_FIXED = 8,
+    /* For glpick_object_set_mesh: the vertices and primitives are numbered on from the object's
+     * own, which stay. Indices count from the first new vertex, so a negative `base_vertex` reaches
+     * the old ones. Nothing is borrowed. */
+    GLPICK_MESH_APPEND = 16
 };
 
 enum glpick_material_flags {
@@ -252,6 +256,7 @@ typedef struct glpick_object_info {
      * float's precision. Minimum is above maximum when there are none. */
     double local_min[3];
     double local_max[3];
+    uint64_t hiding_revision; /* grows when faces are hidden or shown */
 } glpick_object_info;
 
 /* Returns NULL if memory runs out. `desc` may be NULL. */
@@ -307,6 +312,16 @@ GLPICK_API glpick_status glpick_object_set_flags(glpick_scene *scene, glpick_obj
  * may pay part of it. Borrowed positions are copied first, never written. */
 GLPICK_API glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object object,
                                                      const glpick_move_desc *move);
+/* Replaces the object's mesh, or with GLPICK_MESH_APPEND, adds to it. Its handle, style, transform
+ * and instances stay, so those of `desc` are not read. Objects that shared the old mesh keep that.
+ * Selections lose the elements of a replaced mesh. Either way, the whole mesh is built anew. */
+GLPICK_API glpick_status glpick_object_set_mesh(glpick_scene *scene, glpick_object object,
+                                                const glpick_mesh_desc *desc);
+/* Hides faces or shows them again, at a cost in step with `count`. NULL for `faces` means 0,
+ * 1, 2... A hidden face keeps its number, and stays in the bounds and in the selections that have
+ * it. Otherwise it is as if deleted, in every instance and every object that shares the mesh. */
+GLPICK_API glpick_status glpick_object_hide_faces(glpick_scene *scene, glpick_object object,
+                                                  const uint32_t *faces, size_t count, bool hidden);
 
 GLPICK_API glpick_status glpick_object_get_info(glpick_scene *scene, glpick_object object,
                                                 glpick_object_info *info);
@@ -330,6 +345,10 @@ GLPICK_API glpick_status glpick_object_get_primitive(glpick_scene *scene, glpick
 GLPICK_API glpick_status glpick_object_get_triangles(glpick_scene *scene, glpick_object object,
                                                      uint32_t face, uint32_t *corners,
                                                      size_t capacity, size_t *count);
+/* The numbers of the hidden faces, in rising order. `capacity` and `count` are as above. */
+GLPICK_API glpick_status glpick_object_get_hidden_faces(glpick_scene *scene, glpick_object object,
+                                                        uint32_t *faces, size_t capacity,
+                                                        size_t *count);
 /* A primitive's tag, or GLPICK_NONE. */
 GLPICK_API glpick_status glpick_object_get_tag(glpick_scene *scene, glpick_object object,
                                                glpick_dimension dimension, uint32_t primitive,
