@@ -17,7 +17,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   geometry/oriented_nodes.c geometry/ray_walk.c geometry/screen_bounds.c geometry/sort.c
   geometry/traversal.c geometry/triangulate.c geometry/view.c
   scene/adjacency.c scene/assemble.c scene/facing.c scene/large_faces.c scene/material.c
-  scene/hidden_faces.c scene/mesh_append.c
+  scene/hidden_faces.c scene/mesh_append.c scene/nearest_points.c scene/surfels.c
   scene/mesh.c scene/mesh_build.c scene/mesh_move.c scene/object_edit.c scene/object_read.c
   scene/query_context.c scene/reshape.c scene/rounding.c scene/scene.c scene/summary.c
   scene/placement.c scene/top_level.c scene/traverse.c scene/triangle_filter.c
@@ -34,6 +34,7 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   pick/pixel_visibility.c pick/point_visibility.c pick/projection.c pick/query.c pick/ray_batch.c
   pick/ray_cast.c pick/recording.c pick/request.c
   pick/search.c pick/search_best.c pick/search_face.c pick/search_nearest.c
+  pick/search_crossing.c pick/solid_points.c pick/visible_points.c
   pick/search_owner.c pick/shadow.c pick/shadow_ray.c pick/source.c pick/tile_order.c
   pick/visibility.c pick/window_scan.c
   selection/element_check.c selection/key_set.c selection/key_tree.c selection/selection.c

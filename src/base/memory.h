@@ -3,6 +3,7 @@
 #define GP_BASE_MEMORY_H
 
 #include <glpick/base.h>
+#include <string.h>
 
 /* All zero means the C library's allocator, and so does a NULL pointer to one. */
 typedef struct gp_allocator {
@@ -38,5 +39,10 @@ bool gp_array_grow(const gp_allocator *allocator, void *items, size_t *capacity,
 
 #define GP_RELEASE(allocator, array)                                                               \
     (gp_free(allocator, (array).items), (array).items = NULL, (array).count = (array).capacity = 0)
+
+/* For structs without padding. Unlike ==, it tells -0 from 0, and a NaN equals itself. */
+static inline bool gp_same_bytes(const void *a, const void *b, size_t size) {
+    return memcmp(a, b, size) == 0;
+}
 
 #endif

@@ -95,8 +95,11 @@ static glpick_status read_draw(const gp_host *host, const void *given, gp_listed
     GP_TRY(GP_STRUCT_READ(glpick_host_draw, desc, given, error));
     GP_TRY(gp_style_read(desc->style, &draw->style, error));
     GP_TRY(check_values(host, desc, error));
-    if (draw->style.flags & GLPICK_POINTS_OCCLUDE)
+    if (draw->style.flags & (GLPICK_POINTS_OCCLUDE | GLPICK_SOLID_POINTS))
         return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "a host draw's points cannot occlude");
+    if (draw->style.flags & GLPICK_OVERLAY)
+        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
+                       "only an object of the scene can be an overlay");
     desc->patch_vertices = desc->patch_vertices ? desc->patch_vertices : 3;
     if (!desc->restart_index)
         desc->restart_index = gp_highest_index(gp_index_size(desc->index_type));

@@ -27,7 +27,6 @@ typedef struct slot {
 } slot;
 
 typedef struct gp_tile_layer {
-    uint64_t epoch; /* of the last pass */
     slot slots[SLOTS_ACROSS * SLOTS_ACROSS];
 } gp_tile_layer;
 
@@ -68,6 +67,28 @@ static glpick_status draw(gp_id_pass *pass, gp_id_buffer *buffer, glpick_error *
     return status;
 }
 
+void gp_id_cache_turn_to(gp_id_cache *cache, const glpick_view *view) {
+    const gp_query_context *ctx = cache->ctx;
+    const gp_cache_key key = {ctx->scene->revision, ctx->layers, ctx->pass_blended, *view};
+    const gp_cached_view *views = cache->views;
+    int32_t place = 0, oldest = 0;
+    for (; place < GP_CACHED_VIEWS && !gp_same_bytes(&views[place].key, &key, sizeof key); place++)
+        oldest = views[place].last_use < views[oldest].last_use ? place : oldest;
+    cache->clock++;
+    if (place == GP_CACHED_VIEWS)
+        cache->views[place = oldest] = (gp_cached_view){key, .epoch = cache->clock};
+    cache->views[place].last_use = cache->clock;
+    cache->current = place;
+}
+
+/* The views share the slots, each from its own start, so that their tiles at one cursor differ. */
+static slot *slot_of(const gp_id_cache *cache, bool wireframe, int32_t tile_x, int32_t tile_y) {
+    const int32_t column = tile_x + cache->current / 2 * SLOTS_ACROSS / (GP_CACHED_VIEWS / 2),
+                  row = tile_y + cache->current % 2 * SLOTS_ACROSS / 2;
+    return &cache->layers[wireframe]
+                .slots[row % SLOTS_ACROSS * SLOTS_ACROSS + column % SLOTS_ACROSS];
+}
+
 glpick_status gp_id_cache_at(gp_id_cache *cache, gp_id_pass *pass, unsigned content, int32_t x,
                              int32_t y, const gp_id_buffer **buffer, glpick_error *error) {
     assert(gp_rectangle_has(gp_viewport(&cache->ctx->camera), x, y));
@@ -76,10 +97,10 @@ glpick_status gp_id_cache_at(gp_id_cache *cache, gp_id_pass *pass, unsigned cont
         !(cache->layers = gp_allocate_zeroed(allocator, LAYERS, sizeof *cache->layers)))
         return GP_FAIL_MEMORY(error);
     const bool wireframe = content != GP_FACES;
-    gp_tile_layer *tiles = &cache->layers[wireframe];
+    gp_cached_view *view = &cache->views[cache->current];
     const int32_t tile_x = x / TILE, tile_y = y / TILE;
-    slot *entry = &tiles->slots[tile_y % SLOTS_ACROSS * SLOTS_ACROSS + tile_x % SLOTS_ACROSS];
-    const bool same_tile = entry->epoch == cache->epoch && entry->content == content &&
+    slot *entry = slot_of(cache, wireframe, tile_x, tile_y);
+    const bool same_tile = entry->epoch == view->epoch && entry->content == content &&
                            entry->tile_x == tile_x && entry->tile_y == tile_y;
     *buffer = &entry->buffer;
     if (same_tile && gp_rectangle_has(entry->buffer.area, x, y))
@@ -89,7 +110,7 @@ glpick_status gp_id_cache_at(gp_id_cache *cache, gp_id_pass *pass, unsigned cont
     if (!entry->buffer.pixels &&
         !(entry->buffer.pixels = gp_allocate(allocator, side * side, sizeof(gp_id))))
         return GP_FAIL_MEMORY(error);
-    const bool hovering = tiles->epoch == cache->epoch;
+    const bool hovering = view->drawn[wireframe];
     const size_t budget = same_tile && entry->dense ? 0 : hovering ? TILE_BUDGET : FREE_BUDGET;
     bool is_tile;
     entry->epoch = 0;
@@ -97,8 +118,8 @@ glpick_status gp_id_cache_at(gp_id_cache *cache, gp_id_pass *pass, unsigned cont
     GP_TRY(draw(pass, &entry->buffer, error));
     GP_TRY(gp_check_ids(cache->ctx->scene, entry->buffer.pixels, gp_area(entry->buffer.area),
                         content, error));
-    *entry = (slot){cache->epoch, content, tile_x, tile_y, hovering && !is_tile, entry->buffer};
-    tiles->epoch = cache->epoch;
+    *entry = (slot){view->epoch, content, tile_x, tile_y, hovering && !is_tile, entry->buffer};
+    view->drawn[wireframe] = true;
     return GLPICK_OK;
 }
 

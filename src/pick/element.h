@@ -14,6 +14,7 @@ typedef struct gp_element {
     uint32_t corner; /* of the piece: the vertex, or where the edge starts */
     gp_bary_point point;
     double distance_px;
+    uint32_t snap; /* the glpick_snap that its point is, or 0 */
 } gp_element;
 
 /* What a query asks of an element, besides its place. */
@@ -34,7 +35,22 @@ static inline gp_element gp_element_of(const gp_piece_view *piece, glpick_dimens
                         piece->number,
                         corner,
                         gp_corner_point(piece->corners, corner),
-                        0};
+                        .distance_px = 0};
+}
+
+/* An element of a piece, with its point at the middle of its vertex, side or triangle. */
+static inline gp_element gp_element_at_middle(const gp_piece_view *piece,
+                                              glpick_dimension dimension, uint32_t corner) {
+    gp_element element = gp_element_of(piece, dimension, corner);
+    double *weights = element.point.weights;
+    if (dimension == GLPICK_DIMENSION_POINT)
+        return element;
+    if (dimension == GLPICK_DIMENSION_LINE)
+        weights[corner] = weights[gp_next_corner(corner)] = 0.5;
+    else
+        weights[0] = weights[1] = weights[2] = 1.0 / 3;
+    element.point.at = gp_blend(piece->corners, weights);
+    return element;
 }
 
 /* Views the piece that an element is named through. The result points to `instance`. */
@@ -85,7 +101,7 @@ static inline bool gp_clip_side(const gp_piece_view *piece, uint32_t corner, con
 
 /* Fills every field but `struct_size`. */
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit);
-/* For an element of the user's scene, all but the window depth and the nearest vertex and edge. The
+/* For an element of the user's scene, all but the fields that depend on the camera. The
  * corners are zero unless they are asked for. */
 void gp_describe_element(const gp_element *element, bool with_corners, glpick_hit *hit);
 /* The hit of a bounding volume, of which only the instance and the point are set. */

@@ -181,6 +181,7 @@ static void start_hit(const gp_element *element, glpick_kind kind, glpick_hit *h
                         .vertices = {GLPICK_NONE, GLPICK_NONE, GLPICK_NONE, GLPICK_NONE},
                         .depth = element->point.at.z,
                         .distance_px = element->distance_px,
+                        .snap = element->snap,
                         .nearest_vertex = GLPICK_NONE,
                         .nearest_edge = {GLPICK_NONE, GLPICK_NONE}};
 }
@@ -206,7 +207,8 @@ void gp_describe_element(const gp_element *element, bool with_corners, glpick_hi
     for (int i = 0; i < 3; i++)
         corners[i] = gp_mesh_position(object->mesh, piece.vertices[i]);
     if (element->dimension == GLPICK_DIMENSION_FACE) {
-        local = gp_blend(corners, element->point.weights);
+        local = element->snap ? gp_face_center(object->mesh, piece.primitive)
+                              : gp_blend(corners, element->point.weights);
         describe_face(element, &piece, corners, &to_world, hit);
     } else {
         const uint32_t from = element->corner, to = gp_next_corner(from);
@@ -233,6 +235,9 @@ void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpi
     if (element->dimension == GLPICK_DIMENSION_FACE) {
         const gp_piece piece = gp_element_piece(element);
         const gp_affine to_world = gp_object_to_world(object, element->instance);
+        const gp_vec3 sight =
+            gp_apply_linear(&camera->to_world, gp_ray_step(camera, gp_to_pixel(camera, at)));
+        hit->back_facing = gp_dot(gp_vec3_load(hit->normal), sight) > 0;
         find_nearest_vertex_and_edge(ctx, element, &piece, &to_world, hit);
     }
     if (object->decoded)

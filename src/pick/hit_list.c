@@ -157,8 +157,9 @@ static glpick_status list_drawn_face(const list_search *work) {
 
 glpick_status gp_list_search(gp_hit_list *list, const gp_search *search) {
     const gp_query_context *ctx = search->ctx;
-
     assert(ctx->source_count == 1);
+    if (search->snaps)
+        return GP_FAIL(search->error, GLPICK_ERROR_UNSUPPORTED, "only a single pick can snap");
     gp_list_begin(list, ctx, false);
     list->keeps_primitives = search->conditions.filter || ctx->sources->pixels_only;
     for (unsigned i = 0; i < GP_DIMENSIONS && search->in_viewport; i++) {

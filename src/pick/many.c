@@ -135,6 +135,8 @@ glpick_status glpick_pick_many(glpick_picker *picker, const glpick_view *view,
         return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED,
                        "only the ray engine picks many pixels at once; the colour engine has "
                        "glpick_render_maps");
+    if (read.snaps)
+        return GP_FAIL(error, GLPICK_ERROR_UNSUPPORTED, "only a single pick can snap");
     read.struct_size = sizeof read;
     read.x = read.y = 0;
     gp_engine engine;
@@ -148,7 +150,8 @@ glpick_status glpick_pick_many(glpick_picker *picker, const glpick_view *view,
     const bool wires = gp_search_dimensions(&work.search, GLPICK_DIMENSION_POINT) ||
                        gp_search_dimensions(&work.search, GLPICK_DIMENSION_LINE);
     work.front_decides = !wires && work.search.face_radius_px < 1 && !work.hits.distances_px &&
-                         picker->ctx.traits.occluding_point_size_px == 0;
+                         !work.search.through && !gp_points_may_hide(&picker->ctx.traits) &&
+                         !(picker->ctx.traits.flags & GLPICK_OVERLAY);
     work.answer = pick_batch;
     /* The more pixels a task has, the closer its tiles bring them. */
     const size_t share =

@@ -2,6 +2,7 @@
 #include "pick/picker.h"
 
 #include "host/program.h"
+#include "pick/hit_arrays.h"
 #include "record/loader.h"
 
 static glpick_status fill_picker(glpick_picker *picker, const glpick_picker_desc *desc,
@@ -83,17 +84,13 @@ glpick_status glpick_picker_get_stats(glpick_picker *picker, glpick_stats *stats
     return GLPICK_OK;
 }
 
-static bool same_bytes(const void *a, const void *b, size_t size) {
-    return memcmp(a, b, size) == 0;
-}
-
 glpick_status gp_picker_look(glpick_picker *picker, const glpick_view *view, uint64_t layers,
                              uint32_t flags) {
     gp_query_context *ctx = &picker->ctx;
     glpick_view read;
     GP_TRY(GP_STRUCT_READ(glpick_view, &read, view, &picker->error));
     GP_TRY(gp_scene_update(picker->scene, &picker->error));
-    if (!picker->has_camera || !same_bytes(&read, &picker->view, sizeof read)) {
+    if (!picker->has_camera || !gp_same_bytes(&read, &picker->view, sizeof read)) {
         picker->has_camera = false;
         GP_TRY(gp_camera_from_view(&ctx->camera, &read, &picker->error));
         picker->view = read;
@@ -105,24 +102,45 @@ glpick_status gp_picker_look(glpick_picker *picker, const glpick_view *view, uin
     gp_query_context_begin(ctx, picker->scene, layers, flags);
     picker->has_camera = true;
     picker->ctx_revision = picker->scene->revision;
-    picker->cache.epoch++;
+    if (picker->pass)
+        gp_id_cache_turn_to(&picker->cache, &picker->view);
+    return GLPICK_OK;
+}
+
+static glpick_status check_listed(glpick_picker *picker, size_t first, size_t count) {
+    const size_t listed = picker->list.entries.count;
+    if (first > listed || count > listed - first)
+        return GP_FAIL_ARGUMENT(&picker->error, "hit %zu is out of range: the last list has %zu",
+                                first > listed ? first : listed, listed);
+    if (count && picker->list.revision != picker->scene->revision)
+        return GP_FAIL(&picker->error, GLPICK_ERROR_STALE,
+                       "the scene has changed since the list was made");
     return GLPICK_OK;
 }
 
 glpick_status glpick_picker_get_hit(glpick_picker *picker, size_t index, glpick_hit *hit) {
     if (!picker)
         return GLPICK_ERROR_ARGUMENT;
-    const gp_hit_list *list = &picker->list;
     GP_TRY(gp_struct_check(hit, "glpick_hit", &picker->error));
-    if (index >= list->entries.count)
-        return GP_FAIL_ARGUMENT(&picker->error, "hit %zu is out of range: the last list has %zu",
-                                index, list->entries.count);
-    if (list->revision != picker->scene->revision)
-        return GP_FAIL(&picker->error, GLPICK_ERROR_STALE,
-                       "the scene has changed since the list was made");
+    GP_TRY(check_listed(picker, index, 1));
     glpick_hit ours = {0};
-    gp_list_hit(list, index, &ours);
+    gp_list_hit(&picker->list, index, &ours);
     gp_struct_write(hit, &ours, sizeof ours);
+    return GLPICK_OK;
+}
+
+glpick_status glpick_picker_get_hits(glpick_picker *picker, size_t first, size_t count,
+                                     const glpick_hit_arrays *hits) {
+    if (!picker)
+        return GLPICK_ERROR_ARGUMENT;
+    glpick_hit_arrays arrays;
+    GP_TRY(GP_STRUCT_READ(glpick_hit_arrays, &arrays, hits, &picker->error));
+    GP_TRY(check_listed(picker, first, count));
+    for (size_t i = 0; i < count; i++) {
+        glpick_hit hit = {0};
+        gp_list_hit(&picker->list, first + i, &hit);
+        gp_store_hit(&arrays, i, &hit);
+    }
     return GLPICK_OK;
 }
 

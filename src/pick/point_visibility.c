@@ -1,5 +1,5 @@
 /* Points that hide as discs, as splats do in a point cloud renderer. */
-#include "pick/visibility.h"
+#include "pick/solid_points.h"
 
 /* Depth over distance across, up to which neighbouring points may be of one surface: 83 degrees. */
 #define STEEPEST_SLOPE 8
@@ -44,7 +44,11 @@ static bool passes_disc(void *data, const gp_piece_view *disc, uint32_t dot) {
 bool gp_points_hide(const gp_query_context *ctx, const gp_target *target) {
     const gp_camera *camera = &ctx->camera;
     const double size = ctx->traits.occluding_point_size_px;
-    if (size == 0 || camera->height == 0)
+    if (!gp_points_may_hide(&ctx->traits) || camera->height == 0)
+        return false;
+    if (ctx->traits.flags & GLPICK_SOLID_POINTS && gp_solid_hides(ctx, target))
+        return true;
+    if (size == 0)
         return false;
     disc_search search = {target, gp_pixel_size(camera, target->at.z), false, false};
     gp_traversal traversal = gp_window_traversal(ctx, target->pixel, (gp_vec2){0, 0}, size / 2);

@@ -36,7 +36,7 @@ static glpick_status draw_for_pixels(glpick_picker *picker, gp_request *request)
     const gp_scene_traits *traits = &picker->scene->traits;
     const gp_rectangle area = search_area(&request->search);
     const unsigned content = gp_wireframe_content(&request->search) |
-                             (traits->occluding_point_size_px > 0 ? GP_FACES | GP_POINTS : 0u);
+                             (traits->flags & GLPICK_POINTS_OCCLUDE ? GP_FACES | GP_POINTS : 0u);
     if (content & (GP_VERTEX_DOTS | (traits->dimensions & (GP_POINTS | GP_LINES))))
         GP_TRY(gp_window_draw(&request->window, picker->pass, &picker->ctx, area, content,
                               &picker->error));

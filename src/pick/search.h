@@ -17,6 +17,9 @@ typedef struct gp_search {
     uint32_t kinds;                        /* the GLPICK_PICK_AUTO bits that may answer */
     bool primitives;                       /* points and lines answer only if they are primitives */
     double wire_radius_px, face_radius_px; /* the first is for vertices and edges */
+    bool default_radius;                   /* the caller gave none */
+    bool through;
+    uint32_t snaps; /* as the query has them */
     gp_conditions conditions;
     /* The scene's IDs come from a request's window, or else through the cache from the pass. The
      * ray engine has neither. */
@@ -91,10 +94,26 @@ glpick_status gp_search_face(const gp_search *search, gp_element *face);
  * the cursor, hidden or not. For an edge, `segment` gets its part in view. False if it has none. */
 bool gp_measure(const gp_search *search, const gp_piece_view *piece, gp_element *element,
                 gp_screen_segment *segment);
-/* The nearest visible vertex or edge within reach. `*hard` is false at first, and tells a second
+/* A quick way to rule out most segments, and points, whose ends are equal: their bounds on screen
+ * are out of reach. */
+static inline bool gp_is_out_of_reach(const gp_camera *camera, gp_vec2 cursor, gp_vec3 from,
+                                      gp_vec3 to, double reach_px) {
+    const gp_vec2 a = gp_offset_from_ray(camera, cursor, from),
+                  b = gp_offset_from_ray(camera, cursor, to);
+    return gp_max(gp_max(gp_min(a.x, b.x), gp_min(a.y, b.y)),
+                  -gp_min(gp_max(a.x, b.x), gp_max(a.y, b.y))) >
+           reach_px * gp_camera_w(camera, gp_max(from.z, to.z));
+}
+/* Whether an element's own point shows. */
+bool gp_point_shows(const gp_search *search, const gp_piece_view *piece, const gp_element *element,
+                    gp_occluder *occluder);
+/* The nearest visible vertex or edge within reach, or with the search's `snaps`, the nearest of
+ * the vertices, midpoints and centres among those. `*hard` is false at first, and tells a second
  * search at the cursor that shadow rays were costly in the first. */
 glpick_status gp_search_nearest(const gp_search *search, glpick_dimension element_dimension,
                                 bool *hard, gp_element *nearest);
+/* Replaces `best`, which may be none, with the nearest crossing of two edges if that is nearer. */
+glpick_status gp_search_crossing(const gp_search *search, gp_element *best);
 /* Names a vertex or an edge through a visible primitive, if it has one. */
 void gp_choose_owner(const gp_search *search, gp_element *element);
 

@@ -1,5 +1,6 @@
-/* Chooses among the nearest vertex, the nearest edge and the front face. */
+/* Chooses among the nearest vertex, the nearest edge and the front face, or among snap points. */
 #include "pick/search.h"
+#include "pick/solid_points.h"
 
 /* An edge keeps its middle half, and a vertex that ties with a quarter point by rounding still
  * wins. */
@@ -52,13 +53,11 @@ static bool beats_face(const gp_query_context *ctx, const gp_element *element,
            gp_pixel_distance(gp_to_pixel(camera, nearest), middle) / 2 + camera->slack_px;
 }
 
-glpick_status gp_search_best(const gp_search *search, gp_element *best) {
+static glpick_status search_elements(const gp_search *search, gp_element *best) {
     const gp_query_context *ctx = search->ctx;
     gp_element vertex, edge;
     bool hard = false;
     best->object = vertex.object = edge.object = NULL;
-    if (!search->in_viewport)
-        return GLPICK_OK;
     if (gp_search_dimensions(search, GLPICK_DIMENSION_LINE))
         GP_TRY(gp_search_nearest(search, GLPICK_DIMENSION_LINE, &hard, &edge));
     const bool mid_edge = is_mid_edge(ctx, &edge);
@@ -75,7 +74,68 @@ glpick_status gp_search_best(const gp_search *search, gp_element *best) {
         *best = vertex;
     else if (edge.object && beats_face(ctx, &edge, best))
         *best = edge;
+    return GLPICK_OK;
+}
+
+static glpick_status search_snaps(const gp_search *search, gp_element *best) {
+    const uint32_t snaps = search->snaps;
+    bool hard = false;
+    best->object = NULL;
+    if (snaps & (GLPICK_SNAP_VERTEX | GLPICK_SNAP_MIDPOINT | GLPICK_SNAP_CENTER))
+        GP_TRY(gp_search_nearest(
+            search, snaps & GLPICK_SNAP_VERTEX ? GLPICK_DIMENSION_POINT : GLPICK_DIMENSION_LINE,
+            &hard, best));
+    if (best->object && !best->snap)
+        best->snap = GLPICK_SNAP_VERTEX;
+    if (snaps & GLPICK_SNAP_CROSSING)
+        GP_TRY(gp_search_crossing(search, best));
+    if (best->object || !(snaps & GLPICK_SNAP_EDGE))
+        return GLPICK_OK;
+    gp_search for_edges = *search;
+    for_edges.snaps = 0;
+    GP_TRY(gp_search_nearest(&for_edges, GLPICK_DIMENSION_LINE, &hard, best));
+    best->snap = GLPICK_SNAP_EDGE;
+    return GLPICK_OK;
+}
+
+/* A click on a solid cloud's surface finds a point of it, however far apart the points are. */
+static glpick_status search_context(const gp_search *search, gp_element *best) {
+    const gp_query_context *ctx = search->ctx;
+    GP_TRY((search->snaps ? search_snaps : search_elements)(search, best));
+    if (!best->object && search->default_radius && !search->snaps &&
+        ctx->traits.flags & GLPICK_SOLID_POINTS && search->kinds & GLPICK_PICK_POINT) {
+        gp_search wider = *search;
+        bool hard = false;
+        wider.wire_radius_px = gp_solid_reach_px(ctx, search->cursor);
+        wider.primitives = true;
+        if (wider.wire_radius_px > search->wire_radius_px)
+            GP_TRY(gp_search_nearest(&wider, GLPICK_DIMENSION_POINT, &hard, best));
+    }
     if (best->object)
         gp_choose_owner(search, best);
     return GLPICK_OK;
+}
+
+/* Overlays are few and small, so they are searched without a pass, whatever the engine. */
+static glpick_status search_overlays(const gp_search *search, gp_element *best) {
+    gp_query_context ctx = *search->ctx;
+    ctx.needed_flags = GLPICK_OVERLAY;
+    ctx.source_count = 1;
+    ctx.sources[GP_SCENE_SOURCE].ids = NULL;
+    ctx.sources[GP_SCENE_SOURCE].pixels_only = false;
+    gp_search alone = *search;
+    alone.ctx = &ctx;
+    alone.window = NULL;
+    alone.cache = NULL;
+    alone.front = NULL;
+    return search_context(&alone, best);
+}
+
+glpick_status gp_search_best(const gp_search *search, gp_element *best) {
+    best->object = NULL;
+    if (!search->in_viewport)
+        return GLPICK_OK;
+    if (search->ctx->traits.flags & GLPICK_OVERLAY)
+        GP_TRY(search_overlays(search, best));
+    return best->object ? GLPICK_OK : search_context(search, best);
 }

@@ -136,19 +136,49 @@ typedef struct face_scan {
     gp_vec2 sample;  /* of `best` */
 } face_scan;
 
+static bool may_answer(const gp_search *search, const gp_element *face) {
+    return search->kinds & gp_element_mode(face) &&
+           gp_element_answers(search->ctx, &search->conditions, face);
+}
+
+typedef struct through_search {
+    const gp_search *search;
+    gp_traversal ray;
+    gp_element first;
+} through_search;
+
+static bool keep_first_answer(void *data, const gp_piece_view *piece, uint32_t dot) {
+    through_search *cast = data;
+    gp_element face = gp_element_of(piece, GLPICK_DIMENSION_FACE, dot);
+    if (ray_hits(&cast->ray, piece, &face.point) &&
+        gp_in_depth(piece->instance->source, face.point.at) &&
+        gp_in_front_of(&cast->search->ctx->camera, &face, &cast->first) &&
+        may_answer(cast->search, &face))
+        cast->first = face;
+    return true;
+}
+
+/* The first face that may answer, of all those along the ray through a pixel. */
+static gp_element first_answer(const gp_search *search, gp_vec2 pixel) {
+    through_search cast = {search,
+                           .ray = gp_window_traversal(search->ctx, pixel, (gp_vec2){0, 0}, 0)};
+    gp_traverse(search->ctx, &cast.ray, GP_FACES, keep_first_answer, &cast);
+    return cast.first;
+}
+
 static glpick_status look_at_pixel(face_scan *scan, int32_t x, int32_t y, double distance_px) {
     const gp_search *search = scan->search;
     const gp_query_context *ctx = search->ctx;
     const gp_vec2 sample = {search->cursor.x + (x - search->x), search->cursor.y + (y - search->y)};
     gp_element face;
     GP_TRY(find_front_face(search, sample, &face));
-    if (!face.object || !(search->kinds & gp_element_mode(&face)))
-        return GLPICK_OK;
+    if (search->through && face.object && !may_answer(search, &face))
+        face = first_answer(search, sample);
     face.distance_px = distance_px;
-    if (!gp_nearer_than(&ctx->camera, &face, &scan->best) ||
-        !gp_element_answers(ctx, &search->conditions, &face))
+    if (!face.object || !gp_nearer_than(&ctx->camera, &face, &scan->best) ||
+        !may_answer(search, &face))
         return GLPICK_OK;
-    if (ctx->traits.occluding_point_size_px > 0) {
+    if (!search->through && gp_points_may_hide(&ctx->traits)) {
         const gp_target target = target_on(ctx, &face);
         if (gp_points_hide(ctx, &target))
             return GLPICK_OK;

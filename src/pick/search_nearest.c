@@ -42,7 +42,7 @@ bool gp_measure(const gp_search *search, const gp_piece_view *piece, gp_element 
                 gp_screen_segment *segment) {
     const gp_query_context *ctx = search->ctx;
     const gp_source *source = piece->instance->source;
-    const bool edge = element->dimension == GLPICK_DIMENSION_LINE;
+    const bool edge = element->dimension == GLPICK_DIMENSION_LINE && !element->snap;
     if (!(edge ? gp_clip_side(piece, element->corner, source->planes, source->plane_count, segment)
                : gp_in_view(source, element->point.at)))
         return false;
@@ -59,16 +59,23 @@ static bool skip_hidden(void *data, const gp_affine *to_raster, gp_aabb aabb) {
     return gp_occluder_hides_aabb(&state->occluder.face, to_raster, aabb);
 }
 
-static bool is_visible(nearest_search *state, const gp_piece_view *piece,
-                       const gp_screen_segment *segment, uint64_t key, double reach_px,
-                       gp_element *element) {
-    if (element->dimension == GLPICK_DIMENSION_LINE)
-        return gp_find_visible_point(piece, segment, state->search->cursor, reach_px,
-                                     &state->occluder, element);
+bool gp_point_shows(const gp_search *search, const gp_piece_view *piece, const gp_element *element,
+                    gp_occluder *occluder) {
+    const gp_piece numbers = gp_piece_numbers(piece);
     const gp_target target =
-        gp_target_of(piece->instance, element->point.at, GLPICK_ELEMENT_VERTEX, key);
+        gp_target_of(piece->instance, element->point.at, element->dimension,
+                     gp_piece_key(&numbers, element->dimension, element->corner));
     return !gp_is_in_hole(piece, &element->point) &&
-           !gp_is_hidden(state->search->ctx, &target, &state->occluder);
+           (search->through || !gp_is_hidden(search->ctx, &target, occluder));
+}
+
+static bool is_visible(nearest_search *state, const gp_piece_view *piece,
+                       const gp_screen_segment *segment, double reach_px, gp_element *element) {
+    const gp_search *search = state->search;
+    if (element->dimension == GLPICK_DIMENSION_LINE && !element->snap)
+        return gp_find_visible_point(piece, segment, search->cursor, reach_px,
+                                     search->through ? NULL : &state->occluder, element);
+    return gp_point_shows(search, piece, element, &state->occluder);
 }
 
 /* A tie counts only with the nearest so far. Among dense slivers, a chain of ties would otherwise
@@ -93,11 +100,12 @@ static void consider(nearest_search *state, const gp_piece_view *piece, uint64_t
     /* The same element through an earlier piece is already known to show. */
     const gp_element *best = &state->best;
     const bool known = best->object == element.object && best->instance == element.instance &&
-                       state->best_key == key && !element.object->mesh->has_holes &&
+                       best->dimension == element.dimension && state->best_key == key &&
+                       !element.object->mesh->has_holes &&
                        fabs(best->distance_px - element.distance_px) <= camera->slack_px;
     if (!gp_element_answers(search->ctx, &search->conditions, &element))
         return;
-    if (!known && !is_visible(state, piece, &segment, key, reach_px, &element)) {
+    if (!known && !is_visible(state, piece, &segment, reach_px, &element)) {
         state->hidden_count++;
         state->nearest_hidden_px = gp_min(state->nearest_hidden_px, element.distance_px);
         return;
@@ -115,32 +123,80 @@ static void consider(nearest_search *state, const gp_piece_view *piece, uint64_t
         (search->ctx->source_count > 1 ? GP_HOST_TIE_PX : 0);
 }
 
-/* A quick way to rule out most elements: their bounds on screen are out of reach. */
-static bool is_far(const nearest_search *state, gp_vec2 a, gp_vec2 b, double w) {
-    const double reach = state->traversal.reach_px * w;
-    return gp_max(gp_max(gp_min(a.x, b.x), gp_min(a.y, b.y)),
-                  -gp_min(gp_max(a.x, b.x), gp_max(a.y, b.y))) > reach;
+static inline bool is_far(const nearest_search *state, gp_vec3 from, gp_vec3 to) {
+    const gp_search *search = state->search;
+    return gp_is_out_of_reach(&search->ctx->camera, search->cursor, from, to,
+                              state->traversal.reach_px);
 }
 
-static bool consider_piece(void *data, const gp_piece_view *piece, uint32_t dot) {
-    nearest_search *state = data;
-    const gp_camera *camera = &state->search->ctx->camera;
+static void consider_elements(nearest_search *state, const gp_piece_view *piece, uint32_t dot) {
     const glpick_dimension dimension = state->element_dimension;
-    const gp_vec3 *corners = piece->corners;
-    gp_vec2 offsets[3];
-    for (int corner = 0; corner < 3; corner++)
-        offsets[corner] = gp_offset_from_ray(camera, state->search->cursor, corners[corner]);
     for (uint32_t corner = 0; corner < 3 && corner <= piece->dimension; corner++) {
         const uint32_t end = dimension == GLPICK_DIMENSION_LINE ? gp_next_corner(corner) : corner;
-        if (is_far(state, offsets[corner], offsets[end],
-                   gp_camera_w(camera, gp_max(corners[corner].z, corners[end].z))) ||
-            !gp_is_pickable(piece->instance->object))
+        if (is_far(state, piece->corners[corner], piece->corners[end]))
             continue;
         const gp_piece numbers = gp_piece_numbers(piece);
         if (gp_piece_offers(&numbers, dot, dimension, corner))
             consider(state, piece, gp_piece_key(&numbers, dimension, corner),
                      gp_element_of(piece, dimension, corner));
     }
+}
+
+/* A face of several pieces is met at its first, whose AABB holds the centre. The piece that the
+ * centre is seen on then stands for the face. */
+static void consider_center(nearest_search *state, const gp_piece_view *piece) {
+    const gp_instance_view *instance = piece->instance;
+    const gp_camera *camera = &instance->ctx->camera;
+    const gp_primitives *faces = &instance->mesh->primitives[GLPICK_DIMENSION_FACE];
+    const uint32_t face = gp_piece_primitive(faces, piece->number);
+    const uint32_t first = gp_first_piece(faces, face), end = gp_first_piece(faces, face + 1);
+    if (piece->number != first && !instance->source->pixels_only)
+        return;
+    gp_bary_point center = {.weights = {1.0 / 3, 1.0 / 3, 1.0 / 3}};
+    center.at = end - first == 1
+                    ? gp_blend(piece->corners, center.weights)
+                    : gp_apply(&instance->to_raster, gp_face_center(instance->mesh, face));
+    if (is_far(state, center.at, center.at))
+        return;
+    gp_piece_view under = *piece;
+    for (uint32_t i = first; end - first > 1 && i < end; i++) {
+        const gp_piece_view other = gp_view_piece(instance, GLPICK_DIMENSION_FACE, i);
+        gp_bary_point point;
+        if (gp_intersect_triangle(camera, gp_to_pixel(camera, center.at), other.corners, &point)) {
+            under = other;
+            memcpy(center.weights, point.weights, sizeof center.weights);
+        }
+    }
+    gp_element element = gp_element_of(&under, GLPICK_DIMENSION_FACE, 0);
+    element.point = center;
+    element.snap = GLPICK_SNAP_CENTER;
+    consider(state, &under, face, element);
+}
+
+static void consider_snaps(nearest_search *state, const gp_piece_view *piece, uint32_t dot) {
+    const uint32_t snaps = state->search->snaps;
+    if (snaps & GLPICK_SNAP_VERTEX)
+        consider_elements(state, piece, dot);
+    if (dot || !piece->dimension || gp_is_fragments(piece->instance->object))
+        return;
+    for (uint32_t side = 0; snaps & GLPICK_SNAP_MIDPOINT && side < 3; side++) {
+        const gp_vec3 at = gp_mix(piece->corners[side], piece->corners[gp_next_corner(side)], 0.5);
+        if (is_far(state, at, at))
+            continue;
+        const gp_piece numbers = gp_piece_numbers(piece);
+        gp_element middle = gp_element_at_middle(piece, GLPICK_DIMENSION_LINE, side);
+        middle.snap = GLPICK_SNAP_MIDPOINT;
+        if (gp_piece_has_edge(&numbers, side))
+            consider(state, piece, gp_piece_key(&numbers, GLPICK_DIMENSION_LINE, side), middle);
+    }
+    if (snaps & GLPICK_SNAP_CENTER && piece->dimension == GLPICK_DIMENSION_FACE)
+        consider_center(state, piece);
+}
+
+static bool consider_piece(void *data, const gp_piece_view *piece, uint32_t dot) {
+    nearest_search *state = data;
+    if (gp_is_pickable(piece->instance->object))
+        (state->search->snaps ? consider_snaps : consider_elements)(state, piece, dot);
     return state->hidden_count < state->most_hidden && !gp_is_spent(&state->occluder);
 }
 
@@ -243,8 +299,10 @@ static bool search_projected(nearest_search *state, unsigned dimensions, search_
  * if it could not be finished. */
 static bool search_in_2d(nearest_search *state, unsigned dimensions) {
     const gp_query_context *ctx = state->search->ctx;
-    /* Host draws are known only by their pixels, which the grid does not take. */
-    if (!state->search->allocator || ctx->source_count > 1 || !(ctx->traits.dimensions & GP_FACES))
+    /* Host draws are known only by their pixels, which the grid does not take. Pieces are sorted by
+     * their vertices or edges, which says nothing of the other snap points. */
+    if (!state->search->allocator || state->search->snaps > GLPICK_SNAP_VERTEX ||
+        ctx->source_count > 1 || !(ctx->traits.dimensions & GP_FACES))
         return false;
     const double most = state->traversal.reach_px;
     search_2d flat = {.allocator = state->search->allocator};
@@ -287,8 +345,10 @@ glpick_status gp_search_nearest(const gp_search *search, glpick_dimension elemen
     const gp_query_context *ctx = search->ctx;
     const gp_source *scene = &ctx->sources[GP_SCENE_SOURCE];
     const unsigned dimensions = gp_search_dimensions(search, element_dimension) | GP_VERTEX_DOTS;
-    const gp_traversal whole = gp_window_traversal(ctx, search->cursor, (gp_vec2){0, 0},
-                                                   gp_search_reach(search, element_dimension));
+    const double reach_px =
+        gp_max(gp_search_reach(search, element_dimension),
+               search->snaps ? gp_search_reach(search, GLPICK_DIMENSION_LINE) : 0);
+    const gp_traversal whole = gp_window_traversal(ctx, search->cursor, (gp_vec2){0, 0}, reach_px);
     nearest_search state = {search, element_dimension, whole, .most_hidden = SIZE_MAX,
                             .nearest_hidden_px = HUGE_VAL};
     state.traversal.nearest_first = true;

@@ -68,7 +68,7 @@ bool gp_face_hides(const gp_piece_view *face, const gp_target *target);
 bool gp_plane_hides(const gp_piece_view *face, const gp_target *target);
 /* Whether a face is one of the target's own, which never hide it. */
 bool gp_is_own_face(const gp_piece_view *piece, const gp_target *target);
-/* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE does. */
+/* Whether the disc of a point of an object with GLPICK_POINTS_OCCLUDE does, or a solid cloud. */
 bool gp_points_hide(const gp_query_context *ctx, const gp_target *target);
 /* Whether the pixels round it do, where a source's faces are known only from its IDs. */
 bool gp_pixels_hide(const gp_query_context *ctx, const gp_target *target);

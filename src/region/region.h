@@ -36,21 +36,6 @@ static inline bool gp_region_wants(const gp_region_query *query, const gp_instan
                                  instance->number));
 }
 
-/* An element of a piece, with its point at the middle of its vertex, side or triangle. */
-static inline gp_element gp_element_at_middle(const gp_piece_view *piece,
-                                              glpick_dimension dimension, uint32_t corner) {
-    gp_element element = gp_element_of(piece, dimension, corner);
-    double *weights = element.point.weights;
-    if (dimension == GLPICK_DIMENSION_POINT)
-        return element;
-    if (dimension == GLPICK_DIMENSION_LINE)
-        weights[corner] = weights[gp_next_corner(corner)] = 0.5;
-    else
-        weights[0] = weights[1] = weights[2] = 1.0 / 3;
-    element.point.at = gp_blend(piece->corners, weights);
-    return element;
-}
-
 /* The key of a primitive's group, or of its object. */
 static inline uint32_t gp_group_key(const gp_region_query *query, const gp_primitives *list,
                                     uint32_t primitive) {

@@ -5,6 +5,7 @@
 #include "scene/edge_faces.h"
 #include "scene/material.h"
 #include "scene/mesh_build.h"
+#include "scene/surfels.h"
 
 /* Assembles the loose lines or points that a mesh may have beside its main draw. */
 static glpick_status assemble_loose(const gp_allocator *allocator, const glpick_mesh_desc *desc,
@@ -166,6 +167,7 @@ void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh) {
     gp_free(allocator, mesh->materials);
     gp_free(allocator, mesh->face_materials);
     gp_free(allocator, mesh->hidden_faces);
+    gp_surfels_free(allocator, mesh->surfels);
     gp_free(allocator, mesh->edge_cache);
     gp_free(allocator, mesh->uvs);
     gp_free(allocator, mesh->owned_positions);

@@ -59,6 +59,7 @@ typedef struct gp_mesh {
     bool is_strip;     /* then a triangle with two corners in one place only joins two runs */
     bool corner_uvs;
     bool has_holes, has_blending; /* in any of its materials */
+    struct gp_surfels *surfels;   /* NULL until its points are solid */
     float *uvs;
     glpick_material **materials;
     size_t material_count;

@@ -2,10 +2,11 @@
 #include "scene/material.h"
 #include "scene/placement.h"
 #include "scene/rounding.h"
+#include "scene/surfels.h"
 
 glpick_status gp_style_read(const glpick_style *given, glpick_style *style, glpick_error *error) {
-    const uint32_t known_flags =
-        GLPICK_HIDDEN | GLPICK_UNPICKABLE | GLPICK_POINTS_OCCLUDE | GLPICK_POINTS_ON_SURFACES;
+    const uint32_t known_flags = GLPICK_HIDDEN | GLPICK_UNPICKABLE | GLPICK_POINTS_OCCLUDE |
+                                 GLPICK_POINTS_ON_SURFACES | GLPICK_SOLID_POINTS | GLPICK_OVERLAY;
     *style = (glpick_style){0};
     if (given)
         GP_TRY(GP_STRUCT_READ(glpick_style, style, given, error));
@@ -94,6 +95,7 @@ static void attach_mesh(glpick_scene *scene, gp_object *object, gp_mesh *mesh,
     join_sharers(scene, index, desc->share_mesh.generation ? desc->share_mesh.index : index);
     gp_summary_update(scene, index);
     gp_rounding_update(scene, object);
+    gp_note_solid(scene, object);
 }
 
 static void detach_mesh(glpick_scene *scene, const gp_object *object) {
@@ -317,6 +319,7 @@ glpick_status glpick_object_set_style(glpick_scene *scene, glpick_object object,
         return GLPICK_OK;
     found->style = read;
     gp_summary_update(scene, object.index);
+    gp_note_solid(scene, found);
     scene->revision++;
     return GLPICK_OK;
 }
@@ -337,6 +340,7 @@ glpick_status glpick_object_move_vertices(glpick_scene *scene, glpick_object obj
     GP_TRY(gp_object_of(scene, object, &found));
     GP_TRY(GP_STRUCT_READ(glpick_move_desc, &read, move, &scene->error));
     GP_TRY(gp_reshape(scene, found, &read));
+    gp_note_solid(scene, found);
     scene->revision++;
     return GLPICK_OK;
 }

@@ -115,6 +115,7 @@ void gp_query_context_begin(gp_query_context *ctx, const glpick_scene *scene, ui
     ctx->scene = scene;
     ctx->layers = layers ? layers : UINT64_MAX;
     ctx->pass_blended = flags & GLPICK_PASS_BLENDED;
+    ctx->needed_flags = 0;
     ctx->source_count = 0;
     ctx->min_depth = HUGE_VAL;
     ctx->max_depth = -HUGE_VAL;

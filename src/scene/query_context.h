@@ -33,6 +33,7 @@ typedef struct gp_query_context {
     gp_camera camera;
     uint64_t layers;
     bool pass_blended;
+    uint32_t needed_flags; /* it sees only the objects whose style has all of these */
     gp_source sources[GP_MOST_SOURCES];
     int source_count;
     /* These hold for all sources together. */
@@ -84,7 +85,7 @@ static inline bool gp_is_on_layers(const glpick_style *style, uint64_t layers) {
 }
 
 static inline bool gp_query_sees(const gp_query_context *ctx, const glpick_style *style) {
-    return gp_is_on_layers(style, ctx->layers);
+    return gp_is_on_layers(style, ctx->layers) && !(ctx->needed_flags & ~style->flags);
 }
 
 static inline bool gp_is_inside(const gp_plane *planes, int count, gp_vec3 point) {

@@ -1,6 +1,8 @@
 /* The calls on a scene as a whole. */
 #include "scene/scene.h"
 
+#include "scene/surfels.h"
+
 glpick_scene *glpick_scene_create(const glpick_scene_desc *desc) {
     glpick_scene_desc read = {0};
     if (desc && GP_STRUCT_READ(glpick_scene_desc, &read, desc, NULL) < 0)
@@ -41,8 +43,9 @@ glpick_status gp_scene_update(glpick_scene *scene, glpick_error *error) {
     if (!gp_atomic_load(&scene->outdated))
         return GLPICK_OK;
     gp_lock_acquire(&scene->updating);
-    const bool done = !gp_atomic_load(&scene->outdated) ||
-                      (gp_reshape_catch_up(scene) && gp_top_level_update(scene));
+    const bool done =
+        !gp_atomic_load(&scene->outdated) ||
+        (gp_reshape_catch_up(scene) && gp_top_level_update(scene) && gp_surfels_catch_up(scene));
     (void)gp_atomic_exchange(&scene->outdated, !done);
     gp_lock_release(&scene->updating);
     return done ? GLPICK_OK : GP_FAIL_MEMORY(error);

@@ -50,8 +50,9 @@ typedef struct gp_top_level {
  * skip. */
 typedef struct gp_scene_traits {
     unsigned dimensions; /* a set */
+    uint32_t flags;      /* the style flags that any object has a use for */
     double point_size_px, line_width_px, surface_tolerance;
-    double occluding_point_size_px; /* 0 if no points occlude */
+    double occluding_point_size_px; /* 0 if no points occlude as discs on screen */
     double error, error_per_depth;  /* see gp_decoded */
     double
         rounding; /* at least as far as its stated precision lets a point be off, in world units */
@@ -67,6 +68,7 @@ struct glpick_scene {
     GP_ARRAY(uint32_t) behind; /* an object of each mesh that is yet to follow its moves */
     gp_scene_traits traits;
     gp_atomic outdated; /* an edit has left work for gp_scene_update */
+    bool lacks_surfels; /* part of that work may be for surfels.h */
     gp_lock updating;
     gp_plane clip_planes[GLPICK_MAX_CLIP_PLANES];
     int clip_plane_count;
@@ -148,6 +150,10 @@ static inline double gp_position_error(const gp_object *object, double depth) {
 /* The traits of primitives of a set of dimensions, drawn in a style. */
 gp_scene_traits gp_style_traits(const glpick_style *style, unsigned dimensions);
 void gp_traits_join(gp_scene_traits *traits, gp_scene_traits other);
+
+static inline bool gp_points_may_hide(const gp_scene_traits *traits) {
+    return traits->flags & (GLPICK_POINTS_OCCLUDE | GLPICK_SOLID_POINTS);
+}
 
 /* Moves vertices of an object's mesh, and notes what is left for gp_scene_update. */
 glpick_status gp_reshape(glpick_scene *scene, gp_object *object, const glpick_move_desc *move);

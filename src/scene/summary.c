@@ -19,18 +19,21 @@ typedef struct gp_summary {
 } gp_summary;
 
 gp_scene_traits gp_style_traits(const glpick_style *style, unsigned dimensions) {
-    const bool occludes = style->flags & GLPICK_POINTS_OCCLUDE && dimensions & GP_POINTS;
+    const uint32_t for_points = GLPICK_POINTS_OCCLUDE | GLPICK_SOLID_POINTS;
+    const uint32_t flags = style->flags & (dimensions & GP_POINTS ? ~0u : ~for_points);
     return (gp_scene_traits){dimensions,
+                             flags,
                              style->point_size_px,
                              style->line_width_px,
                              style->surface_tolerance,
-                             occludes ? style->point_size_px : 0,
+                             flags & GLPICK_POINTS_OCCLUDE ? style->point_size_px : 0,
                              .error = 0};
 }
 
 void gp_traits_join(gp_scene_traits *traits, gp_scene_traits other) {
     *traits =
         (gp_scene_traits){traits->dimensions | other.dimensions,
+                          traits->flags | other.flags,
                           gp_max(traits->point_size_px, other.point_size_px),
                           gp_max(traits->line_width_px, other.line_width_px),
                           gp_max(traits->surface_tolerance, other.surface_tolerance),

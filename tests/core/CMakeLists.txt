@@ -17,7 +17,8 @@ foreach(name bad_input edits index_types many random_regions rays select_mode se
 endforeach()
 
 # These run on each driver, and once more on the ray engine with no GL.
-foreach(name alignments coincident history invariance matrices memory mesh_edits picks random_picks scenes visibility)
+foreach(name alignments coincident history invariance matrices memory mesh_edits overlays picks
+        random_picks scenes snaps solid_points visibility)
   glpick_add_test(${name} GL SOURCES test_${name}.c LINK test_core_fixture)
   add_test(NAME ${name}.ray COMMAND test_${name} ray)
 endforeach()

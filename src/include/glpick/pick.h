@@ -81,11 +81,24 @@ typedef enum glpick_engine {
 enum glpick_query_flags {
     GLPICK_PASS_BLENDED = 1, /* blended materials neither answer nor hide */
     GLPICK_SUBPIXEL = 2,     /* ray engine: sample at (x, y), not at its pixel's centre */
-    GLPICK_THROUGH = 4,      /* regions: take hidden elements too */
+    /* Nothing hides anything. A region takes hidden elements too. A pick takes the nearest vertex
+     * or edge on screen, and the first face along the ray that may answer. */
+    GLPICK_THROUGH = 4,
     /* Picks with the colour engine: answer from the IDs that are read back, and nothing else. A
      * vertex or an edge can then answer only if it, or a primitive that it belongs to, owns a pixel
      * near the cursor. Without this flag, the search goes on to elements that own no pixel. */
     GLPICK_PIXELS_ONLY = 8
+};
+
+/* The points that a cursor can snap to. They combine with |, and the nearest visible one within
+ * reach answers. The hit is of the vertex, edge or face that the point belongs to. */
+enum glpick_snap {
+    GLPICK_SNAP_VERTEX = 1,
+    GLPICK_SNAP_MIDPOINT = 2, /* of an edge */
+    GLPICK_SNAP_CENTER = 4,   /* of a face: the mean of its vertices, which may lie off it */
+    GLPICK_SNAP_CROSSING = 8, /* of two edges on screen; the point is on the nearer one */
+    GLPICK_SNAP_EDGE = 16,    /* an edge's nearest point, only where no other kind answers */
+    GLPICK_SNAP_ALL = 31
 };
 
 typedef struct glpick_hit {
@@ -118,6 +131,8 @@ typedef struct glpick_hit {
     /* For every kind, the world position of each of `vertices`. Those past `vertex_count` are zero,
      * so all are for a bounding volume, and for a host's draw that gives no vertices. */
     double corners[4][3];
+    uint32_t snap;        /* the glpick_snap that `position` is, or 0 */
+    uint32_t back_facing; /* 1 if a face is seen, or met by a ray, from behind */
 } glpick_hit;
 
 /* Says whether an element may answer. An element that it refuses still hides what is behind it. It
@@ -144,6 +159,10 @@ typedef struct glpick_query {
     uint32_t flags; /* glpick_query_flags */
     glpick_filter_fn filter;
     void *filter_context;
+    /* If not 0, faces have this radius in place of `radius_px`. See GLPICK_RADIUS_ZERO. */
+    double face_radius_px;
+    uint32_t snaps; /* glpick_snap values, which stand in for `mode`; for single picks only */
+    uint32_t reserved;
 } glpick_query;
 
 /* Where glpick_pick_many and glpick_cast_rays put their answers. Each array that is not NULL gets
@@ -217,6 +236,16 @@ GLPICK_API glpick_status glpick_pick_all(glpick_picker *picker, const glpick_vie
 /* One hit of the last list. GLPICK_ERROR_STALE if the scene has changed since. */
 GLPICK_API glpick_status glpick_picker_get_hit(glpick_picker *picker, size_t index,
                                                glpick_hit *hit);
+/* The same for `count` hits from `first` on. */
+GLPICK_API glpick_status glpick_picker_get_hits(glpick_picker *picker, size_t first, size_t count,
+                                                const glpick_hit_arrays *hits);
+
+/* Whether each of `count` world points, given as x, y, z, is in view with nothing in front of it. A
+ * surface does not hide what lies on it. `query` may be NULL, and only its `layers`,
+ * GLPICK_PASS_BLENDED and GLPICK_THROUGH count. It needs no GL. */
+GLPICK_API glpick_status glpick_are_visible(glpick_picker *picker, const glpick_view *view,
+                                            const glpick_query *query, const double *points,
+                                            size_t count, bool *visible);
 
 /* What glpick_pick gives with the ray engine at each of `count` places, so it needs no GL. `xy` has
  * an x and a y for each, which stand in for the query's. Set GLPICK_SUBPIXEL to sample exactly

@@ -90,7 +90,13 @@ enum glpick_style_flags {
     GLPICK_POINTS_OCCLUDE = 4, /* its point primitives hide as discs of `point_size_px` */
     /* For scans, together with GLPICK_POINTS_OCCLUDE: neighbours on one sloping surface do not hide
      * each other. Without it, every point of a dense slope is under the disc of a nearer one. */
-    GLPICK_POINTS_ON_SURFACES = 8
+    GLPICK_POINTS_ON_SURFACES = 8,
+    /* Its point primitives sample a surface, which hides what is behind it at any zoom. The surface
+     * is fitted by the next query, and again after its vertices move. */
+    GLPICK_SOLID_POINTS = 16,
+    /* For gizmos. A pick tries these objects first, as if nothing else were there. Lists, regions,
+     * rays and maps treat them like any other. */
+    GLPICK_OVERLAY = 32
 };
 
 enum glpick_mesh_flags {
