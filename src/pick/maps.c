@@ -1,6 +1,7 @@
 /* ID and depth maps of the whole viewport, a page at a time. */
 #include "id_pass/pages.h"
 #include "pick/picker.h"
+#include "pick/solid_points.h"
 
 /* A point or a line up to this wide stays within the pixels that it passes through or touches. */
 #define THIN_PX 2
@@ -36,6 +37,24 @@ static bool has_row(gp_rectangle area, int32_t y) {
     return y >= area.y && y < area.y + area.height;
 }
 
+static gp_vec3 point_on_face(const gp_piece_view *face, gp_vec2 pixel) {
+    gp_bary_point point;
+    return gp_nearest_on_face(face, pixel, &point) ? point.at : face->corners[0];
+}
+
+static void write_pixel(const map_writer *work, int32_t x, int32_t y, const gp_element *element) {
+    const gp_object *object = element->object;
+    const uint32_t primitive =
+        gp_piece_primitive(&object->mesh->primitives[element->piece_dimension], element->piece);
+    const int32_t numbers[4] = {(int32_t)object->handle.index, (int32_t)element->instance,
+                                (int32_t)primitive, (int32_t)element->piece_dimension};
+    if (work->maps.ids)
+        memcpy(work->maps.ids + 4 * place_of(work, x, y),
+               gp_is_pickable(object) ? numbers : BACKGROUND, sizeof numbers);
+    if (work->maps.depths)
+        work->maps.depths[place_of(work, x, y)] = (float)element->point.at.z;
+}
+
 static void write_face_depths(const map_writer *work, const gp_drawn_page *page) {
     const gp_rectangle area = page->area, covered = page->covered;
     last_piece last = {0};
@@ -48,10 +67,8 @@ static void write_face_depths(const map_writer *work, const gp_drawn_page *page)
             if (!index)
                 continue;
             const gp_piece_view *face = decode(work->ctx, page, index, &last);
-            gp_bary_point point;
-            if (!gp_nearest_on_face(face, (gp_vec2){covered.x + i + 0.5, y + 0.5}, &point))
-                point.at = face->corners[0];
-            depths[covered.x + i] = (float)point.at.z;
+            depths[covered.x + i] =
+                (float)point_on_face(face, (gp_vec2){covered.x + i + 0.5, y + 0.5}).z;
         }
     }
 }
@@ -99,6 +116,32 @@ static glpick_status write_faces(void *data, const gp_drawn_page *page) {
     if (work->maps.ids)
         write_face_ids(work, page);
     return GLPICK_OK;
+}
+
+/* A solid cloud's surface is not drawn, so each pixel of a face is tested against it. */
+static glpick_status write_faces_among_clouds(void *data, const gp_drawn_page *page) {
+    const map_writer *work = data;
+    const gp_rectangle covered = page->covered;
+    GP_TRY(write_faces(data, &(gp_drawn_page){.area = page->area}));
+    last_piece last = {0};
+    for (int32_t y = covered.y; y < covered.y + covered.height; y++)
+        for (int32_t x = covered.x; x < covered.x + covered.width; x++) {
+            const uint32_t index = gp_covered_row(page, y)[x - covered.x] - page->base;
+            if (!index)
+                continue;
+            const gp_piece_view *drawn = decode(work->ctx, page, index, &last);
+            gp_element face = gp_element_of(drawn, GLPICK_DIMENSION_FACE, 0);
+            face.point.at = point_on_face(drawn, (gp_vec2){x + 0.5, y + 0.5});
+            const gp_target target =
+                gp_target_of(drawn->instance, face.point.at, GLPICK_ELEMENT_FACE, 0);
+            if (!gp_solid_hides(work->ctx, &target))
+                write_pixel(work, x, y, &face);
+        }
+    return GLPICK_OK;
+}
+
+static bool has_solid_clouds(const gp_query_context *ctx) {
+    return ctx->traits.flags & GLPICK_SOLID_POINTS;
 }
 
 static bool is_wide(const gp_element *wire) {
@@ -152,19 +195,14 @@ static glpick_status write_wire(const map_writer *work, int32_t x, int32_t y,
     const gp_target target =
         gp_target_of(drawn->instance, wire.point.at, dimension, gp_piece_key(&piece, dimension, 0));
 
-    if (gp_faces_hide(ctx, &target, occluder)) {
+    if (gp_faces_hide(ctx, &target, occluder) ||
+        (has_solid_clouds(ctx) && gp_solid_hides(ctx, &target))) {
         wire.object = NULL;
         if (gp_max(traits->point_size_px, traits->line_width_px) > THIN_PX)
             GP_TRY(find_other_wire(&at_pixel, &wire));
     }
-    if (!wire.object || (is_wide(&wire) && is_covered(ctx, &wire, at_pixel.cursor)))
-        return GLPICK_OK;
-    const int32_t numbers[4] = {(int32_t)wire.object->handle.index, (int32_t)wire.instance,
-                                (int32_t)wire.piece, (int32_t)wire.piece_dimension};
-    if (work->maps.ids)
-        memcpy(work->maps.ids + 4 * place_of(work, x, y), numbers, sizeof numbers);
-    if (work->maps.depths)
-        work->maps.depths[place_of(work, x, y)] = (float)wire.point.at.z;
+    if (wire.object && !(is_wide(&wire) && is_covered(ctx, &wire, at_pixel.cursor)))
+        write_pixel(work, x, y, &wire);
     return GLPICK_OK;
 }
 
@@ -201,8 +239,9 @@ glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,
                        camera->height, GLPICK_MAX_MAP_PIXELS);
     GP_TRY(gp_id_pass_begin(picker->pass, error));
 
-    glpick_status status =
-        gp_draw_pages(picker->pass, work.ctx, GP_FACES, write_faces, &work, error);
+    glpick_status status = gp_draw_pages(
+        picker->pass, work.ctx, GP_FACES,
+        has_solid_clouds(work.ctx) ? write_faces_among_clouds : write_faces, &work, error);
     if (status == GLPICK_OK && picker->scene->traits.dimensions & (GP_POINTS | GP_LINES))
         status = gp_draw_pages(picker->pass, work.ctx, GP_POINTS | GP_LINES, write_wireframe, &work,
                                error);

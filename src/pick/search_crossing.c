@@ -1,7 +1,9 @@
 /* The nearest place where two edges cross on screen.
  *
  * The edges within reach are collected and swept from left to right. The nearer edge must show at a
- * crossing, and the farther one beside it, as where it passes behind a silhouette. */
+ * crossing, and the farther one beside it, as where it passes behind a silhouette. Most of a dense
+ * mesh has none, and would have a thousand edges swept to learn so, so a quicker test comes first.
+ */
 #include "pick/search.h"
 
 #include <stdlib.h>
@@ -10,6 +12,17 @@
 #define LEAST_SINE 1e-6
 /* The farther edge must show this near to the crossing. */
 #define BESIDE_PX 0.125
+
+/* A sheet may lie this many times the reach behind the face at the cursor. */
+#define SHEET_DEPTH 4
+
+typedef struct sheet_search {
+    const gp_search *search;
+    double reach_px;
+    double deepest, clear_to; /* the sheet ends before the first, and nothing lies between them */
+    uint64_t boundary;        /* see add_to_sheet */
+    uint32_t layers;          /* at the cursor */
+} sheet_search;
 
 typedef struct near_edge {
     gp_element element;
@@ -26,6 +39,78 @@ typedef struct crossing_search {
     gp_occluder occluder;
     gp_element *best;
 } crossing_search;
+
+static uint64_t hash_of(gp_vec3 point) {
+    uint64_t bits[3], hash = 0;
+    memcpy(bits, &point, sizeof bits);
+    for (int i = 0; i < 3; i++) {
+        hash = (hash ^ bits[i]) * UINT64_C(0x9E3779B97F4A7C15);
+        hash ^= hash >> 32;
+    }
+    return hash;
+}
+
+/* Each side within reach adds a hash of its ends to `boundary`, with a sign for which way its face
+ * lies on screen. So an edge with a face on either hand adds nothing. False at anything that is no
+ * part of an opaque sheet. */
+static bool add_to_sheet(void *data, const gp_piece_view *piece, uint32_t dot) {
+    sheet_search *sheet = data;
+    const gp_camera *camera = &sheet->search->ctx->camera;
+    const gp_vec2 cursor = sheet->search->cursor;
+    const gp_vec3 *corners = piece->corners;
+    bool within[3];
+    for (uint32_t side = 0; side < 3; side++)
+        within[side] = !gp_is_out_of_reach(camera, cursor, corners[side],
+                                           corners[gp_next_corner(side)], sheet->reach_px);
+    if (dot || !(within[0] || within[1] || within[2]) || gp_is_absent(piece) ||
+        gp_min(corners[0].z, gp_min(corners[1].z, corners[2].z)) > sheet->clear_to)
+        return true;
+    if (piece->dimension != GLPICK_DIMENSION_FACE || piece->instance->mesh->has_holes)
+        return false;
+    uint64_t hashes[3], sum = 0;
+    gp_vec2 offsets[3];
+    for (int i = 0; i < 3; i++) {
+        if (corners[i].z > sheet->deepest || !gp_in_depth(piece->instance->source, corners[i]) ||
+            !(gp_camera_w(camera, corners[i].z) > 0))
+            return false;
+        hashes[i] = hash_of(corners[i]);
+        offsets[i] = gp_offset_from_ray(camera, cursor, corners[i]);
+    }
+    double area = 0, least = HUGE_VAL, most = -HUGE_VAL;
+    for (uint32_t side = 0; side < 3; side++) {
+        const uint32_t next = gp_next_corner(side);
+        const uint64_t a = hashes[side], b = hashes[next];
+        const double turn = gp_cross2(offsets[side], offsets[next]);
+        sum += within[side] ? a * (b >> 7) - b * (a >> 7) : 0;
+        area += turn * gp_camera_w(camera, corners[gp_next_corner(next)].z);
+        least = gp_min(least, turn);
+        most = gp_max(most, turn);
+    }
+    sheet->boundary += area > 0 ? sum : 0 - sum;
+    sheet->layers += least >= 0 || most <= 0;
+    return sheet->layers <= 1;
+}
+
+/* Whether one layer of faces covers all that is within reach, with the rest well behind it. The
+ * number of layers changes only across a boundary, so it is counted at the cursor alone. */
+static bool is_one_sheet(const gp_search *search, double reach_px) {
+    const gp_query_context *ctx = search->ctx;
+    if (search->through || ctx->source_count > 1 || ctx->sources[GP_SCENE_SOURCE].pixels_only)
+        return false;
+    const gp_element front = gp_front_face(ctx, search->cursor);
+    if (!front.object)
+        return false;
+    const double depth = front.point.at.z;
+    const double step = SHEET_DEPTH * (reach_px + 1) * gp_pixel_size(&ctx->camera, depth);
+    sheet_search sheet = {search, reach_px + BESIDE_PX, depth + step,
+                          .clear_to = depth + 1.5 * step};
+    gp_traversal traversal =
+        gp_window_traversal(ctx, search->cursor, (gp_vec2){reach_px + 0.5, reach_px + 0.5}, 0);
+    traversal.max_depth = sheet.clear_to;
+    return gp_widest_own_tolerance(ctx) < GP_STEEPEST_WIDENING * step &&
+           gp_traverse(ctx, &traversal, GP_LINES | GP_FACES, add_to_sheet, &sheet) &&
+           sheet.layers == 1 && sheet.boundary == 0;
+}
 
 static bool collect(void *data, const gp_piece_view *piece, uint32_t dot) {
     crossing_search *state = data;
@@ -131,6 +216,8 @@ glpick_status gp_search_crossing(const gp_search *search, gp_element *best) {
     crossing_search state = {
         search, best->object ? best->distance_px : gp_search_reach(search, GLPICK_DIMENSION_LINE),
         .best = best};
+    if (is_one_sheet(search, state.reach_px))
+        return GLPICK_OK;
     const gp_traversal traversal =
         gp_window_traversal(search->ctx, search->cursor, (gp_vec2){0, 0}, state.reach_px);
     const bool collected =

@@ -13,7 +13,8 @@ target_link_libraries(bench_edits PRIVATE glpick::glpick_static m)
 glpick_warnings(bench_edits STRICT)
 
 glpick_generate_glad(bench_glad API gl:compatibility=3.3)
-add_executable(bench_picks gl_setup.c main.c many.c ours.c peer_gl.c shapes.c subject.c timing.c torus.c)
+add_executable(bench_picks after_pick.c gl_setup.c main.c many.c ours.c peer_gl.c shapes.c subject.c
+                           timing.c torus.c)
 target_compile_definitions(bench_picks PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bench_picks PRIVATE bench_glad glpick::glpick_static glpick::headless_static m)
 glpick_warnings(bench_picks STRICT)

@@ -74,6 +74,7 @@ uint32_t nudge(const course *plan, int turn, float position[3]);
 uint32_t nearest_name(const uint32_t *records, int32_t count);
 
 void bench_glpick(course *plan, glpick_gl_loader loader);
+void bench_after_pick(const course *plan, glpick_gl_loader loader);
 void bench_shapes(size_t count, glpick_gl_loader loader);
 /* The textbook colour pass and GL_SELECT, in a context of their own. */
 void bench_plain_gl(const course *plan);

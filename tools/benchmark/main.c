@@ -79,6 +79,7 @@ int main(int argc, char **argv) {
     if (argc == 3)
         write_course(plan, argv[2]);
     bench_glpick(plan, glpick_headless_loader(context));
+    bench_after_pick(plan, glpick_headless_loader(context));
     glpick_headless_destroy(context);
     bench_plain_gl(plan);
 #ifdef HAVE_EMBREE

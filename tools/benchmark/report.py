@@ -50,6 +50,13 @@ BY_SIZE = [
     ("Select all, through", "everything", "glpick through"),
     ("Full frame (peer)", "face", "full frame"),
 ]
+# Each row: its title, its trial, and the trial that it is held against.
+AFTER_THE_PICK = [
+    ("Vertex pick", "vertex pick", "vertex pick"),
+    *((f"Snap to {kind}", kind, "vertex pick")
+      for kind in ("vertex", "midpoint", "center", "crossing", "edge", "all")),
+    ("Move a vertex, then pick", "move", "move"), ("Hide a face, then pick", "hide", "move"),
+]
 SHAPES = {
     "plain": "The torus, for comparison", "objects": "100,000 objects, one moving each frame",
     "instances": "1M instances", "cloud": "10M points that occlude",
@@ -156,6 +163,24 @@ def print_comparisons(results: Results, size: int) -> None:
     print_table(["Work", "Median", "99th", "Peer", "Median", "99th", "glpick is"], rows)
 
 
+def against(microseconds: float, base: float) -> str:
+    return f"{duration(microseconds)} ({float(f'{microseconds / base:.2g}'):,g}x)"
+
+
+def print_after_the_pick(results: Results, size: int) -> None:
+    def median(work: str, who: str, unit: str = "us") -> float:
+        return float(results[size, work, who, unit]["median"])
+
+    print_table([f"At {count_name(size)} triangles", "Colour engine", "Ray engine"], [
+        [title, *(against(median(work, who), median(work, base))
+                  for work in ("editor, colour", "editor, ray"))]
+        for title, who, base in AFTER_THE_PICK])
+    print_table(["Its vertices as a cloud", "Arrays to first pick", "Point pick", "Bytes a point"], [
+        [who.capitalize(), *(against(median(work, who), median(work, "plain"))
+                             for work in ("first cloud pick", "cloud pick")),
+         figure(median("cloud memory", who, "bytes"))] for who in ("plain", "solid")])
+
+
 def print_by_size(results: Results, sizes: list[int]) -> None:
     def row(title: str, work: str, who: str, unit: str, key: str = "median") -> list[str]:
         cells = [results.get((size, work, who, unit), {}).get(key) for size in sizes]
@@ -203,9 +228,6 @@ def print_geometry(shapes: dict[str, dict[str, Result]], smaller: dict[str, dict
     torus = next(iter(shapes.values()))
     pick = torus["colour"]["median"]
     box = max(torus[work]["median"] for work in ("faces", "edges", "vertices"))
-
-    def against(microseconds: float, base: float) -> str:
-        return f"{duration(microseconds)} ({float(f'{microseconds / base:.2g}'):,g}x)"
 
     print(f"CPU time at {count_name(count)} triangles, against the torus's median pick:\n")
     print_table(["Auto pick", "Median", "99th", "By rays", "99th", "The pass saves",
@@ -268,7 +290,9 @@ def main() -> int:
                      0 if options.picks_only else 1_000_000, results)
     print(f"{driver}; {os.cpu_count()} cores\n")
     sizes: list[int] = options.sizes
-    print_comparisons(results, min(sizes, key=lambda size: abs(size - 1_000_000)))
+    main_size = min(sizes, key=lambda size: abs(size - 1_000_000))
+    print_comparisons(results, main_size)
+    print_after_the_pick(results, main_size)
     print_by_size(results, options.sizes)
     geometry = {}
     if not options.picks_only:

@@ -45,9 +45,13 @@ void move_vertices(subject *ours, const uint32_t *vertices, const float *positio
 
 uint32_t pick_at(subject *ours, const glpick_view *view, const int click[2], uint32_t mode,
                  glpick_engine engine) {
-    const glpick_query query = {
-        GLPICK_SIZED(glpick_query), .mode = mode, .x = click[0], .y = click[1], .engine = engine,
-        .flags = ours->query_flags};
+    const glpick_query query = {GLPICK_SIZED(glpick_query),
+                                .mode = mode,
+                                .x = click[0],
+                                .y = click[1],
+                                .engine = engine,
+                                .flags = ours->query_flags,
+                                .snaps = ours->snaps};
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
     require(glpick_pick(ours->picker, view, &query, &hit) == GLPICK_OK,
             glpick_picker_error(ours->picker));

@@ -8,7 +8,7 @@ typedef struct subject {
     glpick_scene *scene;
     glpick_picker *picker;
     glpick_object object; /* the last one added */
-    uint32_t query_flags;
+    uint32_t query_flags, snaps;
     size_t bytes, peak_bytes;
 } subject;
 
