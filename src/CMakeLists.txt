@@ -38,13 +38,16 @@ glpick_add_library(glpick glpick EMBED ${shaders} LINK ${math_library} ${thread_
   pick/search_owner.c pick/shadow.c pick/shadow_ray.c pick/source.c pick/tile_order.c
   pick/visibility.c pick/window_scan.c
   selection/element_check.c selection/key_set.c selection/key_tree.c selection/selection.c
-  selection/store.c selection/topology.c
+  selection/extend_find.c selection/hit_element.c selection/inspect_mesh.c
+  selection/loops_measures.c selection/store.c selection/topology.c
+  topology/chains.c topology/creases.c topology/edge_loops.c topology/edges.c topology/marks.c
+  topology/measure.c topology/neighbours.c topology/surfaces.c topology/traits.c
   region/groups.c region/overlap.c region/select.c region/shape.c region/tile_decide.c
   region/tile_depth.c region/tiling.c region/visible_part.c
   select_mode/draw.c select_mode/immediate.c select_mode/names.c select_mode/selector.c
   select_mode/volume.c
   drag/drag.c
-  scene/coincidence.c scene/edge_faces.c
+  scene/bend.c scene/coincidence.c scene/edge_faces.c scene/joins.c scene/twins.c
 )
 if(EMSCRIPTEN)
   target_link_options(glpick_static INTERFACE -sMAX_WEBGL_VERSION=2)

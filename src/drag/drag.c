@@ -2,7 +2,7 @@
  * so rounding does not build up and a reset is exact. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "scene/scene.h"
+#include "selection/selection.h"
 
 #include <glpick/drag.h>
 
@@ -25,6 +25,7 @@ typedef struct moving_vertex {
 struct glpick_drag {
     gp_allocator allocator;
     glpick_scene *scene;
+    uint64_t revision, last_id; /* the scene's, at the press */
     glpick_view view;
     double press[2];
     gp_vec3 anchor;          /* the grabbed point, in world space */
@@ -59,11 +60,8 @@ static bool same_instance(const glpick_dragged_vertex *a, const glpick_dragged_v
 }
 
 static glpick_status select_hit(glpick_selection *selection, const glpick_hit *hit) {
-    glpick_element element = {hit->object, hit->instance, hit->vertices[0], 0};
-    if (hit->kind == GLPICK_KIND_LINE)
-        element.other = hit->vertices[1];
-    else if (hit->kind != GLPICK_KIND_POINT)
-        element.number = hit->primitive;
+    glpick_element element;
+    GP_TRY(glpick_hit_element(hit, selection->kind, &element, &selection->error));
     return glpick_selection_edit(selection, GLPICK_REPLACE, &element, 1);
 }
 
@@ -108,6 +106,8 @@ static glpick_status gather(glpick_drag *drag, const glpick_hit *hit, glpick_sel
                                      : select_hit(copy, hit);
     if (status == GLPICK_OK)
         status = glpick_selection_convert(copy, GLPICK_ELEMENT_VERTEX, false);
+    if (status == GLPICK_OK && selection && selection->by_position)
+        status = gp_selection_add_twins(copy);
     if (status == GLPICK_OK)
         status = list_vertices(drag, copy, hit, error);
     else
@@ -121,12 +121,7 @@ static glpick_status begin(glpick_drag *drag, const glpick_view *view, const glp
     glpick_hit hit;
     GP_TRY(GP_STRUCT_READ(glpick_view, &drag->view, view, error));
     drag->view.struct_size = sizeof drag->view;
-    /* The library wrote the hit, so any fields that a newer caller has are results, and can be
-     * ignored. */
-    GP_TRY(gp_struct_check(their_hit, "glpick_hit", error));
-    memset(&hit, 0, sizeof hit);
-    memcpy(&hit, their_hit,
-           their_hit->struct_size < sizeof hit ? their_hit->struct_size : sizeof hit);
+    GP_TRY(gp_hit_read(their_hit, &hit, error));
 
     if (hit.kind == GLPICK_MISS)
         return GP_FAIL_ARGUMENT(error, "a miss cannot be dragged");
@@ -147,7 +142,11 @@ glpick_drag *glpick_drag_create(glpick_scene *scene, const glpick_view *view, co
     glpick_drag *drag = gp_scene_allocate(scene, sizeof *drag, error);
     if (!drag)
         return NULL;
-    *drag = (glpick_drag){.allocator = scene->allocator, .scene = scene, .press = {x, y}};
+    *drag = (glpick_drag){.allocator = scene->allocator,
+                          .scene = scene,
+                          .revision = scene->revision,
+                          .last_id = scene->last_id,
+                          .press = {x, y}};
     if (begin(drag, view, hit, selection, error) < 0) {
         glpick_drag_destroy(drag);
         return NULL;
@@ -172,6 +171,10 @@ static glpick_status write_offset(glpick_drag *drag, gp_vec3 offset, glpick_erro
         gp_object *object;
         GP_TRY(gp_scene_find(drag->scene, head->object, &object, error));
         GP_TRY(gp_check_instance(object, head->instance, error));
+        if (object->renumbered_at > drag->revision)
+            return GP_FAIL(error, GLPICK_ERROR_STALE,
+                           "the mesh of object %u has been replaced since the drag began",
+                           head->object.index);
         double local[3] = {0, 0, 0};
         if (!gp_instance_is_collapsed(object, head->instance)) {
             const gp_affine to_world = gp_object_to_world(object, head->instance),
@@ -296,6 +299,15 @@ bool glpick_drag_get_vertex(const glpick_drag *drag, size_t index, glpick_dragge
     return true;
 }
 
+/* The ID under which a mesh's vertices are listed. Appending gives an object a new mesh, which has
+ * the old one's vertices. */
+static uint64_t id_at_press(const glpick_drag *drag, const gp_mesh *mesh) {
+    for (size_t i = 0; mesh->id > drag->last_id && i < drag->count; i++)
+        if (drag->scene->objects.items[drag->vertices[i].at.object.index].mesh == mesh)
+            return drag->vertices[i].mesh_id;
+    return mesh->id;
+}
+
 bool glpick_drag_filter(void *context, const glpick_hit *candidate) {
     const glpick_drag *drag = context;
     gp_object *object;
@@ -307,9 +319,10 @@ bool glpick_drag_filter(void *context, const glpick_hit *candidate) {
     if (large && (candidate->primitive >= faces->count ||
                   candidate->vertex_count != gp_corner_count(faces, candidate->primitive)))
         return false;
+    const uint64_t mesh_id = id_at_press(drag, object->mesh);
     for (uint32_t i = 0; i < candidate->vertex_count; i++) {
         const moving_vertex key = {
-            .mesh_id = object->mesh->id,
+            .mesh_id = mesh_id,
             .at.vertex =
                 large ? gp_corner_vertex(faces, gp_first_corner(faces, candidate->primitive) + i)
                       : candidate->vertices[i]};

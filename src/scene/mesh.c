@@ -3,6 +3,7 @@
 #include "geometry/draw_modes.h"
 #include "scene/assemble.h"
 #include "scene/edge_faces.h"
+#include "scene/joins.h"
 #include "scene/material.h"
 #include "scene/mesh_build.h"
 #include "scene/surfels.h"
@@ -169,6 +170,7 @@ void gp_mesh_release(const gp_allocator *allocator, gp_mesh *mesh) {
     gp_free(allocator, mesh->hidden_faces);
     gp_surfels_free(allocator, mesh->surfels);
     gp_free(allocator, mesh->edge_cache);
+    gp_joins_free(allocator, mesh->joins);
     gp_free(allocator, mesh->uvs);
     gp_free(allocator, mesh->owned_positions);
     gp_free(allocator, mesh);

@@ -69,6 +69,7 @@ typedef struct gp_mesh {
     uint64_t hiding_revision; /* grows when faces are hidden or shown */
     gp_key_list edges, groups;
     struct gp_edge_cache *edge_cache; /* may be NULL: see edge_faces.c */
+    struct gp_joins *joins;           /* NULL until they are needed: see joins.h */
     uint32_t max_threads;             /* its scene's */
     GP_ARRAY(uint32_t) moved;         /* the vertices that it is yet to follow: see mesh_move.h */
     bool all_moved;
@@ -191,6 +192,14 @@ static inline void gp_piece_vertices(const gp_primitives *list, uint32_t number,
         memcpy(vertices, list->corners + 3 * (size_t)number, 3 * sizeof *vertices);
     else
         memcpy(vertices, gp_piece_of(list, number).vertices, 3 * sizeof *vertices);
+}
+
+/* The positions of one piece of a face. */
+static inline void gp_triangle_corners(const gp_mesh *mesh, uint32_t piece, gp_vec3 corners[3]) {
+    uint32_t vertices[3];
+    gp_piece_vertices(&mesh->primitives[GLPICK_DIMENSION_FACE], piece, vertices);
+    for (int i = 0; i < 3; i++)
+        corners[i] = gp_mesh_position(mesh, vertices[i]);
 }
 
 static inline uint32_t gp_next_corner(uint32_t corner) {

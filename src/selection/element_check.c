@@ -47,15 +47,13 @@ static bool has_tag(element_search *search) {
 /* The list stays empty if memory runs out. */
 static void list_keys(const glpick_scene *scene, const gp_object *object, glpick_element_kind kind,
                       gp_key_list *list) {
-    gp_key_set whole = {0}, all = {0};
-    if (gp_set_push(&scene->allocator, &whole, object->handle.index, 0, 0) &&
-        gp_set_convert(scene, &whole, GLPICK_ELEMENT_OBJECT, kind, false, &all)) {
+    gp_key_set all = {0};
+    if (gp_set_of_mesh(scene, object->handle.index, kind, &all)) {
         list->keys =
             gp_duplicate(&scene->allocator, all.keys.items, all.keys.count, sizeof(uint64_t));
         list->count = all.keys.count;
     }
     list->wasted_search = 0;
-    gp_set_free(&scene->allocator, &whole);
     gp_set_free(&scene->allocator, &all);
 }
 
@@ -97,11 +95,14 @@ static bool object_has(glpick_scene *scene, const gp_object *object, glpick_elem
     return found;
 }
 
+const char *gp_kind_name(glpick_element_kind kind) {
+    static const char *const NAMES[] = {"vertex", "edge", "face", "group", "object"};
+    assert((size_t)kind < GP_COUNT_OF(NAMES));
+    return NAMES[kind];
+}
+
 glpick_status gp_check_elements(glpick_scene *scene, glpick_element_kind kind,
                                 const glpick_element *elements, size_t count, glpick_error *error) {
-    static const char *const NAMES[] = {[GLPICK_ELEMENT_VERTEX] = "vertex",
-                                        [GLPICK_ELEMENT_FACE] = "face",
-                                        [GLPICK_ELEMENT_GROUP] = "group"};
     if (count && !elements)
         return GP_FAIL_ARGUMENT(error, "the elements are NULL");
     if (kind == GLPICK_ELEMENT_EDGE)
@@ -116,8 +117,8 @@ glpick_status gp_check_elements(glpick_scene *scene, glpick_element_kind kind,
         if (kind == GLPICK_ELEMENT_EDGE)
             return GP_FAIL_ARGUMENT(error, "object %u has no edge from vertex %u to %u",
                                     element->object.index, element->number, element->other);
-        return GP_FAIL_ARGUMENT(error, "object %u has no %s %u", element->object.index, NAMES[kind],
-                                element->number);
+        return GP_FAIL_ARGUMENT(error, "object %u has no %s %u", element->object.index,
+                                gp_kind_name(kind), element->number);
     }
     return GLPICK_OK;
 }

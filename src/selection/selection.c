@@ -2,18 +2,9 @@
 #include "selection/selection.h"
 
 #include "selection/element_check.h"
-#include "selection/store.h"
 #include "selection/topology.h"
 
 #include <assert.h>
-
-struct glpick_selection {
-    glpick_scene *scene;
-    glpick_element_kind kind;
-    gp_store store;
-    uint64_t revision; /* the scene's, when the store was last brought up to date */
-    glpick_error error;
-};
 
 static glpick_status begin(glpick_selection *selection) {
     if (!selection)
@@ -74,13 +65,29 @@ size_t glpick_selection_count(glpick_selection *selection) {
     return begin(selection) < 0 ? 0 : gp_store_count(&selection->store);
 }
 
+static glpick_element element_at(const glpick_selection *selection, size_t index) {
+    const gp_set_entry entry = gp_store_at(&selection->store, index);
+    return gp_element_of_key(selection->scene->objects.items[entry.object].handle, entry.instance,
+                             entry.key, selection->kind == GLPICK_ELEMENT_EDGE);
+}
+
 bool glpick_selection_get(glpick_selection *selection, size_t index, glpick_element *element) {
     if (index >= glpick_selection_count(selection) || !element)
         return false;
-    const gp_set_entry entry = gp_store_at(&selection->store, index);
-    *element = gp_element_of_key(selection->scene->objects.items[entry.object].handle,
-                                 entry.instance, entry.key, selection->kind == GLPICK_ELEMENT_EDGE);
+    *element = element_at(selection, index);
     return true;
+}
+
+glpick_status glpick_selection_copy(glpick_selection *selection, glpick_element *elements,
+                                    size_t capacity, size_t *count) {
+    GP_TRY(begin(selection));
+    GP_TRY(gp_check_room(elements, capacity, &selection->error));
+    const size_t total = gp_store_count(&selection->store);
+    for (size_t i = 0; i < total && i < capacity; i++)
+        elements[i] = element_at(selection, i);
+    if (count)
+        *count = total;
+    return GLPICK_OK;
 }
 
 bool glpick_selection_contains(glpick_selection *selection, const glpick_element *element) {
@@ -121,27 +128,54 @@ glpick_status glpick_selection_combine(glpick_selection *selection, glpick_set_o
     return gp_selection_take(selection, op, &copy, done, &selection->error);
 }
 
-/* Readies the set and the meshes for topology.h. */
-static glpick_status begin_topology(glpick_selection *selection) {
+glpick_status gp_selection_open(glpick_selection *selection) {
     GP_TRY(begin(selection));
     if (!gp_store_flatten(&selection->scene->allocator, &selection->store))
         return GP_FAIL_MEMORY(&selection->error);
     return gp_scene_update_meshes(selection->scene, &selection->error);
 }
 
+glpick_status gp_selection_needs(glpick_selection *selection, glpick_element_kind kind,
+                                 const char *what) {
+    if (selection->kind == kind)
+        return GLPICK_OK;
+    return GP_FAIL_ARGUMENT(&selection->error,
+                            "%s needs a selection of kind %s, and this is of kind %s", what,
+                            gp_kind_name(kind), gp_kind_name(selection->kind));
+}
+
+glpick_status gp_selection_add_twins(glpick_selection *selection) {
+    GP_TRY(gp_selection_open(selection));
+    assert(selection->kind == GLPICK_ELEMENT_VERTEX);
+    return gp_set_add_twins(selection->scene, &selection->store.set)
+               ? GLPICK_OK
+               : GP_FAIL_MEMORY(&selection->error);
+}
+
+glpick_status glpick_selection_join_by_position(glpick_selection *selection, bool on) {
+    GP_TRY(begin(selection));
+    selection->by_position = on;
+    return GLPICK_OK;
+}
+
 static glpick_status transform(glpick_selection *selection, gp_topology_fn function) {
-    GP_TRY(begin_topology(selection));
-    if (function != gp_set_invert && selection->kind > GLPICK_ELEMENT_FACE)
+    GP_TRY(gp_selection_open(selection));
+    if (selection->kind > GLPICK_ELEMENT_FACE)
         return GP_FAIL_ARGUMENT(
             &selection->error,
             "groups and objects have no neighbours: convert the selection first");
     gp_key_set result = {0};
-    const bool done = function(selection->scene, &selection->store.set, selection->kind, &result);
+    const bool done = function(selection->scene, &selection->store.set, selection->kind,
+                               selection->by_position, &result);
     return gp_selection_take(selection, GLPICK_REPLACE, &result, done, &selection->error);
 }
 
 glpick_status glpick_selection_invert(glpick_selection *selection) {
-    return transform(selection, gp_set_invert);
+    GP_TRY(gp_selection_open(selection));
+    gp_key_set result = {0};
+    const bool done =
+        gp_set_invert(selection->scene, &selection->store.set, selection->kind, &result);
+    return gp_selection_take(selection, GLPICK_REPLACE, &result, done, &selection->error);
 }
 
 glpick_status glpick_selection_grow(glpick_selection *selection) {
@@ -158,7 +192,7 @@ glpick_status glpick_selection_connected(glpick_selection *selection) {
 
 glpick_status glpick_selection_convert(glpick_selection *selection, glpick_element_kind kind,
                                        bool touching) {
-    GP_TRY(begin_topology(selection));
+    GP_TRY(gp_selection_open(selection));
     GP_CHECK_ENUM(kind, GLPICK_ELEMENT_OBJECT, "element kind", &selection->error);
     gp_key_set result = {0};
     const bool done = gp_set_convert(selection->scene, &selection->store.set, selection->kind, kind,

@@ -8,6 +8,8 @@
 #include "selection/topology.h"
 
 #include "scene/adjacency.h"
+#include "scene/joins.h"
+#include "scene/twins.h"
 
 #include <assert.h>
 
@@ -20,7 +22,7 @@ typedef struct conversion {
     const gp_key_set *set;
     const gp_key_run *run;
     glpick_element_kind from, to;
-    bool touching;
+    bool touching, with_hidden;
     uint8_t *selected; /* in a pass over the mesh, a flag for each vertex of the run's elements */
     gp_key_set *result;
 } conversion;
@@ -103,7 +105,8 @@ static bool convert_primitive(const conversion *work, const primitive *prim) {
 static bool convert_numbered(const conversion *work, const gp_mesh *mesh, unsigned dimension,
                              uint32_t number) {
     const primitive prim = primitive_of(mesh, dimension, number);
-    return convert_primitive(work, &prim);
+    return (!work->with_hidden && gp_primitive_is_hidden(mesh, prim.list, number)) ||
+           convert_primitive(work, &prim);
 }
 
 /* Lists the primitives at the run's vertices, or at one end of each of its edges. False if a pass
@@ -174,7 +177,7 @@ bool gp_set_convert(const glpick_scene *scene, const gp_key_set *set, glpick_ele
     assert(gp_set_is_sorted(set) && !result->keys.count);
     if (from == to)
         return gp_set_combine(&scene->allocator, result, GLPICK_ADD, set);
-    conversion work = {&scene->allocator, set, NULL, from, to, touching, NULL, result};
+    conversion work = {&scene->allocator, set, NULL, from, to, touching, .result = result};
     for (size_t i = 0; i < set->runs.count; i++) {
         work.run = &set->runs.items[i];
         if (!convert_run(&work, scene->objects.items[work.run->object].mesh))
@@ -183,43 +186,137 @@ bool gp_set_convert(const glpick_scene *scene, const gp_key_set *set, glpick_ele
     return gp_set_sort(&scene->allocator, result);
 }
 
-bool gp_set_invert(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
-                   gp_key_set *result) {
-    gp_key_set instances = {0};
+bool gp_set_of_mesh(const glpick_scene *scene, uint32_t object, glpick_element_kind kind,
+                    gp_key_set *result) {
+    uint64_t key = 0;
+    const gp_key_set whole = {.keys = {&key, 1, 1}};
+    const gp_key_run run = {object, 0, 0, 1};
+    conversion work = {&scene->allocator,   &whole,          &run, GLPICK_ELEMENT_OBJECT, kind,
+                       .with_hidden = true, .result = result};
+    return convert_run(&work, scene->objects.items[object].mesh) &&
+           gp_set_sort(&scene->allocator, result);
+}
+
+bool gp_set_of_instances(const glpick_scene *scene, gp_key_set *result) {
     bool ready = true;
     for (uint32_t index = 0; index < scene->objects.count; index++) {
         const gp_object *object = &scene->objects.items[index];
         for (uint32_t i = 0;
              ready && object->mesh && gp_is_pickable(object) && i < object->instance_count; i++)
             ready = gp_instance_is_collapsed(object, i) ||
-                    gp_set_push(&scene->allocator, &instances, index, i, 0);
+                    gp_set_push(&scene->allocator, result, index, i, 0);
     }
+    return ready;
+}
+
+bool gp_set_invert(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                   gp_key_set *result) {
+    gp_key_set instances = {0};
     const bool done =
-        ready && gp_set_convert(scene, &instances, GLPICK_ELEMENT_OBJECT, kind, false, result) &&
+        gp_set_of_instances(scene, &instances) &&
+        gp_set_convert(scene, &instances, GLPICK_ELEMENT_OBJECT, kind, false, result) &&
         gp_set_combine(&scene->allocator, result, GLPICK_SUBTRACT, set);
     gp_set_free(&scene->allocator, &instances);
     return done;
 }
 
-bool gp_set_grow(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
-                 gp_key_set *result) {
-    const glpick_element_kind link =
-        kind == GLPICK_ELEMENT_VERTEX ? GLPICK_ELEMENT_EDGE : GLPICK_ELEMENT_VERTEX;
-    gp_key_set links = {0};
-    const bool done = gp_set_convert(scene, set, kind, link, true, &links) &&
-                      gp_set_convert(scene, &links, link, kind, true, result) &&
-                      gp_set_combine(&scene->allocator, result, GLPICK_ADD, set);
-    gp_set_free(&scene->allocator, &links);
+/* Each chain of twins is listed once, however many of its vertices the run has. */
+static bool list_twins(glpick_scene *scene, const gp_key_set *vertices, const gp_key_run *run,
+                       gp_key_set *result) {
+    gp_mesh *mesh = scene->objects.items[run->object].mesh;
+    gp_number_list firsts = {0};
+    bool done = gp_mesh_join(scene, mesh, false);
+    for (size_t i = 0; done && i < run->count; i++)
+        done = GP_PUSH(&scene->allocator, firsts,
+                       mesh->joins->vertices.first[vertices->keys.items[run->first + i]]);
+    gp_sort_numbers(&firsts);
+    for (size_t i = 0; done && i < firsts.count; i++)
+        for (uint32_t twin = firsts.items[i]; done && twin != GLPICK_NONE;
+             twin = mesh->joins->vertices.next[twin])
+            done = gp_set_push(&scene->allocator, result, run->object, run->instance, twin);
+    GP_RELEASE(&scene->allocator, firsts);
     return done;
 }
 
-bool gp_set_shrink(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
-                   gp_key_set *result) {
+bool gp_set_add_twins(glpick_scene *scene, gp_key_set *vertices) {
+    gp_key_set twins = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < vertices->runs.count; i++)
+        done = list_twins(scene, vertices, &vertices->runs.items[i], &twins);
+    done = done && gp_set_sort(&scene->allocator, &twins);
+    gp_set_free(&scene->allocator, done ? vertices : &twins);
+    if (done)
+        *vertices = twins;
+    return done;
+}
+
+/* The vertices of a set's elements, and if asked, their twins. */
+static bool vertices_of(glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                        bool by_position, gp_key_set *result) {
+    return gp_set_convert(scene, set, kind, GLPICK_ELEMENT_VERTEX, true, result) &&
+           (!by_position || gp_set_add_twins(scene, result));
+}
+
+bool gp_set_grow(glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                 bool by_position, gp_key_set *result) {
+    gp_key_set vertices = {0}, edges = {0};
+    bool done = vertices_of(scene, set, kind, by_position, &vertices);
+    if (kind == GLPICK_ELEMENT_VERTEX)
+        done = done && gp_set_convert(scene, &vertices, kind, GLPICK_ELEMENT_EDGE, true, &edges) &&
+               vertices_of(scene, &edges, GLPICK_ELEMENT_EDGE, by_position, result) &&
+               gp_set_combine(&scene->allocator, result, GLPICK_ADD, &vertices);
+    else
+        done = done &&
+               gp_set_convert(scene, &vertices, GLPICK_ELEMENT_VERTEX, kind, true, result) &&
+               gp_set_combine(&scene->allocator, result, GLPICK_ADD, set);
+    gp_set_free(&scene->allocator, &vertices);
+    gp_set_free(&scene->allocator, &edges);
+    return done;
+}
+
+/* Lists the elements of one run of `grown` that are no twins of those in the same run of `set`. */
+static bool list_apart(const glpick_scene *scene, const gp_key_set *set, const gp_key_set *grown,
+                       size_t place, glpick_element_kind kind, gp_key_set *result) {
+    const gp_allocator *allocator = &scene->allocator;
+    const gp_key_run *own = &set->runs.items[place], *run = &grown->runs.items[place];
+    const size_t count = own->count + run->count;
+    uint64_t *keys = gp_allocate(allocator, count, sizeof *keys);
+    if (!keys)
+        return false;
+    memcpy(keys, set->keys.items + own->first, own->count * sizeof *keys);
+    memcpy(keys + own->count, grown->keys.items + run->first, run->count * sizeof *keys);
+    uint32_t *firsts = gp_first_twins(allocator, scene->objects.items[run->object].mesh,
+                                      (glpick_dimension)kind, keys, count);
+    bool done = firsts;
+    for (size_t i = own->count; done && i < count; i++)
+        done = firsts[i] < own->count ||
+               gp_set_push(allocator, result, run->object, run->instance, keys[i]);
+    gp_free(allocator, keys);
+    gp_free(allocator, firsts);
+    return done;
+}
+
+/* The unselected neighbours. By position, the twin of a selected element is not one of them. */
+static bool find_outside(glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                         bool by_position, gp_key_set *result) {
+    if (!by_position)
+        return gp_set_grow(scene, set, kind, false, result) &&
+               gp_set_combine(&scene->allocator, result, GLPICK_SUBTRACT, set);
+    gp_key_set grown = {0};
+    bool done = gp_set_grow(scene, set, kind, true, &grown);
+    assert(!done || grown.runs.count == set->runs.count);
+    for (size_t i = 0; done && i < grown.runs.count; i++)
+        done = list_apart(scene, set, &grown, i, kind, result);
+    gp_set_free(&scene->allocator, &grown);
+    return done;
+}
+
+bool gp_set_shrink(glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                   bool by_position, gp_key_set *result) {
     const gp_allocator *allocator = &scene->allocator;
     gp_key_set outside = {0}, rim = {0};
-    const bool done = gp_set_grow(scene, set, kind, &outside) &&
-                      gp_set_combine(allocator, &outside, GLPICK_SUBTRACT, set) &&
-                      gp_set_grow(scene, &outside, kind, &rim) &&
+    const bool done = find_outside(scene, set, kind, by_position, &outside) &&
+                      gp_set_grow(scene, &outside, kind, by_position, &rim) &&
                       gp_set_combine(allocator, result, GLPICK_ADD, set) &&
                       gp_set_combine(allocator, result, GLPICK_SUBTRACT, &rim);
     gp_set_free(allocator, &outside);
@@ -234,21 +331,25 @@ static uint32_t root_of(uint32_t *parents, uint32_t vertex) {
 }
 
 /* Adds every vertex that is connected to one of the run's by primitives of `least_dimension` or
- * more. */
+ * more. With `by_position`, the mesh's vertices must have been joined. */
 static bool add_connected(const glpick_scene *scene, const gp_key_set *vertices,
-                          const gp_key_run *run, unsigned least_dimension, gp_key_set *result) {
+                          const gp_key_run *run, unsigned least_dimension, bool by_position,
+                          gp_key_set *result) {
     const gp_mesh *mesh = scene->objects.items[run->object].mesh;
     const uint32_t selected = mesh->vertex_count; /* the extra vertex */
     uint32_t *parents = gp_allocate(&scene->allocator, (size_t)selected + 1, sizeof *parents);
     if (!parents)
         return false;
     for (uint32_t vertex = 0; vertex <= selected; vertex++)
-        parents[vertex] = vertex;
+        parents[vertex] =
+            by_position && vertex < selected ? mesh->joins->vertices.first[vertex] : vertex;
     for (size_t i = 0; i < run->count; i++)
         parents[vertices->keys.items[run->first + i]] = selected;
     for (unsigned dimension = least_dimension; dimension < GP_DIMENSIONS; dimension++)
         for (uint32_t number = 0; number < mesh->primitives[dimension].count; number++) {
             const primitive prim = primitive_of(mesh, dimension, number);
+            if (gp_primitive_is_hidden(mesh, prim.list, number))
+                continue;
             const uint32_t root = root_of(parents, vertex_of(&prim, 0));
             for (uint32_t i = 1; i < prim.count; i++)
                 parents[root_of(parents, vertex_of(&prim, i))] = root;
@@ -261,15 +362,17 @@ static bool add_connected(const glpick_scene *scene, const gp_key_set *vertices,
     return done;
 }
 
-bool gp_set_connected(const glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
-                      gp_key_set *result) {
+bool gp_set_connected(glpick_scene *scene, const gp_key_set *set, glpick_element_kind kind,
+                      bool by_position, gp_key_set *result) {
     const unsigned least_dimension =
         kind == GLPICK_ELEMENT_FACE ? GLPICK_DIMENSION_FACE : GLPICK_DIMENSION_LINE;
     gp_key_set seeds = {0}, reached = {0};
-    bool done = gp_set_convert(scene, set, kind, GLPICK_ELEMENT_VERTEX, true, &seeds);
+    bool done = vertices_of(scene, set, kind, by_position, &seeds);
     for (size_t i = 0; done && i < seeds.runs.count; i++)
-        done = add_connected(scene, &seeds, &seeds.runs.items[i], least_dimension, &reached);
-    done = done && gp_set_convert(scene, &reached, GLPICK_ELEMENT_VERTEX, kind, true, result);
+        done = add_connected(scene, &seeds, &seeds.runs.items[i], least_dimension, by_position,
+                             &reached);
+    done = done && gp_set_convert(scene, &reached, GLPICK_ELEMENT_VERTEX, kind, true, result) &&
+           gp_set_combine(&scene->allocator, result, GLPICK_ADD, set);
     gp_set_free(&scene->allocator, &seeds);
     gp_set_free(&scene->allocator, &reached);
     return done;

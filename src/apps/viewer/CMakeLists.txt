@@ -12,7 +12,7 @@ add_library(glpick_editor STATIC
   files/selection_json.c
   # What the user does to the model; a tool that lasts for a gesture has a state of its own
   tools/dragging.c tools/find.c tools/hover.c tools/landmarking.c tools/picking.c tools/regions.c
-  tools/seams.c tools/selecting.c
+  tools/selecting.c
   # The editor, which owns all of the above, and what each key and button does to it
   input/commands.c input/dialogs.c input/editor.c input/pointer.c input/toolbar.c
   # What is drawn

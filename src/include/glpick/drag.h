@@ -26,7 +26,11 @@ typedef struct glpick_dragged_vertex {
 /* Grabs the hit's position with the cursor at (x, y). What moves is every vertex of `selection`,
  * or with NULL, of the hit's own vertex, edge or face. The view and the selection are copied, and
  * the scene must outlive the drag. A vertex that is selected only in instances that are scaled to
- * nothing stays where it was at the press. Returns NULL on failure. */
+ * nothing stays where it was at the press. To keep seams closed, give a selection with
+ * glpick_selection_join_by_position. Returns NULL on failure.
+ *
+ * Once one of its objects is removed or has its mesh replaced, moving or resetting the drag gives
+ * GLPICK_ERROR_STALE and changes nothing. Hiding faces and appending to a mesh do not end it. */
 GLPICK_API glpick_drag *glpick_drag_create(glpick_scene *scene, const glpick_view *view,
                                            const glpick_hit *hit, double x, double y,
                                            glpick_selection *selection, glpick_error *error);

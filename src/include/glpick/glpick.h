@@ -6,7 +6,8 @@
  * 4. Put the cursor in a glpick_query, and call glpick_pick. The glpick_hit has your own numbers.
  *
  * The same scene answers rays (ray.h), boxes and lassos (selection.h), drags (drag.h) and ported
- * GL_SELECT code (select_mode.h). record.h and host.h pick your own draws, through your shaders. */
+ * GL_SELECT code (select_mode.h). record.h and host.h pick your own draws, through your shaders.
+ * topology.h goes on from a pick to its neighbours, its surface or its loop, and measures them. */
 #ifndef GLPICK_GLPICK_H
 #define GLPICK_GLPICK_H
 
@@ -19,6 +20,7 @@
 #include "scene.h"
 #include "select_mode.h"
 #include "selection.h"
+#include "topology.h"
 #include "view.h"
 
 #endif

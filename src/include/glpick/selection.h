@@ -81,8 +81,19 @@ GLPICK_API size_t glpick_selection_count(glpick_selection *selection);
 /* Elements are in order of object, instance and number. False when `index` is past the end. */
 GLPICK_API bool glpick_selection_get(glpick_selection *selection, size_t index,
                                      glpick_element *element);
+/* Writes at most `capacity` elements, in that order, and their true number to `count`, which may be
+ * NULL. */
+GLPICK_API glpick_status glpick_selection_copy(glpick_selection *selection,
+                                               glpick_element *elements, size_t capacity,
+                                               size_t *count);
 GLPICK_API bool glpick_selection_contains(glpick_selection *selection,
                                           const glpick_element *element);
+
+/* The element of one kind that a hit names. A face hit also has a vertex and an edge: its nearest
+ * ones. A hit on a face's vertex or edge also has that face. A miss is an error, and so is a kind
+ * that the hit does not have. */
+GLPICK_API glpick_status glpick_hit_element(const glpick_hit *hit, glpick_element_kind kind,
+                                            glpick_element *element, glpick_error *error);
 
 /* Combines a list of elements into the selection; GLPICK_REPLACE with none clears it. An element
  * that the scene does not have is an error. Elements may be given one at a time, however large the
@@ -92,7 +103,8 @@ GLPICK_API glpick_status glpick_selection_edit(glpick_selection *selection, glpi
 /* Combines another selection of the same kind and scene into this one. */
 GLPICK_API glpick_status glpick_selection_combine(glpick_selection *selection, glpick_set_op op,
                                                   glpick_selection *other);
-/* Selects what was not selected, in the instances that are neither hidden nor unpickable. */
+/* Selects what was not selected, in the instances that are neither hidden nor unpickable. Here
+ * and in the calls below, hidden faces are as if deleted. */
 GLPICK_API glpick_status glpick_selection_invert(glpick_selection *selection);
 
 /* These three work on vertices, edges and faces, within each instance. Vertices are neighbours
@@ -101,6 +113,9 @@ GLPICK_API glpick_status glpick_selection_grow(glpick_selection *selection);
 /* Drops each element that has an unselected neighbour. */
 GLPICK_API glpick_status glpick_selection_shrink(glpick_selection *selection);
 GLPICK_API glpick_status glpick_selection_connected(glpick_selection *selection);
+/* While this is on, those three and a drag of the selection take vertices at exactly the same
+ * position for one, so they cross seams and work on a triangle soup. It starts off. */
+GLPICK_API glpick_status glpick_selection_join_by_position(glpick_selection *selection, bool on);
 
 /* Changes the kind. To a smaller kind, such as from faces to edges, it gives every element of what
  * was selected. To a larger one, it gives the edges or faces that were wholly selected, or with

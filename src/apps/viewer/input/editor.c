@@ -3,7 +3,6 @@
 #include "viewer/files/selection_file.h"
 #include "viewer/input/toolbar.h"
 #include "viewer/model/edits.h"
-#include "viewer/tools/seams.h"
 #include "viewer/tools/selecting.h"
 
 #include <assert.h>
@@ -18,7 +17,7 @@ void editor_adopt_waiting(editor *ed) {
     ed->work = ed->waiting;
     ed->waiting = (workspace){0};
     ed->hover = (hover_state){.stale = true, .pick_seconds = ed->hover.pick_seconds};
-    ed->drag.keeps_seams = seams_are_usual(ed->work.doc);
+    ed->drag.keeps_seams = drag_expects_seams(ed->work.doc);
     workspace_set_ui_scale(&ed->work, ui_scale);
     notify(&ed->notice, NOTICE_INFO, "%s", gp_text_string(&ed->work.warning));
 }

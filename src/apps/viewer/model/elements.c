@@ -36,15 +36,9 @@ glpick_element_kind hit_element_kind(const glpick_hit *hit) {
 }
 
 glpick_element hit_element(const glpick_hit *hit, glpick_element_kind kind) {
-    const uint32_t a = hit->vertices[0], b = hit->vertices[1];
-    const uint32_t numbers[] = {[GLPICK_ELEMENT_VERTEX] = a,
-                                [GLPICK_ELEMENT_EDGE] = a < b ? a : b,
-                                [GLPICK_ELEMENT_FACE] = hit->primitive,
-                                [GLPICK_ELEMENT_GROUP] = hit->tag,
-                                [GLPICK_ELEMENT_OBJECT] = 0};
-    const uint32_t higher = a < b ? b : a;
-    return (glpick_element){hit->object, hit->instance, numbers[kind],
-                            kind == GLPICK_ELEMENT_EDGE ? higher : 0};
+    glpick_element element = {hit->object, hit->instance, GLPICK_NONE, 0};
+    (void)glpick_hit_element(hit, kind, &element, NULL);
+    return element;
 }
 
 glpick_selection *selection_copy_as(const document *doc, glpick_selection *source,

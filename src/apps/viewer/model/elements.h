@@ -27,6 +27,7 @@ static inline bool same_element(const glpick_element *a, const glpick_element *b
 
 /* Whether the hit is a vertex, an edge or a face. */
 glpick_element_kind hit_element_kind(const glpick_hit *hit);
+/* As glpick_hit_element. Its number is GLPICK_NONE if the hit has none of this kind. */
 glpick_element hit_element(const glpick_hit *hit, glpick_element_kind kind);
 /* A new selection: a copy of `source`, converted to `kind`. NULL if memory runs out. */
 glpick_selection *selection_copy_as(const document *doc, glpick_selection *source,

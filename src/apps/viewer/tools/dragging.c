@@ -1,12 +1,20 @@
 #include "viewer/tools/dragging.h"
 
 #include "viewer/model/edits.h"
-#include "viewer/tools/seams.h"
 #include "viewer/tools/selecting.h"
 
 #include <assert.h>
 
 #define SNAP_REACH 16 /* pixels at a scale of 1 */
+
+bool drag_expects_seams(const document *doc) {
+    for (const document_source *source = doc->sources; source; source = source->next) {
+        const glpick_format format = glpick_model_format(source->model);
+        if (format == GLPICK_FORMAT_GLTF || format == GLPICK_FORMAT_GLB)
+            return true;
+    }
+    return false;
+}
 
 /* In Auto, Object and Group mode, every point of the model gives a hit, and a newcomer who drags
  * there means to orbit. So those modes move only what is already selected. */
@@ -17,9 +25,7 @@ bool drag_is_offered(const picking *pick, const workspace *work, const glpick_hi
 
 static glpick_element handle_of(const glpick_hit *hit) {
     glpick_element handle = hit_element(hit, GLPICK_ELEMENT_VERTEX);
-    if (hit_is_face(hit)) {
-        handle.number = hit->nearest_vertex;
-    } else if (hit->kind == GLPICK_KIND_LINE) {
+    if (hit->kind == GLPICK_KIND_LINE) {
         const gp_vec3 grabbed = gp_vec3_load(hit->position);
         const gp_vec3 a = gp_vec3_load(hit->corners[0]), b = gp_vec3_load(hit->corners[1]);
         handle.number = hit->vertices[gp_distance(b, grabbed) < gp_distance(a, grabbed)];
@@ -45,14 +51,12 @@ static void let_go(drag_state *drag) {
 
 static bool grab_selection(drag_state *drag, const picking *pick, workspace *work,
                            const glpick_hit *hit) {
-    glpick_selection *moving = work->state.selection, *joined = NULL;
-    if (drag->keeps_seams)
-        moving = joined = seams_select_coincident(work->doc, moving);
-    glpick_error error = {GLPICK_ERROR_MEMORY, "out of memory"};
-    if (moving)
-        drag->active = glpick_drag_create(work->doc->scene, &work->view, hit, pick->cursor[0],
-                                          pick->cursor[1], moving, &error);
-    glpick_selection_destroy(joined);
+    glpick_selection *moving = work->state.selection;
+    glpick_error error = {0};
+    glpick_selection_join_by_position(moving, drag->keeps_seams);
+    drag->active = glpick_drag_create(work->doc->scene, &work->view, hit, pick->cursor[0],
+                                      pick->cursor[1], moving, &error);
+    glpick_selection_join_by_position(moving, false);
     return notice_check(work->notice, drag->active, error.message) &&
            workspace_memory_ok(work, note_starts(drag, &work->history.pending));
 }

@@ -15,6 +15,8 @@ typedef struct drag_state {
     bool stale;      /* set this after changing the axis, the cursor or the modifiers */
 } drag_state;
 
+/* True for glTF, which repeats a vertex wherever normals or UVs change. */
+bool drag_expects_seams(const document *doc);
 /* Whether a plain drag from this hit moves it. Otherwise the drag orbits. */
 bool drag_is_offered(const picking *pick, const workspace *work, const glpick_hit *hit);
 /* Grabs the hit, and selects it if it was not selected. If this returns true, end the drag with
