@@ -13,9 +13,10 @@ static const command *take_op(json_t *keys, glpick_error *error) {
     }
     const command *op = command_find(name);
     if (!op || !op->answer) {
-        gp_error_set(error, GLPICK_ERROR_ARGUMENT,
-                     "unknown op \"%.100s\"; expected pick, select, render, info, move or save",
-                     name);
+        char expected[COMMAND_NAMES_SIZE];
+        command_names(true, expected);
+        gp_error_set(error, GLPICK_ERROR_ARGUMENT, "unknown op \"%.100s\"; expected %s", name,
+                     expected);
         return NULL;
     }
     (void)json_object_del(keys, "op");

@@ -22,8 +22,15 @@ typedef struct command {
 extern const command commands[];
 /* NULL if there is none. */
 const command *command_find(const char *name);
+enum { COMMAND_NAMES_SIZE = 256 };
+/* "view, pick, ... or doctor": the commands, or the ops of a batch. */
+void command_names(bool ops, char names[COMMAND_NAMES_SIZE]);
 
-answer_fn answer_pick, answer_select, answer_render, answer_info, answer_move, answer_save;
+answer_fn answer_pick, answer_select, answer_visible, answer_render, answer_info;
+answer_fn answer_move, answer_hide, answer_show, answer_replace, answer_append, answer_save;
+
+/* The query that a request's options describe. */
+glpick_query request_query(const request *wanted, glpick_engine engine);
 
 /* Answers each line of standard input until it ends. */
 bool run_batch(session *state, glpick_error *error);

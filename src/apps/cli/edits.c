@@ -1,4 +1,4 @@
-/* The ops move and save. */
+/* The ops that change an object, and save. */
 #include "cli/commands.h"
 
 #include <math.h>
@@ -50,14 +50,65 @@ bool answer_move(session *state, const request *wanted, gp_text *out, glpick_err
         return FAIL_MEMORY(error);
     const glpick_move_desc move = {GLPICK_SIZED(glpick_move_desc), .position_type = GLPICK_DOUBLE,
                                    .positions = wanted->positions.numbers,
-                                   .vertices = wanted->vertices, .count = wanted->vertex_count};
-    const glpick_status status =
-        glpick_object_move_vertices(doc->scene, doc->objects[object].handle, &move);
-    if (status != GLPICK_OK)
-        return FAIL(error, status, "object %u: %s", object, glpick_scene_error(doc->scene));
+                                   .vertices = wanted->vertices.numbers,
+                                   .count = wanted->vertices.count};
+    if (!scene_succeeded(
+            doc->scene, glpick_object_move_vertices(doc->scene, doc->objects[object].handle, &move),
+            error))
+        return FAIL_AT(error, "object %u", object);
     note_rounding(state, object, &wanted->positions);
     gp_text_add(out, ANSWER_DONE);
     return true;
+}
+
+/* Showing an object shows all of it, its hidden faces too. */
+static glpick_status hide_object(glpick_scene *scene, glpick_object object, bool hidden) {
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    GP_TRY(glpick_object_get_info(scene, object, &info));
+    if (!hidden)
+        GP_TRY(glpick_object_hide_faces(scene, object, NULL,
+                                        info.primitive_counts[GLPICK_DIMENSION_FACE], false));
+    return glpick_object_set_flags(scene, object, GLPICK_HIDDEN, hidden);
+}
+
+static bool set_hidden(const document *doc, const request *wanted, bool hidden, gp_text *out,
+                       glpick_error *error) {
+    uint32_t object;
+    if (!choose_object(doc, wanted, &object, error))
+        return false;
+    const glpick_object handle = doc->objects[object].handle;
+    const index_list faces = wanted->faces;
+    const glpick_status status =
+        faces.numbers
+            ? glpick_object_hide_faces(doc->scene, handle, faces.numbers, faces.count, hidden)
+            : hide_object(doc->scene, handle, hidden);
+    gp_text_add(out, ANSWER_DONE);
+    return scene_succeeded(doc->scene, status, error) || FAIL_AT(error, "object %u", object);
+}
+
+bool answer_hide(session *state, const request *wanted, gp_text *out, glpick_error *error) {
+    return set_hidden(state->doc, wanted, true, out, error);
+}
+
+bool answer_show(session *state, const request *wanted, gp_text *out, glpick_error *error) {
+    return set_hidden(state->doc, wanted, false, out, error);
+}
+
+static bool set_mesh(document *doc, const request *wanted, bool append, gp_text *out,
+                     glpick_error *error) {
+    uint32_t object;
+    gp_text_add(out, ANSWER_DONE);
+    return choose_object(doc, wanted, &object, error) &&
+           (document_set_mesh(doc, object, wanted->mesh, append, &wanted->allocator, error) ||
+            FAIL_AT(error, "mesh"));
+}
+
+bool answer_replace(session *state, const request *wanted, gp_text *out, glpick_error *error) {
+    return set_mesh(state->doc, wanted, false, out, error);
+}
+
+bool answer_append(session *state, const request *wanted, gp_text *out, glpick_error *error) {
+    return set_mesh(state->doc, wanted, true, out, error);
 }
 
 bool answer_save(session *state, const request *wanted, gp_text *out, glpick_error *error) {

@@ -2,6 +2,8 @@
 #include "cli/commands.h"
 #include "common/answers.h"
 
+#include <string.h>
+
 typedef struct counts {
     uint64_t vertices;
     uint64_t primitives[3]; /* by glpick_dimension */
@@ -29,11 +31,52 @@ static uint32_t count_object(const document *doc, uint32_t number, bool all_inst
     return info.instance_count;
 }
 
-static void add_object(gp_text *out, const document *doc, uint32_t number) {
+/* The keys of `health`. */
+static const struct {
+    const char *key;
+    size_t offset;
+} faults[] = {{"boundary_loops", offsetof(glpick_health, boundary_loops)},
+              {"non_manifold_edges", offsetof(glpick_health, non_manifold_edges)},
+              {"flipped_faces", offsetof(glpick_health, flipped_faces)},
+              {"duplicate_faces", offsetof(glpick_health, duplicate_faces)},
+              {"degenerate_faces", offsetof(glpick_health, degenerate_faces)},
+              {"loose_vertices", offsetof(glpick_health, loose_vertices)}};
+
+typedef struct fault_counts {
+    uint64_t of[GP_COUNT_OF(faults)];
+} fault_counts;
+
+static void add_health(gp_text *out, const fault_counts *found) {
+    text_member(out, "health");
+    for (size_t i = 0; i < GP_COUNT_OF(faults); i++) {
+        gp_text_printf(out, "%s\"%s\":", i ? "," : "{", faults[i].key);
+        text_add_integer(out, found->of[i]);
+    }
+    gp_text_add(out, "}");
+}
+
+/* Adds an object's `health`, and adds its counts to `total`. */
+static bool check_object(gp_text *out, const document *doc, uint32_t number, fault_counts *total,
+                         glpick_error *error) {
+    glpick_health health = {GLPICK_SIZED(glpick_health)};
+    if (glpick_object_check(doc->scene, doc->objects[number].handle, &health, error) < 0)
+        return FAIL_AT(error, "object %u", number);
+    fault_counts own;
+    for (size_t i = 0; i < GP_COUNT_OF(faults); i++) {
+        uint32_t count;
+        memcpy(&count, (const char *)&health + faults[i].offset, sizeof count);
+        own.of[i] = count;
+        total->of[i] += count;
+    }
+    add_health(out, &own);
+    return true;
+}
+
+static void add_object_members(gp_text *out, const document *doc, uint32_t number) {
     const document_object *object = &doc->objects[number];
     counts own = {0};
     const uint32_t instance_count = count_object(doc, number, false, &own);
-    gp_text_printf(out, "%s{\"object\":%u", number ? "," : "", number);
+    gp_text_printf(out, "\"object\":%u", number);
     text_member_string(out, "name", object->name);
     text_member_string(out, "file", object->source ? object->source->path : NULL);
     text_member_string(out, "mode", object->draw_mode);
@@ -47,11 +90,10 @@ static void add_object(gp_text *out, const document *doc, uint32_t number) {
         gp_text_add(out, tag ? "," : ",\"groups\":[");
         text_add_json(out, group);
     }
-    gp_text_add(out, tag ? "]}" : "}");
+    gp_text_add(out, tag ? "]" : "");
 }
 
 bool answer_info(session *state, const request *wanted, gp_text *out, glpick_error *error) {
-    (void)wanted, (void)error;
     const document *doc = state->doc;
     counts total = {0};
     for (uint32_t i = 0; i < doc->object_count; i++)
@@ -59,9 +101,17 @@ bool answer_info(session *state, const request *wanted, gp_text *out, glpick_err
     gp_text_add(out, "{");
     add_counts(out, &total);
     gp_text_add(out, ",\"objects\":[");
-    for (uint32_t i = 0; i < doc->object_count; i++)
-        add_object(out, doc, i);
+    fault_counts found = {{0}};
+    for (uint32_t i = 0; i < doc->object_count; i++) {
+        gp_text_add(out, i ? ",{" : "{");
+        add_object_members(out, doc, i);
+        if (wanted->check && !check_object(out, doc, i, &found, error))
+            return false;
+        gp_text_add(out, "}");
+    }
     gp_text_add(out, "]");
+    if (wanted->check)
+        add_health(out, &found);
 
     double min[3], max[3];
     if (glpick_scene_bounds(doc->scene, min, max)) {

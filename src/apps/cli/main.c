@@ -24,6 +24,7 @@ static outcome run_viewer(const arguments *words, const request *wanted, const c
                                   .overwrite = wanted->overwrite,
                                   .outside_folder = wanted->outside_folder,
                                   .pass_blended = wanted->pass_blended,
+                                  .solid_points = wanted->solid_points == 1,
                                   .pixels_only = wanted->pixels_only};
     return viewer_run(&start, error) == GLPICK_OK ? DONE : FAILED;
 #else
@@ -38,7 +39,8 @@ static outcome run_on_files(const command *chosen, const arguments *words, const
                             const camera *given, glpick_error *error) {
     const document_options loading = {.outside_folder = wanted->outside_folder};
     session state = {.doc = document_load(words->files, words->file_count, &loading, error),
-                     .default_engine = (glpick_engine)wanted->engine};
+                     .default_engine = (glpick_engine)wanted->engine,
+                     .default_solid_points = wanted->solid_points == 1};
     if (!state.doc)
         return FAILED;
     gp_text out = {0};
@@ -108,7 +110,8 @@ static outcome run(const command *chosen, char *const *words, size_t count, glpi
         return print_about(false, NULL, error);
     if (chosen)
         return run_command(chosen, words + 1, count - 1, error);
-    const char *const expected = "view, pick, select, render, info, batch or doctor";
+    char expected[COMMAND_NAMES_SIZE];
+    command_names(false, expected);
     if (count == 0)
         gp_error_set(error, GLPICK_ERROR_ARGUMENT, "give a command: %s", expected);
     else

@@ -20,6 +20,17 @@ static const named_value engines[] = {
     {"color", GLPICK_ENGINE_COLOR}, {"ray", GLPICK_ENGINE_RAY}, {NULL, 0}};
 static const named_value rules[] = {
     {"touch", GLPICK_TOUCH}, {"center", GLPICK_CENTER}, {"inside", GLPICK_INSIDE}, {NULL, 0}};
+static const named_value traits[] = {{"boundary", GLPICK_BOUNDARY_EDGES},
+                                     {"non-manifold", GLPICK_NON_MANIFOLD_EDGES},
+                                     {"flipped", GLPICK_FLIPPED_FACES},
+                                     {"duplicate", GLPICK_DUPLICATE_FACES},
+                                     {"degenerate", GLPICK_DEGENERATE_FACES},
+                                     {"loose", GLPICK_LOOSE_VERTICES},
+                                     {NULL, 0}};
+static const named_value extents[] = {{"surface", GLPICK_EXTEND_SURFACE},
+                                      {"loop", GLPICK_EXTEND_LOOP},
+                                      {"connected", EXTEND_CONNECTED},
+                                      {NULL, 0}};
 const named_value backend_names[] = {
     {"auto", GLPICK_BACKEND_AUTO}, {"egl", GLPICK_BACKEND_EGL}, {"osmesa", GLPICK_BACKEND_OSMESA},
     {"wgl", GLPICK_BACKEND_WGL},   {"glfw", BACKEND_GLFW},      {NULL, 0}};
@@ -34,6 +45,15 @@ static void *field(const option *self, request *out) {
 
 static bool read_flag(const option *self, json_t *value, request *out, glpick_error *error) {
     return json_read_bool(value, field(self, out), error);
+}
+
+/* A flag whose absence differs from false. */
+static bool read_switch(const option *self, json_t *value, request *out, glpick_error *error) {
+    bool on;
+    if (!json_read_bool(value, &on, error))
+        return false;
+    *(uint32_t *)field(self, out) = on;
+    return true;
 }
 
 static bool read_choice(const option *self, json_t *value, request *out, glpick_error *error) {
@@ -57,7 +77,9 @@ static bool read_camera_file(const option *self, json_t *value, request *out, gl
 }
 
 static bool read_cursor(const option *self, json_t *value, request *out, glpick_error *error) {
-    return json_read_numbers(value, field(self, out), 2, error);
+    double *xy = gp_allocate(&out->allocator, 2, sizeof *xy);
+    *(number_list *)field(self, out) = (number_list){xy, 2};
+    return xy ? json_read_numbers(value, xy, 2, error) : FAIL_MEMORY(error);
 }
 
 static bool read_radius(const option *self, json_t *value, request *out, glpick_error *error) {
@@ -73,14 +95,22 @@ static bool read_radius(const option *self, json_t *value, request *out, glpick_
 
 static bool read_angle(const option *self, json_t *value, request *out, glpick_error *error) {
     double *degrees = field(self, out);
+    out->has_crease = true;
     return json_read_number(value, degrees, error) &&
            ((*degrees >= 0 && *degrees <= 180) ||
             FAIL_ARGUMENT(error, "must be from 0 to 180 degrees"));
 }
 
-/* Adds a list such as "point,line" to `mode`. `count` is of the modes named so far. */
-static bool add_pick_modes(const option *self, const json_t *value, uint32_t *mode, size_t *count,
-                           glpick_error *error) {
+/* The choices of an option that combine with |. */
+typedef struct choice_set {
+    uint32_t bits;
+    size_t count;
+    bool has_whole_mode; /* one of them, taken as a pick mode, names no kind of element */
+} choice_set;
+
+/* Adds a list such as "point,line". */
+static bool add_choices(const option *self, const json_t *value, choice_set *set,
+                        glpick_error *error) {
     const char *list;
     if (!json_read_string(value, &list, error))
         return false;
@@ -92,22 +122,26 @@ static bool add_pick_modes(const option *self, const json_t *value, uint32_t *mo
         uint32_t bits;
         if (!named_value_find(self->choices, name, &bits, error))
             return false;
-        if ((*count)++ > 0 && (!(bits & GLPICK_PICK_AUTO) || !(*mode & GLPICK_PICK_AUTO)))
-            return FAIL_ARGUMENT(error, "primitive, object and group cannot be part of a list");
-        *mode |= bits;
+        set->bits |= bits;
+        set->count++;
+        set->has_whole_mode |= !(bits & GLPICK_PICK_AUTO);
         list += length;
     } while (*list++ == ',');
     return true;
 }
 
-static bool read_pick_mode(const option *self, json_t *value, request *out, glpick_error *error) {
-    size_t count = 0;
-    if (!json_is_array(value))
-        return add_pick_modes(self, value, &out->pick_mode, &count, error);
+/* The value is such a list, or an array of them. */
+static bool read_choices(const option *self, json_t *value, request *out, glpick_error *error) {
+    choice_set set = {0};
+    if (!json_is_array(value) && !add_choices(self, value, &set, error))
+        return false;
     for (size_t i = 0; i < json_array_size(value); i++)
-        if (!add_pick_modes(self, json_array_get(value, i), &out->pick_mode, &count, error))
+        if (!add_choices(self, json_array_get(value, i), &set, error))
             return false;
-    return count > 0 || FAIL_ARGUMENT(error, "the list is empty");
+    if (self->choices == pick_modes && set.count > 1 && set.has_whole_mode)
+        return FAIL_ARGUMENT(error, "primitive, object and group cannot be part of a list");
+    *(uint32_t *)field(self, out) = set.bits;
+    return set.count > 0 || FAIL_ARGUMENT(error, "the list is empty");
 }
 
 static bool read_element_kind(const option *self, json_t *value, request *out,
@@ -152,8 +186,34 @@ static bool read_index(const option *self, json_t *value, request *out, glpick_e
     return true;
 }
 
-static bool read_vertices(const option *self, json_t *value, request *out, glpick_error *error) {
-    return json_read_indices(value, &out->allocator, field(self, out), &out->vertex_count, error);
+static bool read_indices(const option *self, json_t *value, request *out, glpick_error *error) {
+    index_list *list = field(self, out);
+    return json_read_indices(value, &out->allocator, &list->numbers, &list->count, error);
+}
+
+/* Edges may come in pairs, as select prints them. */
+static bool read_elements(const option *self, json_t *value, request *out, glpick_error *error) {
+    out->elements_are_pairs = json_is_array(json_array_get(value, 0));
+    if (!out->elements_are_pairs)
+        return read_indices(self, value, out, error);
+    json_t *flat = json_array();
+    bool done = true;
+    for (size_t i = 0; done && i < json_array_size(value); i++) {
+        json_t *pair = json_array_get(value, i);
+        done = json_array_size(pair) != 2
+                   ? FAIL_ARGUMENT(error, "item %zu: expected a pair of vertex numbers", i)
+                   : json_array_extend(flat, pair) == 0 || FAIL_MEMORY(error);
+    }
+    done = done && read_indices(self, flat, out, error);
+    json_decref(flat);
+    return done;
+}
+
+/* The value is read once the document is at hand. */
+static bool keep_value(const option *self, json_t *value, request *out, glpick_error *error) {
+    (void)error;
+    *(json_t **)field(self, out) = value;
+    return true;
 }
 
 static bool read_positions(const option *self, json_t *value, request *out, glpick_error *error) {
@@ -162,16 +222,21 @@ static bool read_positions(const option *self, json_t *value, request *out, glpi
 
 #define INTO(reader, name) reader, offsetof(request, name)
 #define CAMERA_KEY WITH_CAMERA, 0, read_camera_key, 0, NULL
-#define LOADING (PICK | SELECT | RENDER | INFO | BATCH | VIEW)
+#define LOADING (PICK | SELECT | RENDER | INFO | BATCH | VIEW | VISIBLE)
 
 const option options[] = {
-    {"at", "X,Y", FORM_NUMBERS, PICK, PICK, INTO(read_cursor, at), NULL,
+    {"at", "X,Y", FORM_NUMBERS, PICK | SELECT, PICK, INTO(read_cursor, at), NULL,
      "the pixel, from the top left"},
-    {"mode", "MODE", FORM_WORD, PICK, 0, INTO(read_pick_mode, pick_mode), pick_modes,
+    {"mode", "MODE", FORM_WORD, PICK, 0, INTO(read_choices, pick_mode), pick_modes,
      "primitive (default), point, line, triangle, quad, polygon, face,\n"
      "object, group, auto, or a list such as point,line"},
-    {"radius", "PX", FORM_NUMBER, PICK, 0, INTO(read_radius, radius_px), NULL,
+    {"snap", "KIND,KIND...", FORM_WORD, PICK, 0, INTO(read_choices, snaps), snap_names,
+     "in place of a mode, the nearest visible vertex, midpoint, center\n"
+     "or crossing; or with edge, failing those, a point of an edge; or all"},
+    {"radius", "PX", FORM_NUMBER, PICK | SELECT, 0, INTO(read_radius, radius_px), NULL,
      "how far to look (8 for points and lines, 0 for faces)"},
+    {"face_radius", "PX", FORM_NUMBER, PICK, 0, INTO(read_radius, face_radius_px), NULL,
+     "how far to look for faces, if not as far as --radius"},
     {"all", NULL, FORM_FLAG, PICK, 0, INTO(read_flag, all), NULL,
      "list everything within reach, hidden or not, front to back"},
     {"subpixel", NULL, FORM_FLAG, PICK, 0, INTO(read_flag, subpixel), NULL,
@@ -182,12 +247,35 @@ const option options[] = {
     {"circle", "X,Y,R", FORM_NUMBERS, SELECT, 0, read_region, 0, NULL, "a centre and a radius"},
     {"lasso", "X,Y,X,Y,X,Y...", FORM_NUMBERS, SELECT, 0, read_region, 0, NULL,
      "three or more corners; the outline may cross itself"},
+    {"elements", "N,N...", FORM_NUMBERS, SELECT, 0, INTO(read_elements, elements), NULL,
+     "elements by number; for line, pairs of vertices"},
+    {"object", "N", FORM_NUMBER, SELECT | EDITS, 0, INTO(read_index, object), NULL,
+     "the object that has those elements (0)"},
+    {"instance", "N", FORM_NUMBER, SELECT, 0, INTO(read_index, instance), NULL,
+     "and its instance (0)"},
+    {"find", "TRAIT", FORM_WORD, SELECT, 0, INTO(read_choice, trait), traits,
+     "boundary or non-manifold lines; flipped, duplicate or\ndegenerate faces; loose points"},
     {"mode", "MODE", FORM_WORD, SELECT, SELECT, INTO(read_element_kind, element_kind), NULL,
      "point, line, face, group or object"},
     {"rule", "RULE", FORM_WORD, SELECT, 0, INTO(read_choice, rule), rules,
      "touch (default), center or inside"},
-    {"through", NULL, FORM_FLAG, SELECT, 0, INTO(read_flag, through), NULL,
-     "take hidden elements too"},
+    {"extend", "surface|loop|connected", FORM_WORD, SELECT, 0, INTO(read_choice, extent), extents,
+     "go on up to the creases (30 degrees, or --crease), along\nthe edge loop, or over the whole "
+     "piece"},
+    {"neighbors", "MODE", FORM_WORD, SELECT, 0, INTO(read_element_kind, neighbors), NULL,
+     "give the points, lines or faces next to those selected"},
+    {"boundary", NULL, FORM_FLAG, SELECT, 0, INTO(read_flag, boundary), NULL,
+     "give the edges round the selected faces, and their loops"},
+    {"measure", NULL, FORM_FLAG, SELECT, 0, INTO(read_flag, measure), NULL,
+     "add the length or area, the centroid, and a loop's circle"},
+    {"through", NULL, FORM_FLAG, PICK | SELECT, 0, INTO(read_flag, through), NULL,
+     "take elements that are behind others too"},
+
+    {"positions", "X,Y,Z,X,Y,Z...", FORM_NUMBERS, VISIBLE, VISIBLE, INTO(read_positions, positions),
+     NULL, "the points to test, in world space"},
+    {"check", NULL, FORM_FLAG, INFO, 0, INTO(read_flag, check), NULL,
+     "count holes, non-manifold edges, loose vertices, and\nflipped, duplicate and degenerate "
+     "faces"},
 
     {"image", "OUT.png", FORM_WORD, RENDER, 0, INTO(read_path, image_path), NULL,
      "the shaded picture"},
@@ -198,10 +286,11 @@ const option options[] = {
     {"id_image", "OUT.png", FORM_WORD, RENDER, 0, INTO(read_path, id_image_path), NULL,
      "the IDs in false colour"},
 
-    {"object", "N", FORM_NUMBER, MOVE | SAVE, 0, INTO(read_index, object), NULL, NULL},
-    {"vertices", "[N,...]", FORM_NUMBERS, MOVE, MOVE, INTO(read_vertices, vertices), NULL, NULL},
+    {"vertices", "[N,...]", FORM_NUMBERS, MOVE, MOVE, INTO(read_indices, vertices), NULL, NULL},
     {"positions", "[[X,Y,Z],...]", FORM_NUMBERS, MOVE, MOVE, INTO(read_positions, positions), NULL,
      NULL},
+    {"faces", "[N,...]", FORM_NUMBERS, HIDE, 0, INTO(read_indices, faces), NULL, NULL},
+    {"mesh", "{...}", FORM_WORD, SET_MESH, SET_MESH, INTO(keep_value, mesh), NULL, NULL},
     {"path", "FILE", FORM_WORD, SAVE, SAVE, INTO(read_path, save_path), NULL, NULL},
 
     {"selection", "FILE", FORM_WORD, VIEW, 0, INTO(read_path, selection_path), NULL,
@@ -215,8 +304,10 @@ const option options[] = {
      "answer from the IDs that are read back, and nothing else"},
     {"crease", "DEGREES", FORM_NUMBER, PICK | SELECT, 0, INTO(read_angle, crease_degrees), NULL,
      "keep only boundary edges and those that bend this much"},
-    {"pass_blended", NULL, FORM_FLAG, PICK | SELECT | RENDER | VIEW, 0,
+    {"pass_blended", NULL, FORM_FLAG, PICK | SELECT | RENDER | VIEW | VISIBLE, 0,
      INTO(read_flag, pass_blended), NULL, "look through translucent surfaces"},
+    {"solid_points", NULL, FORM_FLAG, LOADING, 0, INTO(read_switch, solid_points), NULL,
+     "point clouds hide what is behind their surface"},
     {"outside_folder", NULL, FORM_FLAG, LOADING, 0, INTO(read_flag, outside_folder), NULL,
      "let a model use buffers and textures outside its own folder"},
     {"context", "NAME", FORM_WORD, WITH_CAMERA | DOCTOR, 0, INTO(read_choice, backend),

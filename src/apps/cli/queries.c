@@ -1,12 +1,22 @@
-/* The commands pick and select. */
+/* The commands pick and visible. */
 #include "cli/commands.h"
 #include "common/answers.h"
 
-static uint32_t query_flags(const request *wanted) {
-    return (wanted->pass_blended ? GLPICK_PASS_BLENDED : 0u) |
-           (wanted->subpixel ? GLPICK_SUBPIXEL : 0u) |
-           (wanted->pixels_only ? GLPICK_PIXELS_ONLY : 0u) |
-           (wanted->through ? GLPICK_THROUGH : 0u);
+glpick_query request_query(const request *wanted, glpick_engine engine) {
+    const double *at = wanted->at.numbers;
+    return (glpick_query){GLPICK_SIZED(glpick_query),
+                          .mode = wanted->pick_mode,
+                          .snaps = wanted->snaps,
+                          .x = at ? at[0] : 0,
+                          .y = at ? at[1] : 0,
+                          .radius_px = wanted->radius_px,
+                          .face_radius_px = wanted->face_radius_px,
+                          .crease_degrees = wanted->crease_degrees,
+                          .engine = engine,
+                          .flags = (wanted->pass_blended ? GLPICK_PASS_BLENDED : 0u) |
+                                   (wanted->subpixel ? GLPICK_SUBPIXEL : 0u) |
+                                   (wanted->pixels_only ? GLPICK_PIXELS_ONLY : 0u) |
+                                   (wanted->through ? GLPICK_THROUGH : 0u)};
 }
 
 static bool add_all_hits(const session *state, glpick_picker *picker, const glpick_query *query,
@@ -35,14 +45,7 @@ bool answer_pick(session *state, const request *wanted, gp_text *out, glpick_err
     glpick_picker *picker = session_picker(state, engine, error);
     if (!picker)
         return false;
-    const glpick_query query = {GLPICK_SIZED(glpick_query),
-                                .mode = wanted->pick_mode,
-                                .x = wanted->at[0],
-                                .y = wanted->at[1],
-                                .radius_px = wanted->radius_px,
-                                .crease_degrees = wanted->crease_degrees,
-                                .engine = engine,
-                                .flags = query_flags(wanted)};
+    const glpick_query query = request_query(wanted, engine);
     if (wanted->all)
         return add_all_hits(state, picker, &query, out, error);
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
@@ -52,27 +55,23 @@ bool answer_pick(session *state, const request *wanted, gp_text *out, glpick_err
     return true;
 }
 
-bool answer_select(session *state, const request *wanted, gp_text *out, glpick_error *error) {
+bool answer_visible(session *state, const request *wanted, gp_text *out, glpick_error *error) {
     glpick_picker *picker = session_picker(state, GLPICK_ENGINE_RAY, error);
     if (!picker)
         return false;
-    glpick_selection *selection = glpick_selection_create(state->doc->scene, wanted->element_kind);
-    if (!selection)
+    const size_t count = wanted->positions.count / 3;
+    bool *visible = gp_allocate(&wanted->allocator, count, sizeof *visible);
+    if (!visible)
         return FAIL_MEMORY(error);
-    const glpick_region region = {GLPICK_SIZED(glpick_region),
-                                  .shape = wanted->shape,
-                                  .coordinates = wanted->region.numbers,
-                                  .coordinate_count = wanted->region.count,
-                                  .rule = (glpick_rule)wanted->rule,
-                                  .flags = query_flags(wanted),
-                                  .crease_degrees = wanted->crease_degrees};
-    const glpick_status status =
-        glpick_select(picker, &state->current.view, &region, GLPICK_REPLACE, selection);
-    if (status == GLPICK_OK) {
-        gp_text_add(out, "{");
-        selection_add_json_members(out, state->doc, selection);
-        gp_text_add(out, "}");
-    }
-    glpick_selection_destroy(selection);
-    return picker_succeeded(picker, status, error);
+    const glpick_query query = request_query(wanted, GLPICK_ENGINE_RAY);
+    if (!picker_succeeded(picker,
+                          glpick_are_visible(picker, &state->current.view, &query,
+                                             wanted->positions.numbers, count, visible),
+                          error))
+        return false;
+    gp_text_add(out, "{\"visible\":[");
+    for (size_t i = 0; i < count; i++)
+        gp_text_printf(out, "%s%s", i ? "," : "", visible[i] ? "true" : "false");
+    gp_text_add(out, "]}");
+    return true;
 }

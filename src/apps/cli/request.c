@@ -43,6 +43,26 @@ static bool check_outputs(const request *wanted, const char *dashes, glpick_erro
                                       dashes, dashes, dashes, *dashes ? "--id-image" : "id_image");
 }
 
+static bool check_select(const request *wanted, const char *dashes, glpick_error *error) {
+    const bool by_number = wanted->elements.numbers != NULL;
+    const int starts = (wanted->region.numbers != NULL) + (wanted->at.numbers != NULL) + by_number +
+                       (wanted->trait != NOT_CHOSEN);
+    if (starts != 1)
+        return FAIL_ARGUMENT(error, "%s %sbox, %scircle, %slasso, %sat, %selements or %sfind",
+                             starts ? "give only one of" : "no region: give", dashes, dashes,
+                             dashes, dashes, dashes, dashes);
+    if (!by_number && (wanted->object != GLPICK_NONE || wanted->instance))
+        return FAIL_ARGUMENT(error, "%sobject and %sinstance go with %selements", dashes, dashes,
+                             dashes);
+    if (wanted->element_kind != GLPICK_ELEMENT_EDGE)
+        return !wanted->elements_are_pairs ||
+               FAIL_ARGUMENT(error, "elements: only lines come in pairs");
+    return wanted->elements.count % 2 == 0 ||
+           FAIL_ARGUMENT(error,
+                         "%selements: a line is a pair of vertices, and the last has only one",
+                         dashes);
+}
+
 /* The rules that involve more than one option. */
 static bool check_combination(uint32_t command, const request *wanted, const char *dashes,
                               glpick_error *error) {
@@ -50,18 +70,23 @@ static bool check_combination(uint32_t command, const request *wanted, const cha
         !backend_takes_gpu(wanted->backend))
         return FAIL_ARGUMENT(error, "%sgpu chooses an EGL device, so %scontext must be auto or egl",
                              dashes, dashes);
-    if (command == SELECT && !wanted->region.numbers)
-        return FAIL_ARGUMENT(error, "no region: give %sbox, %scircle or %slasso", dashes, dashes,
-                             dashes);
-    if (command == MOVE && wanted->positions.count != 3 * wanted->vertex_count)
+    if (command == SELECT)
+        return check_select(wanted, dashes, error);
+    if (command == MOVE && wanted->positions.count != 3 * wanted->vertices.count)
         return FAIL_ARGUMENT(error, "positions: expected %zu, one for each of vertices, not %zu",
-                             wanted->vertex_count, wanted->positions.count / 3);
+                             wanted->vertices.count, wanted->positions.count / 3);
     return command != RENDER || check_outputs(wanted, dashes, error);
 }
 
 bool request_read(uint32_t command, json_t *keys, bool from_arguments, request *out,
                   glpick_error *error) {
-    *out = (request){.backend = NOT_CHOSEN, .gpu = NOT_CHOSEN, .object = GLPICK_NONE};
+    *out = (request){.backend = NOT_CHOSEN,
+                     .gpu = NOT_CHOSEN,
+                     .solid_points = NOT_CHOSEN,
+                     .trait = NOT_CHOSEN,
+                     .extent = NOT_CHOSEN,
+                     .neighbors = NOT_CHOSEN,
+                     .object = GLPICK_NONE};
     out->allocator = gp_pool_start(&out->pool, (gp_allocator){0});
     const char *key;
     json_t *value;

@@ -18,11 +18,15 @@ enum command_bits {
     DOCTOR = 1 << 6,
     MOVE = 1 << 7,
     SAVE = 1 << 8,
+    VISIBLE = 1 << 10,
+    HIDE = 1 << 11,     /* and show */
+    SET_MESH = 1 << 12, /* replace and append */
+    EDITS = MOVE | SAVE | HIDE | SET_MESH,
     /* The commands that take the view options. */
-    WITH_CAMERA = PICK | SELECT | RENDER | INFO | BATCH | VIEW | MOVE | SAVE
+    WITH_CAMERA = PICK | SELECT | RENDER | INFO | BATCH | VIEW | VISIBLE | EDITS
 };
 
-/* The value of `backend` or `gpu` when the option is not given. */
+/* The value of a choice whose option is not given, where 0 would mean something. */
 #define NOT_CHOSEN UINT32_MAX
 
 /* A hidden GLFW window, as one more value beside those of glpick_backend. */
@@ -32,6 +36,14 @@ typedef struct number_list {
     const double *numbers; /* NULL if not given */
     size_t count;
 } number_list;
+
+typedef struct index_list {
+    const uint32_t *numbers; /* NULL if not given */
+    size_t count;
+} index_list;
+
+/* `select --extend connected`, as one more value beside those of glpick_extent. */
+enum { EXTEND_CONNECTED = 256 };
 
 /* A request's strings point into the JSON that it was read from, and are NULL if not given. */
 typedef struct request {
@@ -44,11 +56,13 @@ typedef struct request {
     uint32_t gpu;        /* from 0 */
     uint32_t engine;     /* glpick_engine */
     bool outside_folder, pass_blended;
+    uint32_t solid_points; /* 1 or 0 */
     double crease_degrees;
+    bool has_crease;
 
-    double at[2];
-    uint32_t pick_mode;
-    double radius_px;
+    number_list at;
+    uint32_t pick_mode, snaps;
+    double radius_px, face_radius_px;
     bool all, subpixel, pixels_only;
 
     glpick_shape shape;
@@ -56,12 +70,19 @@ typedef struct request {
     glpick_element_kind element_kind;
     uint32_t rule; /* glpick_rule */
     bool through;
+    index_list elements;
+    bool elements_are_pairs;
+    uint32_t instance;
+    uint32_t trait;     /* glpick_trait */
+    uint32_t extent;    /* glpick_extent, or EXTEND_CONNECTED */
+    uint32_t neighbors; /* glpick_element_kind */
+    bool boundary, measure, check;
 
     const char *image_path, *ids_path, *depth_path, *id_image_path;
 
     uint32_t object; /* GLPICK_NONE if not given */
-    const uint32_t *vertices;
-    size_t vertex_count;
+    index_list vertices, faces;
+    json_t *mesh;
     number_list positions;
     const char *save_path;
 

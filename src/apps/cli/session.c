@@ -30,6 +30,11 @@ bool session_update(session *state, const camera *changes, const request *wanted
                     glpick_error *error) {
     settings *current = &state->current;
     context_choose(&current->context, wanted);
+    const bool solid = wanted->solid_points == NOT_CHOSEN ? state->default_solid_points
+                                                          : wanted->solid_points == 1;
+    if (solid != state->solid_points)
+        document_set_solid_points(state->doc, solid);
+    state->solid_points = solid;
     if (!changes->given && current->fitted.given)
         return true;
     camera_merge(&current->given, changes);

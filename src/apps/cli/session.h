@@ -13,11 +13,12 @@ typedef struct settings {
     context_choice context;
 } settings;
 
-/* Set `doc` and `default_engine`, and leave the rest zero. */
+/* Set `doc` and the defaults, and leave the rest zero. */
 typedef struct session {
     document *doc;
     settings current;
     glpick_engine default_engine;
+    bool default_solid_points, solid_points;
     gl_context context;
     glpick_picker *gl_picker, *ray_picker;
     double *rounding; /* for each object, the largest rounding of a move; NULL before any move */
@@ -28,7 +29,7 @@ void session_close(session *state);
 
 /* The camera file of a request, if any, with its other view keys on top. */
 bool request_camera(const request *wanted, camera *result, glpick_error *error);
-/* Applies `changes` to the camera, and the request's choice of context. */
+/* Applies `changes` to the camera, and the request's choices of context and of solid points. */
 bool session_update(session *state, const camera *changes, const request *wanted,
                     glpick_error *error);
 

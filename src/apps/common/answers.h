@@ -3,9 +3,12 @@
 #define APP_ANSWERS_H
 
 #include "common/document.h"
+#include "common/json_input.h"
 
 #define SELECTION_FILE_VERSION 1
 
+/* The words for glpick_snap. */
+extern const named_value snap_names[];
 /* "point", "line", "triangle", "quad" or "polygon". */
 const char *hit_kind_name(glpick_kind kind);
 /* "point", "line", "face", "group" or "object". */
@@ -18,8 +21,16 @@ void gltf_origin_add_json_members(gp_text *out, const document_object *object);
 /* One JSON object, {"hit":false} for a miss. */
 void hit_add_json(gp_text *out, const document *doc, const glpick_hit *hit);
 
-/* "version":1,"kind":...,"selection":[...] with no braces, so that a file can add members. */
-void selection_add_json_members(gp_text *out, const document *doc, glpick_selection *selection);
+/* What glpick_selection_loops gave. */
+typedef struct loop_list {
+    const glpick_loop_vertex *vertices;
+    size_t count;
+} loop_list;
+
+/* "version":1,"kind":...,"selection":[...] with no braces, so that a file can add members. Unless
+ * `loops` is NULL, each entry gets its own. */
+void selection_add_json_members(gp_text *out, const document *doc, glpick_selection *selection,
+                                const loop_list *loops);
 /* Makes a selection from those members of `root`, and ignores the others. NULL on failure. */
 glpick_selection *selection_from_json(const document *doc, const struct json_t *root,
                                       glpick_error *error);

@@ -94,6 +94,19 @@ const char *document_group_name(const document *doc, uint32_t object, uint32_t t
     return tag < entry->part.tag_count ? entry->part.tag_names[tag] : NULL;
 }
 
+void document_set_solid_points(document *doc, bool everywhere) {
+    for (size_t i = 0; i < doc->object_count; i++) {
+        document_object *object = &doc->objects[i];
+        glpick_style style = {GLPICK_SIZED(glpick_style)};
+        /* These cannot fail, since a document's objects are never removed. */
+        (void)glpick_object_get_style(doc->scene, object->handle, &style);
+        if (!object->made_solid && (!everywhere || style.flags & GLPICK_SOLID_POINTS))
+            continue;
+        (void)glpick_object_set_flags(doc->scene, object->handle, GLPICK_SOLID_POINTS, everywhere);
+        object->made_solid = everywhere;
+    }
+}
+
 bool document_save(const document *doc, uint32_t object, const char *path,
                    glpick_warning_fn warning, void *warning_context, glpick_error *error) {
     if (!document_check_object(doc, object, error))

@@ -25,6 +25,7 @@ typedef struct document_object {
     const char *draw_mode;         /* the mode's name for a draw in a scene file, else NULL */
     char **group_names;            /* by tag, from a scene file; use document_group_name */
     size_t group_count;
+    bool made_solid; /* by document_set_solid_points, and not by a scene file */
     bool has_color;
     double color[3]; /* sRGB, 0 to 1, from a scene file */
 } document_object;
@@ -62,6 +63,13 @@ void document_destroy(document *doc);
 bool document_check_object(const document *doc, uint32_t object, glpick_error *error);
 /* NULL if the tag has no name. */
 const char *document_group_name(const document *doc, uint32_t object, uint32_t tag);
+
+/* Gives every object GLPICK_SOLID_POINTS, or only those that a scene file gave it. */
+void document_set_solid_points(document *doc, bool everywhere);
+/* Replaces an object's mesh, or appends to it, with one that has the keys of a scene file's draw.
+ * The object then counts as a draw, and no longer as part of its file. */
+bool document_set_mesh(document *doc, uint32_t object, struct json_t *mesh, bool append,
+                       const gp_allocator *scratch, glpick_error *error);
 
 /* Saves the file that the object came from (all of a glTF file's objects), or the mesh of a draw,
  * with its moved vertices. The path's extension chooses the format. `warning` may be NULL for

@@ -4,6 +4,14 @@
 
 #include <stdlib.h>
 
+const named_value snap_names[] = {{"vertex", GLPICK_SNAP_VERTEX},
+                                  {"midpoint", GLPICK_SNAP_MIDPOINT},
+                                  {"center", GLPICK_SNAP_CENTER},
+                                  {"crossing", GLPICK_SNAP_CROSSING},
+                                  {"edge", GLPICK_SNAP_EDGE},
+                                  {"all", GLPICK_SNAP_ALL},
+                                  {NULL, 0}};
+
 const char *hit_kind_name(glpick_kind kind) {
     static const char *const names[] = {
         [GLPICK_MISS] = "miss",         [GLPICK_KIND_POINT] = "point",
@@ -79,6 +87,8 @@ static void add_vertices_and_corners(gp_text *out, const document *doc, const gl
 
 static void add_face_members(gp_text *out, const glpick_hit *hit) {
     text_member_numbers(out, "normal", hit->normal, 3);
+    text_member(out, "back_facing");
+    gp_text_add(out, hit->back_facing ? "true" : "false");
     text_member_integer(out, "nearest_vertex", hit->nearest_vertex);
     add_vertex_list(out, "nearest_edge", hit->nearest_edge, 2);
     text_member(out, "weights");
@@ -113,6 +123,8 @@ void hit_add_json(gp_text *out, const document *doc, const glpick_hit *hit) {
     text_member_number(out, "depth", hit->depth);
     text_member_number(out, "window_depth", hit->window_depth);
     text_member_number(out, "distance", hit->distance_px);
+    if (hit->snap)
+        text_member_string(out, "snap", named_value_name(snap_names, hit->snap));
     if (hit->tag != GLPICK_NONE) {
         text_member_integer(out, "tag", hit->tag);
         text_member_string(out, "group", document_group_name(doc, hit->object.index, hit->tag));

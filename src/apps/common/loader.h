@@ -24,6 +24,11 @@ bool loader_add_model(loader *load, const char *path, const glpick_placement_des
 document_object *loader_add_object(loader *load, glpick_object handle, const char *name,
                                    glpick_error *error);
 
+/* The keys of a draw that describe its mesh. */
+#define MESH_KEYS                                                                                  \
+    "positions", "mode", "indices", "first", "count", "base_vertex", "restart", "faces", "lines",  \
+        "points", "tags", "position_step", "position_digits"
+
 /* Adds the objects and clip planes of a scene file. */
 bool scene_file_add(loader *load, const char *path, json_t *root, glpick_error *error);
 /* Adds an entry of a scene file that holds its own geometry. */

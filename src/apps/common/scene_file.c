@@ -8,14 +8,12 @@ enum { SCENE_FILE_VERSION = 1 };
 
 #define COMMON_KEYS                                                                                \
     "name", "color", "transform", "instances", "cull", "point_size", "line_width",                 \
-        "surface_tolerance", "points_occlude", "points_on_surfaces", "hidden", "pickable"
+        "surface_tolerance", "points_occlude", "points_on_surfaces", "solid_points", "hidden",     \
+        "pickable", "overlay"
 
 static const char *const scene_keys[] = {"version", "objects", "clip_planes", NULL};
 static const char *const file_keys[] = {COMMON_KEYS, "file", NULL};
-static const char *const draw_keys[] = {COMMON_KEYS, "mode",          "positions",       "indices",
-                                        "first",     "count",         "base_vertex",     "restart",
-                                        "faces",     "lines",         "points",          "tags",
-                                        "groups",    "position_step", "position_digits", NULL};
+static const char *const draw_keys[] = {COMMON_KEYS, MESH_KEYS, "groups", NULL};
 
 static const named_value cull_names[] = {{"none", GLPICK_CULL_NONE},
                                          {"back", GLPICK_CULL_BACK},
@@ -36,6 +34,8 @@ static bool read_flags(const json_t *entry, glpick_style *style, glpick_error *e
         uint32_t flag;
     } flags[] = {{"hidden", true, GLPICK_HIDDEN},
                  {"pickable", false, GLPICK_UNPICKABLE},
+                 {"overlay", true, GLPICK_OVERLAY},
+                 {"solid_points", true, GLPICK_SOLID_POINTS},
                  {"points_occlude", true, GLPICK_POINTS_OCCLUDE},
                  {"points_on_surfaces", true, GLPICK_POINTS_ON_SURFACES}};
     for (size_t i = 0; i < GP_COUNT_OF(flags); i++) {

@@ -48,7 +48,7 @@ static bool read_range(const json_t *entry, glpick_mesh_desc *desc, glpick_error
     return true;
 }
 
-static bool read_gl_draw(loader *load, const json_t *entry, glpick_mesh_desc *desc,
+static bool read_gl_draw(const gp_allocator *scratch, const json_t *entry, glpick_mesh_desc *desc,
                          glpick_error *error) {
     uint32_t mode;
     if (!json_read_choice(json_object_get(entry, "mode"), mode_names, &mode, error))
@@ -56,15 +56,16 @@ static bool read_gl_draw(loader *load, const json_t *entry, glpick_mesh_desc *de
     desc->mode = (glpick_draw_mode)mode;
     const json_t *indices = json_object_get(entry, "indices");
     const uint32_t *numbers = NULL;
-    if (indices && !json_read_indices(indices, &load->scratch, &numbers, &desc->index_count, error))
+    if (indices && !json_read_indices(indices, scratch, &numbers, &desc->index_count, error))
         return FAIL_AT(error, "indices");
     desc->indices = numbers;
     return read_range(entry, desc, error);
 }
 
 /* An array of arrays of vertex numbers, end to end. */
-static bool read_index_lists(loader *load, const json_t *lists, size_t least, size_t most,
-                             const uint32_t **result, size_t *count, glpick_error *error) {
+static bool read_index_lists(const gp_allocator *scratch, const json_t *lists, size_t least,
+                             size_t most, const uint32_t **result, size_t *count,
+                             glpick_error *error) {
     if (!json_check_array(lists, error))
         return false;
     size_t total = 0;
@@ -75,7 +76,7 @@ static bool read_index_lists(loader *load, const json_t *lists, size_t least, si
                                  least, most > least ? " or more" : "");
         total += size;
     }
-    uint32_t *next = gp_allocate(&load->scratch, total, sizeof *next);
+    uint32_t *next = gp_allocate(scratch, total, sizeof *next);
     *result = next;
     if (!next)
         return FAIL_MEMORY(error);
@@ -89,7 +90,7 @@ static bool read_index_lists(loader *load, const json_t *lists, size_t least, si
     return true;
 }
 
-static bool read_face_list(loader *load, const json_t *entry, glpick_mesh_desc *desc,
+static bool read_face_list(const gp_allocator *scratch, const json_t *entry, glpick_mesh_desc *desc,
                            glpick_error *error) {
     static const char *const replaced[] = {"mode",  "indices",     "first",
                                            "count", "base_vertex", "restart"};
@@ -98,10 +99,10 @@ static bool read_face_list(loader *load, const json_t *entry, glpick_mesh_desc *
             return FAIL_ARGUMENT(error, "%s: cannot be given together with faces", replaced[i]);
     const json_t *faces = json_object_get(entry, "faces");
     const uint32_t *corners;
-    if (!read_index_lists(load, faces, 3, UINT32_MAX, &corners, &desc->index_count, error))
+    if (!read_index_lists(scratch, faces, 3, UINT32_MAX, &corners, &desc->index_count, error))
         return FAIL_AT(error, "faces");
     const size_t count = json_array_size(faces);
-    uint32_t *sizes = gp_allocate(&load->scratch, count, sizeof *sizes);
+    uint32_t *sizes = gp_allocate(scratch, count, sizeof *sizes);
     if (!sizes)
         return FAIL_MEMORY(error);
     for (size_t i = 0; i < count; i++)
@@ -113,16 +114,15 @@ static bool read_face_list(loader *load, const json_t *entry, glpick_mesh_desc *
     return true;
 }
 
-static bool read_loose_primitives(loader *load, const json_t *entry, glpick_mesh_desc *desc,
-                                  glpick_error *error) {
+static bool read_loose_primitives(const gp_allocator *scratch, const json_t *entry,
+                                  glpick_mesh_desc *desc, glpick_error *error) {
     const json_t *lines = json_object_get(entry, "lines");
     size_t ends = 0;
-    if (lines && !read_index_lists(load, lines, 2, 2, &desc->lines, &ends, error))
+    if (lines && !read_index_lists(scratch, lines, 2, 2, &desc->lines, &ends, error))
         return FAIL_AT(error, "lines");
     desc->line_count = ends / 2;
     const json_t *points = json_object_get(entry, "points");
-    if (points &&
-        !json_read_indices(points, &load->scratch, &desc->points, &desc->point_count, error))
+    if (points && !json_read_indices(points, scratch, &desc->points, &desc->point_count, error))
         return FAIL_AT(error, "points");
     return true;
 }
@@ -142,11 +142,11 @@ static bool count_primitives(const glpick_mesh_desc *desc, glpick_object_info *i
 }
 
 /* The tags are for the primitives of the highest dimension that the mesh has. */
-static bool read_tags(loader *load, const json_t *tags, glpick_mesh_desc *desc,
+static bool read_tags(const gp_allocator *scratch, const json_t *tags, glpick_mesh_desc *desc,
                       glpick_error *error) {
     size_t count;
     const uint32_t *numbers;
-    if (!json_read_indices(tags, &load->scratch, &numbers, &count, error))
+    if (!json_read_indices(tags, scratch, &numbers, &count, error))
         return FAIL_AT(error, "tags");
     glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
     if (!count_primitives(desc, &info, error))
@@ -192,30 +192,57 @@ static bool read_precision(const json_t *entry, glpick_mesh_desc *desc, glpick_e
     return true;
 }
 
+/* The arrays of `desc` come from `scratch`. */
+static bool read_mesh(const gp_allocator *scratch, const json_t *entry, glpick_mesh_desc *desc,
+                      glpick_error *error) {
+    const double *positions;
+    if (!json_read_rows(json_object_get(entry, "positions"), 3, scratch, &positions,
+                        &desc->vertex_count, error))
+        return FAIL_AT(error, "positions");
+    desc->positions = positions;
+    desc->position_type = GLPICK_DOUBLE;
+    const bool is_face_list = json_object_get(entry, "faces") != NULL;
+    const json_t *tags = json_object_get(entry, "tags");
+    return (is_face_list ? read_face_list : read_gl_draw)(scratch, entry, desc, error) &&
+           read_loose_primitives(scratch, entry, desc, error) &&
+           read_precision(entry, desc, error) && (!tags || read_tags(scratch, tags, desc, error));
+}
+
+static const char *mode_name(const glpick_mesh_desc *desc) {
+    return desc->mode == GLPICK_FACE_LIST ? "faces" : named_value_name(mode_names, desc->mode);
+}
+
+bool document_set_mesh(document *doc, uint32_t object, json_t *mesh, bool append,
+                       const gp_allocator *scratch, glpick_error *error) {
+    static const char *const keys[] = {MESH_KEYS, NULL};
+    document_object *entry = &doc->objects[object];
+    glpick_mesh_desc desc = {GLPICK_SIZED(glpick_mesh_desc),
+                             .flags = append ? GLPICK_MESH_APPEND : 0};
+    if (!json_check_keys(mesh, keys, error) || !read_mesh(scratch, mesh, &desc, error) ||
+        !scene_succeeded(doc->scene, glpick_object_set_mesh(doc->scene, entry->handle, &desc),
+                         error))
+        return false;
+    /* The file's colours and UVs are for the old vertices and faces. */
+    entry->source = NULL;
+    entry->part = (glpick_part_info){.tag_count = append ? entry->part.tag_count : 0,
+                                     .tag_names = entry->part.tag_names};
+    entry->draw_mode = mode_name(&desc);
+    return true;
+}
+
 bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_placement_desc *placement,
                          glpick_error *error) {
-    glpick_mesh_desc desc = {GLPICK_SIZED(glpick_mesh_desc),
-                             .position_type = GLPICK_DOUBLE,
-                             .transform = placement->transform,
+    glpick_mesh_desc desc = {GLPICK_SIZED(glpick_mesh_desc), .transform = placement->transform,
                              .instances = placement->instances,
                              .instance_count = placement->instance_count,
                              .style = placement->style};
-    const double *positions;
-    if (!json_read_rows(json_object_get(entry, "positions"), 3, &load->scratch, &positions,
-                        &desc.vertex_count, error))
-        return FAIL_AT(error, "positions");
-    desc.positions = positions;
-    const bool is_face_list = json_object_get(entry, "faces") != NULL;
-    const json_t *tags = json_object_get(entry, "tags");
     glpick_scene *scene = load->doc->scene;
     glpick_object handle;
-    if (!(is_face_list ? read_face_list : read_gl_draw)(load, entry, &desc, error) ||
-        !read_loose_primitives(load, entry, &desc, error) || !read_precision(entry, &desc, error) ||
-        (tags && !read_tags(load, tags, &desc, error)) ||
+    if (!read_mesh(&load->scratch, entry, &desc, error) ||
         !scene_succeeded(scene, glpick_scene_add(scene, &desc, &handle), error))
         return false;
 
-    const char *mode = is_face_list ? "faces" : named_value_name(mode_names, desc.mode);
+    const char *mode = mode_name(&desc);
     document_object *object = loader_add_object(load, handle, mode, error);
     if (!object)
         return false;

@@ -81,7 +81,22 @@ static size_t add_groups(gp_text *out, const document *doc, glpick_selection *se
     return end;
 }
 
-void selection_add_json_members(gp_text *out, const document *doc, glpick_selection *selection) {
+/* Adds the loops of one instance, which are the first of those left. */
+static void add_loops(gp_text *out, const glpick_element *first, loop_list *left) {
+    gp_text_add(out, "],\"loops\":[");
+    const glpick_loop_vertex *last = NULL;
+    for (; left->count && left->vertices->object.index == first->object.index &&
+           left->vertices->instance == first->instance;
+         last = left->vertices++, left->count--) {
+        gp_text_add(out, !last ? "[" : last->loop == left->vertices->loop ? "," : "],[");
+        text_add_integer(out, left->vertices->vertex);
+    }
+    gp_text_add(out, last ? "]" : "");
+}
+
+void selection_add_json_members(gp_text *out, const document *doc, glpick_selection *selection,
+                                const loop_list *loops) {
+    loop_list left = loops ? *loops : (loop_list){0};
     const glpick_element_kind kind = glpick_selection_kind(selection);
     gp_text_printf(out, "\"version\":%d,\"kind\":\"%s\",\"selection\":[", SELECTION_FILE_VERSION,
                    element_kind_name(kind));
@@ -95,6 +110,8 @@ void selection_add_json_members(gp_text *out, const document *doc, glpick_select
             index = add_groups(out, doc, selection, index, &first);
         else
             index = add_numbers(out, selection, index, &first);
+        if (loops)
+            add_loops(out, &first, &left);
         gp_text_add(out, "]}");
     }
     gp_text_add(out, "]");

@@ -19,7 +19,8 @@ typedef struct pass {
     mat4 projection;
     vec4 planes[GLPICK_MAX_CLIP_PLANES];
     glpick_error *error;
-    bool blended; /* whether it is drawing the blended faces or the opaque ones */
+    bool blended;  /* whether it is drawing the blended faces or the opaque ones */
+    bool overlays; /* whether it is drawing the overlay objects or the others */
     bool failed;
 } pass;
 
@@ -316,6 +317,10 @@ static void draw_vertex_dots(pass *drawing, const instance_draw *item) {
         draw_strokes(drawing, item, GLPICK_DIMENSION_POINT, &style, 0, 0, mesh->vertex_count);
 }
 
+static bool is_its_turn(const pass *drawing, const instance_draw *item) {
+    return ((item->style.flags & GLPICK_OVERLAY) != 0) == drawing->overlays;
+}
+
 static void draw_each_instance(pass *drawing, void (*draw)(pass *, const instance_draw *)) {
     const document *doc = drawing->drawer->doc;
     for (uint32_t object = 0; object < doc->object_count; object++) {
@@ -323,7 +328,7 @@ static void draw_each_instance(pass *drawing, void (*draw)(pass *, const instanc
         glpick_object_get_info(doc->scene, doc->objects[object].handle, &info);
         instance_draw item;
         for (uint32_t instance = 0; instance < info.instance_count; instance++)
-            if (prepare(drawing, object, instance, &item))
+            if (prepare(drawing, object, instance, &item) && is_its_turn(drawing, &item))
                 draw(drawing, &item);
     }
 }
@@ -350,7 +355,8 @@ static void draw_selection(pass *drawing) {
     for (size_t i = 0; i < selected->instances.count; i++) {
         const instance_highlight *ranges = &selected->instances.items[i];
         instance_draw item;
-        if (!prepare(drawing, ranges->object, ranges->instance, &item))
+        if (!prepare(drawing, ranges->object, ranges->instance, &item) ||
+            !is_its_turn(drawing, &item))
             continue;
         draw_selected_faces(drawing, &item, ranges->first[2], ranges->count[2]);
         stroke_style style = {.color = {SELECTED_RGB, 1}};
@@ -372,27 +378,50 @@ static void draw_selection(pass *drawing) {
     }
 }
 
+static void draw_objects(pass *drawing) {
+    const GladGLContext *gl = drawing->gl;
+    gl->DepthMask(GL_TRUE);
+    gl->DepthFunc(GL_LESS);
+    gpu_blend(gl, false);
+    drawing->blended = false;
+    draw_each_instance(drawing, draw_faces);
+    gpu_blend(gl, true);
+    draw_each_instance(drawing, draw_lines_and_points);
+
+    gl->DepthMask(GL_FALSE);
+    gl->DepthFunc(drawing->settings->xray ? GL_ALWAYS : GL_LEQUAL);
+    drawing->blended = true;
+    draw_each_instance(drawing, draw_faces);
+    if (drawing->settings->vertex_dots)
+        draw_each_instance(drawing, draw_vertex_dots);
+    draw_selection(drawing);
+}
+
+static bool has_overlays(const document *doc) {
+    glpick_style style = {GLPICK_SIZED(glpick_style)};
+    for (size_t i = 0; i < doc->object_count && !(style.flags & GLPICK_OVERLAY); i++)
+        glpick_object_get_style(doc->scene, doc->objects[i].handle, &style);
+    return style.flags & GLPICK_OVERLAY;
+}
+
 bool renderer_draw(renderer *drawer, const render_settings *settings, glpick_error *error) {
     const GladGLContext *gl = drawer->gl;
+    for (size_t i = 0; i < drawer->mesh_count; i++)
+        if (!mesh_buffers_follow_hiding(&drawer->meshes[i], gl, error))
+            return false;
     pass drawing;
     begin(&drawing, drawer, settings, error);
     gl->DepthMask(GL_TRUE);
     gl->ClearColor(BACKGROUND_RGB, 1);
     gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     gl->Enable(GL_DEPTH_TEST);
-    gl->DepthFunc(GL_LESS);
-    gpu_blend(gl, false);
-    draw_each_instance(&drawing, draw_faces);
-    gpu_blend(gl, true);
-    draw_each_instance(&drawing, draw_lines_and_points);
-
-    gl->DepthMask(GL_FALSE);
-    gl->DepthFunc(settings->xray ? GL_ALWAYS : GL_LEQUAL);
-    drawing.blended = true;
-    draw_each_instance(&drawing, draw_faces);
-    if (settings->vertex_dots)
-        draw_each_instance(&drawing, draw_vertex_dots);
-    draw_selection(&drawing);
+    draw_objects(&drawing);
+    if (has_overlays(drawer->doc)) {
+        gl->DepthMask(GL_TRUE);
+        gl->Clear(GL_DEPTH_BUFFER_BIT);
+        drawing.overlays = true;
+        draw_objects(&drawing);
+    }
     return end(&drawing);
 }
 

@@ -95,6 +95,15 @@ static void paint_corner(const mesh_buffers *mesh, uint32_t face, uint32_t place
     }
 }
 
+static int compare_numbers(const void *left, const void *right) {
+    return GP_COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static bool has_number(const number_list *sorted, uint32_t number) {
+    return sorted->count &&
+           bsearch(&number, sorted->items, sorted->count, sizeof number, compare_numbers);
+}
+
 static bool write_face(corner_writer *writer, uint32_t face) {
     const mesh_buffers *mesh = writer->mesh;
     number_list *loop = &writer->vertices, *triangles = &writer->triangles;
@@ -113,6 +122,7 @@ static bool write_face(corner_writer *writer, uint32_t face) {
 
     corner out = {.color = {255, 255, 255, 255}};
     face_normal(mesh, loop, out.normal);
+    const bool hidden = has_number(&mesh->hidden_faces, face);
     for (size_t i = 0; i < count; i++) {
         const uint32_t *triangle = &triangles->items[i - i % 3];
         const uint32_t place = triangle[i % 3], vertex = loop->items[place];
@@ -123,7 +133,7 @@ static bool write_face(corner_writer *writer, uint32_t face) {
             const bool diagonal = gap != 1 && gap != loop->count - 1;
             out.edge_weights[k] = diagonal || k == i % 3 ? 255 : 0;
         }
-        memcpy(out.position, mesh->vertices[vertex], sizeof out.position);
+        memcpy(out.position, mesh->vertices[hidden ? loop->items[0] : vertex], sizeof out.position);
         paint_corner(mesh, face, place, vertex, &out);
         memcpy(&writer->staged.items[writer->staged.count], &out, mesh->corner_size);
         writer->staged.count += mesh->corner_size;
@@ -301,6 +311,7 @@ void mesh_buffers_release(mesh_buffers *mesh, const GladGLContext *gl) {
     gl->DeleteBuffers(4, (GLuint[]){mesh->corner_buffer, mesh->vertex_buffer, mesh->color_buffer,
                                     mesh->stroke_indices});
     GP_RELEASE(NULL, mesh->batches);
+    GP_RELEASE(NULL, mesh->hidden_faces);
     free(mesh->vertices);
     free(mesh->corners_before);
     free(mesh->first_triangles);
@@ -340,10 +351,6 @@ static bool index_vertex_faces(mesh_buffers *mesh) {
     return true;
 }
 
-static int compare_numbers(const void *left, const void *right) {
-    return GP_COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 static bool move_faces(mesh_buffers *mesh, const GladGLContext *gl, const uint32_t *vertices,
                        size_t count) {
     if (!mesh->vertex_faces && !index_vertex_faces(mesh))
@@ -379,4 +386,29 @@ bool mesh_buffers_move(mesh_buffers *mesh, const GladGLContext *gl, const uint32
         run_start = i + 1;
     }
     return move_faces(mesh, gl, vertices, count) || FAIL_MEMORY(error);
+}
+
+bool mesh_buffers_follow_hiding(mesh_buffers *mesh, const GladGLContext *gl, glpick_error *error) {
+    const glpick_object handle = mesh->object->handle;
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    glpick_object_get_info(mesh->scene, handle, &info);
+    if (!mesh->vertices || info.hiding_revision == mesh->hiding_revision)
+        return true;
+    number_list before = mesh->hidden_faces, now = {0};
+    size_t count = 0;
+    glpick_object_get_hidden_faces(mesh->scene, handle, NULL, 0, &count);
+    if (!GP_RESERVE(NULL, now, count))
+        return FAIL_MEMORY(error);
+    glpick_object_get_hidden_faces(mesh->scene, handle, now.items, count, &now.count);
+    mesh->hidden_faces = now;
+    mesh->hiding_revision = info.hiding_revision;
+    corner_writer writer = {.mesh = mesh, .gl = gl};
+    bool ok = true;
+    for (size_t i = 0; ok && i < before.count; i++)
+        ok = has_number(&now, before.items[i]) || write_face(&writer, before.items[i]);
+    for (size_t i = 0; ok && i < now.count; i++)
+        ok = has_number(&before, now.items[i]) || write_face(&writer, now.items[i]);
+    finish_corners(&writer);
+    GP_RELEASE(NULL, before);
+    return ok || FAIL_MEMORY(error);
 }

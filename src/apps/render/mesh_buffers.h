@@ -48,6 +48,8 @@ typedef struct mesh_buffers {
     /* The faces round each vertex, as compressed sparse rows. The first edit builds them. */
     size_t *vertex_face_starts;
     uint32_t *vertex_faces;
+    number_list hidden_faces; /* in rising order; their triangles are stored collapsed */
+    uint64_t hiding_revision;
     uint64_t uploaded_bytes;
 } mesh_buffers;
 
@@ -59,6 +61,9 @@ void mesh_buffers_release(mesh_buffers *mesh, const GladGLContext *gl);
 /* Uploads these vertices as the scene now has them, and the faces that use them. */
 bool mesh_buffers_move(mesh_buffers *mesh, const GladGLContext *gl, const uint32_t *vertices,
                        size_t count, glpick_error *error);
+
+/* Uploads the faces that have been hidden or shown since the last call. */
+bool mesh_buffers_follow_hiding(mesh_buffers *mesh, const GladGLContext *gl, glpick_error *error);
 
 /* Appends the vertex of a point primitive, or the two of a line segment. */
 bool mesh_append_stroke(const mesh_buffers *mesh, glpick_dimension dimension, uint32_t primitive,

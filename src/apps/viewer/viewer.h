@@ -14,6 +14,7 @@ typedef struct viewer_options {
     bool overwrite;              /* --overwrite: saving replaces the original file */
     bool outside_folder;         /* --outside-folder */
     bool pass_blended;           /* --pass-blended */
+    bool solid_points;           /* --solid-points */
     bool pixels_only;            /* --pixels-only */
 } viewer_options;
 

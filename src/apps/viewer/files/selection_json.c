@@ -14,7 +14,7 @@ static void add_location(gp_text *out, const char *number_key, const glpick_elem
 
 void selection_add_json(gp_text *out, const document *doc, const edit_state *state) {
     gp_text_add(out, "{");
-    selection_add_json_members(out, doc, state->selection);
+    selection_add_json_members(out, doc, state->selection, NULL);
     gp_text_add(out, ",\n\"points\":[");
     for (size_t i = 0; i < state->clicked.count; i++) {
         const glpick_element *vertex = &state->clicked.items[i];

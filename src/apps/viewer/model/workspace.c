@@ -38,6 +38,7 @@ static bool load(workspace *work, const viewer_options *options, glpick_gl_loade
                                    error);
     if (!doc || !navigation_start(&work->nav, &partial, doc->box, error))
         return false;
+    document_set_solid_points(work->doc, options->solid_points);
     if (!count && !(partial.given & ~(uint32_t)CAMERA_SIZE))
         frame_demo(&work->nav);
     work->picker = glpick_picker_create(doc->scene, loader, error);
