@@ -95,10 +95,14 @@ static bool object_has(glpick_scene *scene, const gp_object *object, glpick_elem
     return found;
 }
 
-const char *gp_kind_name(glpick_element_kind kind) {
-    static const char *const NAMES[] = {"vertex", "edge", "face", "group", "object"};
+const char *gp_kind_name(glpick_element_kind kind, bool plural) {
+    static const char *const NAMES[][2] = {{"vertex", "vertices"},
+                                           {"edge", "edges"},
+                                           {"face", "faces"},
+                                           {"group", "groups"},
+                                           {"object", "objects"}};
     assert((size_t)kind < GP_COUNT_OF(NAMES));
-    return NAMES[kind];
+    return NAMES[kind][plural];
 }
 
 glpick_status gp_check_elements(glpick_scene *scene, glpick_element_kind kind,
@@ -118,7 +122,7 @@ glpick_status gp_check_elements(glpick_scene *scene, glpick_element_kind kind,
             return GP_FAIL_ARGUMENT(error, "object %u has no edge from vertex %u to %u",
                                     element->object.index, element->number, element->other);
         return GP_FAIL_ARGUMENT(error, "object %u has no %s %u", element->object.index,
-                                gp_kind_name(kind), element->number);
+                                gp_kind_name(kind, false), element->number);
     }
     return GLPICK_OK;
 }

@@ -6,8 +6,8 @@
 
 #include <glpick/selection.h>
 
-/* "vertex", "edge" and so on. */
-const char *gp_kind_name(glpick_element_kind kind);
+/* "vertex" or "vertices", and so on. */
+const char *gp_kind_name(glpick_element_kind kind, bool plural);
 /* Hidden faces, and their edges and groups, are still there to be named. */
 glpick_status gp_check_elements(glpick_scene *scene, glpick_element_kind kind,
                                 const glpick_element *elements, size_t count, glpick_error *error);

@@ -40,7 +40,7 @@ glpick_status glpick_hit_element(const glpick_hit *hit, glpick_element_kind kind
     if (read.kind == GLPICK_MISS)
         return GP_FAIL_ARGUMENT(error, "a miss has no element");
     if (!find_key(&read, kind, &key))
-        return GP_FAIL_ARGUMENT(error, "this hit has no %s", gp_kind_name(kind));
+        return GP_FAIL_ARGUMENT(error, "this hit has no %s", gp_kind_name(kind, false));
     *element = gp_element_of_key(read.object, read.instance, key, kind == GLPICK_ELEMENT_EDGE);
     return GLPICK_OK;
 }

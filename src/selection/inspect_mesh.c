@@ -1,5 +1,4 @@
 /* The public calls of topology.h that ask about a mesh, with no selection. */
-#include "geometry/sort.h"
 #include "selection/element_check.h"
 #include "selection/selection.h"
 #include "topology/neighbours.h"
@@ -28,13 +27,10 @@ glpick_status glpick_scene_neighbors(glpick_scene *scene, glpick_element_kind ki
     GP_TRY(gp_scene_update_meshes(scene, error));
     const glpick_element at = *element; /* The answer may be written over it. */
     gp_keys_found found = {0};
-    /* The second half of the list is the sort's spare room. */
     const bool done = gp_find_neighbours(scene, scene->objects.items[at.object.index].mesh,
                                          (glpick_dimension)kind, gp_key_of_element(kind, &at),
                                          (glpick_dimension)wanted, &found) &&
-                      GP_RESERVE(&scene->allocator, found, 2 * found.count);
-    if (done && found.count)
-        gp_sort_keys(found.items, found.items + found.count, found.count, 0);
+                      gp_sort_found(&scene->allocator, &found);
     for (size_t i = 0; done && i < found.count && i < capacity; i++)
         neighbors[i] = gp_element_of_key(at.object, at.instance, found.items[i],
                                          wanted == GLPICK_ELEMENT_EDGE);

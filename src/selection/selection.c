@@ -139,9 +139,8 @@ glpick_status gp_selection_needs(glpick_selection *selection, glpick_element_kin
                                  const char *what) {
     if (selection->kind == kind)
         return GLPICK_OK;
-    return GP_FAIL_ARGUMENT(&selection->error,
-                            "%s needs a selection of kind %s, and this is of kind %s", what,
-                            gp_kind_name(kind), gp_kind_name(selection->kind));
+    return GP_FAIL_ARGUMENT(&selection->error, "%s needs a selection of %s, and this one has %s",
+                            what, gp_kind_name(kind, true), gp_kind_name(selection->kind, true));
 }
 
 glpick_status gp_selection_add_twins(glpick_selection *selection) {

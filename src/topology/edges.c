@@ -1,6 +1,17 @@
 #include "topology/edges.h"
 
+#include "geometry/sort.h"
+
 #include <stdlib.h>
+
+/* The second half of the list is the sort's spare room. */
+bool gp_sort_found(const gp_allocator *allocator, gp_keys_found *found) {
+    if (!GP_RESERVE(allocator, *found, 2 * found->count))
+        return false;
+    if (found->count)
+        gp_sort_keys(found->items, found->items + found->count, found->count, 0);
+    return true;
+}
 
 static int compare_keys(const void *a, const void *b) {
     return GP_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);

@@ -8,6 +8,9 @@
 /* A list of the keys of one mesh's elements, in any order. */
 typedef GP_ARRAY(uint64_t) gp_keys_found;
 
+/* False if memory runs out. */
+bool gp_sort_found(const gp_allocator *allocator, gp_keys_found *found);
+
 static inline const gp_edge_table *gp_edges_of(const gp_mesh *mesh) {
     return &mesh->joins->edges;
 }

@@ -119,6 +119,8 @@ const gp_trait *gp_trait_of(glpick_trait trait) {
     return &TRAITS[trait];
 }
 
+/* Where loops touch, their number can depend on the order of the edges. So these are sorted, as a
+ * selection's are. */
 bool gp_count_faults(const gp_allocator *allocator, const gp_mesh *mesh, glpick_health *health) {
     uint32_t *const counts[] = {[GLPICK_BOUNDARY_EDGES] = &health->boundary_loops,
                                 [GLPICK_NON_MANIFOLD_EDGES] = &health->non_manifold_edges,
@@ -133,7 +135,8 @@ bool gp_count_faults(const gp_allocator *allocator, const gp_mesh *mesh, glpick_
         const bool in_loops = trait == GLPICK_BOUNDARY_EDGES;
         found.count = 0;
         done = TRAITS[trait].find(allocator, mesh, &found) &&
-               (!in_loops || gp_chain_edges(allocator, mesh, found.items, found.count, &loops));
+               (!in_loops || (gp_sort_found(allocator, &found) &&
+                              gp_chain_edges(allocator, mesh, found.items, found.count, &loops)));
         *counts[trait] = (uint32_t)(in_loops ? loops.chains.count : found.count);
     }
     GP_RELEASE(allocator, found);

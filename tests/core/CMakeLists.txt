@@ -1,7 +1,7 @@
 # The brute-force reference, which is the oracle of the core and host tests.
 add_library(test_reference STATIC
   reference/assembly.c reference/hits.c reference/matrices.c reference/model.c reference/picks.c
-  reference/polygons.c reference/regions.c reference/visibility.c)
+  reference/polygons.c reference/regions.c reference/surfaces.c reference/visibility.c)
 target_link_libraries(test_reference PUBLIC test_support)
 glpick_warnings(test_reference)
 
@@ -12,7 +12,8 @@ target_compile_definitions(test_core_fixture PRIVATE TEST_MESHES="${GLPICK_TEST_
 glpick_warnings(test_core_fixture)
 
 # These need no GL.
-foreach(name bad_input edits index_types many random_regions rays select_mode selections triangulation)
+foreach(name bad_input edits index_types many random_regions random_topology rays select_mode
+        selections topology triangulation)
   glpick_add_test(${name} SOURCES test_${name}.c LINK test_core_fixture)
 endforeach()
 

@@ -217,6 +217,56 @@ static void select_and_reshape(glpick_element_kind kind) {
     glpick_selection_destroy(other);
 }
 
+/* A sliver closes a T-junction, and a stack of copies sends neighbours to the tables. */
+static glpick_object add_faulty_mesh(void) {
+    uint32_t indices[3 * 1000] = {0, 1, 3, 1, 2, 3, 0, 2, 1};
+    for (size_t i = 9; i < COUNT_OF(indices); i++)
+        indices[i] = (uint32_t)(4 + i % 3);
+    glpick_object object;
+    TRY(glpick_scene_add(fixture.scene,
+                         MESH(GLPICK_TRIANGLES,
+                              XYZ(0, 0, 0, 1, 0, 0, 2, 0, 0, 1, 1, 0, 2, 0, 0, 0, 0, 0, 1, -1, 0),
+                              .indices = indices, .index_count = COUNT_OF(indices)),
+                         &object));
+    return object;
+}
+
+static void follow_topology(void) {
+    glpick_selection *set;
+    glpick_measures measures = {GLPICK_SIZED(glpick_measures)};
+    glpick_health health = {GLPICK_SIZED(glpick_health)};
+    size_t count;
+    const glpick_element seed = {add_faulty_mesh(), 0, 0, 0};
+    TRY(glpick_scene_neighbors(fixture.scene, GLPICK_ELEMENT_VERTEX, &seed, GLPICK_ELEMENT_FACE,
+                               NULL, 0, &count, NULL));
+    note(count);
+    CREATE(set, glpick_selection_create(fixture.scene, GLPICK_ELEMENT_FACE));
+    fixture.selection = set;
+    TRY(glpick_selection_edit(set, GLPICK_ADD, &seed, 1));
+    TRY_AND_NOTE(glpick_selection_extend(set, GLPICK_EXTEND_SURFACE, 0));
+    TRY_AND_NOTE(glpick_selection_extend(set, GLPICK_EXTEND_BOUNDARY, 0));
+    TRY(glpick_selection_measure(set, &measures));
+    note((uint64_t)(1000 * (measures.length + measures.diameter)));
+    TRY_AND_NOTE(glpick_selection_extend(set, GLPICK_EXTEND_LOOP, 0));
+    TRY_AND_NOTE(glpick_selection_find(set, GLPICK_TOGGLE, GLPICK_BOUNDARY_EDGES));
+    TRY(glpick_selection_loops(set, NULL, 0, &count));
+    note(count);
+    TRY(glpick_object_check(fixture.scene, seed.object, &health, NULL));
+    note(health.boundary_loops + health.duplicate_faces + health.flipped_faces);
+    TRY(glpick_selection_edit(set, GLPICK_REPLACE, &(glpick_element){seed.object, 0, 0, 3}, 1));
+    TRY(glpick_selection_join_by_position(set, true));
+    TRY_AND_NOTE(glpick_selection_grow(set));
+    TRY_AND_NOTE(glpick_selection_shrink(set));
+    TRY_AND_NOTE(glpick_selection_connected(set));
+    const glpick_hit hit = {GLPICK_SIZED(glpick_hit), .kind = GLPICK_KIND_LINE,
+                            .position = {O(1, 1)}};
+    glpick_drag *drag;
+    CREATE(drag, glpick_drag_create(fixture.scene, &fixture.view, &hit, 1, 1, set, NULL));
+    glpick_drag_destroy(drag);
+    fixture.selection = NULL;
+    glpick_selection_destroy(set);
+}
+
 /* As in a port, only the end is checked. */
 static glpick_status draw_a_strip(glpick_selector *selector) {
     glpick_begin(selector, GLPICK_TRIANGLE_STRIP);
@@ -253,6 +303,7 @@ enum {
     PICKING,
     PICKING_BY_PIXELS,
     NAMING,
+    TOPOLOGY,
     SELECTING,
     PHASE_COUNT = SELECTING + GLPICK_ELEMENT_OBJECT + 1
 };
@@ -276,6 +327,8 @@ static uint64_t run_failing_at(int phase, long allocation) {
         pick_with(GLPICK_PIXELS_ONLY);
     else if (phase == NAMING)
         select_by_name();
+    else if (phase == TOPOLOGY)
+        follow_topology();
     else
         select_and_reshape((glpick_element_kind)(phase - SELECTING));
     glpick_picker_destroy(fixture.picker);

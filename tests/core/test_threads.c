@@ -37,6 +37,17 @@ static bool selects_and_grows(worker *w) {
     return right;
 }
 
+/* In the first round, both threads race to build the mesh's tables. */
+static bool finds_the_surface(void) {
+    glpick_selection *faces = glpick_selection_create(fixture.scene, GLPICK_ELEMENT_FACE);
+    const glpick_element seed = {glpick_scene_object(fixture.scene, 0), 0, 0, 0};
+    const bool right = glpick_selection_edit(faces, GLPICK_ADD, &seed, 1) == GLPICK_OK &&
+                       glpick_selection_extend(faces, GLPICK_EXTEND_SURFACE, 0) == GLPICK_OK &&
+                       glpick_selection_count(faces) == (size_t)CELLS * CELLS;
+    glpick_selection_destroy(faces);
+    return right;
+}
+
 static bool selects_by_name(void) {
     uint32_t buffer[4 * CELLS * CELLS];
     int32_t hits = 0;
@@ -53,6 +64,7 @@ static bool selects_by_name(void) {
 
 static void *work(void *argument) {
     worker *w = argument;
+    w->wrong += !finds_the_surface();
     w->wrong += glpick_headless_make_current(w->context, NULL) != GLPICK_OK;
     if (!w->picker)
         w->picker = glpick_picker_create(fixture.scene, glpick_headless_loader(w->context), NULL);

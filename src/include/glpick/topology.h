@@ -70,7 +70,8 @@ typedef struct glpick_measures {
     double circle_error; /* how far the farthest vertex is from the circle */
 } glpick_measures;
 
-/* How many of each glpick_trait a mesh has, with its boundary edges counted as loops. */
+/* How many of each glpick_trait a mesh has, with its boundary edges counted as the loops that
+ * glpick_selection_loops makes of them. */
 typedef struct glpick_health {
     uint32_t struct_size;
     uint32_t boundary_loops;
