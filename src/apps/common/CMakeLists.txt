@@ -1,10 +1,12 @@
-# What the command line and the viewer share: documents, cameras, JSON and output files.
+# What the command line and the viewer share: documents, cameras, JSON, selection files and
+# output files.
 glpick_require(jansson HEADER jansson.h LIBRARY jansson PACKAGE libjansson-dev)
 glpick_require_stb_library()
 
 add_library(glpick_app_common STATIC
-            camera.c camera_keys.c document.c failure.c hit_json.c json_input.c loader.c output_file.c
-            png.c progress.c scene_file.c scene_file_draw.c selection_json.c text.c)
+            camera.c camera_keys.c csv.c document.c failure.c hit_json.c json_input.c landmark.c
+            loader.c output_file.c png.c progress.c scene_file.c scene_file_draw.c selection_csv.c
+            selection_file.c selection_json.c text.c)
 set(plumbing atomic_file.c error.c memory.c number.c pool.c text.c utf8.c vector.c platform/clock.c
              platform/files_${system_kind}.c platform/huge_pages.c platform/paths.c platform/process.c)
 list(TRANSFORM plumbing PREPEND ${PROJECT_SOURCE_DIR}/src/base/)

@@ -87,6 +87,19 @@ bool document_check_object(const document *doc, uint32_t object, glpick_error *e
                          doc->object_count);
 }
 
+bool element_in_instance(const document *doc, int64_t object, int64_t instance,
+                         glpick_element *element, glpick_error *error) {
+    if ((uint64_t)object >= doc->object_count)
+        return FAIL_ARGUMENT(error, "there is no object %lld: the scene has %zu", (long long)object,
+                             doc->object_count);
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    glpick_object_get_info(doc->scene, doc->objects[object].handle, &info);
+    const uint32_t count = info.instance_count;
+    *element = (glpick_element){doc->objects[object].handle, (uint32_t)instance, 0, 0};
+    return instance < count || FAIL_ARGUMENT(error, "object %lld has no instance %lld: it has %u",
+                                             (long long)object, (long long)instance, count);
+}
+
 const char *document_group_name(const document *doc, uint32_t object, uint32_t tag) {
     const document_object *entry = &doc->objects[object];
     if (tag < entry->group_count)

@@ -42,6 +42,8 @@ typedef struct document {
     gp_aabb box; /* the scene's bounds as it was loaded; a unit box if it is empty */
 } document;
 
+typedef GP_ARRAY(glpick_element) element_list;
+
 /* All zero is the default: warnings go to standard error, and so does progress on a terminal. */
 typedef struct document_options {
     bool outside_folder;       /* a model's references may leave its folder */
@@ -60,6 +62,9 @@ void document_destroy(document *doc);
 
 /* Fails unless there is an object with this number. */
 bool document_check_object(const document *doc, uint32_t object, glpick_error *error);
+/* Starts an element of the object and the instance that a file names, if the scene has them. */
+bool element_in_instance(const document *doc, int64_t object, int64_t instance,
+                         glpick_element *element, glpick_error *error);
 /* NULL if the tag has no name. */
 const char *document_group_name(const document *doc, uint32_t object, uint32_t tag);
 

@@ -8,8 +8,7 @@ add_library(glpick_editor STATIC
   model/edit_state.c model/edits.c model/elements.c model/history.c model/landmark.c model/navigation.c
   model/notice.c model/workspace.c
   # What is read and written
-  files/clipboard.c files/csv.c files/outputs.c files/selection_csv.c files/selection_file.c
-  files/selection_json.c
+  files/clipboard.c files/outputs.c files/selection_file.c
   # What the user does to the model; a tool that lasts for a gesture has a state of its own
   tools/dragging.c tools/find.c tools/hover.c tools/landmarking.c tools/picking.c tools/regions.c
   tools/seams.c tools/selecting.c

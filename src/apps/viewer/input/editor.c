@@ -39,7 +39,7 @@ bool editor_open(editor *ed, const viewer_options *options, const editor_host *h
     if (!options->selection_path)
         return true;
     edit_state_release(&ed->work.state);
-    if (!selection_file_read(options->selection_path, ed->work.doc, &ed->work.state, error))
+    if (!selection_load(options->selection_path, ed->work.doc, &ed->work.state, error))
         return false;
     if (workspace_selected_count(&ed->work))
         ed->pick.mode = mode_for_kind(workspace_selected_kind(&ed->work));

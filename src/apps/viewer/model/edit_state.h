@@ -7,7 +7,7 @@
 typedef struct edit_state {
     glpick_selection *selection;
     element_list clicked; /* the selected vertices that were picked one by one, in that order */
-    GP_ARRAY(landmark) landmarks;
+    landmark_list landmarks;
     /* Each edit takes a number that was never used before, so equal numbers mean equal content. */
     uint64_t mesh_version, landmark_version;
 } edit_state;

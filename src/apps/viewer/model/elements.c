@@ -18,17 +18,6 @@ glpick_object_info object_info(const document *doc, size_t object) {
     return info;
 }
 
-bool element_in_instance(const document *doc, int64_t object, int64_t instance,
-                         glpick_element *element, glpick_error *error) {
-    if ((uint64_t)object >= doc->object_count)
-        return FAIL_ARGUMENT(error, "there is no object %lld: the scene has %zu", (long long)object,
-                             doc->object_count);
-    const uint32_t count = object_info(doc, (size_t)object).instance_count;
-    *element = (glpick_element){doc->objects[object].handle, (uint32_t)instance, 0, 0};
-    return instance < count || FAIL_ARGUMENT(error, "object %lld has no instance %lld: it has %u",
-                                             (long long)object, (long long)instance, count);
-}
-
 glpick_element_kind hit_element_kind(const glpick_hit *hit) {
     return hit_is_face(hit)                ? GLPICK_ELEMENT_FACE
            : hit->kind == GLPICK_KIND_LINE ? GLPICK_ELEMENT_EDGE

@@ -6,14 +6,9 @@
 #include "common/document.h"
 #include "render/primitive.h"
 
-typedef GP_ARRAY(glpick_element) element_list;
-
 /* "vertex" or "vertices", and so on. */
 const char *element_noun(glpick_element_kind kind, size_t count);
 glpick_object_info object_info(const document *doc, size_t object);
-/* Starts an element of the object and the instance that a file names, if the scene has them. */
-bool element_in_instance(const document *doc, int64_t object, int64_t instance,
-                         glpick_element *element, glpick_error *error);
 
 static inline bool hit_is_face(const glpick_hit *hit) {
     return hit->kind >= GLPICK_KIND_TRIANGLE;

@@ -1,4 +1,4 @@
-#include "viewer/files/csv.h"
+#include "common/csv.h"
 
 #include "base/platform/files.h"
 

@@ -1,6 +1,6 @@
 /* CSV fields, as RFC 4180 has them and as spreadsheets save them. */
-#ifndef APP_VIEWER_CSV_H
-#define APP_VIEWER_CSV_H
+#ifndef APP_CSV_H
+#define APP_CSV_H
 
 #include "base/memory.h"
 #include "common/text.h"

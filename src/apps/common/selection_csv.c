@@ -1,7 +1,8 @@
+/* Reads the CSV form of a selection file. */
 #include "base/ascii.h"
 #include "common/answers.h"
-#include "viewer/files/csv.h"
-#include "viewer/files/selection_file.h"
+#include "common/csv.h"
+#include "common/selection_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,61 +26,10 @@ enum column {
 static const char *const column_names[COLUMNS] = {"kind",  "object", "instance", "number",
                                                   "other", "x",      "y",        "z",
                                                   "click", "name",   "weights",  "version"};
-static const char landmark_kind[] = "landmark";
 
-static void add_position(gp_text *out, gp_vec3 position) {
-    for (int k = 0; k < 3; k++) {
-        gp_text_add(out, ",");
-        text_add_number(out, gp_component(position, k));
-    }
-}
-
-static void add_element(gp_text *out, const document *doc, glpick_element_kind kind,
-                        const glpick_element *element, size_t click, number_list *scratch) {
-    const uint32_t object = element->object.index;
-    gp_text_printf(out, "%s,%u,%u,", element_kind_name(kind), object, element->instance);
-    if (kind != GLPICK_ELEMENT_OBJECT && element->number != GLPICK_NONE)
-        text_add_integer(out, element->number);
-    gp_text_add(out, ",");
-    if (kind == GLPICK_ELEMENT_EDGE)
-        text_add_integer(out, element->other);
-    if (kind <= GLPICK_ELEMENT_FACE)
-        add_position(out, element_center(doc, kind, element, scratch));
-    gp_text_add(out, kind <= GLPICK_ELEMENT_FACE ? "," : ",,,,");
-    if (click != SIZE_MAX)
-        text_add_integer(out, click);
-    gp_text_add(out, ",");
-    const char *name = kind == GLPICK_ELEMENT_OBJECT ? doc->objects[object].name
-                       : kind == GLPICK_ELEMENT_GROUP
-                           ? document_group_name(doc, object, element->number)
-                           : NULL;
-    if (name)
-        csv_add_text(out, name);
-    gp_text_printf(out, ",,%d\n", SELECTION_FILE_VERSION);
-}
-
-void selection_add_csv(gp_text *out, const document *doc, const edit_state *state) {
+void selection_add_csv_header(gp_text *out) {
     for (size_t i = 0; i < COLUMNS; i++)
         gp_text_printf(out, "%s%c", column_names[i], i + 1 < COLUMNS ? ',' : '\n');
-    element_list elements;
-    number_list scratch = {0};
-    out->failed |= !edit_state_list_in_order(state, doc, &elements);
-    for (size_t i = 0; i < elements.count; i++)
-        add_element(out, doc, glpick_selection_kind(state->selection), &elements.items[i],
-                    i < state->clicked.count ? i : SIZE_MAX, &scratch);
-    GP_RELEASE(NULL, elements);
-    GP_RELEASE(NULL, scratch);
-    for (size_t i = 0; i < state->landmarks.count; i++) {
-        const landmark *point = &state->landmarks.items[i];
-        gp_text_printf(out, "%s,%u,%u,%u,", landmark_kind, point->face.object.index,
-                       point->face.instance, point->face.number);
-        add_position(out, landmark_position(doc, point));
-        gp_text_add(out, ",,");
-        csv_add_text(out, point->name);
-        gp_text_add(out, ",");
-        landmark_add_weights(out, doc, point, " ");
-        gp_text_printf(out, ",%d\n", SELECTION_FILE_VERSION);
-    }
 }
 
 typedef struct click_row {
@@ -91,7 +41,7 @@ typedef struct click_row {
 typedef struct table {
     csv_reader reader;
     const document *doc;
-    edit_state *state;
+    selection_file *file;
     size_t places[COLUMNS]; /* each column's place in a row, or SIZE_MAX */
     glpick_element_kind kind;
     element_list elements;
@@ -129,7 +79,7 @@ static bool read_landmark(table *rows, const glpick_element *face, glpick_error 
     ok = ok &&
          landmark_from_weights(rows->doc, face, weights.items, weights.count,
                                csv_text(cell(rows, NAME)), &point, error) &&
-         (GP_PUSH(NULL, rows->state->landmarks, point) || FAIL_MEMORY(error));
+         (GP_PUSH(NULL, rows->file->landmarks, point) || FAIL_MEMORY(error));
     GP_RELEASE(NULL, weights);
     return ok;
 }
@@ -150,7 +100,7 @@ static bool read_kind(table *rows, glpick_error *error) {
 }
 
 static bool read_row(table *rows, glpick_error *error) {
-    const bool is_landmark = gp_ascii_equal(cell(rows, KIND), landmark_kind);
+    const bool is_landmark = gp_ascii_equal(cell(rows, KIND), SELECTION_CSV_LANDMARK);
     int64_t version, object, instance, number, other = 0, click;
     glpick_element element;
     if (!read_integer(rows, VERSION, SELECTION_FILE_VERSION, &version, error))
@@ -208,31 +158,31 @@ static int compare_clicks(const void *left, const void *right) {
     return 2 * GP_COMPARE(a->click, b->click) + GP_COMPARE(a->line, b->line);
 }
 
-static bool fill_state(table *rows, glpick_error *error) {
-    edit_state *state = rows->state;
-    state->selection = glpick_selection_create(rows->doc->scene, rows->kind);
-    if (!state->selection)
+static bool fill_file(table *rows, glpick_error *error) {
+    selection_file *file = rows->file;
+    file->selection = glpick_selection_create(rows->doc->scene, rows->kind);
+    if (!file->selection)
         return FAIL_MEMORY(error);
-    const glpick_status status = glpick_selection_edit(state->selection, GLPICK_REPLACE,
+    const glpick_status status = glpick_selection_edit(file->selection, GLPICK_REPLACE,
                                                        rows->elements.items, rows->elements.count);
     if (status < 0)
-        return FAIL(error, status, "%s", glpick_selection_error(state->selection));
+        return FAIL(error, status, "%s", glpick_selection_error(file->selection));
     if (rows->clicks.count)
         qsort(rows->clicks.items, rows->clicks.count, sizeof(click_row), compare_clicks);
     for (size_t i = 0; i < rows->clicks.count; i++)
-        if (!GP_PUSH(NULL, state->clicked, rows->clicks.items[i].vertex))
+        if (!GP_PUSH(NULL, file->clicked, rows->clicks.items[i].vertex))
             return FAIL_MEMORY(error);
     return true;
 }
 
-bool selection_read_csv(const char *path, const document *doc, edit_state *state,
+bool selection_read_csv(const char *path, const document *doc, selection_file *file,
                         glpick_error *error) {
-    table rows = {.doc = doc, .state = state};
+    table rows = {.doc = doc, .file = file};
     const bool ok = csv_open(&rows.reader, path, error) &&
                     (read_rows(&rows, error) || FAIL_AT(error, "line %zu", rows.reader.line)) &&
-                    fill_state(&rows, error);
+                    fill_file(&rows, error);
     csv_close(&rows.reader);
     GP_RELEASE(NULL, rows.elements);
     GP_RELEASE(NULL, rows.clicks);
-    return ok || FAIL_AT(error, "%s", path);
+    return ok;
 }
