@@ -1,6 +1,4 @@
-/* Writes a mesh as OBJ, binary PLY or binary STL, and says what is left out. */
-#include "formats/flatten.h"
-#include "formats/keys.h"
+/* Writes a flattened mesh as OBJ, PLY or binary STL, and says what is left out. */
 #include "formats/reader.h"
 #include "formats/stl.h"
 #include "formats/writer.h"
@@ -9,13 +7,13 @@
 
 typedef struct converter {
     gp_job *job;
-    const glpick_model *model; /* may be NULL */
-    gp_builder mesh;
+    gp_flat *flat;
+    gp_builder *mesh;
     gp_output *output;
-    bool single; /* every coordinate fits a float exactly */
-    bool cloud;  /* each vertex is a point, and there are no lines or faces */
+    bool cloud; /* each vertex is a point, and there are no lines or faces */
     uint32_t tag;
-    gp_keys uvs;
+    gp_keys uvs, normals;
+    gp_ply_losses ply;
 } converter;
 
 static void write_number(converter *convert, double value, gp_number_style style) {
@@ -33,28 +31,24 @@ static void write_obj_name(converter *convert, const char *name) {
 }
 
 static void write_obj_group(converter *convert, glpick_dimension dimension, size_t primitive) {
-    const gp_numbers *tags = &convert->mesh.tags[dimension];
+    const gp_numbers *tags = &convert->mesh->tags[dimension];
     const uint32_t tag = tags->count ? tags->items[primitive] : GLPICK_NONE;
     if (tag == convert->tag)
         return;
     convert->tag = tag;
-    const glpick_model *model = convert->model;
-    gp_output_print(convert->output, tag == GLPICK_NONE ? "g" : "g ");
-    if (model && tag < model->tag_names.count && *model->tag_names.items[tag]) {
-        write_obj_name(convert, model->tag_names.items[tag]);
-    } else if (model && gp_model_is_gltf(model) && tag < model->parts.count) {
-        const gp_file_part *part = &model->parts.items[tag];
-        const char *name = part->node_name ? part->node_name : part->mesh_name;
-        write_obj_name(convert, name ? name : model->name);
-        gp_output_print(convert->output, "_%u", tag);
-    } else if (tag != GLPICK_NONE) {
-        gp_output_print(convert->output, "tag_%u", tag);
+    gp_output_print(convert->output, "g");
+    if (tag != GLPICK_NONE) {
+        const gp_flat_group *group = &convert->flat->groups.items[tag];
+        gp_output_print(convert->output, " ");
+        write_obj_name(convert, group->name);
+        if (group->number != GLPICK_NONE)
+            gp_output_print(convert->output, "_%u", group->number);
     }
     gp_output_print(convert->output, "\n");
 }
 
 static glpick_status write_obj_vertices(converter *convert) {
-    const gp_builder *mesh = &convert->mesh;
+    const gp_builder *mesh = convert->mesh;
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         gp_output_print(convert->output, "v");
         for (size_t axis = 0; axis < 3; axis++)
@@ -79,21 +73,70 @@ static glpick_status write_obj_vertices(converter *convert) {
     return GLPICK_OK;
 }
 
+static const gp_vec3 *corner_normal(const gp_flat *flat, size_t corner) {
+    return flat->corner_normals.count ? &flat->corner_normals.items[corner]
+                                      : &flat->normals.items[flat->mesh.corners.items[corner]];
+}
+
+static void write_obj_normal(converter *convert, gp_vec3 normal) {
+    gp_output_print(convert->output, "vn");
+    for (int axis = 0; axis < 3; axis++) {
+        const double value = gp_component(normal, axis);
+        write_number(convert, value, (float)value == value ? GP_NUMBER_FLOAT : GP_NUMBER_DOUBLE);
+    }
+    gp_output_print(convert->output, "\n");
+}
+
+/* Without faces to refer to them, normals are listed one for each vertex, as scanners do. */
+static glpick_status write_obj_normals(converter *convert) {
+    const gp_flat *flat = convert->flat;
+    for (size_t i = 0; i < flat->normals.count && !flat->mesh.face_count; i++)
+        write_obj_normal(convert, flat->normals.items[i]);
+    for (size_t i = 0; i < flat->mesh.corners.count && flat->normals.count; i++) {
+        const gp_vec3 *normal = corner_normal(flat, i);
+        const size_t known = convert->normals.ends.count;
+        uint32_t number = GLPICK_NONE;
+        if (gp_largest(*normal) > 0)
+            GP_TRY(gp_keys_add(convert->job, &convert->normals, normal, sizeof *normal, &number));
+        if (number == known)
+            write_obj_normal(convert, *normal);
+    }
+    return GLPICK_OK;
+}
+
+static void write_obj_face(converter *convert, size_t first, size_t end) {
+    const gp_flat *flat = convert->flat;
+    const gp_builder *mesh = convert->mesh;
+    gp_output *output = convert->output;
+    /* OBJ wants a normal at all corners of a face, or at none. */
+    bool has_normals = flat->normals.count;
+    for (size_t corner = first; has_normals && corner < end; corner++)
+        has_normals = gp_largest(*corner_normal(flat, corner)) > 0;
+    gp_output_print(output, "f");
+    for (size_t corner = first; corner < end; corner++) {
+        gp_output_print(output, " %u", mesh->corners.items[corner] + 1);
+        if (mesh->uvs.count)
+            gp_output_print(
+                output, "/%u",
+                1 + gp_keys_find(&convert->uvs, mesh->uvs.items + 2 * corner, 2 * sizeof(float)));
+        if (has_normals)
+            gp_output_print(
+                output, "%s/%u", mesh->uvs.count ? "" : "/",
+                1 + gp_keys_find(&convert->normals, corner_normal(flat, corner), sizeof(gp_vec3)));
+    }
+    gp_output_print(output, "\n");
+}
+
 static glpick_status write_obj(converter *convert) {
-    const gp_builder *mesh = &convert->mesh;
+    const gp_builder *mesh = convert->mesh;
     gp_output *output = convert->output;
     GP_TRY(write_obj_vertices(convert));
+    GP_TRY(write_obj_normals(convert));
     for (size_t face = 0, corner = 0; face < mesh->face_count; face++) {
         write_obj_group(convert, GLPICK_DIMENSION_FACE, face);
-        gp_output_print(output, "f");
-        for (const size_t end = corner + gp_builder_face_size(mesh, face); corner < end; corner++) {
-            gp_output_print(output, " %u", mesh->corners.items[corner] + 1);
-            if (mesh->uvs.count)
-                gp_output_print(output, "/%u",
-                                1 + gp_keys_find(&convert->uvs, mesh->uvs.items + 2 * corner,
-                                                 2 * sizeof(float)));
-        }
-        gp_output_print(output, "\n");
+        const size_t first = corner;
+        corner += gp_builder_face_size(mesh, face);
+        write_obj_face(convert, first, corner);
     }
     for (size_t i = 0; i < mesh->lines.count; i += 2) {
         write_obj_group(convert, GLPICK_DIMENSION_LINE, i / 2);
@@ -108,67 +151,9 @@ static glpick_status write_obj(converter *convert) {
     return GLPICK_OK;
 }
 
-static void write_ply_header(converter *convert, gp_scalar count_type) {
-    static const char colors[] = "property uchar red\nproperty uchar green\nproperty uchar blue\n"
-                                 "property uchar alpha\n";
-    const gp_builder *mesh = &convert->mesh;
-    gp_output *output = convert->output;
-    const char *real = convert->single ? "float" : "double";
-    const char *count = count_type == GP_UINT8 ? "uchar" : "uint";
-    gp_output_print(output, "ply\nformat binary_little_endian 1.0\nelement vertex %zu\n",
-                    mesh->vertex_count);
-    gp_output_print(output, "property %s x\nproperty %s y\nproperty %s z\n%s", real, real, real,
-                    mesh->vertex_colors.count ? colors : "");
-    if (mesh->face_count) {
-        gp_output_print(output, "element face %zu\nproperty list %s int vertex_indices\n",
-                        mesh->face_count, count);
-        if (mesh->uvs.count)
-            gp_output_print(output, "property list %s float texcoord\n", count);
-        gp_output_print(output, "%s", mesh->face_colors.count ? colors : "");
-    }
-    if (mesh->lines.count)
-        gp_output_print(output, "element edge %zu\nproperty int vertex1\nproperty int vertex2\n",
-                        mesh->lines.count / 2);
-    gp_output_print(output, "end_header\n");
-}
-
-static glpick_status write_ply(converter *convert) {
-    const gp_builder *mesh = &convert->mesh;
-    gp_output *output = convert->output;
-    gp_scalar count_type = GP_UINT8;
-    for (size_t face = 0; face < mesh->face_sizes.count; face++)
-        if (mesh->face_sizes.items[face] > (mesh->uvs.count ? UINT8_MAX / 2 : UINT8_MAX))
-            count_type = GP_UINT32;
-    write_ply_header(convert, count_type);
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        for (size_t axis = 0; axis < 3; axis++)
-            gp_output_scalar(output, convert->single ? GP_FLOAT32 : GP_FLOAT64,
-                             mesh->doubles.items[3 * vertex + axis]);
-        if (mesh->vertex_colors.count)
-            gp_output_bytes(output, mesh->vertex_colors.items + 4 * vertex, 4);
-    }
-    for (size_t face = 0, first = 0; face < mesh->face_count; face++) {
-        const size_t size = gp_builder_face_size(mesh, face);
-        gp_output_scalar(output, count_type, (double)size);
-        for (size_t i = 0; i < size; i++)
-            gp_output_scalar(output, GP_INT32, mesh->corners.items[first + i]);
-        if (mesh->uvs.count) {
-            gp_output_scalar(output, count_type, 2 * (double)size);
-            for (size_t i = 0; i < 2 * size; i++)
-                gp_output_scalar(output, GP_FLOAT32, mesh->uvs.items[2 * first + i]);
-        }
-        if (mesh->face_colors.count)
-            gp_output_bytes(output, mesh->face_colors.items + 4 * face, 4);
-        first += size;
-    }
-    for (size_t i = 0; i < mesh->lines.count; i++)
-        gp_output_scalar(output, GP_INT32, mesh->lines.items[i]);
-    return GLPICK_OK;
-}
-
 static glpick_status write_stl(converter *convert) {
     static const char title[GP_STL_TITLE_SIZE] = "Binary STL from glpick";
-    gp_builder *mesh = &convert->mesh;
+    gp_builder *mesh = convert->mesh;
     gp_output *output = convert->output;
     double *positions = mesh->doubles.items;
     gp_rounding rounding = {0};
@@ -188,19 +173,47 @@ static glpick_status write_stl(converter *convert) {
                              i < 3 ? normal[i] : positions[3 * (size_t)corners[i / 3 - 1] + i % 3]);
         gp_output_scalar(output, GP_UINT16, 0);
     }
+    /* An export renumbers its vertices in any format, and its map says how. */
+    if (convert->flat->is_export)
+        return GLPICK_OK;
     return gp_stl_check_numbering(convert->job, positions, mesh->vertex_count, mesh->corners.items,
                                   mesh->corners.count);
 }
 
-static void warn_of_losses(const converter *convert, glpick_format format, bool split) {
+/* What the models' files hold beside the mesh. */
+typedef struct file_content {
+    unsigned extras; /* gp_model_extras */
+    bool materials, nodes, face_normals;
+    bool unread; /* properties that not even an export reads */
+} file_content;
+
+static file_content find_content(const gp_flat *flat) {
+    file_content content = {0};
+    for (size_t i = 0; i < flat->instances.count; i++) {
+        const gp_flat_instance *instance = &flat->instances.items[i];
+        const glpick_model *model = instance->model;
+        if (!model)
+            continue;
+        content.extras |= model->extras;
+        content.materials |= model->materials.count > 0;
+        content.nodes |= gp_model_is_gltf(model) && !flat->is_export;
+        content.face_normals |= instance->details && instance->details->has_face_normals;
+        content.unread |= instance->details ? instance->details->has_more
+                                            : (model->extras & GP_HAS_UNKNOWN_DATA) != 0;
+    }
+    return content;
+}
+
+static void warn_of_losses(const converter *convert) {
     enum {
         OBJ = 1 << GLPICK_FORMAT_OBJ,
         PLY = 1 << GLPICK_FORMAT_PLY,
         STL = 1 << GLPICK_FORMAT_STL
     };
-    const gp_builder *mesh = &convert->mesh;
-    const glpick_model *model = convert->model;
-    const unsigned extras = model ? model->extras : 0;
+    const gp_builder *mesh = convert->mesh;
+    const gp_flat *flat = convert->flat;
+    const glpick_format format = flat->format;
+    const file_content content = find_content(flat);
     bool has_alpha = false;
     for (size_t i = 3; i < mesh->vertex_colors.count; i += 4)
         has_alpha |= mesh->vertex_colors.items[i] < 255;
@@ -209,7 +222,8 @@ static void warn_of_losses(const converter *convert, glpick_format format, bool 
         bool lost;
         const char *what;
     } losses[] = {
-        {STL, split, "polygons (they are split into triangles, so face numbers change)"},
+        {STL, flat->has_split_faces,
+         "polygons (they are split into triangles, so face numbers change)"},
         {STL, mesh->lines.count, "lines"},
         {STL, mesh->points.count, "points"},
         {PLY, mesh->points.count && !convert->cloud, "points (their vertices stay)"},
@@ -217,12 +231,21 @@ static void warn_of_losses(const converter *convert, glpick_format format, bool 
         {STL, mesh->vertex_colors.count, "vertex colours"},
         {OBJ, has_alpha, "vertex alpha"},
         {OBJ | STL, mesh->face_colors.count, "face colours"},
-        {STL, mesh->uvs.count, "texture coordinates"},
-        {OBJ | PLY | STL, model && model->materials.count, "materials and textures"},
-        {OBJ | PLY | STL, extras & GP_HAS_NORMALS, "vertex normals"},
-        {OBJ | PLY | STL, extras & GP_HAS_UNKNOWN_DATA, "other properties"},
-        {OBJ | PLY | STL, extras & GP_HAS_ANIMATION, "skins, morph targets and animations"},
-        {OBJ | PLY | STL, model && gp_model_is_gltf(model),
+        {mesh->uvs.count ? STL : OBJ, mesh->uvs.count || flat->vertex_uvs.count,
+         "texture coordinates"},
+        {PLY, flat->has_blended_uvs, "texture seams (a vertex has the UV of its first corner)"},
+        {OBJ | PLY | STL, content.materials, "materials and textures"},
+        {flat->is_export ? STL : OBJ | PLY | STL, content.extras & GP_HAS_NORMALS,
+         "vertex normals"},
+        {mesh->face_count ? PLY : OBJ | PLY, flat->has_blended_normals,
+         "hard edges (a vertex has the mean of its corners' normals)"},
+        {OBJ | PLY, flat->has_posed_normals, "the normals of skinned or morphed meshes"},
+        {convert->ply.face_normals ? PLY : OBJ, content.face_normals && mesh->face_count,
+         "face normals"},
+        {content.unread ? OBJ | PLY | STL : OBJ | STL,
+         content.unread || content.extras & GP_HAS_UNKNOWN_DATA, "other properties"},
+        {OBJ | PLY | STL, content.extras & GP_HAS_ANIMATION, "skins, morph targets and animations"},
+        {OBJ | PLY | STL, content.nodes,
          "the node tree (all instances are placed and joined into one mesh)"}};
     char list[500];
     size_t size = 0;
@@ -233,28 +256,30 @@ static void warn_of_losses(const converter *convert, glpick_format format, bool 
     if (size)
         gp_job_warn(convert->job, NULL, "saving as %s leaves out: %s", gp_format_name(format),
                     list);
+    if (convert->ply.has_gaps)
+        gp_job_warn(convert->job, NULL,
+                    "some objects lack properties that others have, and get 0 for them");
 }
 
-static glpick_status write_file(converter *convert, glpick_format format) {
-    const gp_builder *mesh = &convert->mesh;
-    convert->single = true;
-    for (size_t i = 0; i < mesh->doubles.count; i++)
-        convert->single &= (float)mesh->doubles.items[i] == mesh->doubles.items[i];
-    convert->cloud =
+glpick_status gp_save_flat(gp_flat *flat) {
+    gp_builder *mesh = &flat->mesh;
+    converter convert = {.job = flat->job, .flat = flat, .mesh = mesh, .tag = GLPICK_NONE};
+    convert.cloud =
         !mesh->face_count && !mesh->lines.count && mesh->points.count == mesh->vertex_count;
     for (size_t i = 0; i < mesh->points.count; i++)
-        convert->cloud &= mesh->points.items[i] == i;
-    GP_TRY(gp_output_open(convert->job, convert->job->path, &convert->output));
-    return gp_output_close(convert->output, format == GLPICK_FORMAT_OBJ   ? write_obj(convert)
-                                            : format == GLPICK_FORMAT_PLY ? write_ply(convert)
-                                                                          : write_stl(convert));
+        convert.cloud &= mesh->points.items[i] == i;
+    GP_TRY(gp_output_open(flat->job, flat->job->path, &convert.output));
+    const glpick_status status = flat->format == GLPICK_FORMAT_OBJ ? write_obj(&convert)
+                                 : flat->format == GLPICK_FORMAT_PLY
+                                     ? gp_write_ply(flat, convert.output, &convert.ply)
+                                     : write_stl(&convert);
+    GP_TRY(gp_output_close(convert.output, status));
+    warn_of_losses(&convert);
+    return GLPICK_OK;
 }
 
 glpick_status gp_save_converted(const gp_save_source *from, glpick_format format) {
-    converter convert = {.job = from->job, .model = from->model, .tag = GLPICK_NONE};
-    bool split = false;
-    GP_TRY(gp_flatten(from, &convert.mesh, format == GLPICK_FORMAT_STL ? &split : NULL));
-    GP_TRY(write_file(&convert, format));
-    warn_of_losses(&convert, format, split);
-    return GLPICK_OK;
+    gp_flat flat = {.job = from->job, .scene = from->scene, .format = format};
+    GP_TRY(gp_flat_add_source(&flat, from));
+    return gp_save_flat(&flat);
 }

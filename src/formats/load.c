@@ -65,11 +65,12 @@ static glpick_status check_is_mesh(gp_job *job) {
     return GLPICK_OK;
 }
 
-glpick_status gp_read_model(gp_job *job, glpick_model *model, gp_patch *patch) {
-    gp_reader reader = {.job = job, .model = model, .patch = patch};
+glpick_status gp_read_model(gp_reader *reader) {
+    gp_job *job = reader->job;
+    glpick_model *model = reader->model;
     job->source = model->source;
-    GP_TRY(FORMATS[model->format].read(&reader));
-    return gp_model_is_gltf(model) ? GLPICK_OK : gp_builder_finish(job, &reader.mesh, model);
+    GP_TRY(FORMATS[model->format].read(reader));
+    return gp_model_is_gltf(model) ? GLPICK_OK : gp_builder_finish(job, &reader->mesh, model);
 }
 
 static glpick_status load(gp_job *job, glpick_model *model) {
@@ -90,7 +91,7 @@ static glpick_status load(gp_job *job, glpick_model *model) {
 
     model->named_format = glpick_format_from_path(job->path);
     model->format = identify(job, model->named_format);
-    status = model->format ? gp_read_model(job, model, NULL)
+    status = model->format ? gp_read_model(&(gp_reader){.job = job, .model = model})
                            : GP_REFUSE(job, "unknown format: expected an .obj, .ply, .stl, .off, "
                                             ".gltf or .glb file");
     if (status < 0)

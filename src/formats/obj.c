@@ -59,18 +59,25 @@ static glpick_status read_uv(obj_reader *obj) {
     return GP_JOB_PUSH(obj->job, obj->uvs, gp_texture_coordinate(uv[1]));
 }
 
-/* Normals are not used. Exporters spell an undefined one in many ways, so any three words pass. */
+/* Exporters spell an undefined normal in many ways, so any three words pass. Only an export needs
+ * the numbers. */
 static glpick_status read_normal(obj_reader *obj) {
+    gp_details *details = obj->reader->details;
+    double normal[3] = {NAN, NAN, NAN};
     for (int i = 0; i < 3; i++) {
         if (!gp_lexer_more(&obj->lexer))
             return GP_EXPECTED(&obj->lexer, "three numbers for a normal");
+        double value;
+        gp_lexer ahead = obj->lexer;
+        if (details && gp_lexer_real(&ahead, &value))
+            normal[i] = value;
         while (obj->lexer.at < obj->lexer.end && (unsigned char)*obj->lexer.at > ' ')
             obj->lexer.at++;
     }
     obj->lists[NORMAL].count++;
     obj->reader->model->extras |= GP_HAS_NORMALS;
     gp_lexer_skip_line(&obj->lexer);
-    return GLPICK_OK;
+    return details ? GP_JOB_PUSH(obj->job, details->normals, gp_vec3_load(normal)) : GLPICK_OK;
 }
 
 static const char *const ENTRY_NAMES[LIST_COUNT] = {"vertex", "texture coordinate", "normal"};
@@ -138,6 +145,7 @@ static glpick_status update_material(obj_reader *obj) {
 static glpick_status read_face(obj_reader *obj) {
     gp_job *job = obj->job;
     gp_builder *mesh = obj->mesh;
+    gp_details *details = obj->reader->details;
     size_t size = 0, fields = 0, first_fields = 0;
     for (; gp_lexer_more(&obj->lexer); size++) {
         uint32_t corner[LIST_COUNT];
@@ -146,6 +154,9 @@ static glpick_status read_face(obj_reader *obj) {
         first_fields = size ? first_fields : fields;
         if (corner[TEXTURE] != GLPICK_NONE)
             GP_TRY(gp_numbers_put(job, &obj->corner_uvs, mesh->corners.count, corner[TEXTURE]));
+        if (details)
+            GP_TRY(
+                gp_numbers_put(job, &details->corner_normals, mesh->corners.count, corner[NORMAL]));
         GP_TRY(GP_JOB_PUSH(job, mesh->corners, corner[POSITION]));
     }
     if (size < 3)
@@ -328,5 +339,13 @@ glpick_status gp_read_obj(gp_reader *reader) {
         GP_TRY(read_statement(&obj));
     }
     GP_TRY(check_references(&obj));
-    return reader->patch ? GLPICK_OK : read_appearance(&obj);
+    /* Normals that no face refers to are the vertices' own if there is one for each, as in a cloud.
+     */
+    gp_details *details = reader->details;
+    if (details && !details->corner_normals.count &&
+        details->normals.count != obj.lists[POSITION].count) {
+        details->normals.count = 0;
+        details->has_more = true;
+    }
+    return gp_reader_is_loading(reader) ? read_appearance(&obj) : GLPICK_OK;
 }

@@ -105,6 +105,10 @@ static glpick_status read_vertex_extras(off_reader *off, size_t vertex) {
                             : gp_lexer_reals(&off->lexer, values, GP_COUNT_OF(values), &count));
     if (count < normal_size + uv_size)
         return GP_EXPECTED(&off->lexer, "the normal or texture coordinates that the keyword names");
+    gp_details *details = off->reader->details;
+    if (details && normal_size)
+        GP_TRY(GP_JOB_PUSH(off->job, details->normals,
+                           (gp_vec3){values[0], values[1], normal_size == 3 ? values[2] : 0}));
     const size_t color_size = count - normal_size - uv_size;
     if (color_size && !(off->has_color && color_size <= 4)) {
         off->reader->model->extras |= GP_HAS_UNKNOWN_DATA;

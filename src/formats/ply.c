@@ -2,6 +2,7 @@
 #include "formats/ply.h"
 
 #include "formats/image.h"
+#include "formats/reader.h"
 
 #include <assert.h>
 #include <math.h>
@@ -159,6 +160,9 @@ static glpick_status add_vertex(ply_reader *ply) {
                          vertex);
     if (!mesh->corner_uvs && (ply->element->roles >> GP_PLY_U & 3) == 3)
         GP_TRY(gp_builder_uv(ply->job, mesh, vertex, ply->values[GP_PLY_U], ply->values[GP_PLY_V]));
+    gp_details *details = ply->reader->details;
+    if (details && (ply->element->roles >> GP_PLY_NX & 7) == 7)
+        GP_TRY(GP_JOB_PUSH(ply->job, details->normals, gp_vec3_load(ply->values + GP_PLY_NX)));
     return add_color(ply, &mesh->vertex_colors, vertex);
 }
 
@@ -242,6 +246,28 @@ static bool may_be_triangle_rows(const ply_reader *ply) {
             (list->count_type <= GP_UINT8 && (list->type == GP_INT32 || list->type == GP_UINT32)));
 }
 
+/* Where to note an element's rows for an export, or NULL. A face must be found by its number, so
+ * faces have rows only if they all come from one element. */
+static gp_ply_rows *start_rows(ply_reader *ply) {
+    gp_details *details = ply->reader->details;
+    const gp_ply_element *element = ply->element;
+    if (!details)
+        return NULL;
+    const bool is_faces = element->kind == GP_PLY_FACES && ply->header.face_element_count == 1 &&
+                          element->property_count > 1;
+    if (!is_faces && element->kind != GP_PLY_VERTICES) {
+        details->has_more |= gp_ply_has(element, GP_PLY_UNKNOWN);
+        return NULL;
+    }
+    details->has_face_normals |= is_faces && element->roles >> GP_PLY_NX & 7;
+    gp_ply_rows *rows = &details->rows[is_faces ? GP_OF_FACES : GP_OF_VERTICES];
+    *rows = (gp_ply_rows){.properties = ply->header.properties.items + element->first_property,
+                          .property_count = element->property_count,
+                          .encoding = ply->header.encoding,
+                          .end = ply->lexer.end};
+    return rows;
+}
+
 static glpick_status read_element(ply_reader *ply, const gp_ply_element *element) {
     static glpick_status (*const adders[])(ply_reader *) = {[GP_PLY_VERTICES] = add_vertex,
                                                             [GP_PLY_FACES] = add_face,
@@ -251,10 +277,11 @@ static glpick_status read_element(ply_reader *ply, const gp_ply_element *element
         return GLPICK_OK;
     ply->element = element;
     memset(ply->values, 0, sizeof ply->values);
-    ply->reader->model->extras |= (gp_ply_has(element, GP_PLY_NORMAL) ? GP_HAS_NORMALS : 0u) |
+    ply->reader->model->extras |= (element->roles >> GP_PLY_NX & 7 ? GP_HAS_NORMALS : 0u) |
                                   (gp_ply_has(element, GP_PLY_UNKNOWN) ? GP_HAS_UNKNOWN_DATA : 0u);
     if (element->kind == GP_PLY_VERTICES)
         GP_TRY(reserve_positions(ply));
+    gp_ply_rows *rows = start_rows(ply);
     size_t taken = 0;
     if (may_be_triangle_rows(ply))
         GP_TRY(gp_read_triangle_rows(ply->reader, &ply->lexer, ply->header.encoding,
@@ -262,6 +289,8 @@ static glpick_status read_element(ply_reader *ply, const gp_ply_element *element
     for (ply->record = taken; ply->record < element->count; ply->record++) {
         gp_reader_progress(ply->reader, ply->lexer.at);
         GP_TRY(read_record(ply));
+        if (rows)
+            GP_TRY(GP_JOB_PUSH(ply->job, rows->starts, ply->record_at));
         if (element->kind != GP_PLY_OTHER)
             GP_TRY(adders[element->kind](ply));
     }
@@ -336,7 +365,7 @@ glpick_status gp_read_ply(gp_reader *reader) {
     GP_TRY(check_end(&ply));
     GP_TRY(leave_out_invalid(&ply));
     gp_images images = {.job = job, .model = reader->model, .bottom_row_first = true};
-    for (size_t i = 0; i < header->textures.count && !reader->patch; i++)
+    for (size_t i = 0; i < header->textures.count && gp_reader_is_loading(reader); i++)
         GP_TRY(read_texture(&images, header->textures.items[i]));
     return GLPICK_OK;
 }

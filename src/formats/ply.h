@@ -2,7 +2,8 @@
 #ifndef GP_FORMATS_PLY_H
 #define GP_FORMATS_PLY_H
 
-#include "formats/reader.h"
+#include "formats/lexer.h"
+#include "formats/patch.h"
 
 typedef enum gp_ply_kind {
     GP_PLY_OTHER,
@@ -26,7 +27,9 @@ typedef enum gp_ply_role {
     GP_PLY_FROM,
     GP_PLY_TO,
     GP_PLY_TEXTURE,
-    GP_PLY_NORMAL,
+    GP_PLY_NX,
+    GP_PLY_NY,
+    GP_PLY_NZ,
     GP_PLY_UNKNOWN,
     GP_PLY_INDICES, /* lists from here on */
     GP_PLY_CORNER_UVS,
@@ -34,6 +37,7 @@ typedef enum gp_ply_role {
 } gp_ply_role;
 
 typedef struct gp_ply_property {
+    gp_span name;
     gp_ply_role role;
     gp_scalar type, count_type;
     bool is_list;
@@ -54,12 +58,14 @@ typedef struct gp_ply_header {
     GP_ARRAY(gp_ply_property) properties;
     GP_ARRAY(gp_span) textures;
     size_t vertex_count;
+    size_t face_element_count; /* of faces or strips, and not empty */
 } gp_ply_header;
 
 static inline bool gp_ply_has(const gp_ply_element *element, gp_ply_role role) {
     return element->roles >> role & 1;
 }
 
+const char *gp_ply_type_name(gp_scalar type);
 /* Leaves the lexer at the first byte of data. It fails if the data is too short for the counts. */
 glpick_status gp_ply_read_header(gp_lexer *lexer, gp_ply_header *header);
 

@@ -12,13 +12,19 @@ static glpick_status read_format(gp_lexer *lexer, gp_ply_header *header) {
     return GP_EXPECTED(lexer, "ascii, binary_little_endian or binary_big_endian");
 }
 
+/* Both spellings of each gp_scalar. The first is the one that more programs read. */
+static const char *const TYPE_NAMES[][2] = {
+    {"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"}, {"ushort", "uint16"},
+    {"int", "int32"},     {"uint", "uint32"},   {"int64", "long"},  {"uint64", "ulong"},
+    {"float", "float32"}, {"double", "float64"}};
+
+const char *gp_ply_type_name(gp_scalar type) {
+    return TYPE_NAMES[type][0];
+}
+
 static glpick_status read_type(gp_lexer *lexer, gp_scalar *type) {
-    static const char *const names[][2] = {
-        {"char", "int8"},     {"uchar", "uint8"},   {"short", "int16"}, {"ushort", "uint16"},
-        {"int", "int32"},     {"uint", "uint32"},   {"long", "int64"},  {"ulong", "uint64"},
-        {"float", "float32"}, {"double", "float64"}};
-    for (size_t i = 0; i < GP_COUNT_OF(names); i++)
-        if (gp_lexer_accept(lexer, names[i][0]) || gp_lexer_accept(lexer, names[i][1])) {
+    for (size_t i = 0; i < GP_COUNT_OF(TYPE_NAMES); i++)
+        if (gp_lexer_accept(lexer, TYPE_NAMES[i][0]) || gp_lexer_accept(lexer, TYPE_NAMES[i][1])) {
             *type = (gp_scalar)i;
             return GLPICK_OK;
         }
@@ -62,7 +68,9 @@ static gp_ply_role role_of(gp_ply_kind kind, gp_span name, bool is_list) {
                  {GP_PLY_ALPHA, VERTEX | FACE, {"alpha", "a", "diffuse_alpha"}},
                  {GP_PLY_U, VERTEX, {"s", "u", "texture_u", "texture_s"}},
                  {GP_PLY_V, VERTEX, {"t", "v", "texture_v", "texture_t"}},
-                 {GP_PLY_NORMAL, VERTEX | FACE, {"nx", "ny", "nz"}},
+                 {GP_PLY_NX, VERTEX | FACE, {"nx"}},
+                 {GP_PLY_NY, VERTEX | FACE, {"ny"}},
+                 {GP_PLY_NZ, VERTEX | FACE, {"nz"}},
                  {GP_PLY_FROM, EDGE, {"vertex1", "v1", "source"}},
                  {GP_PLY_TO, EDGE, {"vertex2", "v2", "target"}},
                  {GP_PLY_TEXTURE, FACE, {"texnumber"}},
@@ -84,11 +92,11 @@ static glpick_status read_property(gp_lexer *lexer, gp_ply_header *header) {
     if (property.is_list)
         GP_TRY(read_type(lexer, &property.count_type));
     GP_TRY(read_type(lexer, &property.type));
-    const gp_span name = gp_lexer_rest(lexer);
+    const gp_span name = property.name = gp_lexer_rest(lexer);
     if (!name.size)
         return GP_EXPECTED(lexer, "a property's name");
     property.role = role_of(element->kind, name, property.is_list);
-    if (gp_ply_has(element, property.role) && property.role != GP_PLY_NORMAL) {
+    if (gp_ply_has(element, property.role)) {
         if (property.role <= GP_PLY_Z || property.role == GP_PLY_INDICES)
             return GP_CORRUPT(lexer->job, name.start, "property %.*s is there twice",
                               GP_QUOTE(name));
@@ -138,6 +146,8 @@ static glpick_status check_elements(gp_job *job, gp_ply_header *header, uint64_t
                               job->source.size, (unsigned long long)element->count,
                               GP_QUOTE(element->name));
         room -= least * element->count;
+        header->face_element_count +=
+            element->count && (element->kind == GP_PLY_FACES || element->kind == GP_PLY_STRIPS);
         if (element->kind != GP_PLY_VERTICES)
             continue;
         if (has_vertices)

@@ -2,17 +2,23 @@
 #ifndef GP_FORMATS_READER_H
 #define GP_FORMATS_READER_H
 
-#include "formats/builder.h"
+#include "formats/details.h"
 #include "formats/lexer.h"
 #include "formats/patch.h"
 
 typedef struct gp_reader {
     gp_job *job;
     glpick_model *model;
-    gp_builder mesh;    /* formats of one mesh fill this */
-    gp_patch *patch;    /* set when a save reads the file again; no other file is opened then */
-    size_t next_report; /* the offset at which progress is due */
+    gp_builder mesh;     /* formats of one mesh fill this */
+    gp_patch *patch;     /* set when a save reads the file again */
+    gp_details *details; /* set when an export reads the file again */
+    size_t next_report;  /* the offset at which progress is due */
 } gp_reader;
+
+/* Only a load opens the material and texture files that a file names. */
+static inline bool gp_reader_is_loading(const gp_reader *reader) {
+    return !reader->patch && !reader->details;
+}
 
 glpick_status gp_read_obj(gp_reader *reader);
 glpick_status gp_read_ply(gp_reader *reader);
@@ -20,8 +26,8 @@ glpick_status gp_read_stl(gp_reader *reader);
 glpick_status gp_read_off(gp_reader *reader);
 glpick_status gp_read_gltf(gp_reader *reader);
 
-/* Reads `model->source` as `model->format`. */
-glpick_status gp_read_model(gp_job *job, glpick_model *model, gp_patch *patch);
+/* Reads the source of the reader's model, in that model's format. */
+glpick_status gp_read_model(gp_reader *reader);
 /* Such as "OBJ". */
 const char *gp_format_name(glpick_format format);
 

@@ -19,7 +19,8 @@ static glpick_status convert_as_loaded(gp_save_source from, glpick_format format
     return status;
 }
 
-static glpick_status save(const gp_save_source *from) {
+/* `what` is NULL unless a selection is saved. */
+static glpick_status save(const gp_save_source *from, const glpick_export_desc *what) {
     const glpick_format own = glpick_model_format(from->model);
     const glpick_format format = glpick_format_from_path(from->job->path);
     GP_TRY(gp_save_source_check(from));
@@ -31,12 +32,14 @@ static glpick_status save(const gp_save_source *from) {
                          "cannot save with this extension: it must name %s%sOBJ, PLY or STL",
                          more ? gp_format_name(own) : "", more ? ", " : "");
     }
+    if (what)
+        return gp_save_selection(from->job, from->scene, what, format);
     return from->scene || !from->model ? gp_save_converted(from, format)
                                        : convert_as_loaded(*from, format);
 }
 
-static glpick_status run(gp_save_source from, const char *path, const glpick_save_desc *desc,
-                         glpick_error *error) {
+static glpick_status run(gp_save_source from, const glpick_export_desc *what, const char *path,
+                         const glpick_save_desc *desc, glpick_error *error) {
     if (!path)
         return GP_FAIL_ARGUMENT(error, "the path is NULL");
     glpick_save_desc own = {0};
@@ -46,7 +49,7 @@ static glpick_status run(gp_save_source from, const char *path, const glpick_sav
     const gp_allocator given = {own.reallocate, own.reallocate_context};
     from.job = &job;
     GP_TRY(gp_job_begin(&job, !own.reallocate && from.model ? from.model->pool.parent : given));
-    const glpick_status status = save(&from);
+    const glpick_status status = save(&from, what);
     gp_job_end(&job);
     return status;
 }
@@ -56,13 +59,24 @@ glpick_status glpick_model_save(const glpick_model *model, glpick_scene *scene,
                                 const glpick_save_desc *desc, glpick_error *error) {
     if (!model || (scene && !objects && model->parts.count))
         return GP_FAIL_ARGUMENT(error, "the model, or its objects in the scene, is NULL");
-    return run((gp_save_source){.model = model, .scene = scene, .objects = objects}, path, desc,
-               error);
+    return run((gp_save_source){.model = model, .scene = scene, .objects = objects}, NULL, path,
+               desc, error);
 }
 
 glpick_status glpick_object_save(glpick_scene *scene, glpick_object object, const char *path,
                                  const glpick_save_desc *desc, glpick_error *error) {
     if (!scene)
         return GP_FAIL_ARGUMENT(error, "the scene is NULL");
-    return run((gp_save_source){.scene = scene, .objects = &object}, path, desc, error);
+    return run((gp_save_source){.scene = scene, .objects = &object}, NULL, path, desc, error);
+}
+
+glpick_status glpick_selection_save(glpick_scene *scene, const glpick_export_desc *what,
+                                    const char *path, const glpick_save_desc *desc,
+                                    glpick_error *error) {
+    glpick_export_desc own;
+    GP_TRY(GP_STRUCT_READ(glpick_export_desc, &own, what, error));
+    GP_TRY(gp_check_flags(own.flags, 0, "an export", error));
+    if (!scene || !own.selection || (own.model_count && !own.models))
+        return GP_FAIL_ARGUMENT(error, "the scene, the selection or the list of models is NULL");
+    return run((gp_save_source){.scene = scene}, &own, path, desc, error);
 }

@@ -15,7 +15,8 @@ static glpick_status rewrite_coordinates(glpick_model *model, gp_patch *patch) {
     /* The load has given the reader's warnings already. */
     const glpick_warning_fn warning = job->warning;
     job->warning = NULL;
-    const glpick_status status = gp_read_model(job, model, patch);
+    const glpick_status status =
+        gp_read_model(&(gp_reader){.job = job, .model = model, .patch = patch});
     job->warning = warning;
     GP_TRY(status);
     gp_rounding_warn(job, &patch->rounding);

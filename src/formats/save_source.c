@@ -33,20 +33,24 @@ static glpick_status compare_faces(const gp_save_source *from, const glpick_obje
     return GLPICK_OK;
 }
 
-glpick_status gp_save_source_check(const gp_save_source *from) {
+glpick_status gp_save_source_check_part(const gp_save_source *from, size_t part) {
     const glpick_model *model = from->model;
-    for (size_t i = 0; model && from->scene && i < model->parts.count; i++) {
-        glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
-        GP_TRY(gp_job_check_scene(from->job, from->scene,
-                                  glpick_object_get_info(from->scene, from->objects[i], &info)));
-        const glpick_mesh_desc *desc = &model->meshes.items[model->parts.items[i].mesh].desc;
-        bool same = info.vertex_count == desc->vertex_count;
-        if (same && !gp_model_is_gltf(model))
-            GP_TRY(compare_faces(from, &info, desc, &same));
-        if (!same)
-            return GP_JOB_FAIL(from->job, GLPICK_ERROR_ARGUMENT, NULL,
-                               "object %u is not part %zu of the model: their meshes differ",
-                               from->objects[i].index, i);
-    }
+    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
+    GP_TRY(gp_job_check_scene(from->job, from->scene,
+                              glpick_object_get_info(from->scene, from->objects[part], &info)));
+    const glpick_mesh_desc *desc = &model->meshes.items[model->parts.items[part].mesh].desc;
+    bool same = info.vertex_count == desc->vertex_count;
+    if (same && !gp_model_is_gltf(model))
+        GP_TRY(compare_faces(from, &info, desc, &same));
+    if (!same)
+        return GP_JOB_FAIL(from->job, GLPICK_ERROR_ARGUMENT, NULL,
+                           "object %u is not part %zu of the model: their meshes differ",
+                           from->objects[part].index, part);
+    return GLPICK_OK;
+}
+
+glpick_status gp_save_source_check(const gp_save_source *from) {
+    for (size_t i = 0; from->model && from->scene && i < from->model->parts.count; i++)
+        GP_TRY(gp_save_source_check_part(from, i));
     return GLPICK_OK;
 }

@@ -11,8 +11,9 @@ typedef struct gp_save_source {
     const glpick_object *objects; /* one for each part */
 } gp_save_source;
 
-/* Fails if an object's mesh is not that of its part. */
+/* These fail if an object's mesh is not that of its part. */
 glpick_status gp_save_source_check(const gp_save_source *from);
+glpick_status gp_save_source_check_part(const gp_save_source *from, size_t part);
 /* A part's positions as they are now, in the job's memory. */
 glpick_status gp_save_source_positions(const gp_save_source *from, size_t part, double **positions);
 

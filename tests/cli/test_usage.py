@@ -7,7 +7,7 @@ import unittest
 from harness import ASSETS, ROOT, Case, strict_json
 
 CUBE = ASSETS / "cube.obj"
-COMMANDS = ("view", "pick", "select", "render", "info", "batch", "doctor")
+COMMANDS = ("view", "pick", "select", "render", "export", "info", "batch", "doctor")
 
 
 class Usage(Case):

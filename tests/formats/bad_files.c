@@ -105,6 +105,22 @@ static void move_without_failing(glpick_scene *scene, glpick_object object, ledg
     book->calls = before.calls;
 }
 
+static glpick_status export_first_object(const glpick_placed_model *placed, glpick_scene *scene,
+                                         const char *path, ledger *book) {
+    glpick_selection *selection = glpick_selection_create(scene, GLPICK_ELEMENT_OBJECT);
+    const glpick_element element = {.object = placed->objects[0]};
+    glpick_status status =
+        selection ? glpick_selection_edit(selection, GLPICK_ADD, &element, 1) : GLPICK_ERROR_MEMORY;
+    const glpick_export_desc what = {GLPICK_SIZED(glpick_export_desc), .selection = selection,
+                                     .models = placed, .model_count = 1};
+    const glpick_save_desc desc = {GLPICK_SIZED(glpick_save_desc), .reallocate = reallocate,
+                                   .reallocate_context = book};
+    if (status >= 0)
+        status = glpick_selection_save(scene, &what, path, &desc, NULL);
+    glpick_selection_destroy(selection);
+    return status;
+}
+
 static glpick_status load_add_and_save(const char *path, ledger *book) {
     glpick_model *model;
     glpick_status status = load_counted(path, book, &model);
@@ -124,6 +140,13 @@ static glpick_status load_add_and_save(const char *path, ledger *book) {
     for (size_t i = 0; i < COUNT_OF(outputs) && status >= 0; i++) {
         const size_t files = count_files("out");
         status = glpick_model_save(model, scene, objects, outputs[i], NULL, NULL);
+        assert_true(status >= 0 || count_files("out") == files);
+    }
+    const glpick_placed_model placed = {model, objects};
+    const char *const exports[] = {"out/c.ply", "out/c.obj", "out/c.stl"};
+    for (size_t i = 0; i < COUNT_OF(exports) && status >= 0; i++) {
+        const size_t files = count_files("out");
+        status = export_first_object(&placed, scene, exports[i], book);
         assert_true(status >= 0 || count_files("out") == files);
     }
     glpick_scene_destroy(scene);

@@ -71,6 +71,26 @@ static void save_and_load(const glpick_model *model, glpick_scene *scene,
     glpick_model_destroy(again);
 }
 
+/* Exports the first instance, as a mesh or as a cloud. */
+static void export_and_load(const glpick_placed_model *placed, glpick_scene *scene, bool as_cloud,
+                            const char *path) {
+    glpick_selection *selection = glpick_selection_create(scene, GLPICK_ELEMENT_OBJECT);
+    const glpick_element element = {.object = placed->objects[0]};
+    const glpick_export_desc what = {GLPICK_SIZED(glpick_export_desc), .selection = selection,
+                                     .models = placed, .model_count = 1};
+    const glpick_save_desc desc = {GLPICK_SIZED(glpick_save_desc), .warning = check_message};
+    glpick_model *again = NULL;
+    if (glpick_selection_edit(selection, GLPICK_ADD, &element, 1) == GLPICK_OK && as_cloud)
+        require(glpick_selection_convert(selection, GLPICK_ELEMENT_VERTEX, false) == GLPICK_OK,
+                "an object has vertices");
+    if (glpick_selection_save(scene, &what, path, &desc, &error) < 0)
+        check_message(NULL, error.message);
+    else
+        require(glpick_model_load(path, NULL, &again, &error) == GLPICK_OK, "an export loads");
+    glpick_model_destroy(again);
+    glpick_selection_destroy(selection);
+}
+
 static void use(const glpick_model *model, size_t choice) {
     static const char *const own[] = {NULL,      "out.obj",  "out.ply", "out.stl",
                                       "out.off", "out.gltf", "out.glb"};
@@ -88,6 +108,8 @@ static void use(const glpick_model *model, size_t choice) {
     }
     const uint32_t count = info_of(scene, objects[0]).vertex_count;
     if (count && vertices > 0 && vertices <= MAX_VERTICES) {
+        export_and_load(&(glpick_placed_model){model, objects}, scene, choice % 2,
+                        in_scratch(own[1 + choice % 3]));
         const glpick_move_desc move = {
             GLPICK_SIZED(glpick_move_desc), .positions = (float[]){0.25f, 3, 0},
             .vertices = &(uint32_t){(uint32_t)(choice % count)}, .count = 1};

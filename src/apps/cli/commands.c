@@ -18,6 +18,10 @@ const command commands[] = {
      "a picture, an ID map or a depth map",
      "  glpick render model.obj --image model.png\n"
      "  glpick render scan.ply --camera view7.json --ids view7.npy --id-image view7.png\n"},
+    {"export", EXPORT, answer_export, "FILE... --selection S.json --to OUT",
+     "save a selection as a mesh or a cloud, with a map to the original numbers",
+     "  glpick export scan.ply --selection roof.json --to roof.ply\n"
+     "  glpick export model.glb --selection handle.csv --to handle.obj >handle-map.json\n"},
     {"info", INFO, answer_info, "FILE...", "counts, objects and the fitted camera",
      "  glpick info model.obj\n"},
     {"batch", BATCH, NULL, "FILE...", "load once, then answer each line of JSON on standard input",

@@ -24,6 +24,7 @@ extern const command commands[];
 const command *command_find(const char *name);
 
 answer_fn answer_pick, answer_select, answer_render, answer_info, answer_move, answer_save;
+answer_fn answer_export;
 
 /* Answers each line of standard input until it ends. */
 bool run_batch(session *state, glpick_error *error);

@@ -50,10 +50,10 @@ static bool read_camera_key(const option *self, json_t *value, request *out, glp
     return camera_set(&out->camera_keys, self->key, value, error);
 }
 
-static bool read_camera_file(const option *self, json_t *value, request *out, glpick_error *error) {
+static bool read_json_file(const option *self, json_t *value, request *out, glpick_error *error) {
     *(json_t **)field(self, out) = value;
     return json_is_string(value) || json_is_object(value) ||
-           FAIL_ARGUMENT(error, "expected the path of a camera file, or its content");
+           FAIL_ARGUMENT(error, "expected the path of a %s file, or its content", self->key);
 }
 
 static bool read_cursor(const option *self, json_t *value, request *out, glpick_error *error) {
@@ -162,7 +162,7 @@ static bool read_positions(const option *self, json_t *value, request *out, glpi
 
 #define INTO(reader, name) reader, offsetof(request, name)
 #define CAMERA_KEY WITH_CAMERA, 0, read_camera_key, 0, NULL
-#define LOADING (PICK | SELECT | RENDER | INFO | BATCH | VIEW)
+#define LOADING (PICK | SELECT | RENDER | INFO | BATCH | VIEW | EXPORT)
 
 const option options[] = {
     {"at", "X,Y", FORM_NUMBERS, PICK, PICK, INTO(read_cursor, at), NULL,
@@ -204,6 +204,11 @@ const option options[] = {
      NULL},
     {"path", "FILE", FORM_WORD, SAVE, SAVE, INTO(read_path, save_path), NULL, NULL},
 
+    {"selection", "S.json", FORM_WORD, EXPORT, EXPORT, INTO(read_json_file, selection_file), NULL,
+     "what select printed, or the viewer saved as JSON or CSV"},
+    {"to", "OUT", FORM_WORD, EXPORT, EXPORT, INTO(read_path, save_path), NULL,
+     "the new file: .ply, .obj or .stl"},
+
     {"selection", "FILE", FORM_WORD, VIEW, 0, INTO(read_path, selection_path), NULL,
      "start with a selection that was exported or printed earlier"},
     {"overwrite", NULL, FORM_FLAG, VIEW, 0, INTO(read_flag, overwrite), NULL,
@@ -243,6 +248,6 @@ const option options[] = {
     {"intrinsics", "FX,FY,CX,CY", FORM_NUMBERS, CAMERA_KEY, "a pinhole lens, as OpenCV has it"},
     {"world_to_camera", "M0,...,M15", FORM_NUMBERS, CAMERA_KEY,
      "the pose in OpenCV's axes, column-major"},
-    {"camera", "FILE.json", FORM_WORD, WITH_CAMERA, 0, INTO(read_camera_file, camera_file), NULL,
+    {"camera", "FILE.json", FORM_WORD, WITH_CAMERA, 0, INTO(read_json_file, camera_file), NULL,
      "these keys from a file; the other options override it"},
     {0}};

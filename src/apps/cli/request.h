@@ -18,8 +18,9 @@ enum command_bits {
     DOCTOR = 1 << 6,
     MOVE = 1 << 7,
     SAVE = 1 << 8,
+    EXPORT = 1 << 9,
     /* The commands that take the view options. */
-    WITH_CAMERA = PICK | SELECT | RENDER | INFO | BATCH | VIEW | MOVE | SAVE
+    WITH_CAMERA = PICK | SELECT | RENDER | INFO | BATCH | VIEW | MOVE | SAVE | EXPORT
 };
 
 /* The value of `backend` or `gpu` when the option is not given. */
@@ -64,6 +65,7 @@ typedef struct request {
     size_t vertex_count;
     number_list positions;
     const char *save_path;
+    json_t *selection_file; /* a path, or the content of such a file */
 
     const char *selection_path;
     bool overwrite;

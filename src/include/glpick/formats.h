@@ -2,8 +2,8 @@
  * that they have in the file. Link glpick::formats.
  *
  * Load a file with glpick_model_load, and put it in a scene with glpick_model_add. After moving
- * vertices in the scene, write them back with glpick_model_save. Destroy the scene first, and then
- * the model.
+ * vertices in the scene, write them back with glpick_model_save, or save a part of the scene
+ * with glpick_selection_save. Destroy the scene first, and then the model.
  *
  * A model is a loaded file. It never changes, so any number of threads may read it, and it may be
  * added to any number of scenes. Each of its parts becomes one object in a scene. An OBJ, PLY, OFF
@@ -16,6 +16,7 @@
 #define GLPICK_FORMATS_H
 
 #include "scene.h"
+#include "selection.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -86,6 +87,41 @@ typedef struct glpick_save_desc {
     glpick_warning_fn warning; /* what was rounded, merged or left out; may be NULL */
     void *context;             /* for `warning` */
 } glpick_save_desc;
+
+/* A model, and the handles that one call of glpick_model_add gave. It never grows. */
+typedef struct glpick_placed_model {
+    const glpick_model *model;
+    const glpick_object *objects;
+} glpick_placed_model;
+
+/* The original numbers of what one instance gave to a saved selection, in the new file's order. */
+typedef struct glpick_export_map {
+    uint32_t struct_size;
+    uint32_t instance;
+    glpick_object object;
+    /* In STL, vertices at one position are one, and the first of them is listed. */
+    const uint32_t *vertices;
+    size_t vertex_count;
+    const uint32_t *faces; /* in STL, a polygon is listed once for each of its triangles */
+    size_t face_count;
+} glpick_export_map;
+
+/* The map and its arrays are valid during the call. */
+typedef void (*glpick_export_map_fn)(void *context, const glpick_export_map *map);
+
+typedef struct glpick_export_desc {
+    uint32_t struct_size;
+    uint32_t flags; /* none is defined, so it must be 0 */
+    glpick_selection *selection;
+    /* The files that the selected objects came from, which supply colours, normals, UVs, group
+     * names and other properties. An object from none of them gives only its geometry and tags. */
+    const glpick_placed_model *models;
+    size_t model_count;
+    /* May be NULL. Once the file is saved, this is called for each instance in it, in order. Each
+     * instance's vertices and faces follow those of the one before. */
+    glpick_export_map_fn map;
+    void *context; /* for `map` */
+} glpick_export_desc;
 
 /* The pointers are valid until the model is destroyed. Colours are sRGB bytes: R, G, B, A. */
 typedef struct glpick_part_info {
@@ -169,6 +205,17 @@ GLPICK_API glpick_status glpick_model_save(const glpick_model *model, glpick_sce
 GLPICK_API glpick_status glpick_object_save(glpick_scene *scene, glpick_object object,
                                             const char *path, const glpick_save_desc *desc,
                                             glpick_error *error);
+/* Saves a selection of `scene` as one OBJ, PLY or STL mesh, in world space. Faces, groups and
+ * objects give their primitives, vertices give a cloud, and edges give lines. Only the vertices
+ * that these use are saved. Groups and objects leave out their hidden faces.
+ *
+ * A PLY file keeps the names, types and values of a PLY model's properties, and holds the map in
+ * properties of its own. What the format cannot hold is left out, with a warning. An empty
+ * selection is an error, and so is one without faces in STL. A failed save leaves the old file
+ * intact. `desc` may be NULL. */
+GLPICK_API glpick_status glpick_selection_save(glpick_scene *scene, const glpick_export_desc *what,
+                                               const char *path, const glpick_save_desc *desc,
+                                               glpick_error *error);
 
 #ifdef __cplusplus
 }
