@@ -26,7 +26,7 @@ enum { COMMAND_NAMES_SIZE = 256 };
 /* "view, pick, ... or doctor": the commands, or the ops of a batch. */
 void command_names(bool ops, char names[COMMAND_NAMES_SIZE]);
 
-answer_fn answer_pick, answer_select, answer_visible, answer_render, answer_info;
+answer_fn answer_pick, answer_select, answer_visible, answer_render, answer_info, answer_export;
 answer_fn answer_move, answer_hide, answer_show, answer_replace, answer_append, answer_save;
 
 /* The query that a request's options describe. */

@@ -18,12 +18,13 @@ enum command_bits {
     DOCTOR = 1 << 6,
     MOVE = 1 << 7,
     SAVE = 1 << 8,
+    EXPORT = 1 << 9,
     VISIBLE = 1 << 10,
     HIDE = 1 << 11,     /* and show */
     SET_MESH = 1 << 12, /* replace and append */
     EDITS = MOVE | SAVE | HIDE | SET_MESH,
     /* The commands that take the view options. */
-    WITH_CAMERA = PICK | SELECT | RENDER | INFO | BATCH | VIEW | VISIBLE | EDITS
+    WITH_CAMERA = PICK | SELECT | RENDER | INFO | BATCH | VIEW | VISIBLE | EXPORT | EDITS
 };
 
 /* The value of a choice whose option is not given, where 0 would mean something. */
@@ -85,6 +86,7 @@ typedef struct request {
     json_t *mesh;
     number_list positions;
     const char *save_path;
+    json_t *selection_file; /* a path, or the content of such a file */
 
     const char *selection_path;
     bool overwrite;
