@@ -34,7 +34,7 @@ static glpick_status find_owners(exporter *save) {
         for (uint32_t part = 0; part < placed->model->parts.count; part++) {
             const glpick_object object = placed->objects[part];
             /* The host may have removed some of a model's objects. */
-            if (object.index >= count ||
+            if (object.index >= count || !object.generation ||
                 glpick_scene_object(save->scene, object.index).generation != object.generation)
                 continue;
             save->owners[object.index] = i + 1;

@@ -172,7 +172,7 @@ class Topology(Case):
         for words, mention in (("--mode face --elements 6", "face 6"),
                                ("--mode point --elements 8", "vertex 8"),
                                ("--mode line --elements 0,2", "edge"),
-                               ("--mode line --elements 0,1,2", "pairs"),
+                               ("--mode line --elements 0,1,2", "a pair"),
                                ("--mode face --elements 0 --object 1", "object 1"),
                                ("--mode face --elements 0 --instance 1", "instance 1"),
                                ("--mode face --elements 0 --extend loop", "edges"),
@@ -232,6 +232,25 @@ class Edits(Case):
         glpick.do("export", selection=glpick.do("select", elements=[1], mode="face"), to="new.ply")
         self.assertEqual([self.answer("info", name)["vertices"] for name in ("new.obj", "new.ply")],
                          [7, 4])
+
+    def test_a_gltf_file_with_a_replaced_part_is_not_saved_as_if_it_were_moved(self):
+        corners = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0]], "<f4").tobytes()
+        self.write("corners.bin", corners)
+        self.write("two.gltf", {
+            "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+            "nodes": [{"mesh": 0}, {"mesh": 0, "translation": [2, 0, 0]}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"uri": "corners.bin", "byteLength": 36}]})
+        glpick = Batch(self, ["two.gltf"])
+        glpick.do("replace", object=0, mesh=draw("line_strip", [(0, 0), (5, 5), (9, 0)]))
+        self.assertIn("object 0 has a new mesh",
+                      glpick.ask("save", object=1, path="new.gltf")["error"])
+        both = glpick.do("select", elements=[0, 1], mode="object")
+        glpick.do("export", selection=both, to="new.obj")
+        info = self.answer("info", "new.obj")
+        self.assertEqual((info["lines"], info["faces"]), (2, 1))
 
     def test_a_bad_edit_changes_nothing(self):
         glpick = self.batch(WIDE, cube())

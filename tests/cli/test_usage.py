@@ -7,7 +7,7 @@ import unittest
 from harness import ASSETS, ROOT, Case, strict_json
 
 CUBE = ASSETS / "cube.obj"
-COMMANDS = ("view", "pick", "select", "render", "export", "info", "batch", "doctor")
+COMMANDS = ("view", "pick", "select", "visible", "render", "export", "info", "batch", "doctor")
 
 
 class Usage(Case):
@@ -41,7 +41,7 @@ class Usage(Case):
                 ([*pick, "--mode", "point,object"], "list"), ([*pick, "--mode", ""], "--mode"),
                 ([*pick, "--engine", "gpu"], "color or ray"), ([*pick, "--subpixel"], "ray"),
                 ([*pick, "--crease", "200"], "180"), ([*pick, "--all=no"], "no value"),
-                ([*pick, "--through"], "--through"), ([*pick, "-x"], "-x"),
+                ([*pick, "--boundary"], "--boundary"), ([*pick, "-x"], "-x"),
                 ([*pick, "--size", "0x10"], "not 0"), ([*pick, "--size", "10.5x10"], "--size"),
                 ([*pick, "--size", "10"], "--size"), ([*pick, "--context", "glx"], "glx"),
                 (select, "--box"), (["select", CUBE, "--box", "0,0,1,1"], "--mode"),

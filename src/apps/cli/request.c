@@ -70,6 +70,9 @@ static bool check_combination(uint32_t command, const request *wanted, const cha
         !backend_takes_gpu(wanted->backend))
         return FAIL_ARGUMENT(error, "%sgpu chooses an EGL device, so %scontext must be auto or egl",
                              dashes, dashes);
+    if (wanted->snaps && wanted->all)
+        return FAIL_ARGUMENT(error, "%ssnap gives one point, so it does not go with %sall", dashes,
+                             dashes);
     if (command == SELECT)
         return check_select(wanted, dashes, error);
     if (command == MOVE && wanted->positions.count != 3 * wanted->vertices.count)

@@ -128,6 +128,12 @@ bool document_save(const document *doc, uint32_t object, const char *path,
                                    .warning = warning ? warning : print_warning,
                                    .context = warning_context};
     const document_source *source = doc->objects[object].source;
+    for (uint32_t i = 0; source && i < glpick_model_part_count(source->model); i++)
+        if (!source->objects[i].generation)
+            return FAIL(error, GLPICK_ERROR_UNSUPPORTED,
+                        "%s cannot be saved whole, because its object %u has a new mesh: export "
+                        "a selection of the objects",
+                        source->path, source->objects[i].index);
     if (source)
         return glpick_model_save(source->model, doc->scene, source->objects, path, &desc, error) ==
                GLPICK_OK;

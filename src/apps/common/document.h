@@ -13,7 +13,7 @@ typedef struct document_source {
     char *path;
     glpick_model *model;
     bool owns_model;        /* true for the file's first use */
-    glpick_object *objects; /* one for each part */
+    glpick_object *objects; /* one for each part; the generation is 0 once it has a new mesh */
     struct document_source *next;
 } document_source;
 

@@ -223,6 +223,9 @@ bool document_set_mesh(document *doc, uint32_t object, json_t *mesh, bool append
                          error))
         return false;
     /* The file's colours and UVs are for the old vertices and faces. */
+    for (uint32_t i = 0; entry->source && i < glpick_model_part_count(entry->source->model); i++)
+        if (entry->source->objects[i].index == object)
+            entry->source->objects[i].generation = 0;
     entry->source = NULL;
     entry->part = (glpick_part_info){.tag_count = append ? entry->part.tag_count : 0,
                                      .tag_names = entry->part.tag_names};

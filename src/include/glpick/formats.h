@@ -88,7 +88,8 @@ typedef struct glpick_save_desc {
     void *context;             /* for `warning` */
 } glpick_save_desc;
 
-/* A model, and the handles that one call of glpick_model_add gave. It never grows. */
+/* A model, and the handles that one call of glpick_model_add gave. Zero the handle of a part that
+ * has had its mesh replaced. This struct never grows. */
 typedef struct glpick_placed_model {
     const glpick_model *model;
     const glpick_object *objects;
