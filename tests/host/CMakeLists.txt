@@ -8,7 +8,7 @@ endforeach()
 add_library(test_record_fixture STATIC record_fixture.c)
 target_link_libraries(test_record_fixture PUBLIC test_host_fixture)
 glpick_warnings(test_record_fixture)
-foreach(name calls matrix passes programs)
+foreach(name calls matrix passes programs snaps)
   glpick_add_test(record_${name} GL SOURCES test_record_${name}.c LINK test_record_fixture)
 endforeach()
 glpick_add_test(record_frames GL SOURCES test_record_frames.c ../core/state_snapshot.c
