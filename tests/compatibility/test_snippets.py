@@ -1,4 +1,4 @@
-"""The C snippets of the README and of the embedding guide are programs that answer rightly."""
+"""The C snippets of the README and of the manual are programs that answer rightly."""
 
 import os
 import re
@@ -48,9 +48,15 @@ class Snippets(unittest.TestCase):
     def test_the_embedding_guide_runs(self):
         # The cursor is just right of the strip's diagonal, which is the first triangle's edge.
         self.assertEqual(self.run_page("docs/embedding.md"), [
-            "primitive 0", "face 1 at depth 5.5", "the ray goes 3.5",
+            "primitive 0", "midway between 2 and 0", "face 1 at depth 5.5", "the ray goes 3.5",
             "the pixels see 0, 1 and -1", "the beams go 3.4, 3.8 and inf", "selected face 0",
             "later, face 1"])
+
+    def test_the_topology_recipe_runs(self):
+        first_pick = re.search(r"```c\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.S)[1]
+        _, summary, *outline = self.run_page("docs/topology.md", first_pick, CLEAN_UP)
+        self.assertEqual(summary, "2 faces, area 4.0")
+        self.assertEqual(outline, [f"vertex {number}" for number in (0, 1, 3, 2, 0)])
 
 
 if __name__ == "__main__":

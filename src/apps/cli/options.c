@@ -259,9 +259,9 @@ const option options[] = {
      "point, line, face, group or object"},
     {"rule", "RULE", FORM_WORD, SELECT, 0, INTO(read_choice, rule), rules,
      "touch (default), center or inside"},
-    {"extend", "surface|loop|connected", FORM_WORD, SELECT, 0, INTO(read_choice, extent), extents,
-     "go on up to the creases (30 degrees, or --crease), along\nthe edge loop, or over the whole "
-     "piece"},
+    {"extend", "HOW", FORM_WORD, SELECT, 0, INTO(read_choice, extent), extents,
+     "surface: up to the creases (30 degrees, or --crease);\n"
+     "loop: along the edge loop; connected: over the whole piece"},
     {"neighbors", "MODE", FORM_WORD, SELECT, 0, INTO(read_element_kind, neighbors), NULL,
      "give the points, lines or faces next to those selected"},
     {"boundary", NULL, FORM_FLAG, SELECT, 0, INTO(read_flag, boundary), NULL,
