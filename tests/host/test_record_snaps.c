@@ -49,8 +49,11 @@ static void a_covered_draw_has_no_snap_points(void **state) {
     if (!host_can(GLPICK_HOST_CAN_NARROW))
         skip();
     add_scene();
-    assert_int_equal(RECORD(draw_scene, 71, 69, 0, .radius_px = 5, .snaps = GLPICK_SNAP_ALL).kind,
-                     GLPICK_MISS);
+    for (uint32_t flags = 0; flags <= GLPICK_THROUGH; flags += GLPICK_THROUGH) {
+        const glpick_hit hit =
+            RECORD(draw_scene, 71, 69, 0, .radius_px = 5, .flags = flags, .snaps = GLPICK_SNAP_ALL);
+        assert_int_equal(hit.kind, GLPICK_MISS);
+    }
 }
 
 int main(void) {

@@ -1,4 +1,4 @@
-/* Snaps, hiding and solid points, each beside the plain work that it is held against. */
+/* Snaps, hiding, solid points and topology, each beside the plain work that it is held against. */
 #include "subject.h"
 
 typedef struct setup {
@@ -85,9 +85,51 @@ static void time_cloud(const course *plan, const char *who, uint32_t flags) {
     close_subject(&test.ours);
 }
 
+static uint32_t list_neighbors(void *context, int turn) {
+    const setup *test = context;
+    const glpick_element face = {.object = test->ours.object,
+                                 .number = test->plan->still_faces[turn]};
+    glpick_element found[3];
+    size_t count;
+    require(glpick_scene_neighbors(test->ours.scene, GLPICK_ELEMENT_FACE, &face,
+                                   GLPICK_ELEMENT_FACE, found, 3, &count, NULL) == GLPICK_OK &&
+                count == 3,
+            "a triangle of the torus must have three neighbours");
+    return found[0].number;
+}
+
+static void time_surface(const subject *ours, size_t triangles, const char *who) {
+    glpick_selection *surface = glpick_selection_create(ours->scene, GLPICK_ELEMENT_FACE);
+    const double start = seconds_now();
+    glpick_selection_edit(surface, GLPICK_ADD, &(glpick_element){.object = ours->object}, 1);
+    glpick_selection_extend(surface, GLPICK_EXTEND_SURFACE, 0);
+    report_value("topology", who, "us", 1e6 * (seconds_now() - start));
+    require(glpick_selection_count(surface) == triangles, "the torus must be one surface");
+    glpick_selection_destroy(surface);
+}
+
+static void time_topology(const course *plan) {
+    const glpick_mesh_desc desc = describe(&plan->torus);
+    const size_t triangles = desc.index_count / 3;
+    setup test = {.plan = plan};
+    open_subject(&test.ours, NULL);
+    const double start = seconds_now();
+    add_mesh(&test.ours, &desc);
+    pick_face(&test, 0);
+    report_value("topology", "first pick", "us", 1e6 * (seconds_now() - start));
+    time_work(&test, "topology", "neighbours", list_neighbors);
+    const size_t bytes_before = test.ours.bytes;
+    time_surface(&test.ours, triangles, "first surface");
+    time_surface(&test.ours, triangles, "surface");
+    report_value("topology", "tables", "bytes",
+                 (double)(test.ours.bytes - bytes_before) / (double)triangles);
+    close_subject(&test.ours);
+}
+
 void bench_after_pick(const course *plan, glpick_gl_loader loader) {
     time_mesh(plan, loader, GLPICK_ENGINE_COLOR, "editor, colour");
     time_mesh(plan, loader, GLPICK_ENGINE_RAY, "editor, ray");
     time_cloud(plan, "plain", 0);
     time_cloud(plan, "solid", GLPICK_SOLID_POINTS);
+    time_topology(plan);
 }

@@ -179,6 +179,13 @@ def print_after_the_pick(results: Results, size: int) -> None:
         [who.capitalize(), *(against(median(work, who), median(work, "plain"))
                              for work in ("first cloud pick", "cloud pick")),
          figure(median("cloud memory", who, "bytes"))] for who in ("plain", "solid")])
+    print_table(["Topology", "Cost"], [
+        *([title, against(median("topology", who), median("topology", "first pick"))]
+          for title, who in (("Arrays to first pick", "first pick"),
+                             ("A surface of all the triangles, at first", "first surface"),
+                             ("The same, with the tables built", "surface"))),
+        ["A face's neighbours", duration(median("topology", "neighbours"))],
+        ["The tables, bytes a triangle", figure(median("topology", "tables", "bytes"))]])
 
 
 def print_by_size(results: Results, sizes: list[int]) -> None:
