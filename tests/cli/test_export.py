@@ -290,6 +290,16 @@ class Selections(Export):
             answer = self.answer("export", CUBE, "--selection", path, "--to", "a.ply")
             self.assertEqual(answer["map"][0]["vertices"], [1, 6])
 
+    def test_a_csv_as_people_type_it_gives_the_same_faces(self):
+        table = "kind,number,object\nface,0,1\nface,3,1\n"
+        for old, new in (("\n", "\r"), ("\n", "\r\n"), ("\n", "\n  \n"), (",", "\t"), (",", ", "),
+                         (",", " ; "), (",object", ", object "), ("face", ' "face" ')):
+            with self.subTest(new=new):
+                path = self.write("s.csv", table.replace(old, new))
+                (entry,) = self.answer("export", CUBE, CUBE, "--selection", path,
+                                       "--to", "a.ply")["map"]
+                self.assertEqual((entry["object"], entry["faces"]), (1, [0, 3]))
+
     def test_a_refused_export_leaves_the_old_file(self):
         for chosen, to, mention in (
                 (selection("face", [0, 6]), "a.ply", "face 6"),

@@ -42,15 +42,29 @@ void csv_close(csv_reader *reader) {
     GP_RELEASE(NULL, reader->starts);
 }
 
-/* Gives the character that ended the field: the separator, a newline or EOF. */
+/* Outside quotation marks, CR and CRLF read as LF. */
+static int read_character(csv_reader *reader, bool quoted) {
+    const int c = getc(reader->stream);
+    if (c != '\r' || quoted)
+        return c;
+    const int next = getc(reader->stream);
+    if (next != '\n')
+        ungetc(next, reader->stream);
+    return '\n';
+}
+
+/* Gives the character that ended the field: the separator, a newline or EOF. Spaces round a field
+ * are dropped, unless they are quoted. */
 static bool read_field(csv_reader *reader, int *ending, glpick_error *error) {
     bool quoted = false;
     if (!GP_PUSH(NULL, reader->starts, reader->fields.length))
         return FAIL_MEMORY(error);
+    const size_t start = reader->fields.length;
+    size_t end = start;
     for (int previous = 0, c;; previous = c) {
-        c = *ending = getc(reader->stream);
+        c = *ending = read_character(reader, quoted);
         reader->next_line += c == '\n';
-        if (!quoted && !reader->separator && (c == ',' || c == ';'))
+        if (!quoted && !reader->separator && (c == ',' || c == ';' || c == '\t'))
             reader->separator = c;
         if (c == 0)
             return FAIL(error, GLPICK_ERROR_FORMAT, "it has a zero byte; save it as UTF-8");
@@ -59,9 +73,13 @@ static bool read_field(csv_reader *reader, int *ending, glpick_error *error) {
         if (c == EOF || (!quoted && (c == '\n' || c == reader->separator)))
             break;
         quoted ^= c == '"';
-        if (c == '"' ? quoted && previous == '"' : quoted || c != '\r')
+        const bool is_padding = c == ' ' && !quoted;
+        if (c == '"' ? quoted && previous == '"' : !is_padding || end > start)
             gp_text_add_bytes(&reader->fields, &(char){(char)c}, 1);
+        if (!is_padding)
+            end = reader->fields.length;
     }
+    reader->fields.length = end;
     gp_text_add_bytes(&reader->fields, "", 1);
     if (ferror(reader->stream))
         return FAIL(error, GLPICK_ERROR_IO, "%s", gp_file_reason(errno));

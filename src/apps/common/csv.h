@@ -13,7 +13,7 @@ const char *csv_text(const char *field);
 
 typedef struct csv_reader {
     FILE *stream;
-    int separator; /* a comma or a semicolon, whichever comes first */
+    int separator; /* a comma, a semicolon or a tab, whichever comes first */
     size_t line, next_line;
     gp_text fields; /* the present row's fields, each ended by a 0 */
     GP_ARRAY(size_t) starts;
