@@ -58,7 +58,7 @@ static void add_faulty_face(const uint32_t *vertices, uint32_t count, double sea
     for (uint32_t i = 0; i <= copies; i++)
         add_face(vertices, count, i < 3 ? seams : 0, chance(i ? 0.5 : 2 * faults));
     const plain_point at = trial.mesh.points.at[vertices[0]];
-    if (chance(faults)) {
+    if (chance(2 * faults)) {
         const uint32_t tip =
             add_point(at.xyz[0] + 0.25, at.xyz[1] + 0.125, 9 + trial.mesh.sizes.count);
         add_face((uint32_t[]){vertices[0], vertices[1], tip}, 3, seams, false);
@@ -397,7 +397,8 @@ static void faulty_meshes_agree_with_brute_force_through_edits(void **state) {
         end_mesh();
     }
     for (size_t trait = 0; trait < COUNT_OF(trial.found); trait++)
-        assert_true(trial.found[trait] > 100);
+        assert_that(trial.found[trait] > 100, "trait %d was met only %u times", (int)trait,
+                    trial.found[trait]);
     assert_true(trial.longest_loop > 10);
 }
 
