@@ -25,6 +25,7 @@ const gp_file_mesh *gp_flat_file_mesh(const gp_flat_instance *instance) {
 }
 
 void gp_flat_file_uv(const gp_flat_instance *instance, size_t index, float uv[2]) {
+    assert(instance->model);
     const float *own = gp_flat_file_mesh(instance)->desc.uvs + 2 * index;
     uv[0] = own[0];
     /* glTF alone has v = 0 at the top of an image. */

@@ -12,9 +12,9 @@ typedef struct gp_element {
     glpick_dimension piece_dimension;
     uint32_t piece;
     uint32_t corner; /* of the piece: the vertex, or where the edge starts */
+    uint32_t snap;   /* the glpick_snap that its point is, or 0 */
     gp_bary_point point;
     double distance_px;
-    uint32_t snap; /* the glpick_snap that its point is, or 0 */
 } gp_element;
 
 /* What a query asks of an element, besides its place. */
@@ -34,8 +34,7 @@ static inline gp_element gp_element_of(const gp_piece_view *piece, glpick_dimens
                         piece->dimension,
                         piece->number,
                         corner,
-                        gp_corner_point(piece->corners, corner),
-                        .distance_px = 0};
+                        .point = gp_corner_point(piece->corners, corner)};
 }
 
 /* An element of a piece, with its point at the middle of its vertex, side or triangle. */

@@ -104,9 +104,11 @@ static bool add_faces(join *work, const gp_mesh *part) {
     const uint32_t first_material = (uint32_t)work->materials.count;
     const bool has_materials = work->old->material_count || work->added->material_count;
     bool done = true;
-    for (size_t i = 0; done && has_materials && (!i || i < part->material_count); i++)
-        done =
-            GP_PUSH(allocator, work->materials, part->material_count ? part->materials[i] : NULL);
+    for (size_t i = 0; done && has_materials && (!i || i < part->material_count); i++) {
+        glpick_material *material = part->material_count ? part->materials[i] : NULL;
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
+        done = GP_PUSH(allocator, work->materials, material);
+    }
     for (uint32_t face = 0; done && face < faces->count; face++)
         done = GP_PUSH(allocator, work->face_sizes, gp_corner_count(faces, face)) &&
                (!has_materials ||

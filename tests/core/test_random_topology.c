@@ -4,6 +4,7 @@
 #include "reference/surfaces.h"
 #include "scene_data.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,6 +71,7 @@ static void add_faulty_face(const uint32_t *vertices, uint32_t count, double sea
 /* A grid that is folded along its rows and columns, so that each cell is flat. */
 static void make_grid(void) {
     const uint32_t cells = 2 + below(6), side = cells + 1;
+    assert(cells >= 2 && cells <= 7);
     const double seams = below(3) / 2.0, faults = below(3) * 0.04, quads = below(3) / 2.0;
     double heights[2][8] = {{0}};
     for (uint32_t i = 2; i < 2 * side; i++)
@@ -94,6 +96,7 @@ static void make_grid(void) {
 
 static void add_to_scene(void) {
     plain_mesh *mesh = &trial.mesh;
+    assert(mesh->sizes.at);
     bool same_size = true;
     for (uint32_t face = 0; face < mesh->sizes.count; face++)
         same_size &= mesh->sizes.at[face] == mesh->sizes.at[0];

@@ -175,7 +175,7 @@ def print_after_the_pick(results: Results, size: int) -> None:
         [title, *(against(median(work, who), median(work, base))
                   for work in ("editor, colour", "editor, ray"))]
         for title, who, base in AFTER_THE_PICK])
-    print_table(["Its vertices as a cloud", "Arrays to first pick", "Point pick", "Bytes a point"], [
+    print_table(["The vertices as points", "Arrays to first pick", "Point pick", "Bytes a point"], [
         [who.capitalize(), *(against(median(work, who), median(work, "plain"))
                              for work in ("first cloud pick", "cloud pick")),
          figure(median("cloud memory", who, "bytes"))] for who in ("plain", "solid")])

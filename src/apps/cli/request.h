@@ -52,32 +52,29 @@ typedef struct request {
     gp_allocator allocator;
 
     camera camera_keys;
-    json_t *camera_file; /* a path, or the content of such a file */
-    uint32_t backend;    /* glpick_backend, or BACKEND_GLFW */
-    uint32_t gpu;        /* from 0 */
-    uint32_t engine;     /* glpick_engine */
-    bool outside_folder, pass_blended;
+    json_t *camera_file;   /* a path, or the content of such a file */
+    uint32_t backend;      /* glpick_backend, or BACKEND_GLFW */
+    uint32_t gpu;          /* from 0 */
+    uint32_t engine;       /* glpick_engine */
     uint32_t solid_points; /* 1 or 0 */
     double crease_degrees;
-    bool has_crease;
+    bool has_crease, outside_folder, pass_blended, through;
 
+    bool all, subpixel, pixels_only;
     number_list at;
     uint32_t pick_mode, snaps;
     double radius_px, face_radius_px;
-    bool all, subpixel, pixels_only;
 
-    glpick_shape shape;
     number_list region;
+    index_list elements;
+    glpick_shape shape;
     glpick_element_kind element_kind;
     uint32_t rule; /* glpick_rule */
-    bool through;
-    index_list elements;
-    bool elements_are_pairs;
     uint32_t instance;
     uint32_t trait;     /* glpick_trait */
     uint32_t extent;    /* glpick_extent, or EXTEND_CONNECTED */
     uint32_t neighbors; /* glpick_element_kind */
-    bool boundary, measure, check;
+    bool elements_are_pairs, boundary, measure, check;
 
     const char *image_path, *ids_path, *depth_path, *id_image_path;
 
