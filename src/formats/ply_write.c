@@ -66,7 +66,7 @@ static size_t take_count(const gp_ply_rows *rows, const gp_ply_property *propert
 static void copy_binary(ply_writer *writer, gp_span field, bool big_endian, gp_scalar from,
                         gp_scalar to) {
     char bytes[8] = {0};
-    for (size_t i = 0; i < field.size; i++)
+    for (size_t i = 0; i < field.size && i < sizeof bytes; i++)
         bytes[i] = field.start[big_endian ? field.size - 1 - i : i];
     if (!writer->is_text && from == to) {
         gp_output_bytes(writer->output, bytes, field.size);
