@@ -6,14 +6,15 @@ target_link_libraries(test_reference PUBLIC test_support)
 glpick_warnings(test_reference)
 
 # The fixture and the seeded scenes that the core tests share.
-add_library(test_core_fixture STATIC fixture.c mesh_scenes.c random_scenes.c scene_data.c)
+add_library(test_core_fixture STATIC
+  awkward_shapes.c edit_runs.c fixture.c mesh_scenes.c random_scenes.c scene_data.c)
 target_link_libraries(test_core_fixture PUBLIC test_reference)
 target_compile_definitions(test_core_fixture PRIVATE TEST_MESHES="${GLPICK_TEST_MESHES}")
 glpick_warnings(test_core_fixture)
 
 # These need no GL.
-foreach(name bad_input edits index_types many random_regions random_topology rays select_mode
-        selections topology triangulation)
+foreach(name bad_input index_types many object_edits random_regions random_topology rays select_mode
+        selection_edits selections tickets topology triangulation vertex_moves)
   glpick_add_test(${name} SOURCES test_${name}.c LINK test_core_fixture)
 endforeach()
 
