@@ -17,7 +17,7 @@ glpick_add_library(glpick_formats formats USES glpick LINK ${math_library} ${jan
   gltf/json_text.c gltf/document.c gltf/uri.c gltf/accessor.c
   gltf/material.c gltf/primitive.c gltf/pose.c gltf/transform.c gltf/nodes.c
   save.c save_source.c save_patched.c patch.c convert.c flatten.c
-  export.c details.c flatten_attributes.c ply_columns.c ply_write.c
+  export.c export_sets.c details.c flatten_attributes.c ply_columns.c ply_write.c
   gltf/save_positions.c gltf/save_files.c)
 # A corrupt JPEG makes stb_image overflow and over-shift, which garbles texels and no more. As static
 # functions, its code also draws warnings that a system header would be spared.

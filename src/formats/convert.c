@@ -1,4 +1,4 @@
-/* Writes a flattened mesh as OBJ, PLY or binary STL, and says what is left out. */
+/* Writes a flattened mesh as OBJ, PLY or STL, and says what is left out. */
 #include "formats/reader.h"
 #include "formats/stl.h"
 #include "formats/writer.h"
@@ -22,29 +22,29 @@ static void write_number(converter *convert, double value, gp_number_style style
 }
 
 /* Replaces what would end the line, start a comment or continue on the next line. */
-static void write_obj_name(converter *convert, const char *name) {
-    for (const char *at = name; *at; at++) {
-        const bool starts_word = at == name || at[-1] == ' ';
-        const bool unsafe = (unsigned char)*at < ' ' || *at == '\\' || (*at == '#' && starts_word);
-        gp_output_bytes(convert->output, unsafe ? "_" : at, 1);
+static void write_group_line(converter *convert, const char *keyword, uint32_t tag) {
+    gp_output_print(convert->output, "%s", keyword);
+    if (tag != GLPICK_NONE) {
+        const gp_flat_group *group = &convert->flat->groups.items[tag];
+        gp_output_print(convert->output, " ");
+        for (const char *at = group->name; *at; at++) {
+            const bool starts_word = at == group->name || at[-1] == ' ';
+            const bool unsafe =
+                (unsigned char)*at < ' ' || *at == '\\' || (*at == '#' && starts_word);
+            gp_output_bytes(convert->output, unsafe ? "_" : at, 1);
+        }
+        if (group->number != GLPICK_NONE)
+            gp_output_print(convert->output, "_%u", group->number);
     }
+    gp_output_print(convert->output, "\n");
 }
 
 static void write_obj_group(converter *convert, glpick_dimension dimension, size_t primitive) {
     const gp_numbers *tags = &convert->mesh->tags[dimension];
     const uint32_t tag = tags->count ? tags->items[primitive] : GLPICK_NONE;
-    if (tag == convert->tag)
-        return;
+    if (tag != convert->tag)
+        write_group_line(convert, "g", tag);
     convert->tag = tag;
-    gp_output_print(convert->output, "g");
-    if (tag != GLPICK_NONE) {
-        const gp_flat_group *group = &convert->flat->groups.items[tag];
-        gp_output_print(convert->output, " ");
-        write_obj_name(convert, group->name);
-        if (group->number != GLPICK_NONE)
-            gp_output_print(convert->output, "_%u", group->number);
-    }
-    gp_output_print(convert->output, "\n");
 }
 
 static glpick_status write_obj_vertices(converter *convert) {
@@ -151,7 +151,37 @@ static glpick_status write_obj(converter *convert) {
     return GLPICK_OK;
 }
 
+static void write_stl_line(converter *convert, const char *start, const double xyz[3]) {
+    gp_output_print(convert->output, "%s", start);
+    for (size_t axis = 0; axis < 3; axis++)
+        write_number(convert, xyz[axis], GP_NUMBER_DOUBLE);
+    gp_output_print(convert->output, "\n");
+}
+
+/* Only the text form of STL can hold several solids. */
+static glpick_status write_stl_solids(converter *convert) {
+    const gp_builder *mesh = convert->mesh;
+    const uint32_t *groups = mesh->tags[GLPICK_DIMENSION_FACE].items;
+    for (size_t face = 0; face < mesh->face_count; face++) {
+        const uint32_t *corners = mesh->corners.items + 3 * face;
+        if (face == 0 || groups[face] != groups[face - 1])
+            write_group_line(convert, "solid", groups[face]);
+        double normal[3];
+        gp_stl_normal(mesh->doubles.items, corners, normal);
+        write_stl_line(convert, "  facet normal", normal);
+        gp_output_print(convert->output, "    outer loop\n");
+        for (size_t i = 0; i < 3; i++)
+            write_stl_line(convert, "      vertex", mesh->doubles.items + 3 * (size_t)corners[i]);
+        gp_output_print(convert->output, "    endloop\n  endfacet\n");
+        if (face + 1 == mesh->face_count || groups[face] != groups[face + 1])
+            write_group_line(convert, "endsolid", groups[face]);
+    }
+    return GLPICK_OK;
+}
+
 static glpick_status write_stl(converter *convert) {
+    if (convert->flat->has_solids)
+        return write_stl_solids(convert);
     static const char title[GP_STL_TITLE_SIZE] = "Binary STL from glpick";
     gp_builder *mesh = convert->mesh;
     gp_output *output = convert->output;
@@ -227,7 +257,8 @@ static void warn_of_losses(const converter *convert) {
         {STL, mesh->lines.count, "lines"},
         {STL, mesh->points.count, "points"},
         {PLY, mesh->points.count && !convert->cloud, "points (their vertices stay)"},
-        {PLY | STL, mesh->tags[0].count || mesh->tags[1].count || mesh->tags[2].count, "groups"},
+        {flat->has_solids ? 0 : PLY | STL,
+         mesh->tags[0].count || mesh->tags[1].count || mesh->tags[2].count, "groups"},
         {STL, mesh->vertex_colors.count, "vertex colours"},
         {OBJ, has_alpha, "vertex alpha"},
         {OBJ | STL, mesh->face_colors.count, "face colours"},

@@ -92,3 +92,35 @@ gp_vec3 gp_details_corner_normal(const gp_details *details, size_t corner) {
     const gp_numbers *numbers = &details->corner_normals;
     return listed_normal(details, corner < numbers->count ? numbers->items[corner] : GLPICK_NONE);
 }
+
+static glpick_status copy_normals(gp_job *job, const glpick_model *model, uint32_t mesh,
+                                  float *normals, size_t count) {
+    gp_details details = {0};
+    GP_TRY(gp_details_read(job, model, &details));
+    const bool by_vertex = !details.corner_normals.count && !model->meshes.items[mesh].posed_by;
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        const gp_vec3 normal =
+            by_vertex ? gp_details_vertex_normal(&details, mesh, vertex) : (gp_vec3){0};
+        for (int axis = 0; axis < 3; axis++)
+            *normals++ = (float)gp_component(normal, axis);
+    }
+    return GLPICK_OK;
+}
+
+glpick_status glpick_model_get_normals(const glpick_model *model, uint32_t part, float *normals,
+                                       size_t capacity, size_t *count, glpick_error *error) {
+    glpick_part_info info = {GLPICK_SIZED(glpick_part_info)};
+    GP_TRY(glpick_model_get_part(model, part, &info, error));
+    if (!count || (capacity && !normals))
+        return GP_FAIL_ARGUMENT(error, "the place for the normals or for their count is NULL");
+    const uint32_t mesh = model->parts.items[part].mesh;
+    *count = model->extras & GP_HAS_NORMALS ? model->meshes.items[mesh].desc.vertex_count : 0;
+    if (!capacity || !*count)
+        return GLPICK_OK;
+    gp_job job = {.error = error, .path = model->name};
+    GP_TRY(gp_job_begin(&job, model->pool.parent));
+    const glpick_status status =
+        copy_normals(&job, model, mesh, normals, capacity < *count ? capacity : *count);
+    gp_job_end(&job);
+    return status;
+}

@@ -1,5 +1,5 @@
 /* What a file holds that picking has no use for: normals, and the other properties of a PLY file.
- * A model keeps none of it, so an export reads the model's copy of the file again. */
+ * A model keeps none of it, so whatever needs it reads the model's copy of the file again. */
 #ifndef GP_FORMATS_DETAILS_H
 #define GP_FORMATS_DETAILS_H
 

@@ -201,8 +201,10 @@ static glpick_status map_as_stl(gp_flat *flat) {
         for (; corner < flat->instances.items[i].corner_end; corner++) {
             const size_t vertex = mesh->corners.items[corner];
             double position[3];
-            for (size_t axis = 0; axis < 3; axis++)
-                position[axis] = (float)mesh->doubles.items[3 * vertex + axis];
+            for (size_t axis = 0; axis < 3; axis++) {
+                const double exact = mesh->doubles.items[3 * vertex + axis];
+                position[axis] = flat->has_solids ? exact : (float)exact;
+            }
             uint32_t welded = 0;
             GP_TRY(gp_weld(flat->job, &welder, position, 1, &welded));
             if (welded == originals.count)
@@ -243,6 +245,8 @@ glpick_status gp_save_selection(gp_job *job, glpick_scene *scene, const glpick_e
                      .what = what,
                      .flat = {.job = job, .scene = scene, .format = format, .is_export = true}};
     gp_flat *flat = &save.flat;
+    if (what->set_count && format == GLPICK_FORMAT_PLY)
+        return GP_REFUSE(job, "PLY has no groups to hold named sets: save them as OBJ or STL");
     GP_TRY(find_owners(&save));
     GP_TRY(add_selection(&save, what->selection));
     if (!flat->mesh.vertex_count)
@@ -254,6 +258,10 @@ glpick_status gp_save_selection(gp_job *job, glpick_scene *scene, const glpick_e
         return GP_REFUSE(job, "STL holds only faces, and the selection has none: save it as PLY "
                               "or OBJ");
     GP_TRY(gp_flat_gather_attributes(flat));
+    if (what->set_count)
+        GP_TRY(gp_flat_name_sets(flat, what->sets, what->set_count));
+    if (what->set_count && format == GLPICK_FORMAT_STL)
+        GP_TRY(gp_flat_sort_into_solids(flat));
     if (format == GLPICK_FORMAT_STL)
         GP_TRY(map_as_stl(flat));
     GP_TRY(gp_save_flat(flat));

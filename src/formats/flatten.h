@@ -55,6 +55,7 @@ typedef struct gp_flat {
     /* These are empty or complete. Without `corner_normals`, a corner has its vertex's normal. */
     gp_normals normals, corner_normals;
     GP_ARRAY(float) vertex_uvs; /* empty if the faces need UVs by corner */
+    bool has_solids;            /* the faces are in order of their groups, for a text STL file */
     bool has_blended_normals, has_blended_uvs, has_posed_normals;
 } gp_flat;
 
@@ -64,6 +65,12 @@ glpick_status gp_flat_add(gp_flat *flat, gp_flat_instance instance, const gp_sub
 glpick_status gp_flat_add_source(gp_flat *flat, const gp_save_source *from);
 /* Fills an export's normals and vertex UVs, after the last instance has been added. */
 glpick_status gp_flat_gather_attributes(gp_flat *flat);
+
+/* Gives an export the groups that glpick_export_desc describes, after its last instance. */
+glpick_status gp_flat_name_sets(gp_flat *flat, const glpick_named_set *sets, size_t count);
+/* Then orders the triangles by group. An instance is listed again for each of its groups, and only
+ * the ends of its faces and corners stay right. */
+glpick_status gp_flat_sort_into_solids(gp_flat *flat);
 
 /* Reads a primitive's vertices into `flat->face_vertices`. */
 glpick_status gp_flat_read_primitive(gp_flat *flat, glpick_object object,

@@ -78,5 +78,8 @@ glpick_status glpick_selection_save(glpick_scene *scene, const glpick_export_des
     GP_TRY(gp_check_flags(own.flags, 0, "an export", error));
     if (!scene || !own.selection || (own.model_count && !own.models))
         return GP_FAIL_ARGUMENT(error, "the scene, the selection or the list of models is NULL");
+    for (size_t i = 0; i < own.set_count; i++)
+        if (!own.sets || !own.sets[i].selection || !own.sets[i].name || !*own.sets[i].name)
+            return GP_FAIL_ARGUMENT(error, "set %zu lacks a name or a selection", i);
     return run((gp_save_source){.scene = scene}, &own, path, desc, error);
 }

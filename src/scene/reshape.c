@@ -27,6 +27,7 @@ glpick_status gp_reshape(glpick_scene *scene, gp_object *object, const glpick_mo
     if (!was_behind && gp_mesh_is_behind(mesh)) {
         mesh->place_behind = scene->behind.count;
         scene->behind.items[scene->behind.count++] = object->handle.index;
+        (void)gp_atomic_exchange(&scene->has_behind, true);
         gp_scene_outdate(scene);
     }
     return GLPICK_OK;
@@ -52,5 +53,6 @@ bool gp_reshape_catch_up(glpick_scene *scene) {
         tell_sharers(scene, object, before);
     }
     scene->behind.count = left;
+    (void)gp_atomic_exchange(&scene->has_behind, left > 0);
     return !left;
 }

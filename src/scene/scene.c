@@ -52,7 +52,8 @@ glpick_status gp_scene_update(glpick_scene *scene, glpick_error *error) {
 }
 
 glpick_status gp_scene_update_meshes(glpick_scene *scene, glpick_error *error) {
-    if (!gp_atomic_load(&scene->outdated))
+    /* Another thread may hold the lock for seconds, to fit solid points. */
+    if (!gp_atomic_load(&scene->has_behind))
         return GLPICK_OK;
     gp_lock_acquire(&scene->updating);
     const bool done = gp_reshape_catch_up(scene);

@@ -67,8 +67,9 @@ struct glpick_scene {
     gp_top_level top_level;
     GP_ARRAY(uint32_t) behind; /* an object of each mesh that is yet to follow its moves */
     gp_scene_traits traits;
-    gp_atomic outdated; /* an edit has left work for gp_scene_update */
-    bool lacks_surfels; /* part of that work may be for surfels.h */
+    gp_atomic outdated;   /* an edit has left work for gp_scene_update */
+    gp_atomic has_behind; /* `behind` may not be empty; it can be read without the lock */
+    bool lacks_surfels;   /* part of that work may be for surfels.h */
     gp_lock updating;
     gp_plane clip_planes[GLPICK_MAX_CLIP_PLANES];
     int clip_plane_count;

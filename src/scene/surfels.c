@@ -26,8 +26,13 @@ static bool fit_discs(void *context, size_t task, unsigned worker) {
     const fitting *work = context;
     const gp_primitives *points = &work->mesh->primitives[GLPICK_DIMENSION_POINT];
     (void)worker;
-    for (uint32_t i = (uint32_t)task * TASK_POINTS; i < points->count && i / TASK_POINTS == task;
-         i++) {
+    /* In the BVH's order, each search finds the last one's nodes in the cache. Until a BVH is
+     * edited, it lists each item once. */
+    const uint32_t *order = points->bvh.insertions ? NULL : points->bvh.items;
+    assert(!order || points->bvh.item_count == points->count);
+    for (uint32_t k = (uint32_t)task * TASK_POINTS; k < points->count && k / TASK_POINTS == task;
+         k++) {
+        const uint32_t i = order ? order[k] : k;
         const gp_vec3 place = gp_mesh_position(work->mesh, gp_corner_vertex(points, i));
         gp_nearest_points nearest;
         gp_patch patch;

@@ -78,6 +78,26 @@ static void a_failed_save_reports_no_map(void **state) {
     assert_int_equal(map.size, 0);
 }
 
+static void normals_are_read_for_vertices_that_have_their_own(void **state) {
+    (void)state;
+    float normals[7] = {9, 9, 9, 9, 9, 9, 9};
+    size_t count;
+    load_text("a.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nvn 0 0 1\nvn 0 -1 0\nvn 1 0 0\n");
+    assert_ok(glpick_model_get_normals(opened.model, 0, normals, 2, &count, NULL));
+    assert_int_equal(count, 3);
+    assert_memory_equal(normals, ((float[]){0, 0, 1, 0, -1, 0, 9}), sizeof normals);
+    assert_status(glpick_model_get_normals(opened.model, 1, normals, 2, &count, NULL),
+                  GLPICK_ERROR_ARGUMENT);
+
+    load_text("b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//1\n");
+    assert_ok(glpick_model_get_normals(opened.model, 0, normals, 2, &count, NULL));
+    assert_memory_equal(normals, ((float[]){0, 0, 0, 0, 0, 0, 9}), sizeof normals);
+
+    load_text("c.obj", STRIP);
+    assert_ok(glpick_model_get_normals(opened.model, 0, NULL, 0, &count, NULL));
+    assert_int_equal(count, 0);
+}
+
 static void wrong_arguments_are_errors(void **state) {
     (void)state;
     load_text("a.obj", STRIP);
@@ -85,12 +105,14 @@ static void wrong_arguments_are_errors(void **state) {
     assert_ok(glpick_selection_invert(selection));
     const glpick_export_desc right = {GLPICK_SIZED(glpick_export_desc), .selection = selection};
     const glpick_placed_model no_objects = {opened.model, NULL};
-    glpick_export_desc wrong[5] = {right, right, right, right, right};
+    glpick_export_desc wrong[7] = {right, right, right, right, right, right, right};
     wrong[0].struct_size = 0;
     wrong[1].flags = 1;
     wrong[2].selection = NULL;
     wrong[3].model_count = wrong[4].model_count = 1;
     wrong[4].models = &no_objects;
+    wrong[5].set_count = wrong[6].set_count = 1;
+    wrong[6].sets = &(glpick_named_set){"", selection};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_status(glpick_selection_save(opened.scene, &wrong[i], "b.ply", NULL, NULL),
                       GLPICK_ERROR_ARGUMENT);
@@ -110,6 +132,7 @@ int main(void) {
         FILE_TEST(the_input_file_is_not_needed_after_the_load),
         FILE_TEST(a_replaced_mesh_is_not_given_its_models_properties),
         FILE_TEST(a_failed_save_reports_no_map),
+        FILE_TEST(normals_are_read_for_vertices_that_have_their_own),
         FILE_TEST(wrong_arguments_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

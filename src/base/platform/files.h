@@ -32,6 +32,9 @@ bool gp_file_is_same(const char *a, const char *b);
 bool gp_folder_is_writable(const char *path);
 /* The one spelling of a path that exists: absolute, without links, and with forward slashes. */
 bool gp_path_resolve(const char *path, char resolved[GP_PATH_SIZE]);
+/* Calls `take` with the name of each entry of a folder, in no set order. */
+bool gp_folder_list(const char *folder, void (*take)(void *context, const char *name),
+                    void *context);
 /* Respells `name` as the folder has it, if that differs only in case. */
 void gp_folder_match_case(const char *folder, char *name);
 

@@ -46,16 +46,24 @@ bool gp_path_resolve(const char *path, char resolved[GP_PATH_SIZE]) {
     return realpath(path, resolved);
 }
 
-void gp_folder_match_case(const char *folder, char *name) {
+bool gp_folder_list(const char *folder, void (*take)(void *context, const char *name),
+                    void *context) {
     DIR *listing = opendir(folder);
     if (!listing)
-        return;
+        return false;
     for (const struct dirent *entry; (entry = readdir(listing));)
-        if (gp_ascii_equal(entry->d_name, name)) {
-            memcpy(name, entry->d_name, strlen(name) + 1);
-            break;
-        }
+        take(context, entry->d_name);
     closedir(listing);
+    return true;
+}
+
+static void take_spelling(void *name, const char *entry) {
+    if (gp_ascii_equal(entry, name))
+        memcpy(name, entry, strlen(entry) + 1);
+}
+
+void gp_folder_match_case(const char *folder, char *name) {
+    (void)gp_folder_list(folder, take_spelling, name);
 }
 
 static void close_keeping_errno(int descriptor) {

@@ -16,7 +16,7 @@ enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 /* A path as the wide functions take it. A file's is in the \\?\ form, which has no limit of 260
  * characters; a device's is in the \\.\ form. */
 typedef struct wide_path {
-    wchar_t text[GP_PATH_SIZE + 8];
+    wchar_t text[GP_PATH_SIZE + 10];
     bool is_device;
 } wide_path;
 
@@ -164,6 +164,27 @@ bool gp_path_resolve(const char *path, char resolved[GP_PATH_SIZE]) {
         return fail();
     for (char *slash = resolved; (slash = strchr(slash, '\\')) != NULL;)
         *slash = '/';
+    return true;
+}
+
+bool gp_folder_list(const char *folder, void (*take)(void *context, const char *name),
+                    void *context) {
+    wide_path pattern;
+    if (!widen(folder, &pattern))
+        return false;
+    wchar_t *end = pattern.text + wcslen(pattern.text);
+    wcscpy(end - (end[-1] == L'\\'), L"\\*");
+    WIN32_FIND_DATAW entry;
+    HANDLE listing = FindFirstFileW(pattern.text, &entry);
+    if (listing == INVALID_HANDLE_VALUE)
+        return fail();
+    do {
+        char name[GP_PATH_SIZE];
+        if (WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, entry.cFileName, -1, name,
+                                GP_PATH_SIZE, NULL, NULL))
+            take(context, name);
+    } while (FindNextFileW(listing, &entry));
+    FindClose(listing);
     return true;
 }
 

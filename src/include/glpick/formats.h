@@ -110,6 +110,12 @@ typedef struct glpick_export_map {
 /* The map and its arrays are valid during the call. */
 typedef void (*glpick_export_map_fn)(void *context, const glpick_export_map *map);
 
+/* A selection to save as an OBJ group or an STL solid. This struct never grows. */
+typedef struct glpick_named_set {
+    const char *name; /* not empty; its spaces are saved as underscores */
+    glpick_selection *selection;
+} glpick_named_set;
+
 typedef struct glpick_export_desc {
     uint32_t struct_size;
     uint32_t flags; /* none is defined, so it must be 0 */
@@ -122,6 +128,12 @@ typedef struct glpick_export_desc {
      * instance's vertices and faces follow those of the one before. */
     glpick_export_map_fn map;
     void *context; /* for `map` */
+    /* Names for parts of what `selection` saves, in OBJ or STL. A face that is in several sets goes
+     * to the last of them. One that is in none keeps its own group, or goes to "unnamed". OBJ also
+     * gets a set's edges and vertices, as lines and points. STL is then saved as text, with the
+     * faces in order of their solids, so `map` is called for each instance of each solid. */
+    const glpick_named_set *sets;
+    size_t set_count;
 } glpick_export_desc;
 
 /* The pointers are valid until the model is destroyed. Colours are sRGB bytes: R, G, B, A. */
@@ -183,6 +195,14 @@ GLPICK_API glpick_status glpick_model_get_part(const glpick_model *model, uint32
 GLPICK_API glpick_status glpick_model_get_material(const glpick_model *model, uint32_t material,
                                                    glpick_model_material *info,
                                                    glpick_error *error);
+
+/* The normals that the file gives a part's vertices, as x, y, z in the mesh's own space. Writes at
+ * most `capacity` normals, and to `count`, the part's number of vertices, or 0 if the file has no
+ * normals. A vertex with no normal of its own, as on an OBJ file's faces, gets zeros. A model does
+ * not keep its normals, so unless `capacity` is 0, this takes about as long as the load did. */
+GLPICK_API glpick_status glpick_model_get_normals(const glpick_model *model, uint32_t part,
+                                                  float *normals, size_t capacity, size_t *count,
+                                                  glpick_error *error);
 
 /* Adds an object for each part, in order. On failure it adds none. Parts that share a glTF mesh
  * share it in the scene too, but objects from separate calls share nothing. `placement` may be
