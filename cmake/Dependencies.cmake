@@ -74,11 +74,16 @@ function(glpick_require_stb_library)
   target_link_libraries(glpick_stb PUBLIC glpick_dep::stb $<$<BOOL:${UNIX}>:m>)
 endfunction()
 
-# Sets `font` to the file of the viewer's font, whose licence asks for its notice to go along.
-function(glpick_require_font)
-  find_file(GLPICK_FONT DejaVuSans.ttf DOC "The font that is built into the viewer"
+# Sets `font` to the file of the built-in font, whose licence asks for its notice to go along. Only the
+# viewer must have it, so in a build without the viewer, `font` may be empty.
+function(glpick_find_font)
+  find_file(GLPICK_FONT DejaVuSans.ttf DOC "The font that is built into the program"
             PATH_SUFFIXES share/fonts/truetype/dejavu share/fonts/dejavu share/fonts/dejavu-sans-fonts
                           share/fonts/TTF share/fonts/truetype fonts)
+  if(NOT GLPICK_FONT AND NOT GLPICK_VIEWER)
+    set(font "" PARENT_SCOPE)
+    return()
+  endif()
   glpick_choose_source(dejavu ${GLPICK_FONT} "DejaVuSans.ttf (or -DGLPICK_VIEWER=OFF)" fonts-dejavu-core)
   if(fetch)
     glpick_download(dejavu)

@@ -1,20 +1,24 @@
-// A lit face. With TINT, it is one flat colour to blend over a face. WIRE adds the face's edges.
+// A lit face. With TINT, it is one colour to blend over a face. WIRE adds the face's edges, and
+// PATTERN the hatching of a selected object.
 uniform vec4 base_color;
 uniform vec4 wire_color;
 uniform float wire_width_px;
 uniform float pixel_scale; // the supersampling factor
 uniform float alpha_cutoff;
 uniform vec2 opacity; // the result's alpha is x times the surface's, plus y
+uniform float back_share; // how much of its colour a back face takes from `back_color`
+uniform float pattern_scale; // pixels to one texel
 uniform sampler2D image;
+uniform sampler2D pattern;
 
 #if !TINT
 in vec4 corner_color;
-flat in float light;
 #endif
+in float light;
 #if WIRE
 in vec3 corner_edge_weights;
 #endif
-#if TEXTURED || PATTERN
+#if TEXTURED
 in vec2 corner_uv;
 #endif
 out vec4 result;
@@ -23,23 +27,24 @@ out vec4 result;
 const float min_gradient_squared = 1e-12;
 // Several steps of a float near 1, since two draws of one face may round its depth differently.
 const float depth_rounding = 1e-6;
+const vec3 back_color = vec3(0.78, 0.36, 0.46);
 
 void main() {
-#if TINT
+#if OVER_SCENE
     result = base_color;
-#else
-#if PATTERN
-    vec4 surface = texture(image, corner_uv);
-#elif TEXTURED
-    vec4 surface = base_color * corner_color * texture(image, corner_uv);
+#elif TINT
+    result = vec4(base_color.rgb * (0.2 + 0.85 * light), base_color.a);
 #else
     vec4 surface = base_color * corner_color;
+#if TEXTURED
+    surface *= texture(image, corner_uv);
 #endif
-#if CLIP_PLANES > 0
-    // Tint the inside of a solid that a plane has cut open.
-    if (!gl_FrontFacing)
-        surface.rgb *= vec3(0.80, 0.52, 0.50);
+#if PATTERN
+    // The hatching lies on the screen, so it needs no UVs. A mesh's own image shows through it.
+    vec2 place = gl_FragCoord.xy / (pattern_scale * vec2(textureSize(pattern, 0)));
+    surface.rgb = mix(surface.rgb, texture(pattern, place).rgb, TEXTURED == 1 ? 0.5 : 1.0);
 #endif
+    surface.rgb = mix(surface.rgb, back_color, gl_FrontFacing ? 0.0 : back_share);
     // The constant keeps the shape of a black surface readable.
     result = vec4((0.95 * surface.rgb + 0.05) * light, opacity.x * surface.a + opacity.y);
 #endif

@@ -16,16 +16,15 @@ out float gl_ClipDistance[CLIP_PLANES];
 #endif
 #if !TINT
 out vec4 corner_color;
-flat out float light;
 #endif
+out float light;
 #if WIRE
 out vec3 corner_edge_weights;
 #endif
-#if TEXTURED || PATTERN
+#if TEXTURED
 out vec2 corner_uv;
 #endif
 
-const float pattern_repeats = 5.0; // along the mesh's diagonal, which is 1 long in `position`
 const vec3 key_light = vec3(-0.40, 0.57, 0.72);
 
 void main() {
@@ -35,22 +34,16 @@ void main() {
     for (int i = 0; i < CLIP_PLANES; i++)
         gl_ClipDistance[i] = dot(planes[i], eye);
 #endif
-#if !TINT
     // Both sides are lit alike, since real files mix their windings.
     vec3 facing = normalize(normal_to_eye * normal);
     light = 0.30 + 0.50 * abs(dot(facing, key_light)) + 0.22 * abs(facing.z);
+#if !TINT
     corner_color = color;
 #endif
 #if WIRE
     corner_edge_weights = edge_weights;
 #endif
-#if PATTERN
-    // Box mapping: the pattern is projected along the normal's dominant axis, so it needs no UVs.
-    vec3 size = abs(normal);
-    corner_uv = pattern_repeats * (size.x > max(size.y, size.z) ? position.zy
-                                   : size.y > size.z            ? position.xz
-                                                                : position.xy);
-#elif TEXTURED
+#if TEXTURED
     corner_uv = uv;
 #endif
 }

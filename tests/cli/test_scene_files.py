@@ -138,9 +138,9 @@ class Loading(Case):
 
     def test_the_assets_are_what_their_generator_writes(self):
         subprocess.run([sys.executable, ROOT / "tools/generate-assets", self.folder], check=True)
-        written = {path.name: path.read_text() for path in self.folder.iterdir()}
+        written = {path.name: path.read_bytes() for path in self.folder.iterdir()}
         self.assertIn("demo.json", written)
-        self.assertEqual(written, {name: (ASSETS / name).read_text() for name in written})
+        self.assertEqual(written, {name: (ASSETS / name).read_bytes() for name in written})
 
 
 if __name__ == "__main__":

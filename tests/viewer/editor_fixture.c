@@ -48,7 +48,8 @@ bool try_open(editor_fixture *f, const char *file, viewer_options options, glpic
     options.camera = &f->lens;
     f->open = true;
     return editor_open(&f->ed, &options,
-                       &(editor_host){f->loader, f->hits, NULL, keep_clipboard, f}, error);
+                       &(editor_host){f->loader, f->hits, NULL, keep_clipboard, NULL, f, false},
+                       error);
 }
 
 void open_file(editor_fixture *f, const char *file) {
@@ -132,7 +133,7 @@ void enter(editor_fixture *f, const char *typed) {
 }
 
 const char *selected(editor_fixture *f) {
-    glpick_selection *selection = f->ed.work.state.selection;
+    glpick_selection *selection = f->ed.work.state.marked.selection;
     const glpick_element_kind kind = glpick_selection_kind(selection);
     glpick_element element;
     gp_text_clear(&f->scratch);

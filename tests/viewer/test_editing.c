@@ -142,10 +142,10 @@ static void landmarks_keep_their_order_and_follow_edits(void **state) {
     enter(f, "nose");
     hover(f, 230, 260);
     key(f, KEY_DELETE, 0);
-    const edit_state *now = &f->ed.work.state;
+    const annotations *now = &f->ed.work.state.marked;
     assert_int_equal(now->landmarks.count, 2);
     assert_string_equal(now->landmarks.items[0].name, "nose");
-    assert_int_equal(now->landmarks.items[1].face.number, 1);
+    assert_int_equal(now->landmarks.items[1].element.number, 1);
 
     /* Vertex 8 has a weight of 25.5 / 100 at (75.5, 275.5). */
     key(f, '1', 0);
@@ -155,7 +155,7 @@ static void landmarks_keep_their_order_and_follow_edits(void **state) {
     key(f, 'z', CTRL);
     key(f, 'z', CTRL);
     assert_int_equal(now->landmarks.count, 3);
-    assert_int_equal(now->landmarks.items[0].face.number, 3);
+    assert_int_equal(now->landmarks.items[0].element.number, 3);
 }
 
 static void backspace_erases_a_whole_character(void **state) {
@@ -167,7 +167,7 @@ static void backspace_erases_a_whole_character(void **state) {
     key(f, KEY_BACKSPACE, 0);
     key(f, 'q', 0);
     enter(f, "e");
-    assert_string_equal(f->ed.work.state.landmarks.items[0].name, "née");
+    assert_string_equal(f->ed.work.state.marked.landmarks.items[0].name, "née");
     assert_false(f->ed.finished);
 }
 
@@ -292,7 +292,7 @@ static void random_input_undoes_to_the_start(void **state) {
     for (uint32_t vertex = 0; vertex < 18; vertex++)
         assert_xyz(position_of(f, vertex), start[vertex][0], start[vertex][1], start[vertex][2], 0);
     assert_selected(f, "none");
-    assert_int_equal(f->ed.work.state.landmarks.count, 0);
+    assert_int_equal(f->ed.work.state.marked.landmarks.count, 0);
 }
 
 static void joined_seam_moves_every_copy_of_a_vertex(void **state) {

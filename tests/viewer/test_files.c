@@ -68,13 +68,13 @@ static void selection_order_and_landmarks_survive_both_forms(void **state) {
     for (int csv = 0; csv < 2; csv++) {
         reload(f, csv ? "sheet.selection.csv" : "sheet.selection.json");
         assert_string_equal(copied(f), "13, 0, 6, 7");
-        const edit_state *loaded = &f->ed.work.state;
+        const annotations *loaded = &f->ed.work.state.marked;
         assert_int_equal(loaded->clicked.count, 2);
         assert_int_equal(loaded->landmarks.count, 1);
         assert_string_equal(loaded->landmarks.items[0].name, awkward);
         assert_vec3(landmark_position(f->ed.work.doc, loaded->landmarks.items), 230.5, 139.5, 0,
                     1e-6);
-        assert_false(workspace_has_unsaved_landmarks(&f->ed.work));
+        assert_false(workspace_has_unsaved_annotations(&f->ed.work));
     }
 }
 

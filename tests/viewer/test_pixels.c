@@ -309,7 +309,7 @@ static void screenshot_is_the_frame(void **state) {
 
 static void render(editor_fixture *f, uint8_t *rgba) {
     glpick_error error;
-    assert_that(render_image(f->ed.work.doc, &f->ed.work.view, f->loader, rgba, &error) ==
+    assert_that(render_image(f->ed.work.doc, NULL, &f->ed.work.view, f->loader, rgba, &error) ==
                     GLPICK_OK,
                 "%s", error.message);
     frame_width = f->ed.work.view.viewport[2];

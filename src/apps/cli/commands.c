@@ -5,7 +5,8 @@
 const command commands[] = {
     {"view", VIEW, NULL, "[FILE...]", "hover, click, select and drag in a window",
      "  glpick view\n"
-     "  glpick view scan.ply --up 0,0,1 --selection landmarks.json\n"},
+     "  glpick view scan.ply --up 0,0,1 --selection landmarks.json\n"
+     "  glpick view skull01.ply --landmarks names.txt\n"},
     {"pick", PICK, answer_pick, "FILE... --at X,Y", "the vertex, edge or face at a pixel",
      "  glpick pick model.obj --at 640,360 --mode line\n"
      "  glpick pick model.glb --at 200,150 --size 400x300 --eye 0,1,4 --mode face --all\n"
@@ -24,10 +25,12 @@ const command commands[] = {
     {"render", RENDER, answer_render, "FILE... [--image OUT.png] [--ids OUT.npy] [--depth OUT.npy]",
      "a picture, an ID map or a depth map",
      "  glpick render model.obj --image model.png\n"
+     "  glpick render part.stl --selection part.selection.json --image report.png\n"
      "  glpick render scan.ply --camera view7.json --ids view7.npy --id-image view7.png\n"},
     {"export", EXPORT, answer_export, "FILE... --selection S.json --to OUT",
      "save a selection as a mesh or a cloud, with a map to the original numbers",
      "  glpick export scan.ply --selection roof.json --to roof.ply\n"
+     "  glpick export part.stl --selection part.selection.json --to patches.stl\n"
      "  glpick export model.glb --selection handle.csv --to handle.obj >handle-map.json\n"},
     {"info", INFO, answer_info, "FILE...", "counts, objects and the fitted camera",
      "  glpick info model.obj\n"

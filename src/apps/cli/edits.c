@@ -14,7 +14,7 @@ static bool choose_object(const document *doc, const request *wanted, uint32_t *
 }
 
 /* A mesh of floats rounds a position during the move, so only here can the rounding be seen. */
-static void note_rounding(session *state, uint32_t object, const number_list *positions) {
+static void note_rounding(session *state, uint32_t object, const value_list *positions) {
     glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
     if (glpick_object_get_info(state->doc->scene, state->doc->objects[object].handle, &info) < 0 ||
         info.position_type != GLPICK_FLOAT)

@@ -1,7 +1,7 @@
 /* export: saves a selection, and answers with the map to the original numbers. */
+#include "common/export.h"
 #include "base/platform/files.h"
 #include "cli/commands.h"
-#include "common/selection_file.h"
 
 /* The answer's `map`, and the totals of its entries. */
 typedef struct map_text {
@@ -50,38 +50,38 @@ static bool check_destination(const document *doc, const request *wanted, glpick
     return check_not_input(wanted->save_path, json_string_value(wanted->selection_file), error);
 }
 
-static bool read_selection(const document *doc, json_t *value, selection_file *file,
-                           glpick_error *error) {
-    const char *path = json_string_value(value);
-    if (path)
-        return selection_file_read(path, doc, file, error);
-    return selection_file_from_json(value, doc, file, error) || FAIL_AT(error, "selection");
-}
-
-static bool save(const document *doc, glpick_selection *selection, const char *path, map_text *map,
-                 glpick_error *error) {
-    GP_ARRAY(glpick_placed_model) models = {0};
-    bool done = true;
-    for (const document_source *source = doc->sources; done && source; source = source->next)
-        done = GP_PUSH(NULL, models, (glpick_placed_model){source->model, source->objects}) ||
-               FAIL_MEMORY(error);
-    const glpick_export_desc what = {
-        GLPICK_SIZED(glpick_export_desc), .selection = selection, .models = models.items,
-        .model_count = models.count,      .map = add_map_entry,   .context = map};
-    const glpick_save_desc desc = {GLPICK_SIZED(glpick_save_desc), .warning = print_warning};
-    done = done && glpick_selection_save(doc->scene, &what, path, &desc, error) == GLPICK_OK;
-    GP_RELEASE(NULL, models);
-    return done;
+/* A file's sets come before its selection, in the formats that can name them. */
+static bool save(const document *doc, const annotations *marked, const request *wanted,
+                 map_text *map, glpick_error *error) {
+    const export_listener listener = {print_warning, add_map_entry, map};
+    const set_list *sets = &marked->sets;
+    const char *path = wanted->save_path;
+    if (wanted->set_name) {
+        const size_t index = sets_find(sets, wanted->set_name);
+        return index < sets->count
+                   ? export_selection(doc, set_selection(sets, index), path, &listener, error)
+                   : FAIL_ARGUMENT(error, "the selection file has no set \"%.200s\"",
+                                   wanted->set_name);
+    }
+    const bool has_selection = glpick_selection_count(marked->selection);
+    if (!sets->count || (has_selection && glpick_format_from_path(path) == GLPICK_FORMAT_PLY))
+        return export_selection(doc, marked->selection, path, &listener, error);
+    if (glpick_format_from_path(path) == GLPICK_FORMAT_PLY)
+        return FAIL_ARGUMENT(error, "PLY has no groups to hold named sets: export them to OBJ or "
+                                    "STL, or choose one with --set");
+    if (has_selection)
+        print_warning(NULL, "the named sets are exported, and the unnamed selection is not");
+    return export_sets(doc, sets, path, &listener, error);
 }
 
 bool answer_export(session *state, const request *wanted, gp_text *out, glpick_error *error) {
     const document *doc = state->doc;
     if (!check_destination(doc, wanted, error))
         return false;
-    selection_file file = {0};
+    annotations marked;
     map_text map = {0};
-    const bool done = read_selection(doc, wanted->selection_file, &file, error) &&
-                      save(doc, file.selection, wanted->save_path, &map, error);
+    const bool done = session_read_selection(state, wanted, &marked, error) &&
+                      save(doc, &marked, wanted, &map, error);
     if (done) {
         gp_text_add(out, "{\"ok\":true");
         text_member_integer(out, "vertices", map.vertex_count);
@@ -91,10 +91,10 @@ bool answer_export(session *state, const request *wanted, gp_text *out, glpick_e
         gp_text_add(out, "]}");
         out->failed |= map.entries.failed;
     } else if (error->status == GLPICK_ERROR_ARGUMENT) {
-        /* A selection that is empty or does not suit the scene is no wrong usage of the options. */
+        /* A selection that is empty is no wrong usage of the options. */
         error->status = GLPICK_ERROR_FORMAT;
     }
     gp_text_free(&map.entries);
-    selection_file_release(&file);
+    annotations_release(&marked);
     return done;
 }

@@ -21,6 +21,7 @@ static outcome run_viewer(const arguments *words, const request *wanted, const c
                                   .file_count = words->file_count,
                                   .camera = given,
                                   .selection_path = wanted->selection_path,
+                                  .landmark_names_path = wanted->landmark_names_path,
                                   .overwrite = wanted->overwrite,
                                   .outside_folder = wanted->outside_folder,
                                   .pass_blended = wanted->pass_blended,

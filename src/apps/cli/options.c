@@ -66,6 +66,10 @@ static bool read_path(const option *self, json_t *value, request *out, glpick_er
            (**path || FAIL_ARGUMENT(error, "the path is empty"));
 }
 
+static bool read_name(const option *self, json_t *value, request *out, glpick_error *error) {
+    return json_read_string(value, field(self, out), error);
+}
+
 static bool read_camera_key(const option *self, json_t *value, request *out, glpick_error *error) {
     return camera_set(&out->camera_keys, self->key, value, error);
 }
@@ -78,7 +82,7 @@ static bool read_json_file(const option *self, json_t *value, request *out, glpi
 
 static bool read_cursor(const option *self, json_t *value, request *out, glpick_error *error) {
     double *xy = gp_allocate(&out->allocator, 2, sizeof *xy);
-    *(number_list *)field(self, out) = (number_list){xy, 2};
+    *(value_list *)field(self, out) = (value_list){xy, 2};
     return xy ? json_read_numbers(value, xy, 2, error) : FAIL_MEMORY(error);
 }
 
@@ -149,7 +153,7 @@ static bool read_element_kind(const option *self, json_t *value, request *out,
     return element_kind_from_json(value, field(self, out), error);
 }
 
-static bool read_rows(const json_t *value, size_t width, const request *owner, number_list *list,
+static bool read_rows(const json_t *value, size_t width, const request *owner, value_list *list,
                       glpick_error *error) {
     size_t rows;
     if (!json_read_rows(value, width, &owner->allocator, &list->numbers, &rows, error))
@@ -285,6 +289,8 @@ const option options[] = {
      "distance along the view axis at each pixel"},
     {"id_image", "OUT.png", FORM_WORD, RENDER, 0, INTO(read_path, id_image_path), NULL,
      "the IDs in false colour"},
+    {"selection", "S.json", FORM_WORD, RENDER, 0, INTO(read_json_file, selection_file), NULL,
+     "draw its selection, named sets and landmarks in the picture"},
 
     {"vertices", "[N,...]", FORM_NUMBERS, MOVE, MOVE, INTO(read_indices, vertices), NULL, NULL},
     {"positions", "[[X,Y,Z],...]", FORM_NUMBERS, MOVE, MOVE, INTO(read_positions, positions), NULL,
@@ -296,10 +302,15 @@ const option options[] = {
     {"selection", "S.json", FORM_WORD, EXPORT, EXPORT, INTO(read_json_file, selection_file), NULL,
      "what select printed, or the viewer saved as JSON or CSV"},
     {"to", "OUT", FORM_WORD, EXPORT, EXPORT, INTO(read_path, save_path), NULL,
-     "the new file: .ply, .obj or .stl"},
+     "the new file: .ply, .obj or .stl; named sets become\nOBJ groups or STL solids of the whole "
+     "model"},
+    {"set", "NAME", FORM_WORD, EXPORT, 0, INTO(read_name, set_name), NULL,
+     "export only this named set"},
 
     {"selection", "FILE", FORM_WORD, VIEW, 0, INTO(read_path, selection_path), NULL,
      "start with a selection that was exported or printed earlier"},
+    {"landmarks", "NAMES.txt", FORM_WORD, VIEW, 0, INTO(read_path, landmark_names_path), NULL,
+     "a name on each line; each click places the next"},
     {"overwrite", NULL, FORM_FLAG, VIEW, 0, INTO(read_flag, overwrite), NULL,
      "let saving replace the original file"},
 

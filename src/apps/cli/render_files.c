@@ -82,7 +82,8 @@ static bool write_maps(session *state, const request *wanted, const render_outpu
     return done;
 }
 
-static bool write_shaded_image(session *state, const render_outputs *outputs, glpick_error *error) {
+static bool write_shaded_image(session *state, const annotations *marked,
+                               const render_outputs *outputs, glpick_error *error) {
     FILE *stream = outputs->files[IMAGE].stream;
     if (!stream)
         return true;
@@ -93,7 +94,7 @@ static bool write_shaded_image(session *state, const render_outputs *outputs, gl
     if (!rgba)
         return FAIL_MEMORY(error);
     const bool done =
-        render_image(state->doc, &state->current.view, loader, rgba, error) == GLPICK_OK &&
+        render_image(state->doc, marked, &state->current.view, loader, rgba, error) == GLPICK_OK &&
         png_encode(stream, rgba, outputs->width, outputs->height, 4, error);
     free(rgba);
     return done;
@@ -110,11 +111,13 @@ bool answer_render(session *state, const request *wanted, gp_text *out, glpick_e
                                              [IDS] = wanted->ids_path,
                                              [DEPTH] = wanted->depth_path,
                                              [ID_IMAGE] = wanted->id_image_path};
-    bool done = true;
+    annotations marked = {0};
+    bool done = !wanted->selection_file || session_read_selection(state, wanted, &marked, error);
     for (int i = 0; done && i < OUTPUT_COUNT; i++)
         done = !paths[i] || output_file_open(&outputs.files[i], paths[i], error);
     done = done && write_maps(state, wanted, &outputs, error) &&
-           write_shaded_image(state, &outputs, error);
+           write_shaded_image(state, wanted->selection_file ? &marked : NULL, &outputs, error);
+    annotations_release(&marked);
     for (int i = 0; done && i < OUTPUT_COUNT; i++)
         done = output_file_finish(&outputs.files[i], error);
     for (int i = 0; i < OUTPUT_COUNT; i++) {

@@ -39,6 +39,9 @@ static bool check_outputs(const request *wanted, const char *dashes, glpick_erro
             if (paths[i] && paths[k] && strcmp(paths[i], paths[k]) == 0)
                 return FAIL_ARGUMENT(error, "two outputs have the same path, %s", paths[i]);
     }
+    if (wanted->selection_file && !wanted->image_path)
+        return FAIL_ARGUMENT(error, "%sselection is drawn in the picture, so it needs %simage",
+                             dashes, dashes);
     return count > 0 || FAIL_ARGUMENT(error, "nothing to write: give %simage, %sids, %sdepth or %s",
                                       dashes, dashes, dashes, *dashes ? "--id-image" : "id_image");
 }

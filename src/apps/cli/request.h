@@ -33,10 +33,10 @@ enum command_bits {
 /* A hidden GLFW window, as one more value beside those of glpick_backend. */
 enum { BACKEND_GLFW = 256 };
 
-typedef struct number_list {
+typedef struct value_list {
     const double *numbers; /* NULL if not given */
     size_t count;
-} number_list;
+} value_list;
 
 typedef struct index_list {
     const uint32_t *numbers; /* NULL if not given */
@@ -61,11 +61,11 @@ typedef struct request {
     bool has_crease, outside_folder, pass_blended, through;
 
     bool all, subpixel, pixels_only;
-    number_list at;
+    value_list at;
     uint32_t pick_mode, snaps;
     double radius_px, face_radius_px;
 
-    number_list region;
+    value_list region;
     index_list elements;
     glpick_shape shape;
     glpick_element_kind element_kind;
@@ -81,11 +81,12 @@ typedef struct request {
     uint32_t object; /* GLPICK_NONE if not given */
     index_list vertices, faces;
     json_t *mesh;
-    number_list positions;
+    value_list positions;
     const char *save_path;
     json_t *selection_file; /* a path, or the content of such a file */
+    const char *set_name;
 
-    const char *selection_path;
+    const char *selection_path, *landmark_names_path;
     bool overwrite;
 } request;
 

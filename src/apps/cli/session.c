@@ -62,6 +62,22 @@ glpick_picker *session_picker(session *state, glpick_engine engine, glpick_error
     return *picker;
 }
 
+bool session_read_selection(const session *state, const request *wanted, annotations *marked,
+                            glpick_error *error) {
+    const char *path = json_string_value(wanted->selection_file);
+    selection_file file = {.doc = state->doc};
+    const bool done = path ? selection_file_read(path, &file, error)
+                           : selection_file_from_json(wanted->selection_file, &file, error) ||
+                                 FAIL_AT(error, "selection");
+    *marked = file.marked;
+    if (done && *file.match.warning)
+        text_report("warning: %s: %s", path ? path : "selection", file.match.warning);
+    /* A file that does not suit the scene is no wrong usage of the options. */
+    if (!done && error->status == GLPICK_ERROR_ARGUMENT)
+        error->status = GLPICK_ERROR_FORMAT;
+    return done;
+}
+
 bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error) {
     return status >= 0 || FAIL(error, status, "%s", glpick_picker_error(picker));
 }

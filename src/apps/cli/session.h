@@ -3,7 +3,7 @@
 #define CLI_SESSION_H
 
 #include "cli/context.h"
-#include "common/document.h"
+#include "common/selection_file.h"
 
 /* What requests change. It is plain data, so a failed request can put it back. */
 typedef struct settings {
@@ -36,6 +36,11 @@ bool session_update(session *state, const camera *changes, const request *wanted
 /* These make the context or the picker on first use. NULL on failure. */
 glpick_gl_loader session_gl(session *state, glpick_error *error);
 glpick_picker *session_picker(session *state, glpick_engine engine, glpick_error *error);
+
+/* Reads the request's selection file, and warns if it is for another mesh. Release `marked` after a
+ * failure too. */
+bool session_read_selection(const session *state, const request *wanted, annotations *marked,
+                            glpick_error *error);
 
 /* As scene_succeeded, for a call on a picker. */
 bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error);

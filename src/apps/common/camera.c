@@ -260,3 +260,9 @@ bool camera_to_look_at(const camera *fitted, gp_aabb box, camera *look_at, glpic
     *look_at = camera_fit(&merged, box);
     return true;
 }
+
+bool view_project(const glpick_view *view, gp_vec3 world, double pixel[3]) {
+    return glpick_project(view, (double[]){world.x, world.y, world.z}, pixel, NULL) == GLPICK_OK &&
+           pixel[0] >= 0 && pixel[0] < view->viewport[2] && pixel[1] >= 0 &&
+           pixel[1] < view->viewport[3];
+}

@@ -51,6 +51,9 @@ bool camera_to_view(const camera *fitted, glpick_view *view, glpick_error *error
  * a lens's shift and skew are lost. */
 bool camera_to_look_at(const camera *fitted, gp_aabb box, camera *look_at, glpick_error *error);
 
+/* Gives x, y and depth. False for a point outside the viewport or behind the eye. */
+bool view_project(const glpick_view *view, gp_vec3 world, double pixel[3]);
+
 /* Sets one field from its JSON key and value. A key that clashes with a given one is an error. */
 bool camera_set(camera *target, const char *key, const struct json_t *value, glpick_error *error);
 /* From the content of a camera file. */

@@ -1,5 +1,6 @@
 #include "common/csv.h"
 
+#include "base/ascii.h"
 #include "base/platform/files.h"
 
 #include <errno.h>
@@ -31,7 +32,7 @@ bool csv_open(csv_reader *reader, const char *path, glpick_error *error) {
     if (first != 0xEF)
         ungetc(first, reader->stream);
     else if (fread(rest, 1, 2, reader->stream) != 2 || memcmp(rest, "\xBB\xBF", 2) != 0)
-        return FAIL(error, GLPICK_ERROR_FORMAT, "it does not start with a row of column names");
+        rewind(reader->stream);
     return true;
 }
 
@@ -64,7 +65,8 @@ static bool read_field(csv_reader *reader, int *ending, glpick_error *error) {
     for (int previous = 0, c;; previous = c) {
         c = *ending = read_character(reader, quoted);
         reader->next_line += c == '\n';
-        if (!quoted && !reader->separator && (c == ',' || c == ';' || c == '\t'))
+        if (!quoted && !reader->separator && !reader->whole_lines &&
+            (c == ',' || c == ';' || c == '\t'))
             reader->separator = c;
         if (c == 0)
             return FAIL(error, GLPICK_ERROR_FORMAT, "it has a zero byte; save it as UTF-8");
@@ -72,9 +74,10 @@ static bool read_field(csv_reader *reader, int *ending, glpick_error *error) {
             return FAIL(error, GLPICK_ERROR_LIMIT, "a row is longer than %zu bytes", MAX_ROW_BYTES);
         if (c == EOF || (!quoted && (c == '\n' || c == reader->separator)))
             break;
-        quoted ^= c == '"';
-        const bool is_padding = c == ' ' && !quoted;
-        if (c == '"' ? quoted && previous == '"' : !is_padding || end > start)
+        const bool is_quote = c == '"' && !reader->whole_lines;
+        quoted ^= is_quote;
+        const bool is_padding = (c == ' ' || (c == '\t' && reader->whole_lines)) && !quoted;
+        if (is_quote ? quoted && previous == '"' : !is_padding || end > start)
             gp_text_add_bytes(&reader->fields, &(char){(char)c}, 1);
         if (!is_padding)
             end = reader->fields.length;
@@ -106,4 +109,11 @@ bool csv_read_row(csv_reader *reader, glpick_error *error) {
 
 const char *csv_field(const csv_reader *reader, size_t column) {
     return column < reader->starts.count ? &reader->fields.data[reader->starts.items[column]] : "";
+}
+
+size_t csv_find_column(const csv_reader *reader, const char *name) {
+    size_t column = reader->starts.count;
+    while (column-- > 0 && !gp_ascii_equal(csv_field(reader, column), name))
+        continue;
+    return column;
 }

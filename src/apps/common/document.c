@@ -100,6 +100,15 @@ bool element_in_instance(const document *doc, int64_t object, int64_t instance,
                                              (long long)object, (long long)instance, count);
 }
 
+bool document_has_gltf(const document *doc) {
+    for (const document_source *source = doc->sources; source; source = source->next) {
+        const glpick_format format = glpick_model_format(source->model);
+        if (format == GLPICK_FORMAT_GLTF || format == GLPICK_FORMAT_GLB)
+            return true;
+    }
+    return false;
+}
+
 const char *document_group_name(const document *doc, uint32_t object, uint32_t tag) {
     const document_object *entry = &doc->objects[object];
     if (tag < entry->group_count)

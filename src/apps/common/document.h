@@ -12,6 +12,7 @@
 typedef struct document_source {
     char *path;
     glpick_model *model;
+    size_t number;          /* its place among the sources, from 0 */
     bool owns_model;        /* true for the file's first use */
     glpick_object *objects; /* one for each part; the generation is 0 once it has a new mesh */
     struct document_source *next;
@@ -49,7 +50,9 @@ typedef GP_ARRAY(glpick_element) element_list;
 typedef struct document_options {
     bool outside_folder;       /* a model's references may leave its folder */
     glpick_warning_fn warning; /* takes the warnings in place of standard error */
-    void *warning_context;
+    /* May be NULL. It is told a few times a second how far a slow file has come, from 0 to 1. */
+    void (*progress)(void *context, const char *path, double fraction);
+    void *context; /* for those two */
 } document_options;
 
 /* Loads all of the files, or returns NULL. `options` may be NULL. */
@@ -66,6 +69,7 @@ bool document_check_object(const document *doc, uint32_t object, glpick_error *e
 /* Starts an element of the object and the instance that a file names, if the scene has them. */
 bool element_in_instance(const document *doc, int64_t object, int64_t instance,
                          glpick_element *element, glpick_error *error);
+bool document_has_gltf(const document *doc);
 /* NULL if the tag has no name. */
 const char *document_group_name(const document *doc, uint32_t object, uint32_t tag);
 

@@ -40,13 +40,17 @@ static void on_warning(void *context, const char *message) {
     progress_erase(&load->line);
     gp_text hinted = {0};
     gp_text_printf(&hinted, "%s%s", message, hint_for(message));
-    load->options.warning(load->options.warning_context, hinted.failed ? message : hinted.data);
+    load->options.warning(load->options.context, hinted.failed ? message : hinted.data);
     gp_text_free(&hinted);
 }
 
 static void on_progress(void *context, double fraction) {
     loader *load = context;
+    if (!progress_is_due(&load->line))
+        return;
     progress_show(&load->line, load->path, READING_SHARE * fraction);
+    if (load->options.progress)
+        load->options.progress(load->options.context, load->path, READING_SHARE * fraction);
 }
 
 static bool read_model(loader *load, document_source *source, glpick_error *error) {
@@ -73,6 +77,7 @@ bool loader_add_model(loader *load, const char *path, const glpick_placement_des
     document_source *source = gp_allocate_zeroed(&doc->allocator, 1, sizeof *source);
     if (!source)
         return FAIL_MEMORY(error);
+    source->number = doc->sources ? doc->sources->number + 1 : 0;
     source->next = doc->sources;
     doc->sources = source;
     source->path = loader_keep_string(load, path, error);

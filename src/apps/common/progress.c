@@ -15,10 +15,16 @@ progress progress_start(void) {
                       .next_seconds = gp_clock_seconds() + QUIET_SECONDS};
 }
 
-void progress_show(progress *line, const char *path, double fraction) {
-    if (!line->on_terminal || gp_clock_seconds() < line->next_seconds)
-        return;
+bool progress_is_due(progress *line) {
+    if (gp_clock_seconds() < line->next_seconds)
+        return false;
     line->next_seconds = gp_clock_seconds() + REDRAW_SECONDS;
+    return true;
+}
+
+void progress_show(progress *line, const char *path, double fraction) {
+    if (!line->on_terminal)
+        return;
     line->showing = true;
     gp_text name = {0};
     text_add_safe(&name, gp_path_name(path));

@@ -11,6 +11,8 @@ typedef struct progress {
 } progress;
 
 progress progress_start(void);
+/* True after the first moments of a load, and then at most ten times a second. */
+bool progress_is_due(progress *line);
 void progress_show(progress *line, const char *path, double fraction);
 /* Call it before printing anything else. */
 void progress_erase(progress *line);

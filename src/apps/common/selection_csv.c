@@ -38,13 +38,19 @@ typedef struct click_row {
     glpick_element vertex;
 } click_row;
 
-typedef struct table {
-    csv_reader reader;
-    const document *doc;
-    selection_file *file;
-    size_t places[COLUMNS]; /* each column's place in a row, or SIZE_MAX */
+/* The rows of the selection, or of one named set. */
+typedef struct row_group {
+    char name[NAME_SIZE];
     glpick_element_kind kind;
     element_list elements;
+} row_group;
+
+typedef struct table {
+    csv_reader reader;
+    selection_file *file;
+    size_t places[COLUMNS]; /* each column's place in a row, or SIZE_MAX */
+    row_group selected;
+    GP_ARRAY(row_group) sets;
     GP_ARRAY(click_row) clicks;
 } table;
 
@@ -66,7 +72,37 @@ static bool read_integer(const table *rows, enum column column, int64_t fallback
     return true;
 }
 
-static bool read_landmark(table *rows, const glpick_element *face, glpick_error *error) {
+/* Release 1.0 did not read positions, so a faulty one is no error. */
+static void match_position(const table *rows, const glpick_element *element, gp_vec3 now) {
+    double saved[3];
+    for (enum column column = X; column <= Z; column++) {
+        char *end;
+        saved[column - X] = strtod(cell(rows, column), &end);
+        if (end == cell(rows, column) || *end)
+            return;
+    }
+    mesh_match_position(&rows->file->match, rows->file->doc, element, saved, now);
+}
+
+static bool read_element(const table *rows, glpick_element_kind kind, glpick_element *element,
+                         glpick_error *error) {
+    const int64_t no_number = kind == GLPICK_ELEMENT_OBJECT  ? 0
+                              : kind == GLPICK_ELEMENT_GROUP ? (int64_t)GLPICK_NONE
+                                                             : -1;
+    int64_t object, instance, number, other = 0;
+    if (!read_integer(rows, OBJECT, 0, &object, error) ||
+        !read_integer(rows, INSTANCE, 0, &instance, error) ||
+        !read_integer(rows, NUMBER, no_number, &number, error) ||
+        (kind == GLPICK_ELEMENT_EDGE && !read_integer(rows, OTHER, -1, &other, error)) ||
+        !element_in_instance(rows->file->doc, object, instance, element, error))
+        return false;
+    element->number = (uint32_t)number;
+    element->other = (uint32_t)other;
+    return true;
+}
+
+static bool read_face_landmark(const table *rows, const glpick_element *face, landmark *point,
+                               glpick_error *error) {
     GP_ARRAY(double) weights = {0};
     const char *at = cell(rows, WEIGHTS);
     bool ok = true;
@@ -75,59 +111,92 @@ static bool read_landmark(table *rows, const glpick_element *face, glpick_error 
         ok = end != at ? GP_PUSH(NULL, weights, weight) || FAIL_MEMORY(error)
                        : FAIL_ARGUMENT(error, "weights: expected numbers with spaces between them");
     }
-    landmark point;
-    ok = ok &&
-         landmark_from_weights(rows->doc, face, weights.items, weights.count,
-                               csv_text(cell(rows, NAME)), &point, error) &&
-         (GP_PUSH(NULL, rows->file->landmarks, point) || FAIL_MEMORY(error));
+    ok = ok && landmark_from_weights(rows->file->doc, face, weights.items, weights.count,
+                                     csv_text(cell(rows, NAME)), point, error);
     GP_RELEASE(NULL, weights);
     return ok;
 }
 
-static bool read_kind(table *rows, glpick_error *error) {
+static bool read_landmark(table *rows, glpick_element_kind on, glpick_error *error) {
+    const document *doc = rows->file->doc;
+    glpick_element element;
+    landmark point;
+    if (!read_element(rows, on, &element, error) ||
+        !(on == GLPICK_ELEMENT_FACE
+              ? read_face_landmark(rows, &element, &point, error)
+              : landmark_from_vertex(doc, &element, csv_text(cell(rows, NAME)), &point, error)))
+        return false;
+    match_position(rows, &element, landmark_position(doc, &point));
+    return GP_PUSH(NULL, rows->file->marked.landmarks, point) || FAIL_MEMORY(error);
+}
+
+/* The set that the row names, which is added if it is new. */
+static bool find_set(table *rows, row_group **group, glpick_error *error) {
+    row_group named = {.name = ""};
+    if (!name_copy(named.name, csv_text(cell(rows, NAME)), error))
+        return false;
+    if (!*named.name)
+        return FAIL_ARGUMENT(error, "name: a set needs one");
+    size_t index = 0;
+    while (index < rows->sets.count && strcmp(rows->sets.items[index].name, named.name) != 0)
+        index++;
+    if (index == rows->sets.count && !GP_PUSH(NULL, rows->sets, named))
+        return FAIL_MEMORY(error);
+    *group = &rows->sets.items[index];
+    return true;
+}
+
+/* Finds the group that an element's row belongs to, by its kind and its name. */
+static bool find_group(table *rows, row_group **group, glpick_error *error) {
+    const char *word = cell(rows, KIND);
     for (glpick_element_kind kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_OBJECT; kind++) {
-        if (!gp_ascii_equal(cell(rows, KIND), element_kind_name(kind)))
+        if (!gp_ascii_starts_with(word, element_kind_name(kind)))
             continue;
-        if (rows->elements.count && kind != rows->kind)
-            return FAIL_ARGUMENT(error, "a selection has one kind, but %s follows %s",
-                                 element_kind_name(kind), element_kind_name(rows->kind));
-        rows->kind = kind;
+        const char *suffix = word + strlen(element_kind_name(kind));
+        if (*suffix && !gp_ascii_equal(suffix, SELECTION_CSV_SET_SUFFIX))
+            continue;
+        *group = &rows->selected;
+        if (*suffix && !find_set(rows, group, error))
+            return false;
+        if ((*group)->elements.count && kind != (*group)->kind)
+            return FAIL_ARGUMENT(error, "a %s has one kind, but %s follows %s",
+                                 *suffix ? "set" : "selection", element_kind_name(kind),
+                                 element_kind_name((*group)->kind));
+        (*group)->kind = kind;
         return true;
     }
     return FAIL_ARGUMENT(error,
-                         "kind: expected point, line, face, group, object or landmark, not \"%s\"",
-                         cell(rows, KIND));
+                         "kind: expected point, line, face, group or object, one of those with "
+                         "_set, landmark or point_landmark, not \"%s\"",
+                         word);
 }
 
 static bool read_row(table *rows, glpick_error *error) {
-    const bool is_landmark = gp_ascii_equal(cell(rows, KIND), SELECTION_CSV_LANDMARK);
-    int64_t version, object, instance, number, other = 0, click;
-    glpick_element element;
+    int64_t version, click;
     if (!read_integer(rows, VERSION, SELECTION_FILE_VERSION, &version, error))
         return false;
     if (version > SELECTION_FILE_VERSION)
         return FAIL_ARGUMENT(error, "version %lld needs a newer glpick", (long long)version);
-    if (!is_landmark && !read_kind(rows, error))
+    if (gp_ascii_equal(cell(rows, KIND), SELECTION_CSV_LANDMARK))
+        return read_landmark(rows, GLPICK_ELEMENT_FACE, error);
+    if (gp_ascii_equal(cell(rows, KIND), SELECTION_CSV_POINT_LANDMARK))
+        return read_landmark(rows, GLPICK_ELEMENT_VERTEX, error);
+    row_group *group;
+    glpick_element element;
+    if (!find_group(rows, &group, error) || !read_element(rows, group->kind, &element, error) ||
+        !read_integer(rows, CLICK, 0, &click, error))
         return false;
-    const glpick_element_kind kind = is_landmark ? GLPICK_ELEMENT_FACE : rows->kind;
-    const int64_t no_number = kind == GLPICK_ELEMENT_OBJECT  ? 0
-                              : kind == GLPICK_ELEMENT_GROUP ? (int64_t)GLPICK_NONE
-                                                             : -1;
-    if (!read_integer(rows, OBJECT, 0, &object, error) ||
-        !read_integer(rows, INSTANCE, 0, &instance, error) ||
-        !read_integer(rows, NUMBER, no_number, &number, error) ||
-        (kind == GLPICK_ELEMENT_EDGE && !read_integer(rows, OTHER, -1, &other, error)) ||
-        !read_integer(rows, CLICK, 0, &click, error) ||
-        !element_in_instance(rows->doc, object, instance, &element, error))
-        return false;
-    element.number = (uint32_t)number;
-    element.other = (uint32_t)other;
-    if (is_landmark)
-        return read_landmark(rows, &element, error);
+    if (group->kind <= GLPICK_ELEMENT_FACE &&
+        element_exists(rows->file->doc, group->kind, &element)) {
+        number_list scratch = {0};
+        match_position(rows, &element,
+                       element_center(rows->file->doc, group->kind, &element, &scratch));
+        GP_RELEASE(NULL, scratch);
+    }
     /* If there is no click column, as in a list from a script, the rows are in click order. */
-    const bool clicked =
-        kind == GLPICK_ELEMENT_VERTEX && (*cell(rows, CLICK) || rows->places[CLICK] == SIZE_MAX);
-    return (GP_PUSH(NULL, rows->elements, element) &&
+    const bool clicked = group == &rows->selected && group->kind == GLPICK_ELEMENT_VERTEX &&
+                         (*cell(rows, CLICK) || rows->places[CLICK] == SIZE_MAX);
+    return (GP_PUSH(NULL, group->elements, element) &&
             (!clicked ||
              GP_PUSH(NULL, rows->clicks, (click_row){click, rows->reader.line, element}))) ||
            FAIL_MEMORY(error);
@@ -136,12 +205,8 @@ static bool read_row(table *rows, glpick_error *error) {
 static bool read_rows(table *rows, glpick_error *error) {
     if (!csv_read_row(&rows->reader, error))
         return false;
-    for (size_t column = 0; column < COLUMNS; column++) {
-        rows->places[column] = SIZE_MAX;
-        for (size_t i = 0; i < rows->reader.starts.count; i++)
-            if (gp_ascii_equal(csv_field(&rows->reader, i), column_names[column]))
-                rows->places[column] = i;
-    }
+    for (size_t column = 0; column < COLUMNS; column++)
+        rows->places[column] = csv_find_column(&rows->reader, column_names[column]);
     if (rows->places[KIND] == SIZE_MAX)
         return FAIL_ARGUMENT(error, "the first row must name the columns, \"kind\" among them");
     while (csv_read_row(&rows->reader, error)) {
@@ -158,31 +223,52 @@ static int compare_clicks(const void *left, const void *right) {
     return 2 * GP_COMPARE(a->click, b->click) + GP_COMPARE(a->line, b->line);
 }
 
+/* NULL on failure. */
+static glpick_selection *select_rows(const document *doc, const row_group *group,
+                                     glpick_error *error) {
+    glpick_selection *selection = glpick_selection_create(doc->scene, group->kind);
+    if (!selection) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    const glpick_status status = glpick_selection_edit(
+        selection, GLPICK_REPLACE, group->elements.items, group->elements.count);
+    if (status >= 0)
+        return selection;
+    gp_error_set(error, status, "%s", glpick_selection_error(selection));
+    glpick_selection_destroy(selection);
+    return NULL;
+}
+
 static bool fill_file(table *rows, glpick_error *error) {
-    selection_file *file = rows->file;
-    file->selection = glpick_selection_create(rows->doc->scene, rows->kind);
-    if (!file->selection)
-        return FAIL_MEMORY(error);
-    const glpick_status status = glpick_selection_edit(file->selection, GLPICK_REPLACE,
-                                                       rows->elements.items, rows->elements.count);
-    if (status < 0)
-        return FAIL(error, status, "%s", glpick_selection_error(file->selection));
+    annotations *marked = &rows->file->marked;
+    marked->selection = select_rows(rows->file->doc, &rows->selected, error);
+    if (!marked->selection)
+        return false;
+    for (size_t i = 0; i < rows->sets.count; i++) {
+        const row_group *set = &rows->sets.items[i];
+        glpick_selection *selection = select_rows(rows->file->doc, set, error);
+        if (!selection || !sets_put(&marked->sets, set->name, selection, error))
+            return FAIL_AT(error, "the set \"%s\"", set->name);
+    }
     if (rows->clicks.count)
         qsort(rows->clicks.items, rows->clicks.count, sizeof(click_row), compare_clicks);
     for (size_t i = 0; i < rows->clicks.count; i++)
-        if (!GP_PUSH(NULL, file->clicked, rows->clicks.items[i].vertex))
+        if (!GP_PUSH(NULL, marked->clicked, rows->clicks.items[i].vertex))
             return FAIL_MEMORY(error);
     return true;
 }
 
-bool selection_read_csv(const char *path, const document *doc, selection_file *file,
-                        glpick_error *error) {
-    table rows = {.doc = doc, .file = file};
+bool selection_read_csv(const char *path, selection_file *file, glpick_error *error) {
+    table rows = {.file = file};
     const bool ok = csv_open(&rows.reader, path, error) &&
                     (read_rows(&rows, error) || FAIL_AT(error, "line %zu", rows.reader.line)) &&
                     fill_file(&rows, error);
     csv_close(&rows.reader);
-    GP_RELEASE(NULL, rows.elements);
+    for (size_t i = 0; i < rows.sets.count; i++)
+        GP_RELEASE(NULL, rows.sets.items[i].elements);
+    GP_RELEASE(NULL, rows.sets);
+    GP_RELEASE(NULL, rows.selected.elements);
     GP_RELEASE(NULL, rows.clicks);
     return ok;
 }

@@ -27,58 +27,106 @@ static bool read_location(const document *doc, const json_t *entry, const char *
     return true;
 }
 
-static bool read_point(const document *doc, const json_t *entry, selection_file *file,
-                       glpick_error *error) {
-    glpick_element vertex;
-    return read_location(doc, entry, "vertex", &vertex, error) &&
-           (GP_PUSH(NULL, file->clicked, vertex) || FAIL_MEMORY(error));
+/* Release 1.0 did not read positions, so a faulty one is no error. */
+static void match_position(selection_file *file, const json_t *entry, const glpick_element *element,
+                           gp_vec3 now) {
+    double saved[3];
+    if (json_read_numbers(json_object_get(entry, "position"), saved, 3, NULL))
+        mesh_match_position(&file->match, file->doc, element, saved, now);
 }
 
-static bool read_landmark(const document *doc, const json_t *entry, selection_file *file,
-                          glpick_error *error) {
-    glpick_element face;
+static bool read_mesh(json_t *entry, selection_file *file, glpick_error *error) {
+    return mesh_match_record(&file->match, file->doc, entry, error);
+}
+
+static bool read_point(json_t *entry, selection_file *file, glpick_error *error) {
+    glpick_element vertex;
+    if (!read_location(file->doc, entry, "vertex", &vertex, error))
+        return false;
+    if (glpick_selection_contains(file->marked.selection, &vertex))
+        match_position(file, entry, &vertex,
+                       vertex_world_position(file->doc, &vertex, vertex.number));
+    return GP_PUSH(NULL, file->marked.clicked, vertex) || FAIL_MEMORY(error);
+}
+
+static bool read_name(const json_t *entry, const char **name, glpick_error *error) {
+    return json_read_string(json_object_get(entry, "name"), name, error) || FAIL_AT(error, "name");
+}
+
+static bool read_landmark(json_t *entry, selection_file *file, glpick_error *error) {
+    const document *doc = file->doc;
+    const bool on_vertex = json_object_get(entry, "vertex") && !json_object_get(entry, "face");
+    glpick_element element;
     const char *name = "";
     const double *weights = NULL;
     size_t count = 0;
     landmark point;
-    const bool ok =
-        read_location(doc, entry, "face", &face, error) &&
-        (json_read_string(json_object_get(entry, "name"), &name, error) ||
-         FAIL_AT(error, "name")) &&
-        (json_read_rows(json_object_get(entry, "weights"), 1, NULL, &weights, &count, error) ||
-         FAIL_AT(error, "weights")) &&
-        landmark_from_weights(doc, &face, weights, count, name, &point, error) &&
-        (GP_PUSH(NULL, file->landmarks, point) || FAIL_MEMORY(error));
+    bool ok = read_location(doc, entry, on_vertex ? "vertex" : "face", &element, error) &&
+              read_name(entry, &name, error);
+    if (ok && on_vertex)
+        ok = landmark_from_vertex(doc, &element, name, &point, error);
+    else if (ok)
+        ok = (json_read_rows(json_object_get(entry, "weights"), 1, NULL, &weights, &count, error) ||
+              FAIL_AT(error, "weights")) &&
+             landmark_from_weights(doc, &element, weights, count, name, &point, error);
     free((void *)weights);
-    return ok;
+    if (!ok)
+        return false;
+    match_position(file, entry, &element, landmark_position(doc, &point));
+    return GP_PUSH(NULL, file->marked.landmarks, point) || FAIL_MEMORY(error);
 }
 
-static bool read_list(const document *doc, const json_t *root, const char *key,
-                      bool (*read)(const document *, const json_t *, selection_file *,
-                                   glpick_error *),
+static bool read_set(json_t *entry, selection_file *file, glpick_error *error) {
+    set_list *sets = &file->marked.sets;
+    const char *name;
+    if (!read_name(entry, &name, error))
+        return false;
+    if (sets_find(sets, name) < sets->count)
+        return FAIL_ARGUMENT(error, "an earlier set is also called \"%s\"", name);
+    glpick_selection *selection = selection_from_json(file->doc, entry, error);
+    return selection && sets_put(sets, name, selection, error);
+}
+
+static bool read_list(const json_t *root, const char *key,
+                      bool (*read)(json_t *, selection_file *, glpick_error *),
                       selection_file *file, glpick_error *error) {
     const json_t *list = json_object_get(root, key);
     if (list && !json_is_array(list))
         return FAIL_ARGUMENT(error, "%s: expected an array", key);
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (!read(doc, json_array_get(list, i), file, error))
+        if (!read(json_array_get(list, i), file, error))
             return FAIL_AT(error, "%s[%zu]", key, i);
     return true;
 }
 
-static bool read_json(json_t *root, const document *doc, selection_file *file,
-                      glpick_error *error) {
+/* A file of sets or landmarks needs no selection of its own. */
+static glpick_selection *read_selection(const document *doc, const json_t *root,
+                                        glpick_error *error) {
+    if (json_object_get(root, "selection") ||
+        !(json_object_get(root, "sets") || json_object_get(root, "landmarks")))
+        return selection_from_json(doc, root, error);
+    glpick_selection *none = glpick_selection_create(doc->scene, GLPICK_ELEMENT_VERTEX);
+    if (!none)
+        (void)FAIL_MEMORY(error);
+    return none;
+}
+
+static bool read_json(json_t *root, selection_file *file, glpick_error *error) {
     /* A misspelt key would lose its data, so an unknown one is refused. `measure` is not read. */
-    static const char *const keys[] = {"version",   "kind",    "selection", "points",
-                                       "landmarks", "measure", NULL};
-    file->selection = selection_from_json(doc, root, error);
-    return file->selection && json_check_keys(root, keys, error) &&
-           read_list(doc, root, "points", read_point, file, error) &&
-           read_list(doc, root, "landmarks", read_landmark, file, error);
+    static const char *const keys[] = {"version",   "kind",   "selection", "points", "sets",
+                                       "landmarks", "meshes", "measure",   NULL};
+    if (!json_check_version(root, SELECTION_FILE_VERSION, error) ||
+        !read_list(root, "meshes", read_mesh, file, error))
+        return false;
+    file->marked.selection = read_selection(file->doc, root, error);
+    return file->marked.selection && json_check_keys(root, keys, error) &&
+           read_list(root, "points", read_point, file, error) &&
+           read_list(root, "sets", read_set, file, error) &&
+           read_list(root, "landmarks", read_landmark, file, error);
 }
 
 /* Every clicked vertex must be selected. Only its first mention is kept. */
-static bool check_clicks(const document *doc, selection_file *file, glpick_error *error) {
+static bool check_clicks(const document *doc, annotations *file, glpick_error *error) {
     glpick_selection *seen = glpick_selection_create(doc->scene, GLPICK_ELEMENT_VERTEX);
     const bool of_vertices = glpick_selection_kind(file->selection) == GLPICK_ELEMENT_VERTEX;
     bool ok = seen || FAIL_MEMORY(error);
@@ -98,27 +146,29 @@ static bool check_clicks(const document *doc, selection_file *file, glpick_error
     return ok;
 }
 
-bool selection_file_from_json(json_t *root, const document *doc, selection_file *file,
-                              glpick_error *error) {
-    return read_json(root, doc, file, error) && check_clicks(doc, file, error);
+/* A number that is out of range is best explained by a mesh that is known to differ. */
+static bool finish(selection_file *file, bool ok, glpick_error *error) {
+    GP_RELEASE(NULL, file->match.same_objects);
+    ok = ok && check_clicks(file->doc, &file->marked, error);
+    return ok || (*file->match.warning && FAIL_AT(error, "%s", file->match.warning));
 }
 
-bool selection_file_read(const char *path, const document *doc, selection_file *file,
-                         glpick_error *error) {
-    const size_t length = strlen(path);
-    if (length >= 4 && gp_ascii_equal(&path[length - 4], ".csv"))
-        return (selection_read_csv(path, doc, file, error) && check_clicks(doc, file, error)) ||
+bool selection_file_from_json(json_t *root, selection_file *file, glpick_error *error) {
+    return finish(file, read_json(root, file, error), error);
+}
+
+bool selection_path_is_csv(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && gp_ascii_equal(dot, ".csv");
+}
+
+bool selection_file_read(const char *path, selection_file *file, glpick_error *error) {
+    if (selection_path_is_csv(path))
+        return finish(file, selection_read_csv(path, file, error), error) ||
                FAIL_AT(error, "%s", path);
     json_t *root = json_read_file(path, error);
     const bool ok =
-        root && (selection_file_from_json(root, doc, file, error) || FAIL_AT(error, "%s", path));
+        root && (selection_file_from_json(root, file, error) || FAIL_AT(error, "%s", path));
     json_decref(root);
     return ok;
-}
-
-void selection_file_release(selection_file *file) {
-    glpick_selection_destroy(file->selection);
-    file->selection = NULL;
-    GP_RELEASE(NULL, file->clicked);
-    GP_RELEASE(NULL, file->landmarks);
 }

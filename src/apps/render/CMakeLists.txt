@@ -9,11 +9,16 @@ target_include_directories(glpick_render_gl_headers SYSTEM INTERFACE
                            $<TARGET_PROPERTY:glpick_render_glad,INTERFACE_INCLUDE_DIRECTORIES>)
 add_dependencies(glpick_render_gl_headers glpick_render_glad)
 
-add_library(glpick_render STATIC canvas.c draw.c gpu.c highlight.c image.c mesh_buffers.c
-                                 primitive.c programs.c renderer.c textures.c)
+add_library(glpick_render STATIC canvas.c draw.c draw_faces.c draw_pass.c draw_strokes.c font.c gpu.c
+                                 highlight.c image.c label_list.c mesh_buffers.c mesh_corners.c
+                                 mesh_strokes.c painter.c programs.c renderer.c smoothing.c textures.c)
 target_link_libraries(glpick_render PUBLIC glpick_app_common
                       PRIVATE glpick_render_glad glpick_dep::cglm glpick_stb)
 glpick_warnings(glpick_render STRICT)
-set(shaders render_face.vert render_face.frag render_stroke.vert render_stroke.geom render_stroke.frag)
+set(shaders render_cloud.vert render_cloud.frag render_eye_dome.vert render_eye_dome.frag
+            render_face.vert render_face.frag render_overlay.vert render_overlay.frag
+            render_stroke.vert render_stroke.geom render_stroke.frag)
 list(TRANSFORM shaders PREPEND ${PROJECT_SOURCE_DIR}/shaders/)
-glpick_embed(glpick_render ${shaders} ${PROJECT_SOURCE_DIR}/assets/selected.png)
+glpick_find_font()
+glpick_embed(glpick_render ${shaders} ${font} ${PROJECT_SOURCE_DIR}/assets/selected.png)
+target_compile_definitions(glpick_render PRIVATE GLPICK_WITH_FONT=$<BOOL:${font}>)

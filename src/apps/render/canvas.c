@@ -31,7 +31,7 @@ int canvas_max_side(const GladGLContext *gl) {
 }
 
 void canvas_release(canvas *target, const GladGLContext *gl) {
-    gl->DeleteFramebuffers(2, (GLuint[]){target->drawing, target->resolved});
+    gl->DeleteFramebuffers(3, (GLuint[]){target->drawing, target->resolved, target->color_only});
     gl->DeleteRenderbuffers(2, target->drawing_buffers);
     gl->DeleteTextures(2, (GLuint[]){target->resolved_color, target->resolved_depth});
     *target = (canvas){0};
@@ -70,7 +70,12 @@ static bool make_resolved(canvas *target, const GladGLContext *gl) {
         gl->FramebufferTexture2D(GL_FRAMEBUFFER, attachments[i].point, GL_TEXTURE_2D, *textures[i],
                                  0);
     }
-    return gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    const bool complete = gl->CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    gl->GenFramebuffers(1, &target->color_only);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, target->color_only);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                             target->resolved_color, 0);
+    return complete;
 }
 
 bool canvas_resize(canvas *target, const GladGLContext *gl, int width, int height,
@@ -93,9 +98,10 @@ bool canvas_resize(canvas *target, const GladGLContext *gl, int width, int heigh
                 height);
 }
 
-void canvas_begin(const canvas *target, const GladGLContext *gl) {
-    gl->BindFramebuffer(GL_FRAMEBUFFER, target->drawing);
-    gl->Viewport(0, 0, target->width * target->pixel_scale, target->height * target->pixel_scale);
+void canvas_begin(const canvas *target, const GladGLContext *gl, bool antialiased) {
+    const int scale = antialiased ? target->pixel_scale : 1;
+    gl->BindFramebuffer(GL_FRAMEBUFFER, antialiased ? target->drawing : target->resolved);
+    gl->Viewport(0, 0, target->width * scale, target->height * scale);
 }
 
 void canvas_finish(const canvas *target, const GladGLContext *gl) {
@@ -106,13 +112,12 @@ void canvas_finish(const canvas *target, const GladGLContext *gl) {
                         GL_COLOR_BUFFER_BIT, scale > 1 ? GL_LINEAR : GL_NEAREST);
     gl->BlitFramebuffer(0, 0, width * scale, height * scale, 0, 0, width, height,
                         GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved);
 }
 
-void framebuffer_read(const GladGLContext *gl, int width, int height, size_t row_pixels,
-                      uint8_t *rgba) {
+void framebuffer_read(const GladGLContext *gl, int x, int y, int width, int height,
+                      size_t row_pixels, uint8_t *rgba) {
     gl->PixelStorei(GL_PACK_ROW_LENGTH, (GLint)row_pixels);
-    gl->ReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    gl->ReadPixels(x, y, width, height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     gl->PixelStorei(GL_PACK_ROW_LENGTH, 0);
     for (size_t top = 0, bottom = (size_t)height - 1; top < bottom; top++, bottom--) {
         uint8_t *a = &rgba[4 * row_pixels * top], *b = &rgba[4 * row_pixels * bottom];

@@ -11,6 +11,7 @@ typedef struct canvas {
     int pixel_scale; /* the supersampling factor along each side, or 1 */
     GLuint drawing, drawing_buffers[2];
     GLuint resolved, resolved_color, resolved_depth; /* a framebuffer and its two textures */
+    GLuint color_only; /* a framebuffer of `resolved_color`, for a pass that reads the depths */
 } canvas;
 
 /* The longest side that a canvas can have at its best quality. */
@@ -20,13 +21,15 @@ bool canvas_resize(canvas *target, const GladGLContext *gl, int width, int heigh
                    glpick_error *error);
 void canvas_release(canvas *target, const GladGLContext *gl);
 
-/* Binds it for drawing, and sets the viewport. */
-void canvas_begin(const canvas *target, const GladGLContext *gl);
-/* Resolves what was drawn into `resolved`, which is left bound for reading. */
+/* Binds it for drawing, and sets the viewport. Without antialiasing, that is `resolved` itself, and
+ * there is nothing to finish. */
+void canvas_begin(const canvas *target, const GladGLContext *gl, bool antialiased);
+/* Resolves what was drawn into `resolved`. */
 void canvas_finish(const canvas *target, const GladGLContext *gl);
 
-/* Reads the bound read framebuffer as RGBA, top row first, into rows `row_pixels` apart. */
-void framebuffer_read(const GladGLContext *gl, int width, int height, size_t row_pixels,
-                      uint8_t *rgba);
+/* Reads a part of the bound read framebuffer, given as for glReadPixels. It writes RGBA, top row
+ * first, into rows `row_pixels` apart. */
+void framebuffer_read(const GladGLContext *gl, int x, int y, int width, int height,
+                      size_t row_pixels, uint8_t *rgba);
 
 #endif

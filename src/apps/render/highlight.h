@@ -1,5 +1,5 @@
-/* The selection, ready to draw. It is stored as indices into the meshes' GPU buffers, so it needs
- * no update when vertices move. */
+/* The selection or a named set, ready to draw. It is stored as indices into the meshes' GPU
+ * buffers, so it needs no update when vertices move. */
 #ifndef APP_RENDER_HIGHLIGHT_H
 #define APP_RENDER_HIGHLIGHT_H
 

@@ -17,19 +17,36 @@ static const unsigned char stroke_geometry[] = {
 static const unsigned char stroke_fragment[] = {
 #include "render_stroke.frag.inc"
 };
+static const unsigned char cloud_vertex[] = {
+#include "render_cloud.vert.inc"
+};
+static const unsigned char cloud_fragment[] = {
+#include "render_cloud.frag.inc"
+};
+static const unsigned char eye_dome_vertex[] = {
+#include "render_eye_dome.vert.inc"
+};
+static const unsigned char eye_dome_fragment[] = {
+#include "render_eye_dome.frag.inc"
+};
 
 static GLuint link_variant(const GladGLContext *gl, unsigned features, size_t clip_plane_count,
                            glpick_error *error) {
-    static const char *const names[] = {"STROKE",  "LINES", "TEXTURED", "CUT_OUT",
-                                        "PATTERN", "WIRE",  "TINT",     "OVER_SCENE"};
-    static const shader_sources faces = {face_vertex, NULL, face_fragment};
-    static const shader_sources strokes = {stroke_vertex, stroke_geometry, stroke_fragment};
+    static const char *const names[] = {"STROKE",   "CLOUD",      "EYE_DOME", "LINES",
+                                        "TEXTURED", "CUT_OUT",    "PATTERN",  "WIRE",
+                                        "TINT",     "OVER_SCENE", "NORMALS",  "ROUND"};
+    static const shader_sources sources[] = {
+        [0] = {face_vertex, NULL, face_fragment},
+        [FEATURE_STROKE] = {stroke_vertex, stroke_geometry, stroke_fragment},
+        [FEATURE_CLOUD] = {cloud_vertex, NULL, cloud_fragment},
+        [FEATURE_EYE_DOME] = {eye_dome_vertex, NULL, eye_dome_fragment}};
     gp_text defines = {0};
     gp_text_printf(&defines, "#define CLIP_PLANES %zu\n", clip_plane_count);
     for (size_t bit = 0; bit < GP_COUNT_OF(names); bit++)
         gp_text_printf(&defines, "#define %s %u\n", names[bit], features >> bit & 1);
-    const GLuint name = gpu_link(gl, features & FEATURE_STROKE ? &strokes : &faces,
-                                 gp_text_string(&defines), error);
+    const GLuint name =
+        gpu_link(gl, &sources[features & (FEATURE_STROKE | FEATURE_CLOUD | FEATURE_EYE_DOME)],
+                 gp_text_string(&defines), error);
     gp_text_free(&defines);
     return name;
 }

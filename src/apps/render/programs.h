@@ -6,16 +6,21 @@
 #include "base/memory.h"
 #include "render/gpu.h"
 
-/* Without STROKE, a program draws faces. The shaders say what each of these does. */
+/* Without one of the first three, a program draws faces. The shaders say what each of these does.
+ */
 enum program_features {
     FEATURE_STROKE = 1 << 0,
-    FEATURE_LINES = 1 << 1,
-    FEATURE_TEXTURED = 1 << 2,
-    FEATURE_CUT_OUT = 1 << 3,
-    FEATURE_PATTERN = 1 << 4,
-    FEATURE_WIRE = 1 << 5,
-    FEATURE_TINT = 1 << 6,
-    FEATURE_OVER_SCENE = 1 << 7
+    FEATURE_CLOUD = 1 << 1,
+    FEATURE_EYE_DOME = 1 << 2,
+    FEATURE_LINES = 1 << 3,
+    FEATURE_TEXTURED = 1 << 4,
+    FEATURE_CUT_OUT = 1 << 5,
+    FEATURE_PATTERN = 1 << 6,
+    FEATURE_WIRE = 1 << 7,
+    FEATURE_TINT = 1 << 8,
+    FEATURE_OVER_SCENE = 1 << 9,
+    FEATURE_NORMALS = 1 << 10,
+    FEATURE_ROUND = 1 << 11
 };
 
 #define PROGRAM_UNIFORMS(X)                                                                        \
@@ -24,6 +29,9 @@ enum program_features {
     X(normal_to_eye)                                                                               \
     X(planes)                                                                                      \
     X(base_color)                                                                                  \
+    X(back_share)                                                                                  \
+    X(pattern)                                                                                     \
+    X(pattern_scale)                                                                               \
     X(wire_color)                                                                                  \
     X(wire_width_px)                                                                               \
     X(pixel_scale)                                                                                 \

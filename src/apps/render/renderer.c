@@ -29,8 +29,8 @@ static bool upload_meshes(renderer *drawer, glpick_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < doc->object_count; i++) {
         if (i == 0 || users[i].mesh_id != users[i - 1].mesh_id)
-            ok = mesh_buffers_fill(&drawer->meshes[drawer->mesh_count++], drawer->gl, doc->scene,
-                                   &doc->objects[users[i].object], &drawer->textures, error);
+            ok = mesh_buffers_fill(&drawer->meshes[drawer->mesh_count++], drawer->gl, doc,
+                                   users[i].object, &drawer->textures, error);
         drawer->object_meshes[users[i].object] = &drawer->meshes[drawer->mesh_count - 1];
     }
     free(users);
@@ -47,12 +47,19 @@ renderer *renderer_create(const GladGLContext *gl, const document *doc, glpick_e
     return NULL;
 }
 
+static void release_sets(renderer *drawer) {
+    for (size_t i = 0; i < drawer->sets.count; i++)
+        highlight_release(&drawer->sets.items[i], drawer->gl);
+    GP_RELEASE(NULL, drawer->sets);
+}
+
 void renderer_destroy(renderer *drawer) {
     if (!drawer)
         return;
     for (size_t i = 0; i < drawer->mesh_count; i++)
         mesh_buffers_release(&drawer->meshes[i], drawer->gl);
     highlight_release(&drawer->selected, drawer->gl);
+    release_sets(drawer);
     program_cache_release(&drawer->programs, drawer->gl);
     texture_store_release(&drawer->textures, drawer->gl);
     free(drawer->meshes);
@@ -61,12 +68,32 @@ void renderer_destroy(renderer *drawer) {
 }
 
 bool renderer_move_vertices(renderer *drawer, uint32_t object, const uint32_t *vertices,
-                            size_t count, glpick_error *error) {
-    return mesh_buffers_move(drawer->object_meshes[object], drawer->gl, vertices, count, error);
+                            size_t count, bool settled, glpick_error *error) {
+    return mesh_buffers_move(drawer->object_meshes[object], drawer->gl, vertices, count, settled,
+                             error);
 }
 
 bool renderer_set_selection(renderer *drawer, glpick_selection *selection, glpick_error *error) {
     return highlight_fill(&drawer->selected, drawer->gl, drawer->object_meshes, selection, error);
+}
+
+bool renderer_set_sets(renderer *drawer, const set_list *sets, glpick_error *error) {
+    release_sets(drawer);
+    for (size_t i = 0; i < sets->count; i++) {
+        if (!GP_PUSH(NULL, drawer->sets, (highlight){0}))
+            return FAIL_MEMORY(error);
+        if (!highlight_fill(&drawer->sets.items[i], drawer->gl, drawer->object_meshes,
+                            set_selection(sets, i), error))
+            return false;
+    }
+    return true;
+}
+
+bool renderer_has_large_cloud(const renderer *drawer) {
+    for (size_t i = 0; i < drawer->mesh_count; i++)
+        if (drawer->meshes[i].sample_count)
+            return true;
+    return false;
 }
 
 uint64_t renderer_uploaded_bytes(const renderer *drawer) {

@@ -1,4 +1,4 @@
-/* The renderer's GPU resources. renderer.c keeps them up to date, and draw.c draws them. */
+/* The renderer's GPU resources. renderer.c keeps them up to date, and the draw files draw them. */
 #ifndef APP_RENDER_RENDERER_STATE_H
 #define APP_RENDER_RENDERER_STATE_H
 
@@ -15,6 +15,7 @@ struct renderer {
     texture_store textures;
     program_cache programs;
     highlight selected;
+    GP_ARRAY(highlight) sets;
 };
 
 #endif

@@ -9,13 +9,14 @@ struct camera;
 typedef struct viewer_options {
     const char *const *files; /* none shows the demo scene */
     size_t file_count;
-    const struct camera *camera; /* the view options as given, not yet fitted to a scene */
-    const char *selection_path;  /* --selection, or NULL */
-    bool overwrite;              /* --overwrite: saving replaces the original file */
-    bool outside_folder;         /* --outside-folder */
-    bool pass_blended;           /* --pass-blended */
-    bool solid_points;           /* --solid-points */
-    bool pixels_only;            /* --pixels-only */
+    const struct camera *camera;     /* the view options as given, not yet fitted to a scene */
+    const char *selection_path;      /* --selection, or NULL */
+    const char *landmark_names_path; /* --landmarks, or NULL */
+    bool overwrite;                  /* --overwrite: saving replaces the original file */
+    bool outside_folder;             /* --outside-folder */
+    bool pass_blended;               /* --pass-blended */
+    bool solid_points;               /* --solid-points */
+    bool pixels_only;                /* --pixels-only */
 } viewer_options;
 
 /* Runs until the window is closed. On failure, with no display too, it prints nothing: the caller

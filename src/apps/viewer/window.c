@@ -11,17 +11,41 @@
 #include <ctype.h>
 #include <string.h>
 
+#define DOUBLE_CLICK_SECONDS 0.4
+#define DOUBLE_CLICK_SLOP 4
+/* A draft is refined once there has been no input for so long. */
+#define REST_SECONDS 0.25
+
 typedef struct window {
     GLFWwindow *handle;
     editor ed;
     display *screen;
     double cursor_scale[2];
-    bool key_opened_prompt; /* if so, the character that the key types is not for the prompt */
     gp_text title;
+    gp_atomic fit_ended;
+
+    /* GLFW tells of a key first, and of the character that it types afterwards, if at all. */
+    struct {
+        bool waiting, repeated;
+        int key;
+    } pressed;
+    /* The last press of the left button. Its time is 0 if the next cannot make a double click. */
+    double click_seconds, click_at[2];
 } window;
 
+/* `character` is 0 if the key typed none. */
+static void finish_key(window *win, unsigned character) {
+    if (!win->pressed.waiting)
+        return;
+    win->pressed.waiting = false;
+    input_typed_key(&win->ed, win->pressed.key, character, win->pressed.repeated);
+}
+
+/* Every event but a character starts here, so that a waiting key keeps its place in the order. */
 static window *window_of(GLFWwindow *handle) {
-    return glfwGetWindowUserPointer(handle);
+    window *win = glfwGetWindowUserPointer(handle);
+    finish_key(win, 0);
+    return win;
 }
 
 static unsigned modifiers_of(int mods) {
@@ -46,17 +70,20 @@ static unsigned modifiers_after(GLFWwindow *handle, int key, int mods) {
 }
 
 /* Digits are taken by their place on the keyboard. Other keys follow the user's layout, if that
- * gives them an ASCII character. */
+ * gives them an ASCII character. Where it does not, as in Russian, only letters go by their place.
+ */
 static int key_of(int key, int scancode) {
     static const int named[][2] = {
-        {GLFW_KEY_ESCAPE, KEY_ESCAPE},  {GLFW_KEY_ENTER, KEY_ENTER},
-        {GLFW_KEY_KP_ENTER, KEY_ENTER}, {GLFW_KEY_BACKSPACE, KEY_BACKSPACE},
-        {GLFW_KEY_DELETE, KEY_DELETE},  {GLFW_KEY_HOME, KEY_HOME},
-        {GLFW_KEY_LEFT, KEY_LEFT},      {GLFW_KEY_RIGHT, KEY_RIGHT},
-        {GLFW_KEY_UP, KEY_UP},          {GLFW_KEY_DOWN, KEY_DOWN},
-        {GLFW_KEY_F1, KEY_F1},          {GLFW_KEY_F2, KEY_F2},
-        {GLFW_KEY_F12, KEY_F12},        {GLFW_KEY_KP_ADD, '+'},
-        {GLFW_KEY_KP_SUBTRACT, '-'},    {GLFW_KEY_KP_DIVIDE, '/'}};
+        {GLFW_KEY_ESCAPE, KEY_ESCAPE},   {GLFW_KEY_ENTER, KEY_ENTER},
+        {GLFW_KEY_KP_ENTER, KEY_ENTER},  {GLFW_KEY_BACKSPACE, KEY_BACKSPACE},
+        {GLFW_KEY_DELETE, KEY_DELETE},   {GLFW_KEY_HOME, KEY_HOME},
+        {GLFW_KEY_LEFT, KEY_LEFT},       {GLFW_KEY_RIGHT, KEY_RIGHT},
+        {GLFW_KEY_UP, KEY_UP},           {GLFW_KEY_DOWN, KEY_DOWN},
+        {GLFW_KEY_F1, KEY_F1},           {GLFW_KEY_F2, KEY_F2},
+        {GLFW_KEY_F12, KEY_F12},         {GLFW_KEY_KP_ADD, '+'},
+        {GLFW_KEY_KP_SUBTRACT, '-'},     {GLFW_KEY_KP_DIVIDE, '/'},
+        {GLFW_KEY_TAB, KEY_TAB},         {GLFW_KEY_SPACE, ' '},
+        {GLFW_KEY_PAGE_UP, KEY_PAGE_UP}, {GLFW_KEY_PAGE_DOWN, KEY_PAGE_DOWN}};
     for (size_t i = 0; i < GP_COUNT_OF(named); i++)
         if (key == named[i][0])
             return named[i][1];
@@ -67,7 +94,7 @@ static int key_of(int key, int scancode) {
     const char *name = glfwGetKeyName(key, scancode);
     if (name && name[0] && !name[1])
         return tolower((unsigned char)name[0]);
-    return key > 0 && key < 128 ? tolower(key) : 0;
+    return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? tolower(key) : 0;
 }
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mods) {
@@ -80,22 +107,30 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     if (typing && translated == 'v' && win->ed.pick.modifiers == CTRL) {
         const char *pasted = glfwGetClipboardString(handle);
         input_text(&win->ed, pasted ? pasted : "");
-    } else {
+    } else if (typing) {
         input_key(&win->ed, translated, action == GLFW_REPEAT);
+    } else {
+        win->pressed.waiting = true;
+        win->pressed.repeated = action == GLFW_REPEAT;
+        win->pressed.key = translated;
     }
-    win->key_opened_prompt = !typing;
+    if (translated)
+        win->click_seconds = 0;
 }
 
 static void on_character(GLFWwindow *handle, unsigned character) {
     static const unsigned char leads[] = {0x00, 0xC0, 0xE0, 0xF0};
-    window *win = window_of(handle);
+    window *win = glfwGetWindowUserPointer(handle);
     const int extra = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
     unsigned char bytes[5] = {(unsigned char)(leads[extra] | character >> 6 * extra)};
     for (int i = 1; i <= extra; i++)
         bytes[i] = (unsigned char)(0x80 | (character >> 6 * (extra - i) & 0x3F));
-    if (!win->key_opened_prompt)
+    if (win->pressed.waiting)
+        finish_key(win, character);
+    else if (prompt_takes_text(&win->ed.prompt))
         input_text(&win->ed, (const char *)bytes);
-    win->key_opened_prompt = false;
+    else /* An input method gives a character without its key. */
+        input_typed_key(&win->ed, 0, character, false);
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y) {
@@ -117,6 +152,17 @@ static void on_enter(GLFWwindow *handle, int entered) {
         input_leave(&window_of(handle)->ed);
 }
 
+static bool completes_double_click(window *win, input_button button) {
+    const double now = glfwGetTime(), *cursor = win->ed.pick.cursor;
+    const bool second = button == BUTTON_LEFT && win->click_seconds > 0 &&
+                        now - win->click_seconds < DOUBLE_CLICK_SECONDS &&
+                        hypot(cursor[0] - win->click_at[0], cursor[1] - win->click_at[1]) <
+                            DOUBLE_CLICK_SLOP * win->ed.work.ui_scale;
+    win->click_seconds = second || button != BUTTON_LEFT ? 0 : now;
+    memcpy(win->click_at, cursor, sizeof win->click_at);
+    return second;
+}
+
 static void on_button(GLFWwindow *handle, int button, int action, int mods) {
     static const input_button buttons[] = {[GLFW_MOUSE_BUTTON_LEFT] = BUTTON_LEFT,
                                            [GLFW_MOUSE_BUTTON_RIGHT] = BUTTON_RIGHT,
@@ -126,7 +172,12 @@ static void on_button(GLFWwindow *handle, int button, int action, int mods) {
         return;
     find_cursor(win);
     input_modifiers(&win->ed, modifiers_of(mods));
-    (action == GLFW_PRESS ? input_press : input_release)(&win->ed, buttons[button]);
+    if (action != GLFW_PRESS)
+        input_release(&win->ed, buttons[button]);
+    else if (completes_double_click(win, buttons[button]))
+        input_press_again(&win->ed);
+    else
+        input_press(&win->ed, buttons[button]);
 }
 
 static void on_scroll(GLFWwindow *handle, double right, double up) {
@@ -147,16 +198,20 @@ static void on_refresh(GLFWwindow *handle) {
     window_of(handle)->ed.work.changes |= CHANGED_OVERLAY;
 }
 
+/* X11 derives the scale from a DPI figure; the nearest quarter is what the user chose. */
+static double ui_scale_of(GLFWwindow *handle) {
+    float scale = 1;
+    glfwGetWindowContentScale(handle, &scale, NULL);
+    return fmax(1, fmin(4, round(4 * (double)scale) / 4));
+}
+
 static void take_size(window *win) {
     int pixels[2], size[2];
-    float scale = 1;
     glfwGetFramebufferSize(win->handle, &pixels[0], &pixels[1]);
     glfwGetWindowSize(win->handle, &size[0], &size[1]);
-    glfwGetWindowContentScale(win->handle, &scale, NULL);
     for (int k = 0; k < 2; k++)
         win->cursor_scale[k] = size[k] > 0 ? (double)pixels[k] / size[k] : 1;
-    /* X11 derives the scale from a DPI figure; the nearest quarter is what the user chose. */
-    editor_resize(&win->ed, pixels[0], pixels[1], fmax(1, fmin(4, round(4 * (double)scale) / 4)));
+    editor_resize(&win->ed, pixels[0], pixels[1], ui_scale_of(win->handle));
 }
 
 static void on_size(GLFWwindow *handle, int width, int height) {
@@ -171,8 +226,19 @@ static void on_scale(GLFWwindow *handle, float x, float y) {
     take_size(window_of(handle));
 }
 
-static void set_clipboard(void *handle, const char *content) {
-    glfwSetClipboardString(handle, content);
+static void set_clipboard(void *context, const char *content) {
+    glfwSetClipboardString(((window *)context)->handle, content);
+}
+
+/* Only a slow load comes here, so a file that fails at once never shows a window. */
+static void show_progress(void *context, const char *path, double fraction) {
+    window *win = context;
+    int size[2];
+    if (!glfwGetWindowAttrib(win->handle, GLFW_VISIBLE))
+        glfwShowWindow(win->handle);
+    glfwGetFramebufferSize(win->handle, &size[0], &size[1]);
+    display_draw_progress(win->screen, size, ui_scale_of(win->handle), path, fraction);
+    glfwSwapBuffers(win->handle);
 }
 
 static void listen_to(window *win) {
@@ -199,16 +265,63 @@ static void update_title(window *win) {
     win->title = title;
 }
 
-/* It sleeps in glfwWaitEvents, with no timer, whenever nothing has changed. */
+/* GLFW gives no times with its events. So the time that a frame takes is not counted against a
+ * double click, whose second press may have been waiting throughout. */
+static void present(window *win, void (*draw)(display *, editor *, unsigned)) {
+    const double start = glfwGetTime();
+    draw(win->screen, &win->ed, 0);
+    glfwSwapBuffers(win->handle);
+    update_title(win);
+    if (win->click_seconds > 0)
+        win->click_seconds += glfwGetTime() - start;
+}
+
+static void catch_up(window *win) {
+    editor_update(&win->ed);
+    if (display_is_behind(&win->ed))
+        present(win, display_draw);
+}
+
+/* It sleeps, with no timer, unless a draft is waiting to be refined. */
+static void take_input(window *win) {
+    const double start = glfwGetTime();
+    if (!display_waits_for_rest(win->screen, &win->ed)) {
+        glfwWaitEvents();
+    } else {
+        glfwWaitEventsTimeout(REST_SECONDS);
+        if (glfwGetTime() - start >= REST_SECONDS && !win->pressed.waiting &&
+            !win->ed.hover.stale && !display_is_behind(&win->ed))
+            present(win, display_refine);
+    }
+    finish_key(win, 0);
+}
+
+/* Thread 1 makes the fit, while thread 0, which is the main one, goes on with the window. */
+static void run_beside_fit(void *context, unsigned thread) {
+    window *win = context;
+    if (thread == 1) {
+        surface_fit_finish(&win->ed.fit);
+        (void)gp_atomic_exchange(&win->fit_ended, true);
+        glfwPostEmptyEvent();
+        return;
+    }
+    while (!win->ed.finished && !gp_atomic_load(&win->fit_ended) &&
+           workspace_is_fitting(&win->ed.work)) {
+        take_input(win);
+        catch_up(win);
+    }
+    if (win->ed.finished)
+        glfwHideWindow(win->handle);
+}
+
 static void run(window *win) {
     while (!win->ed.finished) {
-        editor_update(&win->ed);
-        if (display_is_behind(&win->ed)) {
-            display_draw(win->screen, &win->ed, 0);
-            glfwSwapBuffers(win->handle);
-            update_title(win);
-        }
-        glfwWaitEvents();
+        catch_up(win);
+        (void)gp_atomic_exchange(&win->fit_ended, false);
+        if (workspace_is_fitting(&win->ed.work))
+            gp_run_threads(2, run_beside_fit, win);
+        else
+            take_input(win);
     }
 }
 
@@ -228,11 +341,10 @@ static bool open_window(window *win, const camera *given, glpick_error *error) {
 }
 
 static bool show(window *win, const viewer_options *options, glpick_error *error) {
-    const editor_host host = {glfwGetProcAddress, stdout, stderr, set_clipboard, win->handle};
-    if (!editor_open(&win->ed, options, &host, error))
-        return false;
+    const editor_host host = {glfwGetProcAddress, stdout, stderr,    set_clipboard,
+                              show_progress,      win,    GP_THREADS};
     win->screen = display_create(glfwGetProcAddress, error);
-    if (!win->screen)
+    if (!win->screen || !editor_open(&win->ed, options, &host, error))
         return false;
     listen_to(win);
     glfwShowWindow(win->handle);

@@ -1,12 +1,11 @@
 #include "viewer/display/display.h"
 
 #include "base/platform/clock.h"
-#include "render/canvas.h"
 #include "render/renderer.h"
 #include "viewer/display/id_map.h"
 #include "viewer/display/overlay.h"
 
-/* A scene that takes longer than this to draw goes without antialiasing during a gesture. This only
+/* A scene that takes longer than this to draw is drafted during a gesture. This only
  * affects software rasterisers, since a GPU's driver returns before the drawing is done. */
 #define DRAFT_ABOVE_SECONDS 0.04
 
@@ -17,10 +16,11 @@ struct display {
     painter paint;
     id_map ids;
     label_list labels;
-    uint64_t labelled_landmarks;
     bool labelled_numbers;
-    double scene_seconds; /* of the last antialiased draw */
+    double scene_seconds; /* of the last full draw */
+    uint64_t drawn_view;  /* the workspace's view_version at the last draw */
     bool drafted;
+    bool waits_for_rest; /* the draft stays until display_refine, and not only until a release */
     display_stats stats;
 };
 
@@ -63,7 +63,7 @@ static bool upload_moves(display *screen, const workspace *work, glpick_error *e
         if (!ok || (i + 1 < work->moved.count && moved[i + 1].object == moved[i].object))
             continue;
         ok = renderer_move_vertices(screen->drawer, moved[i].object, vertices.items, vertices.count,
-                                    error);
+                                    work->moves_have_settled, error);
         vertices.count = 0;
     }
     GP_RELEASE(NULL, vertices);
@@ -77,22 +77,28 @@ static bool catch_up(display *screen, const workspace *work, glpick_error *error
         screen->drawer = renderer_create(&screen->gl, work->doc, error);
         if (!screen->drawer)
             return false;
+        screen->scene_seconds = renderer_has_large_cloud(screen->drawer) ? INFINITY : 0;
+        screen->drawn_view = 0;
     }
-    return !screen->drawer ||
-           (upload_moves(screen, work, error) &&
-            (!(work->changes & (CHANGED_DOCUMENT | CHANGED_SELECTION)) ||
-             renderer_set_selection(screen->drawer, work->state.selection, error)));
+    const annotations *marked = &work->state.marked;
+    return !screen->drawer || (upload_moves(screen, work, error) &&
+                               (!(work->changes & (CHANGED_DOCUMENT | CHANGED_SELECTION)) ||
+                                renderer_set_selection(screen->drawer, marked->selection, error)) &&
+                               (!(work->changes & (CHANGED_DOCUMENT | CHANGED_SETS)) ||
+                                renderer_set_sets(screen->drawer, &marked->sets, error)));
 }
 
 static bool is_in_motion(const editor *ed) {
     return ed->held.kind >= GESTURE_ORBIT;
 }
 
-static bool draw_scene(display *screen, const editor *ed, const render_settings *settings,
+static bool draw_scene(display *screen, const editor *ed, render_settings settings, bool in_full,
                        glpick_error *error) {
     const GladGLContext *gl = &screen->gl;
+    const bool view_changed = screen->drawn_view != ed->work.view_version;
+    screen->drawn_view = ed->work.view_version;
     screen->stats.scene_draws++;
-    screen->drafted = false;
+    screen->drafted = screen->waits_for_rest = false;
     if (ed->show.ids || !screen->drawer) {
         gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.resolved);
         gl->ClearColor(BACKGROUND_RGB, 1);
@@ -102,19 +108,14 @@ static bool draw_scene(display *screen, const editor *ed, const render_settings 
             id_map_upload_colors(&screen->ids, gl, &ed->pick, &ed->work);
         return true;
     }
-    screen->drafted = is_in_motion(ed) && screen->scene_seconds > DRAFT_ABOVE_SECONDS;
-    if (screen->drafted) {
-        render_settings draft = *settings;
-        draft.pixel_scale = 1;
-        gl->BindFramebuffer(GL_FRAMEBUFFER, screen->scene.resolved);
-        gl->Viewport(0, 0, screen->scene.width, screen->scene.height);
-        return renderer_draw(screen->drawer, &draft, error);
-    }
+    /* A large cloud is drafted for its first frame and for a turn of the wheel too. */
+    const bool slow = !in_full && screen->scene_seconds > DRAFT_ABOVE_SECONDS;
+    screen->waits_for_rest = slow && view_changed && renderer_has_large_cloud(screen->drawer);
+    screen->drafted = settings.draft = screen->waits_for_rest || (slow && is_in_motion(ed));
     const double start = gp_clock_seconds();
-    canvas_begin(&screen->scene, gl);
-    const bool ok = renderer_draw(screen->drawer, settings, error);
-    canvas_finish(&screen->scene, gl);
-    screen->scene_seconds = gp_clock_seconds() - start;
+    const bool ok = renderer_draw(screen->drawer, &settings, &screen->scene, error);
+    if (!screen->drafted)
+        screen->scene_seconds = gp_clock_seconds() - start;
     return ok;
 }
 
@@ -122,7 +123,7 @@ static void compose(display *screen, editor *ed, const render_settings *settings
                     GLuint framebuffer) {
     const GladGLContext *gl = &screen->gl;
     const int width = ed->work.view.viewport[2], height = ed->work.view.viewport[3];
-    const bool hovering = ed->hover.hit.kind != GLPICK_MISS;
+    const bool hovering = ed->hover.hit.kind != GLPICK_MISS && ed->pick.tool == CLICK_SELECTS;
     const glpick_element_kind kind =
         hovering ? picking_kind(&ed->pick, &ed->work, &ed->hover.hit) : GLPICK_ELEMENT_VERTEX;
     const glpick_element hovered = hit_element(&ed->hover.hit, kind);
@@ -143,20 +144,21 @@ static void compose(display *screen, editor *ed, const render_settings *settings
                             screen->scene.resolved_depth, &error))
         notify(&ed->notice, NOTICE_ERROR, "%s", error.message);
 
-    painter_begin(&screen->paint, width, height);
+    painter_begin(&screen->paint, (rectangle){0, 0, width, height});
     if (masked)
         paint_mask(&screen->paint, screen->ids.mask, screen->ids.mask_area, INK_HOVERED);
     overlay_paint_scene(&screen->paint, ed, &screen->labels);
+    overlay_paint_widgets(&screen->paint, ed);
     overlay_paint_panels(&screen->paint, ed, &screen->labels);
     if (ed->show.help)
         overlay_paint_help(&screen->paint, ed);
     painter_end(&screen->paint);
 }
 
-static void draw_frame(display *screen, editor *ed, GLuint framebuffer) {
+static void draw_frame(display *screen, editor *ed, GLuint framebuffer, bool in_full) {
     workspace *work = &ed->work;
-    const bool new_scene =
-        (work->changes & ~(unsigned)CHANGED_OVERLAY) || (screen->drafted && !is_in_motion(ed));
+    const bool draft_ends = in_full || (!is_in_motion(ed) && !screen->waits_for_rest);
+    const bool new_scene = work->changes >= CHANGED_SCENE || (screen->drafted && draft_ends);
     double planes[4 * GLPICK_MAX_CLIP_PLANES];
     glpick_error error;
     bool ok = catch_up(screen, work, &error);
@@ -167,20 +169,19 @@ static void draw_frame(display *screen, editor *ed, GLuint framebuffer) {
     const render_settings settings = {.view = &work->view,
                                       .clip_planes = planes,
                                       .clip_plane_count = workspace_clip_planes(work, planes),
-                                      .pixel_scale = screen->scene.pixel_scale,
                                       .ui_scale = work->ui_scale,
                                       .wireframe = ed->show.wireframe,
                                       .vertex_dots = ed->pick.mode == MODE_POINT,
-                                      .xray = ed->pick.xray};
+                                      .xray = ed->pick.xray,
+                                      .tint_backs = ed->show.backs};
     if (new_scene && screen->scene.resolved)
-        ok = draw_scene(screen, ed, &settings, &error) && ok;
+        ok = draw_scene(screen, ed, settings, in_full, &error) && ok;
     notice_check(&ed->notice, ok, error.message);
-    if (new_scene || screen->labelled_numbers != ed->show.numbers ||
-        screen->labelled_landmarks != work->state.landmark_version) {
-        labels_update(&screen->labels, &ed->pick, work, ed->show.numbers);
-        screen->labelled_numbers = ed->show.numbers;
-        screen->labelled_landmarks = work->state.landmark_version;
-    }
+    const bool numbers = ed->show.numbers || (check_is_at_fault(&ed->check, work) &&
+                                              workspace_selected_count(work) == 1);
+    if (new_scene || work->changes & CHANGED_LABELS || screen->labelled_numbers != numbers)
+        labels_update(&screen->labels, &ed->pick, work, numbers);
+    screen->labelled_numbers = numbers;
     compose(screen, ed, &settings, framebuffer);
     screen->stats.frames++;
     work->changes = 0;
@@ -198,9 +199,9 @@ bool display_read(display *screen, editor *ed, uint8_t *rgba) {
     gl->GenFramebuffers(1, &framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixels);
-    draw_frame(screen, ed, framebuffer);
+    draw_frame(screen, ed, framebuffer, true);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    framebuffer_read(gl, width, height, (size_t)width, rgba);
+    framebuffer_read(gl, 0, 0, width, height, (size_t)width, rgba);
     gl->DeleteFramebuffers(1, &framebuffer);
     gl->DeleteRenderbuffers(1, &pixels);
     glpick_error error;
@@ -216,5 +217,25 @@ void display_draw(display *screen, editor *ed, unsigned framebuffer) {
             output_screenshot(&ed->work, rgba);
         free(rgba);
     }
-    draw_frame(screen, ed, framebuffer);
+    draw_frame(screen, ed, framebuffer, false);
+}
+
+bool display_waits_for_rest(const display *screen, const editor *ed) {
+    return screen->waits_for_rest && !is_in_motion(ed);
+}
+
+void display_refine(display *screen, editor *ed, unsigned framebuffer) {
+    draw_frame(screen, ed, framebuffer, true);
+}
+
+void display_draw_progress(display *screen, const int size[2], double ui_scale, const char *path,
+                           double fraction) {
+    const GladGLContext *gl = &screen->gl;
+    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
+    gl->Viewport(0, 0, size[0], size[1]);
+    gl->ClearColor(BACKGROUND_RGB, 1);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+    painter_begin(&screen->paint, (rectangle){0, 0, size[0], size[1]});
+    overlay_paint_progress(&screen->paint, size, ui_scale, path, fraction);
+    painter_end(&screen->paint);
 }

@@ -24,7 +24,14 @@ bool display_is_behind(const editor *ed);
 /* Draws a frame of the editor's size into a framebuffer, 0 for the window's. A failure becomes the
  * editor's notice. */
 void display_draw(display *screen, editor *ed, unsigned framebuffer);
-/* Draws the same frame into memory, as RGBA, top row first. */
+/* Whether the last frame was a draft of a large cloud. Once the input has rested for a moment, call
+ * display_refine, which draws a frame in full. */
+bool display_waits_for_rest(const display *screen, const editor *ed);
+void display_refine(display *screen, editor *ed, unsigned framebuffer);
+/* Draws a progress bar into the window, whose size is given in pixels. */
+void display_draw_progress(display *screen, const int size[2], double ui_scale, const char *path,
+                           double fraction);
+/* Draws a full frame into memory, as RGBA, top row first. */
 bool display_read(display *screen, editor *ed, uint8_t *rgba);
 display_stats display_get_stats(const display *screen);
 

@@ -4,7 +4,7 @@
 #define APP_VIEWER_ID_MAP_H
 
 #include "render/gpu.h"
-#include "viewer/model/rectangle.h"
+#include "render/rectangle.h"
 #include "viewer/tools/picking.h"
 
 /* A zeroed map is empty. */

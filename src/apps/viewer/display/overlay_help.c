@@ -4,11 +4,10 @@
 /* In multiples of the text's size. */
 #define ROW_HEIGHT 1.55
 #define KEYS_WIDTH 9.6
-#define COLUMN_WIDTH 25.0
+#define COLUMN_WIDTH 25.2
 #define PADDING 1.6
 
 #define COLUMNS 3
-#define GROUPS_PER_COLUMN 2
 
 /* Where a row goes. Each group after the first in a column has an empty row before it. */
 typedef struct help_place {
@@ -19,8 +18,8 @@ static void advance(help_place *place, const command *entry) {
     place->row++;
     if (entry->meaning)
         return;
-    place->column = place->groups / GROUPS_PER_COLUMN;
-    place->row = place->groups++ % GROUPS_PER_COLUMN ? place->row + 1 : 0;
+    place->row = place->groups++ && place->column == entry->argument ? place->row + 1 : 0;
+    place->column = entry->argument;
 }
 
 void overlay_paint_help(painter *paint, const editor *ed) {

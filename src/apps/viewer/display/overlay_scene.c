@@ -1,12 +1,5 @@
 #include "viewer/display/overlay.h"
 #include "viewer/display/readout.h"
-#include "viewer/input/toolbar.h"
-
-#define INK_SHADOW ((ink){0.02f, 0.05f, 0.08f, 0.75f})
-#define LANDMARK_RGB 1, 0.35f, 0.75f
-
-static const ink axis_inks[3] = {
-    {0.98f, 0.38f, 0.40f, 1}, {0.55f, 0.85f, 0.25f, 1}, {0.35f, 0.60f, 1, 1}};
 
 /* Clips a segment to the view's four side planes by the Liang-Barsky method, and projects what is
  * left. In a perspective view, those planes also cut off whatever is behind the eye. */
@@ -45,21 +38,26 @@ static void paint_segment(painter *paint, const workspace *work, gp_vec3 from, g
         paint_line(paint, pixels[0], pixels[1], width * work->ui_scale, color);
 }
 
-static void paint_dot(painter *paint, const workspace *work, const double pixel[2], double radius,
-                      ink color) {
-    ink shadow = INK_SHADOW;
-    shadow.alpha *= color.alpha;
-    paint_circle(paint, pixel, (radius + 1.5) * work->ui_scale, 0, shadow);
-    paint_circle(paint, pixel, radius * work->ui_scale, 0, color);
+/* A snap is a square, and a plain point of the surface a small dot. */
+static void paint_target(painter *paint, const workspace *work, const glpick_hit *hit) {
+    const double scale = work->ui_scale, half = 6 * scale;
+    double pixel[3];
+    if (hit->kind == GLPICK_MISS || !workspace_project(work, gp_vec3_load(hit->position), pixel))
+        return;
+    const double square[] = {pixel[0] - half, pixel[1] - half, pixel[0] + half, pixel[1] - half,
+                             pixel[0] + half, pixel[1] + half, pixel[0] - half, pixel[1] + half};
+    for (int layer = 0; hit->snap && layer < 2; layer++)
+        for (int i = 0; i < 4; i++)
+            paint_line(paint, &square[2 * i], &square[2 * ((i + 1) % 4)], (layer ? 2 : 4) * scale,
+                       layer ? INK_HOVERED : INK_SHADOW);
+    paint_dot(paint, pixel, 2.5, scale, INK_HOVERED);
 }
 
-/* The hovered element, or during a drag the vertex that it snaps to. A selected element keeps its
- * own colour in the middle, so that a click has a visible effect. */
+/* A selected element keeps its own colour in the middle, so that a click has a visible effect. */
 static void paint_hover(painter *paint, const editor *ed) {
-    const glpick_hit *hit = ed->drag.active ? &ed->drag.snap : &ed->hover.hit;
+    const glpick_hit *hit = &ed->hover.hit;
     const glpick_element_kind kind = hit_element_kind(hit);
-    if (hit->kind == GLPICK_MISS ||
-        (!ed->drag.active && picking_kind(&ed->pick, &ed->work, hit) != kind))
+    if (hit->kind == GLPICK_MISS || picking_kind(&ed->pick, &ed->work, hit) != kind)
         return;
     const document *doc = ed->work.doc;
     const glpick_element element = hit_element(hit, kind);
@@ -67,7 +65,7 @@ static void paint_hover(painter *paint, const editor *ed) {
     double pixel[3];
     if (kind == GLPICK_ELEMENT_VERTEX &&
         workspace_project(&ed->work, gp_vec3_load(hit->position), pixel)) {
-        paint_dot(paint, &ed->work, pixel, 6, INK_HOVERED);
+        paint_dot(paint, pixel, 6, ed->work.ui_scale, INK_HOVERED);
         if (selected)
             paint_circle(paint, pixel, 4 * ed->work.ui_scale, 0, INK_SELECTED);
     }
@@ -90,7 +88,7 @@ static void paint_guides(painter *paint, const workspace *work, const drag_state
     if (drag->active && drag->axis >= 0) {
         const gp_vec3 reach = gp_scale(gp_axis(drag->axis), 100 * gp_aabb_diagonal(work->nav.box));
         paint_segment(paint, work, gp_sub(drag->grab_point, reach), gp_add(drag->grab_point, reach),
-                      1.5, axis_inks[drag->axis]);
+                      1.5, axis_ink(drag->axis));
     }
     /* The section's outline is one side of the scene's AABB, slid along the axis. */
     const int axis = work->section.axis;
@@ -100,21 +98,13 @@ static void paint_guides(painter *paint, const workspace *work, const drag_state
     for (int side = 0; work->section.on && side < 4; side++)
         paint_segment(paint, work, gp_add(gp_aabb_corner(work->nav.box, order[side]), slide),
                       gp_add(gp_aabb_corner(work->nav.box, order[side + 1]), slide), 1,
-                      axis_inks[axis]);
+                      axis_ink(axis));
 }
 
-static void paint_label(painter *paint, const workspace *work, rectangle area, const char *string,
-                        ink color, bool boxed) {
-    if (boxed)
-        paint_box(paint, area, 4 * work->ui_scale, INK_PANEL);
-    paint_text(paint, area.left + 5 * work->ui_scale, area.top + area.height / 2,
-               overlay_text_size(work, LABEL_TEXT_SIZE), string, color);
-}
-
-static void paint_distance(painter *paint, const workspace *work) {
-    gp_vec3 ends[2];
+static void paint_distance(painter *paint, label_list *labels, const workspace *work,
+                           const gp_vec3 ends[2]) {
     double pixels[2][2];
-    if (!readout_measured_points(work, ends) || !project_segment(work, ends[0], ends[1], pixels))
+    if (!project_segment(work, ends[0], ends[1], pixels))
         return;
     gp_text length = {0};
     readout_add_length(&length, work, gp_distance(ends[0], ends[1]));
@@ -124,24 +114,68 @@ static void paint_distance(painter *paint, const workspace *work) {
     /* A short line would be lost under its own label. */
     if (hypot(pixels[0][0] - pixels[1][0], pixels[0][1] - pixels[1][1]) < 110 * work->ui_scale)
         middle[1] = fmax(pixels[0][1], pixels[1][1]) + 18 * work->ui_scale;
-    paint_label(paint, work, label_area(work, middle, gp_text_string(&length), true),
-                gp_text_string(&length), INK_TEXT, true);
+    labels_add(labels, LABEL_MEASURE, middle, true, gp_text_string(&length));
     gp_text_free(&length);
 }
 
-static void paint_labels(painter *paint, const workspace *work, const label_list *list) {
-    const ink inks[] = {[LABEL_CAPTION] = INK_QUIET,
-                        [LABEL_NUMBER] = {1, 0.82f, 0.55f, 1},
-                        [LABEL_LANDMARK] = {1, 0.72f, 0.9f, 1}};
-    for (size_t i = 0; i < list->dots.count; i++) {
-        const landmark_dot *dot = &list->dots.items[i];
-        paint_dot(paint, work, dot->pixel, 4, (ink){LANDMARK_RGB, dot->visible ? 1 : 0.3f});
+static void paint_measure(painter *paint, const editor *ed) {
+    const workspace *work = &ed->work;
+    gp_vec3 points[MAX_MEASURED_POINTS];
+    const size_t count = readout_measured_points(ed, points);
+    label_list labels = {.scale = work->ui_scale};
+    double pixel[3];
+    if (count == MAX_MEASURED_POINTS && workspace_project(work, points[1], pixel)) {
+        char angle[16];
+        snprintf(angle, sizeof angle, "%.2f°", measure_angle(points));
+        labels_add(&labels, LABEL_MEASURE, pixel, false, angle);
     }
-    for (size_t i = 0; i < list->labels.count; i++) {
-        const label *item = &list->labels.items[i];
-        paint_label(paint, work, item->area, &list->strings.data[item->text_at], inks[item->kind],
-                    item->kind != LABEL_CAPTION);
+    for (size_t i = 0; i + 1 < count; i++)
+        paint_distance(paint, &labels, work, &points[i]);
+    for (size_t i = 0; ed->pick.tool == CLICK_MEASURES && i < ed->measure.count; i++)
+        if (workspace_project(work, points[i], pixel))
+            paint_dot(paint, pixel, 3.5, work->ui_scale, INK_TEXT);
+    labels_paint(paint, &labels);
+    labels_release(&labels);
+}
+
+static void paint_normal(painter *paint, const workspace *work) {
+    gp_vec3 ends[2];
+    double pixels[2][2];
+    if (!selected_face_arrow(work, ends) || !project_segment(work, ends[0], ends[1], pixels))
+        return;
+    const double scale = work->ui_scale, *tip = pixels[1];
+    const double heading = atan2(pixels[0][1] - tip[1], pixels[0][0] - tip[0]);
+    for (int layer = 0; layer < 2; layer++) {
+        const double width = (layer ? 2 : 4) * scale;
+        const ink color = layer ? INK_TEXT : INK_SHADOW;
+        paint_line(paint, pixels[0], tip, width, color);
+        for (int side = -1; side <= 1; side += 2)
+            paint_line(paint, tip,
+                       (double[]){tip[0] + 10 * scale * cos(heading + 0.45 * side),
+                                  tip[1] + 10 * scale * sin(heading + 0.45 * side)},
+                       width, color);
     }
+    paint_dot(paint, pixels[0], 2.5, scale, INK_TEXT);
+}
+
+/* A faulty face is outlined over everything, since a degenerate one has no pixels to colour. */
+static void paint_fault(painter *paint, const workspace *work) {
+    glpick_element face;
+    number_list loop = {0};
+    double pixel[3];
+    if (workspace_selected_kind(work) != GLPICK_ELEMENT_FACE ||
+        !glpick_selection_get(work->state.marked.selection, 0, &face))
+        return;
+    element_vertices(work->doc, GLPICK_ELEMENT_FACE, &face, &loop);
+    for (size_t i = 0; i < loop.count; i++) {
+        const gp_vec3 corner = vertex_world_position(work->doc, &face, loop.items[i]);
+        paint_segment(paint, work, corner,
+                      vertex_world_position(work->doc, &face, loop.items[(i + 1) % loop.count]),
+                      2.5, INK_SELECTED);
+        if (workspace_project(work, corner, pixel))
+            paint_dot(paint, pixel, 4, work->ui_scale, INK_SELECTED);
+    }
+    GP_RELEASE(NULL, loop);
 }
 
 static void paint_loop(painter *paint, const workspace *work, const double *points, size_t count) {
@@ -170,35 +204,20 @@ static void paint_region(painter *paint, const editor *ed) {
     }
 }
 
-static void paint_axes(painter *paint, const workspace *work) {
-    const double scale = work->ui_scale, *view = work->view.view;
-    const double center[2] = {work->view.viewport[2] - 48 * scale, 48 * scale};
-    if (work->view.viewport[2] < 960 * scale || !toolbar_is_shown(work))
-        return;
-    bool painted[3] = {false};
-    for (int i = 0; i < 3; i++) {
-        int axis = -1; /* the farthest one that is not yet painted */
-        for (int k = 0; k < 3; k++)
-            if (!painted[k] && (axis < 0 || view[4 * k + 2] < view[4 * axis + 2]))
-                axis = k;
-        painted[axis] = true;
-        const gp_vec3 direction = gp_unit(gp_vec3_load(&view[4 * axis]));
-        const double tip[2] = {center[0] + 28 * scale * direction.x,
-                               center[1] - 28 * scale * direction.y};
-        const char name[] = {"XYZ"[axis], 0};
-        const int size = overlay_text_size(work, 11);
-        paint_line(paint, center, tip, 2 * scale, axis_inks[axis]);
-        paint_circle(paint, tip, 8 * scale, 0, axis_inks[axis]);
-        paint_text(paint, tip[0] - font_text_width(size, name) / 2, tip[1], size, name,
-                   (ink){0, 0, 0, 1});
-    }
-}
-
 void overlay_paint_scene(painter *paint, const editor *ed, const label_list *labels) {
+    const bool at_fault = check_is_at_fault(&ed->check, &ed->work);
     paint_guides(paint, &ed->work, &ed->drag);
-    paint_distance(paint, &ed->work);
-    paint_hover(paint, ed);
-    paint_labels(paint, &ed->work, labels);
+    if (at_fault)
+        paint_fault(paint, &ed->work);
+    if (ed->drag.active)
+        paint_target(paint, &ed->work, &ed->drag.snap);
+    else if (ed->pick.tool != CLICK_SELECTS)
+        paint_target(paint, &ed->work, &ed->hover.hit);
+    else
+        paint_hover(paint, ed);
+    if (ed->show.numbers || at_fault)
+        paint_normal(paint, &ed->work);
+    paint_measure(paint, ed);
+    labels_paint(paint, labels);
     paint_region(paint, ed);
-    paint_axes(paint, &ed->work);
 }

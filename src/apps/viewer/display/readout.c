@@ -2,11 +2,9 @@
 
 #include "base/platform/paths.h"
 #include "common/answers.h"
-#include "viewer/tools/landmarking.h"
 
 #include <string.h>
 
-#define GAP "  ·  "
 #define MAX_LISTED_VERTICES 12
 
 static void add_selection_size(gp_text *out, const workspace *work) {
@@ -23,23 +21,6 @@ void readout_title(gp_text *out, const editor *ed) {
     if (workspace_selected_count(&ed->work)) {
         gp_text_add(out, " - ");
         add_selection_size(out, &ed->work);
-    }
-}
-
-void readout_add_length(gp_text *out, const workspace *work, double length) {
-    const double size = gp_aabb_diagonal(work->doc->box);
-    const int decimals = (int)fmax(0, 4 - floor(log10(size > 0 ? size : 1)));
-    if (decimals > 12 || fabs(length) >= 1e15)
-        gp_text_printf(out, "%.6g", length);
-    else /* What rounds to zero is shown without a sign. */
-        gp_text_printf(out, "%.*f", decimals, fabs(length) < 0.5 * pow(10, -decimals) ? 0 : length);
-}
-
-static void add_position(gp_text *out, const workspace *work, const char *lead, gp_vec3 position) {
-    gp_text_add(out, lead);
-    for (int k = 0; k < 3; k++) {
-        gp_text_add(out, k ? ", " : "");
-        readout_add_length(out, work, gp_component(position, k));
     }
 }
 
@@ -100,7 +81,53 @@ static void add_hit(gp_text *out, const editor *ed, const glpick_hit *hit) {
         gp_text_add(out, "\n");
         add_group(out, &ed->work, hit);
     }
-    add_position(out, &ed->work, "\nAt ", gp_vec3_load(hit->position));
+    readout_add_position(out, &ed->work, "\nAt ", gp_vec3_load(hit->position));
+    if (kind == GLPICK_ELEMENT_EDGE) {
+        gp_text_add(out, "\nLength ");
+        readout_add_length(
+            out, &ed->work,
+            gp_distance(gp_vec3_load(hit->corners[0]), gp_vec3_load(hit->corners[1])));
+    } else if (kind == GLPICK_ELEMENT_FACE) {
+        const glpick_element face = hit_element(hit, kind);
+        readout_add_face(out, &ed->work, "\nArea", &face);
+    }
+}
+
+/* Such as "vertex 3" or "the midpoint of edge 3 – 4". */
+static void add_snap(gp_text *out, const glpick_hit *hit) {
+    if (hit->snap == GLPICK_SNAP_VERTEX)
+        gp_text_printf(out, "vertex %u", hit->vertices[0]);
+    else if (hit->snap == GLPICK_SNAP_CENTER)
+        gp_text_printf(out, "the centre of face %u", hit->primitive);
+    else
+        gp_text_printf(out, "%sedge %u – %u",
+                       hit->snap == GLPICK_SNAP_MIDPOINT   ? "the midpoint of "
+                       : hit->snap == GLPICK_SNAP_CROSSING ? "a crossing on "
+                                                           : "",
+                       hit->vertices[0], hit->vertices[1]);
+}
+
+/* Where a click of the landmark tool or the measuring tool would go. */
+static void add_target(gp_text *out, const workspace *work, const glpick_hit *hit) {
+    gp_text_add(out, hit->snap ? "Snaps to " : "On ");
+    if (hit->snap)
+        add_snap(out, hit);
+    else
+        gp_text_printf(out, "%s %u", hit_is_face(hit) ? "face" : "vertex",
+                       hit_is_face(hit) ? hit->primitive : hit->vertices[0]);
+    readout_add_position(out, work, "\nAt ", gp_vec3_load(hit->position));
+}
+
+static void add_landmark(gp_text *out, const workspace *work, size_t index) {
+    const landmark_list *list = &work->state.marked.landmarks;
+    const landmark *point = &list->items[index];
+    gp_text_printf(out, "Landmark %zu  ", index);
+    text_add_safe(out, point->name);
+    gp_text_add(out, landmark_name_is_repeated(list, index) ? GAP "a duplicate name" : "");
+    gp_text_printf(out, "\nOn %s %u of object %u",
+                   point->site == LANDMARK_ON_FACE ? "face" : "vertex", point->element.number,
+                   point->element.object.index);
+    readout_add_position(out, work, "\nAt ", landmark_position(work->doc, point));
 }
 
 static void add_drag(gp_text *out, const editor *ed) {
@@ -109,25 +136,27 @@ static void add_drag(gp_text *out, const editor *ed) {
     gp_text_printf(out, "Moving %zu %s", count, element_noun(GLPICK_ELEMENT_VERTEX, count));
     if (drag->axis >= 0)
         gp_text_printf(out, " along %c", "XYZ"[drag->axis]);
-    if (drag->snap.kind != GLPICK_MISS)
-        gp_text_printf(out, GAP "snapped to vertex %u", drag->snap.vertices[0]);
-    add_position(out, &ed->work, "\nBy ", drag->offset);
+    if (drag->snap.kind != GLPICK_MISS) {
+        gp_text_add(out, GAP "snapped to ");
+        add_snap(out, &drag->snap);
+    }
+    readout_add_position(out, &ed->work, "\nBy ", drag->offset);
     gp_text_printf(out, "\nVertex %u", drag->handle.number);
-    add_position(out, &ed->work, " is at ", gp_add(drag->handle_start, drag->offset));
+    readout_add_position(out, &ed->work, " is at ", gp_add(drag->handle_start, drag->offset));
 }
 
 void readout_hover(gp_text *out, const editor *ed) {
-    const size_t hovered_landmark =
-        ed->held.kind == GESTURE_NONE ? landmark_under_cursor(&ed->pick, &ed->work) : NO_LANDMARK;
+    const bool idle = ed->held.kind == GESTURE_NONE && !widget_under_cursor(ed) &&
+                      ed->pick.tool != CLICK_MEASURES;
+    const size_t landmark_index = ed->held.kind == GESTURE_LANDMARK ? ed->marking.sliding
+                                  : idle ? landmark_under_cursor(&ed->pick, &ed->work)
+                                         : NO_LANDMARK;
     if (ed->held.kind == GESTURE_DRAG) {
         add_drag(out, ed);
-    } else if (hovered_landmark != NO_LANDMARK) {
-        const landmark *point = &ed->work.state.landmarks.items[hovered_landmark];
-        gp_text_printf(out, "Landmark %zu  ", hovered_landmark);
-        text_add_safe(out, point->name);
-        gp_text_printf(out, "\nOn face %u of object %u", point->face.number,
-                       point->face.object.index);
-        add_position(out, &ed->work, "\nAt ", landmark_position(ed->work.doc, point));
+    } else if (landmark_index != NO_LANDMARK) {
+        add_landmark(out, &ed->work, landmark_index);
+    } else if (ed->hover.hit.kind != GLPICK_MISS && ed->pick.tool != CLICK_SELECTS) {
+        add_target(out, &ed->work, &ed->hover.hit);
     } else if (ed->hover.hit.kind != GLPICK_MISS) {
         add_hit(out, ed, &ed->hover.hit);
     } else if (ed->hover.other_face_kind != GLPICK_MISS) {
@@ -139,22 +168,8 @@ void readout_hover(gp_text *out, const editor *ed) {
     }
 }
 
-bool readout_measured_points(const workspace *work, gp_vec3 ends[2]) {
-    const edit_state *state = &work->state;
-    const bool vertices = glpick_selection_kind(state->selection) == GLPICK_ELEMENT_VERTEX &&
-                          glpick_selection_count(state->selection) == 2;
-    if (!vertices && state->landmarks.count != 2)
-        return false;
-    glpick_element vertex;
-    for (size_t i = 0; i < 2; i++)
-        ends[i] = vertices && glpick_selection_get(state->selection, i, &vertex)
-                      ? vertex_world_position(work->doc, &vertex, vertex.number)
-                      : landmark_position(work->doc, &state->landmarks.items[i]);
-    return true;
-}
-
 void readout_status(gp_text *out, const editor *ed) {
-    const size_t landmarks = ed->work.state.landmarks.count;
+    const size_t landmarks = landmarks_placed(&ed->work.state.marked.landmarks);
     const struct {
         bool on;
         const char *name;
@@ -162,6 +177,8 @@ void readout_status(gp_text *out, const editor *ed) {
                     {ed->pick.xray, "x-ray"},
                     {ed->show.ids, "ID buffer"},
                     {ed->work.section.on, "section"},
+                    {ed->drag.locked, "locked"},
+                    {ed->work.state.hidden != NULL, "some hidden"},
                     {ed->drag.keeps_seams, "seams joined"},
                     {ed->work.nav.now.given & CAMERA_ORTHO, "orthographic"}};
     gp_text_printf(out, "%s mode", mode_table[ed->pick.mode].name);
@@ -172,15 +189,36 @@ void readout_status(gp_text *out, const editor *ed) {
     add_selection_size(out, &ed->work);
     if (landmarks)
         gp_text_printf(out, GAP "%zu landmark%s", landmarks, landmarks == 1 ? "" : "s");
-    gp_vec3 ends[2];
-    if (readout_measured_points(&ed->work, ends)) {
+    gp_vec3 points[MAX_MEASURED_POINTS];
+    const size_t measured = readout_measured_points(ed, points);
+    if (measured == 2) {
         gp_text_add(out, GAP "distance ");
-        readout_add_length(out, &ed->work, gp_distance(ends[0], ends[1]));
+        readout_add_length(out, &ed->work, gp_distance(points[0], points[1]));
+    } else if (measured == 3) {
+        gp_text_printf(out, GAP "angle %.2f°", measure_angle(points));
+    }
+    if (workspace_is_fitting(&ed->work)) {
+        gp_text_add(out, GAP "fitting the cloud's surface…");
+        return;
     }
     static const char *const engines[ENGINE_COUNT] = {"colour", "pixels-only", "ray"};
     gp_text_printf(out, GAP "%s pick", engines[ed->pick.engine]);
     if (ed->hover.pick_seconds > 0)
         gp_text_printf(out, " %.2f ms", 1e3 * ed->hover.pick_seconds);
+}
+
+static void add_placing_hint(gp_text *out, const editor *ed) {
+    const size_t next = landmark_next(&ed->marking, &ed->work);
+    if (next != NO_LANDMARK) {
+        gp_text_add(out, "Click to place ");
+        text_add_safe(out, ed->work.state.marked.landmarks.items[next].name);
+        gp_text_add(out, GAP "Space skips" GAP "Ctrl snaps" GAP "Esc ends");
+    } else if (ed->names.count) {
+        gp_text_add(out,
+                    "All are placed" GAP "Drag one to move it" GAP "Page Down saves and goes on");
+    } else {
+        gp_text_add(out, "Click places a landmark" GAP "Ctrl snaps" GAP "Esc ends");
+    }
 }
 
 void readout_hint(gp_text *out, const editor *ed) {
@@ -192,8 +230,18 @@ void readout_hint(gp_text *out, const editor *ed) {
         gp_text_add(out, "X, Y, Z keep to an axis" GAP "Ctrl snaps" GAP "Esc cancels");
     else if (ed->region.tool != TOOL_NONE)
         gp_text_add(out, tool_hints[ed->region.tool]);
-    else if (drag_is_offered(&ed->pick, &ed->work, &ed->hover.hit))
+    else if (ed->held.kind == GESTURE_LANDMARK)
+        gp_text_add(out, "Ctrl snaps" GAP "Esc cancels");
+    else if (ed->pick.tool == CLICK_MEASURES)
+        gp_text_add(out, "Click two points for a distance, or three for an angle" GAP "Esc ends");
+    else if (ed->pick.tool == CLICK_PLACES)
+        add_placing_hint(out, ed);
+    else if (!widget_under_cursor(ed) && landmark_under_cursor(&ed->pick, &ed->work) != NO_LANDMARK)
+        gp_text_add(out, "Drag slides the landmark" GAP "R renames" GAP "Delete removes");
+    else if (drag_is_offered(&ed->drag, &ed->pick, &ed->work, &ed->hover.hit))
         gp_text_add(out, "Click selects" GAP "Drag moves" GAP "Right-drag orbits" GAP "H for help");
+    else if (ed->hover.hit.kind != GLPICK_MISS && ed->hover.hit.dimension == GLPICK_DIMENSION_FACE)
+        gp_text_add(out, "Click selects" GAP "Double click takes a surface" GAP "Drag orbits");
     else
         gp_text_add(out, "Click selects" GAP "Drag orbits" GAP "Scroll zooms" GAP "H for help");
 }

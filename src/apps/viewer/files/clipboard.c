@@ -37,7 +37,7 @@ static void add_numbers(gp_text *out, glpick_element_kind kind, const element_li
 bool clipboard_add_numbers(gp_text *out, const workspace *work) {
     const glpick_element_kind kind = workspace_selected_kind(work);
     element_list elements;
-    const bool listed = edit_state_list_in_order(&work->state, work->doc, &elements);
+    const bool listed = annotations_list_in_order(&work->state.marked, work->doc, &elements);
     const size_t count = elements.count;
     add_numbers(out, kind, &elements);
     GP_RELEASE(NULL, elements);

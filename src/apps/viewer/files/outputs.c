@@ -1,13 +1,14 @@
 #include "viewer/files/outputs.h"
 
 #include "base/platform/files.h"
+#include "common/export.h"
 #include "common/png.h"
-#include "viewer/files/selection_file.h"
+#include "viewer/model/edits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static char *unused_path(const char *beside, const char *purpose, const char *ending) {
+static char *path_beside(const char *beside, const char *purpose, const char *ending, bool unused) {
     gp_text path = {0};
     const char *name = gp_path_name(beside);
     gp_text_add_bytes(&path, beside, (size_t)(name - beside));
@@ -21,7 +22,7 @@ static char *unused_path(const char *beside, const char *purpose, const char *en
         if (++attempt > 1)
             gp_text_printf(&path, "-%u", attempt);
         gp_text_add(&path, ending);
-    } while (!path.failed && gp_entry_kind_of(path.data) != GP_FILE_ABSENT);
+    } while (unused && !path.failed && gp_entry_kind_of(path.data) != GP_FILE_ABSENT);
     if (path.failed)
         gp_text_free(&path);
     return path.data;
@@ -29,6 +30,27 @@ static char *unused_path(const char *beside, const char *purpose, const char *en
 
 static const char *first_path(const workspace *work) {
     return work->path ? work->path : "demo";
+}
+
+char *output_path_for(const workspace *work, const char *purpose, const char *ending, bool unused) {
+    char *path = path_beside(first_path(work), purpose, ending, unused);
+    workspace_memory_ok(work, path);
+    return path;
+}
+
+bool output_is_ours(const char *name) {
+    static const char *const purposes[] = {".edited", ".part", ".sets"};
+    const char *end = gp_path_extension(name), *digits = end;
+    while (digits > name && digits[-1] >= '0' && digits[-1] <= '9')
+        digits--;
+    if (digits < end && digits > name && digits[-1] == '-')
+        end = digits - 1;
+    for (size_t i = 0; i < GP_COUNT_OF(purposes); i++) {
+        const size_t length = strlen(purposes[i]);
+        if ((size_t)(end - name) > length && !strncmp(end - length, purposes[i], length))
+            return true;
+    }
+    return false;
 }
 
 /* Gives a path such as "spot.edited.obj". The same subject and ending get the same path again. */
@@ -39,7 +61,8 @@ static const char *path_for(output_paths *used, const workspace *work, const voi
         if (known->subject == subject && !strcmp(known->ending, ending))
             return known->path;
     }
-    const output_path added = {subject, string_copy(ending), unused_path(beside, purpose, ending)};
+    const output_path added = {subject, string_copy(ending),
+                               path_beside(beside, purpose, ending, true)};
     if (added.ending && added.path && GP_PUSH(NULL, *used, added))
         return added.path;
     workspace_memory_ok(work, false);
@@ -62,28 +85,6 @@ static bool announce(const workspace *work, bool ok, const char *path, const glp
     return notice_check(work->notice, ok, error->message);
 }
 
-bool output_selection(output_paths *used, workspace *work, bool as_csv) {
-    edit_state *state = &work->state;
-    if (!glpick_selection_count(state->selection) && !state->landmarks.count) {
-        notify(work->notice, NOTICE_INFO,
-               "There is nothing to export: select something, or place a landmark");
-        return false;
-    }
-    const char *path =
-        path_for(used, work, state, first_path(work), "selection", as_csv ? ".csv" : ".json");
-    if (!path)
-        return false;
-    gp_text content = {0};
-    glpick_error error;
-    (as_csv ? selection_add_csv : selection_add_json)(&content, work->doc, state);
-    const bool ok =
-        content.failed ? FAIL_MEMORY(&error) : output_file_write_text(path, &content, &error);
-    gp_text_free(&content);
-    if (ok)
-        work->saved.landmark_version = state->landmark_version;
-    return announce(work, ok, path, &error);
-}
-
 void output_camera(output_paths *used, const workspace *work) {
     const char *path = path_for(used, work, &work->nav, first_path(work), "camera", ".json");
     glpick_error error;
@@ -92,16 +93,64 @@ void output_camera(output_paths *used, const workspace *work) {
 }
 
 void output_screenshot(const workspace *work, const uint8_t *rgba) {
-    char *path = unused_path(first_path(work), "screenshot", ".png");
+    char *path = output_path_for(work, "screenshot", ".png", true);
     const int32_t *viewport = work->view.viewport;
     glpick_error error;
-    if (workspace_memory_ok(work, path))
+    if (path)
         announce(work, png_write(path, rgba, viewport[2], viewport[3], 4, &error), path, &error);
     free(path);
 }
 
 static void note_warning(void *context, const char *message) {
     gp_text_printf(context, "  ·  %s", message);
+}
+
+/* Announces an export, and frees its warnings. */
+static bool announce_export(const workspace *work, bool ok, const char *path, gp_text *warnings,
+                            const glpick_error *error) {
+    if (notice_check(work->notice, ok, error->message))
+        notify(work->notice, NOTICE_LOGGED, "Wrote %s%s", path, gp_text_string(warnings));
+    gp_text_free(warnings);
+    return ok;
+}
+
+void output_part(workspace *work) {
+    if (!workspace_selected_count(work)) {
+        notify(work->notice, NOTICE_INFO, "Select the points or the faces to save first");
+        return;
+    }
+    char *path = output_path_for(work, "part", ".ply", true);
+    gp_text warnings = {0};
+    glpick_error error;
+    const export_listener listener = {note_warning, NULL, &warnings};
+    if (path && announce_export(work,
+                                export_selection(work->doc, work->state.marked.selection, path,
+                                                 &listener, &error),
+                                path, &warnings, &error))
+        workspace_selection_is_safe(work);
+    free(path);
+}
+
+void output_sets(output_paths *used, workspace *work, const char *ending) {
+    const set_list *sets = &work->state.marked.sets;
+    if (!sets->count) {
+        notify(work->notice, NOTICE_INFO,
+               "There are no sets. Select something, and press G to name it.");
+        return;
+    }
+    const char *path = path_for(used, work, sets, first_path(work), "sets", ending);
+    if (!path)
+        return;
+    gp_text warnings = {0};
+    glpick_error error;
+    const export_listener listener = {note_warning, NULL, &warnings};
+    /* What was hidden to reach a set still belongs to the surface that a mesher needs. */
+    if (work->state.hidden)
+        edit_apply_hiding(work, NULL);
+    const bool ok = export_sets(work->doc, sets, path, &listener, &error);
+    if (work->state.hidden)
+        edit_apply_hiding(work, work->state.hidden);
+    announce_export(work, ok, path, &warnings, &error);
 }
 
 /* If a file is open twice and both copies are edited, only the first copy may overwrite it. */

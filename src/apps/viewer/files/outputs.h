@@ -16,7 +16,16 @@ typedef GP_ARRAY(output_path) output_paths;
 
 void output_paths_release(output_paths *used);
 
-bool output_selection(output_paths *used, workspace *work, bool as_csv);
+/* A path such as "spot.selection.json", from malloc, or NULL. If it must be `unused`, it may get a
+ * number. */
+char *output_path_for(const workspace *work, const char *purpose, const char *ending, bool unused);
+/* Whether this is the name of a mesh that the viewer writes. */
+bool output_is_ours(const char *name);
+
+/* Saves the selection as a new mesh or cloud. Each call makes another file. */
+void output_part(workspace *work);
+/* Saves the whole model with its named sets. `ending` is ".stl" or ".obj". */
+void output_sets(output_paths *used, workspace *work, const char *ending);
 void output_camera(output_paths *used, const workspace *work);
 /* Saves each file that has been edited. */
 bool output_meshes(output_paths *used, workspace *work, bool overwrite);

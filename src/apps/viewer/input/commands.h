@@ -10,7 +10,8 @@ typedef struct key_chord {
 } key_chord;
 
 /* In the help, a row without a `meaning` is a heading, and a row without `keys` is left out because
- * the row before it describes both. A row without chords describes the pointer. */
+ * the row before it describes both. A heading's argument is its column. A row without chords
+ * describes the pointer. */
 typedef struct command {
     const char *keys, *meaning;
     key_chord chords[2];
@@ -25,5 +26,26 @@ typedef struct command {
 
 extern const command command_table[];
 extern const size_t command_count;
+
+/* The table must have the chord. */
+void command_run_chord(editor *ed, key_chord chord);
+
+/* The commands that widgets run too. */
+
+/* Goes to the next fault of the check, or to the next name to place. `direction` is 1 or -1. */
+void editor_step(editor *ed, int direction);
+void editor_export_sets(editor *ed, int as_obj);
+/* Renames what the row under the cursor lists, or else a landmark. */
+void editor_rename(editor *ed);
+
+/* Those of view_commands.c. */
+void camera_frame(editor *ed, int selection_first);
+void camera_look_along(editor *ed, int axis);
+void camera_step(editor *ed, int key);
+void camera_toggle_orthographic(editor *ed);
+void camera_toggle_up_axis(editor *ed);
+void section_toggle(editor *ed);
+/* A step is a small share of the scene, and a positive one goes deeper. */
+void section_slide(editor *ed, int steps);
 
 #endif

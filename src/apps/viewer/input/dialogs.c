@@ -1,50 +1,76 @@
 #include "viewer/input/dialogs.h"
 
+#include "base/platform/paths.h"
 #include "viewer/input/input.h"
 #include "viewer/tools/find.h"
-#include "viewer/tools/landmarking.h"
+#include "viewer/tools/naming.h"
 
 #include <string.h>
 
 #define MAX_TYPED_BYTES 4095
 
-void dialog_describe(const editor *ed, const char **question, const char **answers) {
-    static const char *const wording[][2] = {
-        [PROMPT_NONE] = {"", ""},
-        [PROMPT_FIND] = {NULL, "v12 is a vertex, f12 a face, and 3:12 is in object 3"},
-        [PROMPT_RENAME] = {"Rename the landmark", "Enter renames  ·  Esc cancels"},
-        [PROMPT_OPEN] = {"Open a file", "Enter opens  ·  Esc cancels"},
-        [PROMPT_QUIT] = {NULL, "S saves and quits  ·  D discards and quits  ·  Esc goes back"},
-        [PROMPT_REPLACE_DOCUMENT] =
-            {NULL, "S saves and opens  ·  D discards and opens  ·  Esc goes back"},
-        [PROMPT_OVERWRITE] = {"Overwrite the original file?", "Y overwrites  ·  Esc goes back"}};
-    *question = wording[ed->prompt.kind][0];
-    *answers = wording[ed->prompt.kind][1];
-    if (ed->prompt.kind == PROMPT_FIND)
-        *question = find_kind(&ed->pick) == GLPICK_ELEMENT_FACE ? "Find a face" : "Find a vertex";
-    else if (!*question)
-        *question = workspace_has_unsaved_mesh(&ed->work) ? "The mesh has unsaved edits"
-                                                          : "The landmarks have not been exported";
+static const char *unsaved_work(const workspace *work) {
+    const edit_state *state = &work->state;
+    if (workspace_has_unsaved_mesh(work))
+        return "The mesh has unsaved edits";
+    if (state->marked.sets.count && state->set_version != work->saved.set_version)
+        return "The sets have not been saved";
+    return state->marked.landmarks.count && state->landmark_version != work->saved.landmark_version
+               ? "The landmarks have not been saved"
+               : "The selection has not been saved";
 }
 
-static void close_prompt(editor *ed) {
+const char *dialog_describe(const editor *ed, gp_text *question) {
+    static const char *const wording[][2] = {
+        [PROMPT_NONE] = {"", ""},
+        [PROMPT_FIND] =
+            {"Find a ",
+             "v12 is a vertex, f12 a face, and 3:12 is in object 3. Or type a part's name."},
+        [PROMPT_OPEN] =
+            {"Open a file",
+             "A model, a selection file, or a list of landmarks' names  ·  Esc cancels"},
+        [PROMPT_NAME_SET] =
+            {"Name the selection",
+             "Enter names it  ·  Another set's name adds to that set  ·  Esc cancels"},
+        [PROMPT_RENAME_SET] = {"Rename the set", "Enter renames  ·  Esc cancels"},
+        [PROMPT_RENAME_LANDMARK] = {"Rename the landmark", "Enter renames  ·  Esc cancels"},
+        [PROMPT_UNSAVED] = {"", "S saves and quits  ·  D discards and quits  ·  Esc goes back"},
+        [PROMPT_REPLACE_SELECTION_FILE] =
+            {"", "R replaces it  ·  N or Enter writes a new file  ·  Esc goes back"},
+        [PROMPT_OVERWRITE] = {"Overwrite the original file?", "Y overwrites  ·  Esc goes back"}};
+    const prompt_state *prompt = &ed->prompt;
+    gp_text_add(question, wording[prompt->kind][0]);
+    if (prompt->kind == PROMPT_FIND) {
+        gp_text_add(question, element_noun(find_kind(&ed->pick), 1));
+    } else if (prompt->kind == PROMPT_REPLACE_SELECTION_FILE) {
+        text_add_safe(question, gp_path_name(ed->work.saved.selection_paths[prompt->as_csv]));
+        gp_text_printf(question, " has %s that saving would drop", prompt->lost);
+    } else if (prompt->kind == PROMPT_UNSAVED) {
+        gp_text_add(question, unsaved_work(&ed->work));
+        if (prompt->then == THEN_OPEN)
+            return "S saves and opens  ·  D discards and opens  ·  Esc goes back";
+    }
+    return wording[prompt->kind][1];
+}
+
+void dialog_close(editor *ed) {
     ed->prompt.kind = PROMPT_NONE;
+    ed->prompt.then = THEN_STAY;
     ed->hover.stale = true;
     workspace_release(&ed->waiting);
 }
 
-void dialog_open(editor *ed, int kind) {
+void dialog_open_with(editor *ed, prompt_kind kind, const char *text) {
     gp_text_clear(&ed->prompt.typed);
-    if (kind == PROMPT_RENAME) {
-        ed->prompt.landmark = landmark_meant(&ed->pick, &ed->work);
-        if (ed->prompt.landmark == NO_LANDMARK)
-            return;
-        gp_text_add(&ed->prompt.typed, ed->work.state.landmarks.items[ed->prompt.landmark].name);
-    }
-    ed->prompt.all_selected = ed->prompt.typed.length;
-    ed->prompt.kind = (prompt_kind)kind;
+    gp_text_add(&ed->prompt.typed, text);
+    ed->prompt.all_selected = *text;
+    ed->prompt.kind = kind;
     ed->show.help = false;
     ed->hover.stale = true;
+}
+
+void dialog_open(editor *ed, int kind) {
+    dialog_open_with(ed, (prompt_kind)kind, "");
 }
 
 void input_text(editor *ed, const char *typed) {
@@ -54,8 +80,7 @@ void input_text(editor *ed, const char *typed) {
         gp_text_clear(&ed->prompt.typed);
     ed->prompt.all_selected = false;
     const size_t length = strcspn(typed, "\r\n");
-    const size_t limit =
-        ed->prompt.kind == PROMPT_RENAME ? LANDMARK_NAME_SIZE - 1 : MAX_TYPED_BYTES;
+    const size_t limit = ed->prompt.kind >= PROMPT_NAME_SET ? NAME_SIZE - 1 : MAX_TYPED_BYTES;
     if (ed->prompt.typed.length + length <= limit)
         gp_text_add_bytes(&ed->prompt.typed, typed, length);
     else
@@ -73,78 +98,56 @@ static void erase_character(prompt_state *prompt) {
         whole = ((unsigned char)typed->data[--typed->length] & 0xC0) != 0x80;
 }
 
-static bool has_unsaved_work(const editor *ed) {
-    return workspace_has_unsaved_mesh(&ed->work) || workspace_has_unsaved_landmarks(&ed->work);
-}
-
-void input_open(editor *ed, const char *const *paths, size_t count) {
-    const int32_t *size = ed->work.nav.now.size;
-    const camera partial = {.given = CAMERA_SIZE, .size = {size[0], size[1]}};
-    const viewer_options options = {paths, count, &partial,
-                                    .outside_folder = ed->options.outside_folder};
-    glpick_error error;
-    editor_cancel_gesture(ed);
-    close_prompt(ed);
-    if (!workspace_open(&ed->waiting, &options, ed->host.loader, &ed->notice, &error))
-        notify(&ed->notice, NOTICE_ERROR, "%s", error.message);
-    else if (has_unsaved_work(ed))
-        dialog_open(ed, PROMPT_REPLACE_DOCUMENT);
-    else
-        editor_adopt_waiting(ed);
-}
-
-void input_quit(editor *ed) {
-    editor_cancel_gesture(ed);
-    close_prompt(ed);
-    if (has_unsaved_work(ed))
-        dialog_open(ed, PROMPT_QUIT);
-    else
-        ed->finished = true;
-}
-
+/* Spaces round the text are dropped, as they come with a pasted name or path. */
 static void accept_text(editor *ed) {
     const prompt_kind kind = ed->prompt.kind;
     gp_text typed = ed->prompt.typed;
-    const char *entered = gp_text_string(&typed);
+    while (typed.length && typed.data[typed.length - 1] == ' ')
+        typed.data[--typed.length] = 0;
+    const char *entered = gp_text_string(&typed) + strspn(gp_text_string(&typed), " ");
     ed->prompt.typed = (gp_text){0};
-    close_prompt(ed);
-    if (kind == PROMPT_RENAME)
-        landmark_rename(&ed->work, ed->prompt.landmark, entered);
-    else if (kind == PROMPT_FIND && *entered)
-        ed->show.numbers |= find_numbers(&ed->pick, &ed->work, entered);
-    else if (*entered)
+    dialog_close(ed);
+    switch (*entered ? kind : PROMPT_NONE) {
+    case PROMPT_FIND:
+        ed->show.numbers |= find_typed(&ed->pick, &ed->work, entered);
+        break;
+    case PROMPT_OPEN:
         input_open(ed, &entered, 1);
+        break;
+    case PROMPT_NAME_SET:
+        set_name_selection(&ed->work, entered);
+        break;
+    case PROMPT_RENAME_SET:
+        set_rename(&ed->work, ed->prompt.renamed, entered);
+        break;
+    case PROMPT_RENAME_LANDMARK:
+        landmark_rename(&ed->work, ed->prompt.renamed, entered);
+        break;
+    default:
+        break;
+    }
     gp_text_free(&typed);
 }
 
-/* If saving fails, the viewer stays open on the same files and shows the reason. */
-static void answer_unsaved(editor *ed, bool save) {
-    const bool done = !save || ((!workspace_has_unsaved_mesh(&ed->work) ||
-                                 output_meshes(&ed->outputs, &ed->work, ed->options.overwrite)) &&
-                                (!workspace_has_unsaved_landmarks(&ed->work) ||
-                                 output_selection(&ed->outputs, &ed->work, false)));
-    if (done && ed->prompt.kind == PROMPT_QUIT)
-        ed->finished = true;
-    else if (done)
-        editor_adopt_waiting(ed);
-    close_prompt(ed);
-}
-
 void dialog_key(editor *ed, int key) {
+    const prompt_kind kind = ed->prompt.kind;
     ed->work.changes |= CHANGED_OVERLAY;
     if (key == KEY_ESCAPE) {
-        close_prompt(ed);
+        dialog_close(ed);
     } else if (prompt_takes_text(&ed->prompt)) {
         if (key == KEY_BACKSPACE)
             erase_character(&ed->prompt);
         else if (key == KEY_ENTER)
             accept_text(ed);
-    } else if (ed->prompt.kind == PROMPT_OVERWRITE) {
+    } else if (kind == PROMPT_OVERWRITE) {
         if (key == 'y')
             output_meshes(&ed->outputs, &ed->work, true);
         if (key == 'y' || key == 'n')
-            close_prompt(ed);
+            dialog_close(ed);
+    } else if (kind == PROMPT_REPLACE_SELECTION_FILE) {
+        if (key == 'r' || key == 'n' || key == KEY_ENTER)
+            dialog_answer_replace(ed, key == 'r');
     } else if (key == 's' || key == KEY_ENTER || key == 'd') {
-        answer_unsaved(ed, key != 'd');
+        dialog_answer_unsaved(ed, key != 'd');
     }
 }

@@ -1,25 +1,72 @@
 #include "viewer/input/editor.h"
 
-#include "viewer/files/selection_file.h"
-#include "viewer/input/toolbar.h"
+#include "common/name_list.h"
+#include "viewer/files/annotation_files.h"
 #include "viewer/model/edits.h"
 #include "viewer/tools/selecting.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 #define DEFAULT_BRUSH_RADIUS 28
+
+bool editor_load_waiting(editor *ed, const viewer_options *options, glpick_error *error) {
+    const workspace_host host = {ed->host.loader, &ed->notice, ed->host.progress, ed->host.context};
+    return workspace_open(&ed->waiting, options, &host, error);
+}
 
 void editor_adopt_waiting(editor *ed) {
     assert(ed->waiting.doc && !ed->drag.active);
     const double ui_scale = ed->work.doc ? ed->work.ui_scale : 1;
+    const bool checks = ed->check.on;
+    check_release(&ed->check);
     workspace_release(&ed->work);
     output_paths_release(&ed->outputs);
-    ed->work = ed->waiting;
+    free(ed->failed_step);
+    ed->failed_step = NULL;
+    workspace *work = &ed->work;
+    *work = ed->waiting;
     ed->waiting = (workspace){0};
     ed->hover = (hover_state){.stale = true, .pick_seconds = ed->hover.pick_seconds};
-    ed->drag.keeps_seams = drag_expects_seams(ed->work.doc);
-    workspace_set_ui_scale(&ed->work, ui_scale);
-    notify(&ed->notice, NOTICE_INFO, "%s", gp_text_string(&ed->work.warning));
+    ed->extended = (double_click){0};
+    ed->marking = (landmarking){.chosen = NO_LANDMARK};
+    ed->measure = (measuring){0};
+    ed->widgets.items.count = 0;
+    /* glTF repeats a vertex wherever normals or UVs change, and shows a back face only on purpose.
+     */
+    ed->drag.keeps_seams = document_has_gltf(work->doc);
+    ed->show.backs = !document_has_gltf(work->doc);
+    workspace_set_ui_scale(work, ui_scale);
+    annotations_list_names(work, &ed->names);
+    /* What came with the files is not there to be undone. */
+    history_release(&work->history);
+    work->history = (history){0};
+    workspace_fit_with(work, ed->host.fits_in_background ? &ed->fit : NULL);
+    picking_follow_selection(&ed->pick, work);
+    if (checks)
+        check_run(&ed->check, work);
+    notify(&ed->notice, NOTICE_INFO, "%s", gp_text_string(&work->warning));
+    ed->notice.is_warning = work->warning.length;
+}
+
+bool editor_read_names(editor *ed, const char *path, glpick_error *error) {
+    landmark_list names = {0};
+    if (!name_list_read(path, &names, error)) {
+        GP_RELEASE(NULL, names);
+        return false;
+    }
+    GP_RELEASE(NULL, ed->names);
+    ed->names = names;
+    ed->marking.chosen = NO_LANDMARK;
+    editor_set_click_tool(ed, CLICK_PLACES);
+    for (size_t i = 0; i < names.count; i++) {
+        if (landmark_name_is_repeated(&names, i)) {
+            notify(&ed->notice, NOTICE_WARNING, "%s has the name %s more than once", path,
+                   names.items[i].name);
+            break;
+        }
+    }
+    return true;
 }
 
 bool editor_open(editor *ed, const viewer_options *options, const editor_host *host,
@@ -28,18 +75,20 @@ bool editor_open(editor *ed, const viewer_options *options, const editor_host *h
     *ed = (editor){.host = *host,
                    .options = *options,
                    .notice.log = host->log,
+                   .fit.lock = GP_UNLOCKED,
                    .pick = {.engine = host->loader ? gl_engine : ENGINE_RAY,
+                            .crease_degrees = DEFAULT_CREASE_DEGREES,
                             .pass_blended = options->pass_blended},
                    .region.brush_radius = DEFAULT_BRUSH_RADIUS,
                    .show.wireframe = true};
-    if (!workspace_open(&ed->waiting, options, host->loader, &ed->notice, error))
+    const char *names = options->landmark_names_path, *selection = options->selection_path;
+    if ((names && !editor_read_names(ed, names, error)) ||
+        !editor_load_waiting(ed, options, error) ||
+        (selection && !annotations_load(&ed->waiting, selection, &ed->names, error)))
         return false;
+    if (names && !selection)
+        annotations_resume(&ed->waiting, &ed->names);
     editor_adopt_waiting(ed);
-    if (!options->selection_path)
-        return true;
-    edit_state_release(&ed->work.state);
-    if (!selection_load(options->selection_path, ed->work.doc, &ed->work.state, error))
-        return false;
     if (workspace_selected_count(&ed->work))
         ed->pick.mode = mode_for_kind(workspace_selected_kind(&ed->work));
     return true;
@@ -47,7 +96,11 @@ bool editor_open(editor *ed, const viewer_options *options, const editor_host *h
 
 void editor_close(editor *ed) {
     glpick_drag_destroy(ed->drag.active);
+    check_release(&ed->check);
     GP_RELEASE(NULL, ed->region.path);
+    GP_RELEASE(NULL, ed->names);
+    GP_RELEASE(NULL, ed->widgets.items);
+    free(ed->failed_step);
     workspace_release(&ed->work);
     workspace_release(&ed->waiting);
     output_paths_release(&ed->outputs);
@@ -70,15 +123,34 @@ void editor_resize(editor *ed, int width_px, int height_px, double ui_scale) {
 
 void editor_update(editor *ed) {
     assert((ed->held.kind == GESTURE_DRAG) == (ed->drag.active != NULL));
-    const bool pointing = ed->held.kind == GESTURE_NONE && ed->prompt.kind == PROMPT_NONE &&
-                          !ed->show.help && toolbar_button_at(&ed->pick, &ed->work) < 0;
+    workspace *work = &ed->work;
+    const bool fitting = workspace_is_fitting(work);
+    if (fitting != ed->was_fitting) {
+        ed->was_fitting = fitting;
+        ed->hover.stale = true;
+        work->changes |= CHANGED_LABELS;
+    }
     if (ed->held.kind == GESTURE_DRAG)
-        drag_follow(&ed->drag, &ed->pick, &ed->work);
-    else if (ed->held.kind != GESTURE_PRESS)
-        hover_update(&ed->hover, &ed->pick, &ed->work, pointing);
+        drag_follow(&ed->drag, &ed->pick, work);
+    else if (ed->held.kind == GESTURE_LANDMARK)
+        landmark_slide(&ed->marking, &ed->pick, work);
+    else if (ed->held.kind == GESTURE_SLIDER)
+        widget_slide(ed, &ed->held.slider);
+    if (ed->held.kind == GESTURE_NONE || ed->held.kind == GESTURE_SLIDER) {
+        check_update(&ed->check, work);
+        measure_update_totals(&ed->measure, work);
+    }
+    widgets_lay_out(ed);
+    const bool pointing = ed->held.kind == GESTURE_NONE && ed->prompt.kind == PROMPT_NONE &&
+                          !ed->show.help && !fitting && !widget_under_cursor(ed);
+    if (ed->held.kind != GESTURE_DRAG && ed->held.kind != GESTURE_PRESS)
+        hover_update(&ed->hover, &ed->pick, work, pointing);
 }
 
 void editor_set_mode(editor *ed, int mode) {
+    /* Measuring goes on, since Line mode with creases only narrows its snaps. */
+    if (ed->pick.tool == CLICK_PLACES)
+        editor_set_click_tool(ed, CLICK_SELECTS);
     if (mode == (int)ed->pick.mode)
         return;
     /* Point mode draws dots on the vertices, and the ID buffer's colours depend on the mode. */
@@ -89,10 +161,33 @@ void editor_set_mode(editor *ed, int mode) {
     select_set_mode(&ed->pick, &ed->work, (pick_mode)mode);
 }
 
+void editor_set_click_tool(editor *ed, click_tool tool) {
+    ed->pick.tool = tool;
+    ed->measure.count = 0;
+    if (tool != CLICK_SELECTS)
+        ed->region.tool = TOOL_NONE;
+    ed->hover.stale = true;
+}
+
+void editor_set_crease_angle(editor *ed, double degrees) {
+    degrees = gp_clamp(round(degrees), 1, MAX_CREASE_DEGREES);
+    if (degrees == ed->pick.crease_degrees)
+        return;
+    ed->pick.crease_degrees = degrees;
+    ed->hover.stale = true;
+    extend_again(&ed->extended, &ed->pick, &ed->work);
+}
+
+void editor_set_point_size(editor *ed, double size) {
+    workspace_set_point_size(&ed->work, gp_clamp(round(size), 1, MAX_POINT_SIZE));
+}
+
 bool editor_try_drag(editor *ed) {
     gesture *held = &ed->held;
     if (held->kind != GESTURE_PRESS || held->button != BUTTON_LEFT || held->modifiers ||
-        ed->region.tool != TOOL_NONE || !drag_is_offered(&ed->pick, &ed->work, &ed->hover.hit))
+        ed->region.tool != TOOL_NONE ||
+        !drag_is_offered(&ed->drag, &ed->pick, &ed->work, &ed->hover.hit) ||
+        landmark_under_cursor(&ed->pick, &ed->work) != NO_LANDMARK)
         return false;
     const bool begun = drag_begin(&ed->drag, &ed->pick, &ed->work, &ed->hover.hit);
     held->kind = begun ? GESTURE_DRAG : GESTURE_SPENT;
@@ -103,7 +198,7 @@ bool editor_try_drag(editor *ed) {
 void editor_cancel_gesture(editor *ed) {
     if (ed->held.kind == GESTURE_DRAG)
         drag_cancel(&ed->drag, &ed->work);
-    else if (ed->held.kind == GESTURE_REGION)
+    else if (ed->held.kind == GESTURE_REGION || ed->held.kind == GESTURE_LANDMARK)
         edit_abort(&ed->work);
     if (ed->held.kind != GESTURE_NONE)
         ed->held.kind = GESTURE_SPENT;

@@ -1,13 +1,14 @@
 /* What the pointer's buttons, moves and wheel mean. */
 #include "common/answers.h"
+#include "viewer/input/commands.h"
 #include "viewer/input/input.h"
-#include "viewer/input/toolbar.h"
 #include "viewer/tools/selecting.h"
 
 /* Distances are in units of the interface, which are pixels at a scale of 1. */
 #define CLICK_SLOP 4
 #define ORBIT_RADIANS_PER_UNIT 0.007
 #define UNITS_PER_NOTCH 24
+#define ROWS_PER_NOTCH 3
 #define ZOOM_PER_NOTCH 1.18
 
 void input_modifiers(editor *ed, unsigned modifiers) {
@@ -15,7 +16,8 @@ void input_modifiers(editor *ed, unsigned modifiers) {
         return;
     const pick_mode before = picking_mode(&ed->pick, &ed->work);
     ed->pick.modifiers = modifiers;
-    ed->hover.stale |= picking_mode(&ed->pick, &ed->work) != before;
+    ed->hover.stale |=
+        picking_mode(&ed->pick, &ed->work) != before || ed->pick.tool == CLICK_PLACES;
     ed->drag.stale = true;
 }
 
@@ -27,7 +29,8 @@ static gp_vec3 camera_pivot(const picking *pick, const workspace *work, bool at_
     glpick_hit hit;
     double pivot[3], pixel[3];
     gp_vec3_store(pivot, workspace_view_center(work));
-    const bool on_surface = pick->cursor_inside && picking_run(pick, work, &query, &hit);
+    const bool on_surface =
+        pick->cursor_inside && !workspace_is_fitting(work) && picking_run(pick, work, &query, &hit);
     if (on_surface || (at_cursor && pick->cursor_inside &&
                        glpick_project(&work->view, pivot, pixel, NULL) >= 0)) {
         const double depth = on_surface ? hit.depth : pixel[2];
@@ -54,7 +57,12 @@ static void begin_region(editor *ed) {
 static void begin_gesture(editor *ed) {
     gesture *held = &ed->held;
     const bool selects = held->button == BUTTON_LEFT && !(held->modifiers & ALT);
-    if (selects && (ed->region.tool != TOOL_NONE || held->modifiers)) {
+    /* With the landmark tool, Ctrl means a snap and not a box. */
+    const unsigned modifiers = held->modifiers & ~(ed->pick.tool == CLICK_PLACES ? CTRL : 0u);
+    if (selects && !modifiers && ed->region.tool == TOOL_NONE &&
+        landmark_slide_begin(&ed->marking, &ed->pick, &ed->work)) {
+        held->kind = GESTURE_LANDMARK;
+    } else if (selects && (ed->region.tool != TOOL_NONE || modifiers)) {
         begin_region(ed);
     } else if (!editor_try_drag(ed)) {
         held->kind = held->modifiers & SHIFT ? GESTURE_PAN : GESTURE_ORBIT;
@@ -88,6 +96,17 @@ void input_leave(editor *ed) {
     }
 }
 
+/* It takes a copy, since a press may lay the widgets out again. */
+static void press_widget(editor *ed, widget pressed) {
+    if (pressed.slide) {
+        ed->held.kind = GESTURE_SLIDER;
+        ed->held.slider = pressed;
+        widget_slide(ed, &pressed);
+    } else if (pressed.press) {
+        pressed.press(ed, pressed.argument);
+    }
+}
+
 void input_press(editor *ed, input_button button) {
     gesture *held = &ed->held;
     if (held->kind != GESTURE_NONE) {
@@ -101,28 +120,66 @@ void input_press(editor *ed, input_button button) {
     editor_update(ed);
     *held = (gesture){GESTURE_SPENT, button, .modifiers = ed->pick.modifiers};
 
-    const int tool_button = button == BUTTON_LEFT ? toolbar_button_at(&ed->pick, &ed->work) : -1;
-    if (ed->show.help || tool_button == TOOLBAR_HELP)
-        ed->show.help = !ed->show.help;
-    else if (tool_button >= 0)
-        editor_set_mode(ed, tool_button);
+    const widget *under = widget_under_cursor(ed);
+    ed->hover.stale |= under || ed->show.help;
+    if (ed->show.help)
+        ed->show.help = false;
+    else if (under && button == BUTTON_LEFT)
+        press_widget(ed, *under);
     else if (ed->region.tool == TOOL_BRUSH && button == BUTTON_LEFT && !(ed->pick.modifiers & ALT))
         begin_region(ed);
     else
         held->kind = GESTURE_PRESS;
 }
 
+/* A double click on a set's or a landmark's row renames it. On other widgets it is two presses. */
+void input_press_again(editor *ed) {
+    const bool idle = ed->held.kind == GESTURE_NONE && ed->prompt.kind == PROMPT_NONE;
+    input_press(ed, BUTTON_LEFT);
+    const widget *under = widget_under_cursor(ed);
+    if (idle && under && under->subject != ROW_OTHER)
+        editor_rename(ed);
+    else if (idle)
+        ed->held.second = !(ed->held.modifiers & ALT);
+}
+
+static void place(editor *ed) {
+    if (ed->names.count && landmark_next(&ed->marking, &ed->work) == NO_LANDMARK)
+        notify(&ed->notice, NOTICE_INFO,
+               "All are placed. Drag one to move it. Page Down opens the next file, and M adds a "
+               "landmark.");
+    else
+        landmark_place(&ed->marking, &ed->work, &ed->hover.hit);
+}
+
 static void click(editor *ed) {
+    workspace *work = &ed->work;
     /* The modifiers of the press count, even if one was let go before the button. */
     picking pick = ed->pick;
     pick.modifiers = ed->held.modifiers;
-    hover_click(&ed->hover, &pick, &ed->work);
+    /* Nothing was hovered during a fit, so the click has to wait for it. */
+    if (ed->was_fitting) {
+        ed->hover.stale = true;
+        hover_update(&ed->hover, &pick, work, true);
+    }
+    hover_click(&ed->hover, &pick, work);
     gp_text line = {0};
     glpick_error error;
-    hit_add_json(&line, ed->work.doc, &ed->hover.hit);
+    hit_add_json(&line, work->doc, &ed->hover.hit);
     notice_check(&ed->notice, text_print_line(&line, ed->host.hits, &error), error.message);
     gp_text_free(&line);
-    select_hit(&pick, &ed->work, &ed->hover.hit);
+
+    const uint64_t revision = work->history.revision;
+    if (pick.tool == CLICK_SELECTS && ed->held.second) {
+        extend_at_cursor(&ed->extended, &pick, work, &ed->hover.hit);
+    } else if (pick.tool == CLICK_SELECTS) {
+        select_hit(&pick, work, &ed->hover.hit);
+        extend_note_click(&ed->extended, work, revision);
+    } else if (pick.tool == CLICK_MEASURES && !ed->held.second) {
+        measure_add_point(&ed->measure, &ed->hover.hit);
+    } else if (!ed->held.second) {
+        place(ed);
+    }
 }
 
 void input_release(editor *ed, input_button button) {
@@ -135,6 +192,10 @@ void input_release(editor *ed, input_button button) {
         drag_finish(&ed->drag, &ed->pick, &ed->work);
     else if (held->kind == GESTURE_REGION)
         region_finish(&ed->region, &ed->pick, &ed->work);
+    else if (held->kind == GESTURE_LANDMARK)
+        landmark_slide_finish(&ed->marking, &ed->pick, &ed->work);
+    else if (held->kind == GESTURE_SLIDER)
+        widget_slide(ed, &held->slider);
     /* A click keeps its hit, so that the highlight stays on what an Alt+click stepped to. */
     ed->hover.stale |= held->kind != GESTURE_PRESS;
     held->kind = GESTURE_NONE;
@@ -145,7 +206,10 @@ void input_scroll(editor *ed, double right, double up) {
     if (ed->held.kind != GESTURE_NONE || ed->prompt.kind != PROMPT_NONE)
         return;
     const double notch = UNITS_PER_NOTCH * ed->work.ui_scale;
-    if (ed->pick.modifiers & (SHIFT | ALT)) {
+    if (rectangle_holds(ed->widgets.panel, ed->pick.cursor)) {
+        ed->panel.scroll -= ROWS_PER_NOTCH * up;
+        ed->work.changes |= CHANGED_OVERLAY;
+    } else if (ed->pick.modifiers & (SHIFT | ALT)) {
         move_camera(&ed->work, workspace_view_center(&ed->work), ed->pick.modifiers & SHIFT,
                     right * notch, up * notch);
     } else if (ed->region.tool == TOOL_BRUSH && !(ed->pick.modifiers & CTRL)) {

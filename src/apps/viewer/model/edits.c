@@ -7,43 +7,49 @@ bool edit_begin(workspace *work) {
     return workspace_memory_ok(work, history_begin(&work->history, &work->state, work->doc));
 }
 
-static bool same_selection(glpick_selection *a, glpick_selection *b) {
-    const size_t count = glpick_selection_count(a);
-    if (count != glpick_selection_count(b) ||
-        (count && glpick_selection_kind(a) != glpick_selection_kind(b)))
-        return false;
-    glpick_element in_a, in_b;
-    for (size_t i = 0; glpick_selection_get(a, i, &in_a) && glpick_selection_get(b, i, &in_b); i++)
-        if (!same_element(&in_a, &in_b))
-            return false;
-    return true;
+/* The workspace_changes that lead from one state to the other. */
+static unsigned differences(const edit_state *a, const edit_state *b) {
+    return (a->selection_version != b->selection_version ? CHANGED_SELECTION : 0u) |
+           (a->set_version != b->set_version ? CHANGED_SETS : 0u) |
+           (a->landmark_version != b->landmark_version ? CHANGED_LABELS : 0u) |
+           (a->mesh_version != b->mesh_version || a->hidden != b->hidden ? CHANGED_SCENE : 0u);
 }
 
 void edit_commit(workspace *work, const char *name) {
     edit_state *now = &work->state;
     const edit_state *before = &work->history.pending.state;
-    assert(before->selection);
+    assert(before->marked.selection);
     size_t kept = 0;
-    for (size_t i = 0; i < now->clicked.count; i++)
-        if (workspace_has_selected(work, GLPICK_ELEMENT_VERTEX, &now->clicked.items[i]))
-            now->clicked.items[kept++] = now->clicked.items[i];
-    now->clicked.count = kept;
+    for (size_t i = 0; i < now->marked.clicked.count; i++)
+        if (workspace_has_selected(work, GLPICK_ELEMENT_VERTEX, &now->marked.clicked.items[i]))
+            now->marked.clicked.items[kept++] = now->marked.clicked.items[i];
+    now->marked.clicked.count = kept;
 
-    const bool reselected = !same_selection(before->selection, now->selection);
-    work->changes |= CHANGED_OVERLAY | (reselected ? CHANGED_SELECTION : 0);
-    if (reselected || before->clicked.count != kept || before->mesh_version != now->mesh_version ||
-        before->landmark_version != now->landmark_version)
+    const bool reselected = !selection_equals(before->marked.selection, now->marked.selection);
+    if (reselected)
+        now->selection_version = workspace_new_version(work);
+    const unsigned changes = differences(before, now);
+    work->changes |= CHANGED_OVERLAY | changes;
+    if (changes || before->marked.clicked.count != kept)
         history_commit(&work->history, name);
     else
         history_step_release(&work->history.pending);
 }
 
+void edit_apply_hiding(workspace *work, const hiding *record) {
+    workspace_finish_fit(work);
+    workspace_memory_ok(work, hiding_apply(record, work->doc, &work->parts));
+    workspace_bounds_changed(work);
+}
+
 static void swap_state(workspace *work, edit_state *other) {
-    assert(other->selection);
+    assert(other->marked.selection);
     const edit_state present = work->state;
     work->state = *other;
     *other = present;
-    work->changes |= CHANGED_SELECTION;
+    work->changes |= CHANGED_SELECTION | differences(&present, &work->state);
+    if (present.hidden != work->state.hidden)
+        edit_apply_hiding(work, work->state.hidden);
 }
 
 void edit_abort(workspace *work) {
@@ -87,19 +93,29 @@ static bool swap_positions(workspace *work, vertex_position *stored, size_t coun
 }
 
 static bool swap_step(workspace *work, history_step *step) {
-    assert(!work->history.pending.state.selection);
+    assert(!work->history.pending.state.marked.selection);
     vertex_position *stored = step->positions.items;
     bool ok = true;
+    work->history.revision++;
+    if (step->positions.count)
+        workspace_finish_fit(work);
     for (size_t first = 0, end = 0; ok && first < step->positions.count; first = end) {
         while (end < step->positions.count && stored[end].object == stored[first].object)
             end++;
         ok = swap_positions(work, &stored[first], end - first);
     }
     if (step->positions.count)
-        workspace_vertices_moved(work, stored, step->positions.count);
+        workspace_vertices_moved(work, stored, step->positions.count, true);
     if (ok)
         swap_state(work, &step->state);
     return ok;
+}
+
+void edit_retract(workspace *work) {
+    history *undo = &work->history;
+    assert(undo->undoable > 0 && undo->undoable == undo->steps.count);
+    if (swap_step(work, &undo->steps.items[undo->undoable - 1]))
+        history_step_release(&undo->steps.items[undo->steps.count = --undo->undoable]);
 }
 
 void edit_undo(workspace *work) {

@@ -19,7 +19,7 @@ void history_release(history *undo) {
 }
 
 bool history_begin(history *undo, const edit_state *now, const document *doc) {
-    assert(!undo->pending.state.selection);
+    assert(!undo->pending.state.marked.selection);
     /* Room for the step is reserved now, so that committing it cannot fail. */
     if (GP_RESERVE(NULL, undo->steps, undo->steps.count + 1) &&
         edit_state_copy(&undo->pending.state, now, doc))
@@ -30,8 +30,12 @@ bool history_begin(history *undo, const edit_state *now, const document *doc) {
 
 static size_t step_bytes(const history_step *step) {
     return sizeof *step + step->positions.capacity * sizeof(vertex_position) +
-           step->state.landmarks.capacity * sizeof(landmark) +
-           (glpick_selection_count(step->state.selection) + step->state.clicked.capacity) *
+           step->state.marked.landmarks.capacity * sizeof(landmark) +
+           (step->state.hidden ? step->state.hidden->elements.capacity / step->state.hidden->users
+                               : 0) *
+               sizeof(glpick_element) +
+           (glpick_selection_count(step->state.marked.selection) +
+            step->state.marked.clicked.capacity) *
                sizeof(glpick_element);
 }
 
@@ -44,6 +48,7 @@ void history_commit(history *undo, const char *name) {
     steps[newest] = undo->pending;
     steps[newest].name = name;
     undo->pending = (history_step){0};
+    undo->revision++;
 
     size_t oldest = newest;
     for (size_t bytes = step_bytes(&steps[newest]); oldest > 0; oldest--) {

@@ -21,6 +21,7 @@ typedef struct history {
     GP_ARRAY(history_step) steps;
     size_t undoable;      /* the steps before this one undo, and the rest redo */
     history_step pending; /* the state before the edit that is being made */
+    uint64_t revision;    /* goes up with each step that is made, undone or redone */
 } history;
 
 /* Copies the present state into `pending`. False if memory runs out. */

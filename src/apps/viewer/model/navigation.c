@@ -216,4 +216,16 @@ void navigation_toggle_up_axis(navigation *nav) {
     /* A quarter turn about X carries the camera from one convention to the other. */
     navigation_aim(nav, pose_target(&at),
                    rotate(at.axes.forward, gp_axis(0), to_z ? GP_PI / 2 : -GP_PI / 2));
+    navigation_frame(nav, nav->box);
+}
+
+void navigation_follow(navigation *nav, const navigation *other) {
+    const pose theirs = get_pose(other);
+    pose at = get_pose(nav);
+    nav->up_axis = other->up_axis;
+    nav->fov_degrees = other->fov_degrees;
+    at.axes = theirs.axes;
+    at.orthographic = theirs.orthographic;
+    set_pose(nav, &at);
+    navigation_frame(nav, nav->box);
 }

@@ -33,7 +33,9 @@ void navigation_frame(navigation *nav, gp_aabb box);
 /* Looks at `target` along `forward`, from the present distance. */
 void navigation_aim(navigation *nav, gp_vec3 target, gp_vec3 forward);
 void navigation_toggle_orthographic(navigation *nav);
-/* Between Y-up and Z-up. */
+/* Between Y-up and Z-up. It frames the whole scene. */
 void navigation_toggle_up_axis(navigation *nav);
+/* Frames the whole scene from the direction of another camera, and with its lens. */
+void navigation_follow(navigation *nav, const navigation *other);
 
 #endif

@@ -9,9 +9,11 @@ void notify(notice *shown, notice_level level, const char *format, ...) {
     gp_text_clear(&shown->message);
     text_add_safe(&shown->message, raw);
     shown->is_error = level == NOTICE_ERROR;
+    shown->is_warning = level == NOTICE_WARNING;
     shown->changed = true;
     if (level != NOTICE_INFO && shown->log)
-        fprintf(shown->log, "glpick: %s\n", gp_text_string(&shown->message));
+        fprintf(shown->log, "glpick: %s%s\n", shown->is_warning ? "warning: " : "",
+                gp_text_string(&shown->message));
 }
 
 bool notice_check(notice *shown, bool ok, const char *reason) {

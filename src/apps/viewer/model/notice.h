@@ -5,13 +5,13 @@
 
 #include "common/text.h"
 
-/* The last two are also written to the log. */
-typedef enum notice_level { NOTICE_INFO, NOTICE_LOGGED, NOTICE_ERROR } notice_level;
+/* All but the first are also written to the log. */
+typedef enum notice_level { NOTICE_INFO, NOTICE_LOGGED, NOTICE_WARNING, NOTICE_ERROR } notice_level;
 
 typedef struct notice {
     FILE *log; /* may be NULL */
     gp_text message;
-    bool is_error;
+    bool is_error, is_warning;
     bool changed; /* since the last frame */
 } notice;
 

@@ -4,18 +4,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A cloud's points are drawn, and hide others, at this size unless the file gives one. */
-#define CLOUD_POINT_SIZE 4
+/* Points that are too few for a cloud have this size, unless the file gives one. */
+#define MARKER_SIZE 4
 
 static const unsigned char demo_scene[] = {
 #include "demo.json.inc"
 };
 
+typedef struct load_listener {
+    workspace *work;
+    const workspace_host *host;
+} load_listener;
+
 static void note_warning(void *context, const char *message) {
-    workspace *work = context;
+    workspace *work = ((load_listener *)context)->work;
     notify(work->notice, NOTICE_LOGGED, "%s", message);
     if (!work->warning.length)
         gp_text_add(&work->warning, message);
+}
+
+static void note_progress(void *context, const char *path, double fraction) {
+    const workspace_host *host = ((load_listener *)context)->host;
+    if (host->progress)
+        host->progress(host->context, path, fraction);
 }
 
 /* The demo is a chart, so it is seen square on, with room for its lowest labels. */
@@ -27,11 +38,36 @@ static void frame_demo(navigation *nav) {
     navigation_frame(nav, chart);
 }
 
-static bool load(workspace *work, const viewer_options *options, glpick_gl_loader loader,
+/* A cloud hides what is behind its surface. Fewer points hide what is behind their discs. */
+static bool read_styles(workspace *work, glpick_error *error) {
+    const document *doc = work->doc;
+    for (size_t i = 0; i < doc->object_count; i++) {
+        const glpick_object_info info = object_info(doc, i);
+        const uint32_t points = info.primitive_counts[GLPICK_DIMENSION_POINT];
+        glpick_style *style = &work->styles[i];
+        style->struct_size = sizeof *style;
+        glpick_object_get_style(doc->scene, doc->objects[i].handle, style);
+        if (object_is_cloud(doc, i)) {
+            style->flags |= GLPICK_SOLID_POINTS;
+            work->point_size =
+                fmax(work->point_size,
+                     style->point_size_px == 1 ? cloud_point_size(points) : style->point_size_px);
+        } else if (points && !info.primitive_counts[GLPICK_DIMENSION_FACE]) {
+            style->flags |= GLPICK_POINTS_OCCLUDE | GLPICK_POINTS_ON_SURFACES;
+        }
+    }
+    if (work->point_size > 0)
+        work->fit_picker = glpick_picker_create(doc->scene, NULL, error);
+    return work->point_size == 0 || work->fit_picker;
+}
+
+static bool load(workspace *work, const viewer_options *options, const workspace_host *host,
                  glpick_error *error) {
     const size_t count = options->file_count;
     const camera partial = options->camera ? *options->camera : (camera){0};
-    const document_options loading = {options->outside_folder, note_warning, work};
+    load_listener listener = {work, host};
+    const document_options loading = {options->outside_folder, note_warning, note_progress,
+                                      &listener};
     const document *doc = work->doc =
         count ? document_load(options->files, count, &loading, error)
               : document_load_text("demo.json", (const char *)demo_scene, sizeof demo_scene - 1,
@@ -41,32 +77,32 @@ static bool load(workspace *work, const viewer_options *options, glpick_gl_loade
     document_set_solid_points(work->doc, options->solid_points);
     if (!count && !(partial.given & ~(uint32_t)CAMERA_SIZE))
         frame_demo(&work->nav);
-    work->picker = glpick_picker_create(doc->scene, loader, error);
+    work->picker = glpick_picker_create(doc->scene, host->loader, error);
     if (!work->picker)
         return false;
     work->path = count ? string_copy(options->files[0]) : NULL;
     work->styles = calloc(doc->object_count + 1, sizeof *work->styles);
     work->saved.edited = calloc(doc->object_count + 1, sizeof *work->saved.edited);
-    work->state.selection = glpick_selection_create(doc->scene, GLPICK_ELEMENT_VERTEX);
-    if ((count && !work->path) || !work->styles || !work->saved.edited || !work->state.selection)
+    work->state.marked.selection = glpick_selection_create(doc->scene, GLPICK_ELEMENT_VERTEX);
+    if ((count && !work->path) || !work->styles || !work->saved.edited ||
+        !work->state.marked.selection || !parts_list(&work->parts, doc))
         return FAIL_MEMORY(error);
-    for (size_t i = 0; i < doc->object_count; i++) {
-        work->styles[i].struct_size = sizeof *work->styles;
-        glpick_object_get_style(doc->scene, doc->objects[i].handle, &work->styles[i]);
-    }
-    return true;
+    return read_styles(work, error);
 }
 
-bool workspace_open(workspace *work, const viewer_options *options, glpick_gl_loader loader,
-                    notice *shown, glpick_error *error) {
-    *work = (workspace){.notice = shown, .changes = CHANGED_DOCUMENT};
-    if (load(work, options, loader, error))
+bool workspace_open(workspace *work, const viewer_options *options, const workspace_host *host,
+                    glpick_error *error) {
+    *work = (workspace){.notice = host->notice, .changes = CHANGED_DOCUMENT};
+    if (load(work, options, host, error))
         return true;
     workspace_release(work);
     return false;
 }
 
 void workspace_release(workspace *work) {
+    if (work->fit)
+        surface_fit_request(work->fit, NULL);
+    glpick_picker_destroy(work->fit_picker);
     history_release(&work->history);
     edit_state_release(&work->state);
     glpick_picker_destroy(work->picker);
@@ -76,28 +112,70 @@ void workspace_release(workspace *work) {
     free(work->path);
     free(work->styles);
     free(work->saved.edited);
+    free(work->saved.selection_paths[0]);
+    free(work->saved.selection_paths[1]);
+    GP_RELEASE(NULL, work->parts);
     *work = (workspace){0};
 }
 
 /* The sizes in a style are framebuffer pixels, so they have to follow the screen's scale. */
-void workspace_set_ui_scale(workspace *work, double ui_scale) {
+static void set_style(const workspace *work, size_t object) {
     const document *doc = work->doc;
-    for (size_t i = 0; ui_scale != work->ui_scale && i < doc->object_count; i++) {
-        const glpick_object_info info = object_info(doc, i);
-        const uint32_t *counts = info.primitive_counts;
-        glpick_style style = work->styles[i];
-        if (counts[GLPICK_DIMENSION_POINT] && !counts[GLPICK_DIMENSION_FACE])
-            style.flags |= GLPICK_POINTS_OCCLUDE | GLPICK_POINTS_ON_SURFACES;
-        if (counts[GLPICK_DIMENSION_POINT]) {
-            style.point_size_px = style.point_size_px == 1 ? CLOUD_POINT_SIZE : style.point_size_px;
-            style.point_size_px *= ui_scale;
-        }
-        if (counts[GLPICK_DIMENSION_LINE])
-            style.line_width_px *= ui_scale;
-        glpick_object_set_style(doc->scene, doc->objects[i].handle, &style);
+    const glpick_object_info info = object_info(doc, object);
+    glpick_style style = work->styles[object], now = style;
+    glpick_object_get_style(doc->scene, doc->objects[object].handle, &now);
+    style.flags |= now.flags & GLPICK_HIDDEN;
+    if (info.primitive_counts[GLPICK_DIMENSION_POINT]) {
+        /* A size of exactly 1 would ask the renderer to choose one. */
+        const double size = object_is_cloud(doc, object) ? fmax(work->point_size, 1.01)
+                            : style.point_size_px == 1   ? MARKER_SIZE
+                                                         : style.point_size_px;
+        style.point_size_px = size * work->ui_scale;
     }
-    work->ui_scale = ui_scale;
+    if (info.primitive_counts[GLPICK_DIMENSION_LINE])
+        style.line_width_px *= work->ui_scale;
+    glpick_object_set_style(doc->scene, doc->objects[object].handle, &style);
+}
+
+/* It does not wait for a fit that has not begun, so the window can take its scale first. */
+static void set_styles(const workspace *work) {
+    if (work->fit)
+        gp_lock_acquire(&work->fit->lock);
+    for (size_t i = 0; i < work->doc->object_count; i++)
+        set_style(work, i);
+    if (work->fit)
+        gp_lock_release(&work->fit->lock);
+}
+
+void workspace_set_ui_scale(workspace *work, double ui_scale) {
+    if (ui_scale != work->ui_scale) {
+        work->ui_scale = ui_scale;
+        set_styles(work);
+    }
     workspace_view_changed(work);
+}
+
+void workspace_set_point_size(workspace *work, double size) {
+    if (work->point_size == 0 || work->point_size == size)
+        return;
+    work->point_size = size;
+    set_styles(work);
+    workspace_view_changed(work);
+}
+
+void workspace_fit_with(workspace *work, surface_fit *fit) {
+    work->fit = fit;
+    if (fit)
+        surface_fit_request(fit, work->fit_picker);
+}
+
+bool workspace_is_fitting(const workspace *work) {
+    return work->fit && surface_fit_is_pending(work->fit);
+}
+
+void workspace_finish_fit(const workspace *work) {
+    if (work->fit)
+        surface_fit_finish(work->fit);
 }
 
 bool workspace_picker_ok(const workspace *work, glpick_status status) {
@@ -105,7 +183,8 @@ bool workspace_picker_ok(const workspace *work, glpick_status status) {
 }
 
 bool workspace_selection_ok(const workspace *work, glpick_status status) {
-    return notice_check(work->notice, status >= 0, glpick_selection_error(work->state.selection));
+    return notice_check(work->notice, status >= 0,
+                        glpick_selection_error(work->state.marked.selection));
 }
 
 bool workspace_memory_ok(const workspace *work, bool ok) {
@@ -124,17 +203,26 @@ void workspace_view_changed(workspace *work) {
 void workspace_section_changed(workspace *work) {
     double planes[4 * GLPICK_MAX_CLIP_PLANES];
     const size_t count = workspace_clip_planes(work, planes);
+    workspace_finish_fit(work);
     if (glpick_scene_set_clip_planes(work->doc->scene, planes, count) < 0)
         notify(work->notice, NOTICE_ERROR, "%s", glpick_scene_error(work->doc->scene));
     workspace_view_changed(work);
 }
 
-void workspace_vertices_moved(workspace *work, const vertex_position *vertices, size_t count) {
+void workspace_vertices_moved(workspace *work, const vertex_position *vertices, size_t count,
+                              bool settled) {
     if (count &&
         workspace_memory_ok(work, GP_RESERVE(NULL, work->moved, work->moved.count + count))) {
         memcpy(&work->moved.items[work->moved.count], vertices, count * sizeof *vertices);
         work->moved.count += count;
     }
+    work->moves_have_settled = settled;
+    workspace_bounds_changed(work);
+    if (settled)
+        workspace_fit_with(work, work->fit);
+}
+
+void workspace_bounds_changed(workspace *work) {
     double min[3], max[3];
     if (glpick_scene_bounds(work->doc->scene, min, max))
         navigation_set_box(&work->nav, gp_aabb_load(min, max));
@@ -154,10 +242,7 @@ size_t workspace_clip_planes(const workspace *work, double planes[4 * GLPICK_MAX
 }
 
 bool workspace_project(const workspace *work, gp_vec3 world, double pixel[3]) {
-    return glpick_project(&work->view, (double[]){world.x, world.y, world.z}, pixel, NULL) ==
-               GLPICK_OK &&
-           pixel[0] >= 0 && pixel[0] < work->view.viewport[2] && pixel[1] >= 0 &&
-           pixel[1] < work->view.viewport[3];
+    return view_project(&work->view, world, pixel);
 }
 
 /* It is the scene's centre while the whole scene is in view, and the camera's target otherwise. */
@@ -173,5 +258,15 @@ gp_vec3 workspace_view_center(const workspace *work) {
 bool workspace_has_selected(const workspace *work, glpick_element_kind kind,
                             const glpick_element *element) {
     return workspace_selected_kind(work) == kind &&
-           glpick_selection_contains(work->state.selection, element);
+           glpick_selection_contains(work->state.marked.selection, element);
+}
+
+bool workspace_has_unsaved_annotations(const workspace *work) {
+    const edit_state *now = &work->state;
+    const save_state *saved = &work->saved;
+    const bool has_any = now->marked.sets.count || landmarks_placed(&now->marked.landmarks);
+    return (has_any && (now->landmark_version != saved->landmark_version ||
+                        now->set_version != saved->set_version)) ||
+           (workspace_selected_count(work) > 1 &&
+            now->selection_version != saved->selection_version);
 }

@@ -5,22 +5,13 @@
 
 #include <assert.h>
 
-#define SNAP_REACH 16 /* pixels at a scale of 1 */
-
-bool drag_expects_seams(const document *doc) {
-    for (const document_source *source = doc->sources; source; source = source->next) {
-        const glpick_format format = glpick_model_format(source->model);
-        if (format == GLPICK_FORMAT_GLTF || format == GLPICK_FORMAT_GLB)
-            return true;
-    }
-    return false;
-}
-
 /* In Auto, Object and Group mode, every point of the model gives a hit, and a newcomer who drags
  * there means to orbit. So those modes move only what is already selected. */
-bool drag_is_offered(const picking *pick, const workspace *work, const glpick_hit *hit) {
+bool drag_is_offered(const drag_state *drag, const picking *pick, const workspace *work,
+                     const glpick_hit *hit) {
     const bool direct = pick->mode >= MODE_POINT && pick->mode <= MODE_FACE;
-    return hit->kind != GLPICK_MISS && (direct || select_holds_hit(work, hit));
+    return !drag->locked && pick->tool == CLICK_SELECTS && hit->kind != GLPICK_MISS &&
+           (direct || select_holds_hit(work, hit));
 }
 
 static glpick_element handle_of(const glpick_hit *hit) {
@@ -51,7 +42,7 @@ static void let_go(drag_state *drag) {
 
 static bool grab_selection(drag_state *drag, const picking *pick, workspace *work,
                            const glpick_hit *hit) {
-    glpick_selection *moving = work->state.selection;
+    glpick_selection *moving = work->state.marked.selection;
     glpick_error error = {0};
     glpick_selection_join_by_position(moving, drag->keeps_seams);
     drag->active = glpick_drag_create(work->doc->scene, &work->view, hit, pick->cursor[0],
@@ -63,6 +54,7 @@ static bool grab_selection(drag_state *drag, const picking *pick, workspace *wor
 
 bool drag_begin(drag_state *drag, const picking *pick, workspace *work, const glpick_hit *hit) {
     assert(!drag->active);
+    workspace_finish_fit(work);
     if (!edit_begin(work))
         return false;
     const glpick_element_kind kind = picking_kind(pick, work, hit);
@@ -83,24 +75,21 @@ bool drag_begin(drag_state *drag, const picking *pick, workspace *work, const gl
     return true;
 }
 
-static void show_moved(workspace *work) {
+static void show_moved(workspace *work, bool settled) {
     const history_step *step = &work->history.pending;
-    workspace_vertices_moved(work, step->positions.items, step->positions.count);
+    workspace_vertices_moved(work, step->positions.items, step->positions.count, settled);
 }
 
 /* It looks twice. The first look is with the mesh at rest, because the faces that follow the cursor
  * tend to cover the target. The second is with the mesh dragged, to find what that uncovers. */
 static bool find_snap(drag_state *drag, const picking *pick, const workspace *work,
                       const double *axis) {
-    glpick_query query = picking_query(pick, work, MODE_POINT, ENGINE_RAY);
-    query.radius_px = SNAP_REACH * work->ui_scale;
-    query.filter = glpick_drag_filter;
-    query.filter_context = drag->active;
     if (glpick_drag_reset(drag->active, NULL) == GLPICK_OK &&
-        picking_run(pick, work, &query, &drag->snap))
+        picking_snap(pick, work, glpick_drag_filter, drag->active, &drag->snap))
         return true;
-    return glpick_drag_move(drag->active, query.x, query.y, axis, NULL) == GLPICK_OK &&
-           picking_run(pick, work, &query, &drag->snap);
+    return glpick_drag_move(drag->active, pick->cursor[0], pick->cursor[1], axis, NULL) ==
+               GLPICK_OK &&
+           picking_snap(pick, work, glpick_drag_filter, drag->active, &drag->snap);
 }
 
 void drag_follow(drag_state *drag, const picking *pick, workspace *work) {
@@ -124,11 +113,12 @@ void drag_follow(drag_state *drag, const picking *pick, workspace *work) {
     notice_check(work->notice, status >= 0, error.message);
     drag->offset = gp_sub(vertex_world_position(work->doc, &drag->handle, drag->handle.number),
                           drag->handle_start);
-    show_moved(work);
+    show_moved(work, false);
 }
 
 void drag_finish(drag_state *drag, const picking *pick, workspace *work) {
     drag_follow(drag, pick, work);
+    show_moved(work, true);
     let_go(drag);
     bool moved = false;
     for (size_t i = 0; i < work->history.pending.positions.count; i++) {
@@ -138,14 +128,14 @@ void drag_finish(drag_state *drag, const picking *pick, workspace *work) {
             moved = work->saved.edited[start->object] = true;
     }
     if (moved)
-        work->state.mesh_version = ++work->saved.last_version;
+        work->state.mesh_version = workspace_new_version(work);
     edit_commit(work, moved ? "move" : "selection");
 }
 
 void drag_cancel(drag_state *drag, workspace *work) {
     glpick_error error;
     notice_check(work->notice, glpick_drag_reset(drag->active, &error) >= 0, error.message);
-    show_moved(work);
+    show_moved(work, true);
     let_go(drag);
     edit_abort(work);
 }

@@ -1,14 +1,14 @@
 #include "viewer/tools/find.h"
 
+#include "base/ascii.h"
 #include "viewer/model/edits.h"
+#include "viewer/tools/hiding.h"
 #include "viewer/tools/selecting.h"
+#include "viewer/tools/showing.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A ray towards a point stops at this share of the way, so that it misses the point's own faces. */
-#define RAY_SHARE 0.9999
 
 glpick_element_kind find_kind(const picking *pick) {
     return mode_table[pick->mode].selects == GLPICK_ELEMENT_FACE ? GLPICK_ELEMENT_FACE
@@ -54,7 +54,7 @@ static bool parse(const workspace *work, const char *typed, glpick_element_kind 
         at++;
     }
     glpick_element element = {0};
-    glpick_selection_get(work->state.selection, 0, &element);
+    glpick_selection_get(work->state.marked.selection, 0, &element);
     element.other = 0;
     do {
         at += strspn(at, gaps);
@@ -66,8 +66,11 @@ static bool parse(const workspace *work, const char *typed, glpick_element_kind 
             ok = read_number(&at, &element.number);
         }
         if (!ok)
-            return FAIL_ARGUMENT(error, "\"%s\" is not a number such as 12, v12, f12 or 3:12",
-                                 typed);
+            return FAIL_ARGUMENT(
+                error,
+                "\"%s\" is not a number such as 12, v12, f12 or 3:12, and no part has it in "
+                "its name",
+                typed);
         if (!check_number(work->doc, *kind, &element, error))
             return false;
         if (!GP_PUSH(NULL, *found, element))
@@ -76,66 +79,89 @@ static bool parse(const workspace *work, const char *typed, glpick_element_kind 
     return true;
 }
 
-/* Finds a direction from which the point can be seen. It tries the 26 directions to a cube's
- * neighbours, and of those that are open, takes the one nearest to their mean. Returns zero if the
- * point is enclosed. */
-static gp_vec3 open_direction(const workspace *work, gp_vec3 point) {
-    const double reach = 2 * gp_aabb_diagonal(work->nav.box);
-    gp_vec3 open[27], mean = {0}, best = {0};
+static bool add_part(const document *doc, const part *chosen, element_list *found) {
+    const uint32_t count = object_info(doc, chosen->object).instance_count;
+    glpick_element element = {doc->objects[chosen->object].handle, 0,
+                              chosen->tag == GLPICK_NONE ? 0 : chosen->tag, 0};
+    for (; element.instance < count; element.instance++)
+        if (!GP_PUSH(NULL, *found, element))
+            return false;
+    return true;
+}
+
+static glpick_element_kind part_kind(const part *chosen) {
+    return chosen->tag == GLPICK_NONE ? GLPICK_ELEMENT_OBJECT : GLPICK_ELEMENT_GROUP;
+}
+
+static bool select_found(picking *pick, workspace *work, glpick_element_kind kind, glpick_set_op op,
+                         const element_list *found) {
+    if (!edit_begin(work) ||
+        !edit_end_selection(work, select_elements(work, kind, op, found->items, found->count)))
+        return false;
+    picking_follow_selection(pick, work);
+    return true;
+}
+
+void find_select_part(picking *pick, workspace *work, size_t index) {
+    const part *chosen = &work->parts.items[index];
+    element_list found = {0};
+    if (workspace_memory_ok(work, add_part(work->doc, chosen, &found)))
+        select_found(pick, work, part_kind(chosen), select_op(pick->modifiers), &found);
+    GP_RELEASE(NULL, found);
+}
+
+/* A whole name is a better match than a piece of one, and an object's better than a group's. */
+static int match_rank(const part *candidate, const char *typed) {
+    const int of_object = candidate->tag == GLPICK_NONE;
+    if (gp_ascii_equal(candidate->name, typed))
+        return 3 + of_object;
+    for (const char *at = candidate->name; *at; at++)
+        if (gp_ascii_starts_with(at, typed))
+            return 1 + of_object;
+    return 0;
+}
+
+/* Selects the parts that match best, and shows those that were hidden. False if none matches. */
+static bool find_parts(picking *pick, workspace *work, const char *typed) {
+    int best = 0;
+    for (size_t i = 0; i < work->parts.count; i++)
+        if (match_rank(&work->parts.items[i], typed) > best)
+            best = match_rank(&work->parts.items[i], typed);
+    element_list found = {0};
+    glpick_element_kind kind = GLPICK_ELEMENT_OBJECT;
     size_t count = 0;
-    for (int i = 0; i < 27; i++) {
-        const int steps[3] = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
-        const gp_vec3 direction = gp_unit((gp_vec3){steps[0], steps[1], steps[2]});
-        /* Cast towards the point, since a culled face stops a ray from one side only. */
-        glpick_ray ray = {.length = RAY_SHARE * reach};
-        gp_vec3_store(ray.origin, gp_add_scaled(point, direction, reach));
-        gp_vec3_store(ray.direction, gp_scale(direction, -1));
-        glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-        if (gp_length(direction) > 0 &&
-            glpick_cast_ray(work->picker, &ray, NULL, &hit) == GLPICK_OK &&
-            hit.kind == GLPICK_MISS) {
-            open[count++] = direction;
-            mean = gp_add(mean, direction);
-        }
+    const char *name = "";
+    bool ok = true;
+    for (size_t i = 0; best && ok && i < work->parts.count; i++) {
+        const part *candidate = &work->parts.items[i];
+        if (match_rank(candidate, typed) != best)
+            continue;
+        if (candidate->hidden)
+            hide_part(work, i, false);
+        kind = part_kind(candidate);
+        name = count++ ? name : candidate->name;
+        ok = workspace_memory_ok(work, add_part(work->doc, candidate, &found));
     }
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || gp_dot(open[i], mean) > gp_dot(best, mean))
-            best = open[i];
+    if (best && ok && select_found(pick, work, kind, GLPICK_REPLACE, &found)) {
+        workspace_selection_is_safe(work);
+        show_selection(pick, work);
+        notify(work->notice, NOTICE_INFO, "Found %s%s. Shift+H isolates the selection.", name,
+               count > 1 ? " and others" : "");
+    }
+    GP_RELEASE(NULL, found);
     return best;
 }
 
-/* Centres the element in the window, and turns the camera if the element is hidden from here. */
-static void show(picking *pick, workspace *work, glpick_element_kind kind,
-                 const glpick_element *element) {
-    number_list scratch = {0};
-    const gp_vec3 center = element_center(work->doc, kind, element, &scratch);
-    GP_RELEASE(NULL, scratch);
-    navigation_aim(&work->nav, center, navigation_axes(&work->nav).forward);
-    workspace_view_changed(work);
-    if (pick->xray || picking_sees(pick, work, kind, element, center, GLPICK_CENTER))
-        return;
-    const gp_vec3 direction = open_direction(work, center);
-    if (gp_length(direction) > 0)
-        navigation_aim(&work->nav, center, gp_scale(direction, -1));
-    workspace_view_changed(work);
-    pick->xray = !picking_sees(pick, work, kind, element, center, GLPICK_CENTER);
-    if (pick->xray)
-        notify(work->notice, NOTICE_INFO, "It is hidden, so x-ray is on. T turns it off.");
-}
-
-bool find_numbers(picking *pick, workspace *work, const char *typed) {
+bool find_typed(picking *pick, workspace *work, const char *typed) {
     element_list found = {0};
     glpick_element_kind kind = find_kind(pick);
     glpick_error error;
     const bool parsed = parse(work, typed, &kind, &found, &error);
-    notice_check(work->notice, parsed, error.message);
-    const bool ok = parsed && edit_begin(work) &&
-                    edit_end_selection(work, select_elements(work, kind, GLPICK_REPLACE,
-                                                             found.items, found.count));
-    if (ok) {
-        picking_follow_selection(pick, work);
-        show(pick, work, kind, &found.items[0]);
-    }
+    if (!parsed && !find_parts(pick, work, typed))
+        notify(work->notice, NOTICE_ERROR, "%s", error.message);
+    const bool ok = parsed && select_found(pick, work, kind, GLPICK_REPLACE, &found);
+    if (ok)
+        show_element(pick, work, kind, &found.items[0]);
     GP_RELEASE(NULL, found);
     return ok;
 }

@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#define CREASE_DEGREES 30
 #define REACH 8 /* the library's default radius, in pixels at a scale of 1 */
+#define SNAP_REACH 14
 /* The radius of the region that stands for one point. It is well above the rounding in projecting
  * the point, and too small to hold many other elements. */
 #define POINT_REGION_PX 0.05
@@ -44,21 +44,21 @@ pick_mode picking_mode(const picking *pick, const workspace *work) {
 glpick_element_kind picking_kind(const picking *pick, const workspace *work,
                                  const glpick_hit *hit) {
     const glpick_element_kind kind = mode_table[picking_mode(pick, work)].selects;
-    return kind > GLPICK_ELEMENT_FACE ? kind : hit_element_kind(hit);
+    return kind > GLPICK_ELEMENT_FACE && pick->tool == CLICK_SELECTS ? kind : hit_element_kind(hit);
 }
 
 double picking_crease_degrees(const picking *pick, pick_mode mode) {
-    return pick->creases_only && mode == MODE_LINE ? CREASE_DEGREES : 0;
+    return pick->creases_only && mode == MODE_LINE ? pick->crease_degrees : 0;
 }
 
 glpick_query picking_query(const picking *pick, const workspace *work, pick_mode mode,
                            pick_engine engine) {
-    const bool scaled = work->ui_scale != 1 && mode_table[mode].selects != GLPICK_ELEMENT_FACE;
     return (glpick_query){GLPICK_SIZED(glpick_query),
                           .mode = mode_table[mode].query_mode,
                           .x = pick->cursor[0],
                           .y = pick->cursor[1],
-                          .radius_px = scaled ? REACH * work->ui_scale : 0,
+                          .radius_px = REACH * work->ui_scale,
+                          .face_radius_px = GLPICK_RADIUS_ZERO,
                           .crease_degrees = picking_crease_degrees(pick, mode),
                           .engine = engine == ENGINE_RAY ? GLPICK_ENGINE_RAY : GLPICK_ENGINE_COLOR,
                           .flags = picking_flags(pick) |
@@ -81,20 +81,45 @@ static size_t list_hits(const workspace *work, glpick_query query) {
 
 bool picking_run(const picking *pick, const workspace *work, const glpick_query *query,
                  glpick_hit *hit) {
+    glpick_query asked = *query;
+    if (pick->xray &&
+        (asked.snaps || asked.mode == GLPICK_PICK_POINT || asked.mode == GLPICK_PICK_LINE))
+        asked.flags = (asked.flags | GLPICK_THROUGH) & ~(uint32_t)GLPICK_PIXELS_ONLY;
     *hit = (glpick_hit){GLPICK_SIZED(glpick_hit)};
-    if (pick->xray && (query->mode == GLPICK_PICK_POINT || query->mode == GLPICK_PICK_LINE)) {
-        for (size_t i = 0, count = list_hits(work, *query); i < count; i++) {
-            const glpick_hit listed = listed_hit(work, i);
-            if (i == 0 || listed.distance_px < hit->distance_px)
-                *hit = listed;
-        }
-    } else if (!workspace_picker_ok(work, glpick_pick(work->picker, &work->view, query, hit))) {
-        hit->kind = GLPICK_MISS;
-    }
-    /* The radius is meant for points and lines, but the library gives faces that reach too. */
-    if (query->radius_px > 0 && hit_is_face(hit) && hit->distance_px > 1)
+    if (!workspace_picker_ok(work, glpick_pick(work->picker, &work->view, &asked, hit)))
         hit->kind = GLPICK_MISS;
     return hit->kind != GLPICK_MISS;
+}
+
+bool picking_snap(const picking *pick, const workspace *work, glpick_filter_fn filter,
+                  void *context, glpick_hit *hit) {
+    glpick_query query = picking_query(pick, work, MODE_AUTO, ENGINE_RAY);
+    query.snaps = GLPICK_SNAP_ALL;
+    query.radius_px = SNAP_REACH * work->ui_scale;
+    query.face_radius_px = 0;
+    query.filter = filter;
+    query.filter_context = context;
+    /* With creases only, the triangles inside a flat face offer no points. */
+    query.crease_degrees = picking_crease_degrees(pick, pick->mode);
+    if (query.crease_degrees > 0)
+        query.snaps &= ~(uint32_t)GLPICK_SNAP_CENTER;
+    return picking_run(pick, work, &query, hit);
+}
+
+static bool is_point_primitive(void *context, const glpick_hit *candidate) {
+    (void)context;
+    return candidate->dimension == GLPICK_DIMENSION_POINT;
+}
+
+bool picking_point(const picking *pick, const workspace *work, bool snaps, glpick_hit *hit) {
+    if (snaps && picking_snap(pick, work, NULL, NULL, hit))
+        return true;
+    glpick_query query = picking_query(pick, work, MODE_POINT, pick->engine);
+    query.filter = is_point_primitive;
+    if (picking_run(pick, work, &query, hit))
+        return true;
+    query = picking_query(pick, work, MODE_FACE, pick->engine);
+    return picking_run(pick, work, &query, hit);
 }
 
 glpick_hit picking_behind(const picking *pick, const workspace *work, const glpick_hit *front) {

@@ -32,6 +32,10 @@ typedef enum pick_engine { ENGINE_COLOR, ENGINE_PIXELS_ONLY, ENGINE_RAY, ENGINE_
 
 enum modifier_keys { SHIFT = 1, CTRL = 2, ALT = 4 };
 
+typedef enum click_tool { CLICK_SELECTS, CLICK_PLACES, CLICK_MEASURES } click_tool;
+
+#define DEFAULT_CREASE_DEGREES 30
+
 /* Where the cursor is, and what a pick there looks for. */
 typedef struct picking {
     double cursor[2];
@@ -39,6 +43,8 @@ typedef struct picking {
     unsigned modifiers; /* modifier_keys */
     pick_mode mode;
     pick_engine engine;
+    click_tool tool;
+    double crease_degrees; /* for surfaces, loops and `creases_only` */
     bool creases_only, xray, pass_blended;
 } picking;
 
@@ -62,6 +68,12 @@ glpick_query picking_query(const picking *pick, const workspace *work, pick_mode
 /* False for a miss. In x-ray, a point or a line also answers from behind a face. */
 bool picking_run(const picking *pick, const workspace *work, const glpick_query *query,
                  glpick_hit *hit);
+/* The nearest of the library's snaps. `filter` may be NULL. */
+bool picking_snap(const picking *pick, const workspace *work, glpick_filter_fn filter,
+                  void *context, glpick_hit *hit);
+/* Where a landmark or a measured point would go: a snap if `snaps` and there is one, and otherwise
+ * the point of a face or of a cloud at the cursor. */
+bool picking_point(const picking *pick, const workspace *work, bool snaps, glpick_hit *hit);
 /* The next element behind `front`. After the last one it starts again with the first. */
 glpick_hit picking_behind(const picking *pick, const workspace *work, const glpick_hit *front);
 /* Whether a vertex, an edge or a face is visible at one of its points. The library decides: this

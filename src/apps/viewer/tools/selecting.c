@@ -4,9 +4,10 @@
 
 /* Gets the selection ready for `op` with elements of `kind`. */
 static bool change_kind(workspace *work, glpick_element_kind kind, glpick_set_op op) {
-    glpick_selection *selection = work->state.selection;
+    glpick_selection *selection = work->state.marked.selection;
     if (op == GLPICK_REPLACE) {
-        work->state.clicked.count = 0;
+        work->state.marked.clicked.count = 0;
+        work->state.recalled_set[0] = 0;
         if (!workspace_selection_ok(work, glpick_selection_edit(selection, op, NULL, 0)))
             return false;
     }
@@ -43,12 +44,18 @@ bool select_elements(workspace *work, glpick_element_kind kind, glpick_set_op op
                      const glpick_element *elements, size_t count) {
     edit_state *state = &work->state;
     const bool keeps_order = kind == GLPICK_ELEMENT_VERTEX && op != GLPICK_SUBTRACT;
-    bool ok =
-        change_kind(work, kind, op) &&
-        workspace_selection_ok(work, glpick_selection_edit(state->selection, op, elements, count));
+    bool ok = change_kind(work, kind, op) &&
+              workspace_selection_ok(
+                  work, glpick_selection_edit(state->marked.selection, op, elements, count));
     for (size_t i = 0; ok && keeps_order && i < count; i++)
-        ok = workspace_memory_ok(work, note_click(&state->clicked, &elements[i]));
+        ok = workspace_memory_ok(work, note_click(&state->marked.clicked, &elements[i]));
     return ok;
+}
+
+bool select_set(workspace *work, glpick_set_op op, glpick_selection *elements) {
+    return change_kind(work, glpick_selection_kind(elements), op) &&
+           workspace_selection_ok(
+               work, glpick_selection_combine(work->state.marked.selection, op, elements));
 }
 
 void select_hit(const picking *pick, workspace *work, const glpick_hit *hit) {
@@ -71,7 +78,7 @@ bool select_holds_hit(const workspace *work, const glpick_hit *hit) {
     /* In Auto mode, the hit may be a vertex or an edge of a selected face. */
     const bool on_face = kind == GLPICK_ELEMENT_FACE && hit->dimension == GLPICK_DIMENSION_FACE;
     return (kind > GLPICK_ELEMENT_FACE || kind == hit_element_kind(hit) || on_face) &&
-           glpick_selection_contains(work->state.selection, &element);
+           glpick_selection_contains(work->state.marked.selection, &element);
 }
 
 static bool is_mode_kind(void *mode, const glpick_hit *candidate) {
@@ -94,14 +101,14 @@ bool select_region(const picking *pick, workspace *work, glpick_shape shape,
                    const double *coordinates, size_t count, glpick_set_op op) {
     const glpick_region region = mode_region(pick, shape, coordinates, count);
     return change_kind(work, mode_kind(pick->mode, work), op) &&
-           workspace_picker_ok(
-               work, glpick_select(work->picker, &work->view, &region, op, work->state.selection));
+           workspace_picker_ok(work, glpick_select(work->picker, &work->view, &region, op,
+                                                   work->state.marked.selection));
 }
 
-/* Deselects what the mode could not pick: other kinds of face, or edges that are not creases. To
- * list what it could pick, a box selects through the whole scene. That is done from two opposite
- * sides, so that back-face culling loses nothing, and askew, so that no face is seen edge-on. */
-static bool keep_to_mode(const picking *pick, workspace *work) {
+/* To list what the mode could pick, a box selects through the whole scene. That is done from two
+ * opposite sides, so that back-face culling loses nothing, and askew, so that no face is seen
+ * edge-on. */
+bool select_keep_to_mode(const picking *pick, workspace *work) {
     static const double whole_view[] = {0, 0, 64, 64}, up[] = {0, 1, 0};
     glpick_region region = mode_region(pick, GLPICK_BOX, whole_view, GP_COUNT_OF(whole_view));
     if (!region.filter && region.crease_degrees == 0)
@@ -109,7 +116,7 @@ static bool keep_to_mode(const picking *pick, workspace *work) {
     region.flags |= GLPICK_THROUGH;
     const gp_vec3 center = gp_aabb_center(work->nav.box), askew = {0.31, 0.47, 0.83};
     const double size = gp_aabb_diagonal(work->nav.box);
-    glpick_selection *selection = work->state.selection;
+    glpick_selection *selection = work->state.marked.selection;
     glpick_selection *pickable =
         glpick_selection_create(work->doc->scene, glpick_selection_kind(selection));
     bool ok = workspace_memory_ok(work, pickable);
@@ -142,15 +149,20 @@ void select_change(const picking *pick, workspace *work, selection_change change
         return;
     const bool from_none = change == SELECT_ALL || change == SELECT_NONE;
     bool ok = change_kind(work, kind, from_none ? GLPICK_REPLACE : GLPICK_ADD);
-    if (ok && operations[change])
-        ok = workspace_selection_ok(work, operations[change](work->state.selection)) &&
-             keep_to_mode(pick, work);
+    /* All of a part's creases are connected, so a user who follows one means its loop. */
+    if (ok && change == SELECT_CONNECTED && picking_crease_degrees(pick, pick->mode) > 0)
+        ok = workspace_selection_ok(work, glpick_selection_extend(work->state.marked.selection,
+                                                                  GLPICK_EXTEND_LOOP,
+                                                                  pick->crease_degrees));
+    else if (ok && operations[change])
+        ok = workspace_selection_ok(work, operations[change](work->state.marked.selection)) &&
+             select_keep_to_mode(pick, work);
     edit_end_selection(work, ok);
 }
 
 gp_aabb select_bounds(const workspace *work) {
     glpick_selection *vertices =
-        selection_copy_as(work->doc, work->state.selection, GLPICK_ELEMENT_VERTEX);
+        selection_copy_as(work->doc, work->state.marked.selection, GLPICK_ELEMENT_VERTEX);
     const bool ok = workspace_memory_ok(work, vertices);
     gp_aabb box = gp_aabb_empty();
     glpick_element vertex;

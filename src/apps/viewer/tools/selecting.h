@@ -18,11 +18,14 @@ void select_set_mode(picking *pick, workspace *work, pick_mode mode);
 void select_hit(const picking *pick, workspace *work, const glpick_hit *hit);
 void select_change(const picking *pick, workspace *work, selection_change change);
 
-/* These two are for use inside an edit. */
+/* These four are for use inside an edit. */
 bool select_elements(workspace *work, glpick_element_kind kind, glpick_set_op op,
                      const glpick_element *elements, size_t count);
 bool select_region(const picking *pick, workspace *work, glpick_shape shape,
                    const double *coordinates, size_t count, glpick_set_op op);
+bool select_set(workspace *work, glpick_set_op op, glpick_selection *elements);
+/* Deselects what the mode could not pick: other kinds of face, or edges that are not creases. */
+bool select_keep_to_mode(const picking *pick, workspace *work);
 
 static inline glpick_set_op select_op(unsigned modifiers) {
     return modifiers & CTRL ? GLPICK_SUBTRACT : modifiers & SHIFT ? GLPICK_ADD : GLPICK_REPLACE;
