@@ -2,6 +2,7 @@
 
 The X server delivers input in order, so each check waits for its effect and never for a time.
 """
+import ctypes
 import json
 import os
 import queue
@@ -32,6 +33,20 @@ def start_display():
 def run(*command, **options):
     return subprocess.run([str(word) for word in command], env=environment, capture_output=True,
                           text=True, timeout=PATIENCE_SECONDS, **options)
+
+
+def set_screen_scale(scale):
+    """Sets the root window's Xft.dpi, as a desktop does for a HiDPI screen."""
+    resource_manager, string, replace = 23, 31, 0
+    x11 = ctypes.CDLL("libX11.so.6")
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    x11.XDefaultRootWindow.restype = ctypes.c_ulong
+    display = ctypes.c_void_p(x11.XOpenDisplay(environment["DISPLAY"].encode()))
+    value = f"Xft.dpi: {96 * scale}\n".encode()
+    x11.XChangeProperty(display, ctypes.c_ulong(x11.XDefaultRootWindow(display)),
+                        ctypes.c_ulong(resource_manager), ctypes.c_ulong(string), 8, replace,
+                        value, len(value))
+    x11.XCloseDisplay(display)
 
 
 def main():

@@ -4,6 +4,7 @@
 #include <stb/stb_truetype.h>
 
 #define ATLAS_SIDE 1024
+#define KEPT_PAIRS 4093
 
 static const unsigned char font_file[] = {
 #if GLPICK_WITH_FONT
@@ -39,14 +40,25 @@ static int next_character(const char **string) {
     return character;
 }
 
+/* A character's advance before the next one, in the font's units. Looking that up in the font would
+ * take a good share of a hover frame, so recent pairs are kept. */
+static int advance_before(int character, int next) {
+    static struct { int character, next, advance; } pairs[KEPT_PAIRS];
+    const size_t slot = ((size_t)character * 131 + (size_t)next) % KEPT_PAIRS;
+    if (pairs[slot].character != character || pairs[slot].next != next) {
+        pairs[slot].character = character;
+        pairs[slot].next = next;
+        stbtt_GetCodepointHMetrics(font(), character, &pairs[slot].advance, NULL);
+        pairs[slot].advance += next ? stbtt_GetCodepointKernAdvance(font(), character, next) : 0;
+    }
+    return pairs[slot].advance;
+}
+
 /* The advance is in whole pixels, so that each glyph stays on the pixel grid. */
 double font_step(int size_px, const char **string, int *character) {
     *character = next_character(string);
     const char *rest = *string;
-    int advance;
-    stbtt_GetCodepointHMetrics(font(), *character, &advance, NULL);
-    if (*rest)
-        advance += stbtt_GetCodepointKernAdvance(font(), *character, next_character(&rest));
+    const int advance = advance_before(*character, *rest ? next_character(&rest) : 0);
     return round(advance * (double)scale_of(size_px));
 }
 

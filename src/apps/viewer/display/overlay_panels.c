@@ -91,7 +91,8 @@ static void paint_prompt(painter *paint, const editor *ed) {
         gp_text_add(&content, ed->prompt.all_selected ? "]" : "▏");
     }
     gp_text_printf(&content, "\n%s", answers);
-    paint_box(paint, (rectangle){0, 0, viewport[2], viewport[3]}, 0, (ink){0, 0, 0, 0.35f});
+    paint_box(paint, (rectangle){0, 0, viewport[2], viewport[3]}, 0,
+              (ink){0.3f, 0.32f, 0.36f, 0.55f});
     paint_panel(paint, &ed->work, gp_text_string(&content),
                 (double[]){viewport[2] / 2.0, viewport[3] / 3.0}, (double[]){0.5, 0.5}, viewport[2],
                 INK_TEXT, INK_QUIET);

@@ -27,7 +27,7 @@ void readout_add_face(gp_text *out, const workspace *work, const char *lead,
     number_list scratch = {0};
     const gp_vec3 normal = face_world_normal(work->doc, face, &scratch);
     GP_RELEASE(NULL, scratch);
-    gp_text_printf(out, "%s %.5g" GAP "normal", lead, measure_face_area(work->doc, face));
+    gp_text_printf(out, "%s %.6g" GAP "normal", lead, measure_face_area(work->doc, face));
     /* Adding zero turns -0 into 0. */
     for (int k = 0; k < 3; k++)
         gp_text_printf(out, "%s %g", k ? "," : "",
@@ -71,7 +71,7 @@ static void add_totals(gp_text *out, const workspace *work, const glpick_measure
         gp_text_add(out, GAP "length ");
         readout_add_length(out, work, totals->length);
     } else {
-        gp_text_printf(out, GAP "area %.5g", totals->area);
+        gp_text_printf(out, GAP "area %.6g", totals->area);
     }
     if (!totals->has_circle)
         return;
@@ -111,8 +111,10 @@ void readout_model(gp_text *out, const editor *ed) {
                    element_noun(GLPICK_ELEMENT_VERTEX, vertices != 1 ? 2 : 1),
                    (unsigned long long)faces,
                    element_noun(GLPICK_ELEMENT_FACE, faces != 1 ? 2 : 1));
+    /* The camera's box follows moves, but leaves out hidden objects. */
+    const gp_vec3 size = gp_aabb_size(work->state.hidden ? work->doc->box : work->nav.box);
     for (int k = 0; k < 3; k++) {
-        gp_text_add(out, k ? " × " : work->state.hidden ? "\nShown size " : "\nSize ");
-        readout_add_length(out, work, gp_component(gp_aabb_size(work->nav.box), k));
+        gp_text_add(out, k ? " × " : "\nSize ");
+        readout_add_length(out, work, gp_component(size, k));
     }
 }

@@ -4,6 +4,9 @@
 #include "viewer/tools/selecting.h"
 #include "viewer/tools/showing.h"
 
+/* Two rims are the sides of a crack if their boxes differ by less than this share of their size. */
+#define CRACK_WIDTH 1e-4
+
 static const struct {
     glpick_element_kind kind;
     const char *nouns[2];
@@ -122,6 +125,33 @@ static bool list_fault(const mesh_check *check, const document *doc, element_lis
     return true;
 }
 
+/* The box round a hole's rim, in its mesh's space. */
+static gp_aabb rim_bounds(const mesh_check *check, const document *doc, size_t hole) {
+    gp_aabb box = gp_aabb_empty();
+    for (size_t i = check->rim_starts.items[hole]; i < check->rim_starts.items[hole + 1]; i++)
+        box = gp_aabb_with(box, vertex_local_position(doc, check->rims.items[i].object,
+                                                      check->rims.items[i].vertex));
+    return box;
+}
+
+/* Where an exporter rounded two copies of a vertex differently, a mesh that looks closed has a rim
+ * on each side of the gap. */
+static bool is_crack(const mesh_check *check, const document *doc, size_t hole) {
+    const glpick_loop_vertex *rims = check->rims.items;
+    const size_t *starts = check->rim_starts.items;
+    const gp_aabb own = rim_bounds(check, doc, hole);
+    for (size_t other = 0; other < check->counts[GLPICK_BOUNDARY_EDGES]; other++) {
+        if (other == hole || rims[starts[other]].object.index != rims[starts[hole]].object.index ||
+            rims[starts[other]].instance != rims[starts[hole]].instance)
+            continue;
+        const gp_aabb box = rim_bounds(check, doc, other);
+        if (gp_distance(box.min, own.min) + gp_distance(box.max, own.max) <
+            CRACK_WIDTH * gp_aabb_diagonal(own))
+            return true;
+    }
+    return false;
+}
+
 static void go_to(mesh_check *check, picking *pick, workspace *work, size_t kind, size_t place) {
     element_list elements = {0};
     check->kind = kind;
@@ -136,8 +166,10 @@ static void go_to(mesh_check *check, picking *pick, workspace *work, size_t kind
         /* X-ray may be on only for the last fault's sake. */
         pick->xray = false;
         show_selection(pick, work);
-        notify(work->notice, NOTICE_INFO, "%c%s %zu of %zu%s", *fault_noun(kind, 1) + 'A' - 'a',
+        const bool crack = kind == GLPICK_BOUNDARY_EDGES && is_crack(check, work->doc, place);
+        notify(work->notice, NOTICE_INFO, "%c%s %zu of %zu%s%s", *fault_noun(kind, 1) + 'A' - 'a',
                fault_noun(kind, 1) + 1, place + 1, check->counts[kind],
+               crack ? ": a crack, with another rim all but on top of it" : "",
                pick->xray ? ". It is hidden, so x-ray is on." : "");
     }
     GP_RELEASE(NULL, elements);
