@@ -1,4 +1,4 @@
-foreach(name batch camera editing export pick render scene_files select usage)
+foreach(name batch camera editing export pick render scene_files select sets usage)
   glpick_add_python_test(cli.${name} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 glpick_add_python_test(cli.osmesa ${CMAKE_CURRENT_SOURCE_DIR}/test_osmesa.py OSMESA)

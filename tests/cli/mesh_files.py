@@ -86,6 +86,23 @@ def read_stl(path):
     return [[list(facet[i:i + 3]) for i in (3, 6, 9)] for facet in facets]
 
 
+def read_solids(path):
+    """The facets of each solid of a text STL file, by its name."""
+    solids = {}
+    for keyword, *words in map(str.split, path.read_text(encoding="utf-8").splitlines()):
+        if keyword == "solid":
+            name, = words
+            assert name not in solids
+            facets = solids[name] = []
+        elif keyword == "facet":
+            facets.append([])
+        elif keyword == "vertex":
+            facets[-1].append(list(map(float, words)))
+        elif keyword == "endsolid":
+            assert words == [name]
+    return solids
+
+
 def gltf(nodes, targets=(), **attributes):
     """One mesh of triangles with float attributes. A morph target moves each vertex by itself."""
     data, views, accessors = b"", [], []

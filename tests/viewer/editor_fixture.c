@@ -120,6 +120,38 @@ void click(editor_fixture *f, double x, double y, unsigned modifiers) {
     drag(f, modifiers, x, y, x, y);
 }
 
+void double_click_at(editor_fixture *f, double x, double y, unsigned modifiers) {
+    click(f, x, y, modifiers);
+    input_modifiers(&f->ed, modifiers);
+    input_press_again(&f->ed);
+    release(f);
+}
+
+void drop(editor_fixture *f, const char *path) {
+    input_open(&f->ed, &path, 1);
+    editor_update(&f->ed);
+}
+
+const widget *find_widget(editor_fixture *f, const char *text) {
+    editor_update(&f->ed);
+    for (size_t i = f->ed.widgets.items.count; i-- > 0;)
+        if (!strcmp(f->ed.widgets.items.items[i].text, text))
+            return &f->ed.widgets.items.items[i];
+    return NULL;
+}
+
+void hover_widget(editor_fixture *f, const char *text) {
+    const widget *found = find_widget(f, text);
+    assert_that(found, "there is no widget \"%s\"", text);
+    hover(f, found->area.left + found->area.width / 3, found->area.top + found->area.height / 2);
+}
+
+void click_widget(editor_fixture *f, const char *text) {
+    hover_widget(f, text);
+    input_press(&f->ed, BUTTON_LEFT);
+    release(f);
+}
+
 void key(editor_fixture *f, int pressed, unsigned modifiers) {
     input_modifiers(&f->ed, modifiers);
     input_key(&f->ed, pressed, false);

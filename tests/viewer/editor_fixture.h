@@ -43,6 +43,7 @@ void open_file(editor_fixture *f, const char *file);
 
 void hover(editor_fixture *f, double x, double y);
 void click(editor_fixture *f, double x, double y, unsigned modifiers);
+void double_click_at(editor_fixture *f, double x, double y, unsigned modifiers);
 /* The modifiers stay held until the release. */
 void press_and_move(editor_fixture *f, input_button button, unsigned modifiers, double x0,
                     double y0, double x1, double y1);
@@ -51,6 +52,13 @@ void drag(editor_fixture *f, unsigned modifiers, double x0, double y0, double x1
 void key(editor_fixture *f, int pressed, unsigned modifiers);
 /* Types into the prompt, and presses Enter. */
 void enter(editor_fixture *f, const char *typed);
+/* Drops a file on the window. */
+void drop(editor_fixture *f, const char *path);
+/* The front widget with this text, or NULL. */
+const widget *find_widget(editor_fixture *f, const char *text);
+/* Moves the cursor to that widget's left part, clear of a row's icons. */
+void hover_widget(editor_fixture *f, const char *text);
+void click_widget(editor_fixture *f, const char *text);
 
 /* Such as "point 0 3", "line 2-3" or "face"; "none" if it is empty. */
 const char *selected(editor_fixture *f);
@@ -59,6 +67,7 @@ const char *last_hit(editor_fixture *f);
 /* Of the first object, in its own space. */
 const double *position_of(editor_fixture *f, uint32_t vertex);
 
+#define assert_readout(f, readout, words) assert_mentions(readout_text(f, readout), words)
 #define assert_selected(f, expected) assert_string_equal(selected(f), expected)
 #define assert_message(f, word) assert_mentions(gp_text_string(&(f)->ed.notice.message), word)
 #define assert_vec3(v, ...) assert_xyz(((double[]){(v).x, (v).y, (v).z}), __VA_ARGS__)

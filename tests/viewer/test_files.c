@@ -9,11 +9,6 @@ static void move_a_vertex(editor_fixture *f) {
     drag(f, 0, 250, 50, 290, 20);
 }
 
-static void drop(editor_fixture *f, const char *path) {
-    input_open(&f->ed, &path, 1);
-    editor_update(&f->ed);
-}
-
 static void reload(editor_fixture *f, const char *selection) {
     glpick_error error;
     assert_that(try_open(f, "sheet.obj", (viewer_options){.selection_path = selection}, &error),

@@ -1,51 +1,9 @@
-#include "render/render.h"
 #include "support/context.h"
-#include "viewer/display/display.h"
 #include "viewer/display/readout.h"
-#include "viewer/editor_fixture.h"
+#include "viewer/frame_fixture.h"
 
 #include <stb/stb_image.h>
 #include <string.h>
-
-static glpick_headless *context;
-static display *screen;
-static uint8_t frame[800 * 800 * 4];
-static int frame_width;
-
-typedef enum hue { BACKGROUND, GREY, DARK, CYAN, ORANGE, OTHER } hue;
-
-static int setup(void **state) {
-    editor_setup(state);
-    editor_fixture *f = *state;
-    f->loader = glpick_headless_loader(context);
-    open_file(f, "sheet.obj");
-    return 0;
-}
-
-static void look(editor_fixture *f) {
-    assert_true(display_read(screen, &f->ed, frame));
-    assert_that(!f->ed.notice.is_error, "%s", gp_text_string(&f->ed.notice.message));
-    frame_width = f->ed.work.view.viewport[2];
-}
-
-static const uint8_t *pixel(int x, int y) {
-    return &frame[4 * (y * frame_width + x)];
-}
-
-static hue hue_at(int x, int y) {
-    const int r = pixel(x, y)[0], g = pixel(x, y)[1], b = pixel(x, y)[2];
-    if (abs(r - 37) <= 1 && abs(g - 40) <= 1 && abs(b - 48) <= 1)
-        return BACKGROUND;
-    if (b > r + 30 && g > r + 25)
-        return CYAN;
-    if (r > b + 60 && r > g + 20)
-        return ORANGE;
-    return abs(r - b) > 25 ? OTHER : g > 160 ? GREY : DARK;
-}
-
-#define assert_hue(x, y, expected)                                                                 \
-    assert_that(hue_at(x, y) == (expected), "(%d, %d) is %d %d %d, not %s", x, y, pixel(x, y)[0],  \
-                pixel(x, y)[1], pixel(x, y)[2], #expected)
 
 static void wireframe_shows_true_edges_and_no_diagonals(void **state) {
     editor_fixture *f = *state;
@@ -307,14 +265,6 @@ static void screenshot_is_the_frame(void **state) {
     stbi_image_free(saved);
 }
 
-static void render(editor_fixture *f, uint8_t *rgba) {
-    glpick_error error;
-    assert_that(render_image(f->ed.work.doc, NULL, &f->ed.work.view, f->loader, rgba, &error) ==
-                    GLPICK_OK,
-                "%s", error.message);
-    frame_width = f->ed.work.view.viewport[2];
-}
-
 static void render_is_antialiased_and_opaque(void **state) {
     editor_fixture *f = *state;
     render(f, frame);
@@ -411,49 +361,31 @@ static void render_is_the_same_far_away_and_in_any_depth_convention(void **state
     }
 }
 
-static int open_context(void **state) {
-    (void)state;
-    glpick_error error;
-    context = test_context_create(GLPICK_PROFILE_CORE);
-    screen = display_create(glpick_headless_loader(context), &error);
-    assert_that(screen, "%s", error.message);
-    return 0;
-}
-
-static int close_context(void **state) {
-    (void)state;
-    display_destroy(screen);
-    glpick_headless_destroy(context);
-    return 0;
-}
-
-#define TEST(name) cmocka_unit_test_setup_teardown(name, setup, editor_teardown)
-
 /* An argument is a pattern for the names of the tests to run. */
 int main(int argc, char **argv) {
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
-        TEST(wireframe_shows_true_edges_and_no_diagonals),
-        TEST(hovered_vertex_edge_and_face_are_highlighted),
-        TEST(e_steps_through_colour_pixels_only_and_ray),
-        TEST(pixels_only_still_reaches_behind_snaps_and_zooms),
-        TEST(hovered_face_does_not_paint_over_what_hides_it),
-        TEST(selection_is_orange_and_follows_a_drag),
-        TEST(hidden_selection_shows_only_in_xray),
-        TEST(point_mode_dots_the_visible_vertices),
-        TEST(group_is_highlighted_as_a_whole),
-        TEST(selected_object_wears_the_texture),
-        TEST(id_buffer_gives_each_face_one_colour),
-        TEST(section_cuts_the_scene),
-        TEST(hovering_never_redraws_the_mesh),
-        TEST(dragging_uploads_only_what_moved),
-        TEST(text_is_rasterised_at_the_screens_scale),
-        TEST(screenshot_is_the_frame),
-        TEST(render_is_antialiased_and_opaque),
-        TEST(render_has_vertex_colours_textures_and_cut_outs),
-        TEST(render_has_no_seams_between_tiles),
-        TEST(render_is_the_same_far_away_and_in_any_depth_convention),
+        FRAME_TEST(wireframe_shows_true_edges_and_no_diagonals),
+        FRAME_TEST(hovered_vertex_edge_and_face_are_highlighted),
+        FRAME_TEST(e_steps_through_colour_pixels_only_and_ray),
+        FRAME_TEST(pixels_only_still_reaches_behind_snaps_and_zooms),
+        FRAME_TEST(hovered_face_does_not_paint_over_what_hides_it),
+        FRAME_TEST(selection_is_orange_and_follows_a_drag),
+        FRAME_TEST(hidden_selection_shows_only_in_xray),
+        FRAME_TEST(point_mode_dots_the_visible_vertices),
+        FRAME_TEST(group_is_highlighted_as_a_whole),
+        FRAME_TEST(selected_object_wears_the_texture),
+        FRAME_TEST(id_buffer_gives_each_face_one_colour),
+        FRAME_TEST(section_cuts_the_scene),
+        FRAME_TEST(hovering_never_redraws_the_mesh),
+        FRAME_TEST(dragging_uploads_only_what_moved),
+        FRAME_TEST(text_is_rasterised_at_the_screens_scale),
+        FRAME_TEST(screenshot_is_the_frame),
+        FRAME_TEST(render_is_antialiased_and_opaque),
+        FRAME_TEST(render_has_vertex_colours_textures_and_cut_outs),
+        FRAME_TEST(render_has_no_seams_between_tiles),
+        FRAME_TEST(render_is_the_same_far_away_and_in_any_depth_convention),
     };
     return cmocka_run_group_tests(tests, open_context, close_context);
 }

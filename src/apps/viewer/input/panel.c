@@ -57,7 +57,7 @@ static void select_faults(editor *ed, int kind) {
 static void add_check(layout *rows) {
     const mesh_check *check = &rows->ed->check;
     if (check->on && next_row(rows)) {
-        add_row(rows, (widget){.kind = WIDGET_HEADING}, "Check");
+        add_row(rows, (widget){.kind = WIDGET_HEADING}, "Mesh check");
         add_icon(rows, 24, "▶", "The next fault  ·  Space", editor_step, 1);
         add_icon(rows, 24, "◀", "The previous fault  ·  Shift+Space", editor_step, -1);
     }

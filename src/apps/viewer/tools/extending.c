@@ -55,16 +55,24 @@ static void apply(double_click *last, const picking *pick, workspace *work) {
     last->revision = work->history.revision;
 }
 
-static bool has_loop(const picking *pick, const workspace *work, const glpick_hit *edge) {
-    const glpick_element seed = hit_element(edge, GLPICK_ELEMENT_EDGE);
-    glpick_selection *loop = grow(pick, work, GLPICK_ELEMENT_EDGE, &seed);
-    const bool found = loop && glpick_selection_count(loop) > 1;
+/* Whether an edge is part of a loop of quads that keeps to the edge's own surface. */
+static bool has_smooth_loop(const picking *pick, const workspace *work, const glpick_hit *hit) {
+    const glpick_element edge = hit_element(hit, GLPICK_ELEMENT_EDGE),
+                         face = hit_element(hit, GLPICK_ELEMENT_FACE);
+    glpick_selection *loop = grow(pick, work, GLPICK_ELEMENT_EDGE, &edge);
+    glpick_selection *surface = loop && glpick_selection_count(loop) > 1
+                                    ? grow(pick, work, GLPICK_ELEMENT_FACE, &face)
+                                    : NULL;
+    const bool found = surface &&
+                       glpick_selection_convert(surface, GLPICK_ELEMENT_EDGE, false) >= 0 &&
+                       selection_is_within(loop, surface);
     glpick_selection_destroy(loop);
+    glpick_selection_destroy(surface);
     return found;
 }
 
-/* A CAD face is full of edges that belong only to its triangles. So Auto mode takes an edge only if
- * it is a crease, a line or part of a loop of quads, and the face otherwise. */
+/* A CAD face is full of edges that mean nothing to its designer. So Auto mode takes an edge only if
+ * it is a crease, a line or part of a smooth loop, and the face otherwise. */
 static bool find_seed(const picking *pick, const workspace *work, const glpick_hit *hit,
                       bool keeps_kind, glpick_hit *seed) {
     *seed = *hit;
@@ -81,7 +89,8 @@ static bool find_seed(const picking *pick, const workspace *work, const glpick_h
     query.radius_px = 0;
     glpick_hit crease;
     if (mode == MODE_AUTO && hit->kind == GLPICK_KIND_LINE &&
-        !picking_run(pick, work, &query, &crease) && has_loop(pick, work, hit))
+        hit->dimension == GLPICK_DIMENSION_FACE && !picking_run(pick, work, &query, &crease) &&
+        has_smooth_loop(pick, work, hit))
         return true;
     query = picking_query(pick, work, MODE_FACE, pick->engine);
     if (picking_run(pick, work, &query, seed))
