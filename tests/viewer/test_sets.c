@@ -93,8 +93,7 @@ static void rim_is_taken_by_a_double_click_or_by_connected_creases(void **state)
     assert_readout(f, readout_measures, "96 edges");
     assert_readout(f, readout_measures, "Diameter 28.00");
 
-    /* The prism's creases are all connected, but its top is a loop only where no third one meets.
-     */
+    /* All of the lid's creases are connected, but a loop ends where three meet. */
     write_file("lid.obj", "v 100 100 0\nv 300 100 0\nv 300 300 0\nv 100 300 0\nv 100 100 -50\n"
                           "v 300 100 -50\nf 1 2 3 4\nf 2 1 5 6\n");
     f->lens = (camera){.given = f->lens.given,
@@ -138,6 +137,8 @@ static void sets_of_every_kind_survive_both_forms(void **state) {
     assert_string_equal(sets_of(f), expected);
     key(f, 'e', CTRL);
     key(f, 'e', CTRL | SHIFT);
+    /* Saved files depend on this hash, which was worked out apart from the program. */
+    assert_mentions(read_file(f, "sheet.selection.json"), "\"topology\":\"1543828da5e06921\"");
     for (int csv = 0; csv < 2; csv++) {
         reload(f, "sheet.obj", csv ? "sheet.selection.csv" : "sheet.selection.json");
         assert_string_equal(sets_of(f), expected);

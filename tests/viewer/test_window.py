@@ -5,7 +5,9 @@ import struct
 import time
 from pathlib import Path
 
-from window_driver import WindowCase, main, program, run, start_display
+from PIL import ImageGrab
+
+from window_driver import WindowCase, environment, main, program, run, start_display
 
 CAMERA = ["--size", "400x400", "--eye", "200,200,500", "--target", "200,200,0", "--ortho", "400"]
 SHEET = """# two quads, a triangle and a pentagon, and a quad behind the first
@@ -168,6 +170,25 @@ class WindowTest(WindowCase):
             return "sleeping" in before[0] and activity() == before
 
         self.wait_for("half a second without waking", asleep_throughout)
+
+    def test_a_slow_load_shows_its_progress_in_the_window(self):
+        # A scene file that comes down a pipe makes the load as long as the test likes.
+        for name in "before.json", "after.json":
+            os.mkfifo(self.folder / name)
+        self.launch("before.json", self.model, "after.json", *CAMERA)
+        with open(self.folder / "before.json", "w") as pipe:
+            time.sleep(0.5)
+            pipe.write('{"objects": []}')
+
+        def shows_a_blue_bar():
+            screen = ImageGrab.grab((50, 200, 60, 201), xdisplay=environment["DISPLAY"])
+            red, _, blue = screen.getpixel((1, 0))
+            return blue > red + 100
+
+        self.wait_for("a progress bar", shows_a_blue_bar)
+        (self.folder / "after.json").write_text('{"objects": []}')
+        self.find_window()
+        self.assertEqual(self.click(200, 100)["primitive"], 1)
 
     def test_bad_file_fails_before_a_window_shows(self):
         result = run(program, "view", self.folder / "absent.obj")

@@ -73,6 +73,10 @@ class WindowCase(unittest.TestCase):
         return result
 
     def start(self, *arguments, **options):
+        self.launch(*arguments, **options)
+        self.find_window()
+
+    def launch(self, *arguments, **options):
         viewer = self.viewer = subprocess.Popen(
             [program, "view", *map(str, arguments)], env=environment, cwd=self.folder,
             stdout=subprocess.PIPE, text=True, **options)
@@ -81,8 +85,10 @@ class WindowCase(unittest.TestCase):
         reader.start()
         for step in viewer.stdout.close, reader.join, viewer.wait, viewer.kill:
             self.addCleanup(step)
+
+    def find_window(self):
         self.window = self.wait_for("a window", lambda: run(
-            "xdotool", "search", "--all", "--onlyvisible", "--pid", viewer.pid, "--name",
+            "xdotool", "search", "--all", "--onlyvisible", "--pid", self.viewer.pid, "--name",
             "^glpick").stdout.strip())
         self.do(*self.to(3, 200))
 
