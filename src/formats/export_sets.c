@@ -1,6 +1,7 @@
 /* Turns an export's named sets into groups of its flattened mesh. */
 #include "formats/flatten.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define UNNAMED_GROUP "unnamed"
@@ -99,6 +100,51 @@ static glpick_status name_set(namer *naming, const glpick_named_set *set) {
     return status;
 }
 
+/* Whether a group is written under a plain name. */
+static bool is_called(const gp_flat_group *group, const char *name) {
+    char ending[16] = "";
+    const size_t length = strlen(group->name);
+    if (group->number != GLPICK_NONE)
+        snprintf(ending, sizeof ending, "_%u", group->number);
+    return !strncmp(name, group->name, length) && !strcmp(name + length, ending);
+}
+
+/* Whether a set before the group `end` has this group's name. */
+static bool is_taken(const namer *naming, const gp_flat_group *group, size_t end) {
+    for (size_t set = naming->first_set; set < end; set++)
+        if (naming->flat->groups.items[set].number == GLPICK_NONE &&
+            is_called(group, naming->flat->groups.items[set].name))
+            return true;
+    return false;
+}
+
+/* Readers merge groups of one name. So the first set keeps it, and the others get numbers. */
+static glpick_status tell_names_apart(const namer *naming) {
+    gp_flat *flat = naming->flat;
+    const size_t count = flat->groups.count, set_end = count - 1;
+    bool *used = gp_allocate(&flat->job->allocator, count, sizeof *used);
+    GP_TRY(GP_ALLOCATED(flat->job, used));
+    memset(used, 0, count * sizeof *used);
+    for (const gp_numbers *tags = flat->mesh.tags; tags < flat->mesh.tags + 3; tags++)
+        for (size_t i = 0; i < tags->count; i++)
+            if (tags->items[i] != GLPICK_NONE)
+                used[tags->items[i]] = true;
+    uint32_t number = 2;
+    for (size_t i = 0; i < count; i++) {
+        gp_flat_group *group = &flat->groups.items[i];
+        if (!used[i] || !is_taken(naming, group, i < naming->first_set ? set_end : i))
+            continue;
+        do
+            group->number = number++;
+        while (is_taken(naming, group, set_end));
+        gp_job_warn(flat->job, NULL,
+                    "a set has the name of the %s \"%.80s\", which is saved as \"%.80s_%u\"",
+                    i < naming->first_set || i == set_end ? "group" : "set", group->name,
+                    group->name, group->number);
+    }
+    return GLPICK_OK;
+}
+
 glpick_status gp_flat_name_sets(gp_flat *flat, const glpick_named_set *sets, size_t count) {
     gp_job *job = flat->job;
     gp_numbers *tags = &flat->mesh.tags[GLPICK_DIMENSION_FACE];
@@ -111,6 +157,7 @@ glpick_status gp_flat_name_sets(gp_flat *flat, const glpick_named_set *sets, siz
         if (tags->items[face] == GLPICK_NONE)
             tags->items[face] = (uint32_t)flat->groups.count;
     GP_TRY(add_group(flat, UNNAMED_GROUP));
+    GP_TRY(tell_names_apart(&naming));
     if (naming.shared_faces)
         gp_job_warn(job, NULL,
                     "the sets overlap on %zu faces; each face is saved in the last set that has it",

@@ -55,6 +55,16 @@ class Export(Case):
         self.assertEqual({name: len(facets) for name, facets in solids.items()},
                          {"front": 2, "back": 2, "sides": 6, "floor": 2})
 
+    def test_names_that_would_merge_are_told_apart(self):
+        sets = [named(name, "face", [face])
+                for name, face in (("a b", 2), ("a_b", 3), ("front", 4), ("a_b_3", 5))]
+        result = self.export(ASSETS / "cube.obj", sets, "b.stl")
+        self.assertEqual(list(read_solids(self.folder / "b.stl")),
+                         ["front_2", "back", "a_b", "a_b_4", "front", "a_b_3"])
+        self.assertIn('saved as "front_2"', result.stderr)
+        self.export(self.write("a.obj", STRIP), [named("unnamed", "face", [0])], "c.stl")
+        self.assertEqual(list(read_solids(self.folder / "c.stl")), ["unnamed", "unnamed_2"])
+
     def test_one_set_is_exported_alone(self):
         model, sets = self.write("a.obj", STRIP), [named("a", "face", [0]), named("b", "point", [4])]
         self.export(model, sets, "b.ply", "--set", "b")

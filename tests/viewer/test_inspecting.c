@@ -135,8 +135,46 @@ static void check_finds_a_fin_and_tells_a_crack(void **state) {
                             "v 3 3 9\nf 1 3 2\nf 4 5 7\nf 5 6 7\nf 6 4 7\n");
     open_file(f, "crack.obj");
     key(f, 'v', 0);
+    assert_message(f, "2 holes (2 at cracks)");
     key(f, ' ', 0);
     assert_message(f, "Hole 1 of 2: a crack");
+}
+
+static void check_follows_which_objects_are_shown(void **state) {
+    editor_fixture *f = *state;
+    key(f, '7', 0);
+    click(f, 100, 100, 0);
+    key(f, 'h', CTRL);
+    key(f, 'v', 0);
+    assert_message(f, "no faults");
+    key(f, 'h', ALT);
+    assert_int_equal(f->ed.check.counts[GLPICK_BOUNDARY_EDGES], 4);
+}
+
+static void x_ray_reaches_culled_faces(void **state) {
+    editor_fixture *f = *state;
+    write_file("culled.json", "{\"objects\":[{\"file\":\"sheet.obj\",\"cull\":\"front\"}]}");
+    open_file(f, "culled.json");
+    key(f, '6', 0);
+    for (int xray = 0; xray < 3; xray++) {
+        key(f, 'b', 0);
+        drag(f, 0, 40, 190, 160, 310);
+        assert_selected(f, xray == 1 ? "face 2" : "none");
+        key(f, 't', 0);
+    }
+}
+
+static void export_says_that_the_mesh_was_dragged(void **state) {
+    editor_fixture *f = *state;
+    key(f, '6', 0);
+    drag(f, 0, 70, 280, 90, 280);
+    key(f, 'p', CTRL);
+    assert_true(f->ed.notice.is_warning);
+    assert_message(f, "where you dragged them");
+    key(f, 'z', CTRL);
+    click(f, 70, 280, 0);
+    key(f, 'p', CTRL);
+    assert_message(f, "Wrote");
 }
 
 static void check_ignores_hiding_and_follows_moves(void **state) {
@@ -252,6 +290,9 @@ int main(void) {
         EDITOR_TEST(locked_mesh_orbits_in_place_of_moving),
         EDITOR_TEST(check_lists_the_faults_and_steps_round_them),
         EDITOR_TEST(check_finds_a_fin_and_tells_a_crack),
+        EDITOR_TEST(check_follows_which_objects_are_shown),
+        EDITOR_TEST(x_ray_reaches_culled_faces),
+        EDITOR_TEST(export_says_that_the_mesh_was_dragged),
         EDITOR_TEST(check_ignores_hiding_and_follows_moves),
         EDITOR_TEST(faces_are_hidden_isolated_shown_and_undone),
         EDITOR_TEST(parts_are_hidden_from_the_panel_and_found_by_name),

@@ -171,6 +171,134 @@ static void stepping_without_a_list_asks_first(void **state) {
     assert_string_equal(rows(f), "L0 200,100");
 }
 
+/* Leaves a.obj open, with its nose at 100,300 saved in a.selection.json. b.obj is the same mesh. */
+static void start_a_series(editor_fixture *f) {
+    write_file("a.obj", SQUARE "f 1 2 3 4\n");
+    write_file("b.obj", SQUARE "f 1 2 3 4\n");
+    start_with_names(f, "a.obj", "nose\n");
+    click(f, 100, 300, 0);
+    key(f, 'e', CTRL);
+}
+
+static const char *saved_rows(editor_fixture *f, const char *model) {
+    start(f, model, (viewer_options){.landmark_names_path = "names.txt"});
+    return rows(f);
+}
+
+static void another_models_file_is_a_template_and_is_left_alone(void **state) {
+    editor_fixture *f = *state;
+    start_a_series(f);
+    for (int way = 0; way < 3; way++) {
+        (void)remove("b.selection.json");
+        start(f, "b.obj",
+              (viewer_options){.selection_path = "a.selection.json",
+                               .landmark_names_path = "names.txt"});
+        if (way < 2)
+            drag(f, 0, 100, 300, 120, 280);
+        key(f, way ? KEY_PAGE_DOWN : 'e', way ? 0 : CTRL);
+        assert_string_equal(saved_rows(f, "a.obj"), "nose 100,300");
+        assert_string_equal(saved_rows(f, "b.obj"), way < 2 ? "nose 120,280" : "nose 100,300");
+    }
+}
+
+static void file_whose_loading_was_undone_is_not_replaced_unasked(void **state) {
+    editor_fixture *f = *state;
+    hover(f, 200, 100);
+    key(f, 'm', 0);
+    key(f, 'e', CTRL);
+    assert_int_equal(rename("sheet.selection.json", "other.json"), 0);
+    open_file(f, "sheet.obj");
+    hover(f, 70, 280);
+    key(f, 'm', 0);
+    drop(f, "other.json");
+    key(f, 'z', CTRL);
+    key(f, 'e', CTRL);
+    assert_int_equal(f->ed.prompt.kind, PROMPT_REPLACE_SELECTION_FILE);
+}
+
+static void returning_to_a_file_shows_its_latest_landmarks(void **state) {
+    editor_fixture *f = *state;
+    start_a_series(f);
+    drag(f, 0, 100, 300, 120, 280);
+    key(f, 'e', CTRL | SHIFT);
+    key(f, KEY_PAGE_DOWN, 0);
+    key(f, KEY_PAGE_UP, 0);
+    assert_message(f, "with a.selection.json");
+    assert_string_equal(rows(f), "nose 120,280");
+
+    start_with_names(f, "a.obj", "nose\n");
+    drag(f, 0, 120, 280, 140, 260);
+    drop(f, "a.obj");
+    key(f, 's', 0);
+    assert_string_equal(rows(f), "nose 140,260");
+
+    write_file("b.obj", "f 1 2 3\n");
+    start_with_names(f, "a.obj", "nose\n");
+    drag(f, 0, 140, 260, 160, 240);
+    key(f, KEY_PAGE_DOWN, 0);
+    key(f, KEY_PAGE_UP, 0);
+    assert_message(f, "no earlier file");
+    assert_string_equal(rows(f), "nose 160,240");
+}
+
+static void deleting_the_last_landmark_can_be_saved(void **state) {
+    editor_fixture *f = *state;
+    start_a_series(f);
+    key(f, KEY_DELETE, 0);
+    key(f, KEY_PAGE_DOWN, 0);
+    key(f, 'r', 0);
+    assert_readout(f, readout_title, "b.obj");
+    assert_string_equal(saved_rows(f, "a.obj"), "nose -");
+}
+
+static void discarding_a_stray_drag_keeps_the_landmarks_and_placing_goes_on(void **state) {
+    editor_fixture *f = *state;
+    start_a_series(f);
+    drag(f, 0, 100, 300, 120, 280);
+    key(f, '6', 0);
+    drag(f, 0, 250, 100, 260, 100);
+    key(f, KEY_PAGE_DOWN, 0);
+    key(f, 'd', 0);
+    assert_readout(f, readout_hint, "place nose");
+    assert_string_equal(saved_rows(f, "a.obj"), "nose 120,280");
+}
+
+static void renaming_or_leaving_the_tool_lets_go_of_a_row(void **state) {
+    editor_fixture *f = *state;
+    hover(f, 70, 280);
+    key(f, 'm', 0);
+    key(f, KEY_TAB, 0);
+    click_widget(f, "L0");
+    key(f, 'r', 0);
+    enter(f, "nose");
+    click(f, 100, 100, 0);
+    click_widget(f, "nose");
+    key(f, KEY_ESCAPE, 0);
+    hover(f, 60, 140);
+    key(f, 'm', 0);
+    assert_string_equal(rows(f), "nose 70,280|L1 60,140");
+}
+
+static void latin_1_name_finds_its_saved_landmark(void **state) {
+    editor_fixture *f = *state;
+    start_with_names(f, "sheet.obj",
+                     "R\xFC"
+                     "cken\n");
+    click(f, 70, 280, 0);
+    key(f, 'e', CTRL);
+    assert_string_equal(saved_rows(f, "sheet.obj"), "Rücken 70,280");
+}
+
+static void earlier_work_is_offered(void **state) {
+    editor_fixture *f = *state;
+    start_a_series(f);
+    open_file(f, "a.obj");
+    assert_message(f, "a.selection.json has earlier work");
+    key(f, 'o', CTRL);
+    key(f, KEY_ENTER, 0);
+    assert_string_equal(rows(f), "nose 100,300");
+}
+
 static void landmark_on_a_cloud_is_one_of_its_points(void **state) {
     editor_fixture *f = *state;
     gp_text obj = {0};
@@ -219,9 +347,13 @@ static void another_topology_is_warned_of_and_another_shape_is_not(void **state)
         if (*cases[i][2])
             assert_message(f, cases[i][2]);
     }
-    start(f, "recut.obj", (viewer_options){.selection_path = "a.selection.json"});
-    key(f, 'e', CTRL);
-    assert_int_equal(f->ed.prompt.kind, PROMPT_REPLACE_SELECTION_FILE);
+    assert_int_equal(remove("a.obj"), 0);
+    for (int csv = 0; csv < 2; csv++) {
+        start(f, "recut.obj",
+              (viewer_options){.selection_path = csv ? "a.selection.csv" : "a.selection.json"});
+        key(f, 'e', csv ? CTRL | SHIFT : CTRL);
+        assert_int_equal(f->ed.prompt.kind, PROMPT_REPLACE_SELECTION_FILE);
+    }
 }
 
 int main(void) {
@@ -233,6 +365,14 @@ int main(void) {
         EDITOR_TEST(duplicate_names_are_flagged),
         EDITOR_TEST(stepping_saves_and_resumes_in_natural_order),
         EDITOR_TEST(stepping_without_a_list_asks_first),
+        EDITOR_TEST(another_models_file_is_a_template_and_is_left_alone),
+        EDITOR_TEST(file_whose_loading_was_undone_is_not_replaced_unasked),
+        EDITOR_TEST(returning_to_a_file_shows_its_latest_landmarks),
+        EDITOR_TEST(deleting_the_last_landmark_can_be_saved),
+        EDITOR_TEST(discarding_a_stray_drag_keeps_the_landmarks_and_placing_goes_on),
+        EDITOR_TEST(renaming_or_leaving_the_tool_lets_go_of_a_row),
+        EDITOR_TEST(latin_1_name_finds_its_saved_landmark),
+        EDITOR_TEST(earlier_work_is_offered),
         EDITOR_TEST(landmark_on_a_cloud_is_one_of_its_points),
         EDITOR_TEST(another_topology_is_warned_of_and_another_shape_is_not),
     };

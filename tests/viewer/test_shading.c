@@ -78,10 +78,31 @@ static void two_files_get_two_colours(void **state) {
     editor_fixture *f = *state;
     write_file("left.obj", "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 9 0\nf 1 2 3 4\n");
     write_file("right.obj", "v 10 0 0\nv 19 0 0\nv 19 9 0\nv 10 9 0\nf 1 2 3 4\n");
-    input_open(&f->ed, (const char *[]){"left.obj", "right.obj"}, 2);
+    write_file("white.mtl", "newmtl white\nKd 1 1 1\n");
+    write_file(
+        "white.obj",
+        "mtllib white.mtl\nusemtl white\nv 10 0 0\nv 19 0 0\nv 19 9 0\nv 10 9 0\nf 1 2 3 4\n");
+    for (int white = 0; white < 2; white++) {
+        input_open(&f->ed, (const char *[]){"left.obj", white ? "white.obj" : "right.obj"}, 2);
+        look(f);
+        assert_hue(120, 200, GREY);
+        assert_true(pixel(280, 200)[0] - pixel(280, 200)[2] > 40);
+    }
+}
+
+static void hidden_face_leaves_no_vertex_dots(void **state) {
+    editor_fixture *f = *state;
+    click(f, 70, 280, 0);
+    key(f, 'h', CTRL);
+    key(f, '1', 0);
+    key(f, 't', 0);
+    hover(f, 390, 200);
     look(f);
-    assert_hue(120, 200, GREY);
-    assert_true(abs(pixel(280, 200)[2] - pixel(120, 200)[2]) > 40);
+    assert_hue(150, 300, BACKGROUND);
+    assert_true(light_at(200, 200) > 200);
+    key(f, 'h', ALT);
+    look(f);
+    assert_true(light_at(150, 300) > 200);
 }
 
 static void sets_have_their_own_colours_and_hovering_keeps_them_cached(void **state) {
@@ -187,6 +208,7 @@ int main(void) {
         FRAME_TEST(outline_follows_moves_and_hiding),
         FRAME_TEST(back_faces_are_tinted),
         FRAME_TEST(two_files_get_two_colours),
+        FRAME_TEST(hidden_face_leaves_no_vertex_dots),
         FRAME_TEST(sets_have_their_own_colours_and_hovering_keeps_them_cached),
         FRAME_TEST(selected_object_keeps_its_own_image),
         FRAME_TEST(clouds_are_lit_by_their_normals_or_else_by_depth),

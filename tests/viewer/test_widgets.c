@@ -130,7 +130,7 @@ static void random_use_of_the_widgets_undoes_to_the_start(void **state) {
     test_random random = {5};
     editor_resize(&f->ed, 800, 600, 1);
     size_t most_sets = 0, hidings = 0;
-    for (int step = 0; step < 4000; step++) {
+    for (int step = 0; step < 12000; step++) {
         const widget *items = f->ed.widgets.items.items;
         const uint32_t action = random_below(&random, 8);
         const unsigned modifiers = random_chance(&random, 0.8) ? 0 : random_below(&random, 4);
@@ -155,7 +155,8 @@ static void random_use_of_the_widgets_undoes_to_the_start(void **state) {
         most_sets = now->marked.sets.count > most_sets ? now->marked.sets.count : most_sets;
         hidings += now->hidden != NULL;
     }
-    assert_true(most_sets >= 2 && hidings > 20);
+    assert_that(most_sets >= 2 && hidings > 20, "%zu sets, and %zu steps with something hidden",
+                most_sets, hidings);
     key(f, KEY_ESCAPE, 0);
     while (f->ed.work.history.undoable)
         key(f, 'z', CTRL);

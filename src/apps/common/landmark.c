@@ -1,14 +1,17 @@
 #include "common/landmark.h"
 
+#include "base/utf8.h"
 #include <string.h>
 
 /* How far from 1 a file's weights may add up to. It allows for weights rounded to four decimals. */
 #define WEIGHT_SUM_TOLERANCE 1e-3
 
 bool name_copy(char copy[NAME_SIZE], const char *name, glpick_error *error) {
-    if (strlen(name) >= NAME_SIZE)
+    char repaired[NAME_SIZE] = {0};
+    if (gp_utf8_repair(name, strlen(name), NULL) >= NAME_SIZE)
         return FAIL_ARGUMENT(error, "a name has at most %d bytes", NAME_SIZE - 1);
-    memmove(copy, name, strlen(name) + 1);
+    gp_utf8_repair(name, strlen(name), repaired);
+    memcpy(copy, repaired, NAME_SIZE);
     return true;
 }
 

@@ -26,6 +26,7 @@ typedef struct landmark {
 
 typedef GP_ARRAY(landmark) landmark_list;
 
+/* The copy is UTF-8, as it will be once a selection file has held it. */
 bool name_copy(char copy[NAME_SIZE], const char *name, glpick_error *error);
 
 /* These two make a landmark from a file's numbers, and check them against the scene. */

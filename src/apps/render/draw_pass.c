@@ -137,13 +137,18 @@ const program *pass_use_program(pass *drawing, const instance_draw *item, unsign
     return shader;
 }
 
-/* A scene file's colour overrides the material's, which overrides the default. */
+/* A scene file's colour overrides the material's, which overrides the default. A grey or white
+ * material would not tell a second file from the first, so there it gives way to the default. */
 ink surface_ink(const instance_draw *item, const glpick_model_material *material, bool painted) {
     const document_object *object = item->object;
-    const double *given = object->has_color ? object->color : material ? material->color : NULL;
+    const size_t file = object->source ? object->source->number : 0;
+    const double *own = material ? material->color : NULL;
+    if (own && file && !painted && own[0] == own[1] && own[1] == own[2])
+        own = NULL;
+    const double *given = object->has_color ? object->color : own;
     ink color = given     ? (ink){(float)given[0], (float)given[1], (float)given[2], 1}
                 : painted ? (ink){1, 1, 1, 1}
-                          : file_ink(object->source ? object->source->number : 0);
+                          : file_ink(file);
     if (material)
         color.alpha = (float)material->color[3];
     return color;

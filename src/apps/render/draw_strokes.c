@@ -180,7 +180,10 @@ void draw_vertex_dots(pass *drawing, const instance_draw *item) {
                                 .rim_shade = on_faces ? -10 : 0,
                                 .thins_out = true};
     if (mesh->batches.count || mesh->primitive_counts[GLPICK_DIMENSION_LINE])
-        draw_strokes(drawing, item, GL_POINTS, &style, (index_range){0, 0, mesh->vertex_count});
+        draw_strokes(
+            drawing, item, GL_POINTS, &style,
+            (index_range){mesh->dot_indices, 0,
+                          mesh->hidden_faces.count ? mesh->dot_count : mesh->vertex_count});
 }
 
 void draw_highlighted_strokes(pass *drawing, const instance_draw *item,

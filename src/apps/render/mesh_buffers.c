@@ -144,9 +144,9 @@ bool mesh_buffers_fill(mesh_buffers *mesh, const GladGLContext *gl, const docume
 
 void mesh_buffers_release(mesh_buffers *mesh, const GladGLContext *gl) {
     gl->DeleteVertexArrays(2, (GLuint[]){mesh->face_array, mesh->stroke_array});
-    gl->DeleteBuffers(6,
-                      (GLuint[]){mesh->corner_buffer, mesh->vertex_buffer, mesh->color_buffer,
-                                 mesh->normal_buffer, mesh->stroke_indices, mesh->outline_indices});
+    gl->DeleteBuffers(7, (GLuint[]){mesh->corner_buffer, mesh->vertex_buffer, mesh->color_buffer,
+                                    mesh->normal_buffer, mesh->stroke_indices,
+                                    mesh->outline_indices, mesh->dot_indices});
     GP_RELEASE(NULL, mesh->batches);
     GP_RELEASE(NULL, mesh->hidden_faces);
     free(mesh->vertices);
@@ -225,10 +225,10 @@ static bool follow_hiding(mesh_buffers *mesh, const GladGLContext *gl) {
     *now = (number_list){0};
     mesh->hiding_revision = info.hiding_revision;
     mesh->outline_is_stale = true;
-    const bool ok = list_hidden_faces(now, mesh->scene, mesh->object->handle) &&
-                    add_difference(&changed, &before, now) &&
-                    add_difference(&changed, now, &before) &&
-                    mesh_write_faces(mesh, gl, changed.items, changed.count);
+    const bool ok =
+        list_hidden_faces(now, mesh->scene, mesh->object->handle) &&
+        add_difference(&changed, &before, now) && add_difference(&changed, now, &before) &&
+        mesh_write_faces(mesh, gl, changed.items, changed.count) && mesh_fill_dots(mesh, gl);
     GP_RELEASE(NULL, before);
     GP_RELEASE(NULL, changed);
     return ok;

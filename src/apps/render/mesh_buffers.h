@@ -55,6 +55,8 @@ typedef struct mesh_buffers {
     bool *creases; /* for each corner of a face, whether the side that starts there is one */
     bool outline_is_stale;
     number_list hidden_faces; /* in rising order; their triangles are stored collapsed */
+    GLuint dot_indices;       /* the vertices that those leave to be seen; 0 for all */
+    size_t dot_count;
     uint64_t hiding_revision;
     uint64_t uploaded_bytes;
 } mesh_buffers;
@@ -78,6 +80,7 @@ bool mesh_write_faces(mesh_buffers *mesh, const GladGLContext *gl, const uint32_
                       size_t count);
 bool mesh_fill_strokes(mesh_buffers *mesh, const GladGLContext *gl);
 bool mesh_fill_outline(mesh_buffers *mesh, const GladGLContext *gl);
+bool mesh_fill_dots(mesh_buffers *mesh, const GladGLContext *gl);
 void mesh_upload(mesh_buffers *mesh, const GladGLContext *gl, GLuint buffer, size_t offset,
                  const void *bytes, size_t size);
 bool mesh_read_face(const mesh_buffers *mesh, uint32_t face, number_list *vertices);

@@ -1,4 +1,5 @@
-/* A mesh's points, lines and crease outline, as indices into its buffer of vertices. */
+/* A mesh's points, lines, vertex dots and crease outline, as indices into its buffer of vertices.
+ */
 #include "render/mesh_buffers.h"
 
 #include <assert.h>
@@ -97,4 +98,27 @@ bool mesh_fill_outline(mesh_buffers *mesh, const GladGLContext *gl) {
     GP_RELEASE(NULL, ends);
     GP_RELEASE(NULL, loop);
     return ok;
+}
+
+/* A vertex has no dot if it has faces and all of them are hidden. */
+bool mesh_fill_dots(mesh_buffers *mesh, const GladGLContext *gl) {
+    number_list shown = {0};
+    gl->DeleteBuffers(1, &mesh->dot_indices);
+    mesh->dot_indices = 0;
+    if (!mesh->hidden_faces.count)
+        return true;
+    if (!GP_RESERVE(NULL, shown, mesh->vertex_count))
+        return false;
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        size_t count, hidden = 0;
+        const uint32_t *faces = smoothing_faces_at(&mesh->smooth, vertex, &count);
+        while (hidden < count && numbers_have(&mesh->hidden_faces, faces[hidden]))
+            hidden++;
+        if (!count || hidden < count)
+            shown.items[shown.count++] = vertex;
+    }
+    mesh->dot_indices = gpu_buffer(gl, shown.items, shown.count * sizeof *shown.items);
+    mesh->dot_count = shown.count;
+    GP_RELEASE(NULL, shown);
+    return true;
 }

@@ -27,6 +27,7 @@ typedef struct window {
     /* GLFW tells of a key first, and of the character that it types afterwards, if at all. */
     struct {
         bool waiting, repeated;
+        bool has_acted; /* without its character, which an input method may still send */
         int key;
     } pressed;
     /* The last press of the left button. Its time is 0 if the next cannot make a double click. */
@@ -38,7 +39,8 @@ static void finish_key(window *win, unsigned character) {
     if (!win->pressed.waiting)
         return;
     win->pressed.waiting = false;
-    input_typed_key(&win->ed, win->pressed.key, character, win->pressed.repeated);
+    win->pressed.has_acted =
+        input_typed_key(&win->ed, win->pressed.key, character, win->pressed.repeated) && !character;
 }
 
 /* Every event but a character starts here, so that a waiting key keeps its place in the order. */
@@ -102,6 +104,7 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     input_modifiers(&win->ed, modifiers_after(handle, key, mods));
     if (action == GLFW_RELEASE)
         return;
+    win->pressed.has_acted = false;
     const bool typing = prompt_takes_text(&win->ed.prompt);
     const int translated = key_of(key, scancode);
     if (typing && translated == 'v' && win->ed.pick.modifiers == CTRL) {
@@ -127,6 +130,8 @@ static void on_character(GLFWwindow *handle, unsigned character) {
         bytes[i] = (unsigned char)(0x80 | (character >> 6 * (extra - i) & 0x3F));
     if (win->pressed.waiting)
         finish_key(win, character);
+    else if (win->pressed.has_acted)
+        win->pressed.has_acted = false;
     else if (prompt_takes_text(&win->ed.prompt))
         input_text(&win->ed, (const char *)bytes);
     else /* An input method gives a character without its key. */

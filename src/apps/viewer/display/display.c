@@ -63,7 +63,7 @@ static bool upload_moves(display *screen, const workspace *work, glpick_error *e
         if (!ok || (i + 1 < work->moved.count && moved[i + 1].object == moved[i].object))
             continue;
         ok = renderer_move_vertices(screen->drawer, moved[i].object, vertices.items, vertices.count,
-                                    work->moves_have_settled, error);
+                                    !work->is_moving, error);
         vertices.count = 0;
     }
     GP_RELEASE(NULL, vertices);

@@ -10,10 +10,15 @@
 bool annotations_load(workspace *work, const char *path, const landmark_list *names,
                       glpick_error *error);
 void annotations_list_names(workspace *work, const landmark_list *names);
-/* Loads the file that saving would have written in an earlier run, if there is one. */
+/* A model's own file is the JSON file that is named after it. Free the path; NULL if there is none.
+ */
+char *annotations_find_own_file(const workspace *work);
+/* Loads that file, if there is one. */
 void annotations_resume(workspace *work, const landmark_list *names);
+/* Makes the next save go to the model's own file, wherever the annotations came from. */
+void annotations_aim_at_own_file(workspace *work);
 
-/* What the file holds that saving would drop, such as "a selection"; or NULL for nothing. */
+/* What the file holds that saving would drop, such as "a landmark"; or NULL for nothing. */
 const char *annotations_would_lose(const workspace *work, bool as_csv);
 /* With `anew`, it leaves that file alone and writes another. */
 bool annotations_save(workspace *work, bool as_csv, bool anew);

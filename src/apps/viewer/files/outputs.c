@@ -79,6 +79,13 @@ void output_paths_release(output_paths *used) {
     GP_RELEASE(NULL, *used);
 }
 
+void output_announce_positions(const workspace *work, const char *path, const char *warnings) {
+    notify(work->notice, NOTICE_LOGGED, "Wrote %s%s", path, warnings);
+    if (workspace_has_unsaved_mesh(work))
+        notify(work->notice, NOTICE_WARNING, "%s has the vertices where you dragged them%s", path,
+               warnings);
+}
+
 static bool announce(const workspace *work, bool ok, const char *path, const glpick_error *error) {
     if (ok)
         notify(work->notice, NOTICE_LOGGED, "Wrote %s", path);
@@ -109,7 +116,7 @@ static void note_warning(void *context, const char *message) {
 static bool announce_export(const workspace *work, bool ok, const char *path, gp_text *warnings,
                             const glpick_error *error) {
     if (notice_check(work->notice, ok, error->message))
-        notify(work->notice, NOTICE_LOGGED, "Wrote %s%s", path, gp_text_string(warnings));
+        output_announce_positions(work, path, gp_text_string(warnings));
     gp_text_free(warnings);
     return ok;
 }

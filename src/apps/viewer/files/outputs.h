@@ -26,6 +26,10 @@ bool output_is_ours(const char *name);
 void output_part(workspace *work);
 /* Saves the whole model with its named sets. `ending` is ".stl" or ".obj". */
 void output_sets(output_paths *used, workspace *work, const char *ending);
+/* Says that a file with positions was written, and warns if they are not those of the model's file.
+ */
+void output_announce_positions(const workspace *work, const char *path, const char *warnings);
+
 void output_camera(output_paths *used, const workspace *work);
 /* Saves each file that has been edited. */
 bool output_meshes(output_paths *used, workspace *work, bool overwrite);

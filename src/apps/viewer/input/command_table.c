@@ -10,6 +10,8 @@
 #include "viewer/tools/naming.h"
 #include "viewer/tools/selecting.h"
 
+#include <stdlib.h>
+
 #define ANGLE_STEP 5
 
 static void change_selection(editor *ed, int change) {
@@ -103,6 +105,12 @@ static row_subject find_subject(editor *ed, size_t *index) {
 void editor_rename(editor *ed) {
     const annotations *marked = &ed->work.state.marked;
     const row_subject subject = find_subject(ed, &ed->prompt.renamed);
+    /* The first click of a double click on its row chose it, but it is not meant to move. */
+    if (subject == ROW_LANDMARK && ed->marking.chosen == ed->prompt.renamed &&
+        marked->landmarks.items[ed->prompt.renamed].site != LANDMARK_UNPLACED) {
+        ed->marking.chosen = NO_LANDMARK;
+        editor_set_click_tool(ed, ed->names.count ? CLICK_PLACES : CLICK_SELECTS);
+    }
     if (subject == ROW_SET)
         dialog_open_with(ed, PROMPT_RENAME_SET, marked->sets.items[ed->prompt.renamed].name);
     else if (subject == ROW_LANDMARK)
@@ -131,10 +139,12 @@ static void toggle_check(editor *ed) {
         ed->panel.fold = PANEL_AUTOMATIC;
     ed->panel.scroll = 0;
     gp_text found = {0};
-    for (size_t kind = 0; kind < FAULT_KINDS; kind++)
+    for (size_t kind = 0; kind < FAULT_KINDS; kind++) {
+        char text[FAULT_TEXT_SIZE];
+        check_describe(&ed->check, kind, text);
         if (ed->check.counts[kind])
-            gp_text_printf(&found, "%s%zu %s", found.length ? ", " : "", ed->check.counts[kind],
-                           fault_noun(kind, ed->check.counts[kind]));
+            gp_text_printf(&found, "%s%s", found.length ? ", " : "", text);
+    }
     notify(&ed->notice, NOTICE_LOGGED, "The check found %s%s",
            found.length ? gp_text_string(&found) : "no faults",
            found.length ? ". Space steps through them." : "");
@@ -166,8 +176,16 @@ static void copy_numbers(editor *ed) {
     gp_text_free(&numbers);
 }
 
+/* It offers the model's own selection file, if that is not in use. */
+static void ask_for_file(editor *ed) {
+    const bool is_in_use = ed->work.state.origin || ed->work.saved.selection_paths[0];
+    char *own = is_in_use ? NULL : annotations_find_own_file(&ed->work);
+    dialog_open_with(ed, PROMPT_OPEN, own ? own : "");
+    free(own);
+}
+
 static void save_annotations(editor *ed, int as_csv) {
-    if (annotations_are_empty(&ed->work))
+    if (annotations_are_empty(&ed->work) && !workspace_has_unsaved_annotations(&ed->work))
         notify(&ed->notice, NOTICE_INFO,
                "There is nothing to export: select something, or place a landmark");
     else
@@ -305,7 +323,7 @@ const command command_table[] = {
     {"Ctrl+S", "Save the edited mesh", {{'s', CTRL}}, .run = save_meshes},
     {"Ctrl+Shift+S", "Save over the original", {{'s', CTRL | SHIFT}},
      RUN(dialog_open, PROMPT_OVERWRITE)},
-    {"Ctrl+O", "Open, or drop a file", {{'o', CTRL}}, RUN(dialog_open, PROMPT_OPEN)},
+    {"Ctrl+O", "Open, or drop a file", {{'o', CTRL}}, .run = ask_for_file},
     {"Page Down, Up", "The next, previous file", {{KEY_PAGE_DOWN, 0}}, RUN(input_step_file, 1)},
     {NULL, NULL, {{KEY_PAGE_UP, 0}}, RUN(input_step_file, -1)},
     {"Q  Ctrl+Q", "Quit", {{'q', 0}, {'q', CTRL}}, .run = input_quit},

@@ -9,15 +9,18 @@
 
 #define MAX_TYPED_BYTES 4095
 
-static const char *unsaved_work(const workspace *work) {
-    const edit_state *state = &work->state;
-    if (workspace_has_unsaved_mesh(work))
-        return "The mesh has unsaved edits";
-    if (state->marked.sets.count && state->set_version != work->saved.set_version)
-        return "The sets have not been saved";
-    return state->marked.landmarks.count && state->landmark_version != work->saved.landmark_version
-               ? "The landmarks have not been saved"
-               : "The selection has not been saved";
+static void add_unsaved_work(gp_text *question, const editor *ed) {
+    const edit_state *state = &ed->work.state;
+    const save_state *saved = &ed->work.saved;
+    const bool has_mesh = workspace_has_unsaved_mesh(&ed->work);
+    gp_text_add(question, has_mesh ? "The mesh has unsaved edits" : "The");
+    if (dialog_asks_about_annotations(ed))
+        gp_text_printf(question, "%s %s not been saved", has_mesh ? ", and the" : "",
+                       state->set_version != saved->set_version &&
+                               state->set_version != state->origin
+                           ? "sets have"
+                       : state->landmark_version != saved->landmark_version ? "landmarks have"
+                                                                            : "selection has");
 }
 
 const char *dialog_describe(const editor *ed, gp_text *question) {
@@ -41,13 +44,13 @@ const char *dialog_describe(const editor *ed, gp_text *question) {
     const prompt_state *prompt = &ed->prompt;
     gp_text_add(question, wording[prompt->kind][0]);
     if (prompt->kind == PROMPT_FIND) {
-        gp_text_add(question, element_noun(find_kind(&ed->pick), 1));
+        gp_text_printf(question, "%s or a part", element_noun(find_kind(&ed->pick), 1));
     } else if (prompt->kind == PROMPT_REPLACE_SELECTION_FILE) {
         text_add_safe(question, gp_path_name(ed->work.saved.selection_paths[prompt->as_csv]));
         gp_text_printf(question, " has %s that saving would drop", prompt->lost);
     } else if (prompt->kind == PROMPT_UNSAVED) {
-        gp_text_add(question, unsaved_work(&ed->work));
-        if (prompt->then == THEN_OPEN)
+        add_unsaved_work(question, ed);
+        if (prompt->then != THEN_QUIT)
             return "S saves and opens  ·  D discards and opens  ·  Esc goes back";
     }
     return wording[prompt->kind][1];

@@ -14,7 +14,12 @@ void dialog_key(editor *ed, int key);
 /* Writes what is asked, and gives the keys or the forms of text that answer it. */
 const char *dialog_describe(const editor *ed, gp_text *question);
 
-/* These are in opening.c. Each ends by closing the prompt, or by asking another question. */
+/* The rest are in opening.c. */
+
+/* Whether leaving needs a question about them. A step with a list of names saves them unasked. */
+bool dialog_asks_about_annotations(const editor *ed);
+
+/* Each of these ends by closing the prompt, or by asking another question. */
 
 /* Saves the annotations, unless that would lose something, and then does the prompt's `then`. */
 void dialog_save_annotations(editor *ed, bool as_csv);

@@ -1,5 +1,6 @@
 #include "viewer/input/editor.h"
 
+#include "base/platform/paths.h"
 #include "common/name_list.h"
 #include "viewer/files/annotation_files.h"
 #include "viewer/model/edits.h"
@@ -15,7 +16,7 @@ bool editor_load_waiting(editor *ed, const viewer_options *options, glpick_error
     return workspace_open(&ed->waiting, options, &host, error);
 }
 
-void editor_adopt_waiting(editor *ed) {
+void editor_adopt_waiting(editor *ed, bool resumes) {
     assert(ed->waiting.doc && !ed->drag.active);
     const double ui_scale = ed->work.doc ? ed->work.ui_scale : 1;
     const bool checks = ed->check.on;
@@ -37,16 +38,27 @@ void editor_adopt_waiting(editor *ed) {
     ed->drag.keeps_seams = document_has_gltf(work->doc);
     ed->show.backs = !document_has_gltf(work->doc);
     workspace_set_ui_scale(work, ui_scale);
+    if ((resumes || ed->names.count) && !work->state.origin)
+        annotations_resume(work, &ed->names);
     annotations_list_names(work, &ed->names);
     /* What came with the files is not there to be undone. */
     history_release(&work->history);
     work->history = (history){0};
     workspace_fit_with(work, ed->host.fits_in_background ? &ed->fit : NULL);
     picking_follow_selection(&ed->pick, work);
+    if (ed->names.count && landmark_next(&ed->marking, work) != NO_LANDMARK)
+        editor_set_click_tool(ed, CLICK_PLACES);
     if (checks)
         check_run(&ed->check, work);
     notify(&ed->notice, NOTICE_INFO, "%s", gp_text_string(&work->warning));
     ed->notice.is_warning = work->warning.length;
+    char *unloaded =
+        work->state.origin || work->warning.length ? NULL : annotations_find_own_file(work);
+    if (unloaded)
+        notify(&ed->notice, NOTICE_INFO,
+               "%s has earlier work on this model. Ctrl+O and Enter load it.",
+               gp_path_name(unloaded));
+    free(unloaded);
 }
 
 bool editor_read_names(editor *ed, const char *path, glpick_error *error) {
@@ -86,9 +98,7 @@ bool editor_open(editor *ed, const viewer_options *options, const editor_host *h
         !editor_load_waiting(ed, options, error) ||
         (selection && !annotations_load(&ed->waiting, selection, &ed->names, error)))
         return false;
-    if (names && !selection)
-        annotations_resume(&ed->waiting, &ed->names);
-    editor_adopt_waiting(ed);
+    editor_adopt_waiting(ed, false);
     if (workspace_selected_count(&ed->work))
         ed->pick.mode = mode_for_kind(workspace_selected_kind(&ed->work));
     return true;
@@ -124,6 +134,7 @@ void editor_resize(editor *ed, int width_px, int height_px, double ui_scale) {
 void editor_update(editor *ed) {
     assert((ed->held.kind == GESTURE_DRAG) == (ed->drag.active != NULL));
     workspace *work = &ed->work;
+    workspace_show_culled(work, ed->pick.xray);
     const bool fitting = workspace_is_fitting(work);
     if (fitting != ed->was_fitting) {
         ed->was_fitting = fitting;
@@ -164,6 +175,8 @@ void editor_set_mode(editor *ed, int mode) {
 void editor_set_click_tool(editor *ed, click_tool tool) {
     ed->pick.tool = tool;
     ed->measure.count = 0;
+    if (tool != CLICK_PLACES)
+        ed->marking.chosen = NO_LANDMARK;
     if (tool != CLICK_SELECTS)
         ed->region.tool = TOOL_NONE;
     ed->hover.stale = true;

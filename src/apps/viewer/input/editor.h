@@ -61,6 +61,7 @@ typedef struct editor {
     output_paths outputs;
     landmark_list names; /* those to place on each file; it may be empty */
     char *failed_step;   /* a file that could not be opened, which the next step passes over */
+    int failed_direction;
     surface_fit fit;
     bool was_fitting;
 
@@ -94,8 +95,9 @@ void editor_update(editor *ed);
 
 /* Loads files into the waiting workspace. `options` has the files and the camera. */
 bool editor_load_waiting(editor *ed, const viewer_options *options, glpick_error *error);
-/* Replaces the open workspace with the waiting one. */
-void editor_adopt_waiting(editor *ed);
+/* Replaces the open workspace with the waiting one. If it `resumes`, or there is a list of names, a
+ * model that came with no selection file gets its own. */
+void editor_adopt_waiting(editor *ed, bool resumes);
 /* Makes this the list of landmarks to place, on the open files and on those that follow. */
 bool editor_read_names(editor *ed, const char *path, glpick_error *error);
 

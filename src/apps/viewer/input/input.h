@@ -36,8 +36,9 @@ void input_release(editor *ed, input_button button);
 void input_scroll(editor *ed, double right, double up);
 void input_key(editor *ed, int key, bool repeated);
 /* The same for a key that typed a character. A symbol or a digit that has a command counts as
- * typed, wherever the user's layout has it, and whatever had to be held for it. */
-void input_typed_key(editor *ed, int key, unsigned character, bool repeated);
+ * typed, wherever the user's layout has it, and whatever had to be held for it. Returns whether
+ * it has a command. */
+bool input_typed_key(editor *ed, int key, unsigned character, bool repeated);
 /* Gives UTF-8 text to the prompt, if one is taking text. */
 void input_text(editor *ed, const char *typed);
 

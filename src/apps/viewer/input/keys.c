@@ -64,8 +64,10 @@ void input_key(editor *ed, int key, bool repeated) {
     press(ed, key, find_command(key, ed->pick.modifiers), repeated);
 }
 
-void input_typed_key(editor *ed, int key, unsigned character, bool repeated) {
+bool input_typed_key(editor *ed, int key, unsigned character, bool repeated) {
     const bool is_symbol = character > ' ' && character < 127 && !isalpha((int)character);
     const command *typed = is_symbol ? find_command((int)character, 0) : NULL;
-    press(ed, key, typed ? typed : find_command(key, ed->pick.modifiers), repeated);
+    const command *found = typed ? typed : find_command(key, ed->pick.modifiers);
+    press(ed, key, found, repeated);
+    return found;
 }

@@ -13,8 +13,8 @@
 static void go_on(editor *ed, bool saved) {
     if (saved && ed->prompt.then == THEN_QUIT)
         ed->finished = true;
-    else if (saved && ed->prompt.then == THEN_OPEN)
-        editor_adopt_waiting(ed);
+    else if (saved && ed->prompt.then != THEN_STAY)
+        editor_adopt_waiting(ed, ed->prompt.then == THEN_STEP);
     dialog_close(ed);
 }
 
@@ -31,21 +31,26 @@ void dialog_save_annotations(editor *ed, bool as_csv) {
         dialog_answer_replace(ed, true);
 }
 
+bool dialog_asks_about_annotations(const editor *ed) {
+    return workspace_has_unsaved_annotations(&ed->work) &&
+           !(ed->prompt.then == THEN_STEP && ed->names.count);
+}
+
 void dialog_answer_unsaved(editor *ed, bool save) {
     workspace *work = &ed->work;
     if (save && workspace_has_unsaved_mesh(work) &&
         !output_meshes(&ed->outputs, work, ed->options.overwrite))
         go_on(ed, false);
-    else if (save && workspace_has_unsaved_annotations(work))
+    else if (workspace_has_unsaved_annotations(work) &&
+             (save || !dialog_asks_about_annotations(ed)))
         dialog_save_annotations(ed, work->saved.as_csv);
     else
         go_on(ed, true);
 }
 
-static void leave(editor *ed, prompt_sequel then, bool saves_annotations) {
+static void leave(editor *ed, prompt_sequel then) {
     ed->prompt.then = then;
-    if (workspace_has_unsaved_mesh(&ed->work) ||
-        (!saves_annotations && workspace_has_unsaved_annotations(&ed->work)))
+    if (workspace_has_unsaved_mesh(&ed->work) || dialog_asks_about_annotations(ed))
         dialog_open(ed, PROMPT_UNSAVED);
     else
         dialog_answer_unsaved(ed, true);
@@ -58,7 +63,7 @@ static void stop_everything(editor *ed) {
 
 void input_quit(editor *ed) {
     stop_everything(ed);
-    leave(ed, THEN_QUIT, false);
+    leave(ed, THEN_QUIT);
 }
 
 typedef enum file_role { FILE_MODEL, FILE_SELECTION, FILE_NAMES } file_role;
@@ -98,6 +103,9 @@ static bool load_annotations(editor *ed, workspace *work, const char *selection,
         return false;
     if (selection)
         return annotations_load(work, selection, &ed->names, error);
+    /* Models that are waiting get theirs once the open ones have been saved. */
+    if (work == &ed->waiting)
+        return true;
     if (ed->names.count && annotations_are_empty(work))
         annotations_resume(work, &ed->names);
     annotations_list_names(work, &ed->names);
@@ -127,7 +135,7 @@ void input_open(editor *ed, const char *const *paths, size_t count) {
     if (!notice_check(&ed->notice, ok, error.message)) {
         dialog_close(ed);
     } else if (models.count) {
-        leave(ed, THEN_OPEN, false);
+        leave(ed, THEN_OPEN);
     } else if (others[FILE_SELECTION]) {
         picking_follow_selection(&ed->pick, &ed->work);
         ed->marking.chosen = NO_LANDMARK;
@@ -139,7 +147,8 @@ void input_open(editor *ed, const char *const *paths, size_t count) {
 }
 
 void input_step_file(editor *ed, int direction) {
-    const char *from = ed->failed_step ? ed->failed_step : ed->work.path;
+    const char *from =
+        ed->failed_step && ed->failed_direction == direction ? ed->failed_step : ed->work.path;
     glpick_error error;
     sibling next;
     stop_everything(ed);
@@ -150,6 +159,9 @@ void input_step_file(editor *ed, int direction) {
     bool ok = sibling_find(from, direction, &next, &error);
     free(ed->failed_step);
     ed->failed_step = NULL;
+    ed->failed_direction = direction;
+    if (ed->names.count)
+        annotations_aim_at_own_file(&ed->work);
     if (ok && !*next.path) {
         /* The last file's landmarks are saved as the others' were. */
         const bool saves = ed->names.count && workspace_has_unsaved_annotations(&ed->work);
@@ -168,9 +180,10 @@ void input_step_file(editor *ed, int direction) {
     if (!notice_check(&ed->notice, ok, error.message))
         return;
     navigation_follow(&ed->waiting.nav, &ed->work.nav);
-    annotations_resume(&ed->waiting, &ed->names);
-    leave(ed, THEN_OPEN, ed->names.count);
+    leave(ed, THEN_STEP);
+    const char *resumed = ed->work.saved.selection_paths[0];
     if (ed->prompt.kind == PROMPT_NONE && !ed->notice.message.length)
-        notify(&ed->notice, NOTICE_INFO, "%s, file %zu of %zu", gp_path_name(next.path), next.place,
-               next.count);
+        notify(&ed->notice, NOTICE_INFO, "%s, file %zu of %zu%s%s", gp_path_name(next.path),
+               next.place, next.count, resumed ? ", with " : "",
+               resumed ? gp_path_name(resumed) : "");
 }

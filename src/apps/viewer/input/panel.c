@@ -57,16 +57,17 @@ static void select_faults(editor *ed, int kind) {
 static void add_check(layout *rows) {
     const mesh_check *check = &rows->ed->check;
     if (check->on && next_row(rows)) {
-        add_row(rows, (widget){.kind = WIDGET_HEADING}, "Mesh check");
+        add_row(rows, (widget){.kind = WIDGET_HEADING},
+                check->left_out ? "Check of shown parts" : "Mesh check");
         add_icon(rows, 24, "▶", "The next fault  ·  Space", editor_step, 1);
         add_icon(rows, 24, "◀", "The previous fault  ·  Shift+Space", editor_step, -1);
     }
     for (size_t kind = 0; check->on && kind < FAULT_KINDS; kind++) {
         const size_t count = check->counts[kind];
-        char text[64];
+        char text[FAULT_TEXT_SIZE];
         if (!next_row(rows))
             continue;
-        snprintf(text, sizeof text, "%zu %s", count, fault_noun(kind, count));
+        check_describe(check, kind, text);
         add_row(rows,
                 (widget){WIDGET_ROW, .tip = count ? "Go to the next of these" : NULL,
                          .on = check->kind == kind && check_is_at_fault(check, &rows->ed->work),

@@ -17,7 +17,7 @@ typedef enum prompt_kind {
 } prompt_kind;
 
 /* What the user was doing when a question about saving came up. */
-typedef enum prompt_sequel { THEN_STAY, THEN_QUIT, THEN_OPEN } prompt_sequel;
+typedef enum prompt_sequel { THEN_STAY, THEN_QUIT, THEN_OPEN, THEN_STEP } prompt_sequel;
 
 typedef struct prompt_state {
     prompt_kind kind;

@@ -12,6 +12,7 @@ typedef struct edit_state {
     hiding *hidden; /* NULL if the user has hidden nothing */
     /* Each edit takes a number that was never used before, so equal numbers mean equal content. */
     uint64_t mesh_version, selection_version, landmark_version, set_version;
+    uint64_t origin; /* the number that loading a selection file took; 0 if none is loaded */
 } edit_state;
 
 /* False if memory runs out. Release the copy in either case. */

@@ -125,6 +125,8 @@ static void set_style(const workspace *work, size_t object) {
     glpick_style style = work->styles[object], now = style;
     glpick_object_get_style(doc->scene, doc->objects[object].handle, &now);
     style.flags |= now.flags & GLPICK_HIDDEN;
+    if (work->shows_culled)
+        style.cull = GLPICK_CULL_NONE;
     if (info.primitive_counts[GLPICK_DIMENSION_POINT]) {
         /* A size of exactly 1 would ask the renderer to choose one. */
         const double size = object_is_cloud(doc, object) ? fmax(work->point_size, 1.01)
@@ -160,6 +162,19 @@ void workspace_set_point_size(workspace *work, double size) {
         return;
     work->point_size = size;
     set_styles(work);
+    workspace_view_changed(work);
+}
+
+void workspace_show_culled(workspace *work, bool shown) {
+    if (work->shows_culled == shown)
+        return;
+    work->shows_culled = shown;
+    for (size_t i = 0; i < work->doc->object_count; i++) {
+        if (work->styles[i].cull != GLPICK_CULL_NONE) {
+            workspace_finish_fit(work);
+            set_style(work, i);
+        }
+    }
     workspace_view_changed(work);
 }
 
@@ -209,6 +224,19 @@ void workspace_section_changed(workspace *work) {
     workspace_view_changed(work);
 }
 
+/* A cloud's points are not solid while they move, or each query would fit their surface again. */
+static void restyle_moved_clouds(const workspace *work, const vertex_position *vertices,
+                                 size_t count, bool solid) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t object = vertices[i].object;
+        if ((i && object == vertices[i - 1].object) || !object_is_cloud(work->doc, object))
+            continue;
+        work->styles[object].flags &= ~(uint32_t)GLPICK_SOLID_POINTS;
+        work->styles[object].flags |= solid ? GLPICK_SOLID_POINTS : 0;
+        set_style(work, object);
+    }
+}
+
 void workspace_vertices_moved(workspace *work, const vertex_position *vertices, size_t count,
                               bool settled) {
     if (count &&
@@ -216,7 +244,9 @@ void workspace_vertices_moved(workspace *work, const vertex_position *vertices, 
         memcpy(&work->moved.items[work->moved.count], vertices, count * sizeof *vertices);
         work->moved.count += count;
     }
-    work->moves_have_settled = settled;
+    if (work->is_moving == settled)
+        restyle_moved_clouds(work, vertices, count, settled);
+    work->is_moving = !settled;
     workspace_bounds_changed(work);
     if (settled)
         workspace_fit_with(work, work->fit);
@@ -264,8 +294,11 @@ bool workspace_has_selected(const workspace *work, glpick_element_kind kind,
 bool workspace_has_unsaved_annotations(const workspace *work) {
     const edit_state *now = &work->state;
     const save_state *saved = &work->saved;
-    const bool has_any = now->marked.sets.count || landmarks_placed(&now->marked.landmarks);
-    return (has_any && (now->landmark_version != saved->landmark_version ||
+    /* Deleting the last one is a change only if a file has it. */
+    const bool matters =
+        now->marked.sets.count || landmarks_placed(&now->marked.landmarks) ||
+        (saved->selection_paths[saved->as_csv] && saved->origins[saved->as_csv] == now->origin);
+    return (matters && (now->landmark_version != saved->landmark_version ||
                         now->set_version != saved->set_version)) ||
            (workspace_selected_count(work) > 1 &&
             now->selection_version != saved->selection_version);

@@ -34,7 +34,8 @@ typedef struct save_state {
     uint64_t last_version; /* the highest that an edit has taken */
     /* The selection files, JSON and CSV, that were loaded or last written. Either may be NULL. */
     char *selection_paths[2];
-    bool as_csv; /* which of those came last */
+    uint64_t origins[2]; /* the edit state's at those times, which tells if the load was undone */
+    bool as_csv;         /* which of those came last */
 } save_state;
 
 /* What a workspace needs from the program around it. */
@@ -52,6 +53,7 @@ typedef struct workspace {
     gp_text warning; /* the first one from loading */
     glpick_picker *picker;
     glpick_style *styles; /* by object, as loaded */
+    bool shows_culled;    /* the styles' culling is off, as x-ray needs */
     part_list parts;
     double point_size;         /* of clouds, at a scale of 1; 0 if there are none */
     glpick_picker *fit_picker; /* NULL if there are no clouds */
@@ -69,7 +71,7 @@ typedef struct workspace {
 
     unsigned changes;                /* workspace_changes, since the last frame */
     GP_ARRAY(vertex_position) moved; /* since the last frame */
-    bool moves_have_settled;         /* no drag is still moving them */
+    bool is_moving;                  /* a drag is still moving them */
 } workspace;
 
 /* Loads the options' files, and fits their camera. The workspace may be moved afterwards. After a
@@ -79,6 +81,7 @@ bool workspace_open(workspace *work, const viewer_options *options, const worksp
 void workspace_release(workspace *work);
 void workspace_set_ui_scale(workspace *work, double ui_scale);
 void workspace_set_point_size(workspace *work, double size);
+void workspace_show_culled(workspace *work, bool shown);
 
 /* Has the clouds' surface fitted in the background from now on. `fit` may be NULL. */
 void workspace_fit_with(workspace *work, surface_fit *fit);

@@ -4,8 +4,11 @@
 #include "viewer/tools/selecting.h"
 #include "viewer/tools/showing.h"
 
+#include <stdlib.h>
+
 /* Two rims are the sides of a crack if their boxes differ by less than this share of their size. */
 #define CRACK_WIDTH 1e-4
+#define MAX_COMPARED_HOLES 5000 /* since each is compared with all the others */
 
 static const struct {
     glpick_element_kind kind;
@@ -18,16 +21,59 @@ static const struct {
     [GLPICK_DUPLICATE_FACES] = {GLPICK_ELEMENT_FACE, {"duplicate face", "duplicate faces"}},
     [GLPICK_DEGENERATE_FACES] = {GLPICK_ELEMENT_FACE, {"degenerate face", "degenerate faces"}}};
 
-const char *fault_noun(size_t kind, size_t count) {
-    return faults[kind].nouns[count != 1];
+void check_describe(const mesh_check *check, size_t kind, char text[FAULT_TEXT_SIZE]) {
+    const size_t count = check->counts[kind];
+    const int length =
+        snprintf(text, FAULT_TEXT_SIZE, "%zu %s", count, faults[kind].nouns[count != 1]);
+    if (kind == GLPICK_BOUNDARY_EDGES && check->cracks.count)
+        snprintf(text + length, FAULT_TEXT_SIZE - (size_t)length, " (%zu at cracks)",
+                 check->cracks.count);
 }
 
 void check_release(mesh_check *check) {
     for (size_t kind = 0; kind < FAULT_KINDS; kind++)
         glpick_selection_destroy(check->found[kind]);
     GP_RELEASE(NULL, check->rims);
+    GP_RELEASE(NULL, check->cracks);
     GP_RELEASE(NULL, check->rim_starts);
     *check = (mesh_check){0};
+}
+
+/* The box round a hole's rim, in its mesh's space. */
+static gp_aabb rim_bounds(const mesh_check *check, const document *doc, size_t hole) {
+    gp_aabb box = gp_aabb_empty();
+    for (size_t i = check->rim_starts.items[hole]; i < check->rim_starts.items[hole + 1]; i++)
+        box = gp_aabb_with(box, vertex_local_position(doc, check->rims.items[i].object,
+                                                      check->rims.items[i].vertex));
+    return box;
+}
+
+/* Where an exporter rounded two copies of a vertex differently, a mesh that looks closed has a rim
+ * on each side of the gap. */
+static bool find_cracks(mesh_check *check, const document *doc) {
+    const size_t count = check->counts[GLPICK_BOUNDARY_EDGES];
+    if (count > MAX_COMPARED_HOLES)
+        return true;
+    gp_aabb *boxes = calloc(count + 1, sizeof *boxes);
+    bool ok = boxes;
+    for (size_t hole = 0; ok && hole < count; hole++)
+        boxes[hole] = rim_bounds(check, doc, hole);
+    for (uint32_t hole = 0; ok && hole < count; hole++) {
+        const glpick_loop_vertex *own = &check->rims.items[check->rim_starts.items[hole]];
+        const double width = CRACK_WIDTH * gp_aabb_diagonal(boxes[hole]);
+        bool found = false;
+        for (size_t k = 0; k < count && !found; k++) {
+            const glpick_loop_vertex *other = &check->rims.items[check->rim_starts.items[k]];
+            found = k != hole && other->object.index == own->object.index &&
+                    other->instance == own->instance &&
+                    gp_distance(boxes[k].min, boxes[hole].min) +
+                            gp_distance(boxes[k].max, boxes[hole].max) <
+                        width;
+        }
+        ok = !found || GP_PUSH(NULL, check->cracks, hole);
+    }
+    free(boxes);
+    return ok;
 }
 
 static bool list_holes(mesh_check *check) {
@@ -58,6 +104,14 @@ static void show_hidden_faces(const workspace *work) {
     }
 }
 
+static uint64_t hash_hidden_objects(const workspace *work) {
+    uint64_t hash = 0;
+    for (size_t i = 0; work->state.hidden && i < work->parts.count; i++)
+        if (work->parts.items[i].hidden && work->parts.items[i].tag == GLPICK_NONE)
+            hash = (hash ^ (i + 1)) * 0x100000001B3u;
+    return hash;
+}
+
 void check_run(mesh_check *check, workspace *work) {
     check_release(check);
     if (work->state.hidden)
@@ -69,8 +123,9 @@ void check_run(mesh_check *check, workspace *work) {
         ok = found && glpick_selection_find(found, GLPICK_REPLACE, (glpick_trait)kind) >= 0;
         check->counts[kind] = ok ? glpick_selection_count(found) : 0;
     }
-    check->on = workspace_memory_ok(work, ok && list_holes(check));
+    check->on = workspace_memory_ok(work, ok && list_holes(check) && find_cracks(check, work->doc));
     check->mesh_version = work->state.mesh_version;
+    check->left_out = hash_hidden_objects(work);
     if (work->state.hidden)
         edit_apply_hiding(work, work->state.hidden);
     if (!check->on)
@@ -79,7 +134,8 @@ void check_run(mesh_check *check, workspace *work) {
 }
 
 void check_update(mesh_check *check, workspace *work) {
-    if (check->on && check->mesh_version != work->state.mesh_version)
+    if (check->on && (check->mesh_version != work->state.mesh_version ||
+                      check->left_out != hash_hidden_objects(work)))
         check_run(check, work);
 }
 
@@ -125,33 +181,6 @@ static bool list_fault(const mesh_check *check, const document *doc, element_lis
     return true;
 }
 
-/* The box round a hole's rim, in its mesh's space. */
-static gp_aabb rim_bounds(const mesh_check *check, const document *doc, size_t hole) {
-    gp_aabb box = gp_aabb_empty();
-    for (size_t i = check->rim_starts.items[hole]; i < check->rim_starts.items[hole + 1]; i++)
-        box = gp_aabb_with(box, vertex_local_position(doc, check->rims.items[i].object,
-                                                      check->rims.items[i].vertex));
-    return box;
-}
-
-/* Where an exporter rounded two copies of a vertex differently, a mesh that looks closed has a rim
- * on each side of the gap. */
-static bool is_crack(const mesh_check *check, const document *doc, size_t hole) {
-    const glpick_loop_vertex *rims = check->rims.items;
-    const size_t *starts = check->rim_starts.items;
-    const gp_aabb own = rim_bounds(check, doc, hole);
-    for (size_t other = 0; other < check->counts[GLPICK_BOUNDARY_EDGES]; other++) {
-        if (other == hole || rims[starts[other]].object.index != rims[starts[hole]].object.index ||
-            rims[starts[other]].instance != rims[starts[hole]].instance)
-            continue;
-        const gp_aabb box = rim_bounds(check, doc, other);
-        if (gp_distance(box.min, own.min) + gp_distance(box.max, own.max) <
-            CRACK_WIDTH * gp_aabb_diagonal(own))
-            return true;
-    }
-    return false;
-}
-
 static void go_to(mesh_check *check, picking *pick, workspace *work, size_t kind, size_t place) {
     element_list elements = {0};
     check->kind = kind;
@@ -166,9 +195,10 @@ static void go_to(mesh_check *check, picking *pick, workspace *work, size_t kind
         /* X-ray may be on only for the last fault's sake. */
         pick->xray = false;
         show_selection(pick, work);
-        const bool crack = kind == GLPICK_BOUNDARY_EDGES && is_crack(check, work->doc, place);
-        notify(work->notice, NOTICE_INFO, "%c%s %zu of %zu%s%s", *fault_noun(kind, 1) + 'A' - 'a',
-               fault_noun(kind, 1) + 1, place + 1, check->counts[kind],
+        const bool crack =
+            kind == GLPICK_BOUNDARY_EDGES && numbers_have(&check->cracks, (uint32_t)place);
+        notify(work->notice, NOTICE_INFO, "%c%s %zu of %zu%s%s", *faults[kind].nouns[0] + 'A' - 'a',
+               faults[kind].nouns[0] + 1, place + 1, check->counts[kind],
                crack ? ": a crack, with another rim all but on top of it" : "",
                pick->xray ? ". It is hidden, so x-ray is on." : "");
     }

@@ -14,7 +14,9 @@ typedef struct mesh_check {
     size_t counts[FAULT_KINDS];           /* a hole counts once, however many edges it has */
     GP_ARRAY(glpick_loop_vertex) rims;
     GP_ARRAY(size_t) rim_starts; /* one more than there are holes */
+    number_list cracks;          /* the holes that have another rim all but on top of theirs */
     uint64_t mesh_version;
+    uint64_t left_out; /* a hash of the hidden objects, or 0 if there are none */
 
     /* The fault that was last stepped to. It is current until the selection changes. */
     bool has_stepped;
@@ -22,12 +24,13 @@ typedef struct mesh_check {
     uint64_t selection_version;
 } mesh_check;
 
-/* "hole" or "holes", and so on. */
-const char *fault_noun(size_t kind, size_t count);
+enum { FAULT_TEXT_SIZE = 80 };
+/* Such as "2 flipped faces". */
+void check_describe(const mesh_check *check, size_t kind, char text[FAULT_TEXT_SIZE]);
 
 /* Checks the shown objects, with their hidden faces, so that hiding makes no holes. */
 void check_run(mesh_check *check, workspace *work);
-/* Checks again if vertices have moved. */
+/* Checks again if vertices have moved, or if other objects are shown. */
 void check_update(mesh_check *check, workspace *work);
 /* Turns it off. Do this before the document goes. */
 void check_release(mesh_check *check);

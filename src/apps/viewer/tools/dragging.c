@@ -52,6 +52,11 @@ static bool grab_selection(drag_state *drag, const picking *pick, workspace *wor
            workspace_memory_ok(work, note_starts(drag, &work->history.pending));
 }
 
+static void show_moved(workspace *work, bool settled) {
+    const history_step *step = &work->history.pending;
+    workspace_vertices_moved(work, step->positions.items, step->positions.count, settled);
+}
+
 bool drag_begin(drag_state *drag, const picking *pick, workspace *work, const glpick_hit *hit) {
     assert(!drag->active);
     workspace_finish_fit(work);
@@ -72,12 +77,8 @@ bool drag_begin(drag_state *drag, const picking *pick, workspace *work, const gl
     drag->axis = -1;
     drag->stale = true;
     work->changes |= CHANGED_SELECTION;
+    show_moved(work, false);
     return true;
-}
-
-static void show_moved(workspace *work, bool settled) {
-    const history_step *step = &work->history.pending;
-    workspace_vertices_moved(work, step->positions.items, step->positions.count, settled);
 }
 
 /* It looks twice. The first look is with the mesh at rest, because the faces that follow the cursor

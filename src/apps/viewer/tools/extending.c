@@ -49,6 +49,9 @@ static void apply(double_click *last, const picking *pick, workspace *work) {
                        work, glpick_selection_convert(grown, GLPICK_ELEMENT_VERTEX, false) >= 0)) &&
                       select_set(work, last->op, grown) &&
                       (!mode_table[pick->mode].only_kind || select_keep_to_mode(pick, work)));
+    if (grown && last->kind == GLPICK_ELEMENT_EDGE && glpick_selection_count(grown) == 1)
+        notify(work->notice, NOTICE_INFO,
+               "The loop ends where creases meet. Shift and a double click add the next.");
     glpick_selection_destroy(grown);
     last->adjustable = true;
     last->made_step = work->history.revision != before;

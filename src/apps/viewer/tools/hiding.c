@@ -68,7 +68,10 @@ void hide_selection(workspace *work, bool isolate) {
     const bool ok = chosen && (whole || kind == GLPICK_ELEMENT_FACE ||
                                glpick_selection_convert(chosen, GLPICK_ELEMENT_FACE, true) >= 0);
     if (workspace_memory_ok(work, ok) && !glpick_selection_count(chosen)) {
-        notify(work->notice, NOTICE_INFO, "Select some faces, or in Object mode some parts, first");
+        notify(work->notice, NOTICE_INFO, "%s",
+               work->point_size > 0 && workspace_selected_count(work)
+                   ? "A cloud can be hidden only whole. Ctrl+P saves these points as a new one."
+                   : "Select some faces, or in Object mode some parts, first");
     } else if (ok && begin(work)) {
         notify(work->notice, NOTICE_INFO, "Alt+H shows everything again");
         end(work,

@@ -56,7 +56,11 @@ void region_finish(region_state *region, const picking *pick, workspace *work) {
     } else if (region->tool == TOOL_LASSO && region->path.count >= 6) {
         ok = select_region(pick, work, GLPICK_LASSO, path, region->path.count, op);
     }
-    edit_end_selection(work, ok);
+    /* On a cloud, a selection of the front alone looks the same as one that goes through. */
+    if (edit_end_selection(work, ok) && work->point_size > 0 && !pick->xray &&
+        workspace_selected_count(work))
+        notify(work->notice, NOTICE_INFO,
+               "That took only what you see. In x-ray (T), it cuts right through.");
     if (region->tool != TOOL_BRUSH)
         region->tool = TOOL_NONE;
 }
