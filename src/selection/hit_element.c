@@ -19,7 +19,7 @@ static bool find_key(const glpick_hit *hit, glpick_element_kind kind, uint64_t *
         return (is_face(hit) || hit->kind == GLPICK_KIND_LINE) && ends[0] != ends[1];
     case GLPICK_ELEMENT_FACE:
         *key = hit->primitive;
-        return on_primitive && hit->dimension == GLPICK_DIMENSION_FACE;
+        return is_face(hit) || (on_primitive && hit->dimension == GLPICK_DIMENSION_FACE);
     case GLPICK_ELEMENT_GROUP:
         *key = hit->tag;
         return on_primitive;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define VERTEX GLPICK_ELEMENT_VERTEX
 #define EDGE GLPICK_ELEMENT_EDGE
@@ -385,6 +386,19 @@ static void a_drag_outlasts_hiding_and_appending_but_not_a_new_mesh(void **state
     glpick_drag_destroy(drag);
 }
 
+/* A program that finds its faces in its own way fills in only what a drag needs. */
+static void a_hit_made_by_hand_can_be_dragged(void **state) {
+    (void)state;
+    const glpick_object object = ADD(GLPICK_QUADS, SEAM);
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit), .kind = GLPICK_KIND_QUAD, .object = object,
+                      .primitive = 1};
+    memcpy(hit.position, PICK(50, 20, GLPICK_PICK_FACE).position, sizeof hit.position);
+    glpick_drag *drag = glpick_drag_create(fixture.scene, &fixture.view, &hit, 50, 20, NULL, NULL);
+    assert_ok(glpick_drag_move(drag, 55, 20, NULL, NULL));
+    glpick_drag_destroy(drag);
+    assert_near(x_of(object, 6), 75, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_rim_is_walked_in_order_and_fits_its_circle),
@@ -400,6 +414,7 @@ int main(void) {
         FIXTURE_TEST(an_element_that_is_not_there_has_no_neighbours),
         FIXTURE_TEST(a_drag_keeps_a_seam_closed_only_if_asked),
         FIXTURE_TEST(a_drag_outlasts_hiding_and_appending_but_not_a_new_mesh),
+        FIXTURE_TEST(a_hit_made_by_hand_can_be_dragged),
     };
     return RUN_WITHOUT_GL(tests);
 }
