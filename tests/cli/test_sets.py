@@ -66,7 +66,8 @@ class Export(Case):
         self.assertEqual(list(read_solids(self.folder / "c.stl")), ["unnamed", "unnamed_2"])
 
     def test_one_set_is_exported_alone(self):
-        model, sets = self.write("a.obj", STRIP), [named("a", "face", [0]), named("b", "point", [4])]
+        model = self.write("a.obj", STRIP)
+        sets = [named("a", "face", [0]), named("b", "point", [4])]
         self.export(model, sets, "b.ply", "--set", "b")
         self.assertEqual(read_ply(self.folder / "b.ply")["vertex"]["int original_vertex"], [4])
         words = ["export", model, "--selection", "s.json", "--to", "c.ply"]

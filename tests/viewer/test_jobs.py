@@ -80,7 +80,8 @@ class Jobs(WindowCase):
     @unittest.skipUnless(MESHES.is_dir(), "the public meshes are absent")
     def test_a_cad_parts_face_wall_and_rim_each_take_one_double_click(self):
         self.copy(MESHES / "stl/featuretype.STL")
-        self.start("featuretype.STL", "--size", "800x600", "--up", "0,0,1", "--eye", "-1.5,-5.5,5.5")
+        self.start("featuretype.STL", "--size", "800x600", "--up", "0,0,1",
+                   "--eye", "-1.5,-5.5,5.5")
         for name, at in ("top", (350, 270)), ("wall", (305, 358)), ("rim", (305, 384)):
             self.double_click(*at)
             self.enter("g", name)
