@@ -250,7 +250,7 @@ static void found_face_shows_with_its_vertices_and_normal_clear_of_the_labels(vo
     enter(f, "f1");
     const workspace *work = &f->ed.work;
     gp_vec3 arrow[2];
-    double foot[3], tip[3], corner[3];
+    double foot[3] = {0}, tip[3] = {0}, corner[3] = {0};
     assert_true(selected_face_arrow(work, arrow));
     assert_vec3(gp_unit(gp_sub(arrow[1], arrow[0])), 0, 0, 1, 1e-9);
     assert_true(workspace_project(work, arrow[0], foot) && workspace_project(work, arrow[1], tip));

@@ -4,6 +4,7 @@
 #include "base/platform/paths.h"
 #include "common/csv.h"
 
+#include <assert.h>
 #include <string.h>
 
 static bool read_names(csv_reader *reader, bool is_table, landmark_list *names,
@@ -41,6 +42,7 @@ bool name_list_merge(const landmark_list *names, landmark_list *landmarks) {
     landmark_list merged = {0};
     if (!GP_RESERVE(NULL, merged, names->count + landmarks->count + 1))
         return false;
+    assert(merged.items);
     for (size_t i = 0; i < names->count; i++) {
         landmark row = names->items[i];
         for (size_t k = 0; k < landmarks->count && row.site == LANDMARK_UNPLACED; k++) {

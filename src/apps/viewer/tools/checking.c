@@ -4,6 +4,7 @@
 #include "viewer/tools/selecting.h"
 #include "viewer/tools/showing.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* Two rims are the sides of a crack if their boxes differ by less than this share of their size. */
@@ -160,6 +161,7 @@ static bool add_rim_edge(const mesh_check *check, const document *doc,
         glpick_scene_neighbors(doc->scene, GLPICK_ELEMENT_VERTEX, &vertex, GLPICK_ELEMENT_EDGE,
                                edges->items + first, count, NULL, NULL) < 0)
         return false;
+    assert(edges->items);
     for (size_t i = first; i < first + count; i++) {
         const glpick_element edge = edges->items[i];
         if (gp_equal(vertex_local_position(doc, edge.object, edge.number), goal) ||
