@@ -44,7 +44,8 @@ bool pass_end(const pass *drawing);
 bool pass_prepare(const pass *drawing, uint32_t object, uint32_t instance, instance_draw *result);
 /* Sets the uniforms that all programs share. `item` may be NULL. NULL on failure. */
 const program *pass_use_program(pass *drawing, const instance_draw *item, unsigned features);
-/* `material` may be NULL. A mesh is `painted` if it has colours for its vertices or faces. */
+/* `material` may be NULL. A mesh is `painted` if it has an image, or colours for its vertices or
+ * faces. */
 ink surface_ink(const instance_draw *item, const glpick_model_material *material, bool painted);
 
 static inline void uniform_ink(const GladGLContext *gl, GLint location, ink color) {

@@ -159,10 +159,10 @@ void mesh_buffers_release(mesh_buffers *mesh, const GladGLContext *gl) {
 
 static bool add_faces_at(const mesh_buffers *mesh, const uint32_t *vertices, size_t count,
                          number_list *faces) {
-    for (size_t i = 0, round; i < count; i++) {
-        const uint32_t *found = smoothing_faces_at(&mesh->smooth, vertices[i], &round);
-        for (size_t k = 0; k < round; k++)
-            if (!GP_PUSH(NULL, *faces, found[k]))
+    for (size_t i = 0; i < count; i++) {
+        const number_list round = smoothing_faces_at(&mesh->smooth, vertices[i]);
+        for (size_t k = 0; k < round.count; k++)
+            if (!GP_PUSH(NULL, *faces, round.items[k]))
                 return false;
     }
     numbers_sort(faces);

@@ -110,11 +110,11 @@ bool mesh_fill_dots(mesh_buffers *mesh, const GladGLContext *gl) {
     if (!GP_RESERVE(NULL, shown, mesh->vertex_count))
         return false;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        size_t count, hidden = 0;
-        const uint32_t *faces = smoothing_faces_at(&mesh->smooth, vertex, &count);
-        while (hidden < count && numbers_have(&mesh->hidden_faces, faces[hidden]))
+        const number_list faces = smoothing_faces_at(&mesh->smooth, vertex);
+        size_t hidden = 0;
+        while (hidden < faces.count && numbers_have(&mesh->hidden_faces, faces.items[hidden]))
             hidden++;
-        if (!count || hidden < count)
+        if (!faces.count || hidden < faces.count)
             shown.items[shown.count++] = vertex;
     }
     mesh->dot_indices = gpu_buffer(gl, shown.items, shown.count * sizeof *shown.items);

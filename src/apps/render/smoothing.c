@@ -89,21 +89,19 @@ void smoothing_set_face(smoothing *smooth, float (*vertices)[4], uint32_t face,
     smooth->normals[face][3] = sound ? length : 0;
 }
 
-const uint32_t *smoothing_faces_at(const smoothing *smooth, uint32_t vertex, size_t *count) {
+number_list smoothing_faces_at(const smoothing *smooth, uint32_t vertex) {
     const uint32_t *start = &smooth->starts[smooth->twins[vertex]];
-    *count = start[1] - start[0];
-    return smooth->faces + start[0];
+    return (number_list){.items = smooth->faces + start[0], .count = start[1] - start[0]};
 }
 
 /* The mean is weighted by area, so that a flat face stays flat beside the strips of a fillet. */
 void smoothing_corner_normal(const smoothing *smooth, uint32_t face, uint32_t vertex,
                              int8_t packed[3]) {
     float *own = smooth->normals[face];
-    size_t count;
-    const uint32_t *round = smoothing_faces_at(smooth, vertex, &count);
+    const number_list round = smoothing_faces_at(smooth, vertex);
     vec3 sum = GLM_VEC3_ZERO_INIT;
-    for (size_t i = 0; count <= MAX_SHARING_FACES && i < count; i++) {
-        float *other = smooth->normals[round[i]];
+    for (size_t i = 0; round.count <= MAX_SHARING_FACES && i < round.count; i++) {
+        float *other = smooth->normals[round.items[i]];
         if (glm_vec3_dot(own, other) > CREASE_COSINE || own[3] == 0)
             glm_vec3_muladds(other, other[3], sum);
     }
@@ -114,29 +112,16 @@ void smoothing_corner_normal(const smoothing *smooth, uint32_t face, uint32_t ve
     }
 }
 
-static bool has_face(const uint32_t *faces, size_t count, uint32_t face) {
-    size_t low = 0;
-    for (size_t high = count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (faces[middle] < face)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < count && faces[low] == face;
-}
-
 /* A face that is only wound the other way makes no crease, as in the library. */
 bool smoothing_is_crease(const smoothing *smooth, uint32_t face, uint32_t from, uint32_t to) {
-    size_t counts[2];
-    const uint32_t *round[2] = {smoothing_faces_at(smooth, from, &counts[0]),
-                                smoothing_faces_at(smooth, to, &counts[1])};
-    const int fewer = counts[1] < counts[0];
+    const number_list ends[2] = {smoothing_faces_at(smooth, from), smoothing_faces_at(smooth, to)};
+    const bool swapped = ends[1].count < ends[0].count;
+    const number_list *fewer = &ends[swapped], *more = &ends[!swapped];
     float *own = smooth->normals[face];
-    for (size_t i = counts[fewer]; own[3] > 0 && i-- > 0 && round[fewer][i] > face;) {
-        float *other = smooth->normals[round[fewer][i]];
+    for (size_t i = fewer->count; own[3] > 0 && i-- > 0 && fewer->items[i] > face;) {
+        float *other = smooth->normals[fewer->items[i]];
         if (other[3] > 0 && fabsf(glm_vec3_dot(own, other)) <= CREASE_COSINE &&
-            has_face(round[!fewer], counts[!fewer], round[fewer][i]))
+            numbers_have(more, fewer->items[i]))
             return true;
     }
     return false;

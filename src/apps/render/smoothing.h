@@ -25,7 +25,8 @@ void smoothing_release(smoothing *smooth);
 void smoothing_set_face(smoothing *smooth, float (*vertices)[4], uint32_t face,
                         const uint32_t *loop, size_t size);
 
-const uint32_t *smoothing_faces_at(const smoothing *smooth, uint32_t vertex, size_t *count);
+/* A view of the table, in rising order. It must not be changed or released. */
+number_list smoothing_faces_at(const smoothing *smooth, uint32_t vertex);
 /* The normal of a face at one of its vertices, scaled to 127. */
 void smoothing_corner_normal(const smoothing *smooth, uint32_t face, uint32_t vertex,
                              int8_t packed[3]);

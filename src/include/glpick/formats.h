@@ -112,7 +112,7 @@ typedef void (*glpick_export_map_fn)(void *context, const glpick_export_map *map
 
 /* A selection to save as an OBJ group or an STL solid. This struct never grows. */
 typedef struct glpick_named_set {
-    const char *name; /* not empty; its spaces are saved as underscores */
+    const char *name; /* not empty; spaces become underscores, and a clash gets a number */
     glpick_selection *selection;
 } glpick_named_set;
 

@@ -1,4 +1,5 @@
 /* The mode buttons along the top, the tool buttons down the left, the sliders and the axes. */
+#include "viewer/files/annotation_files.h"
 #include "viewer/input/commands.h"
 #include "viewer/input/input.h"
 
@@ -67,8 +68,7 @@ static void press_chord(editor *ed, int chord) {
 static void add_tools(editor *ed) {
     const workspace *work = &ed->work;
     const bool selected = workspace_selected_count(work);
-    const bool annotated = selected || work->state.marked.sets.count ||
-                           landmarks_placed(&work->state.marked.landmarks);
+    const bool annotated = !annotations_are_empty(work);
     const struct {
         const char *name, *tip;
         key_chord chord;
