@@ -1,32 +1,11 @@
 /* The table of options, and how each one's value is read. */
 #include "cli/request.h"
 #include "common/answers.h"
+#include "common/query_words.h"
 
 #include <glpick/headless.h>
 #include <string.h>
 
-static const named_value pick_modes[] = {{"primitive", GLPICK_PICK_PRIMITIVE},
-                                         {"point", GLPICK_PICK_POINT},
-                                         {"line", GLPICK_PICK_LINE},
-                                         {"triangle", GLPICK_PICK_TRIANGLE},
-                                         {"quad", GLPICK_PICK_QUAD},
-                                         {"polygon", GLPICK_PICK_POLYGON},
-                                         {"face", GLPICK_PICK_FACE},
-                                         {"object", GLPICK_PICK_OBJECT},
-                                         {"group", GLPICK_PICK_GROUP},
-                                         {"auto", GLPICK_PICK_AUTO},
-                                         {NULL, 0}};
-static const named_value engines[] = {
-    {"color", GLPICK_ENGINE_COLOR}, {"ray", GLPICK_ENGINE_RAY}, {NULL, 0}};
-static const named_value rules[] = {
-    {"touch", GLPICK_TOUCH}, {"center", GLPICK_CENTER}, {"inside", GLPICK_INSIDE}, {NULL, 0}};
-static const named_value traits[] = {{"boundary", GLPICK_BOUNDARY_EDGES},
-                                     {"non-manifold", GLPICK_NON_MANIFOLD_EDGES},
-                                     {"flipped", GLPICK_FLIPPED_FACES},
-                                     {"duplicate", GLPICK_DUPLICATE_FACES},
-                                     {"degenerate", GLPICK_DEGENERATE_FACES},
-                                     {"loose", GLPICK_LOOSE_VERTICES},
-                                     {NULL, 0}};
 static const named_value extents[] = {{"surface", GLPICK_EXTEND_SURFACE},
                                       {"loop", GLPICK_EXTEND_LOOP},
                                       {"connected", EXTEND_CONNECTED},
@@ -87,14 +66,7 @@ static bool read_cursor(const option *self, json_t *value, request *out, glpick_
 }
 
 static bool read_radius(const option *self, json_t *value, request *out, glpick_error *error) {
-    double *radius = field(self, out);
-    if (!json_read_number(value, radius, error))
-        return false;
-    if (*radius < 0)
-        return FAIL_ARGUMENT(error, "must be 0 or more");
-    if (*radius == 0)
-        *radius = GLPICK_RADIUS_ZERO;
-    return true;
+    return json_read_radius(value, field(self, out), error);
 }
 
 static bool read_angle(const option *self, json_t *value, request *out, glpick_error *error) {
@@ -105,47 +77,8 @@ static bool read_angle(const option *self, json_t *value, request *out, glpick_e
             FAIL_ARGUMENT(error, "must be from 0 to 180 degrees"));
 }
 
-/* The choices of an option that combine with |. */
-typedef struct choice_set {
-    uint32_t bits;
-    size_t count;
-    bool has_whole_mode; /* one of them, taken as a pick mode, names no kind of element */
-} choice_set;
-
-/* Adds a list such as "point,line". */
-static bool add_choices(const option *self, const json_t *value, choice_set *set,
-                        glpick_error *error) {
-    const char *list;
-    if (!json_read_string(value, &list, error))
-        return false;
-    do {
-        list += strspn(list, " ");
-        const size_t length = strcspn(list, ",");
-        char name[32] = "";
-        memcpy(name, list, length < sizeof name ? length : sizeof name - 1);
-        uint32_t bits;
-        if (!named_value_find(self->choices, name, &bits, error))
-            return false;
-        set->bits |= bits;
-        set->count++;
-        set->has_whole_mode |= !(bits & GLPICK_PICK_AUTO);
-        list += length;
-    } while (*list++ == ',');
-    return true;
-}
-
-/* The value is such a list, or an array of them. */
 static bool read_choices(const option *self, json_t *value, request *out, glpick_error *error) {
-    choice_set set = {0};
-    if (!json_is_array(value) && !add_choices(self, value, &set, error))
-        return false;
-    for (size_t i = 0; i < json_array_size(value); i++)
-        if (!add_choices(self, json_array_get(value, i), &set, error))
-            return false;
-    if (self->choices == pick_modes && set.count > 1 && set.has_whole_mode)
-        return FAIL_ARGUMENT(error, "primitive, object and group cannot be part of a list");
-    *(uint32_t *)field(self, out) = set.bits;
-    return set.count > 0 || FAIL_ARGUMENT(error, "the list is empty");
+    return json_read_choices(value, self->choices, field(self, out), error);
 }
 
 static bool read_element_kind(const option *self, json_t *value, request *out,
@@ -231,7 +164,7 @@ static bool read_positions(const option *self, json_t *value, request *out, glpi
 const option options[] = {
     {"at", "X,Y", FORM_NUMBERS, PICK | SELECT, PICK, INTO(read_cursor, at), NULL,
      "the pixel, from the top left"},
-    {"mode", "MODE", FORM_WORD, PICK, 0, INTO(read_choices, pick_mode), pick_modes,
+    {"mode", "MODE", FORM_WORD, PICK, 0, INTO(read_choices, pick_mode), pick_mode_names,
      "primitive (default), point, line, triangle, quad, polygon, face,\n"
      "object, group, auto, or a list such as point,line"},
     {"snap", "KIND,KIND...", FORM_WORD, PICK, 0, INTO(read_choices, snaps), snap_names,
@@ -257,11 +190,11 @@ const option options[] = {
      "the object that has those elements (0)"},
     {"instance", "N", FORM_NUMBER, SELECT, 0, INTO(read_index, instance), NULL,
      "and its instance (0)"},
-    {"find", "TRAIT", FORM_WORD, SELECT, 0, INTO(read_choice, trait), traits,
+    {"find", "TRAIT", FORM_WORD, SELECT, 0, INTO(read_choice, trait), trait_names,
      "boundary or non-manifold lines; flipped, duplicate or\ndegenerate faces; loose points"},
     {"mode", "MODE", FORM_WORD, SELECT, SELECT, INTO(read_element_kind, element_kind), NULL,
      "point, line, face, group or object"},
-    {"rule", "RULE", FORM_WORD, SELECT, 0, INTO(read_choice, rule), rules,
+    {"rule", "RULE", FORM_WORD, SELECT, 0, INTO(read_choice, rule), rule_names,
      "touch (default), center or inside"},
     {"extend", "HOW", FORM_WORD, SELECT, 0, INTO(read_choice, extent), extents,
      "surface: up to the creases (30 degrees, or --crease);\n"
@@ -314,7 +247,8 @@ const option options[] = {
     {"overwrite", NULL, FORM_FLAG, VIEW, 0, INTO(read_flag, overwrite), NULL,
      "let saving replace the original file"},
 
-    {"engine", "color|ray", FORM_WORD, PICK | SELECT | BATCH, 0, INTO(read_choice, engine), engines,
+    {"engine", "color|ray", FORM_WORD, PICK | SELECT | BATCH, 0, INTO(read_choice, engine),
+     engine_names,
      "pick by ID pass (default), or by ray with no OpenGL;\nselections are the same by both"},
     {"pixels_only", NULL, FORM_FLAG, PICK | VIEW, 0, INTO(read_flag, pixels_only), NULL,
      "answer from the IDs that are read back, and nothing else"},

@@ -7,8 +7,6 @@
 
 #define SELECTION_FILE_VERSION 1
 
-/* The words for glpick_snap. */
-extern const named_value snap_names[];
 /* "point", "line", "triangle", "quad" or "polygon". */
 const char *hit_kind_name(glpick_kind kind);
 /* "point", "line", "face", "group" or "object". */

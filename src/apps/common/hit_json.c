@@ -1,16 +1,9 @@
 #include "common/answers.h"
 
 #include "base/vector.h"
+#include "common/query_words.h"
 
 #include <stdlib.h>
-
-const named_value snap_names[] = {{"vertex", GLPICK_SNAP_VERTEX},
-                                  {"midpoint", GLPICK_SNAP_MIDPOINT},
-                                  {"center", GLPICK_SNAP_CENTER},
-                                  {"crossing", GLPICK_SNAP_CROSSING},
-                                  {"edge", GLPICK_SNAP_EDGE},
-                                  {"all", GLPICK_SNAP_ALL},
-                                  {NULL, 0}};
 
 const char *hit_kind_name(glpick_kind kind) {
     static const char *const names[] = {
