@@ -61,29 +61,13 @@ bool answer_move(session *state, const request *wanted, gp_text *out, glpick_err
     return true;
 }
 
-/* Showing an object shows all of it, its hidden faces too. */
-static glpick_status hide_object(glpick_scene *scene, glpick_object object, bool hidden) {
-    glpick_object_info info = {GLPICK_SIZED(glpick_object_info)};
-    GP_TRY(glpick_object_get_info(scene, object, &info));
-    if (!hidden)
-        GP_TRY(glpick_object_hide_faces(scene, object, NULL,
-                                        info.primitive_counts[GLPICK_DIMENSION_FACE], false));
-    return glpick_object_set_flags(scene, object, GLPICK_HIDDEN, hidden);
-}
-
 static bool set_hidden(const document *doc, const request *wanted, bool hidden, gp_text *out,
                        glpick_error *error) {
     uint32_t object;
-    if (!choose_object(doc, wanted, &object, error))
-        return false;
-    const glpick_object handle = doc->objects[object].handle;
-    const index_list faces = wanted->faces;
-    const glpick_status status =
-        faces.numbers
-            ? glpick_object_hide_faces(doc->scene, handle, faces.numbers, faces.count, hidden)
-            : hide_object(doc->scene, handle, hidden);
     gp_text_add(out, ANSWER_DONE);
-    return scene_succeeded(doc->scene, status, error) || FAIL_AT(error, "object %u", object);
+    return choose_object(doc, wanted, &object, error) &&
+           (document_hide(doc, object, wanted->faces.numbers, wanted->faces.count, hidden, error) ||
+            FAIL_AT(error, "object %u", object));
 }
 
 bool answer_hide(session *state, const request *wanted, gp_text *out, glpick_error *error) {
@@ -98,8 +82,11 @@ static bool set_mesh(document *doc, const request *wanted, bool append, gp_text 
                      glpick_error *error) {
     uint32_t object;
     gp_text_add(out, ANSWER_DONE);
+    glpick_mesh_desc mesh = {GLPICK_SIZED(glpick_mesh_desc),
+                             .flags = append ? GLPICK_MESH_APPEND : 0};
     return choose_object(doc, wanted, &object, error) &&
-           (document_set_mesh(doc, object, wanted->mesh, append, &wanted->allocator, error) ||
+           ((mesh_from_json(wanted->mesh, &wanted->allocator, &mesh, error) &&
+             document_set_mesh(doc, object, &mesh, error)) ||
             FAIL_AT(error, "mesh"));
 }
 

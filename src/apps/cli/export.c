@@ -9,25 +9,10 @@ typedef struct map_text {
     size_t vertex_count, face_count;
 } map_text;
 
-static void add_indices(gp_text *out, const char *key, const uint32_t *numbers, size_t count) {
-    text_member(out, key);
-    gp_text_add(out, "[");
-    for (size_t i = 0; i < count; i++) {
-        if (i)
-            gp_text_add_bytes(out, ",", 1);
-        text_add_integer(out, numbers[i]);
-    }
-    gp_text_add(out, "]");
-}
-
 static void add_map_entry(void *context, const glpick_export_map *map) {
     map_text *text = context;
-    gp_text *out = &text->entries;
-    gp_text_printf(out, "%s{\"object\":%u,\"instance\":%u", out->length ? "," : "",
-                   map->object.index, map->instance);
-    add_indices(out, "vertices", map->vertices, map->vertex_count);
-    add_indices(out, "faces", map->faces, map->face_count);
-    gp_text_add(out, "}");
+    gp_text_add(&text->entries, text->entries.length ? "," : "");
+    export_map_add_json(&text->entries, map);
     text->vertex_count += map->vertex_count;
     text->face_count += map->face_count;
 }

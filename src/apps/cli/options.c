@@ -6,10 +6,6 @@
 #include <glpick/headless.h>
 #include <string.h>
 
-static const named_value extents[] = {{"surface", GLPICK_EXTEND_SURFACE},
-                                      {"loop", GLPICK_EXTEND_LOOP},
-                                      {"connected", EXTEND_CONNECTED},
-                                      {NULL, 0}};
 const named_value backend_names[] = {
     {"auto", GLPICK_BACKEND_AUTO}, {"egl", GLPICK_BACKEND_EGL}, {"osmesa", GLPICK_BACKEND_OSMESA},
     {"wgl", GLPICK_BACKEND_WGL},   {"glfw", BACKEND_GLFW},      {NULL, 0}};
@@ -70,11 +66,8 @@ static bool read_radius(const option *self, json_t *value, request *out, glpick_
 }
 
 static bool read_angle(const option *self, json_t *value, request *out, glpick_error *error) {
-    double *degrees = field(self, out);
     out->has_crease = true;
-    return json_read_number(value, degrees, error) &&
-           ((*degrees >= 0 && *degrees <= 180) ||
-            FAIL_ARGUMENT(error, "must be from 0 to 180 degrees"));
+    return json_read_crease(value, field(self, out), error);
 }
 
 static bool read_choices(const option *self, json_t *value, request *out, glpick_error *error) {
@@ -96,12 +89,10 @@ static bool read_rows(const json_t *value, size_t width, const request *owner, v
 }
 
 static bool read_region(const option *self, json_t *value, request *out, glpick_error *error) {
-    static const named_value shapes[] = {
-        {"box", GLPICK_BOX}, {"circle", GLPICK_CIRCLE}, {"lasso", GLPICK_LASSO}, {NULL, 0}};
     if (out->region.numbers)
         return FAIL_ARGUMENT(error, "give only one of box, circle and lasso");
     uint32_t shape;
-    if (!named_value_find(shapes, self->key, &shape, error) ||
+    if (!named_value_find(shape_names, self->key, &shape, error) ||
         !read_rows(value, shape == GLPICK_CIRCLE ? 1 : 2, out, &out->region, error))
         return false;
     out->shape = (glpick_shape)shape;
@@ -196,7 +187,7 @@ const option options[] = {
      "point, line, face, group or object"},
     {"rule", "RULE", FORM_WORD, SELECT, 0, INTO(read_choice, rule), rule_names,
      "touch (default), center or inside"},
-    {"extend", "HOW", FORM_WORD, SELECT, 0, INTO(read_choice, extent), extents,
+    {"extend", "HOW", FORM_WORD, SELECT, 0, INTO(read_choice, extent), extent_names,
      "surface: up to the creases (30 degrees, or --crease);\n"
      "loop: along the edge loop; connected: over the whole piece"},
     {"neighbors", "MODE", FORM_WORD, SELECT, 0, INTO(read_element_kind, neighbors), NULL,

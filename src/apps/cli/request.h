@@ -43,9 +43,6 @@ typedef struct index_list {
     size_t count;
 } index_list;
 
-/* `select --extend connected`, as one more value beside those of glpick_extent. */
-enum { EXTEND_CONNECTED = 256 };
-
 /* A request's strings point into the JSON that it was read from, and are NULL if not given. */
 typedef struct request {
     gp_pool pool; /* owns the arrays */

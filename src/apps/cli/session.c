@@ -77,7 +77,3 @@ bool session_read_selection(const session *state, const request *wanted, annotat
         error->status = GLPICK_ERROR_FORMAT;
     return done;
 }
-
-bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error) {
-    return status >= 0 || FAIL(error, status, "%s", glpick_picker_error(picker));
-}

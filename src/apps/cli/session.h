@@ -42,7 +42,4 @@ glpick_picker *session_picker(session *state, glpick_engine engine, glpick_error
 bool session_read_selection(const session *state, const request *wanted, annotations *marked,
                             glpick_error *error);
 
-/* As scene_succeeded, for a call on a picker. */
-bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error);
-
 #endif

@@ -1,4 +1,4 @@
-/* Hits and selections as JSON, the same from every command and from the viewer. */
+/* Hits, selections and counts as JSON, the same from the commands, the viewer and Python. */
 #ifndef APP_ANSWERS_H
 #define APP_ANSWERS_H
 
@@ -18,6 +18,10 @@ bool element_kind_from_json(const struct json_t *value, glpick_element_kind *kin
 void gltf_origin_add_json_members(gp_text *out, const document_object *object);
 /* One JSON object, {"hit":false} for a miss. */
 void hit_add_json(gp_text *out, const document *doc, const glpick_hit *hit);
+
+/* These two add members as `glpick info` prints them, with no comma before the first. */
+void object_add_info_members(gp_text *out, const document *doc, uint32_t number);
+bool document_add_info_members(gp_text *out, const document *doc, bool check, glpick_error *error);
 
 /* What glpick_selection_loops gave. */
 typedef struct loop_list {

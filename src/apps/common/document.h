@@ -28,10 +28,12 @@ typedef struct document_object {
     size_t group_count;
     bool made_solid; /* by document_set_solid_points, and not by a scene file */
     bool has_color;
-    double color[3]; /* sRGB, 0 to 1, from a scene file */
+    double color[3];     /* sRGB, 0 to 1, from a scene file */
+    uint8_t *own_colors; /* those of document_set_colors, which `part` then points to */
 } document_object;
 
-/* Read its fields freely, and change the scene through the library. Add or remove no objects. */
+/* Read its fields freely, and change the scene through the library. Add objects only with
+ * the calls below, and remove none. */
 typedef struct document {
     gp_pool pool; /* owns the objects, the sources and their names */
     gp_allocator allocator;
@@ -52,7 +54,9 @@ typedef struct document_options {
     glpick_warning_fn warning; /* takes the warnings in place of standard error */
     /* May be NULL. It is told a few times a second how far a slow file has come, from 0 to 1. */
     void (*progress)(void *context, const char *path, double fraction);
-    void *context; /* for those two */
+    void *context;        /* for those two */
+    bool quiet;           /* no progress is shown on a terminal */
+    uint32_t max_threads; /* for a new document, as in glpick_scene_desc */
 } document_options;
 
 /* Loads all of the files, or returns NULL. `options` may be NULL. */
@@ -63,6 +67,18 @@ document *document_load_text(const char *name, const char *json, size_t length,
                              glpick_error *error);
 /* Destroy the scene's pickers and selections first. Takes NULL. */
 void document_destroy(document *doc);
+
+/* These two add to a document, and leave it as it was on failure. Neither updates its `box`. */
+bool document_add_files(document *doc, const char *const *paths, size_t count,
+                        const document_options *options, glpick_error *error);
+/* `entry` is one of a scene file's "objects". Unless `mesh` is NULL, it is the entry's geometry. */
+bool document_add_entry(document *doc, struct json_t *entry, const glpick_mesh_desc *mesh,
+                        const document_options *options, glpick_error *error);
+
+/* The scene's bounds as it is now; a unit box if it is empty. */
+gp_aabb document_bounds(const document *doc);
+bool document_set_clip_planes(document *doc, const double *planes, size_t count,
+                              glpick_error *error);
 
 /* Fails unless there is an object with this number. */
 bool document_check_object(const document *doc, uint32_t object, glpick_error *error);
@@ -75,10 +91,23 @@ const char *document_group_name(const document *doc, uint32_t object, uint32_t t
 
 /* Gives every object GLPICK_SOLID_POINTS, or only those that a scene file gave it. */
 void document_set_solid_points(document *doc, bool everywhere);
-/* Replaces an object's mesh, or appends to it, with one that has the keys of a scene file's draw.
- * The object then counts as a draw, and no longer as part of its file. */
-bool document_set_mesh(document *doc, uint32_t object, struct json_t *mesh, bool append,
-                       const gp_allocator *scratch, glpick_error *error);
+/* As glpick_object_set_mesh. The object then counts as a draw, and no longer as part of its file.
+ */
+bool document_set_mesh(document *doc, uint32_t object, const glpick_mesh_desc *mesh,
+                       glpick_error *error);
+/* Reads a mesh that has the keys of a scene file's draw. Its arrays come from `scratch`. */
+bool mesh_from_json(struct json_t *mesh, const gp_allocator *scratch, glpick_mesh_desc *desc,
+                    glpick_error *error);
+/* Hides or shows these faces, or if `faces` is NULL, the whole object. */
+bool document_hide(const document *doc, uint32_t object, const uint32_t *faces, size_t count,
+                   bool hidden, glpick_error *error);
+/* Changes what `keys` gives of a scene file entry's name, colour and style. */
+bool document_set_style(document *doc, uint32_t object, struct json_t *keys, glpick_error *error);
+/* Adds an object's colour and style as members of a scene file's entry. */
+void document_add_style_members(gp_text *out, const document *doc, uint32_t object);
+/* Shows an object with these colours, which are R, G, B, A for each vertex or for each face. */
+bool document_set_colors(document *doc, uint32_t object, const uint8_t *rgba, size_t count,
+                         bool of_faces, glpick_error *error);
 
 /* Saves the file that the object came from (all of a glTF file's objects), or the mesh of a draw,
  * with its moved vertices. The path's extension chooses the format. `warning` may be NULL for

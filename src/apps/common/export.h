@@ -16,5 +16,7 @@ bool export_selection(const document *doc, glpick_selection *selection, const ch
 /* Saves all that is shown, as a mesher needs it, with each set as an OBJ group or an STL solid. */
 bool export_sets(const document *doc, const set_list *sets, const char *path,
                  const export_listener *listener, glpick_error *error);
+/* One entry of the map, as a JSON object. */
+void export_map_add_json(gp_text *out, const glpick_export_map *map);
 
 #endif

@@ -19,3 +19,7 @@ void failure_place(glpick_error *error, const char *format, ...) {
 bool scene_succeeded(glpick_scene *scene, glpick_status status, glpick_error *error) {
     return status >= 0 || FAIL(error, status, "%s", glpick_scene_error(scene));
 }
+
+bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error) {
+    return status >= 0 || FAIL(error, status, "%s", glpick_picker_error(picker));
+}

@@ -4,13 +4,15 @@
 
 #include "base/error.h"
 
-#include <glpick/scene.h>
+#include <glpick/pick.h>
 
 /* Puts "PLACE: " before the message. `error` may be NULL. */
 void failure_place(glpick_error *error, const char *format, ...) GP_PRINTF(2);
 
 /* True if a call on the scene succeeded. Otherwise it copies the scene's message. */
 bool scene_succeeded(glpick_scene *scene, glpick_status status, glpick_error *error);
+/* The same for a call on a picker. */
+bool picker_succeeded(const glpick_picker *picker, glpick_status status, glpick_error *error);
 
 /* Each evaluates to false. They are macros so that static analysers can see that. */
 #define FAIL(error, status, ...) (gp_error_set(error, status, __VA_ARGS__), false)

@@ -54,7 +54,9 @@ static void on_progress(void *context, double fraction) {
 }
 
 static bool read_model(loader *load, document_source *source, glpick_error *error) {
-    for (const document_source *earlier = source->next; earlier; earlier = earlier->next) {
+    /* A file from an earlier load may have changed since. */
+    for (const document_source *earlier = source->next; earlier != load->earlier_sources;
+         earlier = earlier->next) {
         if (strcmp(earlier->path, source->path) == 0) {
             source->model = earlier->model;
             return true;

@@ -13,6 +13,9 @@ typedef struct loader {
     const char *path;     /* of the mesh file being read */
     gp_pool scratch_pool; /* emptied after each entry of a scene file */
     gp_allocator scratch;
+    /* What the document had before, which is all that it keeps after a failure. */
+    const document_source *earlier_sources;
+    size_t earlier_objects, earlier_planes;
 } loader;
 
 /* A copy that the document owns. NULL on failure. */
@@ -31,8 +34,20 @@ document_object *loader_add_object(loader *load, glpick_object handle, const cha
 
 /* Adds the objects and clip planes of a scene file. */
 bool scene_file_add(loader *load, const char *path, json_t *root, glpick_error *error);
-/* Adds an entry of a scene file that holds its own geometry. */
-bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_placement_desc *placement,
-                         glpick_error *error);
+/* Adds one of its entries. `mesh` is as in document_add_entry. */
+bool scene_file_add_entry(loader *load, const char *path, json_t *entry,
+                          const glpick_mesh_desc *mesh, glpick_error *error);
+/* The part of that for an entry that names no file. */
+bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_mesh_desc *mesh,
+                         const glpick_placement_desc *placement, glpick_error *error);
+
+#define STYLE_KEYS                                                                                 \
+    "name", "color", "cull", "point_size", "line_width", "surface_tolerance", "points_occlude",    \
+        "points_on_surfaces", "solid_points", "hidden", "pickable", "overlay"
+
+/* These two change what the entry gives, and leave the rest. */
+bool entry_read_style(const json_t *entry, glpick_style *style, glpick_error *error);
+bool entry_read_name_and_color(document *doc, const json_t *entry, document_object *object,
+                               glpick_error *error);
 
 #endif

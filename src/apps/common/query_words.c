@@ -15,6 +15,8 @@ const named_value pick_mode_names[] = {{"primitive", GLPICK_PICK_PRIMITIVE},
                                        {NULL, 0}};
 const named_value engine_names[] = {
     {"color", GLPICK_ENGINE_COLOR}, {"ray", GLPICK_ENGINE_RAY}, {NULL, 0}};
+const named_value shape_names[] = {
+    {"box", GLPICK_BOX}, {"circle", GLPICK_CIRCLE}, {"lasso", GLPICK_LASSO}, {NULL, 0}};
 const named_value rule_names[] = {
     {"touch", GLPICK_TOUCH}, {"center", GLPICK_CENTER}, {"inside", GLPICK_INSIDE}, {NULL, 0}};
 const named_value trait_names[] = {{"boundary", GLPICK_BOUNDARY_EDGES},
@@ -24,6 +26,10 @@ const named_value trait_names[] = {{"boundary", GLPICK_BOUNDARY_EDGES},
                                    {"degenerate", GLPICK_DEGENERATE_FACES},
                                    {"loose", GLPICK_LOOSE_VERTICES},
                                    {NULL, 0}};
+const named_value extent_names[] = {{"surface", GLPICK_EXTEND_SURFACE},
+                                    {"loop", GLPICK_EXTEND_LOOP},
+                                    {"connected", EXTEND_CONNECTED},
+                                    {NULL, 0}};
 const named_value snap_names[] = {{"vertex", GLPICK_SNAP_VERTEX},
                                   {"midpoint", GLPICK_SNAP_MIDPOINT},
                                   {"center", GLPICK_SNAP_CENTER},
@@ -83,4 +89,10 @@ bool json_read_radius(const json_t *value, double *radius, glpick_error *error) 
     if (*radius == 0)
         *radius = GLPICK_RADIUS_ZERO;
     return true;
+}
+
+bool json_read_crease(const json_t *value, double *degrees, glpick_error *error) {
+    return json_read_number(value, degrees, error) &&
+           ((*degrees >= 0 && *degrees <= 180) ||
+            FAIL_ARGUMENT(error, "must be from 0 to 180 degrees"));
 }

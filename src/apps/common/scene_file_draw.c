@@ -212,16 +212,21 @@ static const char *mode_name(const glpick_mesh_desc *desc) {
     return desc->mode == GLPICK_FACE_LIST ? "faces" : named_value_name(mode_names, desc->mode);
 }
 
-bool document_set_mesh(document *doc, uint32_t object, json_t *mesh, bool append,
-                       const gp_allocator *scratch, glpick_error *error) {
+bool mesh_from_json(json_t *mesh, const gp_allocator *scratch, glpick_mesh_desc *desc,
+                    glpick_error *error) {
     static const char *const keys[] = {MESH_KEYS, NULL};
+    return json_check_keys(mesh, keys, error) && read_mesh(scratch, mesh, desc, error);
+}
+
+bool document_set_mesh(document *doc, uint32_t object, const glpick_mesh_desc *mesh,
+                       glpick_error *error) {
     document_object *entry = &doc->objects[object];
-    glpick_mesh_desc desc = {GLPICK_SIZED(glpick_mesh_desc),
-                             .flags = append ? GLPICK_MESH_APPEND : 0};
-    if (!json_check_keys(mesh, keys, error) || !read_mesh(scratch, mesh, &desc, error) ||
-        !scene_succeeded(doc->scene, glpick_object_set_mesh(doc->scene, entry->handle, &desc),
+    const bool append = mesh->flags & GLPICK_MESH_APPEND;
+    if (!scene_succeeded(doc->scene, glpick_object_set_mesh(doc->scene, entry->handle, mesh),
                          error))
         return false;
+    gp_free(&doc->allocator, entry->own_colors);
+    entry->own_colors = NULL;
     /* The file's colours and UVs are for the old vertices and faces. */
     for (uint32_t i = 0; entry->source && i < glpick_model_part_count(entry->source->model); i++)
         if (entry->source->objects[i].index == object)
@@ -229,19 +234,22 @@ bool document_set_mesh(document *doc, uint32_t object, json_t *mesh, bool append
     entry->source = NULL;
     entry->part = (glpick_part_info){.tag_count = append ? entry->part.tag_count : 0,
                                      .tag_names = entry->part.tag_names};
-    entry->draw_mode = mode_name(&desc);
+    entry->draw_mode = mode_name(mesh);
     return true;
 }
 
-bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_placement_desc *placement,
-                         glpick_error *error) {
-    glpick_mesh_desc desc = {GLPICK_SIZED(glpick_mesh_desc), .transform = placement->transform,
-                             .instances = placement->instances,
-                             .instance_count = placement->instance_count,
-                             .style = placement->style};
+bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_mesh_desc *mesh,
+                         const glpick_placement_desc *placement, glpick_error *error) {
+    glpick_mesh_desc desc = mesh ? *mesh : (glpick_mesh_desc){GLPICK_SIZED(glpick_mesh_desc)};
+    desc.transform = placement->transform;
+    desc.style = placement->style;
+    if (placement->instances) {
+        desc.instances = placement->instances;
+        desc.instance_count = placement->instance_count;
+    }
     glpick_scene *scene = load->doc->scene;
     glpick_object handle;
-    if (!read_mesh(&load->scratch, entry, &desc, error) ||
+    if (!(mesh || read_mesh(&load->scratch, entry, &desc, error)) ||
         !scene_succeeded(scene, glpick_scene_add(scene, &desc, &handle), error))
         return false;
 

@@ -44,6 +44,9 @@ bool selection_path_is_csv(const char *path);
 bool selection_file_write(const char *path, const document *doc, const annotations *marked,
                           glpick_error *error);
 
+/* The content of a JSON file. */
+void selection_file_add_json(gp_text *out, const document *doc, const annotations *marked);
+
 /* The part of selection_file_read that parses CSV. */
 bool selection_read_csv(const char *path, selection_file *file, glpick_error *error);
 /* The row that names the columns. */

@@ -66,7 +66,7 @@ static void add_landmarks(gp_text *out, const document *doc, const landmark_list
     gp_text_add(out, "]");
 }
 
-static void add_json(gp_text *out, const document *doc, const annotations *marked) {
+void selection_file_add_json(gp_text *out, const document *doc, const annotations *marked) {
     gp_text_add(out, "{");
     selection_add_json_members(out, doc, marked->selection, NULL);
     gp_text_add(out, ",\n\"points\":[");
@@ -163,7 +163,7 @@ static void add_csv(gp_text *out, const document *doc, const annotations *marked
 bool selection_file_write(const char *path, const document *doc, const annotations *marked,
                           glpick_error *error) {
     gp_text content = {0};
-    (selection_path_is_csv(path) ? add_csv : add_json)(&content, doc, marked);
+    (selection_path_is_csv(path) ? add_csv : selection_file_add_json)(&content, doc, marked);
     const bool ok = output_file_write_text(path, &content, error);
     gp_text_free(&content);
     return ok;

@@ -66,8 +66,10 @@ static bool load(workspace *work, const viewer_options *options, const workspace
     const size_t count = options->file_count;
     const camera partial = options->camera ? *options->camera : (camera){0};
     load_listener listener = {work, host};
-    const document_options loading = {options->outside_folder, note_warning, note_progress,
-                                      &listener};
+    const document_options loading = {.outside_folder = options->outside_folder,
+                                      .warning = note_warning,
+                                      .progress = note_progress,
+                                      .context = &listener};
     const document *doc = work->doc =
         count ? document_load(options->files, count, &loading, error)
               : document_load_text("demo.json", (const char *)demo_scene, sizeof demo_scene - 1,
