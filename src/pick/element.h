@@ -98,6 +98,8 @@ static inline bool gp_clip_side(const gp_piece_view *piece, uint32_t corner, con
  * own shorter struct and hand that back to us, so the size must not promise more room than that. */
 #define GP_CANDIDATE_SIZE offsetof(glpick_hit, corners)
 
+/* The world-space unit normal of a triangle's front side, from its corners in the mesh's space. */
+gp_vec3 gp_front_normal(const gp_object *object, const gp_affine *to_world, const gp_vec3 local[3]);
 /* Fills every field but `struct_size`. */
 void gp_element_hit(const gp_query_context *ctx, const gp_element *element, glpick_hit *hit);
 /* For an element of the user's scene, all but the fields that depend on the camera. The

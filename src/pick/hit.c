@@ -129,6 +129,15 @@ static void find_nearest_vertex_and_edge(const gp_query_context *ctx, const gp_e
     hit->nearest_edge[1] = vertex_at(&search, search.edge.corner + has_edge);
 }
 
+gp_vec3 gp_front_normal(const gp_object *object, const gp_affine *to_world,
+                        const gp_vec3 local[3]) {
+    const gp_vec3 normal = gp_cross(gp_apply_linear(to_world, gp_sub(local[1], local[0])),
+                                    gp_apply_linear(to_world, gp_sub(local[2], local[0])));
+    const bool flipped = (gp_determinant(to_world) < 0) != gp_is_clockwise(object);
+    /* Adding zero turns -0 into 0. */
+    return gp_add(gp_unit(gp_scale(normal, flipped ? -1 : 1)), (gp_vec3){0, 0, 0});
+}
+
 static void describe_face(const gp_element *element, const gp_piece *piece, const gp_vec3 local[3],
                           const gp_affine *to_world, glpick_hit *hit) {
     const gp_mesh *mesh = element->object->mesh;
@@ -136,12 +145,7 @@ static void describe_face(const gp_element *element, const gp_piece *piece, cons
     hit->vertex_count = piece->corner_count;
     for (uint32_t i = 0; i < piece->corner_count && i < 4; i++)
         hit->vertices[i] = gp_corner_vertex(faces, piece->first_corner + i);
-    const gp_vec3 normal = gp_cross(gp_apply_linear(to_world, gp_sub(local[1], local[0])),
-                                    gp_apply_linear(to_world, gp_sub(local[2], local[0])));
-    const bool flipped = (gp_determinant(to_world) < 0) != gp_is_clockwise(element->object);
-    const gp_vec3 front = gp_unit(gp_scale(normal, flipped ? -1 : 1));
-    /* Adding zero turns -0 into 0. */
-    gp_vec3_store(hit->normal, gp_add(front, (gp_vec3){0, 0, 0}));
+    gp_vec3_store(hit->normal, gp_front_normal(element->object, to_world, local));
     for (int i = 0; i < 3; i++) {
         hit->weights[i] = element->point.weights[i];
         hit->weight_corners[i] = piece->corners[i];

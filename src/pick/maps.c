@@ -1,4 +1,5 @@
-/* ID and depth maps of the whole viewport, a page at a time. */
+/* Maps of the whole viewport, a page at a time. The ID pass says which piece is at each pixel, and
+ * the rest comes from intersecting the pixel's ray with that piece, in doubles. */
 #include "id_pass/pages.h"
 #include "pick/picker.h"
 #include "pick/solid_points.h"
@@ -18,7 +19,22 @@ typedef struct last_piece {
     gp_piece_view piece;
 } last_piece;
 
+/* What the maps of weights, corners, positions and normals hold for one pixel. */
+typedef struct surface_sample {
+    double position[3];
+    float weights[3], normal[3];
+    int32_t corners[3];
+} surface_sample;
+
+/* What is worked out once for a run of pixels on one triangle. */
+typedef struct triangle_setup {
+    gp_vec3 origin, sides[2]; /* in world space: corner 0, and from there to the other two */
+    surface_sample shared;    /* the normal and the corners */
+} triangle_setup;
+
 static const int32_t BACKGROUND[4] = {-1, -1, -1, -1};
+static const surface_sample NO_SURFACE = {
+    {(double)NAN, (double)NAN, (double)NAN}, {NAN, NAN, NAN}, {NAN, NAN, NAN}, {-1, -1, -1}};
 
 static const gp_piece_view *decode(const gp_query_context *ctx, const gp_drawn_page *page,
                                    uint32_t index, last_piece *last) {
@@ -37,9 +53,70 @@ static bool has_row(gp_rectangle area, int32_t y) {
     return y >= area.y && y < area.y + area.height;
 }
 
-static gp_vec3 point_on_face(const gp_piece_view *face, gp_vec2 pixel) {
+static gp_bary_point point_on_face(const gp_piece_view *face, gp_vec2 pixel) {
     gp_bary_point point;
-    return gp_nearest_on_face(face, pixel, &point) ? point.at : face->corners[0];
+    return gp_nearest_on_face(face, pixel, &point) ? point : gp_corner_point(face->corners, 0);
+}
+
+static bool wants_surface(const glpick_map_desc *maps) {
+    return maps->weights || maps->weight_corners || maps->positions || maps->normals;
+}
+
+static inline void write_surface(const glpick_map_desc *maps, size_t place,
+                                 const surface_sample *sample) {
+    if (maps->weights)
+        memcpy(maps->weights + 3 * place, sample->weights, sizeof sample->weights);
+    if (maps->weight_corners)
+        memcpy(maps->weight_corners + 3 * place, sample->corners, sizeof sample->corners);
+    if (maps->positions)
+        memcpy(maps->positions + 3 * place, sample->position, sizeof sample->position);
+    if (maps->normals)
+        memcpy(maps->normals + 3 * place, sample->normal, sizeof sample->normal);
+}
+
+static surface_sample sample_element(const gp_element *element) {
+    glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
+    gp_describe_element(element, false, &hit);
+    surface_sample sample;
+    for (int i = 0; i < 3; i++) {
+        sample.position[i] = hit.position[i];
+        sample.weights[i] = (float)hit.weights[i];
+        sample.normal[i] = (float)hit.normal[i];
+        sample.corners[i] = (int32_t)hit.weight_corners[i];
+    }
+    return sample;
+}
+
+static void set_up_triangle(const glpick_map_desc *maps, const gp_piece_view *face,
+                            triangle_setup *setup) {
+    const gp_instance_view *instance = face->instance;
+    const gp_piece piece = gp_piece_numbers(face);
+    for (int i = 0; i < 3; i++)
+        setup->shared.corners[i] = (int32_t)piece.corners[i];
+    if (!maps->positions && !maps->normals)
+        return;
+    const gp_affine to_world = gp_object_to_world(instance->object, instance->number);
+    gp_vec3 local[3];
+    for (int i = 0; i < 3; i++)
+        local[i] = gp_mesh_position(instance->mesh, piece.vertices[i]);
+    setup->origin = gp_apply(&to_world, local[0]);
+    for (int i = 0; i < 2; i++)
+        setup->sides[i] = gp_apply_linear(&to_world, gp_sub(local[i + 1], local[0]));
+    if (!maps->normals)
+        return;
+    const gp_vec3 normal = gp_front_normal(instance->object, &to_world, local);
+    for (int i = 0; i < 3; i++)
+        setup->shared.normal[i] = (float)gp_component(normal, i);
+}
+
+static inline surface_sample sample_triangle(const triangle_setup *setup, const double weights[3]) {
+    surface_sample sample = setup->shared;
+    const gp_vec3 offset =
+        gp_add_scaled(gp_scale(setup->sides[0], weights[1]), setup->sides[1], weights[2]);
+    gp_vec3_store(sample.position, gp_add(setup->origin, offset));
+    for (int i = 0; i < 3; i++)
+        sample.weights[i] = (float)weights[i];
+    return sample;
 }
 
 static void write_pixel(const map_writer *work, int32_t x, int32_t y, const gp_element *element) {
@@ -53,23 +130,63 @@ static void write_pixel(const map_writer *work, int32_t x, int32_t y, const gp_e
                gp_is_pickable(object) ? numbers : BACKGROUND, sizeof numbers);
     if (work->maps.depths)
         work->maps.depths[place_of(work, x, y)] = (float)element->point.at.z;
+    if (wants_surface(&work->maps)) {
+        const surface_sample sample = gp_is_pickable(object) ? sample_element(element) : NO_SURFACE;
+        write_surface(&work->maps, place_of(work, x, y), &sample);
+    }
 }
 
-static void write_face_depths(const map_writer *work, const gp_drawn_page *page) {
+/* Fills every map but the IDs with the background, from pixel `x` of a row up to pixel `end`. */
+static void clear_points(const map_writer *work, int32_t x, int32_t end, int32_t y) {
+    const glpick_map_desc maps = work->maps;
+    const size_t first = place_of(work, x, y), last = place_of(work, end, y);
+    for (size_t place = first; maps.depths && place < last; place++)
+        maps.depths[place] = HUGE_VALF;
+    for (size_t place = first; wants_surface(&maps) && place < last; place++)
+        write_surface(&maps, place, &NO_SURFACE);
+}
+
+/* The same for a run of pixels that show one triangle. */
+static void write_run(const map_writer *work, const gp_piece_view *face, int32_t x, int32_t end,
+                      int32_t y) {
+    const glpick_map_desc maps = work->maps;
+    const bool has_surface = wants_surface(&maps) && gp_is_pickable(face->instance->object);
+    triangle_setup setup = {0};
+    if (has_surface)
+        set_up_triangle(&maps, face, &setup);
+    else if (wants_surface(&maps))
+        clear_points(work, x, end, y);
+    const bool needs_point = maps.depths || maps.weights || maps.positions;
+    gp_bary_point point = {0};
+    for (size_t place = place_of(work, x, y); x < end; x++, place++) {
+        if (needs_point)
+            point = point_on_face(face, (gp_vec2){x + 0.5, y + 0.5});
+        if (maps.depths)
+            maps.depths[place] = (float)point.at.z;
+        if (has_surface) {
+            const surface_sample sample = sample_triangle(&setup, point.weights);
+            write_surface(&maps, place, &sample);
+        }
+    }
+}
+
+static void write_face_points(const map_writer *work, const gp_drawn_page *page) {
     const gp_rectangle area = page->area, covered = page->covered;
     last_piece last = {0};
     for (int32_t y = area.y; y < area.y + area.height; y++) {
-        float *depths = work->maps.depths + place_of(work, 0, y);
-        for (int32_t x = area.x; x < area.x + area.width; x++)
-            depths[x] = HUGE_VALF;
-        for (int32_t i = 0; has_row(covered, y) && i < covered.width; i++) {
-            const uint32_t index = gp_covered_row(page, y)[i] - page->base;
+        int32_t written = area.x;
+        for (int32_t i = 0, end; has_row(covered, y) && i < covered.width; i = end) {
+            const uint32_t *pixels = gp_covered_row(page, y), index = pixels[i] - page->base;
+            for (end = i + 1; end < covered.width && pixels[end] == pixels[i];)
+                end++;
             if (!index)
                 continue;
-            const gp_piece_view *face = decode(work->ctx, page, index, &last);
-            depths[covered.x + i] =
-                (float)point_on_face(face, (gp_vec2){covered.x + i + 0.5, y + 0.5}).z;
+            if (written < covered.x + i)
+                clear_points(work, written, covered.x + i, y);
+            written = covered.x + end;
+            write_run(work, decode(work->ctx, page, index, &last), covered.x + i, written, y);
         }
+        clear_points(work, written, area.x + area.width, y);
     }
 }
 
@@ -111,8 +228,8 @@ static void write_face_ids(const map_writer *work, const gp_drawn_page *page) {
 
 static glpick_status write_faces(void *data, const gp_drawn_page *page) {
     const map_writer *work = data;
-    if (work->maps.depths)
-        write_face_depths(work, page);
+    if (work->maps.depths || wants_surface(&work->maps))
+        write_face_points(work, page);
     if (work->maps.ids)
         write_face_ids(work, page);
     return GLPICK_OK;
@@ -131,7 +248,7 @@ static glpick_status write_faces_among_clouds(void *data, const gp_drawn_page *p
                 continue;
             const gp_piece_view *drawn = decode(work->ctx, page, index, &last);
             gp_element face = gp_element_of(drawn, GLPICK_DIMENSION_FACE, 0);
-            face.point.at = point_on_face(drawn, (gp_vec2){x + 0.5, y + 0.5});
+            face.point = point_on_face(drawn, (gp_vec2){x + 0.5, y + 0.5});
             const gp_target target =
                 gp_target_of(drawn->instance, face.point.at, GLPICK_ELEMENT_FACE, 0);
             if (!gp_solid_hides(work->ctx, &target))

@@ -189,7 +189,8 @@ typedef struct glpick_hit_arrays {
     double *corners;         /* twelve */
 } glpick_hit_arrays;
 
-/* Whole-viewport maps, top row first. Either pointer may be NULL. */
+/* Whole-viewport maps, top row first. Any pointer may be NULL. Ask only for what you need, since
+ * the rest is not worked out. */
 typedef struct glpick_map_desc {
     uint32_t struct_size;
     uint32_t flags; /* GLPICK_PASS_BLENDED */
@@ -198,6 +199,13 @@ typedef struct glpick_map_desc {
      * and for unpickable objects. */
     int32_t *ids;
     float *depths; /* one for each pixel; infinite for the background */
+    /* Three for each pixel, as in glpick_hit. The background and unpickable objects have NaN, and
+     * corners of -1. A point or a line has a position, and zeros for the rest. A triangle's corners
+     * are always 0, 1 and 2, so its weights are in the order of its vertices. */
+    float *weights;
+    int32_t *weight_corners;
+    double *positions;
+    float *normals;
 } glpick_map_desc;
 
 /* Counts since the picker was made. */
