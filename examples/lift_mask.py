@@ -3,8 +3,9 @@
 
 Usage: lift_mask.py MESH CAMERA.json MASK.npy [CAMERA.json MASK.npy]...
 
-A mask has shape (height, width), top row first, and is nonzero on what it marks. A face is
-printed, as "object instance face", if most of the pixels that show it are in the masks.
+A mask has shape (height, width), top row first, and is nonzero on what it marks. It covers its
+camera's whole image, at any resolution. A camera with no size has its mask's. A face is printed,
+as "object instance face", if most of the pixels that show it are in the masks.
 """
 
 import json
@@ -29,7 +30,9 @@ def lift(mesh: str, views: list[tuple[str, str]]) -> list[tuple[int, ...]]:
         for camera_path, mask_path in views:
             mask = np.load(mask_path) != 0
             height, width = mask.shape
-            request = {"op": "render", "camera": camera_path, "size": [width, height],
+            with open(camera_path, encoding="utf-8-sig") as file:
+                camera = {"size": [width, height], **json.load(file)}
+            request = {"op": "render", "camera": camera, "resize": [width, height],
                        "ids": ids_path}
             print(json.dumps(request), file=glpick.stdin, flush=True)
             answer = json.loads(glpick.stdout.readline() or '{"error": "glpick stopped"}')

@@ -1,4 +1,5 @@
-foreach(name batch camera editing export pick render scene_files select sets usage)
+foreach(name batch camera camera_mistakes editing export pick render scene_files select sets
+             surface_maps usage)
   glpick_add_python_test(cli.${name} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 glpick_add_python_test(cli.osmesa ${CMAKE_CURRENT_SOURCE_DIR}/test_osmesa.py OSMESA)

@@ -56,6 +56,12 @@ class Fitting(Case):
         glpick.expect(640, 360, {"primitive": 1, "depth": 1})
         glpick.expect(640, 360, {"primitive": 1, "depth": 1}, ortho=1)
 
+    def test_a_view_along_y_with_no_up_keeps_x_to_the_right(self):
+        glpick = Batch(self, [ASSETS / "cube.obj", "--size", "100x100", "--ortho", "4"])
+        glpick.expect(62, 32, {"position": [0.5, 1, -0.7]}, eye=[0, 10, 0])
+        glpick.expect(62, 32, {"position": [0.5, -1, 0.7]}, eye=[0, -10, 0], target=[0, 0, 0])
+        self.assertEqual(glpick.do("info", eye=[1e-6, 10, 0])["camera"]["up"], [0, 1, 0])
+
     def test_the_fit_is_to_the_scene_as_it_was_loaded(self):
         glpick = self.batch({}, cube())
         before = glpick.do("info")["camera"]
@@ -77,6 +83,76 @@ class Fitting(Case):
             self.write("camera.json", content)
             self.refused(1, ["info", ASSETS / "cube.obj", "--camera", "camera.json"],
                          "camera.json", mention)
+
+
+class Resizing(Case):
+    LENSES = ({"fov": 50}, {"ortho": 5}, {"intrinsics": [70, 90, 25.25, 17]},
+              {"projection": column_major([[2, 0, 0.1, 0], [0, 2.5, -0.2, 0], [0, 0, -1, -0.2],
+                                           [0, 0, -1, 0]])})
+
+    def test_pixel_edges_go_to_pixel_edges_with_any_lens_and_aspect(self):
+        glpick = self.batch({}, sheet(-6, 50))
+        for lens in self.LENSES:
+            maps = []
+            for keys in ({}, {"resize": [30, 10]}, {"resize": [180, 40]}):
+                glpick.do("render", positions="p.npy", eye=[0, 0, 0], target=[0, 0, -1],
+                          size=[60, 40], **lens, **keys)
+                maps.append(np.load(self.folder / "p.npy"))
+            # The sheet faces the camera, so a block's mean is what its middle shows.
+            whole, smaller, wider = maps
+            with self.subTest(**lens):
+                self.assertFalse(np.isnan(whole).any())
+                np.testing.assert_allclose(whole.reshape(10, 4, 30, 2, 3).mean((1, 3)), smaller,
+                                           atol=1e-9)
+                np.testing.assert_allclose(wider.reshape(40, 60, 3, 3).mean(2), whole, atol=1e-9)
+
+    def test_the_printed_camera_gives_the_same_pick(self):
+        keys = flags({**WIDE, "resize": [20, 50]})
+        scene = self.scene(sheet(-10))
+        self.write("camera.json", self.answer("info", scene, *keys)["camera"])
+        for words in (keys, ["--camera", "camera.json"]):
+            self.assert_hit(self.answer("pick", scene, *words, "--at", "14,9", "--engine", "ray"),
+                            {"position": [4.5, 6.2, -10]})
+
+    def test_it_outlasts_camera_files_and_ends_with_a_new_size(self):
+        glpick = self.batch({"resize": [8, 6]}, cube())
+        for keys, shape in (({}, (6, 8)), ({"camera": {"size": [40, 40]}}, (6, 8)),
+                            ({"size": [5, 4]}, (4, 5)), ({"camera": {"size": [3, 2]}}, (2, 3))):
+            glpick.do("render", depth="depth.npy", **keys)
+            self.assertEqual(np.load(self.folder / "depth.npy").shape, shape)
+
+    def test_a_size_that_overrides_a_calibrated_camera_is_warned_of(self):
+        for lens in self.LENSES:
+            self.write("camera.json", {"size": [60, 40], **lens})
+            calibrated = "intrinsics" in lens or "projection" in lens
+            for keys, warns in (({"size": [30, 30]}, calibrated), ({"size": [60, 40]}, False),
+                                ({"resize": [30, 30]}, False), ({"size": [9, 9], "fov": 9}, False)):
+                result = self.run_glpick("info", ASSETS / "cube.obj", "--camera", "camera.json",
+                                         *flags(keys))
+                with self.subTest(**lens, keys=keys):
+                    self.assertEqual("resize" in result.stderr, warns)
+
+
+class Batches(Case):
+    def test_a_camera_file_keeps_nothing_of_the_one_before(self):
+        scene = self.scene(cube())
+        self.write("first.json", {"size": [9, 9], "eye": [0, 0, 90], "up": [1, 0, 0], "ortho": 3,
+                                  "near": 80, "far": 100, "reversed_z": True, "resize": [4, 4]})
+        self.write("second.json", {"eye": [0, 0, 1]})
+        alone = self.answer("info", scene, "--camera", "second.json")
+        for words in ([], ["--camera", "first.json"]):
+            glpick = Batch(self, [scene, *words])
+            if not words:
+                glpick.do("info", camera="first.json")
+            self.assertEqual(glpick.do("info", camera="second.json"), alone)
+
+    def test_keys_given_outside_files_fill_in_what_a_file_lacks(self):
+        glpick = self.batch({"size": [64, 48]}, cube())
+        glpick.do("info", fov=20)
+        for content, wanted in (({"size": [9, 9], "fov": 70}, ([9, 9], 70)),
+                                ({"eye": [0, 0, 1]}, ([64, 48], 20))):
+            camera = glpick.do("info", camera=content)["camera"]
+            self.assertEqual((camera["size"], camera["fov"]), wanted)
 
 
 class Matrices(Case):
@@ -125,7 +201,7 @@ class Matrices(Case):
     def test_an_impossible_camera_is_wrong_usage(self):
         row_major = [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
         for keys, mention in (({"eye": [1, 1, 1], "target": [1, 1, 1]}, "target"),
-                              ({"eye": [0, 5, 0], "target": [0, 0, 0]}, "up"),
+                              ({"eye": [0, 5, 0], "target": [0, 0, 0], "up": [0, 1, 0]}, "up"),
                               ({"fov": 180}, "field of view"), ({"ortho": 0}, "height"),
                               ({"near": 5, "far": 1}, "far"), ({"near": 0}, "near"),
                               ({"projection": [0] * 16}, "projection"),

@@ -103,6 +103,37 @@ class Files(Case):
         self.assertEqual((np.load(target).shape, stat.S_IMODE(target.stat().st_mode)),
                          ((4, 8), 0o640))
 
+    def test_no_output_replaces_an_input(self):
+        inputs = [self.write("own.obj", CUBE.read_text()), self.write("part.obj", CUBE.read_text()),
+                  self.write("scene.json", {"objects": [{"file": "part.obj"}]}),
+                  self.write("camera.json", {"size": [8, 8]}),
+                  self.write("chosen.json", {"kind": "face", "selection": [
+                      {"object": 0, "instance": 0, "elements": [0]}]})]
+        given = ["own.obj", "scene.json", "--camera", "camera.json", "--selection", "chosen.json"]
+        for path in inputs:
+            before = path.read_bytes()
+            link, twin = (self.folder / f"{kind}-{path.stem}.ply" for kind in ("link", "twin"))
+            link.symlink_to(path)
+            os.link(path, twin)
+            for words in (["render", "--image", path.name], ["render", "--image", twin],
+                          ["render", "--image", "new.png", "--normals", link],
+                          ["export", "--to", link]):
+                with self.subTest(words=words):
+                    self.refused(2, [*words, *given], "would replace the input", path.name)
+                    self.assertEqual(path.read_bytes(), before)
+        glpick = Batch(self, given[:4])
+        self.assertIn("would replace", glpick.ask("render", ids="./camera.json")["error"])
+
+    def test_an_extension_of_another_format_is_warned_of(self):
+        for option, name, warns in (("--ids", "x.png", True), ("--image", "x.npy", True),
+                                    ("--id-image", "x.jpg", True), ("--normals", "x.exr", True),
+                                    ("--ids", "x.NPY", False), ("--image", "x.png", False),
+                                    ("--depth", "./x", False)):
+            result = self.run_glpick("render", CUBE, "--size", "8x4", option, name)
+            with self.subTest(option=option, name=name):
+                self.assertEqual(result.stdout, '{"ok":true}\n')
+                self.assertEqual(f"warning: {name} holds" in result.stderr, warns)
+
     def test_a_pipe_is_written_and_not_replaced(self):
         os.mkfifo(self.folder / "pipe")
         reader = os.open(self.folder / "pipe", os.O_RDONLY | os.O_NONBLOCK)

@@ -25,6 +25,18 @@ class LiftMask(Case):
              "corner.npy", "top.json", "top.npy"], cwd=self.folder, text=True, timeout=TIMEOUT)
         self.assertEqual(output, "0 0 0\n0 0 4\n")
 
+    def test_a_smaller_mask_covers_the_cameras_whole_image(self):
+        # The front (face 0) is left of the image's middle, and the +X wall (face 3) right of it.
+        self.write("view.json", {"size": [120, 80], "intrinsics": [100, 100, 59.5, 39.5],
+                                 "eye": [5, 0, 5], "target": [0, 0, 0]})
+        right = np.zeros((40, 60), bool)
+        right[:, 30:] = True
+        np.save(self.folder / "mask.npy", right)
+        output = subprocess.check_output(
+            [sys.executable, ROOT / "examples/lift_mask.py", ASSETS / "cube.obj", "view.json",
+             "mask.npy"], cwd=self.folder, text=True, timeout=TIMEOUT)
+        self.assertEqual(output, "0 0 3\n")
+
 
 if __name__ == "__main__":
     unittest.main()

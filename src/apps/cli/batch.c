@@ -31,10 +31,10 @@ static bool serve(session *state, json_t *keys, gp_text *out, glpick_error *erro
         return FAIL_ARGUMENT(error, "the files are loaded: give --outside-folder to batch itself");
     const settings before = state->current;
     request wanted;
-    camera changes;
+    camera file;
     const bool done = request_read(op->bit, keys, false, &wanted, error) &&
-                      request_camera(&wanted, &changes, error) &&
-                      session_update(state, &changes, &wanted, error) &&
+                      request_camera_file(&wanted, &file, error) &&
+                      session_update(state, &file, &wanted, error) &&
                       op->answer(state, &wanted, out, error) &&
                       (!out->failed || FAIL_MEMORY(error));
     if (!done)

@@ -23,7 +23,7 @@ const command commands[] = {
      "whether the camera sees some world points",
      "  glpick visible model.obj --eye 0,1,4 --positions 0,0,1,0,0,-1\n"},
     {"render", RENDER, answer_render, "FILE... [--image OUT.png] [--ids OUT.npy] [--depth OUT.npy]",
-     "a picture, an ID map or a depth map",
+     "a picture, or maps of IDs, depths, weights, positions and normals",
      "  glpick render model.obj --image model.png\n"
      "  glpick render part.stl --selection part.selection.json --image report.png\n"
      "  glpick render scan.ply --camera view7.json --ids view7.npy --id-image view7.png\n"},

@@ -1,6 +1,5 @@
 /* export: saves a selection, and answers with the map to the original numbers. */
 #include "common/export.h"
-#include "base/platform/files.h"
 #include "cli/commands.h"
 
 /* The answer's `map`, and the totals of its entries. */
@@ -20,19 +19,6 @@ static void add_map_entry(void *context, const glpick_export_map *map) {
 static void print_warning(void *context, const char *message) {
     (void)context;
     text_report("warning: %s", message);
-}
-
-static bool check_not_input(const char *path, const char *input, glpick_error *error) {
-    return !input || !gp_file_is_same(path, input) ||
-           FAIL_ARGUMENT(error, "%s would replace the input %s: export to another file", path,
-                         input);
-}
-
-static bool check_destination(const document *doc, const request *wanted, glpick_error *error) {
-    for (const document_source *source = doc->sources; source; source = source->next)
-        if (!check_not_input(wanted->save_path, source->path, error))
-            return false;
-    return check_not_input(wanted->save_path, json_string_value(wanted->selection_file), error);
 }
 
 /* A file's sets come before its selection, in the formats that can name them. */
@@ -61,7 +47,7 @@ static bool save(const document *doc, const annotations *marked, const request *
 
 bool answer_export(session *state, const request *wanted, gp_text *out, glpick_error *error) {
     const document *doc = state->doc;
-    if (!check_destination(doc, wanted, error))
+    if (!session_check_output(state, wanted, wanted->save_path, error))
         return false;
     annotations marked;
     map_text map = {0};

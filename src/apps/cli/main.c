@@ -12,14 +12,19 @@ static outcome outcome_of(bool done, const glpick_error *error) {
     return done ? DONE : error->status == GLPICK_ERROR_ARGUMENT ? WRONG_USAGE : FAILED;
 }
 
-static outcome run_viewer(const arguments *words, const request *wanted, const camera *given,
+static outcome run_viewer(const arguments *words, const request *wanted, const camera *file,
                           glpick_error *error) {
 #if GLPICK_WITH_VIEWER
+    camera given = *file;
+    camera_override(&given, &wanted->camera_keys);
+    const char *size_doubt = camera_size_doubt(file, &wanted->camera_keys, &given);
+    if (size_doubt)
+        text_report("warning: %s", size_doubt);
     if (wanted->gpu != NOT_CHOSEN)
         text_report("--gpu has no effect on the viewer: the display decides which GPU draws it");
     const viewer_options start = {.files = words->files,
                                   .file_count = words->file_count,
-                                  .camera = given,
+                                  .camera = &given,
                                   .selection_path = wanted->selection_path,
                                   .landmark_names_path = wanted->landmark_names_path,
                                   .overwrite = wanted->overwrite,
@@ -29,7 +34,7 @@ static outcome run_viewer(const arguments *words, const request *wanted, const c
                                   .pixels_only = wanted->pixels_only};
     return viewer_run(&start, error) == GLPICK_OK ? DONE : FAILED;
 #else
-    (void)words, (void)wanted, (void)given;
+    (void)words, (void)wanted, (void)file;
     gp_error_set(error, GLPICK_ERROR_UNSUPPORTED,
                  "this glpick was built without the viewer; pick and render need no window");
     return FAILED;
@@ -37,15 +42,18 @@ static outcome run_viewer(const arguments *words, const request *wanted, const c
 }
 
 static outcome run_on_files(const command *chosen, const arguments *words, const request *wanted,
-                            const camera *given, glpick_error *error) {
+                            const camera *file, glpick_error *error) {
     const document_options loading = {.outside_folder = wanted->outside_folder};
     session state = {.doc = document_load(words->files, words->file_count, &loading, error),
+                     .files = words->files,
+                     .file_count = words->file_count,
+                     .camera_path = json_string_value(wanted->camera_file),
                      .default_engine = (glpick_engine)wanted->engine,
                      .default_solid_points = wanted->solid_points == 1};
     if (!state.doc)
         return FAILED;
     gp_text out = {0};
-    bool done = session_update(&state, given, wanted, error);
+    bool done = session_update(&state, file, wanted, error);
     if (done && chosen->bit == BATCH)
         done = run_batch(&state, error);
     else if (done)
@@ -59,11 +67,11 @@ static outcome run_request(const command *chosen, const arguments *words, const 
                            glpick_error *error) {
     if (chosen->bit == DOCTOR)
         return run_doctor(wanted, error) ? DONE : FAILED;
-    camera given;
-    if (!request_camera(wanted, &given, error))
+    camera file;
+    if (!request_camera_file(wanted, &file, error))
         return FAILED;
-    return chosen->bit == VIEW ? run_viewer(words, wanted, &given, error)
-                               : run_on_files(chosen, words, wanted, &given, error);
+    return chosen->bit == VIEW ? run_viewer(words, wanted, &file, error)
+                               : run_on_files(chosen, words, wanted, &file, error);
 }
 
 static outcome run_command(const command *chosen, char *const *words, size_t count,

@@ -150,6 +150,7 @@ static bool read_positions(const option *self, json_t *value, request *out, glpi
 
 #define INTO(reader, name) reader, offsetof(request, name)
 #define CAMERA_KEY WITH_CAMERA, 0, read_camera_key, 0, NULL
+#define OUTPUT(name) INTO(read_path, output_paths[OUTPUT_##name]), NULL
 #define LOADING (PICK | SELECT | RENDER | INFO | BATCH | VIEW | VISIBLE | EXPORT)
 
 const option options[] = {
@@ -205,14 +206,20 @@ const option options[] = {
      "count holes, non-manifold edges, loose vertices, and\nflipped, duplicate and degenerate "
      "faces"},
 
-    {"image", "OUT.png", FORM_WORD, RENDER, 0, INTO(read_path, image_path), NULL,
-     "the shaded picture"},
-    {"ids", "OUT.npy", FORM_WORD, RENDER, 0, INTO(read_path, ids_path), NULL,
+    {"image", "OUT.png", FORM_WORD, RENDER, 0, OUTPUT(IMAGE), "the shaded picture"},
+    {"ids", "OUT.npy", FORM_WORD, RENDER, 0, OUTPUT(IDS),
      "object, instance, primitive and dimension at each pixel"},
-    {"depth", "OUT.npy", FORM_WORD, RENDER, 0, INTO(read_path, depth_path), NULL,
+    {"depth", "OUT.npy", FORM_WORD, RENDER, 0, OUTPUT(DEPTH),
      "distance along the view axis at each pixel"},
-    {"id_image", "OUT.png", FORM_WORD, RENDER, 0, INTO(read_path, id_image_path), NULL,
-     "the IDs in false colour"},
+    {"id_image", "OUT.png", FORM_WORD, RENDER, 0, OUTPUT(ID_IMAGE), "the IDs in false colour"},
+    {"weights", "OUT.npy", FORM_WORD, RENDER, 0, OUTPUT(WEIGHTS),
+     "three barycentric weights at each pixel"},
+    {"weight_corners", "OUT.npy", FORM_WORD, RENDER, 0, OUTPUT(WEIGHT_CORNERS),
+     "which corners of a quad or a polygon those belong to"},
+    {"positions", "OUT.npy", FORM_WORD, RENDER, 0, OUTPUT(POSITIONS),
+     "the world position at each pixel"},
+    {"normals", "OUT.npy", FORM_WORD, RENDER, 0, OUTPUT(NORMALS),
+     "the face's world normal at each pixel"},
     {"selection", "S.json", FORM_WORD, RENDER, 0, INTO(read_json_file, selection_file), NULL,
      "draw its selection, named sets and landmarks in the picture"},
 
@@ -260,6 +267,7 @@ const option options[] = {
      "GLPICK_GPU from the environment, or the first that works"},
 
     {"size", "WxH", FORM_SIZE, CAMERA_KEY, "in pixels (1280x720)"},
+    {"resize", "WxH", FORM_SIZE, CAMERA_KEY, "the same view, scaled to this many pixels"},
     {"eye", "X,Y,Z", FORM_NUMBERS, CAMERA_KEY, "where the camera is"},
     {"target", "X,Y,Z", FORM_NUMBERS, CAMERA_KEY, "what it looks at"},
     {"up", "X,Y,Z", FORM_NUMBERS, CAMERA_KEY, "which way is up (0,1,0)"},

@@ -30,20 +30,20 @@ void option_place(const option *self, bool as_flag, glpick_error *error) {
 }
 
 static bool check_outputs(const request *wanted, const char *dashes, glpick_error *error) {
-    const char *const paths[] = {wanted->image_path, wanted->ids_path, wanted->depth_path,
-                                 wanted->id_image_path};
+    const char *const *paths = wanted->output_paths;
     size_t count = 0;
-    for (size_t i = 0; i < GP_COUNT_OF(paths); i++) {
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         count += paths[i] != NULL;
         for (size_t k = 0; k < i; k++)
             if (paths[i] && paths[k] && strcmp(paths[i], paths[k]) == 0)
                 return FAIL_ARGUMENT(error, "two outputs have the same path, %s", paths[i]);
     }
-    if (wanted->selection_file && !wanted->image_path)
+    if (wanted->selection_file && !paths[OUTPUT_IMAGE])
         return FAIL_ARGUMENT(error, "%sselection is drawn in the picture, so it needs %simage",
                              dashes, dashes);
-    return count > 0 || FAIL_ARGUMENT(error, "nothing to write: give %simage, %sids, %sdepth or %s",
-                                      dashes, dashes, dashes, *dashes ? "--id-image" : "id_image");
+    return count > 0 ||
+           FAIL_ARGUMENT(error, "nothing to write: give %simage, or a map such as %sids or %sdepth",
+                         dashes, dashes, dashes);
 }
 
 static bool check_select(const request *wanted, const char *dashes, glpick_error *error) {

@@ -43,6 +43,19 @@ typedef struct index_list {
     size_t count;
 } index_list;
 
+/* The files that render can write. */
+typedef enum render_output {
+    OUTPUT_IMAGE,
+    OUTPUT_IDS,
+    OUTPUT_DEPTH,
+    OUTPUT_ID_IMAGE,
+    OUTPUT_WEIGHTS,
+    OUTPUT_WEIGHT_CORNERS,
+    OUTPUT_POSITIONS,
+    OUTPUT_NORMALS,
+    OUTPUT_COUNT
+} render_output;
+
 /* A request's strings point into the JSON that it was read from, and are NULL if not given. */
 typedef struct request {
     gp_pool pool; /* owns the arrays */
@@ -73,7 +86,7 @@ typedef struct request {
     uint32_t neighbors; /* glpick_element_kind */
     bool elements_are_pairs, boundary, measure, check;
 
-    const char *image_path, *ids_path, *depth_path, *id_image_path;
+    const char *output_paths[OUTPUT_COUNT];
 
     uint32_t object; /* GLPICK_NONE if not given */
     index_list vertices, faces;

@@ -1,6 +1,11 @@
 #include "cli/session.h"
 
+#include "common/output_file.h"
+
+#include <stdarg.h>
 #include <stdlib.h>
+
+enum { MOST_WARNINGS = 20, WARNING_SIZE = 1024 };
 
 static void close_gl(session *state) {
     glpick_picker_destroy(state->gl_picker);
@@ -15,18 +20,78 @@ void session_close(session *state) {
     free(state->rounding);
 }
 
-bool request_camera(const request *wanted, camera *result, glpick_error *error) {
-    json_t *file = wanted->camera_file;
-    *result = (camera){0};
-    if (json_is_string(file) && !camera_read_file(json_string_value(file), result, error))
+void session_warn(session *state, const char *format, ...) {
+    if (state->warning_count > MOST_WARNINGS)
+        return;
+    char message[WARNING_SIZE];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    const bool is_last = state->warning_count++ == MOST_WARNINGS;
+    text_report("warning: %s",
+                is_last ? "further warnings about cameras and file names are left out" : message);
+}
+
+bool session_check_output(const session *state, const request *wanted, const char *path,
+                          glpick_error *error) {
+    const char *const others[] = {state->camera_path, json_string_value(wanted->camera_file),
+                                  json_string_value(wanted->selection_file)};
+    return output_spares_files(path, state->files, state->file_count, error) &&
+           output_spares_files(path, others, GP_COUNT_OF(others), error) &&
+           output_spares_models(path, state->doc, error);
+}
+
+bool request_camera_file(const request *wanted, camera *file, glpick_error *error) {
+    json_t *value = wanted->camera_file;
+    *file = (camera){0};
+    if (json_is_string(value))
+        return camera_read_file(json_string_value(value), file, error);
+    return !value || camera_from_json(value, file, error) || FAIL_AT(error, "camera");
+}
+
+/* The bounds are those of now, since edits may have moved the scene into view. */
+static void warn_of_doubt(session *state) {
+    double min[3], max[3];
+    const gp_aabb box =
+        glpick_scene_bounds(state->doc->scene, min, max) ? gp_aabb_load(min, max) : gp_aabb_empty();
+    const char *doubt = camera_doubt(&state->current.fitted, &state->current.view, box);
+    if (doubt)
+        session_warn(state, "%s", doubt);
+}
+
+static bool views_are_equal(const glpick_view *a, const glpick_view *b) {
+    bool equal = a->flags == b->flags;
+    for (int i = 0; i < 16; i++)
+        equal &= a->view[i] == b->view[i] && a->projection[i] == b->projection[i];
+    return equal;
+}
+
+/* A new camera file takes the place of the last one, and keeps nothing of it. View keys that were
+ * given outside files stay in force, except those that the new file has too. */
+static bool update_camera(session *state, const camera *file, const camera *keys,
+                          glpick_error *error) {
+    settings *current = &state->current;
+    if (file) {
+        current->file = *file;
+        current->given = current->keys;
+        camera_merge(&current->given, file);
+    }
+    camera_override(&current->keys, keys);
+    camera_override(&current->given, keys);
+    const glpick_view before = current->view;
+    current->fitted = camera_fit(&current->given, state->doc->box);
+    if (!camera_to_view(&current->fitted, &current->view, error))
         return false;
-    if (json_is_object(file) && !camera_from_json(file, result, error))
-        return FAIL_AT(error, "camera");
-    camera_merge(result, &wanted->camera_keys);
+    const char *size_doubt = camera_size_doubt(&current->file, keys, &current->given);
+    if (size_doubt)
+        session_warn(state, "%s", size_doubt);
+    if (current->given.given && !views_are_equal(&before, &current->view))
+        warn_of_doubt(state);
     return true;
 }
 
-bool session_update(session *state, const camera *changes, const request *wanted,
+bool session_update(session *state, const camera *file, const request *wanted,
                     glpick_error *error) {
     settings *current = &state->current;
     context_choose(&current->context, wanted);
@@ -35,11 +100,9 @@ bool session_update(session *state, const camera *changes, const request *wanted
     if (solid != state->solid_points)
         document_set_solid_points(state->doc, solid);
     state->solid_points = solid;
-    if (!changes->given && current->fitted.given)
+    if (!wanted->camera_file && !wanted->camera_keys.given && current->fitted.given)
         return true;
-    camera_merge(&current->given, changes);
-    current->fitted = camera_fit(&current->given, state->doc->box);
-    return camera_to_view(&current->fitted, &current->view, error);
+    return update_camera(state, wanted->camera_file ? file : NULL, &wanted->camera_keys, error);
 }
 
 glpick_gl_loader session_gl(session *state, glpick_error *error) {

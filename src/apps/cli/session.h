@@ -7,16 +7,22 @@
 
 /* What requests change. It is plain data, so a failed request can put it back. */
 typedef struct settings {
-    camera given;
+    camera file;  /* the last camera file */
+    camera keys;  /* the view keys that were given outside camera files */
+    camera given; /* both together, the later over the earlier */
     camera fitted;
     glpick_view view;
     context_choice context;
 } settings;
 
-/* Set `doc` and the defaults, and leave the rest zero. */
+/* Set `doc`, `files` and the defaults, and leave the rest zero. */
 typedef struct session {
     document *doc;
+    const char *const *files; /* as the command line names them */
+    size_t file_count;
+    const char *camera_path; /* the command line's camera file, or NULL */
     settings current;
+    unsigned warning_count;
     glpick_engine default_engine;
     bool default_solid_points, solid_points;
     gl_context context;
@@ -27,11 +33,17 @@ typedef struct session {
 /* Destroys the document too. */
 void session_close(session *state);
 
-/* The camera file of a request, if any, with its other view keys on top. */
-bool request_camera(const request *wanted, camera *result, glpick_error *error);
-/* Applies `changes` to the camera, and the request's choices of context and of solid points. */
-bool session_update(session *state, const camera *changes, const request *wanted,
-                    glpick_error *error);
+/* Reads the request's camera file. Without one, `file` has nothing given. */
+bool request_camera_file(const request *wanted, camera *file, glpick_error *error);
+/* Applies a request's camera file and view keys, and its choices of context and of solid points. */
+bool session_update(session *state, const camera *file, const request *wanted, glpick_error *error);
+
+/* Prints a warning about a request. A long batch prints only its first few, since a caller that
+ * never reads standard error would otherwise find the pipe full and the batch stuck. */
+void session_warn(session *state, const char *format, ...) GP_PRINTF(2);
+/* Fails if writing to `path` would replace a file that the session or the request reads. */
+bool session_check_output(const session *state, const request *wanted, const char *path,
+                          glpick_error *error);
 
 /* These make the context or the picker on first use. NULL on failure. */
 glpick_gl_loader session_gl(session *state, glpick_error *error);

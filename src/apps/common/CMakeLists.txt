@@ -4,9 +4,9 @@ glpick_require(jansson HEADER jansson.h LIBRARY jansson PACKAGE libjansson-dev)
 glpick_require_stb_library()
 
 add_library(glpick_app_common STATIC
-            annotations.c camera.c camera_keys.c csv.c document.c elements.c export.c failure.c
-            hit_json.c info_json.c json_input.c landmark.c loader.c mesh_match.c name_list.c named_set.c
-            object_style.c output_file.c png.c primitive.c progress.c query_words.c scene_file.c
+            annotations.c camera.c camera_doubt.c camera_keys.c csv.c document.c elements.c export.c
+            failure.c hit_json.c info_json.c json_input.c landmark.c loader.c mesh_match.c name_list.c
+            named_set.c object_style.c output_file.c png.c primitive.c progress.c query_words.c scene_file.c
             scene_file_draw.c selection_csv.c selection_file.c selection_json.c selection_steps.c
             selection_write.c text.c)
 set(plumbing atomic_file.c error.c memory.c number.c pool.c text.c utf8.c vector.c platform/clock.c

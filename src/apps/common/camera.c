@@ -110,6 +110,14 @@ static gp_vec3 choose_side(gp_vec3 up, gp_aabb box) {
     return gp_add_scaled(gp_scale(front, 0.5), gp_axis(thin), copysign(sqrt(0.75), rise));
 }
 
+/* Y cannot be up in a view straight along it. Such a view keeps +X to the right, as it is from the
+ * front, so a view from above has -Z at the top. */
+static void avoid_parallel_up(camera *posed) {
+    glpick_view view = {GLPICK_SIZED(glpick_view)};
+    if (!set_pose(posed, &view, NULL))
+        gp_vec3_store(posed->up, (gp_vec3){0, 0, posed->eye[1] > posed->target[1] ? -1 : 1});
+}
+
 static void fit_pose(camera *fitted, gp_aabb box) {
     if (has(fitted, CAMERA_VIEW | CAMERA_WORLD_TO_CAMERA))
         return;
@@ -126,6 +134,8 @@ static void fit_pose(camera *fitted, gp_aabb box) {
     if (!has(fitted, CAMERA_EYE))
         gp_vec3_store(fitted->eye, gp_add_scaled(gp_vec3_load(fitted->target), back,
                                                  eye_distance(fitted, back, box)));
+    if (!has(fitted, CAMERA_UP))
+        avoid_parallel_up(fitted);
     fitted->given |= CAMERA_EYE | CAMERA_TARGET | CAMERA_UP;
 }
 
@@ -218,12 +228,39 @@ bool camera_to_view(const camera *fitted, glpick_view *view, glpick_error *error
         view->flags |= GLPICK_VIEW_REVERSED_Z;
     if (!set_pose(fitted, view, error) || !set_lens(fitted, view, error))
         return FAIL_AT(error, "camera");
+    /* The projection fills whatever viewport it gets, so a new viewport scales the image. */
+    if (has(fitted, CAMERA_RESIZE))
+        memcpy(view->viewport + 2, fitted->resize, sizeof fitted->resize);
     /* Casting a ray makes the library check the matrices that the user gave. */
     glpick_ray ray;
-    if (has(fitted, CAMERA_VIEW | CAMERA_WORLD_TO_CAMERA | CAMERA_PROJECTION) &&
-        glpick_cursor_ray(view, 0, 0, &ray, error) != GLPICK_OK)
-        return FAIL_AT(error, "camera");
-    return true;
+    if (!has(fitted, CAMERA_VIEW | CAMERA_WORLD_TO_CAMERA | CAMERA_PROJECTION) ||
+        glpick_cursor_ray(view, 0, 0, &ray, error) == GLPICK_OK)
+        return true;
+    const char *doubt = camera_projection_doubt(fitted);
+    return doubt ? FAIL_ARGUMENT(error, "camera: %s", doubt) : FAIL_AT(error, "camera");
+}
+
+camera camera_apply_resize(const camera *fitted) {
+    camera result = *fitted;
+    glpick_view view;
+    if (!has(fitted, CAMERA_RESIZE) || !camera_to_view(fitted, &view, NULL))
+        return result;
+    const int32_t *from = fitted->size, *to = fitted->resize;
+    camera changes = {.given = CAMERA_SIZE, .size = {to[0], to[1]}};
+    if (has(fitted, CAMERA_INTRINSICS)) {
+        for (int i = 0; i < 2; i++) {
+            const double scale = (double)to[i] / from[i];
+            result.intrinsics[i] *= scale;
+            /* OpenCV counts from the middle of the first pixel, and scaling from its edge. */
+            result.intrinsics[2 + i] = (fitted->intrinsics[2 + i] + 0.5) * scale - 0.5;
+        }
+    } else if ((int64_t)from[0] * to[1] != (int64_t)from[1] * to[0]) {
+        /* A field of view or a height cannot describe pixels that are not square. */
+        memcpy(changes.projection, view.projection, sizeof changes.projection);
+        changes.given |= CAMERA_PROJECTION;
+    }
+    camera_override(&result, &changes);
+    return result;
 }
 
 /* The inverse of a view matrix holds the camera's axes and position in the world. */

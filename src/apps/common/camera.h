@@ -23,14 +23,16 @@ enum camera_keys {
     CAMERA_INTRINSICS = 1 << 10,
     CAMERA_WORLD_TO_CAMERA = 1 << 11,
     CAMERA_ZERO_TO_ONE = 1 << 12,
-    CAMERA_REVERSED_Z = 1 << 13
+    CAMERA_REVERSED_Z = 1 << 13,
+    CAMERA_RESIZE = 1 << 14
 };
 
 /* All zero is a camera with nothing given. The pose is eye, target and up, or `view`, or
  * `world_to_camera`. The lens is `fov_degrees`, `ortho_height`, `intrinsics` or `projection`. */
 typedef struct camera {
-    uint32_t given; /* camera_keys: the fields that hold a value */
-    int32_t size[2];
+    uint32_t given;    /* camera_keys: the fields that hold a value */
+    int32_t size[2];   /* the image that the lens is for */
+    int32_t resize[2]; /* what that image is scaled to, with pixel edges going to pixel edges */
     double eye[3], target[3], up[3];
     double fov_degrees, ortho_height;
     double near_depth, far_depth;
@@ -42,14 +44,28 @@ typedef struct camera {
 
 /* Copies the given fields of `changes`. A new pose or lens drops the fields of the old one. */
 void camera_merge(camera *base, const camera *changes);
+/* The same for options or a request's keys, whose `size` also ends an earlier `resize`. */
+void camera_override(camera *base, const camera *changes);
 /* Fills in what is not given, so that the box is in view, and sets its bits in `given`. Near and
  * far are fitted too, unless there is a `projection`. */
 camera camera_fit(const camera *partial, gp_aabb box);
-/* The view of a fitted camera, with a viewport of its size. */
+/* The view of a fitted camera, with a viewport of its `resize`, or else of its `size`. */
 bool camera_to_view(const camera *fitted, glpick_view *view, glpick_error *error);
+/* The same view from a fitted camera without `resize`, whose `size` and lens are changed to suit.
+ */
+camera camera_apply_resize(const camera *fitted);
 /* The same camera as eye, target, up and a field of view or a height, for orbiting. Roll is kept;
  * a lens's shift and skew are lost. */
 bool camera_to_look_at(const camera *fitted, gp_aabb box, camera *look_at, glpick_error *error);
+
+/* NULL, or a static sentence with the likely mistake, if the projection looks transposed or the
+ * camera sees nothing of the box. `view` is the camera's. An empty box counts as seen. */
+const char *camera_doubt(const camera *fitted, const glpick_view *view, gp_aabb box);
+/* The same, if the `size` in `changes` overrode that of a file whose lens was made for its own.
+ * `merged` is the camera that came of it. */
+const char *camera_size_doubt(const camera *file, const camera *changes, const camera *merged);
+/* The same, for a transposed projection alone. */
+const char *camera_projection_doubt(const camera *source);
 
 /* Gives x, y and depth. False for a point outside the viewport or behind the eye. */
 bool view_project(const glpick_view *view, gp_vec3 world, double pixel[3]);

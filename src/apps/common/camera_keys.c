@@ -26,6 +26,7 @@ typedef struct camera_key {
 
 static const camera_key keys[] = {
     {"size", CAMERA_SIZE, PIXELS, FIELD(size), 0},
+    {"resize", CAMERA_RESIZE, PIXELS, FIELD(resize), 0},
     {"eye", CAMERA_EYE, NUMBERS, FIELD(eye), POSE_MATRIX},
     {"target", CAMERA_TARGET, NUMBERS, FIELD(target), POSE_MATRIX},
     {"up", CAMERA_UP, NUMBERS, FIELD(up), POSE_MATRIX},
@@ -50,6 +51,12 @@ void camera_merge(camera *base, const camera *changes) {
         base->given = (base->given & ~key->replaces) | key->bit;
         memcpy((char *)base + key->offset, (const char *)changes + key->offset, key->size);
     }
+}
+
+void camera_override(camera *base, const camera *changes) {
+    if (changes->given & CAMERA_SIZE)
+        base->given &= ~(uint32_t)CAMERA_RESIZE;
+    camera_merge(base, changes);
 }
 
 static bool read_size(const json_t *value, int32_t size[2], glpick_error *error) {
@@ -127,7 +134,8 @@ void camera_add_json(gp_text *out, const camera *source) {
         const void *field = (const char *)source + key->offset;
         text_member(out, key->name);
         if (key->type == PIXELS)
-            gp_text_printf(out, "[%d,%d]", source->size[0], source->size[1]);
+            gp_text_printf(out, "[%d,%d]", ((const int32_t *)field)[0],
+                           ((const int32_t *)field)[1]);
         else if (key->type == FLAG)
             gp_text_add(out, *(const bool *)field ? "true" : "false");
         else if (key->size == sizeof(double))

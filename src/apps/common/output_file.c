@@ -1,5 +1,27 @@
 #include "common/output_file.h"
 
+#include "common/document.h"
+
+bool output_spares_files(const char *path, const char *const *inputs, size_t count,
+                         glpick_error *error) {
+    /* A pipe or a device is written to, and not replaced. */
+    if (gp_file_kind_of(path) != GP_FILE_REGULAR)
+        return true;
+    for (size_t i = 0; i < count; i++)
+        if (inputs[i] && gp_file_is_same(path, inputs[i]))
+            return FAIL_ARGUMENT(error, "%s would replace the input %s: write to another file",
+                                 path, inputs[i]);
+    return true;
+}
+
+bool output_spares_models(const char *path, const document *doc, glpick_error *error) {
+    for (const document_source *source = doc->sources; source; source = source->next)
+        if (source->owns_model &&
+            !output_spares_files(path, (const char *[]){source->path}, 1, error))
+            return false;
+    return true;
+}
+
 static bool fail_to_write(const char *path, glpick_error *error) {
     return FAIL(error, GLPICK_ERROR_IO, "%s: cannot write: %s", path, gp_file_reason(errno));
 }

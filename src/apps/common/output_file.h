@@ -6,6 +6,14 @@
 #include "base/atomic_file.h"
 #include "common/text.h"
 
+struct document;
+
+/* These fail if writing to `path` would replace an input, under any spelling or through a link.
+ * An entry of `inputs` may be NULL. */
+bool output_spares_files(const char *path, const char *const *inputs, size_t count,
+                         glpick_error *error);
+bool output_spares_models(const char *path, const struct document *doc, glpick_error *error);
+
 bool output_file_open(gp_atomic_file *file, const char *path, glpick_error *error);
 bool output_file_finish(gp_atomic_file *file, glpick_error *error);
 bool output_file_commit(gp_atomic_file *file, glpick_error *error);

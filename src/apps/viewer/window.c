@@ -333,11 +333,12 @@ static void run(window *win) {
 static bool open_window(window *win, const camera *given, glpick_error *error) {
     const camera fitted = camera_fit(given ? given : &(camera){0}, (gp_aabb){.max = {1, 1, 1}});
     /* A size that the user gives is in pixels, as it is for `pick`. */
-    const bool sized = given && (given->given & CAMERA_SIZE);
+    const bool sized = given && (given->given & (CAMERA_SIZE | CAMERA_RESIZE));
+    const int32_t *size = fitted.given & CAMERA_RESIZE ? fitted.resize : fitted.size;
     /* The window gets its title only when it is ready, so a script that waits for the title loses
      * no input. */
     glpick_error cause;
-    win->handle = glfw_context_open(fitted.size[0], fitted.size[1], !sized, &cause);
+    win->handle = glfw_context_open(size[0], size[1], !sized, &cause);
     if (!win->handle)
         return FAIL(error, cause.status, "%s; `glpick pick` and `glpick render` work without one",
                     cause.message);

@@ -95,13 +95,16 @@ static void set_pose(navigation *nav, const pose *at) {
 }
 
 bool navigation_start(navigation *nav, const camera *partial, gp_aabb box, glpick_error *error) {
-    *nav = (navigation){.now = camera_fit(partial, box), .box = box};
+    const camera fitted = camera_fit(partial, box);
+    *nav = (navigation){.now = camera_apply_resize(&fitted), .box = box};
     camera look_at;
     glpick_view view;
     if (!camera_to_view(&nav->now, &view, error) ||
         !camera_to_look_at(&nav->now, box, &look_at, error))
         return false;
-    nav->up_axis = gp_unit(gp_vec3_load(look_at.up));
+    /* A view from above has another up vector, but the model still stands along Y. */
+    const bool has_up = partial->given & (CAMERA_UP | CAMERA_VIEW | CAMERA_WORLD_TO_CAMERA);
+    nav->up_axis = has_up ? gp_unit(gp_vec3_load(look_at.up)) : gp_axis(1);
     nav->fov_degrees = look_at.given & CAMERA_FOV ? look_at.fov_degrees : DEFAULT_FOV_DEGREES;
     return true;
 }

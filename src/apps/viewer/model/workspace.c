@@ -29,6 +29,15 @@ static void note_progress(void *context, const char *path, double fraction) {
         host->progress(host->context, path, fraction);
 }
 
+static void warn_of_camera(const workspace *work, load_listener *listener) {
+    glpick_view view;
+    const char *doubt = camera_to_view(&work->nav.now, &view, NULL)
+                            ? camera_doubt(&work->nav.now, &view, work->doc->box)
+                            : NULL;
+    if (doubt)
+        note_warning(listener, doubt);
+}
+
 /* The demo is a chart, so it is seen square on, with room for its lowest labels. */
 static void frame_demo(navigation *nav) {
     gp_aabb chart = nav->box;
@@ -76,8 +85,9 @@ static bool load(workspace *work, const viewer_options *options, const workspace
                                    error);
     if (!doc || !navigation_start(&work->nav, &partial, doc->box, error))
         return false;
+    warn_of_camera(work, &listener);
     document_set_solid_points(work->doc, options->solid_points);
-    if (!count && !(partial.given & ~(uint32_t)CAMERA_SIZE))
+    if (!count && !(partial.given & ~(uint32_t)(CAMERA_SIZE | CAMERA_RESIZE)))
         frame_demo(&work->nav);
     work->picker = glpick_picker_create(doc->scene, host->loader, error);
     if (!work->picker)
