@@ -6,6 +6,8 @@
 
 /* A point or a line up to this wide stays within the pixels that it passes through or touches. */
 #define THIN_PX 2
+/* A shorter run of pixels does not repay setting up its edge functions. */
+#define SHORTEST_STEPPED_RUN 3
 
 typedef struct map_writer {
     const gp_query_context *ctx;
@@ -146,7 +148,44 @@ static void clear_points(const map_writer *work, int32_t x, int32_t end, int32_t
         write_surface(&maps, place, &NO_SURFACE);
 }
 
-/* The same for a run of pixels that show one triangle. */
+/* A triangle's three edge functions, as in gp_intersect_triangle. They are linear along a row, and
+ * in proportion to the barycentric weights. All zero has no pixel inside it. */
+typedef struct edge_functions {
+    double start[3], step[3];
+} edge_functions;
+
+/* They are left zero unless the row starts on the triangle, which rules out one seen edge on. */
+static edge_functions edges_from(const gp_piece_view *face, gp_vec2 pixel) {
+    const gp_camera *camera = &face->instance->ctx->camera;
+    edge_functions edges = {{0}, {0}};
+    gp_bary_point point;
+    if (!gp_intersect_triangle(camera, pixel, face->corners, &point))
+        return edges;
+    for (int i = 0; i < 3; i++) {
+        const gp_vec3 from = face->corners[(i + 1) % 3], to = face->corners[(i + 2) % 3];
+        const gp_vec2 a = gp_offset_from_ray(camera, pixel, from),
+                      b = gp_offset_from_ray(camera, pixel, to);
+        edges.start[i] = gp_cross2(a, b);
+        edges.step[i] = a.y * gp_camera_w(camera, to.z) - b.y * gp_camera_w(camera, from.z);
+    }
+    return edges;
+}
+
+/* The point so many pixels along the row. False unless it is strictly inside, and not cut away. */
+static inline bool point_along(const gp_piece_view *face, const edge_functions *edges, double steps,
+                               gp_bary_point *point) {
+    const double u = edges->start[0] + steps * edges->step[0],
+                 v = edges->start[1] + steps * edges->step[1],
+                 w = edges->start[2] + steps * edges->step[2];
+    if (!(u * v > 0 && u * w > 0))
+        return false;
+    const double factor = 1 / (u + v + w);
+    *point = (gp_bary_point){.weights = {u * factor, v * factor, w * factor}};
+    point->at = gp_blend(face->corners, point->weights);
+    return gp_in_depth(face->instance->source, point->at);
+}
+
+/* Fills every map but the IDs for a run of pixels that show one triangle. */
 static void write_run(const map_writer *work, const gp_piece_view *face, int32_t x, int32_t end,
                       int32_t y) {
     const glpick_map_desc maps = work->maps;
@@ -157,9 +196,13 @@ static void write_run(const map_writer *work, const gp_piece_view *face, int32_t
     else if (wants_surface(&maps))
         clear_points(work, x, end, y);
     const bool needs_point = maps.depths || maps.weights || maps.positions;
+    const int32_t first = x;
+    const edge_functions edges = needs_point && end - first >= SHORTEST_STEPPED_RUN
+                                     ? edges_from(face, (gp_vec2){x + 0.5, y + 0.5})
+                                     : (edge_functions){{0}, {0}};
     gp_bary_point point = {0};
     for (size_t place = place_of(work, x, y); x < end; x++, place++) {
-        if (needs_point)
+        if (needs_point && !point_along(face, &edges, x - first, &point))
             point = point_on_face(face, (gp_vec2){x + 0.5, y + 0.5});
         if (maps.depths)
             maps.depths[place] = (float)point.at.z;

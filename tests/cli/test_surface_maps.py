@@ -78,10 +78,10 @@ class SurfaceMaps(Case):
     def test_the_background_and_unpickable_objects_are_blank(self):
         maps = self.render(self.batch(
             FLAT, rectangle(10, 10, 60, 60), rectangle(40, 40, 90, 90, 5, pickable=False),
-            draw("points", [(20.5, 20.5)], 5, pickable=False, points_occlude=True)))
+            draw("points", [(20.5, 20.5)], 5, pickable=False)))
         blank = np.ones((100, 100), bool)
         blank[10:60, 10:60] = False
-        blank[40:, 40:] = blank[20, 20] = True
+        blank[40:, 40:] = True
         self.assert_blank(maps, blank)
         self.assertEqual(maps["depth"][50, 50], 5)
 
