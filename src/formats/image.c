@@ -73,7 +73,7 @@ glpick_status gp_images_read_found(gp_images *images, const char *path, gp_span 
         return GLPICK_OK;
     }
     gp_bytes bytes;
-    glpick_status status = gp_file_read(job, path, &bytes, &why);
+    glpick_status status = gp_model_read_file(job, images->model, path, &bytes, &why);
     images->encoded_size += bytes.size;
     if (status >= 0)
         status = gp_images_decode(images, (gp_span){bytes.start, bytes.size}, name, image);

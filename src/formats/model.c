@@ -30,6 +30,16 @@ glpick_status gp_model_text(gp_job *job, glpick_model *model, gp_span bytes, con
     return GLPICK_OK;
 }
 
+glpick_status gp_model_read_file(gp_job *job, glpick_model *model, const char *path,
+                                 gp_bytes *bytes, const char **why) {
+    const char *copy = gp_duplicate(&model->allocator, path, strlen(path) + 1, 1);
+    if (copy && GP_PUSH(&model->allocator, model->referenced_files, copy))
+        return gp_file_read(job, path, bytes, why);
+    *bytes = (gp_bytes){0};
+    *why = "out of memory";
+    return GP_NO_MEMORY(job);
+}
+
 glpick_status gp_model_add_material(gp_job *job, glpick_model *model, gp_span name) {
     gp_file_material material = {
         .info = {GLPICK_SIZED(glpick_model_material), .color = {1, 1, 1, 1}, .alpha_cutoff = 0.5}};
@@ -53,6 +63,11 @@ void glpick_model_destroy(glpick_model *model) {
 
 glpick_format glpick_model_format(const glpick_model *model) {
     return model ? model->format : GLPICK_FORMAT_UNKNOWN;
+}
+
+const char *glpick_model_referenced_file(const glpick_model *model, uint32_t number) {
+    return model && number < model->referenced_files.count ? model->referenced_files.items[number]
+                                                           : NULL;
 }
 
 uint32_t glpick_model_part_count(const glpick_model *model) {

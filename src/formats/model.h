@@ -58,6 +58,7 @@ struct glpick_model {
     GP_ARRAY(gp_file_part) parts;
     GP_ARRAY(gp_file_material) materials;
     GP_ARRAY(const char *) tag_names;
+    GP_ARRAY(const char *) referenced_files;
     uint64_t texel_count;
     gp_span *buffers; /* glTF's; `start` is NULL in one that no mesh or texture needed */
 };
@@ -70,6 +71,9 @@ void *gp_model_keep(glpick_model *model, void *block);
 void *gp_model_allocate(gp_job *job, glpick_model *model, size_t count, size_t size);
 /* A copy, as valid UTF-8, that the model owns. */
 glpick_status gp_model_text(gp_job *job, glpick_model *model, gp_span bytes, const char **text);
+/* As gp_file_read, for a file that the model refers to. The model notes its path. */
+glpick_status gp_model_read_file(gp_job *job, glpick_model *model, const char *path,
+                                 gp_bytes *bytes, const char **why);
 /* Appends a white, opaque material. */
 glpick_status gp_model_add_material(gp_job *job, glpick_model *model, gp_span name);
 glpick_status gp_model_add_tag(gp_job *job, glpick_model *model, gp_span name);

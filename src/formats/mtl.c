@@ -146,7 +146,7 @@ static glpick_status read_library(library_reader *reader, gp_span name) {
         if (number < known)
             return GLPICK_OK;
         gp_bytes bytes;
-        glpick_status status = gp_file_read(reader->job, path, &bytes, &why);
+        glpick_status status = gp_model_read_file(reader->job, reader->model, path, &bytes, &why);
         if (status >= 0)
             status = parse(reader, path, (gp_span){bytes.start, bytes.size});
         gp_free(&reader->job->allocator, bytes.start);

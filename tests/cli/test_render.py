@@ -124,6 +124,21 @@ class Files(Case):
         glpick = Batch(self, given[:4])
         self.assertIn("would replace", glpick.ask("render", ids="./camera.json")["error"])
 
+    def test_no_output_replaces_a_file_that_a_model_refers_to(self):
+        Image.new("RGB", (2, 2)).save(self.folder / "skin.png")
+        self.write("paint.mtl", "newmtl paint\nmap_Kd skin.png\n")
+        self.write("tri.obj", "mtllib paint.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+                              "vt 0 0\nf 1/1 2/1 3/1\n")
+        self.write("tri.bin", np.eye(3, dtype="<f4").tobytes())
+        self.write("tri.gltf", {
+            "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"uri": "tri.bin", "byteLength": 36}]})
+        for name in ("skin.png", "paint.mtl", "tri.bin"):
+            self.refused(2, ["render", "tri.obj", "tri.gltf", "--image", name], "would replace")
+
     def test_an_extension_of_another_format_is_warned_of(self):
         for option, name, warns in (("--ids", "x.png", True), ("--image", "x.npy", True),
                                     ("--id-image", "x.jpg", True), ("--normals", "x.exr", True),

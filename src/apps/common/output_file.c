@@ -15,10 +15,12 @@ bool output_spares_files(const char *path, const char *const *inputs, size_t cou
 }
 
 bool output_spares_models(const char *path, const document *doc, glpick_error *error) {
-    for (const document_source *source = doc->sources; source; source = source->next)
-        if (source->owns_model &&
-            !output_spares_files(path, (const char *[]){source->path}, 1, error))
-            return false;
+    for (const document_source *source = doc->sources; source; source = source->next) {
+        const char *input = source->owns_model ? source->path : NULL;
+        for (uint32_t i = 0; input; input = glpick_model_referenced_file(source->model, i++))
+            if (!output_spares_files(path, &input, 1, error))
+                return false;
+    }
     return true;
 }
 

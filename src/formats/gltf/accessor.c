@@ -14,7 +14,7 @@ static glpick_status read_buffer_file(gp_gltf *gltf, gp_span uri, gp_span *data,
     GP_TRY(gp_keys_add(job, &gltf->buffer_paths, path, strlen(path), &number));
     if (number == gltf->buffers_by_path.count) {
         gp_bytes bytes;
-        GP_TRY(gp_file_read(job, path, &bytes, why));
+        GP_TRY(gp_model_read_file(job, gltf->model, path, &bytes, why));
         gp_model_keep(gltf->model, bytes.start);
         gp_gltf_grow_budget(gltf, bytes.size);
         GP_TRY(GP_JOB_PUSH(job, gltf->buffers_by_path, (gp_span){bytes.start, bytes.size}));

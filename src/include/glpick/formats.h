@@ -187,6 +187,9 @@ GLPICK_API glpick_status glpick_model_load(const char *path, const glpick_load_d
 GLPICK_API void glpick_model_destroy(glpick_model *model);
 
 GLPICK_API glpick_format glpick_model_format(const glpick_model *model);
+/* The path of another file that the load read, such as a buffer, an MTL file or a texture. They are
+ * numbered from 0, and past the last this gives NULL. A program can then avoid overwriting them. */
+GLPICK_API const char *glpick_model_referenced_file(const glpick_model *model, uint32_t number);
 /* 0 for a glTF scene without meshes. */
 GLPICK_API uint32_t glpick_model_part_count(const glpick_model *model);
 GLPICK_API uint32_t glpick_model_material_count(const glpick_model *model);
