@@ -37,7 +37,7 @@ class Requests(Case):
                 (b'{"op":"pick","at":[1,1],"all":1}', "true or false"),
                 (b'{"op":"pick","at":[1,1],"\\u001b\\"":1}', '\x1b"'),
                 (b'{"op":"pick","at":[1,1],"rule":"inside"}', "rule"),
-                (b'{"op":"pick","at":[1,1],"size":[7,7],"mode":"edge"}', "edge"),
+                (b'{"op":"pick","at":[1,1],"size":[7,7],"mode":"side"}', "side"),
                 (b'{"op":"pick","at":[1,1],"size":[7,7],"fov":-1}', "field of view"),
                 (b'{"op":"render","size":[7,7],"ids":"no/such/folder.npy"}', "no/such"),
                 (b'{"op":"select","lasso":[1,2,3,4],"mode":"face"}', "3 points"),

@@ -181,6 +181,33 @@ class Matrices(Case):
         for number, (u, v, z) in enumerate(pixels):
             glpick.expect(u, v, {"vertices": [number], "distance": 0, "depth": z})
 
+    def test_nested_rows_mean_what_numpy_means(self):
+        pose = np.array([[0, -1, 0, 0.5], [0.6, 0, -0.8, 1], [0.8, 0, 0.6, 6], [0, 0, 0, 1]])
+        k = np.array([[100, 0, 30], [0, 120, 45], [0, 0, 1]])
+        point = np.linalg.solve(pose, [*np.linalg.solve(k, [70, 20, 1]) * 5, 1])[:3].tolist()
+        glpick = self.batch({"size": [100, 100]}, {"mode": "points", "positions": [point]})
+        wanted = {"position": point, "distance": 0, "depth": 5}
+        for rows in (pose, pose[:3], pose + 1e-17):
+            glpick.expect(70, 20, wanted, intrinsics=k.tolist(), world_to_camera=rows.tolist())
+        view = np.diag([1, -1, -1, 1]) @ pose
+        projection = [[2, 0, 0.39, 0], [0, 2.4, -0.09, 0], [0, 0, -1, -1], [0, 0, -1, 0]]
+        glpick.expect(70, 20, wanted, camera={"view": view[:3].tolist(), "projection": projection})
+
+    def test_a_wrong_nested_matrix_is_named_with_its_fault(self):
+        glpick = self.batch({}, cube())
+        for key, rows, mention in (
+                ("view", np.reshape(moved(1, 2, 3), (4, 4)), "last column"),
+                ("view", np.diag([1, 1, 1, 2]), "last row"), ("view", np.eye(3), "row 0"),
+                ("world_to_camera", np.eye(2, 4), "3 or 4 rows"),
+                ("projection", np.eye(3, 4), "4 rows"), ("intrinsics", np.eye(4), "3 rows"),
+                ("intrinsics", [[9, 0, 0], [0, 9, 0], [4, 4, 1]], "transposed"),
+                ("intrinsics", [[9, 0.1, 4], [0, 9, 4], [0, 0, 1]], "skew"),
+                ("intrinsics", [[9, 0, 4], [0, 9, 4], [0, 0, 2]], "last row")):
+            with self.subTest(key=key, mention=mention):
+                error = glpick.ask("info", **{key: np.array(rows).tolist()})["error"]
+                self.assertRegex(error, f"{key}: .*{mention}")
+                self.assertNotIn("column-major", error)
+
     def test_the_fitted_near_plane_keeps_the_floor_at_the_feet(self):
         floor = [[-5e4, 0, -5e4], [-5e4, 0, 5e4], [5e4, 0, 5e4], [5e4, 0, -5e4]]
         glpick = self.batch({"size": [100, 100], "fov": 90, "eye": [0, 1.7, 0],

@@ -53,6 +53,15 @@ class Loading(Case):
             point = draw("points", [], positions=[[30.3, 30.5, -15.1]], **precision)
             self.batch(FLAT, slope, point).expect(30, 69, {"name": name})
 
+    def test_matrices_may_be_nested_rows(self):
+        turn = [[0, -10, 0, 50], [10, 0, 0, 20], [0, 0, 1, -10]]
+        shifts = [[[1, 0, 0, 2], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]], moved(4),
+                  [[1, 0, 0, 0], [0, 1, 0, 3], [0, 0, 1, 0]]]
+        glpick = self.batch(FLAT, {"mode": "points", "positions": [[1, 0, 0]], "transform": turn,
+                                   "instances": shifts})
+        for instance, (x, y) in enumerate(((50, 50), (50, 70), (20, 30))):
+            glpick.expect(x, 100 - y, {"instance": instance, "position": [x, y, -10]})
+
     def test_a_fault_is_named_with_its_place(self):
         for change, *mentions in (
                 ({"mode": "triangel"}, "mode", "triangel", "triangle_strip"),
@@ -64,7 +73,9 @@ class Loading(Case):
                 ({"positions": [[0, 0, "1"]]}, "positions", "string"),
                 ({"positions": [[0, 0, 1e300]]}, "position 0"),
                 ({"transform": moved(scale=(1, 1e300, 1))}, "transform"),
-                ({"transform": [[1, 0, 0, 0]] * 4}, "transform", "column"),
+                ({"transform": [[1, 0, 0, 0]] * 4}, "transform", "last column"),
+                ({"instances": [[1, 0, 0, 0]] * 4}, "instances", "array of matrices"),
+                ({"instances": [moved(), [[1, 0, 0]] * 3]}, "instances: item 1: row 0"),
                 ({"instances": [moved(), [1] * 16]}, "instance"), ({"cull": "both"}, "cull"),
                 ({"point_size": 0}, "point_size"), ({"hidden": "yes"}, "hidden"),
                 ({"tags": [1, 2]}, "tags"), ({"groups": [1]}, "groups"), ({"name": 5}, "name"),

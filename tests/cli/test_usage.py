@@ -37,7 +37,7 @@ class Usage(Case):
                 (["pick", CUBE, "--at"], "needs a value"), (["pick", CUBE, "--at", "1"], "--at"),
                 (["pick", CUBE, "--at", "1,"], "--at"), (["pick", CUBE, "--at", "nan,1"], "nan"),
                 (["pick", CUBE, "--at", "1px,2"], "1px"), ([*pick, "--radius", "-1"], "--radius"),
-                ([*pick, "--radius", "1,5"], "1,5"), ([*pick, "--mode", "edge"], "edge"),
+                ([*pick, "--radius", "1,5"], "1,5"), ([*pick, "--mode", "side"], "side"),
                 ([*pick, "--mode", "point,object"], "list"), ([*pick, "--mode", ""], "--mode"),
                 ([*pick, "--engine", "gpu"], "color or ray"), ([*pick, "--subpixel"], "ray"),
                 ([*pick, "--crease", "200"], "180"), ([*pick, "--all=no"], "no value"),
@@ -59,6 +59,24 @@ class Usage(Case):
         hit = self.answer("pick", "--eye", "-5,0,0", "--at=50,50", "--size", "101x101",
                           "--engine=ray", "--", "-cube.obj")
         self.assert_hit(hit, {"position": [-1, 0, 0], "depth": 4})
+
+    def test_vertex_and_edge_mean_point_and_line(self):
+        for new, old in (("vertex", "point"), ("edge", "line")):
+            for words in (["pick", "--at", "24,25", "--engine", "ray", "--mode"],
+                          ["select", "--box", "0,0,50,99", "--mode"]):
+                answers = [self.answer(*words, word, CUBE, "--size", "99x99", "--ortho", "4")
+                           for word in (new, old)]
+                self.assertEqual((answers[0], answers[0]["kind"]), (answers[1], old))
+        self.write("s.json", {"kind": "vertex", "selection": [{"object": 0, "elements": [3]}]})
+        self.write("s.csv", "kind,object,instance,number\nvertex,0,0,3\n")
+        for name in ("s.json", "s.csv"):
+            answer = self.answer("export", CUBE, "--selection", name, "--to", "out.ply")
+            self.assertEqual(answer["map"][0]["vertices"], [3])
+
+    def test_a_model_in_place_of_a_command_means_view(self):
+        for name in ("a.obj", "b.GLB", "c.json"):
+            self.refused(2, [name, "--at", "1,1"], "view has no option --at")
+        self.refused(2, ["pik", CUBE], 'unknown command "pik"')
 
     def test_output_that_cannot_be_written_is_a_failure(self):
         with open(self.write("read-only", "")) as unwritable:

@@ -49,6 +49,7 @@ static void add_program_help(gp_text *out) {
         if (row->usage)
             gp_text_printf(out, "  glpick %s%s%s\n      %s\n", row->name, *row->usage ? " " : "",
                            row->usage, row->summary);
+    gp_text_add(out, "  glpick FILE...\n      the same as view\n");
     gp_text_add(out, "  glpick COMMAND --help\n      the command's options\n  glpick --version\n");
     add_view_options(out);
     gp_text_add(out, "\nExamples:\n");

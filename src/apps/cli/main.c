@@ -1,4 +1,6 @@
 /* The glpick program: chooses the command, and turns its outcome into an exit status. */
+#include "base/ascii.h"
+#include "base/platform/paths.h"
 #include "base/platform/process.h"
 #include "cli/arguments.h"
 #include "viewer/viewer.h"
@@ -99,6 +101,12 @@ static const command *find_command(const char *name) {
     return found && found->usage ? found : NULL;
 }
 
+/* No command has an extension, so a mistyped one is never taken for a file. */
+static bool names_a_model(const char *word) {
+    return word[0] != '-' && (glpick_format_from_path(word) != GLPICK_FORMAT_UNKNOWN ||
+                              gp_ascii_equal(gp_path_extension(word), ".json"));
+}
+
 static outcome print_about(bool help, const command *chosen, glpick_error *error) {
     gp_text out = {0};
     if (help)
@@ -117,8 +125,10 @@ static outcome run(const command *chosen, char *const *words, size_t count, glpi
         return print_about(true, chosen, error);
     if (has_flag(words, count, "--version"))
         return print_about(false, NULL, error);
-    if (chosen)
-        return run_command(chosen, words + 1, count - 1, error);
+    if (chosen) {
+        const size_t skipped = !names_a_model(words[0]);
+        return run_command(chosen, words + skipped, count - skipped, error);
+    }
     char expected[COMMAND_NAMES_SIZE];
     command_names(false, expected);
     if (count == 0)
@@ -134,7 +144,8 @@ int main(int argc, char **argv) {
         text_report("out of memory");
         return FAILED;
     }
-    const command *chosen = argc > 1 ? find_command(argv[1]) : NULL;
+    const command *chosen =
+        argc > 1 ? find_command(names_a_model(argv[1]) ? "view" : argv[1]) : NULL;
     glpick_error error = {0};
     const outcome result = run(chosen, argv + 1, argc > 1 ? (size_t)argc - 1 : 0, &error);
     if (result != DONE)

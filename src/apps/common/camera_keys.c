@@ -12,6 +12,9 @@ enum {
     LENS = CAMERA_FOV | CAMERA_ORTHO | CAMERA_INTRINSICS | CAMERA_PROJECTION
 };
 
+/* The zeros and the one of a computed camera matrix may be off by this share. */
+#define K_ROUNDING 1e-6
+
 typedef enum value_type { PIXELS, NUMBERS, FLAG } value_type;
 
 typedef struct camera_key {
@@ -71,6 +74,38 @@ static bool read_size(const json_t *value, int32_t size[2], glpick_error *error)
     return true;
 }
 
+static bool read_matrix(const json_t *value, bool is_pose, double m[16], glpick_error *error) {
+    if (!json_read_matrix(value, is_pose, m, error))
+        return false;
+    if (is_pose && (m[3] != 0 || m[7] != 0 || m[11] != 0))
+        return FAIL_ARGUMENT(error,
+                             "the last row must be 0,0,0,1; a flat matrix is column-major, so "
+                             "the translation comes at the end");
+    return true;
+}
+
+/* OpenCV's K, as the rows [fx, 0, cx], [0, fy, cy] and [0, 0, 1]. */
+static bool read_camera_matrix(const json_t *value, double intrinsics[4], glpick_error *error) {
+    double k[3][3];
+    if (json_array_size(value) != 3)
+        return FAIL_ARGUMENT(error, "expected 3 rows of 3 numbers, not %zu",
+                             json_array_size(value));
+    for (size_t row = 0; row < 3; row++)
+        if (!json_read_numbers(json_array_get(value, row), k[row], 3, error))
+            return FAIL_AT(error, "row %zu", row);
+    const bool has_center_below = fmax(fabs(k[2][0]), fabs(k[2][1])) > K_ROUNDING;
+    if (has_center_below && k[0][2] == 0 && k[1][2] == 0)
+        return FAIL_ARGUMENT(error,
+                             "the matrix is transposed: cx and cy belong in the last column, "
+                             "and not in the last row");
+    if (has_center_below || fabs(k[2][2] - 1) > K_ROUNDING)
+        return FAIL_ARGUMENT(error, "the last row must be 0,0,1");
+    if (fabs(k[0][1]) > K_ROUNDING * fabs(k[0][0]) || fabs(k[1][0]) > K_ROUNDING * fabs(k[1][1]))
+        return FAIL_ARGUMENT(error, "skew is not supported: the rows must be fx,0,cx and 0,fy,cy");
+    memcpy(intrinsics, (double[]){k[0][0], k[1][1], k[0][2], k[1][2]}, 4 * sizeof *intrinsics);
+    return true;
+}
+
 static bool read_value(const camera_key *key, const json_t *value, void *field,
                        glpick_error *error) {
     if (key->type == PIXELS)
@@ -79,13 +114,11 @@ static bool read_value(const camera_key *key, const json_t *value, void *field,
         return json_read_bool(value, field, error);
     if (key->size == sizeof(double))
         return json_read_number(value, field, error);
-    if (!json_read_numbers(value, field, key->size / sizeof(double), error))
-        return false;
-    const double *m = field;
-    if ((key->bit & POSE_MATRIX) && (m[3] != 0 || m[7] != 0 || m[11] != 0))
-        return FAIL_ARGUMENT(error, "the last row must be 0,0,0,1; matrices are column-major, so "
-                                    "the translation comes at the end");
-    return true;
+    if (key->bit & (POSE_MATRIX | CAMERA_PROJECTION))
+        return read_matrix(value, key->bit & POSE_MATRIX, field, error);
+    if (key->bit == CAMERA_INTRINSICS && json_is_array(json_array_get(value, 0)))
+        return read_camera_matrix(value, field, error);
+    return json_read_numbers(value, field, key->size / sizeof(double), error);
 }
 
 bool camera_set(camera *target, const char *key, const json_t *value, glpick_error *error) {

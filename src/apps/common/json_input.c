@@ -1,6 +1,7 @@
 #include "common/json_input.h"
 
 #include "base/platform/files.h"
+#include "base/vector.h"
 #include "common/text.h"
 
 #include <errno.h>
@@ -169,8 +170,7 @@ bool json_read_numbers(const json_t *value, double *result, size_t count, glpick
     if (!json_check_array(value, error))
         return false;
     if (json_is_array(json_array_get(value, 0)))
-        return FAIL_ARGUMENT(error, "expected one flat array of %zu numbers%s", count,
-                             count == 16 ? ", column by column" : "");
+        return FAIL_ARGUMENT(error, "expected one flat array of %zu numbers", count);
     if (json_array_size(value) != count)
         return FAIL_ARGUMENT(error, "expected %zu numbers, not %zu", count, json_array_size(value));
     for (size_t i = 0; i < count; i++)
@@ -196,6 +196,55 @@ bool json_read_rows(const json_t *value, size_t width, const gp_allocator *alloc
         return json_read_numbers(value, numbers, size, error);
     for (size_t i = 0; i < size; i++)
         if (!json_read_numbers(json_array_get(value, i), numbers + i * width, width, error))
+            return FAIL_AT(error, "item %zu", i);
+    return true;
+}
+
+/* The library's own test, of the last row alone, so both forms get the same room for rounding. */
+static bool has_affine_last_row(const double matrix[16]) {
+    double last_row[16] = {0};
+    for (int i = 3; i < 16; i += 4)
+        last_row[i] = matrix[i];
+    return !gp_matrix_fault(last_row);
+}
+
+bool json_read_matrix(const json_t *value, bool affine, double result[16], glpick_error *error) {
+    if (!json_is_array(json_array_get(value, 0)))
+        return json_read_numbers(value, result, 16, error);
+    const size_t rows = json_array_size(value);
+    if (rows != 4 && !(affine && rows == 3))
+        return FAIL_ARGUMENT(error, "expected %s rows of 4 numbers, not %zu",
+                             affine ? "3 or 4" : "4", rows);
+    memcpy(result, gp_identity_matrix, sizeof gp_identity_matrix);
+    for (size_t row = 0; row < rows; row++) {
+        double numbers[4];
+        if (!json_read_numbers(json_array_get(value, row), numbers, 4, error))
+            return FAIL_AT(error, "row %zu", row);
+        for (size_t column = 0; column < 4; column++)
+            result[4 * column + row] = numbers[column];
+    }
+    if (affine && !has_affine_last_row(result))
+        return FAIL_ARGUMENT(error, "the last row must be 0,0,0,1; nested lists are rows, so the "
+                                    "translation is the last column");
+    for (int i = 3; affine && i < 16; i += 4)
+        result[i] = gp_identity_matrix[i];
+    return true;
+}
+
+bool json_read_matrices(const json_t *value, const gp_allocator *allocator, const double **result,
+                        size_t *count, glpick_error *error) {
+    const json_t *first = json_array_get(value, 0);
+    if (!json_is_array(first))
+        return json_read_rows(value, 16, allocator, result, count, error);
+    *count = json_array_size(value);
+    double *matrices = gp_allocate(allocator, *count, sizeof gp_identity_matrix);
+    *result = matrices;
+    if (!matrices)
+        return FAIL_MEMORY(error);
+    if (json_array_size(first) == 4 && json_is_number(json_array_get(first, 0)))
+        return FAIL_ARGUMENT(error, "expected an array of matrices, not the rows of one");
+    for (size_t i = 0; i < *count; i++)
+        if (!json_read_matrix(json_array_get(value, i), true, matrices + 16 * i, error))
             return FAIL_AT(error, "item %zu", i);
     return true;
 }

@@ -42,6 +42,10 @@ bool json_read_choice(const json_t *value, const named_value *table, uint32_t *r
                       glpick_error *error);
 /* An array of exactly `count` numbers. */
 bool json_read_numbers(const json_t *value, double *result, size_t count, glpick_error *error);
+/* A 4 x 4 matrix, as 16 numbers column by column or as nested rows. The result is column-major. The
+ * nested rows of an `affine` one must end with 0,0,0,1, or leave that row out. The last row of a
+ * flat one is left for the caller to check. */
+bool json_read_matrix(const json_t *value, bool affine, double result[16], glpick_error *error);
 /* A whole number from 0 to 2^32 - 1. */
 bool json_read_index(const json_t *value, uint32_t *result, glpick_error *error);
 
@@ -52,5 +56,8 @@ bool json_read_indices(const json_t *value, const gp_allocator *allocator, const
 /* An array of rows of `width` numbers each, or the same numbers in one flat array. */
 bool json_read_rows(const json_t *value, size_t width, const gp_allocator *allocator,
                     const double **result, size_t *row_count, glpick_error *error);
+/* An array of affine matrices, each as json_read_matrix takes it, or all their numbers in one. */
+bool json_read_matrices(const json_t *value, const gp_allocator *allocator, const double **result,
+                        size_t *count, glpick_error *error);
 
 #endif

@@ -1,10 +1,13 @@
 #include "common/query_words.h"
 
+#include <glpick/selection.h>
 #include <glpick/topology.h>
 
 const named_value pick_mode_names[] = {{"primitive", GLPICK_PICK_PRIMITIVE},
                                        {"point", GLPICK_PICK_POINT},
+                                       {"vertex", GLPICK_PICK_POINT},
                                        {"line", GLPICK_PICK_LINE},
+                                       {"edge", GLPICK_PICK_LINE},
                                        {"triangle", GLPICK_PICK_TRIANGLE},
                                        {"quad", GLPICK_PICK_QUAD},
                                        {"polygon", GLPICK_PICK_POLYGON},
@@ -13,6 +16,11 @@ const named_value pick_mode_names[] = {{"primitive", GLPICK_PICK_PRIMITIVE},
                                        {"group", GLPICK_PICK_GROUP},
                                        {"auto", GLPICK_PICK_AUTO},
                                        {NULL, 0}};
+const named_value element_kind_names[] = {
+    {"point", GLPICK_ELEMENT_VERTEX},  {"vertex", GLPICK_ELEMENT_VERTEX},
+    {"line", GLPICK_ELEMENT_EDGE},     {"edge", GLPICK_ELEMENT_EDGE},
+    {"face", GLPICK_ELEMENT_FACE},     {"group", GLPICK_ELEMENT_GROUP},
+    {"object", GLPICK_ELEMENT_OBJECT}, {NULL, 0}};
 const named_value engine_names[] = {
     {"color", GLPICK_ENGINE_COLOR}, {"ray", GLPICK_ENGINE_RAY}, {NULL, 0}};
 const named_value shape_names[] = {

@@ -7,9 +7,9 @@
 /* Extending over the whole connected piece, as one more value beside those of glpick_extent. */
 enum { EXTEND_CONNECTED = 256 };
 
-/* For the enums of those names. */
-extern const named_value pick_mode_names[], snap_names[], engine_names[], shape_names[],
-    rule_names[], trait_names[], extent_names[];
+/* For the enums of those names. Where two words mean the same, output uses the first. */
+extern const named_value pick_mode_names[], element_kind_names[], snap_names[], engine_names[],
+    shape_names[], rule_names[], trait_names[], extent_names[];
 
 /* Reads modes or snaps that combine with |: a list such as "point,line", or an array of lists. */
 bool json_read_choices(const json_t *value, const named_value *table, uint32_t *result,

@@ -24,12 +24,12 @@ static bool read_placement(loader *load, const json_t *entry, placement *where,
     *where = (placement){.desc = {GLPICK_SIZED(glpick_placement_desc), .style = &where->style},
                          .style = {GLPICK_SIZED(glpick_style)}};
     const json_t *transform = json_object_get(entry, "transform");
-    if (transform && !json_read_numbers(transform, where->transform, 16, error))
+    if (transform && !json_read_matrix(transform, true, where->transform, error))
         return FAIL_AT(error, "transform");
     where->desc.transform = transform ? where->transform : NULL;
     const json_t *instances = json_object_get(entry, "instances");
-    if (instances && !json_read_rows(instances, 16, &load->scratch, &where->desc.instances,
-                                     &where->desc.instance_count, error))
+    if (instances && !json_read_matrices(instances, &load->scratch, &where->desc.instances,
+                                         &where->desc.instance_count, error))
         return FAIL_AT(error, "instances");
     return entry_read_style(entry, &where->style, error);
 }

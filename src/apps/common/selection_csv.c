@@ -2,6 +2,7 @@
 #include "base/ascii.h"
 #include "common/answers.h"
 #include "common/csv.h"
+#include "common/query_words.h"
 #include "common/selection_file.h"
 
 #include <stdlib.h>
@@ -149,10 +150,11 @@ static bool find_set(table *rows, row_group **group, glpick_error *error) {
 /* Finds the group that an element's row belongs to, by its kind and its name. */
 static bool find_group(table *rows, row_group **group, glpick_error *error) {
     const char *word = cell(rows, KIND);
-    for (glpick_element_kind kind = GLPICK_ELEMENT_VERTEX; kind <= GLPICK_ELEMENT_OBJECT; kind++) {
-        if (!gp_ascii_starts_with(word, element_kind_name(kind)))
+    for (const named_value *row = element_kind_names; row->name; row++) {
+        if (!gp_ascii_starts_with(word, row->name))
             continue;
-        const char *suffix = word + strlen(element_kind_name(kind));
+        const glpick_element_kind kind = (glpick_element_kind)row->value;
+        const char *suffix = word + strlen(row->name);
         if (*suffix && !gp_ascii_equal(suffix, SELECTION_CSV_SET_SUFFIX))
             continue;
         *group = &rows->selected;

@@ -1,23 +1,18 @@
 #include "common/answers.h"
-#include "common/json_input.h"
+#include "common/query_words.h"
 
 #include <stdlib.h>
 
 /* In place of a tag, for the group of an object's untagged primitives. */
 #define UNTAGGED (-1)
 
-static const named_value kind_names[] = {
-    {"point", GLPICK_ELEMENT_VERTEX},  {"line", GLPICK_ELEMENT_EDGE},
-    {"face", GLPICK_ELEMENT_FACE},     {"group", GLPICK_ELEMENT_GROUP},
-    {"object", GLPICK_ELEMENT_OBJECT}, {NULL, 0}};
-
 const char *element_kind_name(glpick_element_kind kind) {
-    return named_value_name(kind_names, kind);
+    return named_value_name(element_kind_names, kind);
 }
 
 bool element_kind_from_json(const json_t *value, glpick_element_kind *kind, glpick_error *error) {
     uint32_t choice;
-    if (!json_read_choice(value, kind_names, &choice, error))
+    if (!json_read_choice(value, element_kind_names, &choice, error))
         return false;
     *kind = (glpick_element_kind)choice;
     return true;
