@@ -7,7 +7,8 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
-from window_driver import WindowCase, environment, main, program, run, start_display
+from window_driver import (PATIENCE_SECONDS, WindowCase, environment, main, program, run,
+                           start_display)
 
 CAMERA = ["--size", "400x400", "--eye", "200,200,500", "--target", "200,200,0", "--ortho", "400"]
 SHEET = """# two quads, a triangle and a pentagon, and a quad behind the first
@@ -49,6 +50,23 @@ class WindowTest(WindowCase):
         super().setUp()
         self.model = self.folder / "sheet.obj"
         self.model.write_text(SHEET)
+
+    def test_quitting_returns_the_selection_to_a_script(self):
+        self.start(self.model, *CAMERA, "--resize", "800x600", "--mode", "vertex", "--title",
+                   "Corners", "--result", "out.json")
+        self.expect_title("Corners - Point")
+        self.click(600, 300)
+        self.click(500, 75, "shift")
+        self.quit("q")
+        result = json.loads((self.folder / "out.json").read_text())
+        self.assertEqual(result["selection"][0]["elements"], [5, 13])
+
+    def test_giving_up_on_the_result_is_a_failure(self):
+        (self.folder / "gone").mkdir()
+        self.start(self.model, *CAMERA, "--result", "gone/out.json")
+        (self.folder / "gone").rmdir()
+        self.do("key", "q", "q", "d")
+        self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), 1)
 
     def test_each_mode_prints_what_pick_prints(self):
         self.start(self.model, *CAMERA)

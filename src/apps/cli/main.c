@@ -3,6 +3,7 @@
 #include "base/platform/paths.h"
 #include "base/platform/process.h"
 #include "cli/arguments.h"
+#include "common/output_file.h"
 #include "viewer/viewer.h"
 
 #include <string.h>
@@ -17,6 +18,9 @@ static outcome outcome_of(bool done, const glpick_error *error) {
 static outcome run_viewer(const arguments *words, const request *wanted, const camera *file,
                           glpick_error *error) {
 #if GLPICK_WITH_VIEWER
+    const char *camera_path = json_string_value(wanted->camera_file);
+    if (wanted->result_path && !output_spares_files(wanted->result_path, &camera_path, 1, error))
+        return FAILED;
     camera given = *file;
     camera_override(&given, &wanted->camera_keys);
     const char *size_doubt = camera_size_doubt(file, &wanted->camera_keys, &given);
@@ -33,7 +37,10 @@ static outcome run_viewer(const arguments *words, const request *wanted, const c
                                   .outside_folder = wanted->outside_folder,
                                   .pass_blended = wanted->pass_blended,
                                   .solid_points = wanted->solid_points == 1,
-                                  .pixels_only = wanted->pixels_only};
+                                  .pixels_only = wanted->pixels_only,
+                                  .result_path = wanted->result_path,
+                                  .title = wanted->title,
+                                  .mode = wanted->pick_mode};
     return viewer_run(&start, error) == GLPICK_OK ? DONE : FAILED;
 #else
     (void)words, (void)wanted, (void)file;

@@ -242,6 +242,13 @@ const option options[] = {
      "start with a selection that was exported or printed earlier"},
     {"landmarks", "NAMES.txt", FORM_WORD, VIEW, 0, INTO(read_path, landmark_names_path), NULL,
      "a name on each line; each click places the next"},
+    {"result", "FILE", FORM_WORD, VIEW, 0, INTO(read_path, result_path), NULL,
+     "closing the window writes the selection here, as JSON or CSV;\nthe models cannot be changed"},
+    /* The viewer has every mode but the table's first, primitive. */
+    {"mode", "MODE", FORM_WORD, VIEW, 0, INTO(read_choice, pick_mode), pick_mode_names + 1,
+     "start in auto (default), point, line, triangle, quad, polygon,\nface, object or group mode"},
+    {"title", "TEXT", FORM_WORD, VIEW, 0, INTO(read_name, title), NULL,
+     "shown in the title bar, in place of the file's name"},
     {"overwrite", NULL, FORM_FLAG, VIEW, 0, INTO(read_flag, overwrite), NULL,
      "let saving replace the original file"},
 

@@ -96,7 +96,7 @@ typedef struct request {
     json_t *selection_file; /* a path, or the content of such a file */
     const char *set_name;
 
-    const char *selection_path, *landmark_names_path;
+    const char *selection_path, *landmark_names_path, *result_path, *title;
     bool overwrite;
 } request;
 

@@ -7,7 +7,7 @@ add_library(glpick_editor STATIC
   model/edit_state.c model/edits.c model/hiding.c model/history.c model/navigation.c model/notice.c
   model/surface_fit.c model/workspace.c ${PROJECT_SOURCE_DIR}/src/base/platform/threads.c
   # What is read and written
-  files/annotation_files.c files/clipboard.c files/outputs.c files/siblings.c
+  files/annotation_files.c files/clipboard.c files/outputs.c files/result_file.c files/siblings.c
   # What the user does to the model; a tool that lasts for a gesture has a state of its own
   tools/checking.c tools/dragging.c tools/extending.c tools/find.c tools/hiding.c tools/hover.c
   tools/landmarking.c tools/measuring.c tools/naming.c tools/picking.c tools/regions.c

@@ -17,6 +17,9 @@ typedef struct viewer_options {
     bool pass_blended;               /* --pass-blended */
     bool solid_points;               /* --solid-points */
     bool pixels_only;                /* --pixels-only */
+    const char *result_path;         /* --result: closing writes the selection file here; or NULL */
+    const char *title;               /* --title, in place of the file's name; or NULL */
+    uint32_t mode;                   /* --mode, as a glpick_mode; 0 if it is not given */
 } viewer_options;
 
 /* Runs until the window is closed. On failure, with no display too, it prints nothing: the caller

@@ -2,6 +2,7 @@
 #include "base/platform/process.h"
 #include "viewer/display/display.h"
 #include "viewer/display/readout.h"
+#include "viewer/files/result_file.h"
 #include "viewer/glfw_context.h"
 #include "viewer/input/input.h"
 #include "viewer/viewer.h"
@@ -356,7 +357,8 @@ static bool show(window *win, const viewer_options *options, glpick_error *error
     glfwShowWindow(win->handle);
     take_size(win);
     run(win);
-    return true;
+    return !win->ed.result_failed ||
+           FAIL(error, GLPICK_ERROR_IO, "%s was not written", options->result_path);
 }
 
 glpick_status viewer_run(const viewer_options *options, glpick_error *error) {
@@ -365,7 +367,8 @@ glpick_status viewer_run(const viewer_options *options, glpick_error *error) {
     /* If the program that reads the hits exits, the viewer must live on with its unsaved edits. */
     gp_process_survive_broken_pipes();
     window win = {0};
-    const bool ok = open_window(&win, options->camera, error) && show(&win, options, error);
+    const bool ok = result_file_check(options, NULL, error) &&
+                    open_window(&win, options->camera, error) && show(&win, options, error);
     display_destroy(win.screen);
     editor_close(&win.ed);
     gp_text_free(&win.title);

@@ -156,9 +156,8 @@ void overlay_paint_panels(painter *paint, const editor *ed, const label_list *la
     const ink color = ed->notice.is_error     ? INK_WARNING
                       : ed->notice.is_warning ? (ink){1, 0.85f, 0.35f, 1}
                                               : INK_TEXT;
-    paint_panel(paint, &ed->work, gp_text_string(&ed->notice.message),
-                (double[]){width / 2, ed->widgets.top}, (double[]){0.5, 0},
-                width - 2 * (tools + margin), color, color);
+    paint_panel(paint, &ed->work, readout_notice(ed), (double[]){width / 2, ed->widgets.top},
+                (double[]){0.5, 0}, width - 2 * (tools + margin), color, color);
     paint_tip(paint, ed);
 }
 

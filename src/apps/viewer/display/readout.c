@@ -15,7 +15,8 @@ static void add_selection_size(gp_text *out, const workspace *work) {
 
 void readout_title(gp_text *out, const editor *ed) {
     gp_text_add(out, "glpick - ");
-    text_add_safe(out, ed->work.path ? gp_path_name(ed->work.path) : "demo");
+    const char *name = ed->work.path ? gp_path_name(ed->work.path) : "demo";
+    text_add_safe(out, ed->options.title ? ed->options.title : name);
     gp_text_printf(out, "%s - %s", workspace_has_unsaved_mesh(&ed->work) ? "*" : "",
                    mode_table[ed->pick.mode].name);
     if (workspace_selected_count(&ed->work)) {
@@ -168,6 +169,12 @@ void readout_hover(gp_text *out, const editor *ed) {
     }
 }
 
+const char *readout_notice(const editor *ed) {
+    return ed->work.is_borrowed && !ed->notice.message.length
+               ? "Close the window, or press Q, to return the selection"
+               : gp_text_string(&ed->notice.message);
+}
+
 void readout_status(gp_text *out, const editor *ed) {
     const size_t landmarks = landmarks_placed(&ed->work.state.marked.landmarks);
     const struct {
@@ -214,8 +221,8 @@ static void add_placing_hint(gp_text *out, const editor *ed) {
         text_add_safe(out, ed->work.state.marked.landmarks.items[next].name);
         gp_text_add(out, GAP "Space skips" GAP "Ctrl snaps" GAP "Esc ends");
     } else if (ed->names.count) {
-        gp_text_add(out,
-                    "All are placed" GAP "Drag one to move it" GAP "Page Down saves and goes on");
+        gp_text_printf(out, "All are placed" GAP "Drag one to move it" GAP "%s",
+                       ed->work.is_borrowed ? "Q returns them" : "Page Down saves and goes on");
     } else {
         gp_text_add(out, "Click places a landmark" GAP "Ctrl snaps" GAP "Esc ends");
     }

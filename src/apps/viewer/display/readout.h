@@ -7,6 +7,8 @@
 #define GAP "  ·  "
 
 void readout_title(gp_text *out, const editor *ed);
+/* The notice, or while there is none, what closing the window will do if that is not obvious. */
+const char *readout_notice(const editor *ed);
 /* The element under the cursor, or the drag. */
 void readout_hover(gp_text *out, const editor *ed);
 /* The mode, the switches, the pick's time and the selection's size. */

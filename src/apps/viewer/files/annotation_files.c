@@ -60,8 +60,8 @@ bool annotations_load(workspace *work, const char *path, const landmark_list *na
     state->origin = state->landmark_version = state->set_version = workspace_new_version(work);
     edit_commit(work, "loading");
     /* Nothing can be saved back to a pipe. */
-    const bool saves_back =
-        gp_file_kind_of(path) == GP_FILE_REGULAR && !belongs_to_another_model(work, path);
+    const bool saves_back = !work->is_borrowed && gp_file_kind_of(path) == GP_FILE_REGULAR &&
+                            !belongs_to_another_model(work, path);
     note_saved(work, selection_path_is_csv(path), saves_back ? string_copy(path) : NULL);
     if (*file.match.warning) {
         work->saved.origins[work->saved.as_csv] = NO_VERSION;
@@ -105,7 +105,8 @@ void annotations_aim_at_own_file(workspace *work) {
 }
 
 char *annotations_find_own_file(const workspace *work) {
-    char *path = own_path(work);
+    /* A file in the working folder that has a borrowed model's name may be for any other model. */
+    char *path = work->is_borrowed ? NULL : own_path(work);
     if (path && gp_file_kind_of(path) == GP_FILE_REGULAR)
         return path;
     free(path);

@@ -29,7 +29,7 @@ static char *path_beside(const char *beside, const char *purpose, const char *en
 }
 
 static const char *first_path(const workspace *work) {
-    return work->path ? work->path : "demo";
+    return !work->path ? "demo" : work->is_borrowed ? gp_path_name(work->path) : work->path;
 }
 
 char *output_path_for(const workspace *work, const char *purpose, const char *ending, bool unused) {

@@ -1,6 +1,7 @@
 /* The files that the viewer writes. They go beside the first file that was opened, or into the
- * working folder if that file's folder is read-only. Their names never replace a file from an
- * earlier run. Each call tells the user what it wrote, or why it could not. */
+ * working folder if that file's folder is read-only or the file is borrowed. Their names never
+ * replace a file from an earlier run. Each call tells the user what it wrote, or why it could not.
+ */
 #ifndef APP_VIEWER_OUTPUTS_H
 #define APP_VIEWER_OUTPUTS_H
 

@@ -67,6 +67,12 @@ static void escape(editor *ed) {
         change_selection(ed, SELECT_NONE);
 }
 
+static void toggle_lock(editor *ed) {
+    if (!editor_refuses(ed, "move vertices"))
+        ed->drag.locked = !ed->drag.locked;
+    ed->hover.stale = true;
+}
+
 static void step_history(editor *ed, int forward) {
     (forward ? edit_redo : edit_undo)(&ed->work);
     picking_follow_selection(&ed->pick, &ed->work);
@@ -297,7 +303,7 @@ const command command_table[] = {
     {"  then X  Y  Z", .meaning = "Keep to an axis"},
     {"  then hold Ctrl", .meaning = "Snap"},
     {"  then Esc", .meaning = "Cancel"},
-    {"Shift+L", "Lock the mesh", {{'l', SHIFT}}, TOGGLE(drag.locked)},
+    {"Shift+L", "Lock the mesh", {{'l', SHIFT}}, .run = toggle_lock},
     {"J", "Keep seams joined", {{'j', 0}}, TOGGLE(drag.keeps_seams)},
     {"Ctrl+Z", "Undo", {{'z', CTRL}}, RUN(step_history, false), .repeats = true},
     {"Ctrl+Y", "Redo (also Ctrl+Shift+Z)", {{'y', CTRL}, {'z', CTRL | SHIFT}},

@@ -40,7 +40,9 @@ const char *dialog_describe(const editor *ed, gp_text *question) {
         [PROMPT_UNSAVED] = {"", "S saves and quits  ·  D discards and quits  ·  Esc goes back"},
         [PROMPT_REPLACE_SELECTION_FILE] =
             {"", "R replaces it  ·  N or Enter writes a new file  ·  Esc goes back"},
-        [PROMPT_OVERWRITE] = {"Overwrite the original file?", "Y overwrites  ·  Esc goes back"}};
+        [PROMPT_OVERWRITE] = {"Overwrite the original file?", "Y overwrites  ·  Esc goes back"},
+        [PROMPT_NO_RESULT] = {"The selection still cannot be returned",
+                              "Q tries again  ·  D discards it and quits  ·  Esc goes back"}};
     const prompt_state *prompt = &ed->prompt;
     gp_text_add(question, wording[prompt->kind][0]);
     if (prompt->kind == PROMPT_FIND) {
@@ -147,6 +149,10 @@ void dialog_key(editor *ed, int key) {
             output_meshes(&ed->outputs, &ed->work, true);
         if (key == 'y' || key == 'n')
             dialog_close(ed);
+    } else if (kind == PROMPT_NO_RESULT) {
+        if (key == 'q')
+            input_quit(ed);
+        ed->finished |= key == 'd';
     } else if (kind == PROMPT_REPLACE_SELECTION_FILE) {
         if (key == 'r' || key == 'n' || key == KEY_ENTER)
             dialog_answer_replace(ed, key == 'r');

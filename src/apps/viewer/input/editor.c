@@ -3,6 +3,7 @@
 #include "base/platform/paths.h"
 #include "common/name_list.h"
 #include "viewer/files/annotation_files.h"
+#include "viewer/files/result_file.h"
 #include "viewer/model/edits.h"
 #include "viewer/tools/selecting.h"
 
@@ -14,6 +15,12 @@
 bool editor_load_waiting(editor *ed, const viewer_options *options, glpick_error *error) {
     const workspace_host host = {ed->host.loader, &ed->notice, ed->host.progress, ed->host.context};
     return workspace_open(&ed->waiting, options, &host, error);
+}
+
+/* What came with the files is not there to be undone. */
+static void forget_history(workspace *work) {
+    history_release(&work->history);
+    work->history = (history){0};
 }
 
 void editor_adopt_waiting(editor *ed, bool resumes) {
@@ -41,9 +48,9 @@ void editor_adopt_waiting(editor *ed, bool resumes) {
     if ((resumes || ed->names.count) && !work->state.origin)
         annotations_resume(work, &ed->names);
     annotations_list_names(work, &ed->names);
-    /* What came with the files is not there to be undone. */
-    history_release(&work->history);
-    work->history = (history){0};
+    /* Faces that the files hide are the first state of the hiding, so they can be shown too. */
+    workspace_memory_ok(work, hiding_record(&work->state.hidden, work->doc, &work->parts));
+    forget_history(work);
     workspace_fit_with(work, ed->host.fits_in_background ? &ed->fit : NULL);
     picking_follow_selection(&ed->pick, work);
     if (ed->names.count && landmark_next(&ed->marking, work) != NO_LANDMARK)
@@ -81,6 +88,17 @@ bool editor_read_names(editor *ed, const char *path, glpick_error *error) {
     return true;
 }
 
+/* A selection that was loaded is converted as the mode's key would do it, so undo brings it back.
+ */
+static void start_in_mode(editor *ed, uint32_t query_mode) {
+    const bool had_selection = workspace_selected_count(&ed->work);
+    for (int mode = 0; mode < MODE_COUNT; mode++)
+        if (mode_table[mode].query_mode == query_mode)
+            select_set_mode(&ed->pick, &ed->work, (pick_mode)mode);
+    if (!had_selection)
+        forget_history(&ed->work);
+}
+
 bool editor_open(editor *ed, const viewer_options *options, const editor_host *host,
                  glpick_error *error) {
     const pick_engine gl_engine = options->pixels_only ? ENGINE_PIXELS_ONLY : ENGINE_COLOR;
@@ -92,15 +110,19 @@ bool editor_open(editor *ed, const viewer_options *options, const editor_host *h
                             .crease_degrees = DEFAULT_CREASE_DEGREES,
                             .pass_blended = options->pass_blended},
                    .region.brush_radius = DEFAULT_BRUSH_RADIUS,
+                   .drag.locked = options->result_path != NULL,
                    .show.wireframe = true};
     const char *names = options->landmark_names_path, *selection = options->selection_path;
     if ((names && !editor_read_names(ed, names, error)) ||
         !editor_load_waiting(ed, options, error) ||
+        !result_file_check(options, ed->waiting.doc, error) ||
         (selection && !annotations_load(&ed->waiting, selection, &ed->names, error)))
         return false;
     editor_adopt_waiting(ed, false);
     if (workspace_selected_count(&ed->work))
         ed->pick.mode = mode_for_kind(workspace_selected_kind(&ed->work));
+    if (options->mode)
+        start_in_mode(ed, options->mode);
     return true;
 }
 
@@ -195,12 +217,18 @@ void editor_set_point_size(editor *ed, double size) {
     workspace_set_point_size(&ed->work, gp_clamp(round(size), 1, MAX_POINT_SIZE));
 }
 
+bool editor_refuses(editor *ed, const char *what) {
+    if (ed->work.is_borrowed)
+        notify(&ed->notice, NOTICE_INFO, "This window returns a selection, so it cannot %s", what);
+    return ed->work.is_borrowed;
+}
+
 bool editor_try_drag(editor *ed) {
     gesture *held = &ed->held;
     if (held->kind != GESTURE_PRESS || held->button != BUTTON_LEFT || held->modifiers ||
-        ed->region.tool != TOOL_NONE ||
-        !drag_is_offered(&ed->drag, &ed->pick, &ed->work, &ed->hover.hit) ||
-        landmark_under_cursor(&ed->pick, &ed->work) != NO_LANDMARK)
+        ed->region.tool != TOOL_NONE || !drag_suits(&ed->pick, &ed->work, &ed->hover.hit) ||
+        landmark_under_cursor(&ed->pick, &ed->work) != NO_LANDMARK ||
+        editor_refuses(ed, "move vertices") || ed->drag.locked)
         return false;
     const bool begun = drag_begin(&ed->drag, &ed->pick, &ed->work, &ed->hover.hit);
     held->kind = begun ? GESTURE_DRAG : GESTURE_SPENT;

@@ -82,6 +82,7 @@ typedef struct editor {
         bool wireframe, backs, ids, numbers, help;
     } show;
     bool screenshot_wanted, finished;
+    bool result_failed; /* the last try to write the result file did */
 } editor;
 
 /* Loads the files and the selection. A context must be current if the host has a loader. The
@@ -106,6 +107,9 @@ void editor_set_click_tool(editor *ed, click_tool tool);
 /* These two round their values, and keep them within their limits. */
 void editor_set_crease_angle(editor *ed, double degrees);
 void editor_set_point_size(editor *ed, double size);
+/* Whether an action that changes the models must be refused, because the selection is to be
+ * returned for them. If so, the notice says that `what` cannot be done. */
+bool editor_refuses(editor *ed, const char *what);
 /* Starts to drag the hovered element, if the press allows that. Returns whether it tried. */
 bool editor_try_drag(editor *ed);
 /* Ends a drag, a slide or a region with no effect. The button is still held, but does nothing more.

@@ -3,6 +3,7 @@
 #include "common/csv.h"
 #include "common/json_input.h"
 #include "viewer/files/annotation_files.h"
+#include "viewer/files/result_file.h"
 #include "viewer/files/siblings.h"
 #include "viewer/input/dialogs.h"
 #include "viewer/input/input.h"
@@ -61,9 +62,23 @@ static void stop_everything(editor *ed) {
     dialog_close(ed);
 }
 
+/* A second failure offers a way out, or a full disk would leave a window that cannot be closed. */
+static void return_result(editor *ed) {
+    const bool failed_before = ed->result_failed;
+    ed->finished = result_file_write(&ed->work, ed->options.result_path);
+    ed->result_failed = !ed->finished;
+    if (ed->result_failed && failed_before)
+        dialog_open(ed, PROMPT_NO_RESULT);
+}
+
 void input_quit(editor *ed) {
+    if (ed->finished)
+        return;
     stop_everything(ed);
-    leave(ed, THEN_QUIT);
+    if (ed->options.result_path)
+        return_result(ed);
+    else
+        leave(ed, THEN_QUIT);
 }
 
 typedef enum file_role { FILE_MODEL, FILE_SELECTION, FILE_NAMES } file_role;
@@ -128,6 +143,10 @@ void input_open(editor *ed, const char *const *paths, size_t count) {
         else
             others[role] = paths[i];
     }
+    if (ok && models.count && editor_refuses(ed, "open other models")) {
+        GP_RELEASE(NULL, models);
+        return;
+    }
     const bool had_unsaved = workspace_has_unsaved_annotations(&ed->work);
     ok = ok && (!models.count || load_models(ed, models.items, models.count, &error)) &&
          load_annotations(ed, models.count ? &ed->waiting : &ed->work, others[FILE_SELECTION],
@@ -152,6 +171,8 @@ void input_step_file(editor *ed, int direction) {
     glpick_error error;
     sibling next;
     stop_everything(ed);
+    if (editor_refuses(ed, "open other models"))
+        return;
     if (!from) {
         notify(&ed->notice, NOTICE_INFO, "Open a file first, to step through its folder");
         return;

@@ -11,9 +11,10 @@ typedef enum prompt_kind {
     PROMPT_NAME_SET,
     PROMPT_RENAME_SET,
     PROMPT_RENAME_LANDMARK,
-    PROMPT_UNSAVED, /* these three are questions */
+    PROMPT_UNSAVED, /* these four are questions */
     PROMPT_REPLACE_SELECTION_FILE,
-    PROMPT_OVERWRITE
+    PROMPT_OVERWRITE,
+    PROMPT_NO_RESULT
 } prompt_kind;
 
 /* What the user was doing when a question about saving came up. */

@@ -9,7 +9,7 @@ typedef struct edit_state {
     annotations marked;
     /* The set that the selection was taken from, so that naming it so replaces that set; or "". */
     char recalled_set[NAME_SIZE];
-    hiding *hidden; /* NULL if the user has hidden nothing */
+    hiding *hidden; /* NULL if no face or part is hidden */
     /* Each edit takes a number that was never used before, so equal numbers mean equal content. */
     uint64_t mesh_version, selection_version, landmark_version, set_version;
     uint64_t origin; /* the number that loading a selection file took; 0 if none is loaded */

@@ -1,4 +1,4 @@
-/* The parts of a document, and which parts and faces the user has hidden. */
+/* The parts of a document, and which parts and faces are hidden. */
 #ifndef APP_VIEWER_HIDING_H
 #define APP_VIEWER_HIDING_H
 

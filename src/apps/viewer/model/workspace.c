@@ -104,7 +104,9 @@ static bool load(workspace *work, const viewer_options *options, const workspace
 
 bool workspace_open(workspace *work, const viewer_options *options, const workspace_host *host,
                     glpick_error *error) {
-    *work = (workspace){.notice = host->notice, .changes = CHANGED_DOCUMENT};
+    *work = (workspace){.notice = host->notice,
+                        .is_borrowed = options->result_path != NULL,
+                        .changes = CHANGED_DOCUMENT};
     if (load(work, options, host, error))
         return true;
     workspace_release(work);

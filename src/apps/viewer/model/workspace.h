@@ -51,6 +51,9 @@ typedef struct workspace {
     document *doc;
     char *path;      /* of the first file; NULL for the demo scene */
     gp_text warning; /* the first one from loading */
+    /* With --result, the files may be temporary ones of the program that waits for the selection.
+     * Nothing is then written beside them or back to them, and their vertices stay as they are. */
+    bool is_borrowed;
     glpick_picker *picker;
     glpick_style *styles; /* by object, as loaded */
     bool shows_culled;    /* the styles' culling is off, as x-ray needs */

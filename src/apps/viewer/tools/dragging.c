@@ -7,11 +7,15 @@
 
 /* In Auto, Object and Group mode, every point of the model gives a hit, and a newcomer who drags
  * there means to orbit. So those modes move only what is already selected. */
+bool drag_suits(const picking *pick, const workspace *work, const glpick_hit *hit) {
+    const bool direct = pick->mode >= MODE_POINT && pick->mode <= MODE_FACE;
+    return pick->tool == CLICK_SELECTS && hit->kind != GLPICK_MISS &&
+           (direct || select_holds_hit(work, hit));
+}
+
 bool drag_is_offered(const drag_state *drag, const picking *pick, const workspace *work,
                      const glpick_hit *hit) {
-    const bool direct = pick->mode >= MODE_POINT && pick->mode <= MODE_FACE;
-    return !drag->locked && pick->tool == CLICK_SELECTS && hit->kind != GLPICK_MISS &&
-           (direct || select_holds_hit(work, hit));
+    return !drag->locked && drag_suits(pick, work, hit);
 }
 
 static glpick_element handle_of(const glpick_hit *hit) {

@@ -16,6 +16,8 @@ typedef struct drag_state {
     bool stale;      /* set this after changing the axis, the cursor or the modifiers */
 } drag_state;
 
+/* Whether a drag from this hit would mean a move, if the mesh were not locked. */
+bool drag_suits(const picking *pick, const workspace *work, const glpick_hit *hit);
 /* Whether a plain drag from this hit moves it. Otherwise the drag orbits. */
 bool drag_is_offered(const drag_state *drag, const picking *pick, const workspace *work,
                      const glpick_hit *hit);
