@@ -8,13 +8,25 @@
 typedef struct maps {
     int32_t (*ids)[4];
     float *depths;
+    float (*weights)[3], (*normals)[3];
+    int32_t (*corners)[3];
+    double (*positions)[3];
 } maps;
 
 static maps render(uint64_t layers) {
     const size_t count = (size_t)fixture.view.viewport[2] * fixture.view.viewport[3];
-    const maps m = {test_allocate(count, sizeof *m.ids), test_allocate(count, sizeof *m.depths)};
-    const glpick_map_desc desc = {GLPICK_SIZED(glpick_map_desc), .layers = layers, .ids = m.ids[0],
-                                  .depths = m.depths};
+    const maps m = {
+        test_allocate(count, sizeof *m.ids),     test_allocate(count, sizeof *m.depths),
+        test_allocate(count, sizeof *m.weights), test_allocate(count, sizeof *m.normals),
+        test_allocate(count, sizeof *m.corners), test_allocate(count, sizeof *m.positions)};
+    const glpick_map_desc desc = {GLPICK_SIZED(glpick_map_desc),
+                                  .layers = layers,
+                                  .ids = m.ids[0],
+                                  .depths = m.depths,
+                                  .weights = m.weights[0],
+                                  .weight_corners = m.corners[0],
+                                  .positions = m.positions[0],
+                                  .normals = m.normals[0]};
     assert_that(glpick_render_maps(fixture.picker, &fixture.view, &desc) == GLPICK_OK, "%s",
                 glpick_picker_error(fixture.picker));
     return m;
@@ -23,6 +35,10 @@ static maps render(uint64_t layers) {
 static void maps_free(maps m) {
     free(m.ids);
     free(m.depths);
+    free(m.weights);
+    free(m.normals);
+    free(m.corners);
+    free(m.positions);
 }
 
 #define assert_ids(pixel, ...) assert_memory_equal(pixel, ((int32_t[]){__VA_ARGS__}), 16)
@@ -56,6 +72,17 @@ static void a_map_has_its_top_row_first_and_shows_marks_at_their_size(void **sta
     maps_free(m);
 }
 
+static void a_struct_of_release_1_0_asks_for_no_later_map(void **state) {
+    (void)state;
+    static float depths[100 * 100], weights[3 * 100 * 100];
+    ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 10)));
+    const glpick_map_desc old = {offsetof(glpick_map_desc, weights), .depths = depths,
+                                 .weights = weights};
+    assert_ok(glpick_render_maps(fixture.picker, &fixture.view, &old));
+    assert_near(depths[0], 10, 1e-5);
+    assert_near(weights[0] + weights[1] + weights[2], 0, 0);
+}
+
 static void a_map_shows_only_its_layers_and_may_be_asked_for_alone(void **state) {
     (void)state;
     ADD(GLPICK_QUADS, XYZ(RECT(0, 0, 100, 100, 10)));
@@ -74,6 +101,16 @@ static void a_map_shows_only_its_layers_and_may_be_asked_for_alone(void **state)
     maps_free(m);
 }
 
+static bool has_surface_of(const maps *m, size_t at, const glpick_hit *hit) {
+    bool same = true;
+    for (int i = 0; i < 3; i++)
+        same &= fabs(m->positions[at][i] - hit->position[i]) < 1e-9 &&
+                fabs((double)m->weights[at][i] - hit->weights[i]) < 1e-6 &&
+                fabs((double)m->normals[at][i] - hit->normal[i]) < 1e-6 &&
+                m->corners[at][i] == (int32_t)hit->weight_corners[i];
+    return same;
+}
+
 static bool equals_face_pick(const maps *m, int x, int y) {
     const size_t at = (size_t)y * fixture.view.viewport[2] + x;
     double cursor[] = {x + 0.5, y + 0.5};
@@ -83,9 +120,10 @@ static bool equals_face_pick(const maps *m, int x, int y) {
     if (ids[3] == GLPICK_DIMENSION_POINT || ids[3] == GLPICK_DIMENSION_LINE)
         return true;
     if (!hit.kind)
-        return ids[0] == -1;
+        return ids[0] == -1 && isnan(m->positions[at][0]);
     return ids[0] == (int32_t)hit.object.index && ids[1] == (int32_t)hit.instance &&
-           ids[2] == (int32_t)hit.primitive && fabs(m->depths[at] - hit.depth) < 1e-3;
+           ids[2] == (int32_t)hit.primitive && fabs(m->depths[at] - hit.depth) < 1e-3 &&
+           has_surface_of(m, at, &hit);
 }
 
 /* Returns how many pixels show a face. */
@@ -194,6 +232,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_wide_mark_shows_only_where_it_is_in_front),
         FIXTURE_TEST(a_map_has_its_top_row_first_and_shows_marks_at_their_size),
+        FIXTURE_TEST(a_struct_of_release_1_0_asks_for_no_later_map),
         FIXTURE_TEST(a_map_shows_only_its_layers_and_may_be_asked_for_alone),
         FIXTURE_TEST(every_pixel_of_a_random_scene_is_its_face_pick),
         FIXTURE_TEST(every_pixel_of_a_large_map_is_its_face_pick),
