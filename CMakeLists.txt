@@ -20,7 +20,16 @@ option(GLPICK_CORE_ONLY "Build the core library alone, whatever the other option
 cmake_dependent_option(GLPICK_FORMATS "Build the mesh file library" ${everything} "NOT GLPICK_CORE_ONLY" OFF)
 cmake_dependent_option(GLPICK_HEADLESS "Build the EGL, OSMesa and WGL library" ${everything} "NOT GLPICK_CORE_ONLY" OFF)
 cmake_dependent_option(GLPICK_CLI "Build the glpick program" ${everything} "GLPICK_FORMATS;GLPICK_HEADLESS" OFF)
-cmake_dependent_option(GLPICK_VIEWER "Build glpick view, on GLFW" ON "GLPICK_CLI" OFF)
+# On Linux, building GLFW takes the headers of X11 and Wayland. pip must work on a server too.
+set(viewer_default ON)
+if(SKBUILD AND top_level AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  find_path(GLPICK_glfw_INCLUDE_DIR GLFW/glfw3.h)
+  if(NOT GLPICK_glfw_INCLUDE_DIR)
+    set(viewer_default OFF)
+  endif()
+endif()
+cmake_dependent_option(GLPICK_VIEWER "Build glpick view, on GLFW" ${viewer_default} "GLPICK_CLI" OFF)
+cmake_dependent_option(GLPICK_PYTHON_MODULE "Build the Python package" OFF "GLPICK_CLI;NOT GLPICK_PLAIN_C" OFF)
 # The tests need POSIX threads, which MSVC lacks.
 cmake_dependent_option(GLPICK_TESTS "Build the tests and examples" ${everything}
                        "GLPICK_HEADLESS OR EMSCRIPTEN;NOT WIN32 OR MINGW" OFF)
@@ -47,6 +56,10 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+
+if(GLPICK_PYTHON_MODULE)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+endif()
 
 add_subdirectory(src)
 if(GLPICK_HEADLESS)

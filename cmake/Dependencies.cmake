@@ -25,6 +25,8 @@ endfunction()
 function(glpick_install_notice name file)
   if(GLPICK_INSTALL)
     install(FILES ${file} TYPE DOC RENAME copyright-${name})
+  elseif(SKBUILD AND GLPICK_PYTHON_MODULE)
+    install(FILES ${file} DESTINATION ${SKBUILD_METADATA_DIR}/licenses RENAME copyright-${name})
   endif()
 endfunction()
 

@@ -45,7 +45,8 @@ static outcome run_viewer(const arguments *words, const request *wanted, const c
 #else
     (void)words, (void)wanted, (void)file;
     gp_error_set(error, GLPICK_ERROR_UNSUPPORTED,
-                 "this glpick was built without the viewer; pick and render need no window");
+                 "this glpick was built without the viewer, which needs GLFW (libglfw3-dev); "
+                 "pick and render need no window");
     return FAILED;
 #endif
 }

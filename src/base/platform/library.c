@@ -15,7 +15,9 @@ static const char *const file_names[GP_LIBRARY_WGL + 1][MAX_FILE_NAMES] = {
 #elif defined(__APPLE__)
     [GP_LIBRARY_EGL] = {"libEGL.1.dylib"}, [GP_LIBRARY_OSMESA] = {"libOSMesa.8.dylib"}
 #else
-    [GP_LIBRARY_EGL] = {"libEGL.so.1"}, [GP_LIBRARY_OSMESA] = {"libOSMesa.so.8", "libOSMesa.so.6"}
+    [GP_LIBRARY_EGL] = {"libEGL.so.1"},
+    [GP_LIBRARY_GLX] = {"libGLX.so.0", "libGL.so.1"},
+    [GP_LIBRARY_OSMESA] = {"libOSMesa.so.8", "libOSMesa.so.6"}
 #endif
 };
 

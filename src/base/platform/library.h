@@ -4,7 +4,12 @@
 
 #include <glpick/pick.h>
 
-typedef enum gp_library { GP_LIBRARY_EGL, GP_LIBRARY_OSMESA, GP_LIBRARY_WGL } gp_library;
+typedef enum gp_library {
+    GP_LIBRARY_EGL,
+    GP_LIBRARY_GLX,
+    GP_LIBRARY_OSMESA,
+    GP_LIBRARY_WGL
+} gp_library;
 
 /* A function's name, and the address of the pointer that receives it. */
 typedef struct gp_symbol {
@@ -14,7 +19,7 @@ typedef struct gp_symbol {
 
 /* False if this kind of system never has the library, whatever is installed. */
 bool gp_library_is_possible(gp_library library);
-/* Opens a possible library and looks the symbols up. It then stays for the life of the process,
+/* Opens a library and looks the symbols up. It then stays for the life of the process,
  * since a driver's threads and exit handlers outlive its contexts. With `only_if_loaded`, a library
  * that the process does not have yet is a failure. */
 glpick_status gp_library_bind(gp_library library, bool only_if_loaded, const gp_symbol *symbols,
