@@ -2,7 +2,8 @@
 
 Usage: tools/bench python [TRIANGLES]
 
-A peer that is not installed is left out. It fails if a peer's answers disagree with glpick's.
+GLPICK_PYTHON names the Python that has the peers, and one that it lacks is left out. It fails if a
+peer's answers disagree with glpick's, as those of Debian 12's Open3D do: it never hits anything.
 """
 
 import importlib
@@ -71,10 +72,13 @@ def bumpy_torus(triangles: int) -> tuple[Array, Array]:
             np.stack([a, b, c, a, c, d], 1).reshape(-1, 3).astype(np.uint32))
 
 
-def report_error(name: str, points: Array) -> None:
+def project(points: Array) -> Any:
     seen = (points @ POSE[:3, :3].T + POSE[:3, 3]) @ K.T
-    print(f"{name}'s keypoints project back within "
-          f"{np.nanmax(np.abs(seen[:, :2] / seen[:, 2:] - UV)):.1g} px.")
+    return seen[:, :2] / seen[:, 2:]
+
+
+def report_error(name: str, points: Array) -> None:
+    print(f"{name}'s keypoints project back within {np.nanmax(abs(project(points) - UV)):.1g} px.")
 
 
 def glpick_jobs(vertices: Array, faces: Array) -> Jobs:
@@ -122,6 +126,10 @@ def open3d_jobs(open3d: Any, vertices: Array, faces: Array) -> Jobs:
         return (answer["primitive_ids"].numpy().view(np.int32),
                 given[..., :3] + np.where(np.isinf(distances), np.nan, distances) * given[..., 3:])
 
+    def visible() -> Any:
+        in_view = (abs(project(vertices) - K[:2, 2]) < (WIDTH / 2, HEIGHT / 2)).all(1)
+        return in_view & ~scene.test_occlusions(tensor(EYE, vertices - EYE), 0, 1 - 1e-4).numpy()
+
     def pixels() -> Any:
         # Its pixel centres are at halves.
         return scene.create_rays_pinhole(K + [[0, 0, 0.5], [0, 0, 0.5], [0, 0, 0]], POSE, WIDTH,
@@ -134,7 +142,7 @@ def open3d_jobs(open3d: Any, vertices: Array, faces: Array) -> Jobs:
         ONE_PICK: lambda: cast(through(np.array([[500, 540]])))[0],
         KEYPOINTS: lambda: locate(through(UV))[0],
         RAYS: lambda: locate(tensor(ORIGINS, DIRECTIONS))[0],
-        VISIBLE: lambda: ~scene.test_occlusions(tensor(EYE, vertices - EYE), 0, 1 - 1e-4).numpy(),
+        VISIBLE: visible,
         ID_MAP: lambda: cast(pixels()),
         ALL_MAPS: lambda: locate(pixels())[0]}
 
@@ -192,7 +200,7 @@ def main() -> None:
         except ImportError:
             print(f"{name} is not installed, so it is left out.")
             continue
-        peers[f"{name} {module.__version__}"] = make_jobs(module, *mesh)
+        peers[f"{name} {module.__version__.split('+')[0]}"] = make_jobs(module, *mesh)
     print(f"\n| Work, on {len(mesh[1]):,} triangles | glpick | Peer | Its time | glpick is |")
     print("|---|---|---|---|---|")
     for work, job in ours.items():
@@ -204,7 +212,7 @@ def main() -> None:
             if agreement < LEAST_AGREEMENT:
                 sys.exit(f"{work}: {name} agrees with only {agreement:.1%} of glpick's answers")
             ratio = median_seconds(peers[name][work]) / seconds
-            verdict = f"{ratio:.2g}x faster" if ratio >= 1 else f"{1 / ratio:.2g}x slower"
+            verdict = f"{ratio:.1f}x faster" if ratio >= 1 else f"{1 / ratio:.1f}x slower"
             print(f"| {cells} | {name} | {shown(ratio * seconds)} | {verdict} |")
             cells = " | "
         if not rivals:
