@@ -40,7 +40,7 @@ static const operation *find_operation(const char *name) {
 
 bool call_run(call *self, const char *name) {
     const operation *found = find_operation(name);
-    *self->error = (glpick_error){GLPICK_OK};
+    *self->error = (glpick_error){0};
     if (!found)
         return FAIL_ARGUMENT(self->error, "there is no operation %.100s", name);
     /* Qt and others set the process's locale, whose decimal comma would spoil the JSON. */
