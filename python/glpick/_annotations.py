@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 
 from ._arrays import Doubles, Integers
 from ._handle import Handle, Path
-from ._selection import Selection, from_content
+from ._selection import Selection, from_content, save_content
 
 
 def _column(entries: list[dict[str, Any]], key: str) -> Integers:
@@ -45,7 +44,7 @@ class Landmarks:
     def __getitem__(self, name: str) -> Doubles:
         count = self.names.count(name)
         if count != 1:
-            raise KeyError(f"{count or 'no'} landmarks are called {name!r}")
+            raise KeyError(f"{count or 'no'} landmarks are called {name!r}: {self.names}")
         return np.array(self.position[self.names.index(name)])
 
     # With __getitem__ alone, Python would try to iterate by number.
@@ -87,8 +86,8 @@ class Annotations:
         return Landmarks(self._written["landmarks"])
 
     def save(self, path: Path) -> None:
-        """Writes a selection file, as JSON, or as CSV if the path ends in .csv."""
-        self._handle.call("selection_file", content=self._written, save=os.fsencode(path))
+        """Writes a selection file, which is .json or .csv."""
+        save_content(self._handle, self._written, path)
 
     def _content(self) -> dict[str, Any]:
         return self._written

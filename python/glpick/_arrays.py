@@ -3,17 +3,21 @@
 Every result is a copy, so no other thread can change it while the library reads it.
 """
 
+from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._handle import warn
+
 Doubles = NDArray[np.float64]
 Integers = NDArray[np.int32]
 Arrays = dict[str, NDArray[Any] | None]
 
 _MOST = np.iinfo(np.int32).max
+_MOST_USUAL_CORNERS = 32
 
 
 def _numeric(name: str, value: ArrayLike) -> NDArray[Any]:
@@ -67,12 +71,15 @@ def numbers(name: str, value: ArrayLike, least: int = 0) -> Integers:
     return np.array(array, np.int32, order="C")
 
 
-def chosen(name: str, value: Any, least: int = 0) -> Integers:
-    """Numbers, or a mask of them, as a flat array."""
+def chosen(name: str, value: Any, count: Callable[[], int] | None = None,
+           least: int = 0) -> Integers:
+    """Numbers as a flat array. If there is a `count` of all elements, a mask of them will do."""
     array = _numeric(name, sorted(value) if isinstance(value, (set, frozenset)) else value)
-    if array.dtype == bool and array.ndim != 1:
-        raise ValueError(f"{name}: a mask must have one axis, not the shape {array.shape}")
-    return numbers(name, np.flatnonzero(array) if array.dtype == bool else array, least).ravel()
+    if array.dtype == bool and count:
+        if array.shape != (count(),):
+            raise ValueError(f"{name}: a mask must have the shape ({count()},), not {array.shape}")
+        array = np.flatnonzero(array)
+    return numbers(name, array, least).ravel()
 
 
 def pairs(name: str, value: ArrayLike) -> Integers:
@@ -95,6 +102,8 @@ def faces(value: Any) -> Arrays:
         raise ValueError(f"faces: expected a row for each face, not the shape {table.shape}; "
                          "reshape a flat array, and drop the sizes from PyVista's")
     count, size = table.shape
+    if count == 3 and size > _MOST_USUAL_CORNERS:
+        warn(f"faces: these are 3 polygons of {size} corners; triangles have the shape (N, 3)")
     return {"faces": numbers("faces", table),
             "face_sizes": None if size == 3 else np.full(count, size, np.int32)}
 

@@ -11,11 +11,9 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _colmap
 from ._arrays import Doubles
-from ._handle import Handle, Path
+from ._handle import Handle, Path, warn
 
 Size = Sequence[int]
-
-_OPENGL_TO_OPENCV_AXES = np.diag([1.0, -1.0, -1.0, 1.0])
 
 
 def _refuse_distortion(name: str, coefficients: ArrayLike | None) -> None:
@@ -36,6 +34,12 @@ class Camera:
     def __init__(self, **keys: Any) -> None:
         """Takes the keys of a camera file. What they leave out is fitted to the scene."""
         self._adopt(Handle().json("camera", camera=keys))
+        if "intrinsics" in self._keys and "size" in self._keys:
+            center, middle = np.array(self._keys["intrinsics"][2:]), np.divide(self._keys["size"],
+                                                                               2)
+            if 4 * np.abs(center - middle[::-1]).max() < np.abs(center - middle).max() > 8:
+                warn(f"size: {self._keys['size']} is taken as (width, height), but the intrinsics "
+                     "suggest the reverse")
 
     def _adopt(self, checked: dict[str, Any], offset: float | None = None) -> Camera:
         self._keys: dict[str, Any] = checked["given"]
@@ -98,8 +102,9 @@ class Camera:
         pose = _arrays.affine("camera_to_world", camera_to_world)
         if np.linalg.matrix_rank(pose[:3, :3]) < 3:
             raise ValueError("camera_to_world: the matrix has no inverse")
-        inverse = np.linalg.inv(pose @ _OPENGL_TO_OPENCV_AXES if axes == "opengl" else pose)
-        return cls(world_to_camera=_arrays.by_columns(_arrays.affine("the pose", inverse[:3])),
+        inverse = _arrays.by_columns(_arrays.affine("camera_to_world", np.linalg.inv(pose)[:3]))
+        return cls(view=inverse if axes == "opengl" else None,
+                   world_to_camera=inverse if axes == "opencv" else None,
                    intrinsics=None if K is None else _arrays.reals("K", K), fov=fov, size=size,
                    near=near, far=far)
 
@@ -127,7 +132,10 @@ class Camera:
         return cls._from_checked(Handle().json("camera", path=os.fsencode(path)))
 
     def save(self, path: Path) -> None:
-        """Writes a camera file, which the command line takes as --camera."""
+        """Writes a camera file, which the command line takes as --camera.
+
+        A COLMAP camera is saved with OpenCV's intrinsics, and loads in OpenCV's convention.
+        """
         Handle().call("camera", camera=self._keys, save=os.fsencode(path))
 
     @property

@@ -41,10 +41,9 @@ def warn(message: str) -> None:
 
 @dataclass(frozen=True)
 class Load:
-    """One call of Scene.load, as the viewer can repeat it."""
+    """One use of a mesh file, as the viewer can repeat it."""
 
     path: str
-    options: dict[str, Any]
     outside_folder: bool
     objects: range
     version: tuple[int, int] | None
@@ -65,11 +64,12 @@ class Handle:
     def __init__(self, threads: int = 0) -> None:
         self._scene = _native.create(threads)
         self.loads: list[Load] = []
-        self.edited: set[int] = set()
+        self.reshaped: set[int] = set()  # the objects whose mesh or colours are not their file's
         self.removed: set[int] = set()
 
     def __reduce__(self) -> str:
-        raise TypeError("a scene cannot be copied or pickled: load it in each process")
+        raise TypeError("a scene, with its objects and selections, cannot be copied or pickled: "
+                        "load it in each process, and pass on arrays such as `numbers`")
 
     def call(self, operation: str, arrays: dict[str, NDArray[Any] | None] | None = None,
              **keys: Any) -> bytearray:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays
 from ._arrays import Arrays, Doubles, Integers
 from ._handle import Handle, Path
+from ._selection import Selection
 
 POINT, LINE, FACE = range(3)
 
@@ -21,18 +24,21 @@ _STYLE_KEYS = ("name", "color", "hidden", "pickable", "overlay", "cull", "point_
 def checked_style(style: dict[str, Any]) -> dict[str, Any]:
     for key in style.keys() - _STYLE_KEYS:
         raise TypeError(f"unexpected argument {key!r}; a style has {', '.join(_STYLE_KEYS)}")
-    return style
+    return {key: value for key, value in style.items() if value is not None}
 
 
 def mesh_arrays(vertices: ArrayLike, faces: Any, lines: ArrayLike | None, points: ArrayLike | None,
                 tags: ArrayLike | None, uvs: ArrayLike | None) -> Arrays:
+    if hasattr(vertices, "vertices") or isinstance(vertices, (str, os.PathLike)):
+        raise TypeError("vertices: expected an array; give a mesh's own vertices and faces, or "
+                        "load a file")
     arrays = _arrays.positions("vertices", vertices)
     if faces is not None:
         arrays.update(_arrays.faces(faces))
     if lines is not None and len(segments := _arrays.pairs("lines", lines)):
         arrays["lines"] = segments
     if points is not None:
-        arrays["points"] = _arrays.chosen("points", points)
+        arrays["points"] = _arrays.chosen("points", points, lambda: len(np.asarray(vertices)))
     if tags is not None:
         arrays["tags"] = _arrays.numbers("tags", tags, least=-1)
     if uvs is not None:
@@ -45,6 +51,8 @@ class Object:
 
     The arrays that it gives are read-only copies.
     """
+
+    __slots__ = ("_handle", "_number")
 
     def __init__(self, handle: Handle, number: int) -> None:
         self._handle = handle
@@ -81,10 +89,20 @@ class Object:
 
     def _edit(self, operation: str, arrays: Arrays | None = None, **keys: Any) -> None:
         self._handle.call(operation, arrays, object=self._live(), **keys)
-        self._handle.edited.add(self._number)
+        if operation in ("move", "set_mesh", "set_colors"):
+            self._handle.reshaped.add(self._number)
 
     def _describe(self) -> Any:
         return self._handle.json("describe", object=self._live())
+
+    def _chosen(self, name: str, value: Any, kind: str) -> Integers:
+        """Some of its vertices or faces, from numbers, a mask or a selection."""
+        if isinstance(value, Selection):
+            if value.kind != kind or value._handle is not self._handle:
+                raise ValueError(f"{name}: expected a selection of {kind}s in this object's scene")
+            return np.unique(value.in_object(self).numbers)
+        return _arrays.chosen(name, value,
+                              lambda: self._describe()["faces" if kind == "face" else "vertices"])
 
     def _primitives(self, dimension: int) -> tuple[Integers, Integers, Integers]:
         """All of their vertex numbers, and the size and the tag of each."""
@@ -174,9 +192,9 @@ class Object:
         self._edit("set_instances", {"instances": flat})
 
     @property
-    def style(self) -> dict[str, Any]:
+    def style(self) -> Mapping[str, Any]:
         """The keys that set_style takes."""
-        return dict(self._describe()["style"])
+        return MappingProxyType(self._describe()["style"])
 
     def set_style(self, **style: Any) -> None:
         """Changes name, color, hidden, pickable, overlay, cull, point_size, line_width,
@@ -185,8 +203,11 @@ class Object:
         self._edit("set_style", style=checked_style(style))
 
     def move(self, positions: ArrayLike, vertices: ArrayLike | None = None) -> None:
-        """Gives new positions, in the mesh's own space, to these vertices or to all."""
-        numbers = None if vertices is None else _arrays.chosen("vertices", vertices)
+        """Gives new positions, in the mesh's own space, to these vertices or to all.
+
+        A mesh that was made of 32-bit floats rounds them to floats.
+        """
+        numbers = None if vertices is None else self._chosen("vertices", vertices, "point")
         arrays = _arrays.positions("positions", np.atleast_2d(positions) if np.size(positions)
                                    else positions)
         count = self._describe()["vertices"] if numbers is None else len(numbers)
@@ -209,7 +230,7 @@ class Object:
         self._set_hidden(faces, False)
 
     def _set_hidden(self, faces: ArrayLike | None, hidden: bool) -> None:
-        numbers = None if faces is None else _arrays.chosen("faces", faces)
+        numbers = None if faces is None else self._chosen("faces", faces, "face")
         self._edit("hide", {"faces": numbers}, hidden=hidden)
 
     def replace(self, vertices: ArrayLike, faces: Any = None, *, lines: ArrayLike | None = None,
@@ -221,12 +242,17 @@ class Object:
     def append(self, vertices: ArrayLike, faces: Any = None, *, lines: ArrayLike | None = None,
                points: ArrayLike | None = None, tags: ArrayLike | None = None,
                uvs: ArrayLike | None = None) -> None:
-        """Adds to its mesh. The new faces, lines and points count from the first new vertex."""
+        """Adds to its mesh. The new faces, lines and points count from the first new vertex.
+
+        Its colour arrays and its file's materials are dropped, with a warning.
+        """
         self._edit("set_mesh", mesh_arrays(vertices, faces, lines, points, tags, uvs), append=True)
 
     def remove(self) -> None:
         """Takes it out of the scene. Its number is not used again."""
-        self.replace([])
+        self._handle.call("set_mesh", mesh_arrays([], None, None, None, None, None),
+                          object=self._live())
+        self.hide()
         self._handle.removed.add(self._number)
 
     def save(self, path: Path) -> None:

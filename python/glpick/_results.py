@@ -51,6 +51,8 @@ class Hit:
     mesh: int | None = None
     mesh_name: str | None = None
     mesh_primitive: int | None = None
+    node_path: list[str] | None = None
+    extras: Any = None
 
     @classmethod
     def _from_json(cls, keys: dict[str, Any]) -> Hit:
@@ -70,6 +72,8 @@ class _ArrayResult:
     # Each array's type, and the shape of one item of it.
     _LAYOUT: ClassVar[dict[str, tuple[DTypeLike, tuple[int, ...]]]]
     _BY_REQUEST: ClassVar[str]
+
+    primitive: Integers
 
     @classmethod
     def _wanted(cls, only: str | Iterable[str] | None) -> list[str]:
@@ -92,8 +96,14 @@ class _ArrayResult:
         vars(result).update(arrays)
         return result
 
+    @property
+    def hit(self) -> NDArray[np.bool_]:
+        """False for each miss."""
+        return self.primitive >= 0
+
     if not TYPE_CHECKING:
         def __getattr__(self, name):
+            name = "primitive" if name == "hit" else name
             if name in self._LAYOUT:
                 raise AttributeError(f"{name!r} was not asked for: name it in `only`")
             raise AttributeError(f"{type(self).__name__} has no {name!r}")
@@ -104,22 +114,32 @@ class _ArrayResult:
 
 
 class Hits(_ArrayResult):
-    """An item for each pixel or ray. A miss has -1 for numbers, an infinite depth, and NaN."""
+    """An item for each pixel or ray. A miss has -1 for numbers, an infinite depth, and NaN.
+
+    object, instance, primitive, dimension, tag   as in a Hit; `hit` is False for a miss
+    position, normal (3), uv (2)                  as in a Hit, with zeros where that has None
+    depth, distance          along the view axis, and in pixels; for a ray, both are along it
+    weights (3)              for the places in the face that `weight_corners` (3) gives, which on
+                             a triangle are 0, 1, 2
+    vertices (4)             -1 after the element's last; of a larger face only the first four,
+                             so read Object.faces for those
+    corners (4, 3)           the world positions of those vertices
+    """
 
     object: Integers
     instance: Integers
     primitive: Integers
     dimension: Integers
     tag: Integers
-    vertices: Integers  # four each: the element's first four, and -1 after its last
+    vertices: Integers
     position: Doubles
-    depth: Doubles  # along the view axis, or for a ray, the distance along it
-    distance: Doubles  # from the cursor, in pixels
+    depth: Doubles
+    distance: Doubles
     normal: Doubles
     uv: Doubles
-    weights: Doubles  # three each, for the face's corners that `weight_corners` gives
-    weight_corners: Integers  # 0, 1, 2 on a triangle
-    corners: Doubles  # (4, 3) each: the world positions of `vertices`
+    weights: Doubles
+    weight_corners: Integers
+    corners: Doubles
 
     _LAYOUT = {
         "object": (np.int32, ()), "instance": (np.int32, ()), "primitive": (np.int32, ()),
@@ -129,14 +149,13 @@ class Hits(_ArrayResult):
         "weight_corners": (np.int32, (3,)), "corners": (np.float64, (4, 3))}
     _BY_REQUEST = "corners"
 
-    @property
-    def hit(self) -> NDArray[np.bool_]:
-        """False for each miss."""
-        return self.primitive >= 0
-
 
 class Maps(_ArrayResult):
-    """Arrays of the shape (height, width, ...), top row first. The background is as a miss."""
+    """Arrays of the shape (height, width, ...), top row first.
+
+    object, instance, primitive, dimension, depth, weights, weight_corners, position, normal and
+    hit are as in Hits, and the background is as a miss. `picture` is shaded, in RGBA.
+    """
 
     object: Integers
     instance: Integers
@@ -147,7 +166,7 @@ class Maps(_ArrayResult):
     weight_corners: Integers
     position: Doubles
     normal: NDArray[np.float32]
-    picture: NDArray[np.uint8]  # shaded, in RGBA
+    picture: NDArray[np.uint8]
 
     # The library fills these four as the channels of one array.
     _IDS = ("object", "instance", "primitive", "dimension")

@@ -43,6 +43,8 @@ class Scene:
     `threads` limits how many threads share one large call; 0 is one for each core.
     """
 
+    __slots__ = ("_handle", "__weakref__")
+
     def __init__(self, *, threads: int = 0) -> None:
         if not 0 <= operator.index(threads) < 2 ** 31:
             raise ValueError(f"threads: expected 0 or more, not {threads}")
@@ -55,18 +57,27 @@ class Scene:
 
         With `outside_folder`, its textures and buffers may lie outside its own folder.
         """
+        # The scene keeps the path, which must still lead to the file after a change of folder.
         name = os.fsdecode(path)
+        name = name if os.path.isabs(name) else os.path.join(os.getcwd(), name)
         options = {**_placement(transform, instances), **checked_style(style)}
         if options and name.lower().endswith(".json"):
             raise ValueError("a scene file has its own transforms and styles")
         entry: dict[str, Any] = {"file": os.fsencode(name), **options}
-        version = file_version(name)
         numbers = range(*self._handle.json("add", entry=entry,
                                            path=None if options else entry["file"],
                                            outside_folder=bool(outside_folder)))
-        self._handle.loads.append(
-            Load(os.path.join(os.getcwd(), name), options, bool(outside_folder), numbers, version))
+        self._note_files(numbers, bool(outside_folder))
         return [Object(self._handle, number) for number in numbers]
+
+    def _note_files(self, numbers: range, outside_folder: bool) -> None:
+        while numbers:
+            first = self._handle.json("describe", object=numbers[0])
+            count = first.get("parts", 1)
+            if path := first.get("file"):
+                self._handle.loads.append(
+                    Load(path, outside_folder, numbers[:count], file_version(path)))
+            numbers = numbers[count:]
 
     def add(self, vertices: ArrayLike, faces: Any = None, *, lines: ArrayLike | None = None,
             points: ArrayLike | None = None, tags: ArrayLike | None = None,
@@ -94,6 +105,8 @@ class Scene:
 
     def object(self, number: SupportsIndex) -> Object:
         """The object that has this number, as a hit gives it."""
+        if isinstance(number, Object) and number._handle is not self._handle:
+            raise ValueError("the object is of another scene")
         index, count = operator.index(number), self._handle.json("object_count")
         if not 0 <= index < count:
             raise IndexError(f"there is no object {index}; the scene has {count}")
@@ -132,7 +145,10 @@ class Scene:
 
     def info(self, *, check: bool = False) -> dict[str, Any]:
         """The counts that `glpick info` prints. With `check`, "health" counts faults too."""
-        return dict(self._handle.json("info", check=bool(check)))
+        info = dict(self._handle.json("info", check=bool(check)))
+        info["objects"] = [entry for entry in info["objects"]
+                           if entry["object"] not in self._handle.removed]
+        return info
 
     def __repr__(self) -> str:
         count = len(self.objects)
@@ -141,15 +157,24 @@ class Scene:
     def fit(self, camera: Camera | None = None, *, size: Size | None = None) -> Camera:
         """The camera with all that it leaves out, fitted to the scene as it is now.
 
-        With no camera, it is the one that the command line uses when it is given none.
+        With no camera, it is the one that the command line uses when it is given none. A camera
+        that has a size of its own is scaled to `size`.
         """
         given = Camera() if camera is None else checked(camera)
-        keys = given._keys if size is None else {**given._keys, "size": size}
+        keys = given._keys
+        if size is not None:
+            keys = {**keys, "resize" if "size" in keys else "size": size}
         answer = self._handle.json("camera", camera=keys)
         # The planes stay free, so that the camera still serves after an edit.
         free = {"near", "far"} - keys.keys()
         answer["given"] = {key: value for key, value in answer["fitted"].items() if key not in free}
         return Camera._from_checked(answer, given._offset)
+
+    def opengl_matrices(self, camera: Camera) -> tuple[Doubles, Doubles]:
+        """The camera's view and projection, by rows, with its planes fitted to the scene."""
+        answer = self._handle.json("camera", camera=checked(camera)._keys)
+        view, projection = _arrays.by_rows(np.array([answer["view"], answer["projection"]], float))
+        return view, projection
 
     def _pick(self, camera: Camera, x: float, y: float, **keys: Any) -> list[Hit]:
         offset = checked(camera)._offset
@@ -187,7 +212,8 @@ class Scene:
                   through: bool = False, pass_blended: bool = False) -> Hits:
         """Picks at each of `xy`, (..., 2), exactly as given.
 
-        `only` names the arrays to fill. By default that is all but "corners".
+        The results have its shape, with their own last axis in place of its 2. `only` names the
+        arrays of Hits to fill. By default that is all but "corners".
         """
         pixels = checked(camera)._to_library("xy", xy)
         results = Hits._allocate(Hits._wanted(only), pixels.shape[:-1])
@@ -201,7 +227,8 @@ class Scene:
                   pass_blended: bool = False) -> Hits:
         """The first face along each ray. The arrays are (..., 3), and broadcast together.
 
-        Distances are in world units, whatever the directions' lengths. `only` is as in pick_many.
+        A hit's `distance` and `depth` are the same, in world units, whatever the direction's
+        length. `only` is as in pick_many.
         """
         rays: dict[str, Doubles] = {
             "origins": _arrays.rows("origins", origins, 3, many=True),
@@ -216,8 +243,12 @@ class Scene:
                 raise ValueError("max_distance: must be above 0")
             # To the library, a length of 0 is no end.
             rays["lengths"] = np.array(np.where(np.isinf(lengths), 0, lengths), order="C")
-        results = Hits._allocate(Hits._wanted(only), shape[:-1])
+        names = Hits._wanted(only)
+        results = Hits._allocate({"depth" if name == "distance" else name for name in names},
+                                 shape[:-1])
         self._handle.call("cast_rays", {**rays, **results}, pass_blended=bool(pass_blended))
+        if "distance" in names:
+            results["distance"] = results["depth"]
         return Hits._of(results)
 
     def render(self, camera: Camera, only: str | Iterable[str] | None = None, *,
@@ -250,11 +281,16 @@ class Scene:
 
     def are_visible(self, camera: Camera, points: ArrayLike, *,
                     pass_blended: bool = False) -> NDArray[np.bool_]:
-        """Whether each world point, (..., 3), is in view with nothing in front of it."""
+        """Whether each world point, (..., 3), is in view with nothing in front of it.
+
+        A NaN, as a miss has, is not.
+        """
         places = _arrays.rows("points", points, 3, many=True)
-        visible = np.empty(places.shape[:-1], bool)
-        self._handle.call("visible", {"points": places, "visible": visible},
+        visible = np.asarray(~np.isnan(places).any(axis=-1))
+        seen = np.empty(np.count_nonzero(visible), bool)
+        self._handle.call("visible", {"points": places[visible], "visible": seen},
                           camera=checked(camera)._keys, pass_blended=bool(pass_blended))
+        visible[visible.copy()] = seen
         return visible
 
     def visible_vertices(self, camera: Camera, object: SupportsIndex | None = None, *,
@@ -294,9 +330,11 @@ class Scene:
             return take_step(self._handle, mode, {}, step="find", find=find)
         if elements is not None:
             return self._select_numbers(mode, elements, object, instance)
+        if camera is None:
+            raise TypeError(f"{given[0]} is in pixels, so it needs a Camera")
         keys = {"camera": checked(camera)._keys, "crease": crease, "through": bool(through),
                 "pass_blended": bool(pass_blended)}
-        place = _coordinates(given[0], starts[given[0]], checked(camera))
+        place = _coordinates(given[0], starts[given[0]], camera)
         if at is not None:
             return take_step(self._handle, mode, {}, step="pixel", x=place[0], y=place[1],
                              radius=radius, **keys)
@@ -305,11 +343,14 @@ class Scene:
 
     def _select_numbers(self, mode: Kind, elements: Any, object: SupportsIndex | None,
                         instance: int) -> Selection:
+        number = 0 if object is None else self.object(object).number
         if mode in ("line", "edge"):
             numbers = _arrays.pairs("elements", np.atleast_2d(elements) if len(elements) else [])
+        elif mode in ("point", "vertex", "face"):
+            kind = "face" if mode == "face" else "point"
+            numbers = Object(self._handle, number)._chosen("elements", elements, kind)
         else:
             numbers = _arrays.chosen("elements", elements, least=-1 if mode == "group" else 0)
-        number = 0 if object is None else self.object(object).number
         rows = rows_of(mode, numbers, number, int(_arrays.numbers("instance", instance)))
         return take_step(self._handle, mode, {"elements": rows})
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, SupportsIndex
 
@@ -85,6 +86,9 @@ class Selection:
 
     def __len__(self) -> int:
         return len(self._rows)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.numbers.tolist())
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return self.numbers if dtype is None else self.numbers.astype(dtype)
@@ -179,8 +183,8 @@ class Selection:
                 for entry in entries]
 
     def save(self, path: Path) -> None:
-        """Writes a selection file, as JSON, or as CSV if the path ends in .csv."""
-        self._handle.call("selection_file", content=self._content(), save=os.fsencode(path))
+        """Writes a selection file, which is .json or .csv."""
+        save_content(self._handle, self._content(), path)
 
     def _content(self) -> dict[str, Any]:
         """As in a selection file."""
@@ -189,6 +193,13 @@ class Selection:
             {"object": int(self._rows[run.start, OBJECT]),
              "instance": int(self._rows[run.start, INSTANCE]), "elements": numbers[run]}
             for run in _runs(self._rows[:, :NUMBER])]}
+
+
+def save_content(handle: Handle, content: dict[str, Any], path: Path) -> None:
+    if not os.fsdecode(path).lower().endswith((".json", ".csv")):
+        raise ValueError(f"{os.fsdecode(path)!r}: a selection file is .json or .csv; "
+                         "Selection.export writes a mesh")
+    handle.call("selection_file", content=content, save=os.fsencode(path))
 
 
 def rows_of(kind: str, numbers: Integers, object: int, instance: int) -> Integers:

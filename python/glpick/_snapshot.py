@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._handle import Handle, Load, file_version
+from ._handle import Handle, Load, file_version, warn
 from ._object import FACE, Object
 
 
@@ -45,52 +45,63 @@ def _write_ply(path: str, mesh: Object) -> None:
 def _geometry(mesh: Object, folder: str) -> dict[str, Any]:
     """PLY is quick and has colours, but only a scene file's own arrays keep tags and points."""
     counts, tags, points = mesh._describe(), mesh.tags, mesh.points
+    if counts.get("textured"):
+        warn("a file that has changed, or has moved vertices, is shown without its textures and "
+             "their cut-outs")
     has_primitives = counts["faces"] or counts["lines"]
     plain_points = np.arange(0 if has_primitives else counts["vertices"])
     if counts["vertices"] and (tags < 0).all() and np.array_equal(points, plain_points):
         name = f"{mesh.number}.ply"
         _write_ply(os.path.join(folder, name), mesh)
-        return {"file": name}
+        return {"file": os.path.join(os.pardir, name)}
+    if mesh.colors is not None or mesh.face_colors is not None:
+        warn(f"object {mesh.number} is shown without its colours, since it has tags or points")
     draw: dict[str, Any] = ({"faces": mesh.faces} if counts["faces"] else
                             {"mode": "points", "count": 0})
     return {**draw, "positions": mesh.vertices, "lines": mesh.lines, "points": points,
             "tags": tags.astype(np.uint32), "groups": mesh.groups}
 
 
-def _entry(handle: Handle, number: int, folder: str) -> dict[str, Any]:
+def _state(handle: Handle, number: int, matrices_key: str) -> dict[str, Any]:
+    """All that a scene file can say of an object, but for its mesh."""
     if number in handle.removed:
-        return {"mode": "points", "positions": [], "hidden": True}
+        return {"hidden": True}
     mesh = Object(handle, number)
-    return {**_geometry(mesh, folder), **mesh.style, "instances": mesh.matrices,
-            "hidden_faces": mesh.hidden_faces}
+    return {**mesh.style, matrices_key: mesh.matrices, "hidden_faces": mesh.hidden_faces}
+
+
+def _own_entry(handle: Handle, number: int, folder: str) -> dict[str, Any]:
+    geometry = ({"mode": "points", "positions": []} if number in handle.removed else
+                _geometry(Object(handle, number), folder))
+    return {**geometry, **_state(handle, number, "instances")}
 
 
 def _can_be_repeated(handle: Handle, load: Load) -> bool:
-    """A scene file cannot name another, and the files that one names may have changed."""
-    return (not load.path.lower().endswith(".json") and handle.edited.isdisjoint(load.objects) and
-            load.version is not None and load.version == file_version(load.path))
+    return (handle.reshaped.isdisjoint(load.objects) and load.version is not None and
+            load.version == file_version(load.path))
 
 
 def write(handle: Handle, folder: str) -> list[str]:
     """Returns the viewer's arguments.
 
-    A mesh file that is as it was loaded is opened again, so that it keeps its textures.
+    A file whose meshes are as they were loaded is opened again, so that it keeps its textures.
     """
-    loads = {load.objects.start: load for load in handle.loads
-             if load.objects and _can_be_repeated(handle, load)}
+    loads = {load.objects.start: load for load in handle.loads if _can_be_repeated(handle, load)}
     count = handle.json("object_count")
-    entries, number = [], 0
+    entries: list[dict[str, Any]] = []
+    number = 0
     while number < count:
-        load = loads.get(number)
-        entries.append({"file": load.path, **load.options} if load else
-                       _entry(handle, number, folder))
-        number = load.objects.stop if load else number + 1
-    planes = handle.array(np.float64, "clip_planes")
-    flags = ["--outside-folder"] * any(load.outside_folder for load in loads.values())
-    if len(entries) == 1 and loads and not loads[0].options and not len(planes):
-        return [loads[0].path, *flags]
-    path = os.path.join(folder, "scene.json")
+        if load := loads.get(number):
+            entries.append({"file": load.path,
+                            "parts": [_state(handle, part, "matrices") for part in load.objects]})
+        else:
+            entries.append(_own_entry(handle, number, folder))
+        number += len(load.objects) if load else 1
+    # The window, and the files that it saves, are named after this one.
+    name = os.path.splitext(os.path.basename(loads[0].path))[0] if 0 in loads else "scene"
+    os.mkdir(os.path.join(folder, "scene"))
+    path = os.path.join(folder, "scene", name + ".json")
     with open(path, "w", encoding="utf-8") as file:
-        json.dump({"objects": entries, "clip_planes": planes}, file,
-                  default=lambda array: array.tolist())
-    return [path, *flags]
+        json.dump({"objects": entries, "clip_planes": handle.array(np.float64, "clip_planes")},
+                  file, default=lambda array: array.tolist())
+    return [path] + ["--outside-folder"] * any(load.outside_folder for load in loads.values())

@@ -15,10 +15,12 @@ from ._annotations import Annotations, content_of
 from ._camera import Camera, checked
 from ._handle import Path
 from ._scene import Scene, load
-from ._selection import Selection
+from ._selection import Selection, save_content
 
 _PROGRAM = os.path.join(os.path.dirname(__file__), "bin", "glpick")
 _WRONG_USAGE = 2
+# A photograph's camera is scaled down to this.
+_LARGEST_WINDOW = (1920, 1080)
 
 
 def _scene_of(source: Any, faces: Any, options: dict[str, Any]) -> Scene:
@@ -65,17 +67,19 @@ def view(source: Scene | Path | ArrayLike, faces: Any = None, *, mode: str | Non
         words = {"mode": mode, "title": title}
         command.extend(f"--{name}={word}" for name, word in words.items() if word is not None)
         if camera is not None:
-            checked(camera).save(option("camera", "camera.json"))
+            scale = min(most / side for most, side in zip(_LARGEST_WINDOW, checked(camera).size))
+            (camera if scale >= 1 else camera.scaled(scale)).save(option("camera", "camera.json"))
         if landmarks is not None and len(landmarks):
             _write_names(option("landmarks", "names.txt"), landmarks)
         if selection is not None:
-            scene._handle.call("selection_file", content=content_of(selection),
-                               save=os.fsencode(option("selection", "start.json")))
+            save_content(scene._handle, content_of(selection), option("selection", "start.json"))
+        names = os.path.join(folder, "names.txt")
         result = option("result", "result.json")
         ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                                stderr=subprocess.PIPE, encoding="utf-8", errors="replace")
-        if ended.returncode == _WRONG_USAGE:
-            raise ValueError(ended.stderr.splitlines()[0].removeprefix("glpick: "))
+        if ended.returncode == _WRONG_USAGE or (ended.returncode and names in ended.stderr):
+            cause = ended.stderr.removesuffix("See 'glpick view --help'.\n").splitlines()[-1]
+            raise ValueError(cause.removeprefix("glpick: ").replace(names, "landmarks"))
         if ended.returncode:
             raise RuntimeError(ended.stderr.strip().removeprefix("glpick: ") or
                                f"the viewer ended with the status {ended.returncode}")

@@ -154,5 +154,18 @@ class Loading(Case):
         self.assertEqual(written, {name: (ASSETS / name).read_bytes() for name in written})
 
 
+class Parts(Case):
+    def test_a_files_objects_take_their_own_keys(self):
+        self.write("two.obj", "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 9 9 0\nf 1 2 3\nf 2 4 3\n")
+        part = {"name": "lid", "hidden_faces": [0], "matrices": [moved(50, 50, -9)]}
+        batch = self.batch(FLAT, {"file": "two.obj", "transform": moved(7), "parts": [part]},
+                           rectangle(0, 0, 9, 9, hidden_faces=[0]))
+        batch.expect(57, 42, {"name": "lid", "primitive": 1})
+        batch.expect(51, 48, None)
+        batch.expect(4, 4, None)
+        for parts, mention in ([{}, {}], "has only 1"), ([{"file": "x"}], 'parts[0]: unknown key'):
+            self.refused(1, ["info", self.scene({"file": "two.obj", "parts": parts})], mention)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -11,6 +11,9 @@ import numpy as np
 import glpick
 import harness
 
+# A sanitizer's runtime is preloaded for Python alone. The glpick program has its own.
+FOR_PYTHON = {"LD_PRELOAD": os.environ.pop("LD_PRELOAD", "")}
+
 K = np.array([[500.0, 0, 310.25], [0, 520, 245.5], [0, 0, 1]])
 SIZE = (640, 480)
 # World (x, y) is at pixel (x, 100 - y).
@@ -106,7 +109,7 @@ class Case(harness.Case):
 
     def run_python(self, code, *arguments, env=None):
         """Runs a program that has all of this module's names. It must end well."""
-        env = dict(env or os.environ)
+        env = {**(env or os.environ), **FOR_PYTHON}
         env["PYTHONPATH"] = os.pathsep.join([os.path.dirname(__file__), env["PYTHONPATH"]])
         result = subprocess.run(
             [sys.executable, "-B", "-X", "faulthandler", "-c",

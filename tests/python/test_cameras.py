@@ -6,7 +6,8 @@ import unittest
 import numpy as np
 
 from glpick import Camera
-from support import K, POSE, SIZE, Case, opencv_pose, project, scene_of, torus
+from support import (HALVES, K, POSE, SIZE, SQUARE, Case, opencv_pose, project, scene_of, torus,
+                     translation)
 
 POINTS = np.random.default_rng(3).uniform(-1, 1, (50, 3))
 FLIP = np.diag([1, -1, -1, 1])
@@ -100,10 +101,28 @@ class Conventions(Case):
             scene.pick(Camera.from_opengl(FLIP @ POSE, PERSPECTIVE.T, SIZE), 1, 1)
         with self.assertWarnsRegex(UserWarning, "axes"):
             scene.pick(Camera.from_opencv(K, FLIP @ POSE, SIZE), 1, 1)
+        with self.assertWarnsRegex(UserWarning, r"\(width, height\)"):
+            Camera.from_opencv(K, POSE, SIZE[::-1])
         pose = opencv_pose((0, -5, 0))
         depths = [scene.pick(Camera.from_opencv(K, pose, SIZE, near=near), 310, 245).depth
                   for near in (None, 5)]
         self.close(depths, (3.6, 5.6), 0.02)
+
+    def test_a_posed_camera_inside_a_vast_scene_sees_what_is_near(self):
+        scene = scene_of(SQUARE - 50, HALVES, instances=[translation(z=z) for z in (51, 56, 3050)])
+        scene.add([(0, 0, -3000)])
+        camera = Camera.from_opencv(K, np.eye(4), SIZE)
+        self.close(scene.pick_many(camera, (300, 200)).depth, 1)
+        self.close(scene.render(camera, "depth").depth[200, 300], 1, 1e-6)
+
+    def test_a_camera_gives_opengls_matrices(self):
+        camera = Camera.look_at((2.1, -2.3, 1.9), (0, 0, 0), (0, 0, 1), 60, SIZE, near=1, far=9)
+        self.close(scene_of(POINTS).opengl_matrices(camera), [FLIP @ POSE, PERSPECTIVE])
+
+    def test_fitting_keeps_a_given_view_and_scales_it(self):
+        camera = scene_of(*torus()).fit(Camera.from_opencv(K, POSE, SIZE).scaled(3),
+                                        size=(320, 240))
+        self.close(camera.project(POINTS)[:, :2], (project(POINTS)[:, :2] + 0.5) / 2 - 0.5)
 
 
 class Colmap(Case):

@@ -146,6 +146,37 @@ class Contexts(Case):
             """)
         self.assertRegex(printed, r"^\[0, 1\]\n.*after a fork.*spawn")
 
+    def test_a_scene_that_was_in_use_at_a_fork_is_refused_in_the_child(self):
+        """Threads are never switched out, so the other is in its call when this one wakes."""
+        printed = self.run_program("""
+            import os, sys, threading
+            sys.setswitchinterval(1000)
+            handle = scene._handle
+            def ask():
+                while True:
+                    handle.call("object_count")
+            threading.Thread(target=ask, daemon=True).start()
+            if os.fork() == 0:
+                try:
+                    scene.bounds
+                except RuntimeError as error:
+                    print(error, flush=True)
+            os._exit(0)
+            """)
+        self.assertIn("when the process forked", printed)
+
+    def test_a_program_may_terminate_the_display(self):
+        self.run_program("""
+            import ctypes
+            answers()
+            egl = ctypes.CDLL("libEGL.so.1")
+            egl.eglGetPlatformDisplay.restype = ctypes.c_void_p
+            SURFACELESS = 0x31DD
+            display = egl.eglGetPlatformDisplay(SURFACELESS, None, None)
+            assert egl.eglTerminate(ctypes.c_void_p(display))
+            assert answers() == (0, 1)
+            """)
+
     def test_the_process_ends_cleanly_while_threads_draw(self):
         for _ in range(3):
             self.run_program("""

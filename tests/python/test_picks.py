@@ -126,6 +126,7 @@ class ManyPicks(Case):
         hits = scene_of(SQUARE, HALVES).pick_many(FLAT, [(80, 70)], only=["corners"])
         self.same(pickle.loads(pickle.dumps(hits)).corners[0, :3], SQUARE[:3])
         self.raises(AttributeError, "'depth' was not asked for", getattr, hits, "depth")
+        self.raises(AttributeError, "'primitive' was not asked for", getattr, hits, "hit")
         self.raises(ValueError, "unknown value 'z'", glpick.Scene().pick_many, FLAT, [], only="z")
 
     def test_rays_broadcast_and_end(self):
@@ -137,7 +138,7 @@ class ManyPicks(Case):
         for origins in eye, np.tile(eye, (1000, 1)):
             hits = scene.cast_rays(origins, directions)
             self.same(hits.primitive, expected)
-            self.close(hits.depth, distances)
+            self.close([hits.depth, hits.distance], [distances] * 2)
         self.same(scene.cast_rays(eye, directions, max_distance=3.5).hit, distances < 3.5)
         self.same(scene.cast_rays(eye, directions, max_distance=np.inf).primitive, expected)
         cube = scene_of(CUBE, CUBE_FACES)
@@ -158,6 +159,11 @@ class ManyPicks(Case):
         scene.add(vertices)
         self.raises(ValueError, "2 objects: say which", scene.visible_vertices, CAMERA)
         self.same(scene.visible_vertices(CAMERA, object=0), np.flatnonzero(seen))
+
+    def test_points_far_outside_the_scene_can_be_visible(self):
+        camera = glpick.Camera.look_at((50, 50, 300), (50, 50, 0))
+        points = [(50, 50, 299), (2000, 50, -9000), (50, 50, -9000), (50, 50, 301), [np.nan] * 3]
+        self.same(scene_of(SQUARE, HALVES).are_visible(camera, points), [1, 1, 0, 0, 0])
 
     def test_python_runs_during_a_long_call(self):
         """No thread is switched out, so the other can run only if the call lets go of the GIL."""

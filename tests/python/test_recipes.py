@@ -12,7 +12,7 @@ import numpy as np
 
 from harness import ASSETS, ROOT
 from mesh_files import read_ply
-from support import K, POSE, Case, first_hits, pixel_rays, torus
+from support import FOR_PYTHON, K, POSE, Case, first_hits, pixel_rays, torus
 
 VERTICES, FACES = torus()
 # Quaternions and translations, and the same poses as matrices: from +z, and from -z.
@@ -107,7 +107,7 @@ class Recipes(Case):
         for status, text in (0, code), (1, code.replace("approx(28", "approx(29")):
             result = subprocess.run(
                 [sys.executable, "-B", "-m", "pytest", "-q", self.write(f"test_{status}.py", text)],
-                env=self.without_gl(), capture_output=True, text=True)
+                env={**self.without_gl(), **FOR_PYTHON}, capture_output=True, text=True)
             self.assertEqual(result.returncode, status, result.stdout + result.stderr)
 
 

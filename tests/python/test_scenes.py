@@ -133,6 +133,16 @@ class Files(Case):
                          [None, (1, 1, 0), None])
         self.assertEqual((added.name, scene.pick(FLAT, 52, 98).name), ("Zahnrad ü",) * 2)
 
+    def test_a_file_that_is_used_twice_outlives_its_first_use(self):
+        self.write("part.obj", "g lid\n" + TRIANGLE_OBJ)
+        scene = glpick.load(self.scene(*[{"file": "part.obj"}] * 3))
+        first, second, third = scene.objects
+        first.remove()
+        second.append([])
+        third.replace(SQUARE - 100, HALVES)
+        self.assertEqual(scene.pick(FLAT, 5, 95).group, "lid")
+        scene.select(mode="object", elements=[1, 2]).export(self.folder / "both.obj")
+
     def test_a_path_need_not_be_text(self):
         path = os.path.join(os.fsencode(self.folder), b"caf\xe9.obj")
         with open(path, "w") as file:
@@ -222,12 +232,30 @@ class Edits(Case):
         self.front.show()
         self.assertEqual(at(self.both, 80, 20), (1, 0, 0))
 
+    def test_masks_and_selections_must_fit_the_object(self):
+        self.front.hide(self.both.select(mode="face", elements=[0]) |
+                        self.both.select(mode="face", elements=[False, True], object=self.front))
+        self.same(self.front.hidden_faces, [1])
+        self.raises(ValueError, r"shape \(2,\), not \(4,\)", self.front.hide, np.ones(4, bool))
+        self.raises(ValueError, "selection of faces", self.front.hide,
+                    self.both.select(mode="point", elements=[0]))
+        self.raises(ValueError, "another scene", scene_of(SQUARE).object, self.back)
+
+    def test_there_is_a_warning_where_colours_are_dropped(self):
+        self.front.colors = np.ones((4, 3))
+        for write in self.front.save, self.both.select(mode="object", elements=[1]).export:
+            with self.assertWarnsRegex(UserWarning, "not saved"):
+                write(self.folder / "plain.ply")
+        with self.assertWarnsRegex(UserWarning, "drops"):
+            self.front.append(SQUARE, HALVES)
+
     def test_a_style_changes_only_what_is_given(self):
         self.front.set_style(pickable=False, name="lid")
         self.front.set_style(line_width=3)
         self.assertIsNone(at(self.both, 80, 20))
         self.front.set_style(cull="front")
         self.assertEqual(at(self.both, 80, 20), (0, 0, 0))
+        self.raises(AttributeError, "hidden", setattr, self.front, "hidden", True)
         before = self.front.style
         self.assertEqual([before[key] for key in ("name", "line_width", "pickable")],
                          ["lid", 3, False])
@@ -245,6 +273,7 @@ class Edits(Case):
     def test_a_removed_object_leaves_the_others_their_numbers(self):
         self.back.remove()
         self.assertEqual((self.both.objects, self.both.add(CUBE, CUBE_FACES)), ([self.front], 2))
+        self.same((~self.both.select(mode="object", elements=[])).numbers, [1, 2])
         self.raises(ValueError, "object 0 was removed", self.back.hide)
         self.raises(IndexError, "no object 3", self.both.object, 3)
 

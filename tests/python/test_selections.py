@@ -1,5 +1,6 @@
 """Regions, surfaces, loops, measures and selection files."""
 
+import contextlib
 import math
 import unittest
 
@@ -164,10 +165,13 @@ class Files(Case):
         self.same(np.transpose([vertices[f"float {axis}"] for axis in "xyz"]),
                   SQUARE[entry["vertices"]])
 
-    def test_no_output_replaces_the_model(self):
-        path = self.write("own.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-        chosen = glpick.load(path).select(mode="point", elements=[0])
-        for write in chosen.export, chosen.save:
+    def test_no_output_replaces_an_input_even_from_another_folder(self):
+        model = self.write("own.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        scene_file = self.scene({"file": "own.obj"})
+        with contextlib.chdir(self.folder):
+            chosen = glpick.load(scene_file.name).select(mode="point", elements=[0])
+        self.raises(ValueError, r"is \.json or \.csv", chosen.save, model)
+        for write, path in (chosen.export, model), (chosen.save, scene_file):
             self.raises(ValueError, "would replace", write, path)
 
 

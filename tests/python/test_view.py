@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+from unittest import mock
 
 import numpy as np
 from PIL import Image
@@ -37,8 +38,8 @@ class View(WindowCase):
         program = textwrap.dedent(START) + textwrap.dedent(code)
         self.viewer = subprocess.Popen(
             [sys.executable, "-B", "-W", "error", "-c", program], cwd=self.folder, text=True,
-            env={**environment, "TMPDIR": str(self.folder / "temporary"), "PYTHONPATH": search},
-            stdout=subprocess.PIPE)
+            env={**environment, **support.FOR_PYTHON, "TMPDIR": str(self.folder / "temporary"),
+                 "PYTHONPATH": search}, stdout=subprocess.PIPE)
         for step in self.viewer.communicate, self.viewer.kill:
             self.addCleanup(step)
         self.window = self.wait_for("a window", lambda: run(
@@ -81,12 +82,32 @@ class View(WindowCase):
             tell(chosen.objects, chosen.instances, chosen.numbers)
             """)
         self.do("key", "F12")
-        picture = np.array(Image.open(self.written("scene.screenshot.png")))
+        picture = np.array(Image.open(self.written("far.screenshot.png")))
         self.assertEqual(picture[600 - 6 * 15, 100 + 6 * 75, :3].argmax(), 1)
         self.click(70, 55)
         self.click(65, 30)
         self.enter("g", "my set")
         self.assertEqual(json.loads(self.finish()), [[0, 2, 3], [0, 1, 0], [0, 1, 1]])
+
+    def test_a_file_keeps_its_cut_outs_when_it_is_placed_and_partly_hidden(self):
+        Image.fromarray(np.uint8([[[0, 0, 0, 0], [9, 9, 9, 255]]])).save(self.folder / "half.png")
+        (self.folder / "leaf.mtl").write_text("newmtl leaf\nmap_Kd half.png\n")
+        (self.folder / "leaf.obj").write_text(
+            "mtllib leaf.mtl\nusemtl leaf\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\n"
+            "f 1/1 2/2 3/2 4/1\nf 1/1 2/2 3/2 4/1\n")
+        self.start("""
+            scene = glpick.load("leaf.obj")
+            scene.objects[0].transform = np.diag([100, 100, 1, 1])
+            scene.objects[0].hide([0])
+            scene.add(SQUARE - (0, 0, 5), HALVES)
+            chosen = glpick.view(scene, mode="face", camera=WINDOW).selection
+            tell(chosen.objects, chosen.numbers)
+            """)
+        self.click(30, 70)
+        self.click(70, 30)
+        self.do("key", "ctrl+e")
+        self.written("leaf.selection.json")
+        self.assertEqual(json.loads(self.finish()), [[0, 1], [1, 1]])
 
     def test_a_coloured_cloud_gives_its_points_numbers(self):
         self.start("""
@@ -127,6 +148,9 @@ class Failures(support.Case):
     def test_they_are_raised_with_the_viewers_message(self):
         self.raises(ValueError, "--mode: unknown value", glpick.view, SQUARE, HALVES, mode="no")
         self.raises(ValueError, "one line", glpick.view, SQUARE, landmarks=["a\nb"])
+        self.enterContext(mock.patch.dict(os.environ, DISPLAY=environment["DISPLAY"]))
+        self.raises(ValueError, "^landmarks: line 1", glpick.view, SQUARE, landmarks=["n" * 200],
+                    color=None)
         self.assertRegex(self.run_python("""
             try:
                 glpick.view(SQUARE)

@@ -55,8 +55,6 @@ static outcome run_on_files(const command *chosen, const arguments *words, const
                             const camera *file, glpick_error *error) {
     const document_options loading = {.outside_folder = wanted->outside_folder};
     session state = {.doc = document_load(words->files, words->file_count, &loading, error),
-                     .files = words->files,
-                     .file_count = words->file_count,
                      .camera_path = json_string_value(wanted->camera_file),
                      .default_engine = (glpick_engine)wanted->engine,
                      .default_solid_points = wanted->solid_points == 1};

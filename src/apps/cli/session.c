@@ -37,8 +37,7 @@ bool session_check_output(const session *state, const request *wanted, const cha
                           glpick_error *error) {
     const char *const others[] = {state->camera_path, json_string_value(wanted->camera_file),
                                   json_string_value(wanted->selection_file)};
-    return output_spares_files(path, state->files, state->file_count, error) &&
-           output_spares_files(path, others, GP_COUNT_OF(others), error) &&
+    return output_spares_files(path, others, GP_COUNT_OF(others), error) &&
            output_spares_models(path, state->doc, error);
 }
 

@@ -15,11 +15,9 @@ typedef struct settings {
     context_choice context;
 } settings;
 
-/* Set `doc`, `files` and the defaults, and leave the rest zero. */
+/* Set `doc` and the defaults, and leave the rest zero. */
 typedef struct session {
     document *doc;
-    const char *const *files; /* as the command line names them */
-    size_t file_count;
     const char *camera_path; /* the command line's camera file, or NULL */
     settings current;
     unsigned warning_count;

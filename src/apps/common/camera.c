@@ -154,6 +154,15 @@ static void box_depths(const camera *posed, gp_aabb box, double *least, double *
     }
 }
 
+static gp_vec3 eye_of(const camera *posed) {
+    if (has(posed, CAMERA_EYE))
+        return gp_vec3_load(posed->eye);
+    glpick_view view = {GLPICK_SIZED(glpick_view)};
+    (void)set_pose(posed, &view, NULL);
+    const gp_affine to_camera = gp_affine_load(view.view), to_world = gp_inverse(&to_camera);
+    return gp_translation(&to_world);
+}
+
 /* Leaves room on both sides of the box, so that a vertex can be moved and still be seen. */
 static void fit_depth_range(camera *fitted, gp_aabb box) {
     if (has(fitted, CAMERA_PROJECTION))
@@ -167,14 +176,13 @@ static void fit_depth_range(camera *fitted, gp_aabb box) {
     }
     if (!has(fitted, CAMERA_NEAR)) {
         const double far_depth = fitted->far_depth;
-        double closest = far_depth * USUAL_NEAR_RATIO;
-        if (has(fitted, CAMERA_EYE)) {
-            /* An eye just above a wide floor must still see the floor beneath it. */
-            const gp_vec3 eye = gp_vec3_load(fitted->eye);
-            const double to_box = safe_distance(eye, gp_lower(gp_upper(eye, box.min), box.max));
-            closest = fmin(closest, fmax(to_box / 10, far_depth * MIN_NEAR_RATIO));
+        /* An eye just above a wide floor must still see the floor beneath it. */
+        const gp_vec3 eye = eye_of(fitted);
+        const double to_box = safe_distance(eye, gp_lower(gp_upper(eye, box.min), box.max));
+        double closest =
+            fmin(far_depth * USUAL_NEAR_RATIO, fmax(to_box / 10, far_depth * MIN_NEAR_RATIO));
+        if (has(fitted, CAMERA_EYE))
             closest = fmin(closest, safe_distance(eye, gp_vec3_load(fitted->target)) / 100);
-        }
         if (has(fitted, CAMERA_ORTHO))
             fitted->near_depth = far_depth > 0 ? 0 : fmin(least, far_depth) - room;
         else

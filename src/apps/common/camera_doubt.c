@@ -64,7 +64,7 @@ static const char *pose_doubt(const sight_test *test, const gp_affine *to_eye, b
                     both = gp_compose(other_axes, &inverse);
     const bool by_inverting = may_see(test, &inverted, CONE),
                by_flipping = may_see(test, &flipped, CONE);
-#define INVERTED "be camera-to-world, where its inverse, world-to-camera, is expected"
+#define INVERTED "be inverted (camera-to-world and world-to-camera confused)"
 #define HAS_OPENGL                                                                                 \
     "have OpenGL's axes (y up, z backward), where OpenCV's (y down, z forward) are expected"
 #define HAS_OPENCV                                                                                 \

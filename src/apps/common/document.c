@@ -82,9 +82,11 @@ static bool add_scene(loader *load, const char *path, json_t *root, glpick_error
 
 static bool add_file(loader *load, const char *path, glpick_error *error) {
     const char *extension = strrchr(path, '.');
-    if (extension && gp_ascii_equal(extension, ".json"))
-        return add_scene(load, path, json_read_file(path, error), error);
-    return loader_add_model(load, path, NULL, error);
+    if (!extension || !gp_ascii_equal(extension, ".json"))
+        return loader_add_model(load, path, NULL, error);
+    const char *kept = loader_keep_string(load, path, error);
+    return kept && add_scene(load, path, json_read_file(path, error), error) &&
+           (GP_PUSH(&load->doc->allocator, load->doc->scene_files, kept) || FAIL_MEMORY(error));
 }
 
 bool document_add_files(document *doc, const char *const *paths, size_t count,

@@ -11,7 +11,8 @@
 /* One use of a mesh file. A file that is named twice has two of these, which share a model. */
 typedef struct document_source {
     char *path;
-    glpick_model *model;
+    glpick_model *model;    /* NULL once every object of it has had its mesh replaced */
+    bool is_extended;       /* one was appended to, so it still uses the model */
     size_t number;          /* its place among the sources, from 0 */
     bool owns_model;        /* true for the file's first use */
     glpick_object *objects; /* one for each part; the generation is 0 once it has a new mesh */
@@ -21,10 +22,10 @@ typedef struct document_source {
 typedef struct document_object {
     glpick_object handle;
     char *name;
-    const document_source *source; /* NULL for a draw in a scene file */
-    glpick_part_info part;         /* colours, UVs and materials; all zero without a source */
-    const char *draw_mode;         /* the mode's name for a draw in a scene file, else NULL */
-    char **group_names;            /* by tag, from a scene file; use document_group_name */
+    document_source *source; /* NULL for a draw in a scene file */
+    glpick_part_info part;   /* colours, UVs and materials; all zero without a source */
+    const char *draw_mode;   /* the mode's name for a draw in a scene file, else NULL */
+    char **group_names;      /* by tag, from a scene file; use document_group_name */
     size_t group_count;
     bool made_solid; /* by document_set_solid_points, and not by a scene file */
     bool has_color;
@@ -41,6 +42,7 @@ typedef struct document {
     document_object *objects; /* by object number */
     size_t object_count, object_capacity;
     document_source *sources;
+    GP_ARRAY(const char *) scene_files;             /* their paths */
     double clip_planes[4 * GLPICK_MAX_CLIP_PLANES]; /* those of the scene files */
     size_t clip_plane_count;
     gp_aabb box; /* the scene's bounds as it was loaded; a unit box if it is empty */
@@ -102,7 +104,8 @@ bool mesh_from_json(struct json_t *mesh, const gp_allocator *scratch, glpick_mes
 bool document_hide(const document *doc, uint32_t object, const uint32_t *faces, size_t count,
                    bool hidden, glpick_error *error);
 /* Changes what `keys` gives of a scene file entry's name, colour and style. */
-bool document_set_style(document *doc, uint32_t object, struct json_t *keys, glpick_error *error);
+bool document_set_style(document *doc, uint32_t object, const struct json_t *keys,
+                        glpick_error *error);
 /* Adds an object's colour and style as members of a scene file's entry. */
 void document_add_style_members(gp_text *out, const document *doc, uint32_t object);
 /* Shows an object with these colours, which are R, G, B, A for each vertex or for each face. */

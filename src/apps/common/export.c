@@ -5,7 +5,8 @@ static bool save(const document *doc, glpick_export_desc what, const char *path,
     GP_ARRAY(glpick_placed_model) models = {0};
     bool done = true;
     for (const document_source *source = doc->sources; done && source; source = source->next)
-        done = GP_PUSH(NULL, models, (glpick_placed_model){source->model, source->objects}) ||
+        done = !source->model ||
+               GP_PUSH(NULL, models, (glpick_placed_model){source->model, source->objects}) ||
                FAIL_MEMORY(error);
     what.struct_size = sizeof what;
     what.models = models.items;

@@ -41,10 +41,6 @@ bool scene_file_add_entry(loader *load, const char *path, json_t *entry,
 bool scene_file_add_draw(loader *load, const json_t *entry, const glpick_mesh_desc *mesh,
                          const glpick_placement_desc *placement, glpick_error *error);
 
-#define STYLE_KEYS                                                                                 \
-    "name", "color", "cull", "point_size", "line_width", "surface_tolerance", "points_occlude",    \
-        "points_on_surfaces", "solid_points", "hidden", "pickable", "overlay"
-
 /* These two change what the entry gives, and leave the rest. */
 bool entry_read_style(const json_t *entry, glpick_style *style, glpick_error *error);
 bool entry_read_name_and_color(document *doc, const json_t *entry, document_object *object,

@@ -91,17 +91,19 @@ static glpick_style style_of(const document *doc, uint32_t object) {
     return style;
 }
 
-bool document_set_style(document *doc, uint32_t object, json_t *keys, glpick_error *error) {
-    static const char *const known[] = {STYLE_KEYS, NULL};
+bool document_set_style(document *doc, uint32_t object, const json_t *keys, glpick_error *error) {
     document_object changed = doc->objects[object];
     glpick_style style = style_of(doc, object);
-    if (!json_check_keys(keys, known, error) || !entry_read_style(keys, &style, error) ||
-        !entry_read_name_and_color(doc, keys, &changed, error) ||
-        !scene_succeeded(doc->scene, glpick_object_set_style(doc->scene, changed.handle, &style),
-                         error))
-        return false;
-    doc->objects[object] = changed;
-    return true;
+    const bool done =
+        entry_read_style(keys, &style, error) &&
+        entry_read_name_and_color(doc, keys, &changed, error) &&
+        scene_succeeded(doc->scene, glpick_object_set_style(doc->scene, changed.handle, &style),
+                        error);
+    if (changed.name != doc->objects[object].name)
+        gp_free(&doc->allocator, done ? doc->objects[object].name : changed.name);
+    if (done)
+        doc->objects[object] = changed;
+    return done;
 }
 
 void document_add_style_members(gp_text *out, const document *doc, uint32_t object) {

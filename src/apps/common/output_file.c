@@ -21,7 +21,7 @@ bool output_spares_models(const char *path, const document *doc, glpick_error *e
             if (!output_spares_files(path, &input, 1, error))
                 return false;
     }
-    return true;
+    return output_spares_files(path, doc->scene_files.items, doc->scene_files.count, error);
 }
 
 static bool fail_to_write(const char *path, glpick_error *error) {

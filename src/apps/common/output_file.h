@@ -9,7 +9,7 @@
 struct document;
 
 /* These fail if writing to `path` would replace an input, under any spelling or through a link.
- * An entry of `inputs` may be NULL. A model's buffers, MTL files and textures count too. */
+ * An entry of `inputs` may be NULL. Scene files, buffers, MTL files and textures count too. */
 bool output_spares_files(const char *path, const char *const *inputs, size_t count,
                          glpick_error *error);
 bool output_spares_models(const char *path, const struct document *doc, glpick_error *error);

@@ -6,10 +6,13 @@
 
 enum { SCENE_FILE_VERSION = 1 };
 
+#define STYLE_KEYS                                                                                 \
+    "name", "color", "cull", "point_size", "line_width", "surface_tolerance", "points_occlude",    \
+        "points_on_surfaces", "solid_points", "hidden", "pickable", "overlay"
 #define COMMON_KEYS STYLE_KEYS, "transform", "instances", "hidden_faces"
 
 static const char *const scene_keys[] = {"version", "objects", "clip_planes", NULL};
-static const char *const file_keys[] = {COMMON_KEYS, "file", NULL};
+static const char *const file_keys[] = {COMMON_KEYS, "file", "parts", NULL};
 static const char *const draw_keys[] = {COMMON_KEYS, MESH_KEYS, "groups", NULL};
 
 /* A placement, and the memory that it points to. */
@@ -67,6 +70,38 @@ static bool hide_faces(loader *load, const json_t *entry, glpick_object object,
            FAIL_AT(error, "hidden_faces");
 }
 
+static bool change_part(loader *load, json_t *keys, uint32_t number, glpick_error *error) {
+    static const char *const known[] = {STYLE_KEYS, "hidden_faces", "matrices", NULL};
+    glpick_scene *scene = load->doc->scene;
+    const glpick_object handle = load->doc->objects[number].handle;
+    const json_t *value = json_object_get(keys, "matrices");
+    const double *matrices;
+    size_t count;
+    if (!json_check_keys(keys, known, error) ||
+        !document_set_style(load->doc, number, keys, error) ||
+        !hide_faces(load, keys, handle, error))
+        return false;
+    return !value ||
+           (json_read_matrices(value, &load->scratch, &matrices, &count, error) &&
+            scene_succeeded(scene, glpick_object_set_transform(scene, handle, NULL), error) &&
+            scene_succeeded(scene, glpick_object_set_instances(scene, handle, matrices, count),
+                            error)) ||
+           FAIL_AT(error, "matrices");
+}
+
+/* The file's objects are those from `first` on. */
+static bool change_parts(loader *load, const json_t *parts, size_t first, glpick_error *error) {
+    const size_t count = load->doc->object_count - first;
+    if (!json_check_array(parts, error))
+        return FAIL_AT(error, "parts");
+    if (json_array_size(parts) > count)
+        return FAIL_ARGUMENT(error, "parts: the file has only %zu", count);
+    for (size_t i = 0; i < json_array_size(parts); i++)
+        if (!change_part(load, json_array_get(parts, i), (uint32_t)(first + i), error))
+            return FAIL_AT(error, "parts[%zu]", i);
+    return true;
+}
+
 bool scene_file_add_entry(loader *load, const char *path, json_t *entry,
                           const glpick_mesh_desc *mesh, glpick_error *error) {
     document *doc = load->doc;
@@ -81,6 +116,8 @@ bool scene_file_add_entry(loader *load, const char *path, json_t *entry,
     for (size_t i = first; added && i < doc->object_count; i++)
         added = entry_read_name_and_color(doc, entry, &doc->objects[i], error) &&
                 hide_faces(load, entry, doc->objects[i].handle, error);
+    const json_t *parts = json_object_get(entry, "parts");
+    added = added && (!parts || change_parts(load, parts, first, error));
     gp_pool_free_all(&load->scratch_pool);
     return added;
 }

@@ -218,6 +218,22 @@ bool mesh_from_json(json_t *mesh, const gp_allocator *scratch, glpick_mesh_desc 
     return json_check_keys(mesh, keys, error) && read_mesh(scratch, mesh, desc, error);
 }
 
+static bool is_in_use(const document_source *source) {
+    for (uint32_t i = 0; i < glpick_model_part_count(source->model); i++)
+        if (source->objects[i].generation)
+            return true;
+    return source->is_extended;
+}
+
+static void release_if_unused(const document *doc, glpick_model *model) {
+    for (const document_source *source = doc->sources; source; source = source->next)
+        if (source->model == model && is_in_use(source))
+            return;
+    for (document_source *source = doc->sources; source; source = source->next)
+        source->model = source->model == model ? NULL : source->model;
+    glpick_model_destroy(model);
+}
+
 bool document_set_mesh(document *doc, uint32_t object, const glpick_mesh_desc *mesh,
                        glpick_error *error) {
     document_object *entry = &doc->objects[object];
@@ -228,12 +244,15 @@ bool document_set_mesh(document *doc, uint32_t object, const glpick_mesh_desc *m
     gp_free(&doc->allocator, entry->own_colors);
     entry->own_colors = NULL;
     /* The file's colours and UVs are for the old vertices and faces. */
-    for (uint32_t i = 0; entry->source && i < glpick_model_part_count(entry->source->model); i++)
-        if (entry->source->objects[i].index == object)
-            entry->source->objects[i].generation = 0;
+    document_source *source = entry->source;
+    if (source) {
+        source->objects[object - source->objects[0].index].generation = 0;
+        source->is_extended |= append;
+        release_if_unused(doc, source->model);
+    }
     entry->source = NULL;
     entry->part = (glpick_part_info){.tag_count = append ? entry->part.tag_count : 0,
-                                     .tag_names = entry->part.tag_names};
+                                     .tag_names = append ? entry->part.tag_names : NULL};
     entry->draw_mode = mode_name(mesh);
     return true;
 }

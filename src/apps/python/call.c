@@ -79,6 +79,10 @@ bool call_object(const call *self, uint32_t *object) {
 }
 
 bool call_view(call *self, glpick_view *view) {
+    return call_view_of_points(self, NULL, 0, view);
+}
+
+bool call_view_of_points(call *self, const double *points, size_t count, glpick_view *view) {
     document *doc = self->doc;
     camera given;
     if (!camera_from_json(call_value(self, "camera"), &given, self->error))
@@ -86,7 +90,15 @@ bool call_view(call *self, glpick_view *view) {
     if (self->scene->box_revision != glpick_scene_revision(doc->scene))
         doc->box = document_bounds(doc);
     self->scene->box_revision = glpick_scene_revision(doc->scene);
-    const camera fitted = camera_fit(&given, doc->box);
+    camera fitted = camera_fit(&given, doc->box);
+    if (count && gp_first_not_finite(points, 3 * count) == 3 * count) {
+        gp_aabb box = doc->box;
+        for (const double *point = points; point < points + 3 * count; point += 3)
+            box = (gp_aabb){gp_lower(box.min, gp_vec3_load(point)),
+                            gp_upper(box.max, gp_vec3_load(point))};
+        fitted.given &= given.given | ~(uint32_t)(CAMERA_NEAR | CAMERA_FAR);
+        fitted = camera_fit(&fitted, box);
+    }
     if (!camera_to_view(&fitted, view, self->error))
         return false;
     const char *doubt = doc->object_count ? camera_doubt(&fitted, view, doc->box) : NULL;

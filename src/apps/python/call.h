@@ -7,9 +7,12 @@
 #include "common/answers.h"
 #include "python/contexts.h"
 
+#define OWN_COLORS_ARE_LOST "colours that were given as an array are not saved"
+
 /* What a Python Scene owns. */
 typedef struct scene_state {
     gp_lock lock;
+    unsigned calls, forks; /* for module.c: the calls in progress, and the forks before those */
     document *doc;
     uint64_t box_revision; /* the scene's revision when the document's box was last updated */
     glpick_picker *ray_picker;
@@ -64,6 +67,8 @@ bool call_flag(const call *self, const char *key);
 bool call_object(const call *self, uint32_t *object);
 /* The view of the key "camera", fitted to the scene as it is now. */
 bool call_view(call *self, glpick_view *view);
+/* The same, with planes that also leave room for these points. */
+bool call_view_of_points(call *self, const double *points, size_t count, glpick_view *view);
 /* The key "pass_blended" and its kin, as glpick_query_flags. */
 uint32_t call_query_flags(const call *self);
 /* A query from the keys that `glpick pick` has. */

@@ -9,6 +9,7 @@
 static struct {
     gp_lock lock;
     glpick_headless *context;
+    unsigned losses; /* how many earlier contexts the program has ended */
     bool has_driver; /* a driver has been started, or is being started */
     bool is_orphaned;
 } own = {.lock = GP_UNLOCKED};
@@ -24,10 +25,14 @@ static void run_on_thread(void *data, unsigned thread) {
     own_job *job = data;
     if (thread == 0)
         return;
+    /* A program's eglTerminate ends every context on the display. The handle may by now be one of
+     * the program's own, so it is not destroyed. */
+    if (own.context && glpick_headless_make_current(own.context, NULL) < 0) {
+        own.context = NULL;
+        own.losses++;
+    }
     if (!own.context)
         own.context = glpick_headless_create(NULL, job->error);
-    else if (glpick_headless_make_current(own.context, job->error) < 0)
-        return;
     if (!own.context && job->error->status == GLPICK_ERROR_UNSUPPORTED)
         job->error->status = GLPICK_ERROR_GL;
     own.has_driver = own.context != NULL;
@@ -164,8 +169,18 @@ typedef struct own_picker_job {
     void *data;
 } own_picker_job;
 
+static void destroy_own_picker(gl_pickers *pickers, bool has_context) {
+    if (!has_context)
+        glpick_picker_abandon_context(pickers->own);
+    glpick_picker_destroy(pickers->own);
+    pickers->own = NULL;
+}
+
 static bool run_with_own_picker(void *data, glpick_gl_loader loader, glpick_error *error) {
     const own_picker_job *job = data;
+    if (job->pickers->losses != own.losses)
+        destroy_own_picker(job->pickers, false);
+    job->pickers->losses = own.losses;
     if (!job->pickers->own)
         job->pickers->own = glpick_picker_create(job->scene, loader, error);
     return job->pickers->own && job->run(job->data, job->pickers->own, error);
@@ -180,17 +195,16 @@ bool gl_pickers_run(gl_pickers *pickers, glpick_scene *scene, bool in_current, p
     return picker && job(data, picker, error);
 }
 
-static bool destroy_own_picker(void *picker, glpick_gl_loader loader, glpick_error *error) {
+static bool release_own_picker(void *data, glpick_gl_loader loader, glpick_error *error) {
     (void)loader, (void)error;
-    glpick_picker_destroy(picker);
+    gl_pickers *pickers = data;
+    destroy_own_picker(pickers, pickers->losses == own.losses);
     return true;
 }
 
 void gl_pickers_release(gl_pickers *pickers) {
-    if (pickers->own && !own_context_run(destroy_own_picker, pickers->own, NULL)) {
-        glpick_picker_abandon_context(pickers->own);
-        glpick_picker_destroy(pickers->own);
-    }
+    if (pickers->own && !own_context_run(release_own_picker, pickers, NULL))
+        destroy_own_picker(pickers, false);
     current_context current = pickers->guests.count ? find_current() : (current_context){0};
     for (size_t i = 0; i < pickers->guests.count; i++)
         destroy_guest(&current, &pickers->guests.items[i]);

@@ -20,6 +20,7 @@ typedef struct guest_picker {
 /* A scene's pickers that have GL. All zero is none. */
 typedef struct gl_pickers {
     glpick_picker *own;
+    unsigned losses; /* of our context, before `own` was made */
     GP_ARRAY(guest_picker) guests;
 } gl_pickers;
 

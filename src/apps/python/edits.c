@@ -76,7 +76,14 @@ static bool set_mesh(call *self) {
     if (!call_object(self, &object) || !read_mesh(self, &mesh))
         return false;
     mesh.flags = call_flag(self, "append") ? GLPICK_MESH_APPEND : 0;
-    return document_set_mesh(self->doc, object, &mesh, self->error);
+    const document_object before = self->doc->objects[object];
+    const bool has_looks = before.part.vertex_colors || before.part.face_colors ||
+                           (before.source && glpick_model_material_count(before.source->model));
+    if (!document_set_mesh(self->doc, object, &mesh, self->error))
+        return false;
+    if (mesh.flags && has_looks)
+        call_warn(self, "appending drops an object's colour arrays and materials");
+    return true;
 }
 
 static bool edited(const call *self, glpick_status status) {
@@ -147,7 +154,7 @@ static bool save(call *self) {
         !document_save(self->doc, object, path, call_warn, self, self->error))
         return false;
     if (self->doc->objects[object].own_colors)
-        call_warn(self, "colours that were given as an array are not saved");
+        call_warn(self, OWN_COLORS_ARE_LOST);
     return true;
 }
 

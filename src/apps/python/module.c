@@ -113,10 +113,27 @@ static bool hold_arrays(PyObject *pairs, held_arrays *held) {
     return true;
 }
 
+/* How many forks lie behind this process. Like a scene's `forks` and `calls`, it needs the GIL. */
+static unsigned forks;
+
+/* A call that another thread had begun before a fork never ends in the child. */
+static bool was_in_use_at_a_fork(scene_state *scene) {
+    if (!scene->calls)
+        scene->forks = forks;
+    return scene->forks != forks;
+}
+
 static PyObject *run(call *self, const char *name) {
+    if (was_in_use_at_a_fork(self->scene)) {
+        PyErr_SetString(PyExc_RuntimeError,
+                        "another thread was using this scene when the process forked");
+        return NULL;
+    }
+    self->scene->calls++;
     PyThreadState *thread = PyEval_SaveThread();
     const bool done = call_run(self, name);
     PyEval_RestoreThread(thread);
+    self->scene->calls--;
     const char *answer = done ? gp_text_string(&self->answer) : self->error->message;
     const size_t size = done ? self->answer.length : strlen(answer);
     PyObject *result = Py_BuildValue("iNy", done ? GLPICK_OK : self->error->status,
@@ -154,6 +171,8 @@ static PyObject *native_call(PyObject *module, PyObject *arguments) {
 /* No call can be running, since each holds a reference. */
 static void destroy_scene(PyObject *capsule) {
     scene_state *scene = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
+    if (was_in_use_at_a_fork(scene))
+        return;
     PyThreadState *thread = PyEval_SaveThread();
     scene_state_destroy(scene);
     PyEval_RestoreThread(thread);
@@ -175,6 +194,7 @@ static PyObject *native_create(PyObject *module, PyObject *arguments) {
 
 static PyObject *native_forked(PyObject *module, PyObject *unused) {
     (void)module, (void)unused;
+    forks++;
     own_context_forked();
     Py_RETURN_NONE;
 }

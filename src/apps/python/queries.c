@@ -6,7 +6,7 @@
 #define POINT_SIZE (3 * sizeof(double))
 
 /* Checks the "camera", or the camera file at "path". The answer has its keys as given, as fitted to
- * the scene, and its size. With "save", it is also written to that file. */
+ * the scene, and its size and matrices. With "save", it is also written to that file. */
 static bool check_camera(call *self) {
     const char *path = json_string_value(call_value(self, "path"));
     const char *saved = json_string_value(call_value(self, "save"));
@@ -23,6 +23,8 @@ static bool check_camera(call *self) {
     camera_add_json(&self->answer, &given);
     text_member(&self->answer, "fitted");
     camera_add_json(&self->answer, &fitted);
+    text_member_numbers(&self->answer, "view", view.view, 16);
+    text_member_numbers(&self->answer, "projection", view.projection, 16);
     gp_text_add(&self->answer, "}");
     return !saved || camera_write_file(saved, &given, self->error);
 }
@@ -158,7 +160,8 @@ static bool visible(call *self) {
     bool *seen = call_sized(self, "visible", sizeof *seen, count);
     glpick_view view;
     glpick_query query;
-    return call_arrays_fit(self) && call_view(self, &view) && call_query(self, &query) &&
+    return call_arrays_fit(self) && call_view_of_points(self, points, count, &view) &&
+           call_query(self, &query) &&
            picker_succeeded(picker, glpick_are_visible(picker, &view, &query, points, count, seen),
                             self->error);
 }

@@ -33,7 +33,16 @@ static bool clip_planes(call *self) {
     return true;
 }
 
-/* What `glpick info` says of an object, with its "style" and its "transform". */
+static bool has_texture(const glpick_model *model) {
+    glpick_model_material material = {GLPICK_SIZED(glpick_model_material)};
+    for (uint32_t i = 0; glpick_model_get_material(model, i, &material, NULL) == GLPICK_OK; i++)
+        if (material.texels)
+            return true;
+    return false;
+}
+
+/* What `glpick info` says of an object, with its "style" and its "transform". One from a file has
+ * that file's count of "parts", and whether it is "textured". */
 static bool describe(call *self) {
     gp_text *out = &self->answer;
     uint32_t object;
@@ -43,6 +52,11 @@ static bool describe(call *self) {
     object_add_info_members(out, self->doc, object);
     const glpick_object_info info = object_info(self->doc, object);
     text_member_numbers(out, "transform", info.transform, 16);
+    const document_source *source = self->doc->objects[object].source;
+    if (source) {
+        text_member_integer(out, "parts", glpick_model_part_count(source->model));
+        gp_text_add(out, has_texture(source->model) ? ",\"textured\":true" : "");
+    }
     gp_text_add(out, ",\"style\":{\"name\":");
     text_add_json(out, self->doc->objects[object].name);
     document_add_style_members(out, self->doc, object);

@@ -187,7 +187,10 @@ static bool answer_measure(call *self, glpick_selection **selection) {
 }
 
 static void add_map_entry(void *context, const glpick_export_map *map) {
-    gp_text *out = &((call *)context)->answer;
+    call *self = context;
+    gp_text *out = &self->answer;
+    if (self->doc->objects[map->object.index].own_colors)
+        call_warn(self, OWN_COLORS_ARE_LOST);
     gp_text_add(out, out->length > 1 ? "," : "");
     export_map_add_json(out, map);
 }
