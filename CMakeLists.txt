@@ -61,6 +61,10 @@ if(GLPICK_PYTHON_MODULE)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 endif()
 
+if(GLPICK_FORMATS)
+  include(cmake/Codecs.cmake)
+endif()
+
 add_subdirectory(src)
 if(GLPICK_HEADLESS)
   add_subdirectory(src/headless)

@@ -39,7 +39,8 @@ elseif(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
   set(usual_flags -Wall -Wextra -ffp-contract=off -fno-math-errno
                   "$<$<BOOL:${GLPICK_IS_X86_32}>:-msse2$<SEMICOLON>-mfpmath=sse>"
                   $<$<C_COMPILER_ID:IntelLLVM>:-fp-model=precise>)
-  set(strict_flags -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+  set(strict_flags -Wpedantic -Wconversion -Wshadow -Wvla
+                   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes$<SEMICOLON>-Wmissing-prototypes>")
   if(MINGW)
     # Its own isnan and isfinite draw this warning.
     list(APPEND strict_flags -Wno-float-conversion)
@@ -125,7 +126,9 @@ function(glpick_add_library name alias)
     target_compile_definitions(${target} PRIVATE ${arg_DEFINE})
     target_link_libraries(${target} PRIVATE ${arg_NEEDS})
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ${has_shared_libraries}
-                                               C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF)
+                                               C_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION OFF
+                                               CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+                                               CXX_STANDARD 17)
     glpick_embed(${target} ${arg_EMBED})
     glpick_warnings(${target} STRICT)
   endforeach()

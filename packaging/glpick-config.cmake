@@ -2,15 +2,23 @@
 # glpick::headless, and each of them again with _static.
 include("${CMAKE_CURRENT_LIST_DIR}/glpick-targets.cmake")
 
-# Only glpick::formats_static needs Jansson, so its absence is no reason to fail here.
-if(TARGET glpick::formats_static AND NOT TARGET glpick_dep::jansson)
-  find_library(GLPICK_jansson_LIBRARY jansson)
-  add_library(glpick_dep::jansson INTERFACE IMPORTED)
-  if(GLPICK_jansson_LIBRARY)
-    target_link_libraries(glpick_dep::jansson INTERFACE "${GLPICK_jansson_LIBRARY}")
-  else()
-    target_link_libraries(glpick_dep::jansson INTERFACE jansson)
-  endif()
+# Only glpick::formats_static needs these, so their absence is no reason to fail here.
+if(TARGET glpick::formats_static)
+  get_target_property(glpick_needs glpick::formats_static INTERFACE_LINK_LIBRARIES)
+  string(REGEX MATCHALL "glpick_dep::[a-z]+" glpick_needs "${glpick_needs}")
+  foreach(glpick_need IN LISTS glpick_needs)
+    if(TARGET ${glpick_need})
+      continue()
+    endif()
+    string(REPLACE glpick_dep:: "" glpick_name ${glpick_need})
+    find_library(GLPICK_${glpick_name}_LIBRARY ${glpick_name})
+    add_library(${glpick_need} INTERFACE IMPORTED)
+    if(GLPICK_${glpick_name}_LIBRARY)
+      target_link_libraries(${glpick_need} INTERFACE "${GLPICK_${glpick_name}_LIBRARY}")
+    else()
+      target_link_libraries(${glpick_need} INTERFACE ${glpick_name})
+    endif()
+  endforeach()
 endif()
 
 foreach(glpick_component IN LISTS glpick_FIND_COMPONENTS)

@@ -5,8 +5,9 @@ set(jansson LINK glpick_dep::jansson)
 if(TARGET glpick_jansson)
   set(jansson OBJECTS glpick_jansson)
 endif()
-glpick_add_library(glpick_formats formats USES glpick LINK ${math_library} ${jansson}
-  NEEDS glpick_dep::jansson glpick_dep::stb
+glpick_add_library(glpick_formats formats USES glpick
+  LINK ${codec_targets} ${cxx_runtime} ${math_library} ${jansson}
+  NEEDS glpick_dep::jansson glpick_dep::stb ${codec_targets} DEFINE ${codec_definitions}
   SOURCES
   ../base/atomic_file.c ../base/number.c ../base/pool.c ../base/text.c ../base/utf8.c ../base/vector.c
   ../base/flat_matrix.c
@@ -15,10 +16,15 @@ glpick_add_library(glpick_formats formats USES glpick LINK ${math_library} ${jan
   model.c builder.c image.c image_check.c stb.c load.c add.c
   obj.c mtl.c ply.c ply_header.c stl.c weld.c off.c triangles.c
   gltf/json_text.c gltf/document.c gltf/uri.c gltf/accessor.c
-  gltf/material.c gltf/primitive.c gltf/pose.c gltf/transform.c gltf/nodes.c
+  gltf/draco.c gltf/meshopt.c webp.c $<${GLPICK_HAS_DRACO}:gltf/draco_stream.cpp>
+  gltf/lineage.c gltf/material.c gltf/primitive.c gltf/pose.c gltf/transform.c gltf/nodes.c
   save.c save_source.c save_patched.c patch.c convert.c flatten.c
   export.c export_sets.c details.c flatten_attributes.c ply_columns.c ply_write.c
   gltf/save_positions.c gltf/save_files.c)
+# Programs link as C, which leaves out the part of the sanitizer's runtime that checks classes.
+if(GLPICK_SANITIZE MATCHES undefined)
+  set_source_files_properties(gltf/draco_stream.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()
 # A corrupt JPEG makes stb_image overflow and over-shift, which garbles texels and no more. As static
 # functions, its code also draws warnings that a system header would be spared.
 if(NOT MSVC)

@@ -1,6 +1,6 @@
 #include "formats/details.h"
 
-#include "formats/gltf/accessor.h"
+#include "formats/gltf/draco.h"
 #include "formats/reader.h"
 
 /* Whether a primitive has an attribute that neither the model nor the details hold. */
@@ -29,12 +29,14 @@ static glpick_status open_gltf_normals(gp_gltf *gltf, const glpick_model *model,
         const gp_file_mesh *mesh = &model->meshes.items[part->mesh];
         const gp_gltf_item primitives =
             gp_gltf_member(gp_gltf_entry(gltf, "meshes", part->gltf_mesh), "primitives");
-        const gp_gltf_item attributes =
-            gp_gltf_member(gp_gltf_element(primitives, part->gltf_primitive), "attributes");
+        const gp_gltf_item primitive = gp_gltf_element(primitives, part->gltf_primitive);
+        const gp_gltf_item attributes = gp_gltf_member(primitive, "attributes");
         details->has_more |= has_other_attribute(attributes);
-        if (!details->mesh_normals[part->mesh].count)
-            GP_TRY(gp_gltf_attribute(gltf, attributes, "NORMAL", 3, 3, mesh->desc.vertex_count,
-                                     &details->mesh_normals[part->mesh]));
+        if (details->mesh_normals[part->mesh].count || !gp_gltf_member(attributes, "NORMAL").json)
+            continue;
+        GP_TRY(gp_gltf_decode_draco(gltf, primitive, true, &(gp_draco_faces){0}));
+        GP_TRY(gp_gltf_attribute(gltf, attributes, "NORMAL", 3, 3, mesh->desc.vertex_count,
+                                 &details->mesh_normals[part->mesh]));
     }
     return GLPICK_OK;
 }

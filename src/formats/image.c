@@ -2,12 +2,15 @@
 
 #include "formats/image_check.h"
 #include "formats/stb.h"
+#include "formats/webp.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_SIDE = 16384, MAX_EXPANSION = 1024, BASE_BUDGET = 512 << 20 };
+/* A few bytes of WebP can fill any size with one colour. A larger one must be as dense as a PNG. */
+enum { WEBP_BASE_TEXELS = 4096 * 4096, WEBP_TEXELS_PER_BYTE = 8192 };
 
 /* Guards against decompression bombs: the budget for texels grows with the bytes that are read. */
 static bool fits(const gp_images *images, uint64_t size) {
@@ -20,26 +23,59 @@ glpick_status gp_images_skip(gp_images *images, gp_span name, const char *why) {
     return GLPICK_OK;
 }
 
+void gp_images_lose_cut_out(gp_images *images, size_t material) {
+    gp_job_warn(images->job, NULL,
+                "material %zu, \"%.100s\", loses its cut-out with its texture, so its holes are "
+                "picked and hide what is behind them",
+                material, images->model->materials.items[material].info.name);
+}
+
+/* Why an image that no decoder takes is left out. */
+static const char *why_unknown(gp_span bytes) {
+    static const struct {
+        size_t offset;
+        const char *signature, *why;
+    } kinds[] = {{0, "\xABKTX", "it is KTX2, which is not read"},
+                 {0, "DDS ", "it is DDS, which is not read"},
+                 {4, "ftypavif", "it is AVIF, which is not read"},
+                 {8, "WEBP",
+                  GP_WITH_WEBP ? "it is cut or corrupt"
+                               : "it is WebP, and this glpick was built without libwebp-dev"}};
+    for (size_t i = 0; i < GP_COUNT_OF(kinds); i++) {
+        const size_t size = strlen(kinds[i].signature);
+        if (bytes.size >= kinds[i].offset + size &&
+            memcmp(bytes.start + kinds[i].offset, kinds[i].signature, size) == 0)
+            return kinds[i].why;
+    }
+    return "it is not a PNG, JPEG, WebP, TGA or BMP image";
+}
+
 glpick_status gp_images_decode(gp_images *images, gp_span bytes, gp_span name, gp_image *image) {
     *image = (gp_image){0};
     if (!gp_image_is_safe(bytes))
         return gp_images_skip(images, name, "it is cut or corrupt");
     int width, height;
-    if (bytes.size > INT_MAX || !gp_stb_measure(bytes.start, (int)bytes.size, &width, &height))
-        return gp_images_skip(images, name, "it is not a PNG, JPEG, TGA or BMP image");
+    const bool is_webp = gp_webp_measure(bytes, &width, &height);
+    if (bytes.size > INT_MAX ||
+        !(is_webp || gp_stb_measure(bytes.start, (int)bytes.size, &width, &height)))
+        return gp_images_skip(images, name, why_unknown(bytes));
     if (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
         return gp_images_skip(images, name, "its sides must be from 1 to 16384 texels");
     const size_t row = 4 * (size_t)width, rows = (size_t)height;
-    if (row / 4 * rows > gp_image_capacity(bytes))
+    if (!is_webp && row / 4 * rows > gp_image_capacity(bytes))
         return gp_images_skip(images, name, "it is cut short");
-    if (!fits(images, row * rows))
+    if (!fits(images, row * rows) ||
+        (is_webp &&
+         row / 4 * rows > WEBP_BASE_TEXELS + WEBP_TEXELS_PER_BYTE * (uint64_t)bytes.size))
         return gp_images_skip(images, name,
                               "the textures decode to too much memory for their size");
     images->model->texel_count += row * rows / 4;
-    uint8_t *decoded = gp_stb_decode(bytes.start, (int)bytes.size, width, height);
+    uint8_t *decoded = is_webp ? gp_webp_decode(bytes, width, height)
+                               : gp_stb_decode(bytes.start, (int)bytes.size, width, height);
     if (!decoded)
-        return gp_stb_lacked_memory() ? GP_NO_MEMORY(images->job)
-                                      : gp_images_skip(images, name, "it is cut or corrupt");
+        return !is_webp && gp_stb_lacked_memory()
+                   ? GP_NO_MEMORY(images->job)
+                   : gp_images_skip(images, name, "it is cut or corrupt");
     uint8_t *texels = gp_model_allocate(images->job, images->model, rows, row);
     for (size_t y = 0; texels && y < rows; y++)
         memcpy(texels + row * y, decoded + row * (images->bottom_row_first ? rows - 1 - y : y),

@@ -30,6 +30,8 @@ glpick_status gp_images_read_found(gp_images *images, const char *path, gp_span 
                                    gp_image *image);
 /* Warns that a texture is left out, and returns success. */
 glpick_status gp_images_skip(gp_images *images, gp_span name, const char *why);
+/* Warns that the texture which was left out held a material's cut-out. */
+void gp_images_lose_cut_out(gp_images *images, size_t material);
 /* Gives `color` the alpha of `mask`. If the mask is opaque, its brightness is the alpha. */
 glpick_status gp_images_combine(gp_images *images, gp_image color, gp_image mask, gp_image *both);
 

@@ -103,7 +103,10 @@ glpick_status glpick_model_get_part(const glpick_model *model, uint32_t part,
         .face_colors = mesh->face_colors,
         .uvs = mesh->desc.uvs,
         .face_materials = mesh->desc.face_materials,
-        .material = mesh->material};
+        .material = mesh->material,
+        .node_path_count = own->node_path_count,
+        .node_path = own->node_path,
+        .extras = own->extras};
     gp_struct_write(info, &filled, sizeof filled);
     return GLPICK_OK;
 }

@@ -12,17 +12,21 @@ typedef struct gp_file_mesh {
     bool single_sided;
     /* glTF only. */
     uint32_t position_accessor;
-    bool skinned;         /* a skin gives positions in world space */
-    const char *posed_by; /* for messages; NULL if the positions are the accessor's own */
+    bool skinned;              /* a skin gives positions in world space */
+    const char *posed_by;      /* for messages; NULL if the positions are the accessor's own */
+    const char *compressed_by; /* for messages; NULL if the positions are stored plainly */
 } gp_file_mesh;
 
 typedef struct gp_file_part {
     uint32_t mesh; /* in the model's `meshes` */
     uint32_t gltf_node, gltf_mesh, gltf_primitive;
     const char *node_name, *mesh_name;
+    const char *const *node_path;
+    uint32_t node_path_count;
+    const char *extras;
     const double *matrices; /* one for each instance; NULL means one identity */
     size_t instance_count;
-    bool hidden; /* scaled to nothing */
+    bool hidden; /* scaled to nothing, or made invisible */
 } gp_file_part;
 
 typedef struct gp_file_material {

@@ -95,6 +95,8 @@ static glpick_status finish(library_reader *reader, const definition *block, con
         GP_TRY(gp_images_read(&reader->images, base, block->color_map, &color));
     if (block->alpha_map.size)
         GP_TRY(gp_images_read(&reader->images, base, block->alpha_map, &mask));
+    if (block->alpha_map.size && !mask.texels && !color.has_alpha)
+        gp_images_lose_cut_out(&reader->images, block->material);
     GP_TRY(gp_images_combine(&reader->images, color, mask, &image));
     gp_file_material *material = &reader->model->materials.items[block->material];
     gp_material_set_image(material, image);

@@ -2,6 +2,8 @@ foreach(name batch camera camera_mistakes editing export pick render scene_files
              surface_maps usage)
   glpick_add_python_test(cli.${name} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
+list(JOIN codec_libraries " " codecs)
+glpick_add_python_test(cli.compressed ${CMAKE_CURRENT_SOURCE_DIR}/test_compressed.py "CODECS=${codecs}")
 glpick_add_python_test(cli.osmesa ${CMAKE_CURRENT_SOURCE_DIR}/test_osmesa.py OSMESA)
 glpick_add_python_test(tools.install_packages ${PROJECT_SOURCE_DIR}/tests/tools/test_install_packages.py)
 if(GLPICK_VIEWER)

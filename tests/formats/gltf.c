@@ -183,7 +183,7 @@ static void faults_are_named_with_their_place(void **state) {
     (void)state;
 #define TRIANGLE "'accessors':[" VECTORS(0, 3) "]"
     static const char *const cases[][3] = {
-        {"'extensionsRequired':['KHR_draco_mesh_compression']", "", "KHR_draco_mesh_compression"},
+        {"'extensionsRequired':['EXT_mesh_new_codec']", "", "EXT_mesh_new_codec"},
         {"'nodes':[{'children':[1]},\n{'children':[0]}]", "nodes[", "cycle"},
         {"'nodes':[{'children':[0]}]", "line 2: nodes[0]", "cycle"},
         {"'nodes':[{'children':[1,1]},\n{}]", "line 3: nodes[1]", "more than once"},
@@ -209,7 +209,112 @@ static void faults_are_named_with_their_place(void **state) {
     write_gltf(&buffer, ONE_NODE ONE_MESH TRIANGLE);
     write_data("model.bin", buffer.data, 30);
     assert_refused("model.gltf", "byte 30", "model.bin is cut short");
-    assert_text_refused("old.gltf", "{\"asset\":{\"version\":\"1.0\"}}", "", "glTF 1.0");
+}
+
+static void version_1_is_refused_by_name(void **state) {
+    (void)state;
+    static const char *const files[] = {"{\"asset\":{\"version\":\"1.0\"}}",
+                                        "{\"asset\":{\"version\":1}}", "{\"accessors\":{}}"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_text_refused("old.gltf", files[i], "", "glTF 1.0");
+    write_data("old.glb", "glTF\1\0\0\0\x18\0\0\0\4\0\0\0\0\0\0\0{}  ", 24);
+    assert_refused("old.glb", "", "glTF 1.0");
+    assert_text_refused("other.gltf", "{\"objects\":[]}", "", "not glTF");
+    load_text("number.gltf", "{\"asset\":{\"version\":2.0}}");
+    assert_mentions(opened.warnings, "asset.version is a number");
+}
+
+static bool is_hidden(uint32_t object) {
+    glpick_style style = {GLPICK_SIZED(glpick_style)};
+    assert_int_equal(glpick_object_get_style(opened.scene, opened.objects[object], &style), 0);
+    return style.flags & GLPICK_HIDDEN;
+}
+
+static void an_invisible_node_hides_its_subtree_and_keeps_its_numbers(void **state) {
+    (void)state;
+#define VISIBLE(value) "'extensions':{'KHR_node_visibility':{'visible':" #value "}}"
+    const bytes buffer = triangle_buffer();
+    load_gltf(&buffer, "'extensionsRequired':['KHR_node_visibility'],'nodes':[{'children':[1],"
+                       "'mesh':0," VISIBLE(false) "},{'mesh':0," VISIBLE(
+                           true) "},{'mesh':0," VISIBLE(true) "}]," ONE_MESH TRIANGLE);
+    assert_true(is_hidden(0) && is_hidden(1) && !is_hidden(2));
+    assert_int_equal(part_of(2).node, 2);
+}
+
+static void a_part_has_its_named_ancestors_and_the_nearest_extras(void **state) {
+    (void)state;
+    const bytes buffer = triangle_buffer();
+    load_gltf(&buffer,
+              "'nodes':[{'name':'Plant','extras':{'site':1},'children':[1,4]},{'children':[2],"
+              "'extras':{\n'id' : 12345678901234567890,\t'note':'a \\' b\xE9'}},"
+              "{'name':'Pump 7','extras':{},'children':[3]},{'mesh':0},{'name':'Tank','mesh':0},"
+              "{'mesh':0}],'meshes':[{'extras':[7],'primitives':[{'attributes':{'POSITION':0}}]}]"
+              "," TRIANGLE);
+    const glpick_part_info pump = part_of(0), tank = part_of(1), loose = part_of(2);
+    assert_true(pump.node_path_count == 2 && tank.node_path_count == 2 && !loose.node_path_count);
+    assert_string_equal(pump.node_path[0], "Plant");
+    assert_string_equal(pump.node_path[1], "Pump 7");
+    assert_string_equal(tank.node_path[1], "Tank");
+    assert_string_equal(pump.extras, "{\"id\":12345678901234567890,\"note\":\"a \\\" b\xC3\xA9\"}");
+    assert_string_equal(tank.extras, "{\"site\":1}");
+    assert_string_equal(loose.extras, "[7]");
+}
+
+static void a_long_path_keeps_its_nearest_names(void **state) {
+    (void)state;
+    const bytes buffer = triangle_buffer();
+    bytes members = {0};
+    put_text(&members, ONE_MESH TRIANGLE ",'nodes':[");
+    for (int i = 0; i < 99; i++)
+        put_text(&members, "{'name':'%d','children':[%d]},", i, i + 1);
+    put_text(&members, "{'mesh':0}]");
+    load_gltf(&buffer, members.data);
+    assert_int_equal(part_of(0).node_path_count, 64);
+    assert_string_equal(part_of(0).node_path[0], "35");
+    assert_string_equal(part_of(0).node_path[63], "98");
+}
+
+/* Both chunks need padding. `written` is how much of the last chunk's is there, and `counted` how
+ * much of all of it the file's length takes in. The chunks' own lengths leave it out. */
+static bytes glb_with_padding(size_t written, size_t counted) {
+    bytes json = {0}, binary = triangle_buffer(), file = {0};
+    put_json(&json, "{'asset':{'version':'2.0'}," ONE_NODE ONE_MESH
+                    "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3',"
+                    "'max':[1,1,1]}],'buffers':[{'byteLength':37}],"
+                    "'bufferViews':[{'buffer':0,'byteLength':36}]}");
+    while (json.size % 4 != 1)
+        put_text(&json, " ");
+    PUT(&binary, 'b', 9);
+    put_text(&file, "glTF");
+    PUT(&file, 'i', 2, (double)(28 + json.size + binary.size + counted), (double)json.size);
+    put_text(&file, "JSON%s   ", json.data);
+    PUT(&file, 'i', (double)binary.size, 0x004E4942);
+    put_raw(&file, binary.data, binary.size + written);
+    return file;
+}
+
+static void a_glb_whose_lengths_leave_out_its_padding_loads_and_saves(void **state) {
+    (void)state;
+    for (size_t written = 0; written <= 3; written += 3) {
+        for (size_t counted = 0; counted <= 6; counted += 3) {
+            const bytes file = glb_with_padding(written, counted);
+            load_bytes("sloppy.glb", &file);
+            assert_mentions(opened.warnings, "padding");
+            assert_vertex(2, 0, 0, 1);
+            save("same.glb");
+            assert_file_is("same.glb", &file);
+            move(0, 2, 0, 0, 12.5);
+            save("moved.glb");
+            load("moved.glb");
+            assert_no_warning();
+            assert_vertex(2, 0, 0, 12.5);
+        }
+    }
+    const bytes whole = glb_with_padding(0, 3);
+    for (size_t missing = 1; missing <= 48; missing++) {
+        write_data("cut.glb", whole.data, whole.size - missing);
+        assert_refused("cut.glb", "", "cut short");
+    }
 }
 
 int main(void) {
@@ -225,6 +330,11 @@ int main(void) {
         FILE_TEST(external_embedded_and_binary_files_agree),
         FILE_TEST(a_missing_texture_is_a_warning_and_colours_become_srgb),
         FILE_TEST(faults_are_named_with_their_place),
+        FILE_TEST(version_1_is_refused_by_name),
+        FILE_TEST(an_invisible_node_hides_its_subtree_and_keeps_its_numbers),
+        FILE_TEST(a_part_has_its_named_ancestors_and_the_nearest_extras),
+        FILE_TEST(a_long_path_keeps_its_nearest_names),
+        FILE_TEST(a_glb_whose_lengths_leave_out_its_padding_loads_and_saves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,3 +32,10 @@ foreach(format obj ply stl off gltf glb)
 endforeach()
 glpick_add_fuzzer(mtl sample.mtl sample.obj)
 glpick_add_fuzzer(image leaf.png little.ply)
+
+# The encoders make the first inputs for compressed data.
+glpick_add_fuzzer(draco draco.stream draco.gltf)
+glpick_add_fuzzer(meshopt meshopt.stream meshopt.gltf)
+glpick_add_fuzzer(webp leaf.png little.ply)
+add_custom_command(TARGET fuzzers POST_BUILD WORKING_DIRECTORY ${corpus}
+                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compressed_seeds.py ${PROJECT_SOURCE_DIR}/assets)

@@ -120,9 +120,55 @@ static void use(const glpick_model *model, size_t choice) {
     glpick_scene_destroy(scene);
 }
 
+/* The primitive is triangles, or points if the stream's header says so. */
+static void write_around_draco(FILE *file, const uint8_t *data, size_t size) {
+    (void)fprintf(
+        file,
+        "\"meshes\":[{\"primitives\":[{\"mode\":%d,\"attributes\":{\"POSITION\":0,\"NORMAL\":1},"
+        "\"extensions\":{\"KHR_draco_mesh_compression\":{\"bufferView\":0,"
+        "\"attributes\":{\"POSITION\":0,\"NORMAL\":1}}}}]}],"
+        "\"accessors\":[{\"componentType\":5126,\"type\":\"VEC3\",\"count\":3},"
+        "{\"componentType\":5126,\"type\":\"VEC3\",\"count\":3}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":%zu}]",
+        size > 7 && data[7] ? GLPICK_TRIANGLES : GLPICK_POINTS, size);
+}
+
+/* The input's first four bytes choose the mode, the filter, the stride and the count. */
+static void write_around_meshopt(FILE *file, const uint8_t *data, size_t size) {
+    static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES"};
+    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"};
+    uint8_t choices[4] = {0};
+    const size_t start = size < sizeof choices ? size : sizeof choices;
+    memcpy(choices, data, start);
+    (void)fprintf(
+        file,
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"indices\":1}]}],"
+        "\"accessors\":[{\"componentType\":5126,\"type\":\"VEC3\",\"count\":256},"
+        "{\"bufferView\":0,\"componentType\":5121,\"type\":\"SCALAR\",\"count\":%d}],"
+        "\"bufferViews\":[{\"buffer\":1,\"extensions\":{\"EXT_meshopt_compression\":{\"buffer\":0,"
+        "\"byteOffset\":%zu,\"byteLength\":%zu,\"mode\":\"%s\",\"filter\":\"%s\","
+        "\"byteStride\":%d,\"count\":%d}}}]",
+        choices[3], start, size - start, modes[choices[0] % 3], filters[choices[1] % 4], choices[2],
+        choices[3]);
+}
+
+/* A compressed stream is fuzzed alone, in a glTF file that is written to suit it. */
+static void write_around_stream(const uint8_t *data, size_t size) {
+    FILE *file = fopen(in_scratch(FUZZ_LOADS), "w");
+    require(file, "the file round the stream is made");
+    (void)fprintf(file,
+                  "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],"
+                  "\"buffers\":[{\"uri\":\"" FUZZ_WRITES "\",\"byteLength\":%zu},{}],",
+                  size);
+    (strstr(FUZZ_WRITES, "draco") ? write_around_draco : write_around_meshopt)(file, data, size);
+    require(fputs("}", file) >= 0 && fclose(file) == 0, "the file round the stream is written");
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!*scratch)
         set_up();
+    if (strstr(FUZZ_WRITES, ".stream"))
+        write_around_stream(data, size);
     FILE *file = fopen(in_scratch(FUZZ_WRITES), "wb");
     require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0,
             "the input is written");

@@ -23,6 +23,15 @@ void gltf_origin_add_json_members(gp_text *out, const document_object *object) {
     text_member_integer(out, "mesh", part->mesh);
     text_member_string(out, "mesh_name", part->mesh_name);
     text_member_integer(out, "mesh_primitive", part->mesh_primitive);
+    for (size_t i = 0; i < part->node_path_count; i++) {
+        gp_text_add(out, i ? "," : ",\"node_path\":[");
+        text_add_json(out, part->node_path[i]);
+    }
+    gp_text_add(out, part->node_path_count ? "]" : "");
+    if (part->extras) {
+        text_member(out, "extras");
+        text_add_json_value(out, part->extras);
+    }
 }
 
 static void add_vertex_list(gp_text *out, const char *key, const uint32_t *vertices, size_t count) {

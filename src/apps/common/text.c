@@ -44,6 +44,15 @@ void text_add_json(gp_text *out, const char *string) {
     gp_text_add(out, "\"");
 }
 
+void text_add_json_value(gp_text *out, const char *json) {
+    for (char escaped[GP_ESCAPE_SIZE]; *json;) {
+        if (*json == '"' || *json == '\\')
+            gp_text_add_bytes(out, json++, 1);
+        else
+            gp_text_add_bytes(out, escaped, gp_utf8_escape(&json, GP_ESCAPE_JSON, escaped));
+    }
+}
+
 void text_add_safe(gp_text *out, const char *string) {
     add_escaped(out, string, GP_ESCAPE_TERMINAL);
 }

@@ -17,6 +17,8 @@ void text_add_number(gp_text *out, double value);
 void text_add_numbers(gp_text *out, const double *values, size_t count);
 /* A quoted JSON string, escaped in the style GP_ESCAPE_JSON. */
 void text_add_json(gp_text *out, const char *string);
+/* JSON on one line, with the characters in its strings escaped in the same way. */
+void text_add_json_value(gp_text *out, const char *json);
 /* For a terminal or a window: escaped in the style GP_ESCAPE_TERMINAL. */
 void text_add_safe(gp_text *out, const char *string);
 

@@ -1,5 +1,6 @@
 #include "formats/gltf/accessor.h"
 
+#include "formats/gltf/meshopt.h"
 #include "formats/gltf/uri.h"
 
 #include <assert.h>
@@ -46,7 +47,9 @@ static glpick_status read_buffer(gp_gltf *gltf, gp_gltf_item buffer, gp_span *da
     return GLPICK_OK;
 }
 
-glpick_status gp_gltf_view(gp_gltf *gltf, gp_gltf_item view, gp_span *bytes, uint32_t *buffer) {
+/* `view` has a buffer, a byteOffset and a byteLength. */
+static glpick_status open_range(gp_gltf *gltf, gp_gltf_item view, gp_span *bytes,
+                                uint32_t *buffer) {
     gp_gltf_item owner;
     uint64_t offset, size, buffer_size;
     GP_TRY(gp_gltf_resolve(gltf, gp_gltf_member(view, "buffer"), "buffer", "buffers", &owner));
@@ -71,6 +74,32 @@ glpick_status gp_gltf_view(gp_gltf *gltf, gp_gltf_item view, gp_span *bytes, uin
     return GLPICK_OK;
 }
 
+/* A compressed view may have its plain bytes too, in a fallback buffer that is often not shipped.
+ */
+static bool has_fallback(const gp_gltf *gltf, gp_gltf_item view) {
+    const double number = json_number_value(gp_gltf_member(view, "buffer").json);
+    if (gltf->requires_meshopt || !(number >= 0 && number < (double)gp_gltf_count(gltf, "buffers")))
+        return false;
+    const gp_span uri = gp_gltf_string(gp_gltf_entry(gltf, "buffers", (size_t)number), "uri");
+    char path[GP_PATH_SIZE];
+    return gltf->model->buffers[(size_t)number].start || (!uri.start && number == 0) ||
+           (uri.start && (gp_uri_is_data(uri) || !gp_uri_find(&gltf->model->folder, uri, path)));
+}
+
+glpick_status gp_gltf_view(gp_gltf *gltf, gp_gltf_item view, gp_span *bytes, uint32_t *buffer) {
+    const gp_gltf_item meshopt = gp_gltf_extension(view, GP_MESHOPT_EXTENSION);
+    gp_span *decoded = &gltf->decoded_views[view.index];
+    if (!meshopt.json || (!decoded->start && has_fallback(gltf, view)))
+        return open_range(gltf, view, bytes, buffer);
+    if (!decoded->start) {
+        GP_TRY(open_range(gltf, meshopt, bytes, buffer));
+        GP_TRY(gp_meshopt_decode(gltf, meshopt, *bytes, decoded));
+    }
+    *bytes = *decoded;
+    *buffer = GLPICK_NONE;
+    return GLPICK_OK;
+}
+
 /* `item` has a bufferView and a byteOffset. */
 static glpick_status open_slice(gp_gltf *gltf, gp_gltf_item item, size_t count, size_t size,
                                 bool strided, gp_gltf_slice *slice) {
@@ -80,6 +109,7 @@ static glpick_status open_slice(gp_gltf *gltf, gp_gltf_item item, size_t count, 
     GP_TRY(gp_gltf_resolve(gltf, gp_gltf_member(item, "bufferView"), "bufferView", "bufferViews",
                            &view));
     GP_TRY(gp_gltf_view(gltf, view, &bytes, &slice->buffer));
+    slice->is_meshopt = gp_gltf_extension(view, GP_MESHOPT_EXTENSION).json;
     GP_TRY(gp_gltf_integer(gltf, item, "byteOffset", 0, &offset));
     if (strided)
         GP_TRY(gp_gltf_integer(gltf, view, "byteStride", 0, &stride));
@@ -98,14 +128,19 @@ static glpick_status open_slice(gp_gltf *gltf, gp_gltf_item item, size_t count, 
     return GLPICK_OK;
 }
 
+enum { GL_BYTE = 5120, GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126 };
+
+static gp_scalar scalar_of(uint64_t component_type) {
+    return component_type <= GL_UNSIGNED_INT ? (gp_scalar)(component_type - GL_BYTE) : GP_FLOAT32;
+}
+
 static glpick_status read_component_type(gp_gltf *gltf, gp_gltf_item item, gp_scalar *type) {
-    enum { GL_BYTE = 5120, GL_UNSIGNED_INT = 5125, GL_FLOAT = 5126 };
     uint64_t code;
     GP_TRY(gp_gltf_integer(gltf, item, "componentType", GP_GLTF_REQUIRED, &code));
     if (code < GL_BYTE || code > GL_FLOAT)
         return GP_GLTF_CORRUPT(gltf, item, "componentType %llu is unknown",
                                (unsigned long long)code);
-    *type = code <= GL_UNSIGNED_INT ? (gp_scalar)(code - GL_BYTE) : GP_FLOAT32;
+    *type = scalar_of(code);
     return GLPICK_OK;
 }
 
@@ -159,6 +194,18 @@ static glpick_status open_sparse(gp_gltf *gltf, gp_gltf_item sparse, gp_accessor
     return GLPICK_OK;
 }
 
+/* A stream knows best how its own elements are stored. */
+static void adopt_decoded(const gp_gltf_elements *decoded, gp_accessor *accessor) {
+    const bool says_integers = accessor->type != GP_FLOAT32;
+    accessor->type = scalar_of(decoded->component_type);
+    accessor->normalized = accessor->type != GP_FLOAT32 &&
+                           (says_integers ? accessor->normalized : decoded->normalized);
+    accessor->count = decoded->count;
+    accessor->components = decoded->components;
+    accessor->element_size = decoded->components * gp_scalar_size(accessor->type);
+    accessor->dense = (gp_gltf_slice){decoded->first, accessor->element_size, GLPICK_NONE, false};
+}
+
 glpick_status gp_accessor_open(gp_gltf *gltf, gp_gltf_item item, gp_accessor *accessor) {
     *accessor = (gp_accessor){.item = item};
     uint64_t count;
@@ -172,7 +219,9 @@ glpick_status gp_accessor_open(gp_gltf *gltf, gp_gltf_item item, gp_accessor *ac
     GP_TRY(read_element_type(gltf, accessor));
     accessor->normalized =
         accessor->type != GP_FLOAT32 && json_is_true(json_object_get(item.json, "normalized"));
-    if (gp_gltf_member(item, "bufferView").json)
+    if (gltf->decoded_accessors[item.index].first)
+        adopt_decoded(&gltf->decoded_accessors[item.index], accessor);
+    else if (gp_gltf_member(item, "bufferView").json)
         GP_TRY(open_slice(gltf, item, accessor->count, accessor->element_size, true,
                           &accessor->dense));
     const gp_gltf_item sparse = gp_gltf_member(item, "sparse");

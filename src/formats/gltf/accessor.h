@@ -9,7 +9,8 @@
 typedef struct gp_gltf_slice {
     const char *first; /* NULL if there is no data */
     size_t stride;
-    uint32_t buffer;
+    uint32_t buffer; /* GLPICK_NONE if they were decompressed */
+    bool is_meshopt; /* the file has them compressed, even if these are from its fallback */
 } gp_gltf_slice;
 
 /* Opening an accessor checks that all of its elements lie within their buffers. */
@@ -21,7 +22,7 @@ typedef struct gp_accessor {
     gp_gltf_slice dense, sparse_indices, sparse_values;
 } gp_accessor;
 
-/* A buffer view's bytes. Its buffer is read when it is first needed. */
+/* A buffer view's bytes. Its buffer is read, and it is decompressed, when it is first needed. */
 glpick_status gp_gltf_view(gp_gltf *gltf, gp_gltf_item view, gp_span *bytes, uint32_t *buffer);
 glpick_status gp_accessor_open(gp_gltf *gltf, gp_gltf_item item, gp_accessor *accessor);
 /* Opens the accessor that a member names, which must have from `least` to `most` components.

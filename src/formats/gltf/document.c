@@ -9,40 +9,71 @@
 
 enum { BASE_BUDGET = 64 << 20, MAX_EXPANSION = 256 };
 
+#define IS_VERSION_1 "the file is glTF 1.0, and only 2.0 can be read: convert it first"
+
+static bool starts_binary_chunk(gp_span source, size_t at) {
+    return at + GP_GLB_CHUNK_HEADER_SIZE <= source.size &&
+           memcmp(source.start + at + 4, "BIN", 4) == 0;
+}
+
+/* Moves `*at` past the chunk that starts there. `length` is what the file's header says. */
+static glpick_status take_chunk(gp_job *job, size_t length, size_t *at, gp_span *chunk) {
+    const gp_span source = job->source;
+    const char *header = source.start + *at;
+    *at += GP_GLB_CHUNK_HEADER_SIZE;
+    *chunk = (gp_span){source.start + *at, gp_read_uint32(header, false)};
+    if (chunk->size <= source.size - *at) {
+        *at += chunk->size;
+        return GLPICK_OK;
+    }
+    if (length > source.size)
+        return GP_CORRUPT(job, source.start + source.size,
+                          "the file is cut short: its header says %zu bytes", length);
+    return GP_CORRUPT(job, header, "a chunk of %zu bytes runs past the end", chunk->size);
+}
+
+/* Some exporters leave the chunks' padding out of their lengths, or count padding that they do not
+ * write. So the file's own length yields to whole chunks. */
 static glpick_status split_chunks(gp_gltf *gltf) {
     gp_job *job = gltf->job;
     const char *const start = job->source.start;
     const size_t size = job->source.size;
-    if (size < GP_GLB_HEADER_SIZE)
+    if (size < GP_GLB_HEADER_SIZE + GP_GLB_CHUNK_HEADER_SIZE)
         return GP_CORRUPT(job, start + size, "the file is cut short: it ends in the GLB header");
     if (memcmp(start, "glTF", 4) != 0)
         return GP_CORRUPT(job, start, "a GLB file must start with \"glTF\"");
     const uint32_t version = gp_read_uint32(start + 4, false);
     const size_t length = gp_read_uint32(start + 8, false);
+    if (version == 1)
+        return GP_REFUSE(job, IS_VERSION_1);
     if (version != 2)
         return GP_REFUSE(job, "the file is GLB version %u: only version 2 can be read", version);
-    if (length > size)
+    size_t at = GP_GLB_HEADER_SIZE;
+    if (memcmp(start + at + 4, "JSON", 4) != 0)
+        return GP_CORRUPT(job, start + at, "the first chunk is not JSON");
+    GP_TRY(take_chunk(job, length, &at, &gltf->json));
+    const size_t padding = (4 - at % 4) % 4;
+    const bool omits_padding =
+        !starts_binary_chunk(job->source, at) && starts_binary_chunk(job->source, at + padding);
+    gltf->json.size += omits_padding ? padding : 0;
+    at += omits_padding ? padding : 0;
+    while ((!gltf->binary.start && starts_binary_chunk(job->source, at)) ||
+           at + GP_GLB_CHUNK_HEADER_SIZE <= (length < size ? length : size)) {
+        const bool is_binary = !gltf->binary.start && starts_binary_chunk(job->source, at);
+        gp_span other;
+        GP_TRY(take_chunk(job, length, &at, is_binary ? &gltf->binary : &other));
+    }
+    const size_t padded_end = (at + 3) / 4 * 4;
+    if (length > size && length > padded_end + padding)
         return GP_CORRUPT(job, start + size, "the file is cut short: its header says %zu bytes",
                           length);
-    for (size_t at = GP_GLB_HEADER_SIZE; at + GP_GLB_CHUNK_HEADER_SIZE <= length;) {
-        const char *header = start + at;
-        const gp_span chunk = {header + GP_GLB_CHUNK_HEADER_SIZE, gp_read_uint32(header, false)};
-        at += GP_GLB_CHUNK_HEADER_SIZE;
-        if (chunk.size > length - at)
-            return GP_CORRUPT(job, header, "a chunk of %zu bytes runs past the end", chunk.size);
-        if (!gltf->json.start && memcmp(header + 4, "JSON", 4) != 0)
-            break;
-        if (!gltf->json.start)
-            gltf->json = chunk;
-        else if (!gltf->binary.start && memcmp(header + 4, "BIN", 4) == 0)
-            gltf->binary = chunk;
-        at += chunk.size;
-    }
-    if (!gltf->json.start)
-        return GP_CORRUPT(job, start + GP_GLB_HEADER_SIZE, "the first chunk is not JSON");
-    if (length < size)
-        gp_job_warn(job, start + length, "%zu bytes follow the last chunk, and are not read",
-                    size - length);
+    const bool is_sloppy = omits_padding || length < at || length > size;
+    gltf->glb_length = !is_sloppy ? length : padded_end < size ? padded_end : size;
+    if (is_sloppy)
+        gp_job_warn(job, NULL, "the GLB's lengths and padding disagree, but its chunks are whole");
+    if (gltf->glb_length < size)
+        gp_job_warn(job, start + gltf->glb_length,
+                    "%zu bytes follow the last chunk, and are not read", size - gltf->glb_length);
     return GLPICK_OK;
 }
 
@@ -82,12 +113,40 @@ static glpick_status parse_json(gp_gltf *gltf) {
 
 static bool is_supported(const char *extension) {
     static const char *const names[] = {"KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
-                                        "KHR_texture_transform", "KHR_lights_punctual"};
+                                        "KHR_node_visibility",   GP_DRACO_EXTENSION,
+                                        GP_MESHOPT_EXTENSION,    "KHR_lights_punctual"};
+    /* Materials change how a surface is lit, and a texture that cannot be read is only a warning.
+     */
+    static const char *const families[] = {"KHR_materials_", "KHR_texture_", "EXT_texture_",
+                                           "MSFT_texture_"};
     for (size_t i = 0; i < GP_COUNT_OF(names); i++)
         if (strcmp(extension, names[i]) == 0)
             return true;
-    /* These change how a surface is lit, not what is picked. */
-    return strncmp(extension, "KHR_materials_", strlen("KHR_materials_")) == 0;
+    for (size_t i = 0; i < GP_COUNT_OF(families); i++)
+        if (strncmp(extension, families[i], strlen(families[i])) == 0)
+            return true;
+    return false;
+}
+
+static glpick_status check_version(gp_gltf *gltf) {
+    const gp_gltf_item top = {.json = gltf->root}, asset = gp_gltf_member(top, "asset");
+    const gp_span version = gp_gltf_string(asset, "version");
+    if (version.start && (version.start[0] != '2' || gp_is_digit(version.start[1])))
+        return GP_REFUSE(gltf->job, "the file is glTF %.*s: only 2.0 can be read",
+                         GP_QUOTE(version));
+    if (version.start)
+        return GLPICK_OK;
+    /* Version 1.0 needed no `asset`, and kept its lists as objects. */
+    if (json_is_object(gp_gltf_member(top, "accessors").json) ||
+        json_is_object(gp_gltf_member(top, "scenes").json))
+        return GP_REFUSE(gltf->job, IS_VERSION_1);
+    const double number = json_number_value(gp_gltf_member(asset, "version").json);
+    if (number >= 1 && number < 2)
+        return GP_REFUSE(gltf->job, IS_VERSION_1);
+    if (number != 2)
+        return GP_GLTF_CORRUPT(gltf, top, "the JSON has no asset.version, so it is not glTF");
+    gp_job_warn(gltf->job, NULL, "asset.version is a number, and is read as \"2.0\"");
+    return GLPICK_OK;
 }
 
 static glpick_status check_kind(gp_gltf *gltf) {
@@ -95,12 +154,7 @@ static glpick_status check_kind(gp_gltf *gltf) {
         "accessors", "buffers",  "bufferViews", "images", "materials", "meshes",
         "nodes",     "samplers", "scenes",      "skins",  "textures",  "extensionsRequired"};
     const gp_gltf_item top = {.json = gltf->root};
-    const gp_span version = gp_gltf_string(gp_gltf_member(top, "asset"), "version");
-    if (!version.start)
-        return GP_GLTF_CORRUPT(gltf, top, "the JSON has no asset.version, so it is not glTF");
-    if (version.start[0] != '2' || gp_is_digit(version.start[1]))
-        return GP_REFUSE(gltf->job, "the file is glTF %.*s: only 2.0 can be read",
-                         GP_QUOTE(version));
+    GP_TRY(check_version(gltf));
     gp_gltf_item list;
     for (size_t i = 0; i < GP_COUNT_OF(lists); i++)
         GP_TRY(gp_gltf_array(gltf, top, lists[i], &list));
@@ -109,6 +163,8 @@ static glpick_status check_kind(gp_gltf *gltf) {
         if (name && !is_supported(name))
             return GP_REFUSE(gltf->job,
                              "the file needs the extension %.120s, which is not supported", name);
+        gltf->requires_draco |= name && strcmp(name, GP_DRACO_EXTENSION) == 0;
+        gltf->requires_meshopt |= name && strcmp(name, GP_MESHOPT_EXTENSION) == 0;
     }
     return GLPICK_OK;
 }
@@ -126,7 +182,11 @@ glpick_status gp_gltf_open(gp_job *job, glpick_model *model, gp_gltf *gltf) {
     GP_TRY(check_kind(gltf));
     model->buffers =
         gp_model_allocate(job, model, gp_gltf_count(gltf, "buffers"), sizeof *model->buffers);
-    return model->buffers ? GLPICK_OK : GLPICK_ERROR_MEMORY;
+    gltf->decoded_views = gp_allocate_zeroed(&job->allocator, gp_gltf_count(gltf, "bufferViews"),
+                                             sizeof *gltf->decoded_views);
+    gltf->decoded_accessors = gp_allocate_zeroed(&job->allocator, gp_gltf_count(gltf, "accessors"),
+                                                 sizeof *gltf->decoded_accessors);
+    return GP_ALLOCATED(job, model->buffers && gltf->decoded_views && gltf->decoded_accessors);
 }
 
 void gp_gltf_fail(gp_gltf *gltf, gp_gltf_item item, glpick_status status, const char *format, ...) {

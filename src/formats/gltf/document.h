@@ -9,8 +9,19 @@
 
 enum { GP_GLB_HEADER_SIZE = 12, GP_GLB_CHUNK_HEADER_SIZE = 8 };
 
+#define GP_DRACO_EXTENSION "KHR_draco_mesh_compression"
+#define GP_MESHOPT_EXTENSION "EXT_meshopt_compression"
+
 /* The `fallback` of a member that must be present. */
 #define GP_GLTF_REQUIRED UINT64_MAX
+
+/* Packed elements, which a compressed stream gave for an accessor. */
+typedef struct gp_gltf_elements {
+    const char *first; /* NULL if none has */
+    size_t count;
+    uint32_t component_type, components;
+    bool normalized;
+} gp_gltf_elements;
 
 typedef struct gp_gltf {
     gp_job *job;
@@ -18,9 +29,15 @@ typedef struct gp_gltf {
     json_t *root;
     const char *root_text;
     gp_span json, binary; /* in the source; `binary` is a GLB's chunk, if it has one */
+    size_t glb_length;    /* where a GLB's chunks end */
     uint64_t budget;      /* the bytes that the file may still expand to */
     gp_keys buffer_paths; /* so that each file is read once */
     GP_ARRAY(gp_span) buffers_by_path;
+    /* What has been decompressed so far, for each buffer view and for each accessor. */
+    gp_span *decoded_views;
+    gp_gltf_elements *decoded_accessors;
+    bool requires_draco, requires_meshopt;
+    bool has_wrong_counts; /* a Draco stream and an accessor have been found to disagree */
 } gp_gltf;
 
 /* A JSON value, or NULL, and the entry of a top-level list that it is in. */
@@ -40,8 +57,13 @@ void gp_gltf_fail(gp_gltf *gltf, gp_gltf_item item, glpick_status status, const 
     (gp_gltf_fail(gltf, item, status, __VA_ARGS__), (status))
 #define GP_GLTF_CORRUPT(gltf, item, ...) GP_GLTF_FAIL(gltf, item, GLPICK_ERROR_FORMAT, __VA_ARGS__)
 
-/* Accessors, nodes and instances let a small file ask for any amount of memory and time. So a load
- * has a budget, which grows with each byte that is read, and each step spends from it first. */
+#define GP_BUILT_WITHOUT(gltf, extension, package)                                                 \
+    GP_REFUSE((gltf)->job, "the file needs " extension ", and this glpick was built without its "  \
+                           "library: install " package " and build it again")
+
+/* Accessors, streams, nodes and instances let a small file ask for any amount of memory and time.
+ * So a load has a budget, which grows with each byte that is read, and each step spends from it
+ * first. */
 void gp_gltf_grow_budget(gp_gltf *gltf, size_t bytes);
 glpick_status gp_gltf_spend(gp_gltf *gltf, gp_gltf_item item, uint64_t count, uint64_t size);
 /* Spends from the budget, and allocates zeroed memory that the model owns. */

@@ -10,6 +10,12 @@ typedef struct gp_gltf_node {
     uint32_t parent; /* or GLPICK_NONE */
     bool has_world;
     bool in_scene;
+    /* The rest is for nodes in the scene, and takes in what they inherit. */
+    bool is_invisible;
+    const char *name;
+    /* The nearest node with a name, which may be this one, and the nearest above this one. */
+    uint32_t named, named_ancestor;
+    const char *extras; /* the nearest, as JSON */
 } gp_gltf_node;
 
 /* What a primitive needs to know of its material. */
@@ -21,6 +27,7 @@ typedef struct gp_gltf_material {
 
 /* An accessor's decoded arrays, shared by the primitives that use it. */
 typedef struct gp_gltf_decoded {
+    const char *source; /* the first element that they were decoded from */
     const void *positions;
     const uint32_t *indices;
     uint32_t highest_index;
@@ -35,7 +42,7 @@ typedef struct gp_gltf_image {
 
 typedef struct gp_gltf_mesh {
     bool named, built;
-    const char *name;
+    const char *name, *extras;
     uint32_t first; /* the model's mesh for its first primitive, in the default pose */
 } gp_gltf_mesh;
 
@@ -57,6 +64,12 @@ typedef struct gp_gltf_pose {
     size_t joint_count;
 } gp_gltf_pose;
 
+/* Gives each node and mesh its own `extras`. */
+glpick_status gp_gltf_read_extras(gp_gltf_loader *loader);
+/* Gives a node its name, and what it inherits. Its parent must have been given its own. */
+glpick_status gp_gltf_inherit(gp_gltf_loader *loader, gp_gltf_item node);
+/* Sets the names and the extras of a part, whose node and mesh are set. */
+glpick_status gp_gltf_name_part(gp_gltf_loader *loader, gp_file_part *part);
 /* Fills the model's material of the same number, and the loader's, on its first use. */
 glpick_status gp_gltf_read_material(gp_gltf_loader *loader, gp_gltf_item material);
 /* Appends a mesh to the model. */

@@ -27,7 +27,8 @@ static glpick_status read_image(gp_gltf_loader *loader, gp_gltf_item item, gp_im
         GP_TRY(gp_gltf_view(gltf, view, &bytes, &buffer));
         GP_TRY(gp_gltf_spend(gltf, item, bytes.size, 16));
         /* Views may overlap, so only their buffer's size counts towards the budget. */
-        if (gltf->model->buffers[buffer].size > loader->decoder.encoded_size)
+        if (buffer != GLPICK_NONE &&
+            gltf->model->buffers[buffer].size > loader->decoder.encoded_size)
             loader->decoder.encoded_size = gltf->model->buffers[buffer].size;
         return gp_images_decode(&loader->decoder, bytes, name, image);
     }
@@ -76,6 +77,20 @@ static glpick_status read_uv_choice(gp_gltf *gltf, gp_gltf_item texture_info,
     return GLPICK_OK;
 }
 
+/* What names a texture's image: the texture itself, or failing that an extension, WebP's first. */
+static gp_gltf_item source_holder(gp_gltf_item texture) {
+    const gp_gltf_item webp = gp_gltf_extension(texture, "EXT_texture_webp");
+    if (gp_gltf_member(texture, "source").json || webp.json)
+        return gp_gltf_member(texture, "source").json ? texture : webp;
+    const char *name;
+    json_t *extension;
+    json_object_foreach(gp_gltf_member(texture, "extensions").json, name, extension) {
+        if (json_is_number(json_object_get(extension, "source")))
+            return gp_gltf_extension(texture, name);
+    }
+    return texture;
+}
+
 static glpick_status read_texture(gp_gltf_loader *loader, gp_gltf_item texture_info,
                                   gp_file_material *material) {
     gp_gltf *gltf = &loader->gltf;
@@ -83,7 +98,7 @@ static glpick_status read_texture(gp_gltf_loader *loader, gp_gltf_item texture_i
     GP_TRY(gp_gltf_resolve(gltf, gp_gltf_member(texture_info, "index"), "index", "textures",
                            &texture));
     GP_TRY(gp_gltf_resolve_member(gltf, texture, "sampler", "samplers", &sampler));
-    GP_TRY(gp_gltf_resolve_member(gltf, texture, "source", "images", &source));
+    GP_TRY(gp_gltf_resolve_member(gltf, source_holder(texture), "source", "images", &source));
     material->info.wrap_u = wrap_of(sampler, "wrapS");
     material->info.wrap_v = wrap_of(sampler, "wrapT");
     if (!source.json) {
@@ -140,5 +155,9 @@ glpick_status gp_gltf_read_material(gp_gltf_loader *loader, gp_gltf_item materia
         GP_TRY(read_uv_choice(gltf, texture_info, cached));
         GP_TRY(read_texture(loader, texture_info, made));
     }
-    return read_alpha(gltf, material, made);
+    GP_TRY(read_alpha(gltf, material, made));
+    if (texture_info.json && !made->info.texels && made->texel_cutoff > 0 &&
+        made->texel_cutoff <= 1)
+        gp_images_lose_cut_out(&loader->decoder, material.index);
+    return GLPICK_OK;
 }

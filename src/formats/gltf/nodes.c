@@ -176,13 +176,8 @@ static glpick_status add_parts(gp_gltf_loader *loader, gp_gltf_item node) {
     GP_TRY(gp_gltf_array(gltf, mesh, "primitives", &primitives));
     if (!primitives.json)
         return GP_GLTF_CORRUPT(gltf, mesh, "primitives is missing");
-    gp_gltf_mesh *known = &loader->meshes[mesh.index];
-    if (!known->named)
-        GP_TRY(gp_gltf_name(gltf, mesh, &known->name));
-    known->named = true;
-    gp_file_part common = {
-        .gltf_node = node.index, .gltf_mesh = mesh.index, .mesh_name = known->name};
-    GP_TRY(gp_gltf_name(gltf, node, &common.node_name));
+    gp_file_part common = {.gltf_node = node.index, .gltf_mesh = mesh.index};
+    GP_TRY(gp_gltf_name_part(loader, &common));
     GP_TRY(read_instances(loader, node, &common));
     const size_t count = json_array_size(primitives.json);
     GP_TRY(gp_gltf_spend(gltf, node, count, PART_COST + INSTANCE_COST * common.instance_count));
@@ -197,6 +192,7 @@ static glpick_status add_parts(gp_gltf_loader *loader, gp_gltf_item node) {
             part.instance_count = 1;
             part.hidden = false;
         }
+        part.hidden |= loader->nodes[node.index].is_invisible;
         if (!GP_PUSH(&model->allocator, model->parts, part))
             return GP_NO_MEMORY(gltf->job);
     }
@@ -213,6 +209,7 @@ static glpick_status add_subtree(gp_gltf_loader *loader, uint32_t root, uint32_t
         if (loader->nodes[node.index].in_scene)
             return GP_GLTF_CORRUPT(gltf, node, "it is in the scene twice");
         loader->nodes[node.index].in_scene = true;
+        GP_TRY(gp_gltf_inherit(loader, node));
         GP_TRY(add_parts(loader, node));
         const json_t *children = json_object_get(node.json, "children");
         for (size_t i = json_array_size(children); i--;)
@@ -269,6 +266,7 @@ static glpick_status load(gp_gltf_loader *loader, gp_job *job, glpick_model *mod
         model->extras |= GP_HAS_ANIMATION;
     GP_TRY(find_parents(loader));
     GP_TRY(compute_world_matrices(loader, stack));
+    GP_TRY(gp_gltf_read_extras(loader));
     GP_TRY(add_scene(loader, stack));
     if (!model->parts.count)
         gp_job_warn(gltf->job, NULL, "the file's scene has no meshes");

@@ -1,10 +1,19 @@
 /* Reads a glTF mesh primitive as one of the model's meshes. */
+#include "formats/gltf/draco.h"
 #include "formats/gltf/loader.h"
 
 #include <stdio.h>
 
 /* Roughly the bytes that a scene needs for each corner of a mesh. */
 enum { CORNER_COST = 8 };
+
+/* Primitives with different Draco streams may name one accessor, which then has other elements. */
+static gp_gltf_decoded *decoded_of(const gp_gltf_loader *loader, const gp_accessor *accessor) {
+    gp_gltf_decoded *decoded = &loader->accessors[accessor->item.index];
+    if (decoded->source != accessor->dense.first)
+        *decoded = (gp_gltf_decoded){.source = accessor->dense.first};
+    return decoded;
+}
 
 static glpick_status decode_positions(gp_gltf *gltf, const gp_accessor *accessor,
                                       const void **positions) {
@@ -32,7 +41,7 @@ static glpick_status decode_positions(gp_gltf *gltf, const gp_accessor *accessor
 static glpick_status read_positions(gp_gltf_loader *loader, const gp_accessor *accessor,
                                     gp_file_mesh *mesh) {
     gp_gltf *gltf = &loader->gltf;
-    gp_gltf_decoded *decoded = &loader->accessors[accessor->item.index];
+    gp_gltf_decoded *decoded = decoded_of(loader, accessor);
     const bool fresh = !decoded->positions;
     if (fresh)
         GP_TRY(decode_positions(gltf, accessor, &decoded->positions));
@@ -80,7 +89,7 @@ static glpick_status read_indices(gp_gltf_loader *loader, gp_gltf_item primitive
     if (accessor.normalized ||
         (accessor.type != GP_UINT8 && accessor.type != GP_UINT16 && accessor.type != GP_UINT32))
         return GP_GLTF_CORRUPT(gltf, accessor.item, "indices must be unsigned integers");
-    gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
+    gp_gltf_decoded *decoded = decoded_of(loader, &accessor);
     if (!decoded->indices)
         GP_TRY(decode_indices(gltf, &accessor, decoded));
     if (accessor.count && decoded->highest_index >= desc->vertex_count)
@@ -103,7 +112,7 @@ static glpick_status read_uvs(gp_gltf_loader *loader, gp_gltf_item attributes,
         return GLPICK_OK;
     /* A scene makes its own copy for each mesh. */
     GP_TRY(gp_gltf_spend(gltf, attributes, desc->vertex_count, 2 * sizeof(float)));
-    gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
+    gp_gltf_decoded *decoded = decoded_of(loader, &accessor);
     desc->uvs = cached->has_uv_transform ? NULL : decoded->uvs;
     if (desc->uvs)
         return GLPICK_OK;
@@ -133,7 +142,7 @@ static glpick_status read_colors(gp_gltf_loader *loader, gp_gltf_item attributes
         gp_gltf_attribute(gltf, attributes, "COLOR_0", 3, 4, mesh->desc.vertex_count, &accessor));
     if (!accessor.item.json)
         return GLPICK_OK;
-    gp_gltf_decoded *decoded = &loader->accessors[accessor.item.index];
+    gp_gltf_decoded *decoded = decoded_of(loader, &accessor);
     if (!decoded->colors) {
         void *block;
         GP_TRY(gp_gltf_allocate(gltf, accessor.item, accessor.count, 4, &block));
@@ -152,20 +161,36 @@ static glpick_status read_colors(gp_gltf_loader *loader, gp_gltf_item attributes
     return GLPICK_OK;
 }
 
+/* A Draco stream holds triangles or points, whatever the primitive's mode and indices say. */
+static glpick_status take_draco_faces(gp_gltf *gltf, gp_gltf_item primitive,
+                                      const gp_draco_faces *faces, glpick_mesh_desc *desc) {
+    if (desc->mode == GLPICK_POINTS)
+        return GLPICK_OK;
+    if (desc->mode < GLPICK_TRIANGLES || (!faces->indices && desc->vertex_count))
+        return GP_GLTF_CORRUPT(gltf, primitive, "its mode is %d, but its Draco stream has %s",
+                               (int)desc->mode, faces->indices ? "triangles" : "only points");
+    desc->mode = GLPICK_TRIANGLES;
+    desc->indices = faces->indices;
+    desc->index_count = faces->index_count;
+    return GLPICK_OK;
+}
+
 static glpick_status read_geometry(gp_gltf_loader *loader, gp_gltf_item primitive,
-                                   const gp_accessor *positions, gp_file_mesh *mesh) {
+                                   const gp_accessor *positions, const gp_draco_faces *draco,
+                                   gp_file_mesh *mesh) {
     static const gp_gltf_material plain = {0};
     gp_gltf *gltf = &loader->gltf;
     glpick_mesh_desc *desc = &mesh->desc;
-    if (!positions->dense.first && gp_gltf_extension(primitive, "KHR_draco_mesh_compression").json)
-        return GP_GLTF_FAIL(gltf, primitive, GLPICK_ERROR_UNSUPPORTED,
-                            "it needs the extension KHR_draco_mesh_compression, which is not "
-                            "supported");
+    if (gp_gltf_extension(primitive, GP_DRACO_EXTENSION).json)
+        mesh->compressed_by = "Draco";
+    else if (positions->dense.is_meshopt || positions->sparse_values.is_meshopt)
+        mesh->compressed_by = "meshopt";
     mesh->position_accessor = positions->item.index;
     const bool indexed = gp_gltf_member(primitive, "indices").json;
     GP_TRY(gp_gltf_spend(gltf, primitive, positions->count, indexed ? 1 : CORNER_COST));
     GP_TRY(read_positions(loader, positions, mesh));
-    GP_TRY(read_indices(loader, primitive, desc));
+    GP_TRY(draco->is_decoded ? take_draco_faces(gltf, primitive, draco, desc)
+                             : read_indices(loader, primitive, desc));
     GP_TRY(gp_gltf_spend(gltf, primitive, desc->index_count, CORNER_COST));
 
     gp_gltf_item material;
@@ -196,10 +221,12 @@ glpick_status gp_gltf_read_primitive(gp_gltf_loader *loader, gp_gltf_item primit
     gp_file_mesh mesh = {.desc = {GLPICK_SIZED(glpick_mesh_desc), .mode = (glpick_draw_mode)mode},
                          .material = GLPICK_NONE,
                          .position_accessor = GLPICK_NONE};
+    gp_draco_faces draco;
     gp_accessor positions;
+    GP_TRY(gp_gltf_decode_draco(gltf, primitive, false, &draco));
     GP_TRY(gp_accessor_open_member(gltf, attributes, "POSITION", 3, 3, &positions));
     if (positions.item.json) {
-        GP_TRY(read_geometry(loader, primitive, &positions, &mesh));
+        GP_TRY(read_geometry(loader, primitive, &positions, &draco, &mesh));
         GP_TRY(gp_gltf_apply_pose(gltf, primitive, pose, &mesh));
     } else {
         gp_job_warn(gltf->job, NULL, "meshes[%u]: a primitive has no POSITION, and is empty",

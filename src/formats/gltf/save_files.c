@@ -178,7 +178,7 @@ static glpick_status write_edited_json(gp_gltf_saver *saver, gp_output *output,
     const uint64_t padded = (size + 3) / 4 * 4;
     if (is_glb) {
         const char *length_at = *copied + 8;
-        const uint64_t length = gp_read_uint32(length_at, false) - gltf->json.size + padded;
+        const uint64_t length = gltf->glb_length - gltf->json.size + padded;
         if (length > UINT32_MAX)
             return GP_TOO_LARGE(saver->job, NULL, "a GLB file cannot pass 4 GiB");
         copy_up_to(output, copied, length_at);

@@ -39,6 +39,12 @@ static glpick_status note_move(position_writer *writer, uint32_t number, size_t 
                          "vertex %zu of part %u is posed by %s, and glTF stores only its rest "
                          "position: save as OBJ or PLY to keep the edit",
                          vertex, writer->owners[number] - 1, mesh->posed_by);
+    if (mesh->compressed_by)
+        return GP_REFUSE(writer->job,
+                         "vertex %zu of part %u is compressed with %s, and compressing it again "
+                         "would change other vertices and their numbers: save as OBJ or PLY to "
+                         "keep the edit",
+                         vertex, writer->owners[number] - 1, mesh->compressed_by);
     double **targets = &writer->targets[mesh->position_accessor];
     if (!*targets) {
         *targets = allocate(writer, count, 3 * sizeof(double));
@@ -135,7 +141,8 @@ static glpick_status check_other_uses(position_writer *writer) {
 
 /* Where a slice's first element is in the edited copy of its buffer, or NULL if there is none. */
 static char *in_copy(const position_writer *writer, gp_gltf_slice slice) {
-    char *copy = slice.first ? writer->saver->changed[slice.buffer] : NULL;
+    char *copy =
+        slice.first && slice.buffer != GLPICK_NONE ? writer->saver->changed[slice.buffer] : NULL;
     return copy ? copy + (slice.first - writer->gltf->model->buffers[slice.buffer].start) : NULL;
 }
 

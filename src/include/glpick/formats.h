@@ -155,6 +155,13 @@ typedef struct glpick_part_info {
     const uint32_t *face_materials; /* NULL, or each face's material, which may be GLPICK_NONE */
     uint32_t material; /* of primitives that `face_materials` does not cover; may be GLPICK_NONE */
     uint32_t reserved;
+    /* glTF: the names of the part's node and of its ancestors, from the root down. Nodes without a
+     * name are left out, and so are all but the nearest 64. */
+    const char *const *node_path;
+    size_t node_path_count;
+    /* glTF: the `extras` of the nearest of those nodes that has any, named or not, or else the
+     * mesh's. It is JSON on one line, or NULL. */
+    const char *extras;
 } glpick_part_info;
 
 /* A surface's colour is the product of `color`, the texel and the vertex or face colour. A material
