@@ -156,6 +156,19 @@ class Files(Case):
         self.answer("render", CUBE, "--size", "8x4", "--depth", "pipe")
         self.assertEqual(len(os.read(reader, 1000)), 128 + 8 * 4 * 4)
 
+    def test_two_outputs_may_not_be_one_file_under_any_spelling(self):
+        scene = self.scene({"mode": "points", "positions": [[0, 0, 0]]})
+        (self.folder / "sub").mkdir()
+        (self.folder / "link").symlink_to(".")
+        words = "render", scene, "--size", "8,8", "--ids", "a.npy", "--depth"
+        for other in "./a.npy", "sub/../a.npy", "link/a.npy", self.folder / "a.npy":
+            with self.subTest(other):
+                self.refused(2, [*words, other], "same path")
+        self.assertFalse((self.folder / "a.npy").exists())
+        self.answer(*words, "sub/a.npy")
+        (self.folder / "b.npy").symlink_to("a.npy")
+        self.refused(2, [*words, "b.npy"], "same path")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,5 +1,7 @@
 #include "cli/request.h"
 
+#include "common/output_file.h"
+
 #include <string.h>
 
 static bool key_matches(const char *key, const char *name, size_t length) {
@@ -35,7 +37,7 @@ static bool check_outputs(const request *wanted, const char *dashes, glpick_erro
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         count += paths[i] != NULL;
         for (size_t k = 0; k < i; k++)
-            if (paths[i] && paths[k] && strcmp(paths[i], paths[k]) == 0)
+            if (paths[i] && paths[k] && output_paths_collide(paths[i], paths[k]))
                 return FAIL_ARGUMENT(error, "two outputs have the same path, %s", paths[i]);
     }
     if (wanted->selection_file && !paths[OUTPUT_IMAGE])

@@ -1,5 +1,7 @@
 #include "common/output_file.h"
 
+#include "base/ascii.h"
+#include "base/platform/compiler.h"
 #include "common/document.h"
 
 bool output_spares_files(const char *path, const char *const *inputs, size_t count,
@@ -22,6 +24,21 @@ bool output_spares_models(const char *path, const document *doc, glpick_error *e
                 return false;
     }
     return output_spares_files(path, doc->scene_files.items, doc->scene_files.count, error);
+}
+
+static bool resolve_folder_of(const char *path, char resolved[GP_PATH_SIZE]) {
+    char folder[GP_PATH_SIZE];
+    return gp_path_beside(path, ".", folder) && gp_path_resolve(folder, resolved);
+}
+
+bool output_paths_collide(const char *a, const char *b) {
+    if (strcmp(a, b) == 0 || (gp_file_kind_of(a) == GP_FILE_REGULAR && gp_file_is_same(a, b)))
+        return true;
+    const char *name_a = gp_path_name(a), *name_b = gp_path_name(b);
+    char folder_a[GP_PATH_SIZE], folder_b[GP_PATH_SIZE];
+    return (GP_WINDOWS ? gp_ascii_equal(name_a, name_b) : strcmp(name_a, name_b) == 0) &&
+           resolve_folder_of(a, folder_a) && resolve_folder_of(b, folder_b) &&
+           strcmp(folder_a, folder_b) == 0;
 }
 
 static bool fail_to_write(const char *path, glpick_error *error) {

@@ -13,6 +13,8 @@ struct document;
 bool output_spares_files(const char *path, const char *const *inputs, size_t count,
                          glpick_error *error);
 bool output_spares_models(const char *path, const struct document *doc, glpick_error *error);
+/* Whether two outputs would be written to one file, which need not exist yet. */
+bool output_paths_collide(const char *a, const char *b);
 
 bool output_file_open(gp_atomic_file *file, const char *path, glpick_error *error);
 bool output_file_finish(gp_atomic_file *file, glpick_error *error);
