@@ -1,5 +1,7 @@
 #include "formats/builder.h"
 
+#include "formats/mtl.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -128,6 +130,17 @@ static glpick_mesh_desc describe(const gp_builder *mesh, glpick_model *model) {
     return desc;
 }
 
+/* An exporter that leaves every alpha at 0 does not mean the mesh to be invisible. */
+static void reveal_colors(gp_job *job, gp_colors *colors, const char *owner) {
+    for (size_t i = 3; i < colors->count; i += 4)
+        if (colors->items[i])
+            return;
+    for (size_t i = 3; i < colors->count; i += 4)
+        colors->items[i] = 255;
+    if (colors->count)
+        gp_job_warn(job, NULL, "every %s's alpha is 0, which is read as opaque", owner);
+}
+
 glpick_status gp_builder_finish(gp_job *job, gp_builder *mesh, glpick_model *model) {
     if (mesh->vertex_count > GLPICK_MAX_COUNT || mesh->corners.count > GLPICK_MAX_COUNT ||
         mesh->lines.count > GLPICK_MAX_COUNT || mesh->points.count > GLPICK_MAX_COUNT)
@@ -135,6 +148,9 @@ glpick_status gp_builder_finish(gp_job *job, gp_builder *mesh, glpick_model *mod
     if (!mesh->vertex_count)
         gp_job_warn(job, NULL, "the file is empty: it has no vertices");
     GP_TRY(gp_builder_complete(job, mesh));
+    reveal_colors(job, &mesh->vertex_colors, "vertex");
+    reveal_colors(job, &mesh->face_colors, "face");
+    gp_mtl_reveal(job, model, mesh->face_materials.items, mesh->face_materials.count);
     const gp_file_mesh made = {.desc = describe(mesh, model),
                                .vertex_colors = KEEP(model, mesh->vertex_colors),
                                .face_colors = KEEP(model, mesh->face_colors),

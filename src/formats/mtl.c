@@ -87,6 +87,12 @@ static bool read_statement(library_reader *reader, gp_lexer *lexer, gp_span keyw
     return true;
 }
 
+static void set_alpha_mode(gp_file_material *material) {
+    material->info.alpha_mode = material->info.color[3] < 1  ? GLPICK_ALPHA_BLEND
+                                : material->texel_cutoff > 0 ? GLPICK_ALPHA_MASK
+                                                             : GLPICK_ALPHA_OPAQUE;
+}
+
 static glpick_status finish(library_reader *reader, const definition *block, const char *base) {
     if (block->material == GLPICK_NONE)
         return GLPICK_OK;
@@ -105,9 +111,7 @@ static glpick_status finish(library_reader *reader, const definition *block, con
     if (color.texels && rgba[0] + rgba[1] + rgba[2] == 0)
         rgba[0] = rgba[1] = rgba[2] = 1;
     material->texel_cutoff = image.has_alpha ? material->info.alpha_cutoff : 0;
-    material->info.alpha_mode = rgba[3] < 1       ? GLPICK_ALPHA_BLEND
-                                : image.has_alpha ? GLPICK_ALPHA_MASK
-                                                  : GLPICK_ALPHA_OPAQUE;
+    set_alpha_mode(material);
     return GLPICK_OK;
 }
 
@@ -195,4 +199,26 @@ glpick_status gp_read_mtl(gp_job *job, glpick_model *model, const gp_keys *libra
             gp_job_warn(job, NULL, "material \"%s\" is in no material library",
                         model->materials.items[i].info.name);
     return GLPICK_OK;
+}
+
+void gp_mtl_reveal(gp_job *job, glpick_model *model, const uint32_t *face_materials,
+                   size_t face_count) {
+    gp_file_material *materials = model->materials.items;
+    bool hides_all = face_count > 0;
+    for (size_t i = 0; hides_all && i < face_count; i++)
+        hides_all = face_materials[i] < model->materials.count &&
+                    materials[face_materials[i]].info.color[3] == 0;
+    if (hides_all)
+        gp_job_warn(job, NULL, "every face's material has \"d 0\", which is read as opaque");
+    for (size_t i = 0; i < model->materials.count; i++) {
+        if (materials[i].info.color[3] > 0)
+            continue;
+        if (hides_all) {
+            materials[i].info.color[3] = 1;
+            set_alpha_mode(&materials[i]);
+        } else {
+            gp_job_warn(job, NULL, "material \"%s\" has \"d 0\", so its faces are invisible",
+                        materials[i].info.name);
+        }
+    }
 }

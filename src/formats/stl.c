@@ -138,6 +138,18 @@ static glpick_status add_color(stl_reader *stl, unsigned word, bool materialise)
     return gp_colors_put(stl->job, &stl->mesh->face_colors, stl->mesh->face_count, rgba);
 }
 
+/* Some exporters fill every word with what reads as black, and mean no colour by it. */
+static void drop_black_colors(stl_reader *stl, size_t facet_count) {
+    gp_colors *colors = &stl->mesh->face_colors;
+    if (!facet_count || colors->count != 4 * facet_count)
+        return;
+    for (size_t i = 0; i < colors->count; i += 4)
+        if (colors->items[i] || colors->items[i + 1] || colors->items[i + 2])
+            return;
+    colors->count = 0;
+    gp_job_warn(stl->job, NULL, "every facet's colour is black, which is read as no colour");
+}
+
 static glpick_status read_binary(stl_reader *stl) {
     gp_job *job = stl->job;
     size_t count;
@@ -163,6 +175,7 @@ static glpick_status read_binary(stl_reader *stl) {
         GP_TRY(add_color(stl, (unsigned)gp_scalar_read(at + 48, GP_UINT16, false), materialise));
         GP_TRY(add_facet(stl, &facet));
     }
+    drop_black_colors(stl, count);
     return GLPICK_OK;
 }
 

@@ -176,6 +176,24 @@ static void numbers_are_correctly_rounded(void **state) {
     assert_vertex(1, 9007199254740992.0, 0, 0.1);
 }
 
+static void d_0_is_opaque_only_if_it_would_hide_every_face(void **state) {
+    (void)state;
+#define TRIANGLE "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+    write_text("a.mtl", "newmtl clear\nd 0\nnewmtl solid\nd 1\n");
+    load_text("a.obj", TRIANGLE "usemtl clear\nf 1 2 3\n");
+    assert_int_equal(material_of(0).alpha_mode, GLPICK_ALPHA_OPAQUE);
+    assert_near(material_of(0).color[3], 1, 0);
+    assert_mentions(opened.warnings, "read as opaque");
+    const char *const partly[] = {TRIANGLE "usemtl clear\nf 1 2 3\nusemtl solid\nf 3 2 1\n",
+                                  TRIANGLE "f 3 2 1\nusemtl clear\nf 1 2 3\n"};
+    for (size_t i = 0; i < 2; i++) {
+        load_text("a.obj", partly[i]);
+        assert_int_equal(material_of(0).alpha_mode, GLPICK_ALPHA_BLEND);
+        assert_near(material_of(0).color[3], 0, 0);
+        assert_mentions(opened.warnings, "invisible");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(faces_lines_and_points_each_count_from_zero),
@@ -184,6 +202,7 @@ int main(void) {
         FILE_TEST(objects_and_groups_are_tags),
         FILE_TEST(colours_run_to_one_or_to_255),
         FILE_TEST(materials_and_textures_are_found_by_windows_paths),
+        FILE_TEST(d_0_is_opaque_only_if_it_would_hide_every_face),
         FILE_TEST(missing_and_broken_assets_are_warnings),
         FILE_TEST(faults_are_named_with_their_line),
         FILE_TEST(messages_hold_no_control_characters),

@@ -51,6 +51,29 @@ static void stl_attribute_words_are_colours_and_equal_positions_one_vertex(void 
     assert_color(part_of(0).face_colors + 8, 0, 255, 0, 255);
 }
 
+static void stl_that_is_all_black_has_no_colours(void **state) {
+    (void)state;
+    const struct {
+        const char *title;
+        uint16_t black, red;
+    } dialects[] = {{"", 0x8000, 0xFC00}, {"COLOR=", 0, 0x001F}};
+    for (size_t i = 0; i < 2; i++) {
+        bytes file = {0}, mixed = {0};
+        put_stl_header(&file, dialects[i].title, 2);
+        put_stl_facet(&file, 0, dialects[i].black);
+        put_stl_facet(&file, 5, dialects[i].black);
+        load_bytes("a.stl", &file);
+        assert_null(part_of(0).face_colors);
+        assert_mentions(opened.warnings, "black");
+        put_stl_header(&mixed, dialects[i].title, 2);
+        put_stl_facet(&mixed, 0, dialects[i].black);
+        put_stl_facet(&mixed, 5, dialects[i].red);
+        load_bytes("a.stl", &mixed);
+        assert_color(part_of(0).face_colors, 0, 0, 0, 255);
+        assert_no_warning();
+    }
+}
+
 static void text_stl_dialects_are_read(void **state) {
     (void)state;
     load_text("a.stl",
@@ -150,6 +173,7 @@ int main(void) {
         FILE_TEST(binary_stl_with_a_low_count_is_read_with_a_warning),
         FILE_TEST(stl_padding_is_not_a_facet),
         FILE_TEST(stl_attribute_words_are_colours_and_equal_positions_one_vertex),
+        FILE_TEST(stl_that_is_all_black_has_no_colours),
         FILE_TEST(text_stl_dialects_are_read),
         FILE_TEST(stl_faults_are_named_with_their_place),
         FILE_TEST(off_counts_may_be_joined_to_the_keyword),
