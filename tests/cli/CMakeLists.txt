@@ -1,5 +1,5 @@
-foreach(name batch camera camera_mistakes editing export pick render scene_files select sets
-             surface_maps usage)
+foreach(name batch camera camera_mistakes editing empty_pictures export pick render scene_files
+             select sets surface_maps usage)
   glpick_add_python_test(cli.${name} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()
 list(JOIN codec_libraries " " codecs)

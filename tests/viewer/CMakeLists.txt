@@ -5,7 +5,7 @@ add_library(test_editor_fixture STATIC editor_fixture.c frame_fixture.c)
 target_compile_definitions(test_editor_fixture PUBLIC _XOPEN_SOURCE=700 PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_editor_fixture PUBLIC glpick_editor test_support)
 glpick_warnings(test_editor_fixture)
-foreach(name selecting editing files result sets landmarks inspecting widgets pixels shading)
+foreach(name selecting editing files result sets landmarks inspecting widgets pixels shading outliers)
   glpick_add_test(viewer_${name} SOURCES test_${name}.c LINK test_editor_fixture)
 endforeach()
 

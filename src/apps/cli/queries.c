@@ -19,10 +19,10 @@ glpick_query request_query(const request *wanted, glpick_engine engine) {
                                    (wanted->through ? GLPICK_THROUGH : 0u)};
 }
 
-static bool add_all_hits(const session *state, glpick_picker *picker, const glpick_query *query,
+static bool add_all_hits(session *state, glpick_picker *picker, const glpick_query *query,
                          gp_text *out, glpick_error *error) {
     size_t count = 0;
-    if (!picker_succeeded(picker, glpick_pick_all(picker, &state->current.view, query, &count),
+    if (!picker_succeeded(picker, glpick_pick_all(picker, session_view(state), query, &count),
                           error))
         return false;
     gp_text_add(out, "{\"hits\":[");
@@ -49,7 +49,7 @@ bool answer_pick(session *state, const request *wanted, gp_text *out, glpick_err
     if (wanted->all)
         return add_all_hits(state, picker, &query, out, error);
     glpick_hit hit = {GLPICK_SIZED(glpick_hit)};
-    if (!picker_succeeded(picker, glpick_pick(picker, &state->current.view, &query, &hit), error))
+    if (!picker_succeeded(picker, glpick_pick(picker, session_view(state), &query, &hit), error))
         return false;
     hit_add_json(out, state->doc, &hit);
     return true;
@@ -65,7 +65,7 @@ bool answer_visible(session *state, const request *wanted, gp_text *out, glpick_
         return FAIL_MEMORY(error);
     const glpick_query query = request_query(wanted, GLPICK_ENGINE_RAY);
     if (!picker_succeeded(picker,
-                          glpick_are_visible(picker, &state->current.view, &query,
+                          glpick_are_visible(picker, session_view(state), &query,
                                              wanted->positions.numbers, count, visible),
                           error))
         return false;

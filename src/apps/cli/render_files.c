@@ -78,7 +78,7 @@ static bool render_maps(session *state, const request *wanted, void *const value
                                   .positions = values[OUTPUT_POSITIONS],
                                   .normals = values[OUTPUT_NORMALS]};
     return picker &&
-           picker_succeeded(picker, glpick_render_maps(picker, &state->current.view, &maps), error);
+           picker_succeeded(picker, glpick_render_maps(picker, session_view(state), &maps), error);
 }
 
 static bool write_maps(session *state, const request *wanted, const render_outputs *outputs,
@@ -116,7 +116,7 @@ static bool write_shaded_image(session *state, const annotations *marked,
     if (!rgba)
         return FAIL_MEMORY(error);
     const bool done =
-        render_image(state->doc, marked, &state->current.view, loader, rgba, error) == GLPICK_OK &&
+        render_image(state->doc, marked, session_view(state), loader, rgba, error) == GLPICK_OK &&
         png_encode(stream, rgba, outputs->width, outputs->height, 4, error);
     free(rgba);
     return done;

@@ -14,7 +14,7 @@ static bool start_in_region(session *state, const request *wanted, glpick_select
                                   .flags = request_query(wanted, GLPICK_ENGINE_RAY).flags,
                                   .crease_degrees = wanted->crease_degrees};
     return picker && picker_succeeded(picker,
-                                      glpick_select(picker, &state->current.view, &region,
+                                      glpick_select(picker, session_view(state), &region,
                                                     GLPICK_REPLACE, selection),
                                       error);
 }
@@ -22,7 +22,7 @@ static bool start_in_region(session *state, const request *wanted, glpick_select
 static bool start_at_pixel(session *state, const request *wanted, glpick_selection *selection,
                            glpick_error *error) {
     glpick_picker *picker = session_picker(state, GLPICK_ENGINE_RAY, error);
-    return picker && selection_from_pick(selection, picker, &state->current.view,
+    return picker && selection_from_pick(selection, picker, session_view(state),
                                          request_query(wanted, GLPICK_ENGINE_RAY), error);
 }
 

@@ -1,5 +1,6 @@
 #include "cli/session.h"
 
+#include "cli/speck_warning.h"
 #include "common/output_file.h"
 
 #include <stdarg.h>
@@ -102,6 +103,18 @@ bool session_update(session *state, const camera *file, const request *wanted,
     if (!wanted->camera_file && !wanted->camera_keys.given && current->fitted.given)
         return true;
     return update_camera(state, wanted->camera_file ? file : NULL, &wanted->camera_keys, error);
+}
+
+const glpick_view *session_view(session *state) {
+    const settings *current = &state->current;
+    gp_text warning = {0};
+    if (!state->warned_of_speck &&
+        speck_warning_add(&warning, state->doc, &current->given, &current->view)) {
+        session_warn(state, "%s", gp_text_string(&warning));
+        state->warned_of_speck = true;
+    }
+    gp_text_free(&warning);
+    return &current->view;
 }
 
 glpick_gl_loader session_gl(session *state, glpick_error *error) {

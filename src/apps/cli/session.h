@@ -21,6 +21,7 @@ typedef struct session {
     const char *camera_path; /* the command line's camera file, or NULL */
     settings current;
     unsigned warning_count;
+    bool warned_of_speck;
     glpick_engine default_engine;
     bool default_solid_points, solid_points;
     gl_context context;
@@ -35,6 +36,9 @@ void session_close(session *state);
 bool request_camera_file(const request *wanted, camera *file, glpick_error *error);
 /* Applies a request's camera file and view keys, and its choices of context and of solid points. */
 bool session_update(session *state, const camera *file, const request *wanted, glpick_error *error);
+
+/* The view, for an answer that depends on it. It warns, once, if the model is a speck in it. */
+const glpick_view *session_view(session *state);
 
 /* Prints a warning about a request. A long batch prints only its first few, since a caller that
  * never reads standard error would otherwise find the pipe full and the batch stuck. */

@@ -5,10 +5,10 @@ glpick_require_stb_library()
 
 add_library(glpick_app_common STATIC
             annotations.c camera.c camera_doubt.c camera_keys.c csv.c document.c elements.c export.c
-            failure.c hit_json.c info_json.c json_input.c landmark.c loader.c mesh_match.c name_list.c
-            named_set.c object_style.c output_file.c png.c primitive.c progress.c query_words.c scene_file.c
-            scene_file_draw.c selection_csv.c selection_file.c selection_json.c selection_steps.c
-            selection_write.c text.c)
+            failure.c hit_json.c info_json.c json_input.c landmark.c loader.c main_part.c mesh_match.c
+            name_list.c named_set.c object_style.c output_file.c png.c primitive.c progress.c
+            query_words.c scene_file.c scene_file_draw.c selection_csv.c selection_file.c
+            selection_json.c selection_steps.c selection_write.c text.c)
 set(plumbing atomic_file.c error.c memory.c number.c pool.c text.c utf8.c vector.c platform/clock.c
              platform/files_${system_kind}.c platform/huge_pages.c platform/paths.c platform/process.c)
 list(TRANSFORM plumbing PREPEND ${PROJECT_SOURCE_DIR}/src/base/)

@@ -191,6 +191,11 @@ static void fit_depth_range(camera *fitted, gp_aabb box) {
     fitted->given |= CAMERA_NEAR | CAMERA_FAR;
 }
 
+bool camera_pose_is_open(const camera *partial) {
+    return !has(partial, CAMERA_VIEW | CAMERA_WORLD_TO_CAMERA) &&
+           !(has(partial, CAMERA_EYE) && has(partial, CAMERA_TARGET));
+}
+
 camera camera_fit(const camera *partial, gp_aabb box) {
     camera fitted = *partial;
     if (!has(&fitted, CAMERA_SIZE)) {

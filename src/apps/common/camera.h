@@ -49,6 +49,8 @@ void camera_override(camera *base, const camera *changes);
 /* Fills in what is not given, so that the box is in view, and sets its bits in `given`. Near and
  * far are fitted too, unless there is a `projection`. */
 camera camera_fit(const camera *partial, gp_aabb box);
+/* Whether camera_fit would choose the eye or the target. */
+bool camera_pose_is_open(const camera *partial);
 /* The view of a fitted camera, with a viewport of its `resize`, or else of its `size`. */
 bool camera_to_view(const camera *fitted, glpick_view *view, glpick_error *error);
 /* The same view from a fitted camera without `resize`, whose `size` and lens are changed to suit.

@@ -68,6 +68,7 @@ static document *keep_if(bool loaded, document *doc) {
         return NULL;
     }
     doc->box = document_bounds(doc);
+    doc->main = main_part_find(doc->scene);
     return doc;
 }
 
@@ -136,6 +137,11 @@ gp_aabb document_bounds(const document *doc) {
     double min[3], max[3];
     const gp_aabb unit = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
     return glpick_scene_bounds(doc->scene, min, max) ? gp_aabb_load(min, max) : unit;
+}
+
+double document_scale(const document *doc) {
+    const double diagonal = gp_aabb_diagonal(main_part_within(&doc->main, doc->box));
+    return diagonal > 0 ? diagonal : 1;
 }
 
 bool document_set_clip_planes(document *doc, const double *planes, size_t count,

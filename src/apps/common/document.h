@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "common/camera.h"
+#include "common/main_part.h"
 
 #include <glpick/formats.h>
 #include <glpick/glpick.h>
@@ -31,7 +32,18 @@ typedef struct document_object {
     bool has_color;
     double color[3];     /* sRGB, 0 to 1, from a scene file */
     uint8_t *own_colors; /* those of document_set_colors, which `part` then points to */
+    bool is_all_black;   /* the file's colours are, as from a scanner without a camera */
 } document_object;
+
+/* The colours to draw an object in, or NULL. All black would show no shape, so it counts as none.
+ */
+static inline const uint8_t *object_shown_colors(const document_object *object, bool of_faces) {
+    const uint8_t *colors = of_faces ? object->part.face_colors : object->part.vertex_colors;
+    return object->is_all_black ? NULL : colors;
+}
+static inline bool object_is_painted(const document_object *object) {
+    return object_shown_colors(object, true) || object_shown_colors(object, false);
+}
 
 /* Read its fields freely, and change the scene through the library. Add objects only with
  * the calls below, and remove none. */
@@ -45,7 +57,8 @@ typedef struct document {
     GP_ARRAY(const char *) scene_files;             /* their paths */
     double clip_planes[4 * GLPICK_MAX_CLIP_PLANES]; /* those of the scene files */
     size_t clip_plane_count;
-    gp_aabb box; /* the scene's bounds as it was loaded; a unit box if it is empty */
+    gp_aabb box;    /* the scene's bounds as it was loaded; a unit box if it is empty */
+    main_part main; /* as it was loaded */
 } document;
 
 typedef GP_ARRAY(glpick_element) element_list;
@@ -79,6 +92,8 @@ bool document_add_entry(document *doc, struct json_t *entry, const glpick_mesh_d
 
 /* The scene's bounds as it is now; a unit box if it is empty. */
 gp_aabb document_bounds(const document *doc);
+/* The model's size as it was loaded, without far outliers. It is 1 for a single point. */
+double document_scale(const document *doc);
 bool document_set_clip_planes(document *doc, const double *planes, size_t count,
                               glpick_error *error);
 

@@ -1,5 +1,7 @@
 #include "common/loader.h"
 
+#include "common/elements.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -73,6 +75,37 @@ static bool read_model(loader *load, document_source *source, glpick_error *erro
            FAIL(error, cause.status, "%s%s", cause.message, hint_for(cause.message));
 }
 
+static bool has_only_black(const document *doc, const document_object *object) {
+    const glpick_part_info *part = &object->part;
+    const glpick_object_info info = object_info(doc, object->handle.index);
+    const uint8_t *rgba = part->face_colors ? part->face_colors : part->vertex_colors;
+    const size_t count =
+        part->face_colors ? info.primitive_counts[GLPICK_DIMENSION_FACE] : info.vertex_count;
+    for (size_t i = 0; rgba && i < 4 * count; i += 4)
+        if (rgba[i] || rgba[i + 1] || rgba[i + 2])
+            return false;
+    return rgba && count;
+}
+
+/* A black part among others is meant to be black, so only a whole file counts. The colours stay in
+ * the model, so that saving and exporting keep them. */
+static void note_black_file(loader *load, const document_source *source, size_t part_count) {
+    document *doc = load->doc;
+    const size_t first = doc->object_count - part_count;
+    for (size_t i = first; i < doc->object_count; i++)
+        if (!has_only_black(doc, &doc->objects[i]))
+            return;
+    for (size_t i = first; i < doc->object_count; i++)
+        doc->objects[i].is_all_black = true;
+    if (!part_count || !source->owns_model)
+        return;
+    gp_text message = {0};
+    gp_text_printf(&message, "%s: every colour is black, so it is drawn without them",
+                   source->path);
+    on_warning(load, gp_text_string(&message));
+    gp_text_free(&message);
+}
+
 bool loader_add_model(loader *load, const char *path, const glpick_placement_desc *placement,
                       glpick_error *error) {
     document *doc = load->doc;
@@ -102,5 +135,6 @@ bool loader_add_model(loader *load, const char *path, const glpick_placement_des
         object->source = source;
         object->part = part;
     }
+    note_black_file(load, source, part_count);
     return true;
 }

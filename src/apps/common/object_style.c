@@ -134,6 +134,7 @@ bool document_set_colors(document *doc, uint32_t object, const uint8_t *rgba, si
     document_object *entry = &doc->objects[object];
     gp_free(&doc->allocator, entry->own_colors);
     entry->own_colors = copy;
+    entry->is_all_black = false;
     entry->part.vertex_colors = of_faces ? NULL : copy;
     entry->part.face_colors = of_faces ? copy : NULL;
     return true;

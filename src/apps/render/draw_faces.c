@@ -38,10 +38,8 @@ static void draw_batch(pass *drawing, const instance_draw *item, const face_batc
     const program *shader = begin_faces(drawing, item, features);
     if (!shader)
         return;
-    const glpick_part_info *part = &item->object->part;
-    uniform_ink(
-        gl, shader->base_color,
-        surface_ink(item, material, batch->texture || part->vertex_colors || part->face_colors));
+    uniform_ink(gl, shader->base_color,
+                surface_ink(item, material, batch->texture || object_is_painted(item->object)));
     gl->Uniform1i(shader->pattern, PATTERN_UNIT);
     gl->Uniform1f(shader->pattern_scale, (float)(drawing->pixel_scale * settings->ui_scale));
     /* The tint also shows the inside of a solid that a plane has cut open. */

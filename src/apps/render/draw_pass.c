@@ -46,12 +46,11 @@ static gp_affine scaling(double factor, gp_vec3 shift) {
 
 void pass_begin(pass *drawing, renderer *drawer, const render_settings *settings, int pixel_scale,
                 glpick_error *error) {
-    const double diagonal = gp_aabb_diagonal(drawer->doc->box);
     *drawing = (pass){.drawer = drawer,
                       .gl = drawer->gl,
                       .settings = settings,
                       .pixel_scale = pixel_scale,
-                      .unit = diagonal > 0 ? diagonal : 1,
+                      .unit = document_scale(drawer->doc),
                       .error = error};
     const gp_affine view = gp_affine_load(settings->view->view);
     const gp_affine shrink = scaling(1 / drawing->unit, (gp_vec3){0, 0, 0});

@@ -7,7 +7,7 @@
 
 #include <cglm/cglm.h>
 
-/* The state of one call. Eye space is divided by `unit`, the scene's diagonal, so that floats can
+/* The state of one call. Eye space is divided by `unit`, the model's diagonal, so that floats can
  * hold a scene of any size. */
 typedef struct pass {
     renderer *drawer;

@@ -1,5 +1,6 @@
 #include "render/mesh_buffers.h"
 
+#include "base/flat_matrix.h"
 #include "common/elements.h"
 
 #include <assert.h>
@@ -108,6 +109,19 @@ static bool batch_faces(mesh_buffers *mesh, const GladGLContext *gl, texture_sto
     return ok;
 }
 
+/* The part of an object's AABB, in its own space, where floats must be at their most precise. */
+static gp_aabb precise_region(const document *doc, glpick_object object, gp_aabb box) {
+    double matrix[16];
+    if (!doc->main.found || glpick_object_get_matrix(doc->scene, object, 0, matrix) < 0)
+        return box;
+    const gp_affine to_world = gp_affine_load(matrix);
+    if (gp_is_collapsed(&to_world))
+        return box;
+    const gp_affine to_local = gp_inverse(&to_world);
+    const main_part local = {.found = true, .box = gp_apply_aabb(&to_local, doc->main.box)};
+    return main_part_within(&local, box);
+}
+
 bool mesh_buffers_fill(mesh_buffers *mesh, const GladGLContext *gl, const document *doc,
                        size_t object_number, texture_store *textures, glpick_error *error) {
     const document_object *object = &doc->objects[object_number];
@@ -119,8 +133,9 @@ bool mesh_buffers_fill(mesh_buffers *mesh, const GladGLContext *gl, const docume
         return true;
     mesh->vertex_count = info.vertex_count;
     memcpy(mesh->primitive_counts, info.primitive_counts, sizeof mesh->primitive_counts);
-    mesh->center = gp_aabb_center(box);
-    mesh->unit = gp_aabb_diagonal(box) > 0 ? gp_aabb_diagonal(box) : 1;
+    const gp_aabb region = precise_region(doc, object->handle, box);
+    mesh->center = gp_aabb_center(region);
+    mesh->unit = gp_aabb_diagonal(region) > 0 ? gp_aabb_diagonal(region) : 1;
 
     const size_t face_count = info.primitive_counts[GLPICK_DIMENSION_FACE];
     mesh->vertices = calloc(info.vertex_count, sizeof *mesh->vertices);

@@ -34,10 +34,12 @@ static void flush_corners(corner_writer *writer) {
 static void paint_corner(const mesh_buffers *mesh, uint32_t face, uint32_t place, uint32_t vertex,
                          corner *out) {
     const glpick_part_info *part = &mesh->object->part;
-    if (part->face_colors)
-        memcpy(out->color, &part->face_colors[4 * (size_t)face], 4);
-    else if (part->vertex_colors)
-        memcpy(out->color, &part->vertex_colors[4 * (size_t)vertex], 4);
+    const uint8_t *face_colors = object_shown_colors(mesh->object, true),
+                  *vertex_colors = object_shown_colors(mesh->object, false);
+    if (face_colors)
+        memcpy(out->color, &face_colors[4 * (size_t)face], 4);
+    else if (vertex_colors)
+        memcpy(out->color, &vertex_colors[4 * (size_t)vertex], 4);
     if (part->uvs) {
         const bool by_corner = part->flags & GLPICK_PART_CORNER_UVS;
         memcpy(out->uv, &part->uvs[2 * (by_corner ? mesh->corners_before[face] + place : vertex)],
@@ -101,7 +103,7 @@ bool mesh_write_faces(mesh_buffers *mesh, const GladGLContext *gl, const uint32_
 
 bool mesh_fill_corners(mesh_buffers *mesh, const GladGLContext *gl, size_t triangle_count) {
     const glpick_part_info *part = &mesh->object->part;
-    const bool colored = part->vertex_colors || part->face_colors;
+    const bool colored = object_is_painted(mesh->object);
     const size_t size = part->uvs ? sizeof(corner)
                         : colored ? offsetof(corner, uv)
                                   : offsetof(corner, color);

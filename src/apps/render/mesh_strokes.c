@@ -72,9 +72,9 @@ bool mesh_fill_strokes(mesh_buffers *mesh, const GladGLContext *gl) {
     mesh->vertex_buffer =
         gpu_buffer(gl, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
     gpu_attribute(gl, ATTRIBUTE_POSITION, 4, GL_FLOAT, 0, 0);
-    if (mesh->object->part.vertex_colors && mesh->stroke_indices) {
-        mesh->color_buffer =
-            gpu_buffer(gl, mesh->object->part.vertex_colors, 4 * (size_t)mesh->vertex_count);
+    const uint8_t *colors = object_shown_colors(mesh->object, false);
+    if (colors && mesh->stroke_indices) {
+        mesh->color_buffer = gpu_buffer(gl, colors, 4 * (size_t)mesh->vertex_count);
         gpu_attribute(gl, ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, 0, 0);
     }
     return ok && (!mesh->is_cloud || fill_normals(mesh, gl));

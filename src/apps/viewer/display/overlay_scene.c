@@ -86,7 +86,8 @@ static void paint_hover(painter *paint, const editor *ed) {
 
 static void paint_guides(painter *paint, const workspace *work, const drag_state *drag) {
     if (drag->active && drag->axis >= 0) {
-        const gp_vec3 reach = gp_scale(gp_axis(drag->axis), 100 * gp_aabb_diagonal(work->nav.box));
+        const gp_vec3 reach =
+            gp_scale(gp_axis(drag->axis), 100 * gp_aabb_diagonal(navigation_home(&work->nav)));
         paint_segment(paint, work, gp_sub(drag->grab_point, reach), gp_add(drag->grab_point, reach),
                       1.5, axis_ink(drag->axis));
     }
@@ -94,11 +95,13 @@ static void paint_guides(painter *paint, const workspace *work, const drag_state
     const int axis = work->section.axis;
     const int u = 1 << (axis + 1) % 3, v = 1 << (axis + 2) % 3, order[] = {0, u, u | v, v, 0};
     const gp_vec3 slide =
-        gp_scale(gp_axis(axis), work->section.position - gp_component(work->nav.box.min, axis));
+        gp_scale(gp_axis(axis),
+                 work->section.position - gp_component(navigation_home(&work->nav).min, axis));
     for (int side = 0; work->section.on && side < 4; side++)
-        paint_segment(paint, work, gp_add(gp_aabb_corner(work->nav.box, order[side]), slide),
-                      gp_add(gp_aabb_corner(work->nav.box, order[side + 1]), slide), 1,
-                      axis_ink(axis));
+        paint_segment(paint, work,
+                      gp_add(gp_aabb_corner(navigation_home(&work->nav), order[side]), slide),
+                      gp_add(gp_aabb_corner(navigation_home(&work->nav), order[side + 1]), slide),
+                      1, axis_ink(axis));
 }
 
 static void paint_distance(painter *paint, label_list *labels, const workspace *work,

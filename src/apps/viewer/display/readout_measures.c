@@ -6,8 +6,8 @@
 #define ROUND_TOLERANCE 0.01
 
 void readout_add_length(gp_text *out, const workspace *work, double length) {
-    const double size = gp_aabb_diagonal(work->doc->box);
-    const int decimals = (int)fmax(0, 4 - floor(log10(size > 0 ? size : 1)));
+    const double size = document_scale(work->doc);
+    const int decimals = (int)fmax(0, 4 - floor(log10(size)));
     if (decimals > 12 || fabs(length) >= 1e15)
         gp_text_printf(out, "%.6g", length);
     else /* What rounds to zero is shown without a sign. */

@@ -40,6 +40,7 @@ void editor_rename(editor *ed);
 
 /* Those of view_commands.c. */
 void camera_frame(editor *ed, int selection_first);
+void camera_frame_outliers(editor *ed);
 void camera_look_along(editor *ed, int axis);
 void camera_step(editor *ed, int key);
 void camera_toggle_orthographic(editor *ed);

@@ -66,6 +66,9 @@ void editor_adopt_waiting(editor *ed, bool resumes) {
                "%s has earlier work on this model. Ctrl+O and Enter load it.",
                gp_path_name(unloaded));
     free(unloaded);
+    if (work->doc->main.found)
+        gp_text_printf(&ed->notice.message, "%s" OUTLIER_NOTICE,
+                       ed->notice.message.length ? "\n" : "");
 }
 
 bool editor_read_names(editor *ed, const char *path, glpick_error *error) {

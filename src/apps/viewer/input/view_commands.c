@@ -9,10 +9,26 @@
 /* The camera looks along an axis if the cosine between them is this near to 1. That allows for
  * rounding, and for an angle far below a pixel. */
 #define ALONG_AXIS_TOLERANCE 1e-9
+/* The far outliers are framed with a margin of this share of the scene's diagonal. They are drawn
+ * in floats that count from the main part, so a closer view could miss them. */
+#define OUTLIER_MARGIN 1e-6
 
 void camera_frame(editor *ed, int selection_first) {
     const gp_aabb box = selection_first ? select_bounds(&ed->work) : gp_aabb_empty();
-    navigation_frame(&ed->work.nav, gp_aabb_is_empty(box) ? ed->work.nav.box : box);
+    navigation_frame(&ed->work.nav, gp_aabb_is_empty(box) ? navigation_home(&ed->work.nav) : box);
+    workspace_view_changed(&ed->work);
+}
+
+void camera_frame_outliers(editor *ed) {
+    navigation *nav = &ed->work.nav;
+    if (!nav->main.found) {
+        notify(&ed->notice, NOTICE_INFO, "Nothing lies far outside the model");
+        return;
+    }
+    const gp_aabb box = nav->main.outliers;
+    const double size = OUTLIER_MARGIN * gp_aabb_diagonal(ed->work.doc->box);
+    const gp_vec3 margin = {size, size, size};
+    navigation_frame(nav, (gp_aabb){gp_sub(box.min, margin), gp_add(box.max, margin)});
     workspace_view_changed(&ed->work);
 }
 
@@ -59,7 +75,7 @@ void section_toggle(editor *ed) {
     const gp_vec3 forward = navigation_axes(&work->nav).forward;
     const int axis = gp_dominant_axis(forward);
     work->section = (section){!work->section.on, axis, gp_component(forward, axis) < 0 ? -1 : 1,
-                              gp_component(gp_aabb_center(work->nav.box), axis)};
+                              gp_component(gp_aabb_center(navigation_home(&work->nav)), axis)};
     workspace_section_changed(work);
 }
 
@@ -69,8 +85,8 @@ void section_slide(editor *ed, int steps) {
         notify(&ed->notice, NOTICE_INFO, "S turns the section plane on");
         return;
     }
-    const double low = gp_component(ed->work.nav.box.min, cut->axis);
-    const double high = gp_component(ed->work.nav.box.max, cut->axis);
+    const double low = gp_component(navigation_home(&ed->work.nav).min, cut->axis);
+    const double high = gp_component(navigation_home(&ed->work.nav).max, cut->axis);
     const double step = (high - low) / SECTION_STEPS;
     cut->position = gp_clamp(cut->position + cut->sign * steps * step, low - step, high + step);
     workspace_section_changed(&ed->work);

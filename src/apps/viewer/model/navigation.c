@@ -7,6 +7,9 @@
 #define MAX_ZOOM 1e3
 /* In perspective, a near plane closer than this share of the far one wastes the depth buffer. */
 #define MIN_NEAR_TO_FAR 2e-3
+/* With far outliers, the near and far planes stay within this many times the size of the view or of
+ * the main part from the target, so that the depth buffer still resolves the model. */
+#define MAX_DEPTH_REACH 100
 /* The camera counts as rolled if its right axis leaves the horizontal by more than this sine. It is
  * far above the rounding that a long orbit gathers, and far below a pixel. */
 #define MAX_LEVEL_ROLL 1e-6
@@ -16,13 +19,18 @@
 /* The cross product of two unit vectors is only rounding if it is shorter than this. */
 #define MIN_CROSS_LENGTH 1e-9
 
+gp_aabb navigation_home(const navigation *nav) {
+    return main_part_within(&nav->main, nav->box);
+}
+
 static double scene_size(const navigation *nav) {
-    return gp_aabb_diagonal(nav->box) > 0 ? gp_aabb_diagonal(nav->box) : 1;
+    const double diagonal = gp_aabb_diagonal(navigation_home(nav));
+    return diagonal > 0 ? diagonal : 1;
 }
 
 camera navigation_look_at(const navigation *nav) {
     camera result = nav->now;
-    camera_to_look_at(&nav->now, nav->box, &result, NULL);
+    camera_to_look_at(&nav->now, navigation_home(nav), &result, NULL);
     return result;
 }
 
@@ -61,13 +69,18 @@ static gp_vec3 pose_target(const pose *at) {
 }
 
 static void fit_depth_range(navigation *nav, const pose *at) {
-    const double pad = 0.05 * scene_size(nav);
+    const double pad = 0.05 * fmax(scene_size(nav), gp_aabb_diagonal(nav->box));
     double nearest = INFINITY, farthest = -INFINITY;
     for (int corner = 0; corner < 8; corner++) {
         const double depth =
             gp_dot(gp_sub(gp_aabb_corner(nav->box, corner), at->eye), at->axes.forward);
         nearest = fmin(nearest, depth - pad);
         farthest = fmax(farthest, depth + pad);
+    }
+    const double reach = MAX_DEPTH_REACH * fmax(at->height, scene_size(nav));
+    if (nav->main.found && nearest < at->distance + reach && farthest > at->distance - reach) {
+        nearest = fmax(nearest, at->distance - reach);
+        farthest = fmin(farthest, at->distance + reach);
     }
     if (!at->orthographic) {
         farthest = fmax(farthest, at->distance);
@@ -107,6 +120,15 @@ bool navigation_start(navigation *nav, const camera *partial, gp_aabb box, glpic
     nav->up_axis = has_up ? gp_unit(gp_vec3_load(look_at.up)) : gp_axis(1);
     nav->fov_degrees = look_at.given & CAMERA_FOV ? look_at.fov_degrees : DEFAULT_FOV_DEGREES;
     return true;
+}
+
+bool navigation_start_on(navigation *nav, const camera *partial, gp_aabb box, const main_part *part,
+                         glpick_error *error) {
+    const gp_aabb fitted = camera_pose_is_open(partial) ? main_part_within(part, box) : box;
+    const bool started = navigation_start(nav, partial, fitted, error);
+    nav->box = box;
+    nav->main = *part;
+    return started;
 }
 
 void navigation_set_box(navigation *nav, gp_aabb box) {
@@ -165,7 +187,8 @@ void navigation_pan(navigation *nav, gp_vec3 pivot, double right_px, double down
 void navigation_zoom(navigation *nav, gp_vec3 pivot, double magnification) {
     pose at = pose_at_depth_of(nav, pivot);
     const double least = fmin(1, MIN_ZOOM * scene_size(nav) / at.height);
-    const double most = fmax(1, MAX_ZOOM * scene_size(nav) / at.height);
+    const double whole = fmax(scene_size(nav), gp_aabb_diagonal(nav->box));
+    const double most = fmax(1, MAX_ZOOM * whole / at.height);
     const double scale = fmax(least, fmin(most, 1 / magnification));
     at.eye = gp_mix(pivot, at.eye, scale);
     at.distance *= scale;
@@ -219,7 +242,7 @@ void navigation_toggle_up_axis(navigation *nav) {
     /* A quarter turn about X carries the camera from one convention to the other. */
     navigation_aim(nav, pose_target(&at),
                    rotate(at.axes.forward, gp_axis(0), to_z ? GP_PI / 2 : -GP_PI / 2));
-    navigation_frame(nav, nav->box);
+    navigation_frame(nav, navigation_home(nav));
 }
 
 void navigation_follow(navigation *nav, const navigation *other) {
@@ -230,5 +253,5 @@ void navigation_follow(navigation *nav, const navigation *other) {
     at.axes = theirs.axes;
     at.orthographic = theirs.orthographic;
     set_pose(nav, &at);
-    navigation_frame(nav, nav->box);
+    navigation_frame(nav, navigation_home(nav));
 }

@@ -4,12 +4,14 @@
 
 #include "base/vector.h"
 #include "common/camera.h"
+#include "common/main_part.h"
 
 typedef struct navigation {
     camera now; /* exactly as the user gave it, until it is first moved */
     gp_vec3 up_axis;
     double fov_degrees; /* kept while the camera is orthographic */
-    gp_aabb box;        /* what the near and far planes must hold */
+    gp_aabb box;        /* of all that is shown */
+    main_part main;
 } navigation;
 
 typedef struct camera_axes {
@@ -17,6 +19,11 @@ typedef struct camera_axes {
 } camera_axes;
 
 bool navigation_start(navigation *nav, const camera *partial, gp_aabb box, glpick_error *error);
+/* The same for a scene that may have far outliers. An open pose is fitted to the main part. */
+bool navigation_start_on(navigation *nav, const camera *partial, gp_aabb box, const main_part *part,
+                         glpick_error *error);
+/* The box of all that is shown, without far outliers. */
+gp_aabb navigation_home(const navigation *nav);
 /* Refits the near and far planes after vertices have moved. */
 void navigation_set_box(navigation *nav, gp_aabb box);
 /* The camera as eye, target and up, whichever way it was given. */
@@ -33,9 +40,9 @@ void navigation_frame(navigation *nav, gp_aabb box);
 /* Looks at `target` along `forward`, from the present distance. */
 void navigation_aim(navigation *nav, gp_vec3 target, gp_vec3 forward);
 void navigation_toggle_orthographic(navigation *nav);
-/* Between Y-up and Z-up. It frames the whole scene. */
+/* Between Y-up and Z-up. It frames the home box. */
 void navigation_toggle_up_axis(navigation *nav);
-/* Frames the whole scene from the direction of another camera, and with its lens. */
+/* Frames the home box from the direction of another camera, and with its lens. */
 void navigation_follow(navigation *nav, const navigation *other);
 
 #endif

@@ -36,6 +36,8 @@ static void warn_of_camera(const workspace *work, load_listener *listener) {
                             : NULL;
     if (doubt)
         note_warning(listener, doubt);
+    if (work->doc->main.found)
+        notify(work->notice, NOTICE_LOGGED, OUTLIER_NOTICE);
 }
 
 /* The demo is a chart, so it is seen square on, with room for its lowest labels. */
@@ -83,7 +85,7 @@ static bool load(workspace *work, const viewer_options *options, const workspace
         count ? document_load(options->files, count, &loading, error)
               : document_load_text("demo.json", (const char *)demo_scene, sizeof demo_scene - 1,
                                    error);
-    if (!doc || !navigation_start(&work->nav, &partial, doc->box, error))
+    if (!doc || !navigation_start_on(&work->nav, &partial, doc->box, &doc->main, error))
         return false;
     warn_of_camera(work, &listener);
     document_set_solid_points(work->doc, options->solid_points);
@@ -289,12 +291,13 @@ bool workspace_project(const workspace *work, gp_vec3 world, double pixel[3]) {
     return view_project(&work->view, world, pixel);
 }
 
-/* It is the scene's centre while the whole scene is in view, and the camera's target otherwise. */
+/* It is the model's centre while all of it is in view, and the camera's target otherwise. */
 gp_vec3 workspace_view_center(const workspace *work) {
-    const gp_vec3 center = gp_aabb_center(work->nav.box);
+    const gp_aabb home = navigation_home(&work->nav);
+    const gp_vec3 center = gp_aabb_center(home);
     const camera look_at = navigation_look_at(&work->nav);
     const gp_vec3 eye = gp_vec3_load(look_at.eye), target = gp_vec3_load(look_at.target);
-    const bool zoomed_out = gp_distance(eye, target) > 0.5 * gp_aabb_diagonal(work->nav.box);
+    const bool zoomed_out = gp_distance(eye, target) > 0.5 * gp_aabb_diagonal(home);
     double pixel[3];
     return zoomed_out && workspace_project(work, center, pixel) ? center : target;
 }

@@ -9,6 +9,8 @@
 #include "viewer/model/surface_fit.h"
 #include "viewer/viewer.h"
 
+#define OUTLIER_NOTICE "Something lies far outside the model: Shift+Home shows it, Home returns."
+
 /* What the display has to bring up to date. */
 enum workspace_changes {
     CHANGED_OVERLAY = 1,

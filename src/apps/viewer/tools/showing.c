@@ -13,7 +13,7 @@
  * neighbours, and of those that are open, takes the one nearest to their mean. Returns zero if the
  * point is enclosed. */
 static gp_vec3 open_direction(const workspace *work, gp_vec3 point) {
-    const double reach = 2 * gp_aabb_diagonal(work->nav.box);
+    const double reach = 2 * gp_aabb_diagonal(navigation_home(&work->nav));
     gp_vec3 open[27], mean = {0}, best = {0};
     size_t count = 0;
     for (int i = 0; i < 27; i++) {
@@ -39,7 +39,7 @@ static gp_vec3 open_direction(const workspace *work, gp_vec3 point) {
 
 /* The view stays within the scene's own, and above a size at which floats would show. */
 static void frame_with_surroundings(workspace *work, gp_vec3 center, double size) {
-    const double scene = gp_aabb_diagonal(work->nav.box);
+    const double scene = gp_aabb_diagonal(navigation_home(&work->nav));
     const double half = gp_clamp(SURROUNDINGS * size, 1e-4 * scene, fmax(size, 0.8 * scene)) / 4;
     const gp_vec3 reach = {half, half, half};
     navigation_frame(&work->nav, (gp_aabb){gp_sub(center, reach), gp_add(center, reach)});
