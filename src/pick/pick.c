@@ -39,14 +39,6 @@ glpick_status glpick_pick_request(glpick_picker *picker, const glpick_view *view
     return gp_pick_later(picker, &pick.search, pick.engine, NULL, ticket);
 }
 
-glpick_status glpick_pick_latest(glpick_picker *picker, const glpick_view *view,
-                                 const glpick_query *query, glpick_hit *hit) {
-    asked pick;
-    GP_TRY(gp_clear_hit(picker, hit));
-    GP_TRY(ask(picker, view, query, &pick));
-    return gp_answer(picker, &pick.search, hit);
-}
-
 static glpick_status replay_list(glpick_picker *picker, const gp_draw_descs *draws, asked *pick) {
     gp_host_plan plan;
     GP_TRY(gp_plan_host_pass(picker, &pick->search, pick->engine, draws->traits, &plan));

@@ -273,7 +273,9 @@ static void hover_gives_the_newest_finished_answer_while_things_move(void **stat
         const int asked = gpu.frame - 2, column = 20 + asked / 2;
         if (hit.kind)
             assert_xyz(hit.position, column + 0.5, 49.5, -10 - asked, 1e-3);
-        assert_ok(glpick_pick_latest(host.picker, &host.view, QUERY(5, 5, FACE), &hit));
+        glpick_query by_ray = *QUERY(5, 5, FACE);
+        by_ray.engine = GLPICK_ENGINE_RAY;
+        assert_ok(glpick_pick(host.picker, &host.view, &by_ray, &hit));
         assert_near(hit.depth, 11 + gpu.frame, 1e-9);
     }
     /* A GPU that is further behind than the requests in flight still gets to answer. */

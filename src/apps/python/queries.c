@@ -203,6 +203,8 @@ static bool render(call *self) {
                                  .normals = call_sized(self, "normal", 3 * sizeof(float), count)};
     job.picture = call_sized(self, "picture", 4, count);
     const bool has_maps = self->array_count > (job.picture ? 1 : 0);
+    if (job.picture)
+        self->doc->main = main_part_find(self->doc->scene);
     json_t *content = call_value(self, "selection");
     selection_file file = {.doc = self->doc};
     job.marked = content ? &file.marked : NULL;

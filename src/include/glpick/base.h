@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 #define GLPICK_VERSION_MAJOR 1
-#define GLPICK_VERSION_MINOR 0
+#define GLPICK_VERSION_MINOR 1
 #define GLPICK_VERSION_PATCH 0
 
 /* Only the build of a DLL defines GLPICK_BUILDING_DLL. The libraries export no data, so a program
@@ -76,7 +76,7 @@ typedef struct glpick_error {
  * starts threads of its own (see glpick_scene_desc) has them call it one at a time. */
 typedef void *(*glpick_reallocate_fn)(void *context, void *block, size_t size);
 
-/* The version of the library that is loaded, such as "1.0.0". */
+/* The version of the library that is loaded, such as "1.1.0". */
 GLPICK_API const char *glpick_version(void);
 
 #ifdef __cplusplus

@@ -273,11 +273,6 @@ GLPICK_API glpick_status glpick_pick_request(glpick_picker *picker, const glpick
 GLPICK_API glpick_status glpick_pick_poll(glpick_picker *picker, uint64_t ticket, glpick_hit *hit);
 GLPICK_API glpick_status glpick_pick_cancel(glpick_picker *picker, uint64_t ticket);
 
-/* For hover, once a frame. It never waits for the GPU, and edits do not make it stale: the ray
- * engine answers at once, whatever the query's engine. For draws, see glpick_record_end_latest. */
-GLPICK_API glpick_status glpick_pick_latest(glpick_picker *picker, const glpick_view *view,
-                                            const glpick_query *query, glpick_hit *hit);
-
 /* Fills maps of the viewport's size through the ID pass, so it needs GL. On faces, each pixel is
  * what GLPICK_PICK_FACE gives there. Lines and points show at their drawn size. */
 GLPICK_API glpick_status glpick_render_maps(glpick_picker *picker, const glpick_view *view,

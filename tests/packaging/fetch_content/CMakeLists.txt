@@ -7,3 +7,8 @@ FetchContent_MakeAvailable(glpick)
 
 add_executable(ray_pick ../ray_pick.c)
 target_link_libraries(ray_pick PRIVATE glpick::glpick_static)
+
+if(TARGET glpick::formats_static)
+  add_executable(loads_a_file ../loads_a_file.c)
+  target_link_libraries(loads_a_file PRIVATE glpick::formats_static)
+endif()

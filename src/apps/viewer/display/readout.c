@@ -55,7 +55,14 @@ static void add_element(gp_text *out, const workspace *work, const glpick_hit *h
 static void add_object(gp_text *out, const workspace *work, const glpick_hit *hit) {
     const document *doc = work->doc;
     gp_text_printf(out, "Object %u  ", hit->object.index);
-    text_add_safe(out, doc->objects[hit->object.index].name);
+    const document_object *object = &doc->objects[hit->object.index];
+    /* A glTF part is often known only by the nearest named node above it. */
+    const size_t above = object->part.node_path_count - (object->part.node_name != NULL);
+    if (above) {
+        text_add_safe(out, object->part.node_path[above - 1]);
+        gp_text_add(out, " / ");
+    }
+    text_add_safe(out, object->name);
     if (object_info(doc, hit->object.index).instance_count > 1)
         gp_text_printf(out, GAP "instance %u", hit->instance);
 }
