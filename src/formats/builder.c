@@ -1,5 +1,6 @@
 #include "formats/builder.h"
 
+#include "formats/missing.h"
 #include "formats/mtl.h"
 
 #include <assert.h>
@@ -151,10 +152,17 @@ glpick_status gp_builder_finish(gp_job *job, gp_builder *mesh, glpick_model *mod
     reveal_colors(job, &mesh->vertex_colors, "vertex");
     reveal_colors(job, &mesh->face_colors, "face");
     gp_mtl_reveal(job, model, mesh->face_materials.items, mesh->face_materials.count);
+    if (mesh->first_missing) {
+        GP_TRY(gp_missing_leave_out(job, mesh));
+        model->triangle_rows.count = 0; /* the mesh's triangles are no longer the file's */
+    }
     const gp_file_mesh made = {.desc = describe(mesh, model),
                                .vertex_colors = KEEP(model, mesh->vertex_colors),
                                .face_colors = KEEP(model, mesh->face_colors),
-                               .material = GLPICK_NONE};
+                               .material = GLPICK_NONE,
+                               .missing = KEEP(model, mesh->missing),
+                               .file_corners = KEEP(model, mesh->file_corners),
+                               .missing_count = mesh->missing.count};
     const gp_file_part part = {.gltf_node = GLPICK_NONE,
                                .gltf_mesh = GLPICK_NONE,
                                .gltf_primitive = GLPICK_NONE,

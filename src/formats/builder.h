@@ -24,6 +24,8 @@ typedef struct gp_builder {
     gp_colors vertex_colors, face_colors;
     GP_ARRAY(float) uvs;
     bool corner_uvs;
+    const char *first_missing;        /* in the file; NULL if all positions are finite */
+    gp_numbers missing, file_corners; /* as in gp_file_mesh */
 } gp_builder;
 
 glpick_status gp_builder_vertex(gp_job *job, gp_builder *mesh, const double position[3]);

@@ -1,5 +1,7 @@
 #include "formats/flatten.h"
 
+#include "formats/missing.h"
+
 #include <assert.h>
 
 /* The instance that is being added. */
@@ -59,6 +61,13 @@ static uint32_t new_vertex(const flattener *add, uint32_t vertex) {
     return add->first_vertex + (uint32_t)place;
 }
 
+static bool has_moved(const gp_file_mesh *mesh, uint32_t vertex, const double xyz[3]) {
+    for (size_t axis = 0; axis < 3; axis++)
+        if (xyz[axis] != gp_mesh_coordinate(mesh, vertex, axis))
+            return true;
+    return false;
+}
+
 static glpick_status add_vertices(flattener *add, size_t count) {
     gp_flat *flat = add->flat;
     gp_builder *out = add->out;
@@ -73,12 +82,17 @@ static glpick_status add_vertices(flattener *add, size_t count) {
         GP_TRY(gp_job_check_scene(
             add->job, flat->scene,
             glpick_object_get_positions(flat->scene, instance->object, vertex, 1, xyz)));
+        /* STL writes only the vertices of faces. */
+        const bool is_missing = flat->format != GLPICK_FORMAT_STL &&
+                                gp_is_missing(add->mesh, vertex) &&
+                                !has_moved(add->mesh, vertex, xyz);
         if (transforms)
             gp_vec3_store(xyz, gp_apply(&instance->transform, gp_vec3_load(xyz)));
         if (!gp_in_range(gp_vec3_load(xyz)))
             return GP_REFUSE(add->job, "a transform puts a vertex beyond 1e30");
-        for (size_t axis = 0; axis < 3 && instance->model; axis++)
-            flat->has_moved |= xyz[axis] != gp_mesh_coordinate(add->mesh, vertex, axis);
+        flat->has_moved |= instance->model && has_moved(add->mesh, vertex, xyz);
+        if (is_missing)
+            xyz[0] = xyz[1] = xyz[2] = NAN;
         if (colors)
             GP_TRY(gp_colors_put(add->job, &out->vertex_colors, out->vertex_count,
                                  colors + 4 * (size_t)vertex));

@@ -76,14 +76,13 @@ static bool has_decimal_comma(gp_span word) {
 
 void gp_lexer_expected(gp_lexer *lexer, const char *what) {
     const gp_span word = gp_lexer_word(lexer);
-    gp_lexer ahead = *lexer;
     if (word.size)
         gp_job_fail(lexer->job, GLPICK_ERROR_FORMAT, word.start, "expected %s, found \"%.*s\"%s",
                     what, GP_QUOTE(word),
                     has_decimal_comma(word) ? ": write a decimal point, not a comma" : "");
     else
         gp_job_fail(lexer->job, GLPICK_ERROR_FORMAT, word.start, "expected %s, but %s", what,
-                    gp_lexer_next(&ahead) ? "the line ends" : "the file ends: it is cut short");
+                    lexer->at < lexer->end ? "the line ends" : "the file ends: it is cut short");
 }
 
 glpick_status gp_lexer_reals(gp_lexer *lexer, double *values, size_t capacity, size_t *count) {

@@ -1,5 +1,6 @@
 /* Recognising a file's format, and loading it. */
 #include "base/ascii.h"
+#include "formats/foreign.h"
 #include "formats/reader.h"
 #include "formats/stl.h"
 
@@ -46,31 +47,14 @@ static glpick_format identify(gp_job *job, glpick_format named) {
     return gp_span_is(word, "solid") ? GLPICK_FORMAT_STL : named;
 }
 
-/* After a failed load, recognises the other kinds of file that often have a mesh's extension. */
-static glpick_status check_is_mesh(gp_job *job) {
-    static const struct {
-        const char *start, *problem;
-    } signatures[] = {
-        {"\x1F\x8B\x08", "the file is compressed with gzip: unpack it first"},
-        {"PK\x03\x04", "the file is a ZIP archive: unpack it first"},
-        {"version https://git-lfs", "the file is a Git LFS pointer: fetch it with git lfs pull"},
-        {"<!DOCTYPE", "the file is a web page, not a mesh"},
-        {"\xFF\xFE", "the file is UTF-16 text: save it as UTF-8"},
-        {"\xFE\xFF", "the file is UTF-16 text: save it as UTF-8"}};
-    if (!job->source.size)
-        return GP_CORRUPT(job, NULL, "byte 0: the file is empty");
-    for (size_t i = 0; i < GP_COUNT_OF(signatures); i++)
-        if (gp_ascii_starts_with(job->source.start, signatures[i].start))
-            return GP_REFUSE(job, "%s", signatures[i].problem);
-    return GLPICK_OK;
-}
-
 glpick_status gp_read_model(gp_reader *reader) {
     gp_job *job = reader->job;
     glpick_model *model = reader->model;
     job->source = model->source;
     GP_TRY(FORMATS[model->format].read(reader));
-    return gp_model_is_gltf(model) ? GLPICK_OK : gp_builder_finish(job, &reader->mesh, model);
+    if (gp_model_is_gltf(model) || !gp_reader_is_loading(reader))
+        return GLPICK_OK;
+    return gp_builder_finish(job, &reader->mesh, model);
 }
 
 static glpick_status load(gp_job *job, glpick_model *model) {
@@ -93,9 +77,9 @@ static glpick_status load(gp_job *job, glpick_model *model) {
     model->format = identify(job, model->named_format);
     status = model->format ? gp_read_model(&(gp_reader){.job = job, .model = model})
                            : GP_REFUSE(job, "unknown format: expected an .obj, .ply, .stl, .off, "
-                                            ".gltf or .glb file");
+                                            ".gltf or .glb file; " GP_USE_PYTHON);
     if (status < 0)
-        GP_TRY(check_is_mesh(job));
+        GP_TRY(gp_refuse_foreign(job, !model->format));
     else
         gp_drop_triangle_rows(model, bytes.start);
     return status;

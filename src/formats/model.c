@@ -5,6 +5,7 @@
 glpick_model gp_model_reopen(const gp_job *job, const glpick_model *original) {
     return (glpick_model){.allocator = job->allocator,
                           .format = original->format,
+                          .dialect = original->dialect,
                           .folder = original->folder,
                           .source = original->source};
 }

@@ -10,6 +10,10 @@ typedef struct gp_file_mesh {
     const uint8_t *vertex_colors, *face_colors;
     uint32_t material; /* where `desc.face_materials` is NULL */
     bool single_sided;
+    /* The vertices that missing.h describes, in rising order. If there are any, `file_corners` has
+     * the faces' corners as the file gives them. */
+    const uint32_t *missing, *file_corners;
+    size_t missing_count;
     /* glTF only. */
     uint32_t position_accessor;
     bool skinned;              /* a skin gives positions in world space */
@@ -54,6 +58,7 @@ struct glpick_model {
     glpick_format format;
     glpick_format named_format; /* by its extension, which may be wrong */
     unsigned extras;
+    unsigned dialect; /* what its reader found out about the file, and needs to read it again */
     const char *name;
     gp_folder folder;
     gp_span source; /* the file, kept for saving; `triangle_rows` are cut out after the load */

@@ -45,6 +45,38 @@ static const char *parse_with_libc(const char *text, double *value) {
     return end == text ? NULL : end;
 }
 
+const char *gp_parse_not_finite(const char *text, double *value) {
+    /* A name comes before those that it starts with. Microsoft's older library rounds its names as
+     * if they were digits, which gives those from "1.#IO" on. */
+    static const struct {
+        const char *name;
+        bool is_infinite;
+    } names[] = {{"infinity", true}, {"inf", true},      {"nanq", false},    {"nans", false},
+                 {"nan", false},     {"qnan", false},    {"snan", false},    {"1.#INF", true},
+                 {"1.#IND", false},  {"1.#QNAN", false}, {"1.#SNAN", false}, {"1.#IO", true},
+                 {"1.#J", true},     {"1.#QNB", false},  {"1.#QO", false},   {"1.#R", false}};
+    const char *at = text + (*text == '-' || *text == '+');
+    size_t i = 0;
+    while (i < sizeof names / sizeof *names && !gp_ascii_starts_with(at, names[i].name))
+        i++;
+    if (i == sizeof names / sizeof *names)
+        return NULL;
+    const bool is_padded = *at == '1';
+    at += strlen(names[i].name);
+    if (is_padded) {
+        at += strspn(at, "0");
+        if (gp_ascii_lower(*at) == 'e' && (at[1] == '+' || at[1] == '-'))
+            at += 2 + strspn(at + 2, "0");
+    } else if (*at == '(') {
+        const size_t payload = strcspn(at, ") \t\r\n");
+        at += at[payload] == ')' ? payload + 1 : 0;
+    }
+    if (gp_ascii_lower(*at) >= 'a' && gp_ascii_lower(*at) <= 'z')
+        return NULL;
+    *value = !names[i].is_infinite ? (double)NAN : *text == '-' ? -HUGE_VAL : HUGE_VAL;
+    return at;
+}
+
 static const char *parse_any(const char *text, double *value) {
     const char *p = text + (*text == '-' || *text == '+');
     const char *const first = p;
@@ -64,9 +96,10 @@ static const char *parse_any(const char *text, double *value) {
         power = fraction - p;
         count -= power;
     }
-    if (!count) {
-        const bool named = gp_ascii_starts_with(first, "nan") || gp_ascii_starts_with(first, "inf");
-        return named ? parse_with_libc(text, value) : NULL;
+    if (!count || *p == '#') {
+        const char *after = gp_parse_not_finite(text, value);
+        if (after || !count)
+            return after;
     }
     if (*p == 'e' || *p == 'E') {
         int64_t exponent;

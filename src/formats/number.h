@@ -12,9 +12,11 @@
 /* Text that is parsed must end with this many zero bytes, since digits are read eight at a time. */
 enum { GP_TEXT_PADDING = 8 };
 
-/* Reads a decimal number, "nan" or "inf", correctly rounded. Returns the byte after it, or NULL if
- * there is none. */
+/* Reads a decimal number, correctly rounded, or what gp_parse_not_finite reads. Returns the byte
+ * after it, or NULL if there is none. */
 const char *gp_parse_real(const char *text, double *value);
+/* The same for NaN and infinity alone, in any spelling that a C library prints. */
+const char *gp_parse_not_finite(const char *text, double *value);
 
 static inline bool gp_is_digit(char c) {
     return c >= '0' && c <= '9';

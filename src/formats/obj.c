@@ -20,6 +20,7 @@ typedef struct obj_reader {
     GP_ARRAY(float) uvs;
     gp_numbers corner_uvs;
     gp_raw_colors colors;
+    bool has_short_line;
 
     /* A tag or a material is numbered when the first primitive uses it. */
     gp_span object, group, material_name;
@@ -142,25 +143,35 @@ static glpick_status update_material(obj_reader *obj) {
                                                   : gp_model_add_material(obj->job, model, name);
 }
 
+static glpick_status add_corner(obj_reader *obj, const uint32_t corner[LIST_COUNT]) {
+    gp_job *job = obj->job;
+    gp_numbers *corners = &obj->mesh->corners;
+    gp_details *details = obj->reader->details;
+    if (corner[TEXTURE] != GLPICK_NONE)
+        GP_TRY(gp_numbers_put(job, &obj->corner_uvs, corners->count, corner[TEXTURE]));
+    if (details)
+        GP_TRY(gp_numbers_put(job, &details->corner_normals, corners->count, corner[NORMAL]));
+    return GP_JOB_PUSH(job, *corners, corner[POSITION]);
+}
+
 static glpick_status read_face(obj_reader *obj) {
     gp_job *job = obj->job;
     gp_builder *mesh = obj->mesh;
-    gp_details *details = obj->reader->details;
+    uint32_t corner[LIST_COUNT];
     size_t size = 0, fields = 0, first_fields = 0;
-    for (; gp_lexer_more(&obj->lexer); size++) {
-        uint32_t corner[LIST_COUNT];
-        GP_TRY(read_corner(obj, corner));
+    for (;; size++) {
+        if (gp_lexer_more(&obj->lexer))
+            GP_TRY(read_corner(obj, corner));
+        else if (size >= 3)
+            break;
+        else if (size && obj->lexer.at < obj->lexer.end)
+            gp_reader_note_short_face(obj->reader, obj->lexer.at);
+        else
+            return GP_EXPECTED(&obj->lexer, "three or more corners in a face");
         fields = corner[NORMAL] != GLPICK_NONE ? 3 : corner[TEXTURE] != GLPICK_NONE ? 2 : 1;
         first_fields = size ? first_fields : fields;
-        if (corner[TEXTURE] != GLPICK_NONE)
-            GP_TRY(gp_numbers_put(job, &obj->corner_uvs, mesh->corners.count, corner[TEXTURE]));
-        if (details)
-            GP_TRY(
-                gp_numbers_put(job, &details->corner_normals, mesh->corners.count, corner[NORMAL]));
-        GP_TRY(GP_JOB_PUSH(job, mesh->corners, corner[POSITION]));
+        GP_TRY(add_corner(obj, corner));
     }
-    if (size < 3)
-        return GP_EXPECTED(&obj->lexer, "three or more corners in a face");
     if (obj->lexer.at == obj->lexer.end && fields < first_fields)
         return GP_EXPECTED(&obj->lexer, "the rest of the last corner");
     GP_TRY(update_tag(obj));
@@ -180,7 +191,14 @@ static glpick_status read_polyline(obj_reader *obj) {
             GP_TRY(gp_builder_line(obj->job, obj->mesh, previous, corner[POSITION], obj->tag));
         previous = corner[POSITION];
     }
-    return size < 2 ? GP_EXPECTED(&obj->lexer, "two or more vertices in a line") : GLPICK_OK;
+    if (size >= 2)
+        return GLPICK_OK;
+    if (!size || obj->lexer.at == obj->lexer.end)
+        return GP_EXPECTED(&obj->lexer, "two or more vertices in a line");
+    if (!obj->has_short_line)
+        gp_job_warn(obj->job, obj->lexer.at, "a line of one vertex has no segment, and is skipped");
+    obj->has_short_line = true;
+    return GLPICK_OK;
 }
 
 static glpick_status read_points(obj_reader *obj) {

@@ -5,7 +5,6 @@
 #include "formats/reader.h"
 
 #include <assert.h>
-#include <math.h>
 
 typedef struct ply_reader {
     gp_reader *reader;
@@ -20,10 +19,6 @@ typedef struct ply_reader {
     double values[GP_PLY_ROLE_COUNT];
     gp_numbers indices;
     GP_ARRAY(double) corner_uvs;
-
-    gp_numbers invalid; /* vertices at NaN, which scanners write where a ray hit nothing */
-    const char *first_invalid;
-    bool has_short_face;
 } ply_reader;
 
 static glpick_status fail_cut(ply_reader *ply) {
@@ -101,9 +96,12 @@ static glpick_status read_record(ply_reader *ply) {
         }
         const char *at = ply->lexer.at;
         GP_TRY(read_value(ply, property->type, &ply->values[property->role], &at));
-        if (is_text && property->role <= GP_PLY_Z)
+        if (property->role > GP_PLY_Z)
+            continue;
+        GP_TRY(gp_check_coordinate(ply->reader, at, ply->values[property->role]));
+        if (is_text)
             gp_precision_note(&ply->mesh->precision, at);
-        if (ply->reader->patch && property->role <= GP_PLY_Z) {
+        if (ply->reader->patch) {
             const gp_field field = {
                 {at, (size_t)(ply->lexer.at - at)}, property->type, ply->header.encoding};
             GP_TRY(gp_patch_coordinate(ply->reader->patch, ply->record, property->role, field, 1));
@@ -136,20 +134,9 @@ static glpick_status add_vertex(ply_reader *ply) {
     gp_builder *mesh = ply->mesh;
     const size_t vertex = mesh->vertex_count++;
     assert(vertex < ply->header.vertex_count);
-    double *position = ply->values + GP_PLY_X;
+    const double *position = ply->values + GP_PLY_X;
     const gp_patch *patch = ply->reader->patch;
-    if (isnan(position[0]) || isnan(position[1]) || isnan(position[2])) {
-        if (patch && (gp_patch_has_moved(patch, vertex, 0) ||
-                      gp_patch_has_moved(patch, vertex, 1) || gp_patch_has_moved(patch, vertex, 2)))
-            return GP_REFUSE(ply->job, "vertex %zu has moved, but would still be NaN", vertex);
-        position[0] = position[1] = position[2] = 0;
-        if (!ply->invalid.count)
-            ply->first_invalid = ply->record_at;
-        GP_TRY(GP_JOB_PUSH(ply->job, ply->invalid, (uint32_t)vertex));
-    }
     for (size_t axis = 0; axis < 3; axis++) {
-        if (!gp_is_coordinate(position[axis]))
-            return GP_BAD_COORDINATE(ply->job, ply->record_at, position[axis]);
         if (mesh->floats.items)
             mesh->floats.items[mesh->floats.count++] = (float)position[axis];
         else
@@ -173,13 +160,8 @@ static glpick_status add_face(ply_reader *ply) {
     const size_t first = mesh->corners.count;
     if (!given)
         return GP_CORRUPT(job, ply->record_at, "face %zu has no corners", ply->record);
-    if (given < 3 && !ply->has_short_face) {
-        ply->has_short_face = true;
-        gp_job_warn(job, ply->record_at,
-                    "face %zu has fewer than three corners; such faces keep their numbers, and "
-                    "have no area",
-                    ply->record);
-    }
+    if (given < 3)
+        gp_reader_note_short_face(ply->reader, ply->record_at);
     GP_TRY(GP_JOB_RESERVE(job, mesh->corners, first + size));
     for (size_t i = 0; i < size; i++)
         mesh->corners.items[first + i] = ply->indices.items[i < given ? i : given - 1];
@@ -305,29 +287,16 @@ static glpick_status check_end(ply_reader *ply) {
                                 "there is more data than the header's counts allow")
                    : GLPICK_OK;
     const size_t left = (size_t)(lexer->end - lexer->at);
-    if (strspn(lexer->at, "\r\n") < left)
-        gp_job_warn(ply->job, lexer->at,
-                    "%zu bytes follow the data that the header declares, and are not read", left);
-    return GLPICK_OK;
-}
-
-/* In a point cloud, a vertex without a position keeps its number but is not drawn. */
-static glpick_status leave_out_invalid(ply_reader *ply) {
-    gp_builder *mesh = ply->mesh;
-    const gp_numbers *invalid = &ply->invalid;
-    if (!invalid->count)
+    if (strspn(lexer->at, "\r\n") >= left)
         return GLPICK_OK;
-    if (mesh->face_count || mesh->lines.count || invalid->count == mesh->vertex_count)
-        return GP_BAD_COORDINATE(ply->job, ply->first_invalid, NAN);
-    gp_job_warn(ply->job, ply->first_invalid,
-                "%zu of the points are NaN; they keep their vertex numbers, and are never picked",
-                invalid->count);
-    for (uint32_t vertex = 0, next = 0; vertex < mesh->vertex_count; vertex++) {
-        if (next < invalid->count && invalid->items[next] == vertex)
-            next++;
-        else
-            GP_TRY(gp_builder_point(ply->job, mesh, vertex, GLPICK_NONE));
-    }
+    /* The stray line may be a damaged declaration of those bytes, and then all rows are misread. */
+    if (ply->header.stray_line.size)
+        return GP_CORRUPT(ply->job, lexer->at,
+                          "%zu bytes follow the data that the header declares, and it has a line "
+                          "that is not understood: \"%.*s\"",
+                          left, GP_QUOTE(ply->header.stray_line));
+    gp_job_warn(ply->job, lexer->at,
+                "%zu bytes follow the data that the header declares, and are not read", left);
     return GLPICK_OK;
 }
 
@@ -363,7 +332,9 @@ glpick_status gp_read_ply(gp_reader *reader) {
     for (size_t i = 0; i < header->elements.count; i++)
         GP_TRY(read_element(&ply, &header->elements.items[i]));
     GP_TRY(check_end(&ply));
-    GP_TRY(leave_out_invalid(&ply));
+    if (header->stray_line.size)
+        gp_job_warn(job, NULL, "the header has a stray line, which is skipped: \"%.*s\"",
+                    GP_QUOTE(header->stray_line));
     gp_images images = {.job = job, .model = reader->model, .bottom_row_first = true};
     for (size_t i = 0; i < header->textures.count && gp_reader_is_loading(reader); i++)
         GP_TRY(read_texture(&images, header->textures.items[i]));

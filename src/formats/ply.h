@@ -59,6 +59,7 @@ typedef struct gp_ply_header {
     GP_ARRAY(gp_span) textures;
     size_t vertex_count;
     size_t face_element_count; /* of faces or strips, and not empty */
+    gp_span stray_line;        /* the first that has no keyword; may be empty */
 } gp_ply_header;
 
 static inline bool gp_ply_has(const gp_ply_element *element, gp_ply_role role) {

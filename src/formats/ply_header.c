@@ -1,5 +1,7 @@
 #include "formats/ply.h"
 
+#include "formats/foreign.h"
+
 static glpick_status read_format(gp_lexer *lexer, gp_ply_header *header) {
     static const char *const names[] = {[GP_TEXT] = "ascii",
                                         [GP_LITTLE_ENDIAN] = "binary_little_endian",
@@ -22,13 +24,18 @@ const char *gp_ply_type_name(gp_scalar type) {
     return TYPE_NAMES[type][0];
 }
 
-static glpick_status read_type(gp_lexer *lexer, gp_scalar *type) {
+static bool accept_type(gp_lexer *lexer, gp_scalar *type) {
     for (size_t i = 0; i < GP_COUNT_OF(TYPE_NAMES); i++)
         if (gp_lexer_accept(lexer, TYPE_NAMES[i][0]) || gp_lexer_accept(lexer, TYPE_NAMES[i][1])) {
             *type = (gp_scalar)i;
-            return GLPICK_OK;
+            return true;
         }
-    return GP_EXPECTED(lexer, "a property type such as float or uchar");
+    return false;
+}
+
+static glpick_status read_type(gp_lexer *lexer, gp_scalar *type) {
+    return accept_type(lexer, type) ? GLPICK_OK
+                                    : GP_EXPECTED(lexer, "a property type such as float or uchar");
 }
 
 static glpick_status read_element(gp_lexer *lexer, gp_ply_header *header) {
@@ -124,12 +131,23 @@ static const char *missing_property(const gp_ply_element *element) {
     }
 }
 
+static bool is_packed(const gp_ply_header *header, const gp_ply_element *element) {
+    for (size_t i = 0; i < element->property_count; i++)
+        if (gp_span_is(header->properties.items[element->first_property + i].name,
+                       "packed_position"))
+            return true;
+    return false;
+}
+
 /* Refuses counts that the file has no room for, before anything is allocated for them. */
 static glpick_status check_elements(gp_job *job, gp_ply_header *header, uint64_t room) {
     bool has_vertices = false;
     for (size_t i = 0; i < header->elements.count; i++) {
         const gp_ply_element *element = &header->elements.items[i];
         const char *at = element->name.start, *missing = missing_property(element);
+        if (missing && element->kind == GP_PLY_VERTICES && is_packed(header, element))
+            return GP_REFUSE(job,
+                             "compressed Gaussian splat PLY files are not read: " GP_USE_PYTHON);
         if (element->count && missing)
             return GP_CORRUPT(job, at, "element %.*s needs %s", GP_QUOTE(element->name), missing);
         uint64_t least = 0;
@@ -163,6 +181,24 @@ static glpick_status check_elements(gp_job *job, gp_ply_header *header, uint64_t
                         : GP_CORRUPT(job, job->source.start, "the header has no vertex element");
 }
 
+static glpick_status fail_keyword(gp_lexer *lexer, const char *line) {
+    lexer->at = line;
+    return GP_EXPECTED(lexer, "format, element, property, comment or end_header");
+}
+
+/* Exporters leave out the word "comment", or break a comment over two lines. But a line that goes
+ * on as a property does is a misspelt one, and the data cannot be read without it. */
+static glpick_status skip_stray_line(gp_lexer *lexer, gp_ply_header *header) {
+    gp_lexer ahead = *lexer;
+    gp_scalar type;
+    gp_lexer_word(&ahead);
+    if (gp_lexer_accept(&ahead, "list") || accept_type(&ahead, &type))
+        return fail_keyword(lexer, lexer->at);
+    if (!header->stray_line.size)
+        header->stray_line = gp_lexer_rest(lexer);
+    return GLPICK_OK;
+}
+
 glpick_status gp_ply_read_header(gp_lexer *lexer, gp_ply_header *header) {
     gp_job *job = lexer->job;
     if (!gp_lexer_next(lexer) || !gp_lexer_accept(lexer, "ply"))
@@ -172,7 +208,8 @@ glpick_status gp_ply_read_header(gp_lexer *lexer, gp_ply_header *header) {
     bool has_format = false;
     for (;; gp_lexer_skip_line(lexer)) {
         if (!gp_lexer_next(lexer))
-            return GP_EXPECTED(lexer, "end_header");
+            return header->stray_line.size ? fail_keyword(lexer, header->stray_line.start)
+                                           : GP_EXPECTED(lexer, "end_header");
         if (gp_lexer_accept(lexer, "end_header"))
             break;
         if (gp_lexer_accept(lexer, "format")) {
@@ -183,7 +220,7 @@ glpick_status gp_ply_read_header(gp_lexer *lexer, gp_ply_header *header) {
         } else if (gp_lexer_accept(lexer, "property")) {
             GP_TRY(read_property(lexer, header));
         } else if (!gp_lexer_accept(lexer, "comment") && !gp_lexer_accept(lexer, "obj_info")) {
-            return GP_EXPECTED(lexer, "format, element, property, comment or end_header");
+            GP_TRY(skip_stray_line(lexer, header));
         } else if (gp_lexer_accept(lexer, "texturefile")) {
             GP_TRY(GP_JOB_PUSH(job, header->textures, gp_lexer_rest(lexer)));
         }

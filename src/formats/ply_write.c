@@ -43,7 +43,11 @@ static gp_span take_field(const gp_ply_rows *rows, gp_scalar type, const char **
     if (rows->encoding == GP_TEXT) {
         gp_lexer lexer = {.at = *at, .end = rows->end, .syntax = GP_LEXER_COMMENTS};
         gp_lexer_next(&lexer);
-        field = gp_lexer_word(&lexer);
+        /* It is read as a number, since the # in 1.#QNAN would end a word. */
+        double value;
+        field.start = lexer.at;
+        gp_lexer_real(&lexer, &value);
+        field.size = (size_t)(lexer.at - field.start);
     }
     *at = field.start + field.size;
     return field;

@@ -4,6 +4,7 @@
 
 #include "formats/details.h"
 #include "formats/lexer.h"
+#include "formats/missing.h"
 #include "formats/patch.h"
 
 typedef struct gp_reader {
@@ -13,6 +14,7 @@ typedef struct gp_reader {
     gp_patch *patch;     /* set when a save reads the file again */
     gp_details *details; /* set when an export reads the file again */
     size_t next_report;  /* the offset at which progress is due */
+    bool has_short_face;
 } gp_reader;
 
 /* Only a load opens the material and texture files that a file names. */
@@ -55,8 +57,21 @@ void gp_drop_triangle_rows(glpick_model *model, char *source);
 /* Rebuilds the whole file, in the job's memory. */
 glpick_status gp_restore_triangle_rows(gp_job *job, const glpick_model *model, gp_span *file);
 
-#define GP_BAD_COORDINATE(job, at, value)                                                          \
-    GP_CORRUPT(job, at, "a coordinate is %g: it must be finite, and at most 1e30 in size", value)
+/* A face of one or two corners keeps its number: its reader repeats the last corner. */
+static inline void gp_reader_note_short_face(gp_reader *reader, const char *at) {
+    if (!reader->has_short_face)
+        gp_job_warn(reader->job, at,
+                    "face %zu has fewer than three corners; such faces keep their numbers, and "
+                    "have no area",
+                    reader->mesh.face_count);
+    reader->has_short_face = true;
+}
+
+/* `at` is where the coordinate is in the file. One that passes may be NaN or infinite. */
+static inline glpick_status gp_check_coordinate(gp_reader *reader, const char *at, double value) {
+    return gp_is_coordinate(value) ? GLPICK_OK
+                                   : gp_missing_note(reader->job, &reader->mesh, at, value);
+}
 
 /* Reads the next word of this line as a coordinate. */
 static inline glpick_status gp_read_coordinate(gp_reader *reader, gp_lexer *lexer, double *value,
@@ -65,8 +80,7 @@ static inline glpick_status gp_read_coordinate(gp_reader *reader, gp_lexer *lexe
     const char *start = lexer->at;
     if (!gp_lexer_real(lexer, value))
         return GP_EXPECTED(lexer, "a coordinate");
-    if (!gp_is_coordinate(*value))
-        return GP_BAD_COORDINATE(lexer->job, start, *value);
+    GP_TRY(gp_check_coordinate(reader, start, *value));
     gp_precision_note(&reader->mesh.precision, start);
     *field = (gp_field){{start, (size_t)(lexer->at - start)}, GP_FLOAT64, GP_TEXT};
     return GLPICK_OK;

@@ -12,6 +12,11 @@ static bool has_moved(const gp_patch *patch) {
 
 static glpick_status rewrite_coordinates(glpick_model *model, gp_patch *patch) {
     gp_job *job = patch->job;
+    const gp_file_mesh *mesh = patch->original;
+    for (size_t i = 0; i < 3 * mesh->missing_count; i++)
+        if (gp_patch_has_moved(patch, mesh->missing[i / 3], i % 3))
+            return GP_REFUSE(job, "vertex %u has moved, but would still be NaN",
+                             mesh->missing[i / 3]);
     /* The load has given the reader's warnings already. */
     const glpick_warning_fn warning = job->warning;
     job->warning = NULL;
@@ -20,11 +25,13 @@ static glpick_status rewrite_coordinates(glpick_model *model, gp_patch *patch) {
     job->warning = warning;
     GP_TRY(status);
     gp_rounding_warn(job, &patch->rounding);
-    const glpick_mesh_desc *desc = &patch->original->desc;
-    return model->format == GLPICK_FORMAT_STL
-               ? gp_stl_check_numbering(job, patch->positions, desc->vertex_count, desc->indices,
-                                        desc->index_count)
-               : GLPICK_OK;
+    if (model->format != GLPICK_FORMAT_STL)
+        return GLPICK_OK;
+    /* A stand-in position is not in the file, so it merges with no other. */
+    for (size_t i = 0; i < mesh->missing_count; i++)
+        patch->positions[3 * (size_t)mesh->missing[i]] = HUGE_VAL;
+    return gp_stl_check_numbering(job, patch->positions, mesh->desc.vertex_count,
+                                  gp_stl_corners(mesh), mesh->desc.index_count);
 }
 
 glpick_status gp_save_patched(const gp_save_source *from) {

@@ -63,7 +63,7 @@ glpick_status gp_stl_check_numbering(gp_job *job, const double *positions, size_
 }
 
 static glpick_status patch_facet(gp_patch *patch, const stl_facet *facet, size_t face) {
-    const uint32_t *corners = (const uint32_t *)patch->original->desc.indices + 3 * face;
+    const uint32_t *corners = gp_stl_corners(patch->original) + 3 * face;
     bool touched = false;
     for (size_t i = 0; i < 9; i++)
         touched |= gp_patch_has_moved(patch, corners[i / 3], i % 3);
@@ -71,9 +71,12 @@ static glpick_status patch_facet(gp_patch *patch, const stl_facet *facet, size_t
         return GLPICK_OK;
     double normal[3];
     gp_stl_normal(patch->positions, corners, normal);
-    for (size_t axis = 0; axis < 3 && facet->fields[0][axis].bytes.size; axis++)
+    bool has_normal = true;
+    for (size_t i = 0; i < 3; i++)
+        has_normal &= !gp_is_missing(patch->original, corners[i]);
+    for (size_t axis = 0; has_normal && axis < 3 && facet->fields[0][axis].bytes.size; axis++)
         gp_patch_number(patch, facet->fields[0][axis], normal[axis]);
-    for (size_t i = 0; i < 9; i++)
+    for (size_t i = 0; i < 9 && facet->fields[1 + i / 3][0].bytes.size; i++)
         GP_TRY(
             gp_patch_coordinate(patch, corners[i / 3], i % 3, facet->fields[1 + i / 3][i % 3], 1));
     return GLPICK_OK;
@@ -87,6 +90,11 @@ static glpick_status weld_batch(stl_reader *stl) {
     GP_TRY(GP_JOB_RESERVE(stl->job, *corners, first + count));
     corners->count += count;
     stl->batch_size = 0;
+    /* All corners without a position are one vertex. Unlike NaN, infinity equals itself. */
+    for (double *xyz = stl->batch; stl->mesh->first_missing && xyz < stl->batch + 3 * count;
+         xyz += 3)
+        if (!gp_in_range(gp_vec3_load(xyz)))
+            xyz[0] = xyz[1] = xyz[2] = HUGE_VAL;
     return gp_weld(stl->job, &stl->welder, stl->batch, count, corners->items + first);
 }
 
@@ -166,8 +174,7 @@ static glpick_status read_binary(stl_reader *stl) {
         gp_reader_progress(stl->reader, at);
         for (size_t i = 0; i < 9; i++) {
             const double value = gp_scalar_read(at + 12 + 4 * i, GP_FLOAT32, false);
-            if (!gp_is_coordinate(value))
-                return GP_BAD_COORDINATE(job, at + 12 + 4 * i, value);
+            GP_TRY(gp_check_coordinate(stl->reader, at + 12 + 4 * i, value));
             stl->batch[9 * stl->batch_size + i] = value;
         }
         for (size_t i = 0; stl->reader->patch && i < 12; i++)
@@ -203,16 +210,18 @@ static glpick_status read_text_facet(stl_reader *stl, gp_lexer *lexer) {
     if (!accept_next(lexer, "outerloop") &&
         !(gp_lexer_accept(lexer, "outer") && accept_next(lexer, "loop")))
         return GP_EXPECTED(lexer, "\"outer loop\"");
-    for (size_t corner = 0; corner < 3; corner++) {
-        if (!accept_next(lexer, "vertex"))
-            return GP_EXPECTED(lexer, "\"vertex\"");
+    double *xyz = stl->batch + 9 * stl->batch_size;
+    size_t size = 0;
+    for (; size < 3 && accept_next(lexer, "vertex"); size++)
         for (size_t axis = 0; axis < 3; axis++)
-            GP_TRY(gp_read_coordinate(stl->reader, lexer,
-                                      &stl->batch[9 * stl->batch_size + 3 * corner + axis],
-                                      &facet.fields[1 + corner][axis]));
-    }
-    if (!accept_end(lexer, "endloop"))
-        return GP_EXPECTED(lexer, "\"endloop\" after three vertices");
+            GP_TRY(gp_read_coordinate(stl->reader, lexer, &xyz[3 * size + axis],
+                                      &facet.fields[1 + size][axis]));
+    if (!size || !accept_end(lexer, "endloop"))
+        return GP_EXPECTED(lexer, size < 3 ? "\"vertex\"" : "\"endloop\" after three vertices");
+    if (size < 3)
+        gp_reader_note_short_face(stl->reader, lexer->at);
+    for (size_t i = 3 * size; i < 9; i++)
+        xyz[i] = xyz[i - 3];
     if (!accept_end(lexer, "endfacet"))
         return GP_EXPECTED(lexer, "\"endfacet\"");
     return add_facet(stl, &facet);

@@ -2,7 +2,7 @@
 #ifndef GP_FORMATS_STL_H
 #define GP_FORMATS_STL_H
 
-#include "formats/job.h"
+#include "formats/model.h"
 
 enum { GP_STL_TITLE_SIZE = 80, GP_STL_HEADER_SIZE = 84, GP_STL_FACET_SIZE = 50 };
 
@@ -11,5 +11,10 @@ void gp_stl_normal(const double *positions, const uint32_t corners[3], double no
 /* Warns if reading the saved facets would not give each vertex its own number back. */
 glpick_status gp_stl_check_numbering(gp_job *job, const double *positions, size_t vertex_count,
                                      const uint32_t *corners, size_t corner_count);
+
+/* The vertices of a loaded STL file's facets, as the file has them. */
+static inline const uint32_t *gp_stl_corners(const gp_file_mesh *mesh) {
+    return mesh->file_corners ? mesh->file_corners : mesh->desc.indices;
+}
 
 #endif
