@@ -1,4 +1,4 @@
-/* Writes a flattened mesh as OBJ, PLY or STL, and says what is left out. */
+/* Writes a flattened mesh as OBJ, PLY, STL or XYZ, and says what is left out. */
 #include "formats/reader.h"
 #include "formats/stl.h"
 #include "formats/writer.h"
@@ -238,12 +238,15 @@ static void warn_of_losses(const converter *convert) {
     enum {
         OBJ = 1 << GLPICK_FORMAT_OBJ,
         PLY = 1 << GLPICK_FORMAT_PLY,
-        STL = 1 << GLPICK_FORMAT_STL
+        STL = 1 << GLPICK_FORMAT_STL,
+        XYZ = 1 << GLPICK_FORMAT_XYZ,
+        ALL = OBJ | PLY | STL | XYZ
     };
     const gp_builder *mesh = convert->mesh;
     const gp_flat *flat = convert->flat;
     const glpick_format format = flat->format;
     const file_content content = find_content(flat);
+    const unsigned plain_xyz = gp_xyz_copies_rows(flat) ? 0 : XYZ;
     bool has_alpha = false;
     for (size_t i = 3; i < mesh->vertex_colors.count; i += 4)
         has_alpha |= mesh->vertex_colors.items[i] < 255;
@@ -254,30 +257,29 @@ static void warn_of_losses(const converter *convert) {
     } losses[] = {
         {STL, flat->has_split_faces,
          "polygons (they are split into triangles, so face numbers change)"},
-        {STL, mesh->lines.count, "lines"},
+        {XYZ, mesh->face_count, "faces"},
+        {STL | XYZ, mesh->lines.count, "lines"},
         {STL, mesh->points.count, "points"},
         {PLY, mesh->points.count && !convert->cloud, "points (their vertices stay)"},
-        {flat->has_solids ? 0 : PLY | STL,
+        {flat->has_solids ? 0 : PLY | STL | XYZ,
          mesh->tags[0].count || mesh->tags[1].count || mesh->tags[2].count, "groups"},
         {STL, mesh->vertex_colors.count, "vertex colours"},
-        {OBJ, has_alpha, "vertex alpha"},
-        {OBJ | STL, mesh->face_colors.count, "face colours"},
-        {mesh->uvs.count ? STL : OBJ, mesh->uvs.count || flat->vertex_uvs.count,
+        {OBJ | XYZ, has_alpha, "vertex alpha"},
+        {OBJ | STL | XYZ, mesh->face_colors.count, "face colours"},
+        {XYZ | (mesh->uvs.count ? STL : OBJ), mesh->uvs.count || flat->vertex_uvs.count,
          "texture coordinates"},
         {PLY, flat->has_blended_uvs, "texture seams (a vertex has the UV of its first corner)"},
-        {OBJ | PLY | STL, content.materials, "materials and textures"},
-        {flat->is_export ? STL : OBJ | PLY | STL, content.extras & GP_HAS_NORMALS,
-         "vertex normals"},
-        {mesh->face_count ? PLY : OBJ | PLY, flat->has_blended_normals,
+        {ALL, content.materials, "materials and textures"},
+        {flat->is_export ? STL : ALL, content.extras & GP_HAS_NORMALS, "vertex normals"},
+        {XYZ | (mesh->face_count ? PLY : OBJ | PLY), flat->has_blended_normals,
          "hard edges (a vertex has the mean of its corners' normals)"},
-        {OBJ | PLY, flat->has_posed_normals, "the normals of skinned or morphed meshes"},
+        {OBJ | PLY | XYZ, flat->has_posed_normals, "the normals of skinned or morphed meshes"},
         {convert->ply.face_normals ? PLY : OBJ, content.face_normals && mesh->face_count,
          "face normals"},
-        {content.unread ? OBJ | PLY | STL : OBJ | STL,
+        {plain_xyz | (content.unread ? OBJ | PLY | STL : OBJ | STL),
          content.unread || content.extras & GP_HAS_UNKNOWN_DATA, "other properties"},
-        {OBJ | PLY | STL, content.extras & GP_HAS_ANIMATION, "skins, morph targets and animations"},
-        {OBJ | PLY | STL, content.nodes,
-         "the node tree (all instances are placed and joined into one mesh)"}};
+        {ALL, content.extras & GP_HAS_ANIMATION, "skins, morph targets and animations"},
+        {ALL, content.nodes, "the node tree (all instances are placed and joined into one mesh)"}};
     char list[500];
     size_t size = 0;
     for (size_t i = 0; i < GP_COUNT_OF(losses) && size < sizeof list; i++)
@@ -300,10 +302,11 @@ glpick_status gp_save_flat(gp_flat *flat) {
     for (size_t i = 0; i < mesh->points.count; i++)
         convert.cloud &= mesh->points.items[i] == i;
     GP_TRY(gp_output_open(flat->job, flat->job->path, &convert.output));
-    const glpick_status status = flat->format == GLPICK_FORMAT_OBJ ? write_obj(&convert)
-                                 : flat->format == GLPICK_FORMAT_PLY
-                                     ? gp_write_ply(flat, convert.output, &convert.ply)
-                                     : write_stl(&convert);
+    const glpick_status status =
+        flat->format == GLPICK_FORMAT_OBJ   ? write_obj(&convert)
+        : flat->format == GLPICK_FORMAT_PLY ? gp_write_ply(flat, convert.output, &convert.ply)
+        : flat->format == GLPICK_FORMAT_XYZ ? gp_write_xyz(flat, convert.output)
+                                            : write_stl(&convert);
     GP_TRY(gp_output_close(convert.output, status));
     warn_of_losses(&convert);
     return GLPICK_OK;

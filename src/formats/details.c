@@ -53,7 +53,7 @@ static glpick_status read_again(gp_job *job, const glpick_model *model, gp_detai
     }
     if (model->format != GLPICK_FORMAT_PLY) {
         details->has_more = model->extras & GP_HAS_UNKNOWN_DATA;
-        if (!(model->extras & GP_HAS_NORMALS))
+        if (!(model->extras & GP_HAS_NORMALS) && model->format != GLPICK_FORMAT_XYZ)
             return GLPICK_OK;
     }
     if (model->triangle_rows.count)

@@ -1,10 +1,11 @@
-/* What a file holds that picking has no use for: normals, and the other properties of a PLY file.
- * A model keeps none of it, so whatever needs it reads the model's copy of the file again. */
+/* What a file holds that picking has no use for: normals, and the other properties of a PLY or XYZ
+ * file. A model keeps none of it, so whatever needs it reads the model's copy of the file again. */
 #ifndef GP_FORMATS_DETAILS_H
 #define GP_FORMATS_DETAILS_H
 
 #include "formats/builder.h"
 #include "formats/ply.h"
+#include "formats/xyz.h"
 
 typedef GP_ARRAY(gp_vec3) gp_normals;
 
@@ -25,7 +26,9 @@ typedef struct gp_details {
     struct gp_accessor *mesh_normals; /* glTF's, by mesh; one with no elements stands for none */
     gp_ply_rows rows[2];              /* by GP_OF_VERTICES and GP_OF_FACES */
     bool has_face_normals;            /* among the rows */
-    bool has_more;                    /* the file has other properties, which are not here */
+    bool has_more;                    /* the file has other properties, which PLY cannot get */
+    gp_xyz_layout xyz_layout;
+    GP_ARRAY(gp_span) xyz_rows; /* empty unless the file is XYZ */
 } gp_details;
 
 enum { GP_OF_VERTICES, GP_OF_FACES };

@@ -1,4 +1,5 @@
 /* Saves a selection: finds what it takes from each instance, and reports where that went. */
+#include "formats/reader.h"
 #include "formats/weld.h"
 #include "formats/writer.h"
 
@@ -221,6 +222,7 @@ static void report_map(const exporter *save) {
     const gp_flat *flat = &save->flat;
     const gp_numbers *vertices = &flat->originals[GP_OF_VERTICES];
     const gp_numbers *faces = &flat->originals[GP_OF_FACES];
+    const bool has_faces = faces->count && flat->format != GLPICK_FORMAT_XYZ;
     gp_c_locale_pause(&save->job->locale);
     for (size_t i = 0, vertex = 0, face = 0; i < flat->instances.count; i++) {
         const gp_flat_instance *instance = &flat->instances.items[i];
@@ -229,8 +231,8 @@ static void report_map(const exporter *save) {
                                        .object = instance->object,
                                        .vertices = vertices->items + vertex,
                                        .vertex_count = instance->vertex_end - vertex,
-                                       .faces = faces->count ? faces->items + face : NULL,
-                                       .face_count = instance->face_end - face};
+                                       .faces = has_faces ? faces->items + face : NULL,
+                                       .face_count = has_faces ? instance->face_end - face : 0};
         save->what->map(save->what->context, &map);
         vertex = instance->vertex_end;
         face = instance->face_end;
@@ -245,8 +247,9 @@ glpick_status gp_save_selection(gp_job *job, glpick_scene *scene, const glpick_e
                      .what = what,
                      .flat = {.job = job, .scene = scene, .format = format, .is_export = true}};
     gp_flat *flat = &save.flat;
-    if (what->set_count && format == GLPICK_FORMAT_PLY)
-        return GP_REFUSE(job, "PLY has no groups to hold named sets: save them as OBJ or STL");
+    if (what->set_count && (format == GLPICK_FORMAT_PLY || format == GLPICK_FORMAT_XYZ))
+        return GP_REFUSE(job, "%s has no groups to hold named sets: save them as OBJ or STL",
+                         gp_format_name(format));
     GP_TRY(find_owners(&save));
     GP_TRY(add_selection(&save, what->selection));
     if (!flat->mesh.vertex_count)

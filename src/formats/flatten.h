@@ -1,4 +1,4 @@
-/* Joining instances, or parts of them, into the one mesh that an OBJ, PLY or STL file holds. */
+/* Joining instances, or parts of them, into the one mesh that a new file holds. */
 #ifndef GP_FORMATS_FLATTEN_H
 #define GP_FORMATS_FLATTEN_H
 

@@ -10,7 +10,8 @@ static const struct {
 } FORMATS[] = {
     [GLPICK_FORMAT_OBJ] = {"OBJ", gp_read_obj},    [GLPICK_FORMAT_PLY] = {"PLY", gp_read_ply},
     [GLPICK_FORMAT_STL] = {"STL", gp_read_stl},    [GLPICK_FORMAT_OFF] = {"OFF", gp_read_off},
-    [GLPICK_FORMAT_GLTF] = {"glTF", gp_read_gltf}, [GLPICK_FORMAT_GLB] = {"GLB", gp_read_gltf}};
+    [GLPICK_FORMAT_GLTF] = {"glTF", gp_read_gltf}, [GLPICK_FORMAT_GLB] = {"GLB", gp_read_gltf},
+    [GLPICK_FORMAT_XYZ] = {"XYZ", gp_read_xyz}};
 
 const char *gp_format_name(glpick_format format) {
     return FORMATS[format].name;
@@ -75,9 +76,11 @@ static glpick_status load(gp_job *job, glpick_model *model) {
 
     model->named_format = glpick_format_from_path(job->path);
     model->format = identify(job, model->named_format);
-    status = model->format ? gp_read_model(&(gp_reader){.job = job, .model = model})
-                           : GP_REFUSE(job, "unknown format: expected an .obj, .ply, .stl, .off, "
-                                            ".gltf or .glb file; " GP_USE_PYTHON);
+    status =
+        model->format
+            ? gp_read_model(&(gp_reader){.job = job, .model = model})
+            : GP_REFUSE(job, "unknown format: expected an .obj, .ply, .stl, .off, "
+                             ".gltf or .glb file, or a list of points named .xyz; " GP_USE_PYTHON);
     if (status < 0)
         GP_TRY(gp_refuse_foreign(job, !model->format));
     else

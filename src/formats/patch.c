@@ -2,10 +2,14 @@
 
 #include <assert.h>
 
+void gp_patch_skip(gp_patch *patch, gp_span bytes) {
+    assert(bytes.start >= patch->copied);
+    gp_output_bytes(patch->output, patch->copied, (size_t)(bytes.start - patch->copied));
+    patch->copied = bytes.start + bytes.size;
+}
+
 void gp_patch_number(gp_patch *patch, gp_field field, double value) {
-    assert(field.bytes.start >= patch->copied);
-    gp_output_bytes(patch->output, patch->copied, (size_t)(field.bytes.start - patch->copied));
-    patch->copied = field.bytes.start + field.bytes.size;
+    gp_patch_skip(patch, field.bytes);
     if (field.encoding != GP_TEXT) {
         char bytes[8];
         gp_scalar_write(bytes, field.type, field.encoding == GP_BIG_ENDIAN, value);

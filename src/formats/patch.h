@@ -30,7 +30,8 @@ typedef struct gp_patch {
     gp_rounding rounding;
 } gp_patch;
 
-/* Fields must come in the file's order. */
+/* Fields must come in the file's order. After a skip, the caller writes what replaces the bytes. */
+void gp_patch_skip(gp_patch *patch, gp_span bytes);
 void gp_patch_number(gp_patch *patch, gp_field field, double value);
 /* The file holds the coordinate times `scale`. */
 glpick_status gp_patch_coordinate(gp_patch *patch, size_t vertex, size_t axis, gp_field field,

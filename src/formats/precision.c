@@ -52,8 +52,9 @@ void gp_precision_sample(gp_precision *precision, const char *number) {
     int64_t digits = 0, decimals = 0, exponent = 0;
     uint32_t last_digits = 0;
     bool has_point = false;
-    for (; gp_is_digit(*at) || (*at == '.' && !has_point); at++) {
-        if (*at == '.') {
+    const char point = precision->has_commas ? ',' : '.';
+    for (; gp_is_digit(*at) || (*at == point && !has_point); at++) {
+        if (*at == point) {
             has_point = true;
             continue;
         }

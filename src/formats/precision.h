@@ -19,6 +19,7 @@ typedef struct gp_length_tally {
 /* All zero is an empty one. */
 typedef struct gp_precision {
     uint32_t to_skip, sampled;
+    bool has_commas; /* in place of decimal points */
     gp_length_tally by_decimals[GP_EXACT_DIGITS + 1], by_digits[GP_EXACT_DIGITS + 1];
 } gp_precision;
 

@@ -26,6 +26,7 @@ glpick_status gp_read_obj(gp_reader *reader);
 glpick_status gp_read_ply(gp_reader *reader);
 glpick_status gp_read_stl(gp_reader *reader);
 glpick_status gp_read_off(gp_reader *reader);
+glpick_status gp_read_xyz(gp_reader *reader);
 glpick_status gp_read_gltf(gp_reader *reader);
 
 /* Reads the source of the reader's model, in that model's format. */

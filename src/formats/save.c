@@ -19,6 +19,12 @@ static glpick_status convert_as_loaded(gp_save_source from, glpick_format format
     return status;
 }
 
+/* Whether anything can be saved in the format, and not only a model that was loaded from it. */
+static bool is_written(glpick_format format) {
+    return format == GLPICK_FORMAT_OBJ || format == GLPICK_FORMAT_PLY ||
+           format == GLPICK_FORMAT_STL || format == GLPICK_FORMAT_XYZ;
+}
+
 /* `what` is NULL unless a selection is saved. */
 static glpick_status save(const gp_save_source *from, const glpick_export_desc *what) {
     const glpick_format own = glpick_model_format(from->model);
@@ -26,10 +32,10 @@ static glpick_status save(const gp_save_source *from, const glpick_export_desc *
     GP_TRY(gp_save_source_check(from));
     if (from->model && (format == own || format == from->model->named_format))
         return gp_model_is_gltf(from->model) ? gp_save_gltf(from) : gp_save_patched(from);
-    if (format != GLPICK_FORMAT_OBJ && format != GLPICK_FORMAT_PLY && format != GLPICK_FORMAT_STL) {
-        const bool more = own > GLPICK_FORMAT_STL;
+    if (!is_written(format)) {
+        const bool more = own && !is_written(own);
         return GP_REFUSE(from->job,
-                         "cannot save with this extension: it must name %s%sOBJ, PLY or STL",
+                         "cannot save with this extension: it must name %s%sOBJ, PLY, STL or XYZ",
                          more ? gp_format_name(own) : "", more ? ", " : "");
     }
     if (what)

@@ -1,4 +1,4 @@
-/* Saves an OBJ, PLY, STL or OFF file in its own format, in the way that patch.h describes. */
+/* Saves any file but glTF in its own format, in the way that patch.h describes. */
 #include "formats/reader.h"
 #include "formats/stl.h"
 #include "formats/writer.h"

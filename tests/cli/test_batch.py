@@ -46,7 +46,7 @@ class Requests(Case):
                 (b'{"op":"move","object":0,"vertices":[0,1],"positions":[[0,0,0]]}', "positions"),
                 (b'{"op":"move","object":0,"vertices":[0,4],"positions":[[-9,0,0],[0,0,0]]}', "4"),
                 (b'{"op":"move","object":0,"vertices":[-1],"positions":[[0,0,0]]}', "-1"),
-                (b'{"op":"save","object":0,"path":"mesh.xyz"}', "mesh.xyz")):
+                (b'{"op":"save","object":0,"path":"mesh.fbx"}', "mesh.fbx")):
             with self.subTest(line=line[:80]):
                 answer = glpick.send(line)
                 self.assertEqual(list(answer), ["error"])

@@ -8,7 +8,8 @@ target_link_libraries(test_fixture PUBLIC test_samples test_support glpick::form
 glpick_warnings(test_samples)
 glpick_warnings(test_fixture)
 
-foreach(name obj ply stl_off gltf save save_gltf export paths precision bad_files public_meshes)
+foreach(name obj ply stl_off gltf save save_gltf export paths precision bad_files public_meshes
+    xyz sloppy_files)
   glpick_add_test(formats_${name} SOURCES ${name}.c LINK test_fixture)
 endforeach()
 glpick_add_test(formats_picking GL SOURCES picking.c LINK test_fixture)

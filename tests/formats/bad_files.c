@@ -143,8 +143,9 @@ static glpick_status load_add_and_save(const char *path, ledger *book) {
         assert_true(status >= 0 || count_files("out") == files);
     }
     const glpick_placed_model placed = {model, objects};
-    const char *const exports[] = {"out/c.ply", "out/c.obj", "out/c.stl"};
-    for (size_t i = 0; i < COUNT_OF(exports) && status >= 0; i++) {
+    const char *const exports[] = {"out/c.ply", "out/c.obj", "out/c.xyz", "out/c.stl"};
+    const size_t export_count = COUNT_OF(exports) - !!strstr(path, ".xyz"); /* STL needs faces */
+    for (size_t i = 0; i < export_count && status >= 0; i++) {
         const size_t files = count_files("out");
         status = export_first_object(&placed, scene, exports[i], book);
         assert_true(status >= 0 || count_files("out") == files);

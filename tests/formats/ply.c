@@ -133,7 +133,7 @@ static void faults_are_named_with_their_place(void **state) {
         {TEXT_PLY(3) FACES(1) "end_header\n" CORNERS "3 0 1 3\n", "line 13", "vertex 3"},
         {TEXT_PLY(3) FACES(1) "end_header\n" CORNERS "3 0 1 -1\n", "line 13", "vertex -1"},
         {TEXT_PLY(3) FACES(1) "end_header\n" CORNERS "3 0 1 1.5\n", "line 13", "vertex 1.5"},
-        {TEXT_PLY(3) FACES(1) "end_header\nnan 0 0\n1 0 0\n0 1 0\n3 0 1 2\n", "line 10", "finite"},
+        {TEXT_PLY(3) FACES(1) "end_header\n1e31 0 0\n1 0 0\n0 1 0\n3 0 1 2\n", "line 10", "1e30"},
         {TEXT_PLY(1) "element face 1\nproperty int a\nend_header\n", "line", "too short"},
         {TEXT_PLY(1) "element face 1\nproperty int a\nend_header\n0 0 0\n1\n", "line 7",
          "vertex_indices"}};

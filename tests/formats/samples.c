@@ -168,6 +168,18 @@ static void make_glb(bytes *out) {
     put_glb(out, &json, &buffer);
 }
 
+/* The count makes a cut between rows plain to see. */
+static void make_text_xyz(bytes *out) {
+    put_text(out,
+             "3\n//X Y Z R G B Nx Ny Nz\n0.0 0.0 0.0 255 0 0 0 0 1\n1.0 0.0 0.0 0 255 0 0 0 1\n\n"
+             "0.0 1e0 0.0 0 0 255 0 0 1\n");
+}
+
+static void make_spreadsheet_xyz(bytes *out) {
+    put_text(out, "3;;;\r\n\"id\";X (m);Y (m);Z "
+                  "(m)\r\n\"a;\"\"b\";0,0;0;0\r\n;;;\r\nc;\"1,00\";0;0\r\nd;0,5;1;2");
+}
+
 const sample SAMPLES[] = {{"sample.obj", make_obj},
                           {"text.ply", make_text_ply},
                           {"little.ply", make_little_ply},
@@ -177,6 +189,8 @@ const sample SAMPLES[] = {{"sample.obj", make_obj},
                           {"binary.stl", make_binary_stl},
                           {"text.off", make_text_off},
                           {"binary.off", make_binary_off},
+                          {"text.xyz", make_text_xyz},
+                          {"spreadsheet.xyz", make_spreadsheet_xyz},
                           {"sample.gltf", make_gltf},
                           {"embedded.gltf", make_embedded_gltf},
                           {"sample.glb", make_glb}};

@@ -164,7 +164,7 @@ static void the_content_names_the_format_before_the_extension(void **state) {
     assert_int_equal(glpick_model_format(opened.model), GLPICK_FORMAT_OFF);
     save("mesh.obj");
     assert_string_equal(read_bytes("mesh.obj").data, "OFF\n3 1 0\n" CORNERS "3 0 1 2\n");
-    assert_text_refused("mesh.fbx", "Kaydara", "", "unknown format");
+    assert_text_refused("mesh.foo", "Kaydara", "", "unknown format");
 }
 
 int main(void) {

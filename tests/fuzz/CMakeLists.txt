@@ -27,7 +27,7 @@ function(glpick_add_fuzzer name writes loads)
   add_dependencies(fuzzers fuzz_${name})
 endfunction()
 
-foreach(format obj ply stl off gltf glb)
+foreach(format obj ply stl off xyz gltf glb)
   glpick_add_fuzzer(${format} input.${format} input.${format})
 endforeach()
 glpick_add_fuzzer(mtl sample.mtl sample.obj)

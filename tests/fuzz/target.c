@@ -93,7 +93,9 @@ static void export_and_load(const glpick_placed_model *placed, glpick_scene *sce
 
 static void use(const glpick_model *model, size_t choice) {
     static const char *const own[] = {NULL,      "out.obj",  "out.ply", "out.stl",
-                                      "out.off", "out.gltf", "out.glb"};
+                                      "out.off", "out.gltf", "out.glb", "out.xyz"};
+    /* With an odd number of them, each is used for both a mesh and a cloud. */
+    static const char *const written[] = {"out.obj", "out.ply", "out.stl", "out.xyz", "out.xyz"};
     glpick_object objects[MAX_PARTS];
     const uint32_t parts = glpick_model_part_count(model);
     if (!parts || parts > MAX_PARTS)
@@ -109,13 +111,13 @@ static void use(const glpick_model *model, size_t choice) {
     const uint32_t count = info_of(scene, objects[0]).vertex_count;
     if (count && vertices > 0 && vertices <= MAX_VERTICES) {
         export_and_load(&(glpick_placed_model){model, objects}, scene, choice % 2,
-                        in_scratch(own[1 + choice % 3]));
+                        in_scratch(written[choice % 5]));
         const glpick_move_desc move = {
             GLPICK_SIZED(glpick_move_desc), .positions = (float[]){0.25f, 3, 0},
             .vertices = &(uint32_t){(uint32_t)(choice % count)}, .count = 1};
         require(glpick_object_move_vertices(scene, objects[0], &move) == GLPICK_OK, "a move works");
         save_and_load(model, scene, objects, in_scratch(own[glpick_model_format(model)]));
-        save_and_load(model, scene, objects, in_scratch(own[1 + choice % 3]));
+        save_and_load(model, scene, objects, in_scratch(written[choice % 5]));
     }
     glpick_scene_destroy(scene);
 }

@@ -35,11 +35,15 @@ static bool save(const document *doc, const annotations *marked, const request *
                                    wanted->set_name);
     }
     const bool has_selection = glpick_selection_count(marked->selection);
-    if (!sets->count || (has_selection && glpick_format_from_path(path) == GLPICK_FORMAT_PLY))
+    const glpick_format format = glpick_format_from_path(path);
+    const bool lacks_groups = format == GLPICK_FORMAT_PLY || format == GLPICK_FORMAT_XYZ;
+    if (!sets->count || (has_selection && lacks_groups))
         return export_selection(doc, marked->selection, path, &listener, error);
-    if (glpick_format_from_path(path) == GLPICK_FORMAT_PLY)
-        return FAIL_ARGUMENT(error, "PLY has no groups to hold named sets: export them to OBJ or "
-                                    "STL, or choose one with --set");
+    if (lacks_groups)
+        return FAIL_ARGUMENT(error,
+                             "%s has no groups to hold named sets: export them to OBJ or "
+                             "STL, or choose one with --set",
+                             format == GLPICK_FORMAT_PLY ? "PLY" : "XYZ");
     if (has_selection)
         print_warning(NULL, "the named sets are exported, and the unnamed selection is not");
     return export_sets(doc, sets, path, &listener, error);

@@ -42,9 +42,10 @@ static void add_command_help(gp_text *out, const command *chosen) {
 }
 
 static void add_program_help(gp_text *out) {
-    gp_text_add(out, "glpick tells which vertex, edge or face is under the cursor.\n"
-                     "It reads OBJ, PLY, STL, OFF, glTF and GLB files, and scene files (.json).\n"
-                     "\nUsage:\n");
+    gp_text_add(out,
+                "glpick tells which vertex, edge or face is under the cursor.\n"
+                "It reads OBJ, PLY, STL, OFF, XYZ, glTF and GLB files, and scene files (.json).\n"
+                "\nUsage:\n");
     for (const command *row = commands; row->name; row++)
         if (row->usage)
             gp_text_printf(out, "  glpick %s%s%s\n      %s\n", row->name, *row->usage ? " " : "",

@@ -1,13 +1,13 @@
-/* Reading and saving OBJ, PLY, STL, OFF, glTF and GLB files. Vertices and faces keep the numbers
- * that they have in the file. Link glpick::formats.
+/* Reading and saving OBJ, PLY, STL, OFF, XYZ, glTF and GLB files. Vertices and faces keep the
+ * numbers that they have in the file. Link glpick::formats.
  *
  * Load a file with glpick_model_load, and put it in a scene with glpick_model_add. After moving
  * vertices in the scene, write them back with glpick_model_save, or save a part of the scene
  * with glpick_selection_save. Destroy the scene first, and then the model.
  *
  * A model is a loaded file. It never changes, so any number of threads may read it, and it may be
- * added to any number of scenes. Each of its parts becomes one object in a scene. An OBJ, PLY, OFF
- * or STL file has one part. A glTF file has one for each mesh primitive of each node, depth first.
+ * added to any number of scenes. Each of its parts becomes one object in a scene. A glTF file has
+ * one for each mesh primitive of each node, depth first. Any other file has one part.
  *
  * Names, warnings and error messages are valid UTF-8: an invalid byte in a file is read as
  * Latin-1. Warnings and errors contain no control characters. Names can contain them, so escape
@@ -31,7 +31,8 @@ typedef enum glpick_format {
     GLPICK_FORMAT_STL = 3,
     GLPICK_FORMAT_OFF = 4,
     GLPICK_FORMAT_GLTF = 5,
-    GLPICK_FORMAT_GLB = 6
+    GLPICK_FORMAT_GLB = 6,
+    GLPICK_FORMAT_XYZ = 7
 } glpick_format;
 
 typedef enum glpick_alpha_mode {
@@ -227,23 +228,23 @@ GLPICK_API glpick_status glpick_model_add(const glpick_model *model, glpick_scen
  *
  * The extension of `path` chooses the format. In the model's own format only the moved positions
  * change, and an edit that the file cannot hold fails with GLPICK_ERROR_UNSUPPORTED. Any model can
- * also be saved as OBJ, PLY or STL, with a warning for what is left out. A failed save leaves the
- * old file intact. `desc` may be NULL. */
+ * also be saved as OBJ, PLY, STL or XYZ, with a warning for what is left out. A failed save leaves
+ * the old file intact. `desc` may be NULL. */
 GLPICK_API glpick_status glpick_model_save(const glpick_model *model, glpick_scene *scene,
                                            const glpick_object *objects, const char *path,
                                            const glpick_save_desc *desc, glpick_error *error);
-/* Saves any object's mesh, in object space, as OBJ, PLY or STL. */
+/* Saves any object's mesh, in object space, as OBJ, PLY, STL or XYZ. */
 GLPICK_API glpick_status glpick_object_save(glpick_scene *scene, glpick_object object,
                                             const char *path, const glpick_save_desc *desc,
                                             glpick_error *error);
-/* Saves a selection of `scene` as one OBJ, PLY or STL mesh, in world space. Faces, groups and
- * objects give their primitives, vertices give a cloud, and edges give lines. Only the vertices
+/* Saves a selection of `scene` as one OBJ, PLY, STL or XYZ file, in world space. Faces, groups
+ * and objects give their primitives, vertices give a cloud, and edges give lines. Only the vertices
  * that these use are saved. Groups and objects leave out their hidden faces.
  *
  * A PLY file keeps the names, types and values of a PLY model's properties, and holds the map in
- * properties of its own. What the format cannot hold is left out, with a warning. An empty
- * selection is an error, and so is one without faces in STL. A failed save leaves the old file
- * intact. `desc` may be NULL. */
+ * properties of its own. An XYZ file keeps an XYZ model's columns. What the format cannot hold is
+ * left out, with a warning. An empty selection is an error, and so is one without faces in STL. A
+ * failed save leaves the old file intact. `desc` may be NULL. */
 GLPICK_API glpick_status glpick_selection_save(glpick_scene *scene, const glpick_export_desc *what,
                                                const char *path, const glpick_save_desc *desc,
                                                glpick_error *error);

@@ -121,12 +121,22 @@ static bool announce_export(const workspace *work, bool ok, const char *path, gp
     return ok;
 }
 
+/* Only XYZ can hold the further columns of an XYZ file. */
+static const char *part_ending(const document *doc) {
+    for (size_t i = 0; i < doc->object_count; i++) {
+        const document_source *source = doc->objects[i].source;
+        if (!source || glpick_model_format(source->model) != GLPICK_FORMAT_XYZ)
+            return ".ply";
+    }
+    return ".xyz";
+}
+
 void output_part(workspace *work) {
     if (!workspace_selected_count(work)) {
         notify(work->notice, NOTICE_INFO, "Select the points or the faces to save first");
         return;
     }
-    char *path = output_path_for(work, "part", ".ply", true);
+    char *path = output_path_for(work, "part", part_ending(work->doc), true);
     gp_text warnings = {0};
     glpick_error error;
     const export_listener listener = {note_warning, NULL, &warnings};
