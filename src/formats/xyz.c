@@ -129,6 +129,10 @@ static glpick_status check_size(xyz_reader *xyz, uint32_t taken) {
                               ends_file && xyz -> count ? "the file ends: it is cut short"
                                                         : "the line ends");
     xyz->widest = xyz->size > xyz->widest ? xyz->size : xyz->widest;
+    if (layout->is_aligned && xyz->count && xyz->size != xyz->first_size)
+        return GP_CORRUPT(xyz->job, at,
+                          "the rows differ in length, so two tabs in the first may be padding or "
+                          "an empty cell: write NaN in empty cells");
     if (!xyz->count)
         xyz->first_size = xyz->size;
     else if (xyz->size != xyz->first_size && !xyz->other_size)

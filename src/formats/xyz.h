@@ -12,7 +12,8 @@ enum { GP_XYZ_POSITION = 0, GP_XYZ_COLOR = 3, GP_XYZ_NORMAL = 6, GP_XYZ_ROLE_COU
 enum { GP_XYZ_DECIMAL_COMMA = 1 };
 
 typedef struct gp_xyz_layout {
-    char separator; /* a space stands for any run of blanks */
+    char separator;  /* a space stands for any run of blanks */
+    bool is_aligned; /* runs of tabs are taken as padding, and not as empty cells */
     /* The column of each role, or GLPICK_NONE. A colour or a normal has all three, or none. */
     uint32_t columns[GP_XYZ_ROLE_COUNT];
     gp_span header;       /* the line that names the columns; may be empty */

@@ -24,11 +24,24 @@ bool gp_xyz_next_line(gp_lexer *lexer, gp_span *line) {
     return false;
 }
 
+/* The length of a spreadsheet's error value, such as #DIV/0!, #NAME? or #N/A, or else 0. */
+static size_t error_size(const char *text) {
+    if (*text != '#')
+        return 0;
+    const size_t size = 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    if (size > 1 && (text[size] == '!' || text[size] == '?'))
+        return size + 1;
+    return (size == 4 && gp_ascii_starts_with(text, "#N/A")) ||
+                   (size == 3 && gp_ascii_starts_with(text, "#NV"))
+               ? size
+               : 0;
+}
+
 bool gp_xyz_is_comment(gp_span line) {
     const char *at = line.start;
     while (gp_is_blank(*at))
         at++;
-    return (*at == '#' && !gp_ascii_starts_with(at, "#N/A")) || (at[0] == '/' && at[1] == '/');
+    return (*at == '#' && !error_size(at)) || (at[0] == '/' && at[1] == '/');
 }
 
 gp_xyz_row gp_xyz_open_row(gp_span line, char separator) {
@@ -87,11 +100,11 @@ bool gp_xyz_number(gp_span text, double *value) {
 }
 
 bool gp_xyz_is_absent(gp_span text) {
-    static const char *const words[] = {"", "na", "n/a", "#n/a", "null", "none"};
+    static const char *const words[] = {"", "na", "n/a", "null", "none"};
     for (size_t i = 0; i < GP_COUNT_OF(words); i++)
         if (gp_span_is(text, words[i]))
             return true;
-    return false;
+    return error_size(text.start) == text.size;
 }
 
 /* Prints with the old number's decimals and exponent. False if that would change the value. */

@@ -27,13 +27,13 @@ static bool is_listed(const char *list, const char *word) {
     return false;
 }
 
-/* The names of each role. In those of a position, ? stands for the axis. */
-static size_t role_of(gp_span name) {
+/* `by_axis` is set for a name that has its axis in it, in place of the ? in `axis_names`. */
+static size_t role_of(gp_span name, bool *by_axis) {
     static const char *const axis_names = "? ?m ?cm ?mm ?ft pos? ?pos position? ?position point? "
                                           "coord? ?coord coordinate? ?coordinate";
     static const char *const names[GP_XYZ_ROLE_COUNT] = {
-        "east easting points0",
-        "north northing points1",
+        "e east easting lon longitude points0",
+        "n north northing lat latitude points1",
         "elevation elev height altitude alt points2",
         "r red",
         "g green",
@@ -51,7 +51,8 @@ static size_t role_of(gp_span name) {
         return GP_XYZ_ROLE_COUNT;
     const size_t role = (size_t)(*axis - 'x');
     *axis = '?';
-    return is_listed(axis_names, simple) ? role : GP_XYZ_ROLE_COUNT;
+    *by_axis = is_listed(axis_names, simple);
+    return *by_axis ? role : GP_XYZ_ROLE_COUNT;
 }
 
 /* What a line holds when it is split at one separator. */
@@ -60,6 +61,7 @@ typedef struct survey {
     char separator;
     uint32_t cells; /* up to the last that is not empty */
     uint32_t numbers, words, roles, first_number;
+    bool has_gap; /* an empty cell among the first three numbers */
     uint32_t columns[GP_XYZ_ROLE_COUNT];
 } survey;
 
@@ -68,8 +70,10 @@ static survey survey_with(gp_span line, char separator) {
     memset(found.columns, 0xFF, sizeof found.columns);
     gp_xyz_row row = {line.start, line.start + line.size, separator};
     gp_xyz_cell cell;
+    bool is_by_axis[GP_XYZ_ROLE_COUNT] = {0};
     for (uint32_t column = 0; gp_xyz_next_cell(&row, &cell); column++) {
         double value;
+        found.has_gap |= !cell.text.size && found.numbers && found.numbers < 3;
         if (!cell.text.size)
             continue;
         /* In "X (m) Y (m)", a unit is no column. */
@@ -83,13 +87,15 @@ static survey survey_with(gp_span line, char separator) {
             continue;
         }
         found.words++;
-        const size_t role = role_of(cell.text);
-        /* A column called z wins over one called height. */
-        if (role < GP_XYZ_ROLE_COUNT &&
-            (found.columns[role] == GLPICK_NONE || (cell.text.size == 1 && role < 3))) {
-            found.roles += found.columns[role] == GLPICK_NONE;
+        bool by_axis = false;
+        const size_t role = role_of(cell.text, &by_axis);
+        if (role == GP_XYZ_ROLE_COUNT)
+            continue;
+        /* The first name of a role wins, except that z wins over height, and so on. */
+        found.roles += found.columns[role] == GLPICK_NONE;
+        if (found.columns[role] == GLPICK_NONE || (by_axis && !is_by_axis[role]))
             found.columns[role] = column;
-        }
+        is_by_axis[role] |= by_axis;
     }
     return found;
 }
@@ -127,6 +133,12 @@ static bool read_count(gp_span line, int64_t *count) {
     return after && after + strspn(after, " \t\",;") == line.start + line.size;
 }
 
+static bool is_atom(gp_span line) {
+    const char *symbol = line.start + strspn(line.start, " \t");
+    return is_letter(*symbol) && gp_is_blank(symbol[1 + is_letter(symbol[1])]) &&
+           survey_with(line, ' ').numbers >= 3;
+}
+
 /* Such a file has a count, a line of comment, and then rows such as "C 0.0 0.0 0.0". */
 static bool is_chemistry(gp_lexer lexer) {
     gp_span lines[3];
@@ -137,10 +149,9 @@ static bool is_chemistry(gp_lexer lexer) {
         lexer.at += lexer.at[0] == '\r' && lexer.at[1] == '\n' ? 2 : lexer.at < lexer.end;
     }
     int64_t count;
-    const survey comment = survey_line(lines[1]), atom = survey_with(lines[2], ' ');
-    const char *symbol = lines[2].start + strspn(lines[2].start, " \t");
-    return read_count(lines[0], &count) && !names_position(&comment) && atom.numbers >= 3 &&
-           is_letter(*symbol) && gp_is_blank(symbol[1 + is_letter(symbol[1])]);
+    const survey comment = survey_line(lines[1]);
+    return read_count(lines[0], &count) && !names_position(&comment) && !is_atom(lines[1]) &&
+           is_atom(lines[2]);
 }
 
 /* The lines that come before the first row. */
@@ -260,10 +271,10 @@ glpick_status gp_xyz_read_layout(gp_lexer *lexer, gp_xyz_layout *layout) {
         names_position(header) && (!before.header_is_comment || header->cells == first.cells ||
                                    header->roles == header->words);
     /* Tabs that line the columns up leave empty cells, which a header of tabs would have too. */
-    const bool is_aligned = first.separator == '\t' && first.numbers + first.words < first.cells &&
-                            first.numbers >= 3 && !(has_names && header->separator == '\t');
+    layout->is_aligned = first.separator == '\t' && first.has_gap && first.numbers >= 3 &&
+                         !(has_names && header->separator == '\t');
     layout->separator = first.separator;
-    if (is_aligned) {
+    if (layout->is_aligned) {
         layout->separator = ' ';
         first = survey_with(first.line, ' ');
     }

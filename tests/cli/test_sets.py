@@ -72,6 +72,7 @@ class Export(Case):
         self.assertEqual(read_ply(self.folder / "b.ply")["vertex"]["int original_vertex"], [4])
         words = ["export", model, "--selection", "s.json", "--to", "c.ply"]
         self.refused(1, words, "PLY has no groups", "--set")
+        self.refused(1, [*words[:-1], "c.xyz"], "XYZ has no groups", "--set")
         self.refused(1, [*words, "--set", "c"], 'no set "c"')
 
     def test_a_faulty_set_is_named(self):

@@ -31,7 +31,9 @@ static void every_way_of_writing_the_rows_gives_the_same_points(void **state) {
         ",Z,note,Y,X\n0,3,\"a, \"\"b\"\", 9\",-2,1.5\n1,60,,5.25,4\n",
         "Point ID\tNorthing\tEasting\tElevation\n\t-2\t1.5\t3\nP 2\t5.25\t4\t60\n",
         "No X (m) Y (m) Z (m)\n7 1.5 -2 3\n8 4 5.25 60\n",
-        "height;pos_x;pos_y;z\n9;1.5;-2;3\n9;4;5.25;60\n",
+        "height;pos_x;pos_y;z_m\n9;1.5;-2;3\n9;4;5.25;60\n",
+        "P,N,E,Z,D\n1,-2,1.5,3,tree\n2,5.25,4,60,kerb\n",
+        "2\nA 1.5 -2 3\nB 4 5.25 60\n",
         "P1 1.5 -2 3\nP2 4 5.25 60\n",
         ",1.5,-2,3\n,4,5.25,60\n"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -73,6 +75,7 @@ static void faults_and_ambiguities_are_named(void **state) {
         {"1.234;2;3\n1,5;2;3\n", "line 2", "both commas and points"},
         {"Point ID X Y Z\n1 2 3 4\n", "line 1", "5 names"},
         {",2,3,4\n1.5,2,3,4\n", "line 2", "header"},
+        {"1\t\t3\t9\n1\t2\t3\t9\n", "line 2", "empty cell"},
         {"1 2 x\n1 2 3\n", "line 1", "\"x\""},
         {"1 2 3\n4 5\n", "line 2", "the line ends"},
         {"1 2 3\n4 5", "line 2", "cut short"},
@@ -88,7 +91,8 @@ static void faults_and_ambiguities_are_named(void **state) {
 
 static void rows_without_a_position_keep_their_numbers(void **state) {
     (void)state;
-    load_text("a.xyz", "x,y,z\nNaN,NaN,NaN\n1,2,3\n4,,6\n#N/A,1,1\n1,1,\n-1.#IND,0,0\n7,8,9\n");
+    load_text("a.xyz",
+              "x,y,z\nNaN,NaN,NaN\n1,2,3\n4,,6\n#DIV/0!,#N/A,1\n1,1,\n-1.#IND,0,0\n7,8,9\n");
     assert_points("1, 6");
     assert_vertex(6, 7, 8, 9);
     assert_mentions(opened.warnings, "line 2: 5 of the vertices");
