@@ -153,6 +153,7 @@ static glpick_status read_row(xyz_reader *xyz) {
         xyz->size = cell.text.size ? column + 1 : xyz->size;
     }
     GP_TRY(check_size(xyz, column));
+    /* An empty cell at the end of the line has not been noted yet. */
     if (isnan(xyz->values[0] + xyz->values[1] + xyz->values[2]))
         GP_TRY(gp_check_coordinate(xyz->reader, xyz->line.start + xyz->line.size, NAN));
     xyz->first_x = xyz->count ? xyz->first_x : xyz->values[0];

@@ -161,6 +161,18 @@ static void save_goes_beside_the_original_and_replaces_no_older_file(void **stat
     assert_string_equal(read_file(f, "sheet.edited-2.obj"), sheet_obj);
 }
 
+static void xyz_cloud_is_cut_out_and_saved_with_its_columns(void **state) {
+    editor_fixture *f = *state;
+    write_file("scan.xyz", "id,x,y,z\na,100,200,0\nb,300,200,0\n");
+    open_file(f, "scan.xyz");
+    click(f, 300, 200, 0);
+    key(f, 'p', CTRL);
+    assert_string_equal(read_file(f, "scan.part.xyz"), "id,x,y,z\nb,300,200,0\n");
+    drag(f, 0, 300, 200, 320, 200);
+    key(f, 's', CTRL);
+    assert_mentions(read_file(f, "scan.edited.xyz"), "id,x,y,z\na,100,200,0\nb,3");
+}
+
 static void original_is_overwritten_only_when_asked(void **state) {
     editor_fixture *f = *state;
     move_a_vertex(f);
@@ -315,6 +327,7 @@ int main(void) {
         EDITOR_TEST(bad_selection_file_names_the_cause_and_the_place),
         EDITOR_TEST(saved_camera_gives_the_same_view),
         EDITOR_TEST(save_goes_beside_the_original_and_replaces_no_older_file),
+        EDITOR_TEST(xyz_cloud_is_cut_out_and_saved_with_its_columns),
         EDITOR_TEST(original_is_overwritten_only_when_asked),
         EDITOR_TEST(edited_draw_of_a_scene_file_is_saved_as_obj),
         EDITOR_TEST(quitting_with_unsaved_edits_asks_first),
