@@ -163,7 +163,7 @@ static glpick_status add_polygon(flattener *add, uint32_t group, const uint32_t 
         const size_t place = add->mirrored ? (size - i) % size : i;
         const size_t corner = corners ? corners[place] : place;
         const uint32_t vertex = flat->face_vertices.items[corner];
-        if (desc->uvs) {
+        if (add->instance->model && desc->uvs) {
             const bool by_corner = desc->flags & GLPICK_MESH_CORNER_UVS;
             float uv[2];
             gp_flat_file_uv(add->instance, by_corner ? add->first_corner + corner : vertex, uv);

@@ -95,10 +95,10 @@ glpick_status gp_missing_leave_out(gp_job *job, gp_builder *mesh) {
             mesh->doubles.items[to] = mesh->doubles.items[3 * (size_t)spare + i % 3];
     }
     gp_job_warn(job, mesh->first_missing,
-                "%zu of the vertices %s no position (NaN, infinite or empty); such vertices%s keep "
-                "their numbers, and are never picked",
+                "%zu of the vertices %s no position (NaN, infinite or empty); such vertices keep "
+                "their numbers, and are never picked%s",
                 missing->count, missing->count == 1 ? "has" : "have",
-                shrunk ? ", and the faces and lines that use them," : "");
+                shrunk ? "; the faces and lines that use them keep theirs, and have no size" : "");
     return GLPICK_OK;
 }
 

@@ -126,7 +126,7 @@ static glpick_status read_free(off_reader *off, double *values, size_t count) {
 /* After the position come the normal, the colour and the texture coordinates. */
 static glpick_status read_vertex_extras(off_reader *off, size_t vertex) {
     const size_t normal_size = off->has_normal ? off->dimension : 0, uv_size = off->has_uv ? 2 : 0;
-    double values[9];
+    double values[9] = {0};
     size_t count = normal_size + (off->has_color ? 4 : 0) + uv_size;
     GP_TRY(off->job->binary ? read_binary(off, GP_FLOAT32, values, count)
            : is_free(off)   ? read_free(off, values, count)
