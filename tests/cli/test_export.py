@@ -310,7 +310,7 @@ class Selections(Export):
                 (selection("face"), "a.ply", "empty"), (selection("face", []), "a.obj", "empty"),
                 (selection("point", [0]), "a.stl", "only faces"),
                 (selection("line", [[0, 1]]), "a.stl", "only faces"),
-                (selection("face", [0]), "a.glb", "OBJ, PLY or STL")):
+                (selection("face", [0]), "a.glb", "OBJ, PLY, STL or XYZ")):
             with self.subTest(mention):
                 old = self.write(to, "old")
                 self.refused(1, ["export", CUBE, "--selection", self.write("s.json", chosen),
