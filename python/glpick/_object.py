@@ -101,8 +101,8 @@ class Object:
             if value.kind != kind or value._handle is not self._handle:
                 raise ValueError(f"{name}: expected a selection of {kind}s in this object's scene")
             return np.unique(value.in_object(self).numbers)
-        return _arrays.chosen(name, value,
-                              lambda: self._describe()["faces" if kind == "face" else "vertices"])
+        counted = "faces" if kind == "face" else "vertices"
+        return _arrays.chosen(name, value, lambda: int(self._describe()[counted]))
 
     def _primitives(self, dimension: int) -> tuple[Integers, Integers, Integers]:
         """All of their vertex numbers, and the size and the tag of each."""
@@ -256,7 +256,7 @@ class Object:
         self._handle.removed.add(self._number)
 
     def save(self, path: Path) -> None:
-        """Saves its file with the moved vertices, or its mesh as OBJ, PLY or STL.
+        """Saves its file with the moved vertices, or its mesh as OBJ, PLY, STL or XYZ.
 
         The transform is not applied. All of a glTF file's objects are saved together.
         """

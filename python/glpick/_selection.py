@@ -173,7 +173,7 @@ class Selection:
         return Measures(**keys)
 
     def export(self, path: Path) -> list[dict[str, Any]]:
-        """Saves these elements, in world space, as a new OBJ, PLY or STL file.
+        """Saves these elements, in world space, as a new OBJ, PLY, STL or XYZ file.
 
         It returns the original "vertices" and "faces" of each "object" and "instance" in the file.
         """

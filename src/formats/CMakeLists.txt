@@ -24,7 +24,8 @@ glpick_add_library(glpick_formats formats USES glpick
   gltf/save_positions.c gltf/save_files.c)
 # Programs link as C, which leaves out the part of the sanitizer's runtime that checks classes.
 if(GLPICK_SANITIZE MATCHES undefined)
-  set_source_files_properties(gltf/draco_stream.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+  set_source_files_properties(gltf/draco_stream.cpp PROPERTIES COMPILE_OPTIONS
+                              -fno-sanitize=vptr$<$<CXX_COMPILER_ID:Clang>:$<COMMA>function>)
 endif()
 # A corrupt JPEG makes stb_image overflow and over-shift, which garbles texels and no more. As static
 # functions, its code also draws warnings that a system header would be spared.

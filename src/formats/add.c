@@ -1,6 +1,6 @@
 /* Adding a model to a scene. */
 #include "formats/keys.h"
-#include "formats/model.h"
+#include "formats/missing.h"
 
 #include <string.h>
 
@@ -129,7 +129,8 @@ static glpick_status add_part(adder *add, const gp_file_part *part) {
     glpick_object object;
     GP_TRY(gp_job_check_scene(&add->job, add->scene, glpick_scene_add(add->scene, &desc, &object)));
     add->first_users[part->mesh] = add->objects.items[add->objects.count++] = object;
-    return GLPICK_OK;
+    return gp_job_check_scene(&add->job, add->scene,
+                              gp_missing_hide_faces(mesh, add->scene, object));
 }
 
 static glpick_status add_all(adder *add) {

@@ -102,6 +102,20 @@ glpick_status gp_missing_leave_out(gp_job *job, gp_builder *mesh) {
     return GLPICK_OK;
 }
 
+glpick_status gp_missing_hide_faces(const gp_file_mesh *mesh, glpick_scene *scene,
+                                    glpick_object object) {
+    const glpick_mesh_desc *desc = &mesh->desc;
+    uint32_t face = 0;
+    for (size_t corner = 0; mesh->file_corners && corner < desc->index_count; face++) {
+        const size_t size = desc->face_sizes ? desc->face_sizes[face] : 3;
+        if (!gp_same_bytes(mesh->file_corners + corner, (const uint32_t *)desc->indices + corner,
+                           size * sizeof(uint32_t)))
+            GP_TRY(glpick_object_hide_faces(scene, object, &face, 1, true));
+        corner += size;
+    }
+    return GLPICK_OK;
+}
+
 static int compare_vertices(const void *a, const void *b) {
     return GP_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }

@@ -12,6 +12,9 @@ glpick_status gp_missing_note(gp_job *job, gp_builder *mesh, const char *at, dou
 /* Does that to a whole mesh, and lists the vertices in `missing`. A face or a line that used one
  * keeps its number, and shrinks to one of its other vertices. A point is dropped. */
 glpick_status gp_missing_leave_out(gp_job *job, gp_builder *mesh);
+/* Hides the shrunk faces, which a region or a snap would still find at their one vertex. */
+glpick_status gp_missing_hide_faces(const gp_file_mesh *mesh, glpick_scene *scene,
+                                    glpick_object object);
 bool gp_is_missing(const gp_file_mesh *mesh, uint32_t vertex);
 
 #endif

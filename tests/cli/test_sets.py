@@ -122,5 +122,20 @@ class Render(Case):
         self.assertFalse((self.folder / "a.png").exists())
 
 
+class Release11(Case):
+    def test_its_files_open_whole(self):
+        stored = STORED.with_name("1.1")
+        camera = "--camera", stored / "scene.camera.json"
+        hit = self.answer("pick", stored / "scene.json", *camera, "--at", "25,25", "--engine",
+                          "ray")
+        self.assert_hit(hit, {"name": "lid", "primitive": 1, "position": [0.04, -0.04, -1]})
+        for name in "scene.selection.json", "scene.selection.csv":
+            words = "--selection", stored / name, "--to", "sets.obj"
+            result = self.run_glpick("export", stored / "scene.json", *words, "--set", "sides")
+            self.assertEqual((json.loads(result.stdout)["map"][0]["faces"],
+                              result.stderr.count("mesh")),
+                             ([2, 3], 0))
+
+
 if __name__ == "__main__":
     unittest.main()

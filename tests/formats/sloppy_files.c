@@ -46,6 +46,11 @@ static void every_spelling_of_nan_and_infinity_leaves_out_a_vertex_and_its_faces
         load_bytes(files[k].path, &file);
         assert_int_equal(info_of(0).vertex_count, 4);
         assert_faces("0 1 2, 2 2 2");
+        uint32_t hidden[2];
+        size_t count;
+        assert_ok(
+            glpick_object_get_hidden_faces(opened.scene, opened.objects[0], hidden, 2, &count));
+        assert_true(count == 1 && hidden[0] == 1);
         assert_xyz(info_of(0).local_max, 1, 1, 0, 0);
         assert_mentions(opened.warnings, "1 of the vertices has no position");
         assert_move_changes_only_ones(files[k].path, files[k].uses);

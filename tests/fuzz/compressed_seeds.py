@@ -15,7 +15,8 @@ from PIL import Image
 MODES = ["ATTRIBUTES", "TRIANGLES", "INDICES"]
 FILTERS = ["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"]
 # A pyramid with normals and UVs, and a line, whose indices meshopt packs in its third mode.
-PYRAMID = """v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv .5 .5 1\nvt 0 0\nvt 1 0\nvt 0 1\nvn 0 0 1\nvn 1 0 0
+PYRAMID = """v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv .5 .5 1\nvt 0 0\nvt 1 0\nvt 0 1
+vn 0 0 1\nvn 1 0 0
 f 1/1/1 2/2/1 5/3/1\nf 2/1/2 3/2/2 5/3/1\nf 3/2/2 4/1/2 5/3/1\nf 4/1/1 1/2/1 5/3/2\nl 1 3
 """
 

@@ -1,6 +1,7 @@
 #include "formats/gltf/document.h"
 
 #include "base/utf8.h"
+#include "formats/foreign.h"
 #include "formats/gltf/json_text.h"
 #include "formats/lexer.h"
 
@@ -9,7 +10,7 @@
 
 enum { BASE_BUDGET = 64 << 20, MAX_EXPANSION = 256 };
 
-#define IS_VERSION_1 "the file is glTF 1.0, and only 2.0 can be read: convert it first"
+#define IS_VERSION_1 "the file is glTF 1.0, and only 2.0 can be read: " GP_USE_PYTHON
 
 static bool starts_binary_chunk(gp_span source, size_t at) {
     return at + GP_GLB_CHUNK_HEADER_SIZE <= source.size &&
