@@ -184,6 +184,25 @@ static glpick_status add_polygon(flattener *add, uint32_t group, const uint32_t 
     return gp_builder_face(job, out, size);
 }
 
+static void warn_of_shrinking(flattener *add) {
+    if (!add->flat->has_shrunk && add->flat->format != GLPICK_FORMAT_XYZ)
+        gp_job_warn(add->job, NULL,
+                    "faces or lines that use a vertex with no position in its file are written "
+                    "with no size");
+    add->flat->has_shrunk = true;
+}
+
+/* Gives a face that missing.h has shrunk its own corners again. STL cannot hold a vertex with no
+ * position, and a subset may not have the vertices. */
+static void restore_corners(flattener *add) {
+    gp_numbers *vertices = &add->flat->face_vertices;
+    const uint32_t *corners = add->mesh->file_corners + add->first_corner;
+    if (!add->subset && add->flat->format != GLPICK_FORMAT_STL)
+        memcpy(vertices->items, corners, vertices->count * sizeof *corners);
+    else if (!gp_same_bytes(vertices->items, corners, vertices->count * sizeof *corners))
+        warn_of_shrinking(add);
+}
+
 /* Faces must come in rising order. */
 static glpick_status add_face(flattener *add, uint32_t face, uint32_t group) {
     gp_flat *flat = add->flat;
@@ -193,6 +212,8 @@ static glpick_status add_face(flattener *add, uint32_t face, uint32_t group) {
     if (!sizes)
         add->first_corner = 3 * (size_t)face;
     add->face = face;
+    if (add->mesh->file_corners)
+        restore_corners(add);
     const size_t size = flat->face_vertices.count;
     if (size == 3 || flat->format != GLPICK_FORMAT_STL)
         return add_polygon(add, group, NULL, size);
@@ -209,6 +230,8 @@ static glpick_status add_face(flattener *add, uint32_t face, uint32_t group) {
 }
 
 static glpick_status add_line(flattener *add, const uint32_t ends[2], uint32_t group) {
+    if (add->mesh->missing_count && ends[0] == ends[1])
+        warn_of_shrinking(add);
     return gp_builder_line(add->job, add->out, new_vertex(add, ends[0]), new_vertex(add, ends[1]),
                            group);
 }

@@ -46,7 +46,8 @@ typedef struct gp_flat {
     gp_keys group_keys;
     gp_numbers face_vertices, triangles; /* working memory */
     bool has_split_faces;
-    bool has_moved; /* some vertex is not where its file has it */
+    bool has_shrunk; /* a face or a line is written without a vertex that has no position */
+    bool has_moved;  /* some vertex is not where its file has it */
 
     /* The rest is filled only in an export. */
     gp_numbers

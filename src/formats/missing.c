@@ -53,6 +53,10 @@ static glpick_status drop_points(gp_job *job, gp_builder *mesh) {
             tags->items[kept] = tags->items[i];
         points->items[kept++] = points->items[i];
     }
+    /* With no point left, the mesh would be a cloud of the vertices that the file does not list. */
+    if (points->count && !kept && !mesh->face_count && !mesh->lines.count)
+        return GP_CORRUPT(job, mesh->first_missing,
+                          "none of the points that the file lists has a finite position");
     points->count = kept;
     tags->count = tags->count ? kept : 0;
     if (kept || mesh->face_count || mesh->lines.count)

@@ -11,6 +11,8 @@ typedef enum off_dialect {
     LITTLE_ENDIAN_BINARY
 } off_dialect;
 
+enum { MOST_EXTRAS = 9 }; /* a normal, a colour and texture coordinates */
+
 typedef struct off_reader {
     gp_reader *reader;
     gp_job *job;
@@ -21,6 +23,7 @@ typedef struct off_reader {
     size_t dimension, vertex_count, face_count, edge_count;
     gp_raw_colors vertex_colors, face_colors;
     size_t extra_count; /* the numbers after the last vertex's position */
+    size_t most_extras; /* the largest such count */
     bool is_ragged;     /* vertices differ in that count */
 } off_reader;
 
@@ -126,7 +129,7 @@ static glpick_status read_free(off_reader *off, double *values, size_t count) {
 /* After the position come the normal, the colour and the texture coordinates. */
 static glpick_status read_vertex_extras(off_reader *off, size_t vertex) {
     const size_t normal_size = off->has_normal ? off->dimension : 0, uv_size = off->has_uv ? 2 : 0;
-    double values[9] = {0};
+    double values[MOST_EXTRAS] = {0};
     size_t count = normal_size + (off->has_color ? 4 : 0) + uv_size;
     GP_TRY(off->job->binary ? read_binary(off, GP_FLOAT32, values, count)
            : is_free(off)   ? read_free(off, values, count)
@@ -179,6 +182,7 @@ static glpick_status read_vertex(off_reader *off, size_t vertex) {
     if (off->job->binary || is_free(off) || off->has_normal || off->has_uv ||
         gp_lexer_more(&off->lexer))
         GP_TRY(read_vertex_extras(off, vertex));
+    off->most_extras = off->extra_count > off->most_extras ? off->extra_count : off->most_extras;
     off->is_ragged |= off->extra_count != last_count && vertex && off->lexer.at < off->lexer.end;
     return gp_builder_vertex(off->job, off->mesh, position);
 }
@@ -268,6 +272,13 @@ static bool explains_better(const off_reader *later, const off_reader *usual) {
     return later->dialect == FREE_FORM && usual->is_ragged && usual->lexer.at == usual->lexer.end;
 }
 
+/* Even rows with normals or colours, cut at the right place, have just the numbers for a free-form
+ * file. Only faces could tell the two apart. */
+static bool is_cut_cloud(const off_reader *usual) {
+    return !usual->job->binary && !usual->face_count && usual->lexer.at == usual->lexer.end &&
+           !usual->is_ragged && usual->most_extras && usual->most_extras <= MOST_EXTRAS;
+}
+
 static bool is_misfit(glpick_status status) {
     return status == GLPICK_ERROR_FORMAT || status == GLPICK_ERROR_UNSUPPORTED;
 }
@@ -278,6 +289,8 @@ static glpick_status try_dialects(const off_reader *start, glpick_error *fault) 
     off_reader usual = *start;
     job->error = fault;
     glpick_status status = read_body(&usual);
+    if (is_cut_cloud(&usual))
+        return status;
     const unsigned last = job->binary ? LITTLE_ENDIAN_BINARY : FREE_FORM;
     for (unsigned dialect = job->binary ? last : FREE_VERTICES;
          dialect <= last && is_misfit(status); dialect++) {

@@ -67,6 +67,24 @@ static void lines_and_points_do_not_reach_a_vertex_at_nan(void **state) {
     assert_lines("1 1, 1 2");
     assert_points("2");
     assert_string_equal(group_of(GLPICK_DIMENSION_POINT, 0), "b");
+    assert_text_refused("a.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\np 1\n", "line 1",
+                        "none of the points");
+}
+
+static void a_conversion_keeps_the_corners_at_nan_or_warns(void **state) {
+    (void)state;
+    load_text("a.off", "OFF\n4 2 0\n0 0 0\n1 0 0\n0 1 0\nnan 0 0\n3 0 1 2\n3 3 2 1\n");
+    save("a.obj");
+    assert_mentions(read_bytes("a.obj").data, "f 4 3 2");
+    save("a.stl");
+    assert_mentions(opened.warnings, "written with no size");
+    move(0, 3, 1, 1, 0);
+    save("a.ply");
+    load("a.ply");
+    assert_faces("0 1 2, 3 2 1");
+    load_text("a.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\n");
+    save("a.ply");
+    assert_mentions(opened.warnings, "written with no size");
 }
 
 static void binary_files_with_nan_come_back_byte_for_byte(void **state) {
@@ -126,6 +144,7 @@ static void off_lines_may_break_anywhere(void **state) {
     assert_text_refused("a.off", "OFF\n3 1 0\n0 0 0 1 0 0 0 1 0\n3 0 1", "line 4", "cut short");
     assert_text_refused("a.off", "OFF\n4 0 0\n0 0 0 9 9 9\n1 0 0 9 9 9\n0 1 0 9 9 9\n", "line 5",
                         "cut short");
+    assert_text_refused("a.off", "OFF\n4 0 0\n0 0 0 1 0 0\n1 0 0 0 1 0\n", "line 4", "cut short");
 }
 
 static bytes little_endian_off(double x) {
@@ -200,6 +219,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(every_spelling_of_nan_and_infinity_leaves_out_a_vertex_and_its_faces),
         FILE_TEST(lines_and_points_do_not_reach_a_vertex_at_nan),
+        FILE_TEST(a_conversion_keeps_the_corners_at_nan_or_warns),
         FILE_TEST(binary_files_with_nan_come_back_byte_for_byte),
         FILE_TEST(a_short_face_keeps_its_number),
         FILE_TEST(off_lines_may_break_anywhere),
