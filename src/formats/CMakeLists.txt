@@ -15,7 +15,7 @@ glpick_add_library(glpick_formats formats USES glpick
   job.c number.c lexer.c precision.c keys.c files.c output.c
   model.c builder.c image.c image_check.c stb.c load.c add.c
   obj.c mtl.c ply.c ply_header.c stl.c weld.c off.c triangles.c
-  xyz.c xyz_cells.c xyz_layout.c xyz_write.c missing.c foreign.c
+  xyz.c xyz_cells.c xyz_layout.c xyz_survey.c xyz_write.c missing.c foreign.c
   gltf/json_text.c gltf/document.c gltf/uri.c gltf/accessor.c
   gltf/draco.c gltf/meshopt.c webp.c $<${GLPICK_HAS_DRACO}:gltf/draco_stream.cpp>
   gltf/lineage.c gltf/material.c gltf/primitive.c gltf/pose.c gltf/transform.c gltf/nodes.c

@@ -69,10 +69,15 @@ static const char *name_by_extension(const char *path) {
     return NULL;
 }
 
+/* A signature of one word belongs to a binary format. In text it is a label, such as AC101. */
+static bool has_signature(gp_span file, const char *signature) {
+    return signature && strncmp(file.start, signature, strlen(signature)) == 0 &&
+           (strpbrk(signature, " #$-") || memchr(file.start, 0, file.size));
+}
+
 static const char *name_by_content(gp_span file) {
     for (size_t i = 0; i < GP_COUNT_OF(FOREIGN); i++)
-        if (FOREIGN[i].signature &&
-            strncmp(file.start, FOREIGN[i].signature, strlen(FOREIGN[i].signature)) == 0)
+        if (has_signature(file, FOREIGN[i].signature))
             return FOREIGN[i].name;
     for (size_t i = 0; i < GP_COUNT_OF(CONTAINED); i++)
         if (gp_ascii_starts_with(file.start, CONTAINED[i].start) &&

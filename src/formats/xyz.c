@@ -22,18 +22,12 @@ typedef struct xyz_reader {
     uint32_t widest;        /* the most of them in any row */
     double first_x;
     bool x_counts_rows;
+    bool has_warned_of_size, has_warned_of_comment;
     /* The current row. */
     gp_span line;
     uint32_t size;
     double values[GP_XYZ_ROLE_COUNT];
 } xyz_reader;
-
-/* True for 1,234 and false for 0,234 or 1,23. */
-static bool may_group_thousands(gp_span text, const char *comma) {
-    const char *first = text.start + (*text.start == '-' || *text.start == '+');
-    return comma > first && comma - first <= 3 && *first != '0' &&
-           text.start + text.size - comma == 4;
-}
 
 static void note_form(number_forms *forms, gp_span text) {
     const char *mark = text.start + 1;
@@ -47,7 +41,7 @@ static void note_form(number_forms *forms, gp_span text) {
     if (!form->size)
         *form = text;
     if (form == &forms->comma)
-        forms->comma_is_decimal |= !may_group_thousands(text, mark);
+        forms->comma_is_decimal |= !gp_xyz_may_group_thousands(text);
 }
 
 static glpick_status fail_number(xyz_reader *xyz, gp_span text, size_t axis) {
@@ -113,21 +107,42 @@ static glpick_status read_cell(xyz_reader *xyz, gp_xyz_cell cell, uint32_t colum
     return GLPICK_OK;
 }
 
-static glpick_status check_size(xyz_reader *xyz, uint32_t taken) {
+/* A last row that is short and has no line end is cut if the file agrees on the length of a row. */
+static glpick_status check_last_row(xyz_reader *xyz, uint32_t taken) {
+    const uint32_t names = xyz->layout.name_count, full = xyz->count ? xyz->widest : names;
+    if (taken >= full)
+        return GLPICK_OK;
+    if (!xyz->other_size && (xyz->count > 1 || (xyz->count && names == full)))
+        return GP_CORRUPT(xyz->job, xyz->line.start,
+                          "the file is cut short: its last row has %u cells of %u", taken, full);
+    gp_job_warn(xyz->job, xyz->line.start,
+                "the last row has %u cells of %u and no line end, so the file may be cut", taken,
+                full);
+    xyz->has_warned_of_size = true;
+    return GLPICK_OK;
+}
+
+static glpick_status check_size(xyz_reader *xyz, uint32_t taken, char separator) {
     const gp_xyz_layout *layout = &xyz->layout;
     const char *at = xyz->line.start, *end = at + xyz->line.size;
     const bool ends_file = end == xyz->lexer.end;
-    /* A separator at the end of a line has an empty cell after it, unless the file is cut there. */
-    taken += !ends_file && layout->separator != ' ' && end[-1] == layout->separator;
-    if (ends_file && xyz->count > 1 && !xyz->other_size && taken < xyz->first_size)
-        return GP_CORRUPT(xyz->job, at, "the file is cut short: its last row has %u cells of %u",
-                          taken, xyz->first_size);
+    /* A separator at the end of a line has an empty cell after it. */
+    const bool ends_empty = separator != ' ' && end[-1] == separator;
+    for (size_t axis = 0; axis < 3 && ends_file && ends_empty; axis++)
+        if (layout->columns[axis] == taken)
+            return GP_CORRUPT(xyz->job, at,
+                              "the file ends where %c should be: it is cut short, or else that "
+                              "cell is empty and the row needs a line end",
+                              "xyz"[axis]);
+    taken += ends_empty;
     for (size_t axis = 0; axis < 3; axis++)
         if (layout->columns[axis] >= taken)
             return GP_CORRUPT(xyz->job, at, "expected a number for %c in column %u, but %s",
                               "xyz"[axis], layout -> columns[axis] + 1,
                               ends_file && xyz -> count ? "the file ends: it is cut short"
                                                         : "the line ends");
+    if (ends_file)
+        GP_TRY(check_last_row(xyz, taken));
     xyz->widest = xyz->size > xyz->widest ? xyz->size : xyz->widest;
     if (layout->is_aligned && xyz->count && xyz->size != xyz->first_size)
         return GP_CORRUPT(xyz->job, at,
@@ -137,22 +152,19 @@ static glpick_status check_size(xyz_reader *xyz, uint32_t taken) {
         xyz->first_size = xyz->size;
     else if (xyz->size != xyz->first_size && !xyz->other_size)
         xyz->other_size = at;
+    if (separator == ' ' && xyz->size != xyz->first_size && !xyz->has_warned_of_size) {
+        gp_job_warn(xyz->job, at,
+                    "this row has %u cells and the first has %u; blanks cannot mark an empty "
+                    "cell, so any that follow one are read in the wrong columns",
+                    xyz->size, xyz->first_size);
+        xyz->has_warned_of_size = true;
+    }
     return GLPICK_OK;
 }
 
-static glpick_status read_row(xyz_reader *xyz) {
+static glpick_status add_vertex(xyz_reader *xyz) {
     gp_job *job = xyz->job;
     const gp_xyz_layout *layout = &xyz->layout;
-    gp_xyz_row row = gp_xyz_open_row(xyz->line, layout->separator);
-    gp_xyz_cell cell;
-    uint32_t column = 0;
-    for (size_t role = 0; role < GP_XYZ_ROLE_COUNT; role++)
-        xyz->values[role] = NAN;
-    for (xyz->size = 0; gp_xyz_next_cell(&row, &cell); column++) {
-        GP_TRY(read_cell(xyz, cell, column));
-        xyz->size = cell.text.size ? column + 1 : xyz->size;
-    }
-    GP_TRY(check_size(xyz, column));
     /* An empty cell at the end of the line has not been noted yet. */
     if (isnan(xyz->values[0] + xyz->values[1] + xyz->values[2]))
         GP_TRY(gp_check_coordinate(xyz->reader, xyz->line.start + xyz->line.size, NAN));
@@ -168,6 +180,79 @@ static glpick_status read_row(xyz_reader *xyz) {
         GP_TRY(GP_JOB_PUSH(job, details->normals, gp_vec3_load(xyz->values + GP_XYZ_NORMAL)));
     xyz->count++;
     return gp_builder_vertex(job, &xyz->reader->mesh, xyz->values);
+}
+
+static void start_row(xyz_reader *xyz, gp_span line) {
+    xyz->line = line;
+    xyz->size = 0;
+    for (size_t role = 0; role < GP_XYZ_ROLE_COUNT; role++)
+        xyz->values[role] = NAN;
+}
+
+static glpick_status read_row(xyz_reader *xyz, gp_span line) {
+    gp_xyz_row row = gp_xyz_open_row(line, xyz->layout.separator);
+    gp_xyz_cell cell;
+    uint32_t column = 0;
+    start_row(xyz, line);
+    for (bool in_comment = false; gp_xyz_next_cell(&row, &cell); column++) {
+        GP_TRY(read_cell(xyz, cell, column));
+        in_comment |= row.separator == ' ' && column > xyz->layout.columns[2] && cell.text.size &&
+                      gp_xyz_is_comment(cell.text);
+        xyz->size = cell.text.size && !in_comment ? column + 1 : xyz->size;
+    }
+    GP_TRY(check_size(xyz, column, row.separator));
+    return add_vertex(xyz);
+}
+
+/* Whether a comment would be a row if its mark were part of a label, as in "#1,2,3,4". */
+static bool could_be_row(const gp_xyz_layout *layout, gp_span line) {
+    gp_xyz_row row = gp_xyz_open_row(line, layout->separator);
+    gp_xyz_cell cell;
+    size_t found = 0;
+    for (uint32_t column = 0; gp_xyz_next_cell(&row, &cell); column++)
+        for (size_t axis = 0; axis < 3; axis++)
+            found += layout->columns[axis] == column && gp_xyz_number(cell.text, &(double){0});
+    return found == 3;
+}
+
+/* Whether a line with no text is a row of empty cells. Stray blanks are common, so they must fit.
+ */
+static bool is_empty_row(const xyz_reader *xyz, gp_span line) {
+    const char separator = xyz->layout.separator;
+    size_t cells = 1;
+    for (size_t i = 0; i < line.size; i++)
+        cells += line.start[i] == separator;
+    return separator == ' ' ? cells == xyz->first_size : cells > (separator == '\t' ? 2u : 1u);
+}
+
+/* Reads the comments and the lines with no text from `at` to `end`, where a row or the file's end
+ * follows. A row of empty cells between two rows is a vertex with no position. */
+static glpick_status read_gap(xyz_reader *xyz, const char *at, const char *end) {
+    const gp_span header = xyz->layout.header;
+    while (at < end) {
+        const gp_span line = {at, strcspn(at, "\r\n")};
+        at += line.size + 1;
+        if (!line.size)
+            continue;
+        if (gp_xyz_is_comment(line)) {
+            if (xyz->has_warned_of_comment || !could_be_row(&xyz->layout, line))
+                continue;
+            gp_job_warn(xyz->job, line.start,
+                        "this line and any like it are skipped as comments, though they could be "
+                        "points; if they are, put their labels in quotes");
+            xyz->has_warned_of_comment = true;
+        } else if (end == xyz->lexer.end || strspn(line.start, " \t,;\"") < line.size ||
+                   !is_empty_row(xyz, line)) {
+            continue;
+        } else if (xyz->count) {
+            start_row(xyz, line);
+            GP_TRY(add_vertex(xyz));
+        } else if (header.size && line.start > header.start) {
+            gp_job_warn(xyz->job, line.start,
+                        "this row of empty cells before the first point is skipped");
+        }
+    }
+    return GLPICK_OK;
 }
 
 /* Refuses what has two readings, or warns if one of them is far more likely. */
@@ -248,12 +333,17 @@ glpick_status gp_read_xyz(gp_reader *reader) {
                       .lexer = gp_lexer_open(job, job->source, 0),
                       .x_counts_rows = true};
     GP_TRY(gp_lexer_check(&xyz.lexer));
+    const char *gap = xyz.lexer.at;
     GP_TRY(gp_xyz_read_layout(&xyz.lexer, &xyz.layout));
-    while (gp_xyz_next_line(&xyz.lexer, &xyz.line)) {
-        gp_reader_progress(reader, xyz.line.start);
-        if (!gp_xyz_is_comment(xyz.line))
-            GP_TRY(read_row(&xyz));
+    for (gp_span line; gp_xyz_next_line(&xyz.lexer, &line);) {
+        gp_reader_progress(reader, line.start);
+        if (gp_xyz_is_comment(line))
+            continue;
+        GP_TRY(read_gap(&xyz, gap, line.start));
+        GP_TRY(read_row(&xyz, line));
+        gap = xyz.lexer.at;
     }
+    GP_TRY(read_gap(&xyz, gap, xyz.lexer.end));
     GP_TRY(check_commas(&xyz));
     GP_TRY(check_count(&xyz));
     reader->model->dialect = xyz.forms.comma.size ? GP_XYZ_DECIMAL_COMMA : 0;

@@ -42,6 +42,8 @@ bool gp_xyz_next_cell(gp_xyz_row *row, gp_xyz_cell *cell);
 bool gp_xyz_number(gp_span text, double *value);
 /* Whether the cell is how a spreadsheet says that it has no value. */
 bool gp_xyz_is_absent(gp_span text);
+/* True for 1,234 and false for 0,234 or 1,23. */
+bool gp_xyz_may_group_thousands(gp_span text);
 /* Writes `value` for a cell's text, in that cell's style, with enough digits to read back exactly.
  */
 void gp_xyz_write_number(gp_output *output, gp_xyz_cell old, char separator, unsigned dialect,

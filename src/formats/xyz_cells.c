@@ -41,7 +41,7 @@ bool gp_xyz_is_comment(gp_span line) {
     const char *at = line.start;
     while (gp_is_blank(*at))
         at++;
-    return (*at == '#' && !error_size(at)) || (at[0] == '/' && at[1] == '/');
+    return (*at == '#' && !error_size(at)) || *at == '%' || (at[0] == '/' && at[1] == '/');
 }
 
 gp_xyz_row gp_xyz_open_row(gp_span line, char separator) {
@@ -107,6 +107,13 @@ bool gp_xyz_is_absent(gp_span text) {
     return error_size(text.start) == text.size;
 }
 
+bool gp_xyz_may_group_thousands(gp_span text) {
+    const char *first = text.start + (*text.start == '-' || *text.start == '+');
+    const char *comma = memchr(text.start, ',', text.size);
+    return comma && comma > first && comma - first <= 3 && *first != '0' &&
+           text.start + text.size - comma == 4 && strspn(comma + 1, "0123456789") == 3;
+}
+
 /* Prints with the old number's decimals and exponent. False if that would change the value. */
 static bool print_alike(gp_span old, double value, char text[NUMBER_SIZE]) {
     int decimals = 0;
@@ -134,5 +141,7 @@ void gp_xyz_write_number(gp_output *output, gp_xyz_cell old, char separator, uns
     if (point)
         *point = ',';
     const char *quote = point && separator == ',' && !old.is_quoted ? "\"" : "";
-    gp_output_print(output, "%s%s%s", quote, text, quote);
+    /* The reader refuses 1,125 beside a whole number, but 1,1250 has only one meaning. */
+    const bool pads = separator != ';' && gp_xyz_may_group_thousands((gp_span){text, strlen(text)});
+    gp_output_print(output, "%s%s%s%s", quote, text, pads ? "0" : "", quote);
 }

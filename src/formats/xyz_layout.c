@@ -1,127 +1,24 @@
 /* Works out an XYZ file's separator and the meaning of its columns, from the lines before its first
  * row and from the first rows. */
-#include "formats/xyz.h"
+#include "formats/xyz_survey.h"
 
-#include "base/ascii.h"
+enum { MOST_TITLES = 100, GUESSED_COLUMNS = 32, GUESSED_ROWS = 1000 };
 
-enum { MOST_NAME = 32, GUESSED_COLUMNS = 32, GUESSED_ROWS = 1000 };
-
-static bool is_letter(char c) {
-    return gp_ascii_lower(c) >= 'a' && gp_ascii_lower(c) <= 'z';
-}
-
-/* Keeps the letters and digits before any unit, so that "Pos. X (m)" becomes "posx". */
-static void simplify_name(gp_span name, char simple[MOST_NAME]) {
-    size_t size = 0;
-    for (size_t i = 0; i < name.size && size + 1 < MOST_NAME && !strchr("([", name.start[i]); i++)
-        if (is_letter(name.start[i]) || gp_is_digit(name.start[i]))
-            simple[size++] = (char)gp_ascii_lower(name.start[i]);
-    simple[size] = 0;
-}
-
-static bool is_listed(const char *list, const char *word) {
-    const size_t size = strlen(word);
-    for (const char *at = list; size && (at = strstr(at, word)); at++)
-        if ((at == list || at[-1] == ' ') && (!at[size] || at[size] == ' '))
-            return true;
-    return false;
-}
-
-/* `by_axis` is set for a name that has its axis in it, in place of the ? in `axis_names`. */
-static size_t role_of(gp_span name, bool *by_axis) {
-    static const char *const axis_names = "? ?m ?cm ?mm ?ft pos? ?pos position? ?position point? "
-                                          "coord? ?coord coordinate? ?coordinate";
-    static const char *const names[GP_XYZ_ROLE_COUNT] = {
-        "e east easting lon longitude points0",
-        "n north northing lat latitude points1",
-        "elevation elev height altitude alt points2",
-        "r red",
-        "g green",
-        "b blue",
-        "nx normalx normals0",
-        "ny normaly normals1",
-        "nz normalz normals2"};
-    char simple[MOST_NAME];
-    simplify_name(name, simple);
-    for (size_t role = 0; role < GP_XYZ_ROLE_COUNT; role++)
-        if (is_listed(names[role], simple))
-            return role;
-    char *axis = strpbrk(simple, "xyz");
-    if (!axis)
-        return GP_XYZ_ROLE_COUNT;
-    const size_t role = (size_t)(*axis - 'x');
-    *axis = '?';
-    *by_axis = is_listed(axis_names, simple);
-    return *by_axis ? role : GP_XYZ_ROLE_COUNT;
-}
-
-/* What a line holds when it is split at one separator. */
-typedef struct survey {
-    gp_span line;
-    char separator;
-    uint32_t cells; /* up to the last that is not empty */
-    uint32_t numbers, words, roles, first_number;
-    bool has_gap; /* an empty cell among the first three numbers */
-    uint32_t columns[GP_XYZ_ROLE_COUNT];
-} survey;
-
-static survey survey_with(gp_span line, char separator) {
-    survey found = {.line = line, .separator = separator};
-    memset(found.columns, 0xFF, sizeof found.columns);
-    gp_xyz_row row = {line.start, line.start + line.size, separator};
-    gp_xyz_cell cell;
-    bool is_by_axis[GP_XYZ_ROLE_COUNT] = {0};
-    for (uint32_t column = 0; gp_xyz_next_cell(&row, &cell); column++) {
-        double value;
-        found.has_gap |= !cell.text.size && found.numbers && found.numbers < 3;
-        if (!cell.text.size)
-            continue;
-        /* In "X (m) Y (m)", a unit is no column. */
-        if (separator == ' ' && column && !found.numbers && strchr("([", *cell.text.start)) {
-            column--;
-            continue;
-        }
-        found.cells = column + 1;
-        if (gp_xyz_number(cell.text, &value) || gp_xyz_is_absent(cell.text)) {
-            found.first_number = found.numbers++ ? found.first_number : column;
-            continue;
-        }
-        found.words++;
-        bool by_axis = false;
-        const size_t role = role_of(cell.text, &by_axis);
-        if (role == GP_XYZ_ROLE_COUNT)
-            continue;
-        /* The first name of a role wins, except that z wins over height, and so on. */
-        found.roles += found.columns[role] == GLPICK_NONE;
-        if (found.columns[role] == GLPICK_NONE || (by_axis && !is_by_axis[role]))
-            found.columns[role] = column;
-        is_by_axis[role] |= by_axis;
-    }
-    return found;
-}
-
-/* The separator is the one that gives the most numbers and known names. A comma may be a decimal
- * one and a blank may be padding, so they lose a tie. */
-static survey survey_line(gp_span line) {
-    survey best = survey_with(line, ';');
-    for (const char *separator = "\t, "; *separator; separator++) {
-        const survey other = survey_with(line, *separator);
-        const uint32_t score = other.numbers + other.roles, best_score = best.numbers + best.roles;
-        if (score > best_score || (score == best_score && best.cells < 2))
-            best = other;
-    }
-    return best;
-}
-
-static bool names_position(const survey *line) {
-    return line->columns[0] != GLPICK_NONE && line->columns[1] != GLPICK_NONE;
+/* A line such as "X 100 Y 200", with a number before one of those names, is no header. */
+static bool names_position(const gp_xyz_survey *line) {
+    for (size_t axis = 0; axis < 3; axis++)
+        if (line->columns[axis] == GLPICK_NONE
+                ? axis < 2
+                : line->numbers && line->first_number < line->columns[axis])
+            return false;
+    return true;
 }
 
 /* Takes off the comment's mark, and a label such as "Columns:". */
 static gp_span comment_text(gp_span line) {
-    const char *at = line.start + strspn(line.start, " \t#/"), *const end = line.start + line.size;
+    const char *at = line.start + strspn(line.start, " \t#/%"), *const end = line.start + line.size;
     const char *colon = at;
-    while (is_letter(*colon))
+    while (gp_xyz_is_letter(*colon))
         colon++;
     at = colon < end && *colon == ':' && !gp_is_digit(colon[1]) ? colon + 1 : at;
     return (gp_span){at, (size_t)(end - at)};
@@ -135,8 +32,8 @@ static bool read_count(gp_span line, int64_t *count) {
 
 static bool is_atom(gp_span line) {
     const char *symbol = line.start + strspn(line.start, " \t");
-    return is_letter(*symbol) && gp_is_blank(symbol[1 + is_letter(symbol[1])]) &&
-           survey_with(line, ' ').numbers >= 3;
+    return gp_xyz_is_letter(*symbol) && gp_is_blank(symbol[1 + gp_xyz_is_letter(symbol[1])]) &&
+           gp_xyz_survey_with(line, ' ').numbers >= 3;
 }
 
 /* Such a file has a count, a line of comment, and then rows such as "C 0.0 0.0 0.0". */
@@ -149,43 +46,78 @@ static bool is_chemistry(gp_lexer lexer) {
         lexer.at += lexer.at[0] == '\r' && lexer.at[1] == '\n' ? 2 : lexer.at < lexer.end;
     }
     int64_t count;
-    const survey comment = survey_line(lines[1]);
+    const gp_xyz_survey comment = gp_xyz_survey_line(lines[1]);
     return read_count(lines[0], &count) && !names_position(&comment) && !is_atom(lines[1]) &&
            is_atom(lines[2]);
 }
 
 /* The lines that come before the first row. */
 typedef struct preamble {
-    survey header; /* the last that names x and y, or else the last title */
+    gp_xyz_survey header; /* the last that names x and y, or else the last title */
     bool header_is_comment;
+    gp_xyz_survey remark; /* the last comment that has x and y, but not in the way of a header */
     const char *first_title;
     size_t title_count;
 } preamble;
 
-static bool is_row(const survey *line, const preamble *before) {
+static bool starts_with_key(gp_span line) {
+    const char *word = line.start + strspn(line.start, " \t");
+    const size_t size = strcspn(word, " \t,;\r\n");
+    return size && word[size - 1] == ':';
+}
+
+/* Whether a line of a word and then numbers is a title, such as "Scan 1 of 3 at 600 dpi" or
+ * "Date: 2024 05 12", and not a point with a label. `after` is at the next line. */
+static bool is_title(const gp_xyz_survey *line, gp_lexer after) {
+    if (!line->words || !line->first_number)
+        return false;
+    const uint32_t numbers = line->wholes | line->decimals;
+    if (line->separator == ' ' && line->words >= line->numbers &&
+        !(numbers & numbers >> 1 & numbers >> 2))
+        return true;
+    gp_span text;
+    for (size_t i = 0; i < MOST_TITLES && gp_xyz_next_line(&after, &text); i++) {
+        if (gp_xyz_is_comment(text) || starts_with_key(text))
+            continue;
+        const gp_xyz_survey next = gp_xyz_survey_line(text);
+        if (starts_with_key(line->line))
+            return names_position(&next) || (next.numbers >= 3 && !next.first_number);
+        return !line->decimals &&
+               (names_position(&next) || (next.decimals & 1 && next.cells != line->cells));
+    }
+    return false;
+}
+
+static bool is_row(const gp_xyz_survey *line, const preamble *before, const gp_lexer *after) {
     if (names_position(line))
         return false;
     if (names_position(&before->header) && !before->header_is_comment)
         return line->numbers > 0;
     /* Two numbers may be a damaged row, which must not be skipped, since the others would then
      * have the wrong numbers. */
-    return line->numbers >= 3 || line->numbers > line->words ||
-           (line->numbers == 2 && line->words == 1);
+    return (line->numbers >= 3 || line->numbers > line->words ||
+            (line->numbers == 2 && line->words == 1)) &&
+           !is_title(line, *after);
 }
 
 static glpick_status find_first_row(gp_lexer *lexer, gp_xyz_layout *layout, preamble *before,
-                                    survey *first) {
+                                    gp_xyz_survey *first) {
     for (gp_span line; gp_xyz_next_line(lexer, &line);) {
         const bool is_comment = gp_xyz_is_comment(line);
         if (!is_comment && layout->stated_count < 0 && read_count(line, &(int64_t){0})) {
             read_count(line, &layout->stated_count);
             continue;
         }
-        *first = survey_line(is_comment ? comment_text(line) : line);
+        *first = gp_xyz_survey_line(is_comment ? comment_text(line) : line);
         first->line = line;
-        if (!is_comment && is_row(first, before)) {
+        if (!is_comment && is_row(first, before, lexer)) {
             lexer->at = line.start;
             return GLPICK_OK;
+        }
+        if (is_comment && (!gp_xyz_are_adjacent(first->columns) || first->decimals)) {
+            if (names_position(first) && !first->numbers)
+                before->remark = *first;
+            continue;
         }
         const bool has_names = names_position(&before->header);
         if (names_position(first) ? !is_comment || !has_names || before->header_is_comment
@@ -201,23 +133,88 @@ static glpick_status find_first_row(gp_lexer *lexer, gp_xyz_layout *layout, prea
                       "semicolons between them");
 }
 
-static glpick_status use_header(gp_job *job, const survey *header, const survey *first,
+/* What the first rows hold. */
+typedef struct sample {
+    uint32_t rows, widest;
+    uint32_t wholes, decimals; /* as in a survey, for any of the rows */
+    bool counts_rows;          /* the first column rises by one from row to row */
+} sample;
+
+static sample take_sample(gp_lexer lexer, char separator) {
+    sample found = {.counts_rows = true};
+    double last = 0;
+    for (gp_span line; found.rows < GUESSED_ROWS && gp_xyz_next_line(&lexer, &line);) {
+        gp_xyz_row row = gp_xyz_open_row(line, separator);
+        gp_xyz_cell cell;
+        if (gp_xyz_is_comment(line) || !gp_xyz_next_cell(&row, &cell))
+            continue;
+        const gp_xyz_survey one = gp_xyz_survey_with(line, row.separator);
+        double value = 0;
+        found.counts_rows &= gp_xyz_number(cell.text, &value) && (!found.rows || value == last + 1);
+        last = value;
+        found.rows++;
+        found.widest = one.cells > found.widest ? one.cells : found.widest;
+        found.wholes |= one.wholes;
+        found.decimals |= one.decimals;
+    }
+    return found;
+}
+
+/* R and pandas may write a first column of row names, and give it no name in the header. */
+static bool has_row_names(const gp_xyz_survey *header, const gp_xyz_survey *first,
+                          const sample *rows) {
+    return first->cells == header->cells + 1 && !(rows->decimals & 1) &&
+           (first->first_number > 0 || rows->decimals & 2 || (rows->counts_rows && rows->rows > 1));
+}
+
+/* Why the header may mean other columns than those that were taken, or NULL. */
+static const char *find_doubt(const gp_xyz_survey *header, const gp_xyz_survey *first,
+                              const sample *rows) {
+    if (rows->widest == header->cells + 1)
+        return "the rows have one cell more than the header has names";
+    if (header->has_rival)
+        return "the header names an axis twice";
+    const uint32_t *columns = header->columns;
+    if (columns[2] == GLPICK_NONE)
+        return NULL;
+    if (!gp_xyz_are_adjacent(columns))
+        return header->has_weak_name || header->separator == ' '
+                   ? "the header's names for the axes are not side by side"
+                   : NULL;
+    /* In "Point ID X Y Z", the column that seems to be called ID has the decimals of x. */
+    const uint32_t start = (columns[0] + columns[1] + columns[2]) / 3 - 1;
+    if (header->separator == ' ' && header->roles + 2 <= header->words && start >= 2 &&
+        start <= 32 && first->decimals >> (start - 1) & 1)
+        return "a name in the header may be of two words";
+    return NULL;
+}
+
+static glpick_status use_header(gp_job *job, const gp_xyz_survey *header,
+                                const gp_xyz_survey *first, const sample *rows,
                                 gp_xyz_layout *layout) {
     uint32_t *columns = layout->columns;
     memcpy(columns, header->columns, sizeof header->columns);
+    const uint32_t shift = has_row_names(header, first, rows);
     layout->header = header->line;
-    layout->name_count = header->cells;
-    if (header->separator == ' ' && header->cells != first->cells &&
+    layout->name_count = header->cells + shift;
+    if (header->separator == ' ' && layout->name_count != first->cells &&
         (columns[0] > 2 || columns[1] > 2 || (columns[2] > 2 && gp_xyz_has(layout, 2))))
         return GP_CORRUPT(job, header->line.start,
                           "the header has %u names and the first row has %u cells, so it is not "
                           "clear which are x, y and z: write each name as one word",
                           header->cells, first->cells);
+    for (size_t role = 0; role < GP_XYZ_ROLE_COUNT; role++)
+        columns[role] += gp_xyz_has(layout, role) ? shift : 0;
     if (!gp_xyz_has(layout, 2)) {
         columns[2] = (columns[0] > columns[1] ? columns[0] : columns[1]) + 1;
         gp_job_warn(job, header->line.start, "the header names no z, so column %u is taken for it",
                     columns[2] + 1);
     }
+    const char *doubt = shift ? "the first column has no name, and seems to number the rows"
+                              : find_doubt(header, first, rows);
+    if (doubt)
+        gp_job_warn(job, header->line.start, "%s; x, y and z are read from columns %u, %u and %u",
+                    doubt, columns[0] + 1, columns[1] + 1, columns[2] + 1);
     for (size_t role = GP_XYZ_COLOR; role < GP_XYZ_ROLE_COUNT; role += 3) {
         bool is_whole = true;
         for (size_t i = role; i < role + 3; i++)
@@ -255,6 +252,39 @@ static void guess_colors(gp_lexer lexer, gp_xyz_layout *layout) {
         layout->columns[GP_XYZ_COLOR + i] = (uint32_t)gp_lowest_bit(starts) + i;
 }
 
+/* pandas calls unnamed columns 0, 1, 2 and so on, and writes every coordinate with decimals. */
+static void skip_numbered_header(gp_lexer *lexer, const gp_xyz_survey *first,
+                                 gp_xyz_layout *layout) {
+    if (!first->is_sequence || first->words || first->numbers < 3 || first->first_number > 1)
+        return;
+    gp_lexer after = *lexer;
+    after.at = first->line.start + first->line.size;
+    const sample rows = take_sample(after, layout->separator);
+    const bool has_index = rows.widest == first->numbers + 1 && rows.wholes & 1;
+    const uint32_t position = has_index ? 14 : 7;
+    if (!(rows.decimals & position && !(rows.wholes & position)) &&
+        !(has_index && first->first_number))
+        return;
+    *lexer = after;
+    layout->header = first->line;
+    layout->name_count = first->numbers + has_index;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        layout->columns[axis] = has_index + axis;
+    gp_job_warn(lexer->job, first->line.start,
+                "this line is read as a header that numbers the columns, and not as a point");
+}
+
+/* Scanners may write a point's number, or its row and column, before its position. */
+static void check_leading_columns(gp_job *job, const sample *rows, uint32_t x) {
+    const uint32_t start = rows->decimals ? (uint32_t)gp_lowest_bit(rows->decimals) : 0;
+    /* A column that counts the rows has its own warning, once all of them have been read. */
+    if (start > x && (rows->decimals >> start & 7) == 7 && !(rows->counts_rows && rows->rows > 2))
+        gp_job_warn(job, NULL,
+                    "x is read from column %u, which has only whole numbers; if the position "
+                    "starts in column %u, add a header such as \"row col x y z\"",
+                    x + 1, start + 1);
+}
+
 glpick_status gp_xyz_read_layout(gp_lexer *lexer, gp_xyz_layout *layout) {
     gp_job *job = lexer->job;
     if (is_chemistry(*lexer))
@@ -262,10 +292,10 @@ glpick_status gp_xyz_read_layout(gp_lexer *lexer, gp_xyz_layout *layout) {
                               "to open the atoms as points, delete its first two lines");
     *layout = (gp_xyz_layout){.stated_count = -1};
     memset(layout->columns, 0xFF, sizeof layout->columns);
-    preamble before = {.header = survey_with((gp_span){lexer->at, 0}, ' ')};
-    survey first;
+    preamble before = {.header = gp_xyz_survey_with((gp_span){lexer->at, 0}, ' ')};
+    gp_xyz_survey first;
     GP_TRY(find_first_row(lexer, layout, &before, &first));
-    const survey *header = &before.header;
+    const gp_xyz_survey *header = &before.header;
     /* A comment that merely speaks of x and y does not have a word for each column. */
     const bool has_names =
         names_position(header) && (!before.header_is_comment || header->cells == first.cells ||
@@ -276,7 +306,7 @@ glpick_status gp_xyz_read_layout(gp_lexer *lexer, gp_xyz_layout *layout) {
     layout->separator = first.separator;
     if (layout->is_aligned) {
         layout->separator = ' ';
-        first = survey_with(first.line, ' ');
+        first = gp_xyz_survey_with(first.line, ' ');
     }
     if (before.title_count)
         gp_job_warn(
@@ -286,10 +316,19 @@ glpick_status gp_xyz_read_layout(gp_lexer *lexer, gp_xyz_layout *layout) {
             has_names
                 ? ""
                 : "; no header names x, y and z, so they are the first three numbers of a row");
+    const sample rows = take_sample(*lexer, layout->separator);
     if (has_names)
-        return use_header(job, header, &first, layout);
+        return use_header(job, header, &first, &rows, layout);
     for (uint32_t axis = 0; axis < 3; axis++)
         layout->columns[axis] = (first.numbers >= 3 ? first.first_number : 0) + axis;
+    if (before.remark.cells == first.cells &&
+        !gp_same_bytes(before.remark.columns, layout->columns, 2 * sizeof *layout->columns))
+        gp_job_warn(job, before.remark.line.start,
+                    "this comment is not read as a header, since it does not have x, y and z side "
+                    "by side; they are the first three numbers of a row");
+    skip_numbered_header(lexer, &first, layout);
+    if (!layout->header.size)
+        check_leading_columns(job, &rows, layout->columns[0]);
     guess_colors(*lexer, layout);
     return GLPICK_OK;
 }

@@ -48,7 +48,9 @@ static void copy_row(const gp_flat *flat, const gp_flat_instance *instance, size
     for (uint32_t column = 0; gp_xyz_next_cell(&row, &cell); column++) {
         const double value = new_value(flat, instance, vertex, column);
         double old;
-        if (isnan(value) || (gp_xyz_number(cell.text, &old) && old == value))
+        /* The row that proved the commas to be decimal ones may not be among those written. */
+        const bool is_clear = separator == ';' || !gp_xyz_may_group_thousands(cell.text);
+        if (isnan(value) || (is_clear && gp_xyz_number(cell.text, &old) && old == value))
             continue;
         write_span(output, copied, cell.text.start);
         copied = cell.text.start + cell.text.size;
@@ -74,7 +76,9 @@ static void copy_rows(const gp_flat *flat, gp_output *output) {
 static void write_plain_rows(const gp_flat *flat, gp_output *output) {
     const gp_builder *mesh = &flat->mesh;
     const bool has_colors = mesh->vertex_colors.count, has_normals = flat->normals.count;
-    if (has_colors || has_normals)
+    /* Without a header, a first row of "0 1 2" could be read as one. */
+    const double *first = mesh->doubles.items;
+    if (has_colors || has_normals || (first[0] == 0 && first[1] == 1 && first[2] == 2))
         gp_output_print(output, "# x y z%s%s\n", has_colors ? " red green blue" : "",
                         has_normals ? " nx ny nz" : "");
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {

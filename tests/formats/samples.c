@@ -176,8 +176,8 @@ static void make_text_xyz(bytes *out) {
 }
 
 static void make_spreadsheet_xyz(bytes *out) {
-    put_text(out, "3;;;\r\n\"id\";X (m);Y (m);Z "
-                  "(m)\r\n\"a;\"\"b\";0,0;0;0\r\n;;;\r\nc;\"1,00\";0;0\r\nd;0,5;1;2");
+    put_text(out, "3;;;\r\n;;;\r\n\"id\";X (m);Y (m);Z "
+                  "(m)\r\n\"a;\"\"b\";0,0;0;0\r\nc;\"1,00\";0;0\r\nd;0,5;1;2");
 }
 
 const sample SAMPLES[] = {{"sample.obj", make_obj},

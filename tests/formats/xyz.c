@@ -18,7 +18,16 @@ static void every_way_of_writing_the_rows_gives_the_same_points(void **state) {
         "\xEF\xBB\xBF  1.5   -2\t3 \r\n\r\n+4 5.25 6e1",
         "1.5\t-2\t3\r4 5.25 60\r",
         "1.5\t\t-2\t\t3\n4\t5.25\t60\n",
-        "1.5, -2, 3,\n,,,\n4,5.25,60,,\n",
+        ",,,\n1.5, -2, 3,\n4,5.25,60,,\n,,,\n",
+        "1.5 -2 3\n \n4 5.25 60\n",
+        "% x y z\n1.5 -2 3\n4 5.25 60\n",
+        "# Offset: X 100.0 Y 200.0 Z 0.0\n1.5 -2 3 7 8 9\n4 5.25 60 7 8 9\n",
+        "//Y X Z\n# Scale: x 1 y 1 z 1\n-2 1.5 3 7 8 9\n5.25 4 60 7 8 9\n",
+        "id,x,y,z,450\n7,1.5,-2,3,0\n8,4,5.25,60,0\n",
+        "N\xC2\xB0;Easting;Northing;Elevation\n1;1.5;-2;3\n2;4;5.25;60\n",
+        "N,Easting,Northing,Elevation\n1,1.5,-2,3\n2,4,5.25,60\n",
+        "x,y,z,note\n1.5,-2,3,a\n4,5.25,60,",
+        "P1: 1.5 -2 3\nP2: 4 5.25 60\n",
         "1,5;-2;3\n4;5,25;60;\n",
         "1,5\t-2\t3\n4\t5,25\t60\n",
         "1,5 -2 3\n4 5,25 60\n",
@@ -52,6 +61,27 @@ static void a_likely_reading_is_taken_with_a_warning(void **state) {
         {"x,y,z\nm,m,m\n1.5,-2,3\n4,5.25,60\n", "line 2"},
         {"a b c\n1.5 -2 3\n4 5.25 60\n", "first three numbers"},
         {"id,x,y,depth\n7,1.5,-2,3\n8,4,5.25,60\n", "column 4"},
+        {"\"x\" \"y\" \"z\"\n\"1\" 1.5 -2 3\n\"7\" 4 5.25 60\n", "columns 2, 3 and 4"},
+        {" x y z\n0 1.5 -2 3\n1 4 5.25 60\n", "number the rows"},
+        {"x,y,z\n0,1.5,-2,3\n1,4,5.25,60\n", "number the rows"},
+        {"#\tx\ty\tz\n1\t1.5\t-2\t3\n2\t4\t5.25\t60\n", "number the rows"},
+        {"x y z\n1.5 -2 3 9\n4 5.25 60 9\n", "one cell more"},
+        {"x,y,X,Y,Z\n9,9,1.5,-2,3\n9,9,4,5.25,60\n", "twice"},
+        {"x,y,depth,width,height\n1.5,-2,9,9,3\n4,5.25,9,9,60\n", "columns 1, 2 and 5"},
+        {"0,1,2\n1.5,-2.0,3.0\n4.0,5.25,60.0\n", "numbers the columns"},
+        {",0,1,2\n0,1.5,-2,3\n1,4,5.25,60\n", "numbers the columns"},
+        {"x,y,z\n,,\n1.5,-2,3\n4,5.25,60\n", "line 2"},
+        {"x y z i\n1.5 -2 3 10\n4  5.25 60\n", "line 3: this row has 3 cells"},
+        {"Point ID X Y Z\n1 0.5 1.5 -2 3\n2 0.5 4 5.25 60\n", "two words"},
+        {"id,x,y,z\n#1,7,8,9\nP2,1.5,-2,3\nP3,4,5.25,60\n", "line 2: this line and any like it"},
+        {"id,x,y,z\nP1,1.5,-2,3\nP2,4,5.25,60\n#3,7,8,9\n", "line 4: this line and any like it"},
+        {"1.5,-2,3,9\n4,5.25,60", "may be cut"},
+        {"Date: 2024 05 12\nTime: 10 30 00\n1.5 -2 3 9\n4 5.25 60 9\n", "line 1"},
+        {"Scanned 2024 05 12\n1.5 -2 3\n4 5.25 60\n", "line 1"},
+        {"Scan 12 of 30 at 1200 dpi\n1.5 -2 3\n4 5.25 60\n", "line 1"},
+        {"Origin X 100.0 Y 200.0 Z 0.0\n1.5 -2 3\n4 5.25 60\n", "line 1"},
+        {"# Z up Y north X east\n1.5 -2 3 7 8 9\n4 5.25 60 7 8 9\n", "not read as a header"},
+        {"# offset x y\n1.5 -2 3\n4 5.25 60\n", "not read as a header"},
         {"1\n1.5 -2 3\n4 5.25 60\n", "count of 1"},
         {"1,500\t-2,000\t3,000\n4,000\t5,250\t60,000\n", "thousands"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -63,6 +93,10 @@ static void a_likely_reading_is_taken_with_a_warning(void **state) {
     load_text("a.xyz", "1,5,2,5,3,5\n");
     assert_vertex(0, 1, 5, 2);
     assert_mentions(opened.warnings, "separators");
+    load_text("a.xyz", "0 0 1.5 2.5 3.5 10 20 30\n0 1 1.6 2.6 3.6 10 20 30\n");
+    assert_mentions(opened.warnings, "starts in column 3");
+    load_text("a.xyz", "1,2,3,9,9\n1,2,3.5,9\n1,2,3,9,9\n1,2,3");
+    assert_mentions(opened.warnings, "may be cut");
 }
 
 static void faults_and_ambiguities_are_named(void **state) {
@@ -80,6 +114,9 @@ static void faults_and_ambiguities_are_named(void **state) {
         {"1 2 3\n4 5\n", "line 2", "the line ends"},
         {"1 2 3\n4 5", "line 2", "cut short"},
         {"1 2 3 0.5\n1 2 3 0.5\n4 5 6", "line 3", "cut short"},
+        {"x y z i\n1.5 2.5 3.5 10\n4.5 5.5 6", "line 3", "cut short"},
+        {"x,y,z\n1.5,2,3\n4,5,", "line 3", "cut short, or else that cell is empty"},
+        {"AC101,1.5,2.5,3.5\nAC102,1.5,x,3\n", "line 2", "\"x\""},
         {"3\n1 2 3\n4 5 6\n", "line 3", "count of 3"},
         {"1 2 3\n1 2 1e31\n", "line 2", "1e30"},
         {"x y z\n", "line 1", "no row"},
@@ -98,6 +135,17 @@ static void rows_without_a_position_keep_their_numbers(void **state) {
     assert_mentions(opened.warnings, "line 2: 5 of the vertices");
     load_text("a.xyz", "1,2,3\n1,1,\n");
     assert_mentions(opened.warnings, "1 of the vertices");
+    static const char *const empty_rows[] = {"x,y,z\n1.5,2,3\n,,\n4,5,6\n,,\n",
+                                             "1\t2\t3\r\n\t\t\r\n4\t5\t6\r\n", "1 2 3\n  \n4 5 6"};
+    for (size_t i = 0; i < COUNT_OF(empty_rows); i++) {
+        load_text("a.xyz", empty_rows[i]);
+        assert_points("0, 2");
+        assert_mentions(opened.warnings, "1 of the vertices");
+        move(0, 2, 7, 8, 9);
+        save("a.xyz");
+        load("a.xyz");
+        assert_vertex(2, 7, 8, 9);
+    }
 }
 
 static void colours_are_read_if_named_or_beyond_doubt(void **state) {
@@ -180,6 +228,23 @@ static void a_cut_out_keeps_the_columns_of_its_rows(void **state) {
                         "id;x;y;z;nx;ny;nz\r\na;0,00;1,5;0,5;0;1;0\r\nc;-2;0,0;7,5;0;0;1\r\n");
 }
 
+static void what_is_written_reads_back_beyond_doubt(void **state) {
+    (void)state;
+    load_text("a.xyz", "1,5\t2\t3\n4\t5\t6\n");
+    move(0, 0, 1.125, 2, 3);
+    save("a.xyz");
+    load("a.xyz");
+    assert_no_warning();
+    assert_vertex(0, 1.125, 2, 3);
+    load_text("a.xyz", "1,234 5 6\n1,5 2 3\n7 8 9\n");
+    export_vertices_0_and_2("b.xyz");
+    assert_string_equal(read_bytes("b.xyz").data, "1,2340 5 6\n7 8 9\n");
+    load_text("a.obj", "v 0 1 2\nv 0.5 0.5 0.5\n");
+    save("a.xyz");
+    load("a.xyz");
+    assert_vertex(0, 0, 1, 2);
+}
+
 static void any_model_is_saved_as_its_points(void **state) {
     (void)state;
     load_text("a.obj",
@@ -200,6 +265,7 @@ int main(void) {
         FILE_TEST(colours_are_read_if_named_or_beyond_doubt),
         FILE_TEST(a_save_changes_only_moved_cells_and_keeps_their_style),
         FILE_TEST(a_cut_out_keeps_the_columns_of_its_rows),
+        FILE_TEST(what_is_written_reads_back_beyond_doubt),
         FILE_TEST(any_model_is_saved_as_its_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
