@@ -64,6 +64,8 @@ def view(source: Scene | Path | ArrayLike, faces: Any = None, *, mode: str | Non
             return command[-1]
 
         command = [_PROGRAM, "view", *_snapshot.write(scene._handle, folder)]
+        if title is None and scene._handle.loads:
+            title = os.path.basename(scene._handle.loads[0].path)
         words = {"mode": mode, "title": title}
         command.extend(f"--{name}={word}" for name, word in words.items() if word is not None)
         if camera is not None:

@@ -213,7 +213,7 @@ static glpick_status write_stl(converter *convert) {
 /* What the models' files hold beside the mesh. */
 typedef struct file_content {
     unsigned extras; /* gp_model_extras */
-    bool materials, nodes, face_normals;
+    bool materials, nodes, invisible_nodes, face_normals;
     bool unread; /* properties that not even an export reads */
 } file_content;
 
@@ -227,6 +227,7 @@ static file_content find_content(const gp_flat *flat) {
         content.extras |= model->extras;
         content.materials |= model->materials.count > 0;
         content.nodes |= gp_model_is_gltf(model) && !flat->is_export;
+        content.invisible_nodes |= model->extras & GP_HAS_INVISIBLE_NODES && !flat->is_export;
         content.face_normals |= instance->details && instance->details->has_face_normals;
         content.unread |= instance->details ? instance->details->has_more
                                             : (model->extras & GP_HAS_UNKNOWN_DATA) != 0;
@@ -279,8 +280,9 @@ static void warn_of_losses(const converter *convert) {
         {plain_xyz | (content.unread ? OBJ | PLY | STL : OBJ | STL),
          content.unread || content.extras & GP_HAS_UNKNOWN_DATA, "other properties"},
         {ALL, content.extras & GP_HAS_ANIMATION, "skins, morph targets and animations"},
+        {ALL, content.invisible_nodes, "which nodes are invisible (they are saved as the others)"},
         {ALL, content.nodes, "the node tree (all instances are placed and joined into one mesh)"}};
-    char list[500];
+    char list[560];
     size_t size = 0;
     for (size_t i = 0; i < GP_COUNT_OF(losses) && size < sizeof list; i++)
         if (losses[i].lost && losses[i].formats >> format & 1)

@@ -43,7 +43,8 @@ enum gp_model_extras {
     GP_HAS_NORMALS = 1,
     GP_HAS_UNKNOWN_DATA = 2,
     GP_HAS_ANIMATION = 4,
-    GP_HAS_REFERENCES = 8 /* to other files, by relative path */
+    GP_HAS_REFERENCES = 8, /* to other files, by relative path */
+    GP_HAS_INVISIBLE_NODES = 16
 };
 
 /* Rows of a binary PLY file that can be rebuilt, byte for byte, from the mesh's first triangles. */

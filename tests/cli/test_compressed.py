@@ -325,6 +325,7 @@ class Lineage(Compressed):
         name = self.write("pump.gltf", json.dumps(content, indent=1, ensure_ascii=False))
         printed = self.run_glpick("pick", name, "--at", "700,360", "--engine", "ray").stdout
         self.assertTrue(printed.isascii())
+        self.assertNotIn("serial", self.run_glpick("info", name).stdout)
         self.assertEqual([json.loads(printed)[key] for key in ("node_path", "extras")],
                          [["Pump 7", "a"], extras])
 

@@ -239,6 +239,8 @@ static void an_invisible_node_hides_its_subtree_and_keeps_its_numbers(void **sta
                            true) "},{'mesh':0," VISIBLE(true) "}]," ONE_MESH TRIANGLE);
     assert_true(is_hidden(0) && is_hidden(1) && !is_hidden(2));
     assert_int_equal(part_of(2).node, 2);
+    save("all.obj");
+    assert_mentions(opened.warnings, "which nodes are invisible");
 }
 
 static void a_part_has_its_named_ancestors_and_the_nearest_extras(void **state) {

@@ -124,6 +124,7 @@ class View(WindowCase):
     def test_the_manuals_recipe_for_landmarks(self):
         write_scan(self.folder / "scan.ply", SQUARE, HALVES)
         self.start(recipe("Landmarks to numpy") + "tell(landmarks.face, landmarks.position)")
+        self.expect_title("scan.ply")
         self.press_button(700, 500)
         self.press_button(600, 200)
         faces, (nose, chin) = json.loads(self.finish().splitlines()[-1])

@@ -23,6 +23,10 @@ void gltf_origin_add_json_members(gp_text *out, const document_object *object) {
     text_member_integer(out, "mesh", part->mesh);
     text_member_string(out, "mesh_name", part->mesh_name);
     text_member_integer(out, "mesh_primitive", part->mesh_primitive);
+}
+
+/* Thousands of objects may inherit these from one node, so only a hit has them. */
+static void add_lineage_members(gp_text *out, const glpick_part_info *part) {
     for (size_t i = 0; i < part->node_path_count; i++) {
         gp_text_add(out, i ? "," : ",\"node_path\":[");
         text_add_json(out, part->node_path[i]);
@@ -132,6 +136,7 @@ void hit_add_json(gp_text *out, const document *doc, const glpick_hit *hit) {
         text_member_string(out, "group", document_group_name(doc, hit->object.index, hit->tag));
     }
     gltf_origin_add_json_members(out, object);
+    add_lineage_members(out, &object->part);
     if (hit->kind >= GLPICK_KIND_TRIANGLE && hit->kind <= GLPICK_KIND_POLYGON)
         add_face_members(out, hit);
     gp_text_add(out, "}");

@@ -133,7 +133,8 @@ static glpick_status check_version(gp_gltf *gltf) {
     const gp_gltf_item top = {.json = gltf->root}, asset = gp_gltf_member(top, "asset");
     const gp_span version = gp_gltf_string(asset, "version");
     if (version.start && (version.start[0] != '2' || gp_is_digit(version.start[1])))
-        return GP_REFUSE(gltf->job, "the file is glTF %.*s: only 2.0 can be read",
+        return GP_REFUSE(gltf->job,
+                         "the file is glTF %.*s, and only 2.0 can be read: " GP_USE_PYTHON,
                          GP_QUOTE(version));
     if (version.start)
         return GLPICK_OK;

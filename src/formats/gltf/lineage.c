@@ -84,6 +84,7 @@ glpick_status gp_gltf_name_part(gp_gltf_loader *loader, gp_file_part *part) {
     for (uint32_t at = node->named; at != GLPICK_NONE && count < MOST_PATH_NAMES;
          at = nodes[at].named_ancestor)
         names[MOST_PATH_NAMES - ++count] = nodes[at].name;
+    gltf->model->extras |= node->is_invisible ? GP_HAS_INVISIBLE_NODES : 0;
     part->node_name = node->name;
     part->mesh_name = mesh->name;
     part->extras = node->extras ? node->extras : mesh->extras;
