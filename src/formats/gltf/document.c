@@ -139,8 +139,9 @@ static glpick_status check_version(gp_gltf *gltf) {
     if (version.start)
         return GLPICK_OK;
     /* Version 1.0 needed no `asset`, and kept its lists as objects. */
-    if (json_is_object(gp_gltf_member(top, "accessors").json) ||
-        json_is_object(gp_gltf_member(top, "scenes").json))
+    const json_t *accessors = gp_gltf_member(top, "accessors").json;
+    const json_t *scenes = gp_gltf_member(top, "scenes").json;
+    if (json_is_object(accessors) || json_is_object(scenes))
         return GP_REFUSE(gltf->job, IS_VERSION_1);
     const double number = json_number_value(gp_gltf_member(asset, "version").json);
     if (number >= 1 && number < 2)
