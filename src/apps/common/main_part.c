@@ -147,7 +147,7 @@ static void sample_primitive(search *s, instance_view *view, int dimension, uint
 /* The place of a sample among all primitives. The sampling is stratified, with a jitter that keeps
  * it from falling in step with a scan's rows or with instances. */
 static double sample_place(const search *s, size_t sample) {
-    const double step = fmax(1, s->primitive_count / SAMPLED_PRIMITIVES);
+    const double step = fmax(1, s->primitive_count / (double)SAMPLED_PRIMITIVES);
     return floor(step * ((double)sample + fmod((double)sample * GOLDEN_RATIO, 1)));
 }
 
