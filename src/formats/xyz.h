@@ -16,8 +16,11 @@ typedef struct gp_xyz_layout {
     bool is_aligned; /* runs of tabs are taken as padding, and not as empty cells */
     /* The column of each role, or GLPICK_NONE. A colour or a normal has all three, or none. */
     uint32_t columns[GP_XYZ_ROLE_COUNT];
-    gp_span header;       /* the line that names the columns; may be empty */
-    uint32_t name_count;  /* in the header */
+    gp_span header;      /* the line that names the columns; may be empty */
+    uint32_t name_count; /* in the header */
+    /* Where the header lacks a name for a first column of row names, or NULL. */
+    const char *missing_name;
+    char header_separator;
     bool guesses_colors;  /* no header names them, so they must prove to be bytes in every row */
     int64_t stated_count; /* of rows, from a line before them; -1 if there is none */
 } gp_xyz_layout;

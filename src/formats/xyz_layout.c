@@ -163,6 +163,10 @@ static sample take_sample(gp_lexer lexer, char separator) {
 /* R and pandas may write a first column of row names, and give it no name in the header. */
 static bool has_row_names(const gp_xyz_survey *header, const gp_xyz_survey *first,
                           const sample *rows) {
+    /* Under "id x y", the labels have their name, and the column without one is z. */
+    if (header->columns[2] == GLPICK_NONE && first->first_number &&
+        first->first_number == header->columns[0])
+        return false;
     return first->cells == header->cells + 1 && !(rows->decimals & 1) &&
            (first->first_number > 0 || rows->decimals & 2 || (rows->counts_rows && rows->rows > 1));
 }
@@ -197,6 +201,10 @@ static glpick_status use_header(gp_job *job, const gp_xyz_survey *header,
     const uint32_t shift = has_row_names(header, first, rows);
     layout->header = header->line;
     layout->name_count = header->cells + shift;
+    layout->header_separator = header->separator;
+    if (shift)
+        layout->missing_name =
+            (gp_xyz_is_comment(header->line) ? comment_text(header->line) : header->line).start;
     if (header->separator == ' ' && layout->name_count != first->cells &&
         (columns[0] > 2 || columns[1] > 2 || (columns[2] > 2 && gp_xyz_has(layout, 2))))
         return GP_CORRUPT(job, header->line.start,

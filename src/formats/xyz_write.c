@@ -59,12 +59,25 @@ static void copy_row(const gp_flat *flat, const gp_flat_instance *instance, size
     write_span(output, copied, row.end);
 }
 
+/* A column of row names is given a name, since a few of its rows do not show what it is. */
+static void copy_header(const gp_xyz_layout *layout, gp_output *output) {
+    const char *copied = layout->header.start;
+    if (layout->missing_name) {
+        write_span(output, copied, layout->missing_name);
+        gp_output_print(output, "id%c", layout->header_separator);
+        copied = layout->missing_name;
+    }
+    write_span(output, copied, layout->header.start + layout->header.size);
+}
+
 static void copy_rows(const gp_flat *flat, gp_output *output) {
     const gp_details *first = flat->instances.items[0].details;
-    const gp_span header = first->xyz_layout.header, row = first->xyz_rows.items[0];
+    const gp_span row = first->xyz_rows.items[0];
     const char *line_end = strncmp(row.start + row.size, "\r\n", 2) == 0 ? "\r\n" : "\n";
-    gp_output_bytes(output, header.start, header.size);
-    gp_output_print(output, "%s", header.size ? line_end : "");
+    if (first->xyz_layout.header.size) {
+        copy_header(&first->xyz_layout, output);
+        gp_output_print(output, "%s", line_end);
+    }
     for (size_t i = 0, vertex = 0; i < flat->instances.count; i++)
         for (; vertex < flat->instances.items[i].vertex_end; vertex++) {
             copy_row(flat, &flat->instances.items[i], vertex, output);

@@ -239,6 +239,15 @@ static void what_is_written_reads_back_beyond_doubt(void **state) {
     load_text("a.xyz", "1,234 5 6\n1,5 2 3\n7 8 9\n");
     export_vertices_0_and_2("b.xyz");
     assert_string_equal(read_bytes("b.xyz").data, "1,2340 5 6\n7 8 9\n");
+    load_text("a.xyz", "x,y,z\n1,1,2,3\n2,4,5,6\n3,7,8,9\n");
+    export_vertices_0_and_2("b.xyz");
+    assert_string_equal(read_bytes("b.xyz").data, "id,x,y,z\n1,1,2,3\n3,7,8,9\n");
+    load("b.xyz");
+    assert_no_warning();
+    assert_vertex(1, 7, 8, 9);
+    load_text("a.xyz", "id;x;y\na;1;2;3\n");
+    assert_mentions(opened.warnings, "names no z, so column 4");
+    assert_vertex(0, 1, 2, 3);
     load_text("a.obj", "v 0 1 2\nv 0.5 0.5 0.5\n");
     save("a.xyz");
     load("a.xyz");
