@@ -35,8 +35,8 @@ class Camera:
         """Takes the keys of a camera file. What they leave out is fitted to the scene."""
         self._adopt(Handle().json("camera", camera=keys))
         if "intrinsics" in self._keys and "size" in self._keys:
-            center, middle = np.array(self._keys["intrinsics"][2:]), np.divide(self._keys["size"],
-                                                                               2)
+            center = np.array(self._keys["intrinsics"][2:])
+            middle = np.divide(self._keys["size"], 2)
             if 4 * np.abs(center - middle[::-1]).max() < np.abs(center - middle).max() > 8:
                 warn(f"size: {self._keys['size']} is taken as (width, height), but the intrinsics "
                      "suggest the reverse")
@@ -117,11 +117,9 @@ class Camera:
         cameras = {}
         for image in _colmap.read(os.fsdecode(folder)):
             fx, fy, cx, cy = image.intrinsics
-            try:
+            with _colmap.errors_at(image.place):
                 camera = cls(intrinsics=(fx, fy, cx - 0.5, cy - 0.5), size=image.size,
                              world_to_camera=_arrays.by_columns(image.world_to_camera))
-            except ValueError as error:
-                raise ValueError(f"{image.place}: {error}") from None
             camera._offset = 0
             cameras[image.name] = camera
         return cameras

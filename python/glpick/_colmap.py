@@ -24,7 +24,7 @@ class Image(NamedTuple):
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def errors_at(place: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
@@ -98,7 +98,7 @@ def read(folder: str) -> list[Image]:
             continue
         points_may_follow = True
         fields = line.split(maxsplit=9)
-        with _at(place):
+        with errors_at(place):
             if len(fields) < 10:
                 raise ValueError("expected IMAGE_ID QW QX QY QZ TX TY TZ CAMERA_ID NAME")
             if fields[8] not in lenses:
@@ -107,6 +107,6 @@ def read(folder: str) -> list[Image]:
                 raise ValueError(f"an earlier image is also called {fields[9]!r}")
             pose = _pose(fields[1:8])
         lens_place, lens = lenses[fields[8]]
-        with _at(lens_place):
+        with errors_at(lens_place):
             images[fields[9]] = Image(fields[9], place, *_lens(lens), pose)
     return list(images.values())

@@ -20,4 +20,8 @@ static inline bool gp_ascii_equal(const char *a, const char *b) {
     return gp_ascii_starts_with(a, b) && !a[strlen(b)];
 }
 
+static inline bool gp_ascii_is_letter(char c) {
+    return gp_ascii_lower(c) >= 'a' && gp_ascii_lower(c) <= 'z';
+}
+
 #endif

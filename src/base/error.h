@@ -12,6 +12,10 @@
  * ..., 4, 2, 1: the sum has the sign of the first that is not 0. */
 #define GP_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+static inline int gp_compare_uint32(const void *a, const void *b) {
+    return GP_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
 /* Returns from the calling function if `call` fails. */
 #define GP_TRY(call)                                                                               \
     do {                                                                                           \

@@ -120,10 +120,6 @@ static glpick_status take_primitives(exporter *save, glpick_object object, const
     return GLPICK_OK;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return GP_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static glpick_status append(gp_job *job, gp_numbers *list, const gp_numbers *more) {
     for (size_t i = 0; i < more->count; i++)
         GP_TRY(GP_JOB_PUSH(job, *list, more->items[i]));
@@ -141,7 +137,7 @@ static glpick_status take_used_vertices(exporter *save, glpick_object object) {
             GP_TRY(append(save->job, vertices, &save->flat.face_vertices));
         }
     if (vertices->count)
-        qsort(vertices->items, vertices->count, sizeof *vertices->items, compare_numbers);
+        qsort(vertices->items, vertices->count, sizeof *vertices->items, gp_compare_uint32);
     size_t kept = 0;
     for (size_t i = 0; i < vertices->count; i++)
         if (!kept || vertices->items[i] != vertices->items[kept - 1])

@@ -120,11 +120,7 @@ glpick_status gp_missing_hide_faces(const gp_file_mesh *mesh, glpick_scene *scen
     return GLPICK_OK;
 }
 
-static int compare_vertices(const void *a, const void *b) {
-    return GP_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 bool gp_is_missing(const gp_file_mesh *mesh, uint32_t vertex) {
     return mesh->missing_count &&
-           bsearch(&vertex, mesh->missing, mesh->missing_count, sizeof vertex, compare_vertices);
+           bsearch(&vertex, mesh->missing, mesh->missing_count, sizeof vertex, gp_compare_uint32);
 }

@@ -71,7 +71,7 @@ const char *gp_parse_not_finite(const char *text, double *value) {
         const size_t payload = strcspn(at, ") \t\r\n");
         at += at[payload] == ')' ? payload + 1 : 0;
     }
-    if (gp_ascii_lower(*at) >= 'a' && gp_ascii_lower(*at) <= 'z')
+    if (gp_ascii_is_letter(*at))
         return NULL;
     *value = !names[i].is_infinite ? (double)NAN : *text == '-' ? -HUGE_VAL : HUGE_VAL;
     return at;

@@ -18,7 +18,7 @@ static bool names_position(const gp_xyz_survey *line) {
 static gp_span comment_text(gp_span line) {
     const char *at = line.start + strspn(line.start, " \t#/%"), *const end = line.start + line.size;
     const char *colon = at;
-    while (gp_xyz_is_letter(*colon))
+    while (gp_ascii_is_letter(*colon))
         colon++;
     at = colon < end && *colon == ':' && !gp_is_digit(colon[1]) ? colon + 1 : at;
     return (gp_span){at, (size_t)(end - at)};
@@ -32,7 +32,7 @@ static bool read_count(gp_span line, int64_t *count) {
 
 static bool is_atom(gp_span line) {
     const char *symbol = line.start + strspn(line.start, " \t");
-    return gp_xyz_is_letter(*symbol) && gp_is_blank(symbol[1 + gp_xyz_is_letter(symbol[1])]) &&
+    return gp_ascii_is_letter(*symbol) && gp_is_blank(symbol[1 + gp_ascii_is_letter(symbol[1])]) &&
            gp_xyz_survey_with(line, ' ').numbers >= 3;
 }
 
@@ -104,8 +104,9 @@ static glpick_status find_first_row(gp_lexer *lexer, gp_xyz_layout *layout, prea
                                     gp_xyz_survey *first) {
     for (gp_span line; gp_xyz_next_line(lexer, &line);) {
         const bool is_comment = gp_xyz_is_comment(line);
-        if (!is_comment && layout->stated_count < 0 && read_count(line, &(int64_t){0})) {
-            read_count(line, &layout->stated_count);
+        int64_t count;
+        if (!is_comment && layout->stated_count < 0 && read_count(line, &count)) {
+            layout->stated_count = count;
             continue;
         }
         *first = gp_xyz_survey_line(is_comment ? comment_text(line) : line);

@@ -11,7 +11,7 @@ typedef enum name_rank { UNNAMED, WEAK_ALIAS, ALIAS, WITH_AXIS, EXACT } name_ran
 static void simplify_name(gp_span name, char simple[MOST_NAME]) {
     size_t size = 0;
     for (size_t i = 0; i < name.size && size + 1 < MOST_NAME && !strchr("([", name.start[i]); i++)
-        if (gp_xyz_is_letter(name.start[i]) || gp_is_digit(name.start[i]))
+        if (gp_ascii_is_letter(name.start[i]) || gp_is_digit(name.start[i]))
             simple[size++] = (char)gp_ascii_lower(name.start[i]);
     simple[size] = 0;
 }

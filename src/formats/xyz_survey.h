@@ -26,8 +26,4 @@ gp_xyz_survey gp_xyz_survey_line(gp_span line);
 /* Whether all three columns exist and are neighbours, in any order. */
 bool gp_xyz_are_adjacent(const uint32_t columns[3]);
 
-static inline bool gp_xyz_is_letter(char c) {
-    return gp_ascii_lower(c) >= 'a' && gp_ascii_lower(c) <= 'z';
-}
-
 #endif

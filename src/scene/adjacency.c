@@ -80,15 +80,11 @@ bool gp_primitives_at(const gp_allocator *allocator, const gp_mesh *mesh, const 
     return true;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return GP_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 void gp_sort_numbers(gp_number_list *numbers) {
     const size_t count = numbers->count;
     if (count < 2)
         return;
-    qsort(numbers->items, count, sizeof *numbers->items, compare_numbers);
+    qsort(numbers->items, count, sizeof *numbers->items, gp_compare_uint32);
     numbers->count = 1;
     for (size_t i = 1; i < count; i++)
         if (numbers->items[i] != numbers->items[numbers->count - 1])

@@ -233,9 +233,8 @@ const option options[] = {
     {"selection", "S.json", FORM_WORD, EXPORT, EXPORT, INTO(read_json_file, selection_file), NULL,
      "what select printed, or the viewer saved as JSON or CSV"},
     {"to", "OUT", FORM_WORD, EXPORT, EXPORT, INTO(read_path, save_path), NULL,
-     "the new file: .ply, .obj, .stl or .xyz; named sets\nbecome OBJ groups or STL solids of the "
-     "whole "
-     "model"},
+     "the new file: .ply, .obj, .stl or .xyz; named sets\n"
+     "become OBJ groups or STL solids of the whole model"},
     {"set", "NAME", FORM_WORD, EXPORT, 0, INTO(read_name, set_name), NULL,
      "export only this named set"},
 

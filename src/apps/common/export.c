@@ -41,20 +41,9 @@ bool export_sets(const document *doc, const set_list *sets, const char *path,
     return done;
 }
 
-static void add_indices(gp_text *out, const char *key, const uint32_t *numbers, size_t count) {
-    text_member(out, key);
-    gp_text_add(out, "[");
-    for (size_t i = 0; i < count; i++) {
-        if (i)
-            gp_text_add_bytes(out, ",", 1);
-        text_add_integer(out, numbers[i]);
-    }
-    gp_text_add(out, "]");
-}
-
 void export_map_add_json(gp_text *out, const glpick_export_map *map) {
     gp_text_printf(out, "{\"object\":%u,\"instance\":%u", map->object.index, map->instance);
-    add_indices(out, "vertices", map->vertices, map->vertex_count);
-    add_indices(out, "faces", map->faces, map->face_count);
+    text_member_indices(out, "vertices", map->vertices, map->vertex_count);
+    text_member_indices(out, "faces", map->faces, map->face_count);
     gp_text_add(out, "}");
 }

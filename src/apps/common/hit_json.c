@@ -38,16 +38,6 @@ static void add_lineage_members(gp_text *out, const glpick_part_info *part) {
     }
 }
 
-static void add_vertex_list(gp_text *out, const char *key, const uint32_t *vertices, size_t count) {
-    text_member(out, key);
-    gp_text_add(out, "[");
-    for (size_t i = 0; i < count; i++) {
-        gp_text_add(out, i ? "," : "");
-        text_add_integer(out, vertices[i]);
-    }
-    gp_text_add(out, "]");
-}
-
 static void add_corner(gp_text *out, size_t place, const double xyz[3]) {
     gp_text_add(out, place ? "," : "");
     text_add_numbers(out, xyz, 3);
@@ -62,7 +52,7 @@ static bool add_large_face(gp_text *out, glpick_scene *scene, const glpick_hit *
         glpick_object_get_matrix(scene, hit->object, hit->instance, matrix) < 0)
         return false;
     const gp_affine to_world = gp_affine_load(matrix);
-    add_vertex_list(out, "vertices", vertices, hit->vertex_count);
+    text_member_indices(out, "vertices", vertices, hit->vertex_count);
     text_member(out, "corners");
     gp_text_add(out, "[");
     for (size_t i = 0; i < hit->vertex_count; i++) {
@@ -83,7 +73,7 @@ static void add_vertices_and_corners(gp_text *out, const document *doc, const gl
         free(vertices);
         return;
     }
-    add_vertex_list(out, "vertices", hit->vertices, hit->vertex_count);
+    text_member_indices(out, "vertices", hit->vertices, hit->vertex_count);
     text_member(out, "corners");
     gp_text_add(out, "[");
     for (size_t i = 0; i < hit->vertex_count; i++)
@@ -96,7 +86,7 @@ static void add_face_members(gp_text *out, const glpick_hit *hit) {
     text_member(out, "back_facing");
     gp_text_add(out, hit->back_facing ? "true" : "false");
     text_member_integer(out, "nearest_vertex", hit->nearest_vertex);
-    add_vertex_list(out, "nearest_edge", hit->nearest_edge, 2);
+    text_member_indices(out, "nearest_edge", hit->nearest_edge, 2);
     text_member(out, "weights");
     for (uint32_t corner = 0; corner < hit->vertex_count; corner++) {
         double weight = 0;

@@ -107,6 +107,17 @@ void text_member_numbers(gp_text *out, const char *key, const double *values, si
     text_add_numbers(out, values, count);
 }
 
+void text_member_indices(gp_text *out, const char *key, const uint32_t *numbers, size_t count) {
+    text_member(out, key);
+    gp_text_add(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        if (i)
+            gp_text_add_bytes(out, ",", 1);
+        text_add_integer(out, numbers[i]);
+    }
+    gp_text_add(out, "]");
+}
+
 void text_member_string(gp_text *out, const char *key, const char *string) {
     if (!string)
         return;

@@ -27,6 +27,7 @@ void text_member(gp_text *out, const char *key);
 void text_member_integer(gp_text *out, const char *key, uint64_t value);
 void text_member_number(gp_text *out, const char *key, double value);
 void text_member_numbers(gp_text *out, const char *key, const double *values, size_t count);
+void text_member_indices(gp_text *out, const char *key, const uint32_t *numbers, size_t count);
 /* Adds nothing for NULL. */
 void text_member_string(gp_text *out, const char *key, const char *string);
 

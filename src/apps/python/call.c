@@ -94,8 +94,7 @@ bool call_view_of_points(call *self, const double *points, size_t count, glpick_
     if (count && gp_first_not_finite(points, 3 * count) == 3 * count) {
         gp_aabb box = doc->box;
         for (const double *point = points; point < points + 3 * count; point += 3)
-            box = (gp_aabb){gp_lower(box.min, gp_vec3_load(point)),
-                            gp_upper(box.max, gp_vec3_load(point))};
+            box = gp_aabb_with(box, gp_vec3_load(point));
         fitted.given &= given.given | ~(uint32_t)(CAMERA_NEAR | CAMERA_FAR);
         fitted = camera_fit(&fitted, box);
     }

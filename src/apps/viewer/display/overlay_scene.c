@@ -94,14 +94,12 @@ static void paint_guides(painter *paint, const workspace *work, const drag_state
     /* The section's outline is one side of the scene's AABB, slid along the axis. */
     const int axis = work->section.axis;
     const int u = 1 << (axis + 1) % 3, v = 1 << (axis + 2) % 3, order[] = {0, u, u | v, v, 0};
+    const gp_aabb home = navigation_home(&work->nav);
     const gp_vec3 slide =
-        gp_scale(gp_axis(axis),
-                 work->section.position - gp_component(navigation_home(&work->nav).min, axis));
+        gp_scale(gp_axis(axis), work->section.position - gp_component(home.min, axis));
     for (int side = 0; work->section.on && side < 4; side++)
-        paint_segment(paint, work,
-                      gp_add(gp_aabb_corner(navigation_home(&work->nav), order[side]), slide),
-                      gp_add(gp_aabb_corner(navigation_home(&work->nav), order[side + 1]), slide),
-                      1, axis_ink(axis));
+        paint_segment(paint, work, gp_add(gp_aabb_corner(home, order[side]), slide),
+                      gp_add(gp_aabb_corner(home, order[side + 1]), slide), 1, axis_ink(axis));
 }
 
 static void paint_distance(painter *paint, label_list *labels, const workspace *work,
